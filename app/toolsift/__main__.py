@@ -1,0 +1,31 @@
+"""The entry point: joins the command line to the window, which is imported only when it is wanted."""
+
+import os
+import sys
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from toolsift.cli.application import run
+
+if TYPE_CHECKING:
+    from toolsift.launch import Launch
+
+
+def _has_display() -> bool:
+    if sys.platform in ("win32", "darwin"):
+        return True
+    return any(os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
+
+
+def _open_window(launch: "Launch") -> int:
+    from toolsift.ui.application import open_window
+
+    return open_window(launch)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    return run(sys.argv[1:] if argv is None else argv, _open_window if _has_display() else None)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

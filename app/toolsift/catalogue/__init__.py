@@ -1,0 +1,1 @@
+"""Tools, the sources that they come from, and drafts laid over them."""

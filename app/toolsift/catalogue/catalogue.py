@@ -1,0 +1,123 @@
+"""Sources in order, with each tool at a numbered slot."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import Any, TypeVar, cast
+
+from toolsift import limits
+from toolsift.catalogue.source import Problem, Source, unused_name
+from toolsift.catalogue.tool import Tool, ToolKey
+from toolsift.errors import ToolsiftError
+from toolsift.wording import did_you_mean, joined, plural
+
+T = TypeVar("T")
+
+
+class Catalogue:
+    """The tools that a host holds, in its order. It never changes: drafts are laid over it."""
+
+    def __init__(self, sources: Iterable[Source] = ()) -> None:
+        self.sources = with_unique_names(sources)
+        self.tools = tuple(tool for source in self.sources for tool in source.tools)
+        if len(self.tools) > limits.TOOLS:
+            raise ToolsiftError(
+                f"That makes {len(self.tools):,} tools, and the limit is {limits.TOOLS:,} in a catalogue."
+            )
+        self._sources = {source.name: source for source in self.sources}
+        self._spans: dict[str, range] = {}
+        start = 0
+        for source in self.sources:
+            self._spans[source.name] = range(start, start := start + len(source.tools))
+        self._derived: dict[Hashable, Any] = {}
+
+    def __len__(self) -> int:
+        return len(self.tools)
+
+    def __iter__(self) -> Iterator[Tool]:
+        return iter(self.tools)
+
+    def __repr__(self) -> str:
+        return f"<Catalogue of {plural(len(self), 'tool')} from {plural(len(self.sources), 'source')}>"
+
+    def derived(self, key: Hashable, build: Callable[[], T]) -> T:
+        """Work something out from the catalogue once, and keep it for as long as the catalogue lives."""
+        if key not in self._derived:
+            self._derived[key] = build()
+        return cast(T, self._derived[key])
+
+    def source(self, name: str) -> Source | None:
+        return self._sources.get(name)
+
+    def slots_of(self, source: str) -> range:
+        return self._spans.get(source, range(0))
+
+    @cached_property
+    def slots_by_name(self) -> dict[str, list[int]]:
+        slots = defaultdict(list)
+        for slot, tool in enumerate(self.tools):
+            slots[tool.name].append(slot)
+        return dict(slots)
+
+    def _namesakes(self, source: str, name: str) -> list[int]:
+        span = self.slots_of(source)
+        return [slot for slot in self.slots_by_name.get(name, ()) if slot in span]
+
+    def key(self, slot: int) -> ToolKey:
+        tool = self.tools[slot]
+        return ToolKey(tool.source, tool.name, self._namesakes(tool.source, tool.name).index(slot) + 1)
+
+    def slot(self, key: ToolKey) -> int | None:
+        slots = self._namesakes(key.source, key.name)
+        return slots[key.occurrence - 1] if 0 < key.occurrence <= len(slots) else None
+
+    def matching(self, reference: str) -> list[int]:
+        """The slots that `name` or `source/name` can mean. Either part may itself hold a slash."""
+        cuts = (at for at, character in enumerate(reference) if character == "/")
+        qualified = [slot for at in cuts for slot in self._namesakes(reference[:at], reference[at + 1 :])]
+        return qualified or self.slots_by_name.get(reference, [])
+
+    def find(self, reference: str) -> Tool:
+        """The one tool called `name` or `source/name`."""
+        return self.tools[only_match(reference, self.matching(reference), self.tools)]
+
+    @cached_property
+    def problems(self) -> tuple[Problem, ...]:
+        found = []
+        for source in self.sources:
+            found += [Problem(source.name, message) for message in source.problems]
+            found += [
+                Problem(source.name, f"{tool.name}: {message}") for tool in source.tools for message in tool.problems
+            ]
+        return (*found, *self._clashes())
+
+    def _clashes(self) -> Iterator[Problem]:
+        for name, slots in self.slots_by_name.items():
+            if len(slots) > 1:
+                sources = list(dict.fromkeys(self.tools[slot].source for slot in slots))
+                yield Problem(
+                    sources[-1],
+                    f"{name}: {len(slots)} tools have this name, in {joined(sources)}. "
+                    "All are kept here, but a host may drop or rename some.",
+                )
+
+
+def with_unique_names(sources: Iterable[Source], taken: Iterable[str] = ()) -> tuple[Source, ...]:
+    names = set(taken)
+    unique = []
+    for source in sources:
+        unique.append(source.renamed(unused_name(source.name, names)))
+        names.add(unique[-1].name)
+    return tuple(unique)
+
+
+def only_match(reference: str, slots: Sequence[int], tools: Sequence[Tool]) -> int:
+    if not slots:
+        hint = did_you_mean(reference.rpartition("/")[2], (tool.name for tool in tools))
+        raise ToolsiftError(f"No tool is called {reference}.{hint}")
+    if len(slots) == 1:
+        return slots[0]
+    choices = list(dict.fromkeys(f"{tools[slot].source}/{tools[slot].name}" for slot in slots))
+    if len(choices) == 1:
+        raise ToolsiftError(f"{reference} is ambiguous: its source has {len(slots)} tools of that name.")
+    raise ToolsiftError(f"{reference} is ambiguous. Write {joined(choices, 'or')}.")

@@ -1,0 +1,145 @@
+"""The edits file: drafts written as the fields that they change, so that they fit a later version too."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import Field, model_validator
+
+from toolsift import files
+from toolsift.catalogue.catalogue import Catalogue, only_match
+from toolsift.catalogue.drafts import Draft, DraftedCatalogue, Drafts
+from toolsift.catalogue.tool import Tool, ToolKey
+from toolsift.errors import ReadError, ToolsiftError
+from toolsift.jsontext import compact, parse_json, pretty
+from toolsift.validation import Model, validated
+from toolsift.wording import did_you_mean, joined
+
+EMPTY_SCHEMA: dict[str, Any] = {"type": "object", "properties": {}}
+
+
+class Edit(Model):
+    tool: str
+    source: str | None = None
+    occurrence: int | None = Field(default=None, ge=1)
+    add: bool = False
+    remove: bool = False
+    name: str | None = None
+    description: str | None = None
+    parameters: dict[str, str] | None = None
+    input_schema: dict[str, Any] | None = None
+
+    @model_validator(mode="after")
+    def _has_one_purpose(self) -> Self:
+        if self.add and self.remove:
+            raise ValueError("an edit cannot both add and remove its tool.")
+        return self
+
+    def to_json(self) -> dict[str, Any]:
+        values = ((name, getattr(self, name)) for name in Edit.model_fields)
+        return {name: value for name, value in values if value is not None and value is not False}
+
+
+class _EditsFile(Model):
+    edits: list[Edit]
+
+
+def edit_for(draft: Draft) -> Edit:
+    key, original, tool = draft.key, draft.original, draft.tool
+    if original is None:
+        schema = dict(tool.input_schema)
+        return Edit.model_construct(
+            tool=tool.name, source=key.source, add=True, description=tool.description, input_schema=schema
+        )
+    changes: dict[str, Any] = {
+        field: getattr(tool, field)
+        for field in ("name", "description")
+        if getattr(tool, field) != getattr(original, field)
+    }
+    before = original.parameters
+    reworded = {name: text for name, text in tool.parameters.items() if before.get(name, text) != text}
+    if compact(original.with_parameter_descriptions(reworded).input_schema) != compact(tool.input_schema):
+        changes["input_schema"] = dict(tool.input_schema)
+    elif reworded:
+        changes["parameters"] = reworded
+    occurrence = key.occurrence if key.occurrence > 1 else None
+    return Edit.model_construct(
+        tool=key.name, source=key.source, occurrence=occurrence, remove=draft.removed, **changes
+    )
+
+
+def edited(tool: Tool, edit: Edit) -> Tool:
+    changes = {
+        field: value for field in ("name", "description", "input_schema") if (value := getattr(edit, field)) is not None
+    }
+    tool = replace(tool, **changes)
+    for name in edit.parameters or ():
+        if name not in tool.parameters:
+            raise ToolsiftError(f"{tool.name} has no input called {name}.{did_you_mean(name, tool.parameters)}")
+    return tool.with_parameter_descriptions(edit.parameters or {})
+
+
+def apply_edits(catalogue: DraftedCatalogue, edits: Iterable[Edit]) -> Drafts:
+    """The catalogue's drafts with these edits on top. One edit that does not fit refuses them all."""
+    drafts = {draft.key: draft for draft in catalogue.drafts}
+    for number, edit in enumerate(edits, 1):
+        try:
+            draft = _target(catalogue.base, drafts, edit)
+            drafts[draft.key] = replace(draft, tool=edited(draft.tool, edit), removed=draft.removed or edit.remove)
+        except ToolsiftError as error:
+            raise ReadError(f"edit {number}: {error}") from error
+    return Drafts(draft for draft in drafts.values() if not draft.changes_nothing)
+
+
+def _target(base: Catalogue, drafts: dict[ToolKey, Draft], edit: Edit) -> Draft:
+    """The draft that an edit continues: by the tool's original name, else by the name that a draft gave it."""
+    if edit.source is not None and base.source(edit.source) is None:
+        names = joined(source.name for source in base.sources)
+        raise ToolsiftError(f"No source is called {edit.source}. The sources are: {names or 'none'}.")
+    if edit.add:
+        return DraftedCatalogue(base, Drafts(drafts.values())).new_draft(_blank_tool(base, edit))
+    reference = edit.tool if edit.source is None else f"{edit.source}/{edit.tool}"
+    slots = base.matching(reference)
+    if not slots:
+        drafted = DraftedCatalogue(base, Drafts(drafts.values()))
+        return drafted.draft(drafted.find(reference))
+    if edit.occurrence is not None or edit.source is not None:
+        slots = _occurrence(slots, edit.occurrence or 1)
+    slot = only_match(reference, slots, base.tools)
+    return drafts.get(base.key(slot)) or Draft(base.key(slot), base.tools[slot], base.tools[slot])
+
+
+def _occurrence(slots: Sequence[int], occurrence: int) -> list[int]:
+    if occurrence > len(slots):
+        raise ToolsiftError(f"There is no occurrence {occurrence} of this name, only {len(slots)}.")
+    return [slots[occurrence - 1]]
+
+
+def _blank_tool(base: Catalogue, edit: Edit) -> Tool:
+    source, name = edit.source, edit.tool
+    prefix, _, rest = name.rpartition("/")
+    if source is None and base.source(prefix) is not None:
+        source, name = prefix, rest
+    if source is None:
+        if len(base.sources) != 1:
+            raise ToolsiftError(f'Give the new tool {name} a "source", since there is not exactly one.')
+        source = base.sources[0].name
+    return Tool(name, input_schema=EMPTY_SCHEMA, source=source)
+
+
+def parse_edits(document: object) -> list[Edit]:
+    return validated(_EditsFile, {"edits": document} if isinstance(document, list) else document).edits
+
+
+def load_edits(path: Path, catalogue: DraftedCatalogue) -> Drafts:
+    with files.reading(path):
+        return apply_edits(catalogue, parse_edits(parse_json(files.read_text(path))))
+
+
+def edits_document(drafts: Drafts) -> dict[str, Any]:
+    return {"edits": [edit_for(draft).to_json() for draft in drafts]}
+
+
+def save_edits(path: Path, drafts: Drafts) -> None:
+    files.write_text(path, pretty(edits_document(drafts)) + "\n")

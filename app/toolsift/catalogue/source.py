@@ -1,0 +1,38 @@
+"""The tools of one file or server."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+from itertools import count
+from typing import NamedTuple
+
+from toolsift.catalogue.tool import Tool
+
+
+class Problem(NamedTuple):
+    """Something wrong that did not stop the rest from loading."""
+
+    source: str
+    message: str
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    name: str
+    tools: tuple[Tool, ...] = field(repr=False)
+    # Where it came from, in words for people.
+    location: str = ""
+    format: str = ""
+    instructions: str = ""
+    # About the source as a whole, such as entries that were skipped. A tool carries its own.
+    problems: tuple[str, ...] = ()
+
+    def renamed(self, name: str) -> "Source":
+        if name == self.name:
+            return self
+        return replace(self, name=name, tools=tuple(replace(tool, source=name) for tool in self.tools))
+
+
+def unused_name(name: str, taken: Collection[str], separator: str = "-") -> str:
+    if name not in taken:
+        return name
+    return next(new for number in count(2) if (new := f"{name}{separator}{number}") not in taken)

@@ -1,0 +1,79 @@
+"""One tool, whatever format it was written in."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+from toolsift.jsontext import compact
+
+Schema = Mapping[str, Any]
+# The keys and indexes that lead from the top of a document to a value in it.
+Pointer = tuple[str | int, ...]
+
+_CHARACTERS_PER_TOKEN = 4
+
+
+class ToolKey(NamedTuple):
+    """What a tool is known by across drafts and reloads: its name before any draft renames it."""
+
+    source: str
+    name: str
+    # Tells apart tools that share a name within one source.
+    occurrence: int = 1
+
+    def __str__(self) -> str:
+        return f"{self.source}/{self.name}"
+
+
+@dataclass(frozen=True, slots=True, weakref_slot=True, eq=False)
+class Tool:
+    name: str
+    description: str = ""
+    input_schema: Schema = field(default_factory=dict)
+    source: str = ""
+    title: str = ""
+    annotations: Mapping[str, Any] | None = None
+    # The definition as its source has it, and where.
+    raw: Any = field(default=None, repr=False)
+    origin: Pointer = field(default=(), repr=False)
+    problems: tuple[str, ...] = ()
+
+    @property
+    def parameters(self) -> dict[str, str]:
+        """The top-level inputs and their descriptions, which is as deep as any host looks."""
+        properties = self.input_schema.get("properties")
+        if not isinstance(properties, dict):
+            return {}
+        return {name: _description_of(schema) for name, schema in properties.items()}
+
+    @property
+    def definition(self) -> dict[str, Any]:
+        """What a model is told of the tool."""
+        return {"name": self.name, "description": self.description, "inputSchema": self.input_schema}
+
+    @property
+    def estimated_tokens(self) -> int:
+        return -(-len(compact(self.definition)) // _CHARACTERS_PER_TOKEN)
+
+    def reads_as(self, other: "Tool") -> bool:
+        # As text, because Python holds 1 and true equal and ignores the order of properties.
+        return self is other or compact(self.definition) == compact(other.definition)
+
+    def with_parameter_descriptions(self, descriptions: Mapping[str, str]) -> "Tool":
+        """A copy with these inputs reworded. Each must exist."""
+        current = self.parameters
+        changed = {name: text for name, text in descriptions.items() if text != current[name]}
+        if not changed:
+            return self
+        properties = dict(self.input_schema["properties"])
+        for name, text in changed.items():
+            schema = properties[name] if isinstance(properties[name], dict) else {}
+            properties[name] = {**schema, "description": text}
+            if not text:
+                del properties[name]["description"]
+        return replace(self, input_schema={**self.input_schema, "properties": properties})
+
+
+def _description_of(schema: object) -> str:
+    description = schema.get("description") if isinstance(schema, dict) else None
+    return description if isinstance(description, str) else ""

@@ -1,0 +1,63 @@
+"""Finds the command, runs it, and turns whatever goes wrong into a message and an exit status."""
+
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import typer
+
+from toolsift import __version__
+from toolsift.errors import ToolsiftError
+from toolsift.wording import printable
+
+if TYPE_CHECKING:
+    from toolsift.launch import OpenWindow
+
+UNUSABLE = 2
+# Each has a module here with a function `command`, imported only when it is the one to run.
+COMMANDS = {
+    "list": "List the tools of a catalogue, and its problems.",
+    "rank": "Rank the tools for a prompt, as a host would.",
+    "profiles": "List the hosts that Toolsift can rank as.",
+}
+
+
+def run(arguments: Sequence[str], open_window: "OpenWindow | None") -> int:
+    """`open_window` is None where there is no display."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        status = _dispatch(list(arguments), open_window)
+        if sys.stdout:
+            sys.stdout.flush()
+    except ToolsiftError as error:
+        print(f"toolsift: {printable(str(error), keep_lines=True)}", file=sys.stderr)
+        return UNUSABLE
+    except BrokenPipeError:
+        # The reader has what it wanted. Python would otherwise fail again as it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    return status
+
+
+def _dispatch(arguments: list[str], open_window: "OpenWindow | None") -> int:
+    if arguments == ["--version"]:
+        print(f"toolsift {__version__}")
+        return 0
+    name = arguments.pop(0) if arguments and arguments[0] in COMMANDS else ""
+    module = importlib.import_module(f"toolsift.cli.commands.{name.replace('-', '_') or 'window'}")
+    listing = "\n".join(f"  {command:<12} {summary}" for command, summary in COMMANDS.items())
+    app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+    app.command(
+        epilog=None if name else f"\b\nCommands (toolsift COMMAND --help says more):\n{listing}",
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )(module.command)
+    try:
+        typer.main.get_command(app).main(arguments, f"toolsift {name}".strip(), obj=open_window)
+    except SystemExit as finished:
+        return int(finished.code or 0)
+    return 0

@@ -1,0 +1,51 @@
+"""Printing for scripts and for people. Users' text is never read as markup or as terminal codes."""
+
+import io
+import shutil
+import sys
+from collections.abc import Iterable, Sequence
+
+from rich.cells import cell_len, set_cell_size
+
+from toolsift.catalogue.source import Problem
+from toolsift.jsontext import compact
+from toolsift.wording import plural, printable
+
+_LEAST_LAST_COLUMN = 30
+_MOST_PROBLEMS = 5
+
+
+def print_json(value: object) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.encoding != "utf-8":
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    print(compact(value))
+
+
+def say(text: str = "") -> None:
+    print(printable(text))
+
+
+def warn(text: str) -> None:
+    print(printable(text), file=sys.stderr)
+
+
+def warn_of(problems: Sequence[Problem]) -> None:
+    for problem in problems[:_MOST_PROBLEMS]:
+        warn(f"{problem.source}: {problem.message}")
+    if len(problems) > _MOST_PROBLEMS:
+        warn(f"… and {plural(len(problems) - _MOST_PROBLEMS, 'more problem')}. `toolsift list` shows them all.")
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], right: Sequence[str] = ()) -> None:
+    """A row to a line, so that grep works. On a terminal, the last column is cut to fit."""
+    lines = [[printable(cell) for cell in row] for row in (header, *rows)]
+    widths = [max(cell_len(line[at]) for line in lines) for at in range(len(header) - 1)]
+    room = max(shutil.get_terminal_size().columns - sum(widths) - 2 * len(widths), _LEAST_LAST_COLUMN)
+    for *cells, last in lines:
+        padded = [
+            " " * (width - cell_len(cell)) + cell if title in right else set_cell_size(cell, width)
+            for title, cell, width in zip(header, cells, widths, strict=False)
+        ]
+        if sys.stdout.isatty() and cell_len(last) > room:
+            last = set_cell_size(last, room - 1) + "…"
+        print("  ".join([*padded, last]).rstrip())

@@ -1,0 +1,1 @@
+"""From a prompt to a selection: text analysis, verbs, the index, scorers, profiles and explanations."""

@@ -1,0 +1,36 @@
+"""Why a tool has its score."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    """A tree whose root is the score. A node's value is its operator applied to its children."""
+
+    label: str
+    value: float
+    operator: Literal["sum", "product", "value"] = "value"
+    children: tuple["Explanation", ...] = ()
+    # Which of the selection's series this part belongs to. A series has one colour in every view.
+    series: int | None = None
+
+
+class Component(NamedTuple):
+    """One piece of a score's stacked bar."""
+
+    label: str
+    value: float
+    series: int
+
+
+class Mark(NamedTuple):
+    """A matched word in a tool's text."""
+
+    start: int
+    end: int
+    series: int
+
+
+def total(label: str, parts: list[Explanation], series: int | None = None) -> Explanation:
+    return Explanation(label, sum((part.value for part in parts), 0.0), "sum", tuple(parts), series)

@@ -1,0 +1,109 @@
+"""The index as a profile sees it, with drafts laid over the catalogue's postings."""
+
+from collections.abc import Callable, Hashable
+from functools import cached_property
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from toolsift.catalogue.drafts import DraftedCatalogue
+from toolsift.catalogue.tool import Tool
+from toolsift.ranking.analysis import analyser_for
+from toolsift.ranking.arrays import Floats, Ints, Mask, patched
+from toolsift.ranking.fields import FIELDS
+from toolsift.ranking.postings import Counts, Postings
+from toolsift.ranking.profile import FieldName, Profile
+
+# From each term of one tool to its count in each field.
+Document = dict[str, list[int]]
+
+
+class Weighting(NamedTuple):
+    """Turns rows of counts by field into one number each. It may not look beyond the row."""
+
+    key: Hashable
+    of: Callable[[Counts], Floats]
+
+
+class Index:
+    """An edit costs only the analysis of the edited tool, yet every answer is that of a rebuild."""
+
+    def __init__(self, catalogue: DraftedCatalogue, profile: Profile, weighting: Weighting) -> None:
+        self.catalogue = catalogue
+        self.analyser = analyser_for(profile.text)
+        self.fields: tuple[FieldName, ...] = tuple(profile.fields)
+        self._weighting = weighting
+        base, recipe = catalogue.base, (profile.text, self.fields)
+        self._postings = base.derived(("postings", recipe), self._build)
+        self._documents: WeakKeyDictionary[Tool, Document] = base.derived(("documents", recipe), WeakKeyDictionary)
+        self._weights = self._base_weights(base.derived(("weights", recipe), dict))
+        self._drafted = {
+            slot: {} if draft.removed else self.document(draft.tool) for slot, draft in catalogue.changes.items()
+        }
+
+    def _build(self) -> Postings:
+        tools = self.catalogue.base.tools
+        return Postings(self.analyser, [map(FIELDS[name].text, tools) for name in self.fields], len(tools))
+
+    def _base_weights(self, kept: dict[Hashable, Floats]) -> Floats:
+        if self._weighting.key not in kept:
+            if len(kept) > 2:  # Trying weight after weight must not keep an array for each.
+                kept.clear()
+            kept[self._weighting.key] = self._weighting.of(self._postings.counts)
+        return kept[self._weighting.key]
+
+    def text(self, tool: Tool, field: FieldName) -> str:
+        return FIELDS[field].text(tool)
+
+    def document(self, tool: Tool) -> Document:
+        if (document := self._documents.get(tool)) is None:
+            document = {}
+            for column, field in enumerate(self.fields):
+                for term in self.analyser.terms(self.text(tool, field)):
+                    document.setdefault(term, [0] * len(self.fields))[column] += 1
+            self._documents[tool] = document
+        return document
+
+    def postings(self, term: str) -> tuple[Ints, Floats]:
+        """The slots that hold the term, each once and in no promised order, and its weight in each."""
+        rows = self._postings.rows(term)
+        slots, weights = self._postings.slots[rows], self._weights[rows]
+        if not self._drafted:
+            return slots, weights
+        kept = self._undrafted[slots]
+        slots, weights = slots[kept], weights[kept]
+        drafted = {slot: document[term] for slot, document in self._drafted.items() if term in document}
+        if drafted:
+            slots = np.append(slots, list(drafted))
+            weights = np.append(weights, self._weighting.of(np.array(list(drafted.values()), np.uint32)))
+        return slots, weights
+
+    def tools_with(self, term: str) -> int:
+        return len(self.postings(term)[0])
+
+    def counts(self, term: str, slot: int) -> list[int] | None:
+        """How often each field of one tool holds the term, or None if none does."""
+        if slot in self._drafted:
+            return self._drafted[slot].get(term)
+        rows = self._postings.rows(term)
+        row = rows.start + int(self._postings.slots[rows].searchsorted(slot))
+        if row == rows.stop or self._postings.slots[row] != slot:
+            return None
+        counts: list[int] = self._postings.counts[row].tolist()
+        return counts
+
+    @cached_property
+    def lengths(self) -> Counts:
+        """How many terms each field of each tool has."""
+        drafted = {
+            slot: [sum(counts[column] for counts in document.values()) for column in range(len(self.fields))]
+            for slot, document in self._drafted.items()
+        }
+        return patched(self._postings.lengths, self.catalogue.slots, drafted)
+
+    @cached_property
+    def _undrafted(self) -> Mask:
+        mask = np.ones(self.catalogue.slots, bool)
+        mask[list(self._drafted)] = False
+        return mask

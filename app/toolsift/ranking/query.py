@@ -1,0 +1,78 @@
+"""A prompt as a profile reads it."""
+
+from enum import Enum
+from functools import cached_property
+from typing import NamedTuple
+
+from toolsift import limits
+from toolsift.errors import ToolsiftError
+from toolsift.ranking.index import Index
+from toolsift.ranking.profile import QueryRules
+
+
+class Use(Enum):
+    SEARCHED = "searched"
+    UNKNOWN = "in no tool"
+    IGNORED = "ignored"
+
+
+class Word(NamedTuple):
+    """A word of the prompt, and what became of it."""
+
+    text: str
+    start: int
+    end: int
+    term: str
+    use: Use
+    expansion: tuple[str, ...] = ()
+
+
+def check_length(prompt: str) -> None:
+    if len(prompt) > limits.PROMPT_CHARACTERS:
+        raise ToolsiftError(
+            f"The prompt has {len(prompt):,} characters, and the limit is {limits.PROMPT_CHARACTERS:,}."
+        )
+
+
+class Query:
+    def __init__(self, prompt: str, rules: QueryRules, index: Index) -> None:
+        check_length(prompt)
+        self.prompt = prompt
+        self._rules = rules
+        self._index = index
+        terms = [term for term in index.analyser.terms(prompt) if self._keeps(term)]
+        terms += [added for term in terms if term in rules.expand for added in self._expansion(term)]
+        # What is scored, in order. Unless the profile says otherwise, a repeated word counts again.
+        self.terms = list(dict.fromkeys(terms)) if rules.distinct else terms
+
+    def _keeps(self, term: str) -> bool:
+        return len(term) >= self._rules.shortest and term not in self._rules.stop_words
+
+    def _expansion(self, term: str) -> tuple[str, ...]:
+        return tuple(self._index.analyser.terms(self._rules.expand.get(term, "")))
+
+    @cached_property
+    def known_terms(self) -> list[str]:
+        """The distinct terms that some tool holds."""
+        return [term for term in dict.fromkeys(self.terms) if self._index.tools_with(term)]
+
+    @cached_property
+    def words(self) -> list[Word]:
+        known = set(self.known_terms)
+        words = []
+        for start, end, term in self._index.analyser.tokens(self.prompt):
+            text = self.prompt[start:end]
+            if term and self._keeps(term):
+                use = Use.SEARCHED if term in known else Use.UNKNOWN
+                words.append(Word(text, start, end, term, use, self._expansion(term)))
+            else:
+                words.append(Word(text, start, end, term, Use.IGNORED))
+        return words
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        return {word.term: word.text.lower() for word in reversed(self.words)}
+
+    def spelling(self, term: str) -> str:
+        """The term as the prompt has it, since a stem is often no word."""
+        return self._spellings.get(term, term)

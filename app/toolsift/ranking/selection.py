@@ -1,0 +1,186 @@
+"""What a host does with one prompt. Only the tools that are sent are worked out at once."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+from functools import cached_property, reduce
+
+import numpy as np
+
+from toolsift.ranking.admission import Admission
+from toolsift.ranking.arrays import Codes, Floats, Ints, Mask
+from toolsift.ranking.explanation import Component, Explanation, Mark
+from toolsift.ranking.ordering import best, ordered
+from toolsift.ranking.profile import FieldName
+from toolsift.ranking.query import Query
+from toolsift.ranking.scorers import Scorer
+from toolsift.ranking.verb_gate import VerbFit
+from toolsift.ranking.verbs import Cue, verb_of
+
+
+class Stage(IntEnum):
+    """How far a tool got. Every slot is at exactly one."""
+
+    SENT = 0
+    BELOW_CUT = 1
+    NO_SCORE = 2
+    GATED = 3
+    # By a draft, so that it is no longer part of the catalogue.
+    REMOVED = 4
+
+    @property
+    def id(self) -> str:
+        return self.name.lower().replace("_", "-")
+
+    @property
+    def label(self) -> str:
+        return ("Sent", "Below the cut", "No score", "Gated out", "Removed")[self]
+
+
+class Selection:
+    def __init__(
+        self,
+        scorer: Scorer,
+        query: Query,
+        top: int,
+        scores: Floats,
+        places: Floats | None,
+        admissions: Sequence[Admission] = (),
+        intents: Sequence[Cue] = (),
+        fit: VerbFit | None = None,
+        first: Mask | None = None,
+    ) -> None:
+        self.scorer = scorer
+        self.catalogue = scorer.index.catalogue
+        self.profile = scorer.profile
+        self.query = query
+        self.top = top
+        self.scores = scores
+        self.intents = intents
+        self.fit = fit
+        self._places = places
+        self._admissions = admissions
+        if self.catalogue.removed:
+            scores[self.catalogue.removed] = 0
+        # What tools are ordered by: the score, lifted above all others for those that come first.
+        self._merit = scores if first is None else scores + (first & (scores > 0)) * scores.max(initial=0)
+        self._admitted = reduce(np.logical_and, [each.passes for each in admissions]) if admissions else None
+        self._standing = self._merit if self._admitted is None else self._merit * self._admitted
+        self.sent: list[int] = best(self._standing, top, places).tolist()
+
+    @property
+    def is_blank(self) -> bool:
+        return not self.query.prompt.strip()
+
+    @property
+    def fallback(self) -> bool:
+        """Whether the host distrusts so thin a result, and sends the whole catalogue instead."""
+        return len(self.sent) < self.profile.send_all_below
+
+    @cached_property
+    def stages(self) -> Codes:
+        stages = np.where(self._standing > 0, np.uint8(Stage.BELOW_CUT), np.uint8(Stage.NO_SCORE))
+        if self._admitted is not None:
+            stages[~self._admitted] = Stage.GATED
+        stages[self.sent] = Stage.SENT
+        stages[self.catalogue.removed] = Stage.REMOVED
+        return stages
+
+    def stage(self, slot: int) -> Stage:
+        return Stage(self.stages[slot])
+
+    @cached_property
+    def counts(self) -> dict[Stage, int]:
+        return dict(zip(Stage, np.bincount(self.stages, minlength=len(Stage)).tolist(), strict=True))
+
+    @property
+    def gated(self) -> int:
+        return self.counts[Stage.GATED]
+
+    @cached_property
+    def ranked(self) -> Ints:
+        """Every tool that has a rank, sent or below the cut, best first."""
+        return ordered((self._standing > 0).nonzero()[0], self._merit, self._places)
+
+    @cached_property
+    def order(self) -> Ints:
+        """Every slot: by stage, and best first within each."""
+        later = (Stage.NO_SCORE, Stage.GATED, Stage.REMOVED)
+        rest = [ordered((self.stages == int(stage)).nonzero()[0], self._merit, self._places) for stage in later]
+        return np.concatenate([self.ranked, *rest])
+
+    @cached_property
+    def ranks(self) -> Ints:
+        """From 1, and 0 for a tool that has none."""
+        ranks = np.zeros(self.catalogue.slots, np.intp)
+        ranks[self.ranked] = np.arange(1, len(self.ranked) + 1)
+        return ranks
+
+    def rank(self, slot: int) -> int | None:
+        return self._rank_by(self._standing, slot)
+
+    def ungated_rank(self, slot: int) -> int | None:
+        """The rank that the tool would have if no rule removed any tool."""
+        return self._rank_by(self._merit, slot)
+
+    def _rank_by(self, merit: Floats, slot: int) -> int | None:
+        own = merit[slot]
+        if own <= 0:
+            return None
+        earlier = merit[:slot] if self._places is None else merit[self._places < self._places[slot]]
+        return int(1 + np.count_nonzero(merit > own) + np.count_nonzero(earlier == own))
+
+    def refusal(self, slot: int) -> Admission | None:
+        """The first rule that removed the tool."""
+        return next((admission for admission in self._admissions if not admission.passes[slot]), None)
+
+    @cached_property
+    def series(self) -> list[str]:
+        return self.scorer.series(self.query) + (["verb"] if self.fit else [])
+
+    @property
+    def verb_series(self) -> int:
+        return len(self.series) - 1
+
+    def explain(self, slot: int) -> Explanation:
+        if self.stage(slot) is Stage.REMOVED:
+            return Explanation("score", 0.0, "sum")
+        parts = self.scorer.explain(self.query, slot)
+        if self.fit:
+            bonus = Explanation(self.fit.label(slot), float(self.fit.bonus[slot]))
+            parts.append(Explanation("verb", bonus.value, "sum", (bonus,), self.verb_series))
+        return Explanation("score", float(self.scores[slot]), "sum", tuple(parts))
+
+    def components(self, slot: int) -> list[Component]:
+        return [Component(part.label, part.value, part.series or 0) for part in self.explain(slot).children]
+
+    def matched_terms(self, slot: int) -> list[str]:
+        return [term for term in self.query.known_terms if self.scorer.index.counts(term, slot)]
+
+    def on_verb_alone(self, slot: int) -> bool:
+        return self.fit is not None and self.scores[slot] > 0 and not self.matched_terms(slot)
+
+    def marks(self, text: str, field: FieldName) -> list[Mark]:
+        """The words of a tool's text that match, if the profile reads that field at all."""
+        if field not in self.profile.fields or not self.query.terms:
+            return []
+        terms = set(self.query.known_terms)
+        return [
+            Mark(start, end, self.scorer.series_of(self.query, field, term))
+            for start, end, term in self.scorer.index.analyser.tokens(text)
+            if term in terms
+        ]
+
+    def name_marks(self, slot: int) -> list[Mark]:
+        """The matched words of the name, and its verb where that earns something and is not one of them."""
+        name = self.catalogue.tool(slot).name
+        marks = self.marks(name, "name")
+        if self.fit and self.fit.bonus[slot] > 0:
+            cue = verb_of(name)
+            if all(mark.start != cue.start for mark in marks):
+                marks.append(Mark(cue.start, cue.start + len(cue.word), self.verb_series))
+        return sorted(marks)
+
+    @cached_property
+    def sent_tokens(self) -> int:
+        """An estimate for what the ranker chose, whether or not the host then falls back."""
+        return sum(self.catalogue.tool(slot).estimated_tokens for slot in self.sent)

@@ -1,0 +1,78 @@
+"""Departures from a host: the settings of a profile that an author may try changing."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from toolsift.ranking.fields import FIELDS
+from toolsift.ranking.profile import Profile
+from toolsift.ranking.profiles import merged
+from toolsift.validation import validated
+from toolsift.wording import number
+
+# From a setting's dotted path in the profile to its changed value.
+Departures = Mapping[str, float | bool]
+
+
+@dataclass(frozen=True)
+class Setting:
+    path: str
+    label: str
+    help: str
+    value: Any
+    lowest: float = 0
+    highest: float = 100
+
+    def describe(self, value: float | bool) -> str:
+        return f"{self.label} {('on' if value else 'off') if isinstance(value, bool) else number(value)}"
+
+
+def settings_of(profile: Profile) -> list[Setting]:
+    """The switches first, then the numbers, each with the host's own value."""
+    switches, numbers = [], []
+    for field, weight in profile.fields.items():
+        label = FIELDS[field].label
+        explanation = f"How much a word in the {label} counts."
+        numbers.append(Setting(f"fields.{field}", f"{label.capitalize()} weight", explanation, float(weight)))
+    if verbs := profile.verbs:
+        for name, label, explanation in (
+            ("gate", "Verb gate", "Remove tools whose verb conflicts with the prompt, before any scoring."),
+            (
+                "list_accepts_read",
+                "List accepts Read",
+                "Let a prompt that searches keep the tools that read.",
+            ),
+            ("exact_first", "Exact verb first", "Put tools with the prompt’s own verb above all others."),
+        ):
+            switches.append(Setting(f"verbs.{name}", label, explanation, getattr(verbs, name)))
+        explanation = "Remove tools that score on their verb alone."
+        match = profile.admission.require_match
+        switches.append(Setting("admission.require_match", "Require a word match", explanation, match))
+        for name, label, explanation in (
+            ("exact", "Exact verb bonus", "For a tool whose verb is one of the prompt’s intents."),
+            ("accepted", "Accepted verb bonus", "For a Read tool when the intent is List."),
+            ("conflict", "Conflicting verb bonus", "For any other verb. It shows only with the gate off."),
+        ):
+            numbers.append(Setting(f"verbs.{name}", label, explanation, float(getattr(verbs, name)), -100))
+    explanation = "With fewer results than this, the host sends the whole catalogue. 0 means never."
+    return [
+        *switches,
+        *numbers,
+        Setting("top", "Top K", "How many tools are sent.", profile.top, 1, 250_000),
+        Setting("send_all_below", "Send all below", explanation, profile.send_all_below),
+    ]
+
+
+def nested(departures: Departures) -> dict[str, Any]:
+    """The departures as a profile file would hold them."""
+    settings: dict[str, Any] = {}
+    for path, value in departures.items():
+        section, _, name = path.rpartition(".")
+        (settings.setdefault(section, {}) if section else settings)[name] = value
+    return settings
+
+
+def departed(profile: Profile, departures: Departures) -> Profile:
+    if not departures:
+        return profile
+    return validated(Profile, merged(profile.model_dump(), nested(departures)))
