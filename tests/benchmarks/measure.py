@@ -1,0 +1,82 @@
+"""What the benchmarks share: their data, a clock, and the form of a result."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from statistics import median
+from time import perf_counter
+from typing import TypeVar
+
+from tests.support import SHARED_DATA, json_lines
+from toolsift.catalogue.catalogue import Catalogue
+from toolsift.catalogue.loading import load_catalogue
+
+T = TypeVar("T")
+
+TOP = 10
+
+
+@dataclass(frozen=True)
+class Row:
+    """Our time beside a baseline's, both in seconds. It has at most one of the two kinds of target."""
+
+    what: str
+    ours: float
+    baseline_name: str
+    baseline: float
+    # Ours must be at least this many times as fast as the baseline.
+    times_as_fast: float | None = None
+    # Ours may take at most this many times as long as the baseline.
+    times_as_long: float | None = None
+
+    @property
+    def ratio(self) -> str:
+        if self.times_as_long is not None or self.ours > self.baseline:
+            return f"{self.ours / self.baseline:.2f}× as long"
+        return f"{self.baseline / self.ours:.1f}× as fast"
+
+    @property
+    def target(self) -> str:
+        if self.times_as_fast is not None:
+            return f"≥ {self.times_as_fast:g}× as fast"
+        return "" if self.times_as_long is None else f"≤ {self.times_as_long:g}× as long"
+
+    @property
+    def missed(self) -> bool:
+        if self.times_as_fast is not None:
+            return self.ours * self.times_as_fast > self.baseline
+        return self.times_as_long is not None and self.ours > self.baseline * self.times_as_long
+
+
+def seconds(action: Callable[..., object], *arguments: object) -> float:
+    start = perf_counter()
+    action(*arguments)
+    return perf_counter() - start
+
+
+def median_over(action: Callable[[T], object], inputs: Iterable[T], rounds: int = 5) -> float:
+    """The median over the inputs of each one's median time. No input is run twice in a row."""
+    inputs = list(inputs)
+    times = [[seconds(action, each) for each in inputs] for _ in range(rounds)]
+    return median(map(median, zip(*times, strict=True)))
+
+
+def median_of(action: Callable[[], object], repeats: int = 25) -> float:
+    return median(seconds(action) for _ in range(repeats))
+
+
+def data_file(*parts: str) -> Path:
+    path = SHARED_DATA.joinpath(*parts)
+    if not path.exists():
+        raise SystemExit(f"The benchmarks need ../shared/data/{'/'.join(parts)}, which is not part of the repository.")
+    return path
+
+
+@cache
+def large_catalogue() -> Catalogue:
+    return load_catalogue([data_file("large", "tools.json")])
+
+
+def prompts() -> list[str]:
+    return [line["prompt"] for line in json_lines(data_file("rankings", "hermes.jsonl").read_text(encoding="utf-8"))]
