@@ -39,6 +39,11 @@ def reading(label: object) -> Iterator[None]:
         raise ToolsiftError(f"Cannot read {label}: {(error.strerror or str(error)).lower()}.") from error
 
 
+def exists(path: str | Path) -> bool:
+    """Unlike `Path.exists`, this answers for any text, even one too long to be a path."""
+    return os.path.exists(path)  # noqa: PTH110
+
+
 def read_stream(stream: BinaryIO) -> bytes:
     chunks, size = [], 0
     while chunk := stream.read(2**24):

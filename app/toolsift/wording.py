@@ -37,7 +37,7 @@ def quoted(text: str) -> str:
 
 
 def shortened(text: str, length: int = 60) -> str:
-    line = " ".join(text[: length * 4].split())
+    line = " ".join(text.split(maxsplit=length)[:length])
     return line if len(line) <= length else f"{line[: length - 1].rstrip()}…"
 
 

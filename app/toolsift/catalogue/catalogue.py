@@ -59,22 +59,23 @@ class Catalogue:
             slots[tool.name].append(slot)
         return dict(slots)
 
-    def _namesakes(self, source: str, name: str) -> list[int]:
+    def namesakes(self, source: str, name: str) -> list[int]:
+        """The slots of one source's tools of this name."""
         span = self.slots_of(source)
         return [slot for slot in self.slots_by_name.get(name, ()) if slot in span]
 
     def key(self, slot: int) -> ToolKey:
         tool = self.tools[slot]
-        return ToolKey(tool.source, tool.name, self._namesakes(tool.source, tool.name).index(slot) + 1)
+        return ToolKey(tool.source, tool.name, self.namesakes(tool.source, tool.name).index(slot) + 1)
 
     def slot(self, key: ToolKey) -> int | None:
-        slots = self._namesakes(key.source, key.name)
+        slots = self.namesakes(key.source, key.name)
         return slots[key.occurrence - 1] if 0 < key.occurrence <= len(slots) else None
 
     def matching(self, reference: str) -> list[int]:
         """The slots that `name` or `source/name` can mean. Either part may itself hold a slash."""
         cuts = (at for at, character in enumerate(reference) if character == "/")
-        qualified = [slot for at in cuts for slot in self._namesakes(reference[:at], reference[at + 1 :])]
+        qualified = [slot for at in cuts for slot in self.namesakes(reference[:at], reference[at + 1 :])]
         return qualified or self.slots_by_name.get(reference, [])
 
     def find(self, reference: str) -> Tool:

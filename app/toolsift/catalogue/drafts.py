@@ -1,6 +1,6 @@
 """Changes that an author is trying out, and the catalogue as it would be with them."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -27,6 +27,14 @@ class Draft:
     @property
     def kind(self) -> str:
         return "removed" if self.removed else "new" if self.original is None else "edited"
+
+
+def addition(tool: Tool, taken: Container[ToolKey]) -> Draft:
+    # Occurrences below 1 are no real tool's, so the key stays free whatever a reload brings.
+    key = ToolKey(tool.source, tool.name, 0)
+    while key in taken:
+        key = key._replace(occurrence=key.occurrence - 1)
+    return Draft(key, None, replace(tool, raw=None, origin=(), problems=()))
 
 
 class Drafts:
@@ -103,12 +111,7 @@ class DraftedCatalogue:
 
     def new_draft(self, tool: Tool) -> Draft:
         """A draft that adds the tool at the end of its source."""
-        # Occurrences below 1 are no real tool's, so the key stays free whatever a reload brings.
-        occurrence = 0
-        while self.drafts.get(ToolKey(tool.source, tool.name, occurrence)):
-            occurrence -= 1
-        key = ToolKey(tool.source, tool.name, occurrence)
-        return Draft(key, None, replace(tool, raw=None, origin=(), problems=()))
+        return addition(tool, {draft.key for draft in self.drafts})
 
     def unused_tool_name(self, name: str) -> str:
         return unused_name(name, {*self.base.slots_by_name, *(draft.tool.name for draft in self.drafts)}, "_")
@@ -123,8 +126,8 @@ class DraftedCatalogue:
         ]
         return sorted(unchanged + drafted)
 
-    def find(self, reference: str) -> int:
-        slots = self.matching(reference)
+    def find(self, reference: str, source: str | None = None) -> int:
+        slots = [slot for slot in self.matching(reference) if source in (None, self.tool(slot).source)]
         if len(slots) == 1:
             return slots[0]
         return only_match(reference, slots, [self.tool(slot) for slot in range(self.slots)])

@@ -9,7 +9,7 @@ from pydantic import Field, model_validator
 
 from toolsift import files
 from toolsift.catalogue.catalogue import Catalogue, only_match
-from toolsift.catalogue.drafts import Draft, DraftedCatalogue, Drafts
+from toolsift.catalogue.drafts import Draft, DraftedCatalogue, Drafts, addition
 from toolsift.catalogue.tool import Tool, ToolKey
 from toolsift.errors import ReadError, ToolsiftError
 from toolsift.jsontext import compact, parse_json, pretty
@@ -98,12 +98,12 @@ def _target(base: Catalogue, drafts: dict[ToolKey, Draft], edit: Edit) -> Draft:
         names = joined(source.name for source in base.sources)
         raise ToolsiftError(f"No source is called {edit.source}. The sources are: {names or 'none'}.")
     if edit.add:
-        return DraftedCatalogue(base, Drafts(drafts.values())).new_draft(_blank_tool(base, edit))
+        return addition(_blank_tool(base, edit), drafts)
     reference = edit.tool if edit.source is None else f"{edit.source}/{edit.tool}"
-    slots = base.matching(reference)
+    slots = base.matching(reference) if edit.source is None else base.namesakes(edit.source, edit.tool)
     if not slots:
         drafted = DraftedCatalogue(base, Drafts(drafts.values()))
-        return drafted.draft(drafted.find(reference))
+        return drafted.draft(drafted.find(reference, edit.source))
     if edit.occurrence is not None or edit.source is not None:
         slots = _occurrence(slots, edit.occurrence or 1)
     slot = only_match(reference, slots, base.tools)

@@ -1,5 +1,6 @@
 """Opens what the user names as a SOURCE."""
 
+import os
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -18,8 +19,9 @@ def load_file(path: Path, name: str = "") -> list[Source]:
 def load_argument(argument: str | Path) -> list[Source]:
     """Open `SOURCE` or `NAME=SOURCE`. A file that exists wins, even with `=` in its name."""
     name, equals, rest = str(argument).partition("=")
-    if equals and name and isinstance(argument, str) and not Path(argument).exists():
-        return load_file(Path(rest).expanduser(), name)
+    if equals and name and isinstance(argument, str) and not files.exists(argument):
+        # Path.expanduser raises for an unknown user, where a shell leaves the text as it is.
+        return load_file(Path(os.path.expanduser(rest)), name)  # noqa: PTH111
     return load_file(Path(argument))
 
 

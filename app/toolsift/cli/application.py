@@ -59,5 +59,8 @@ def _dispatch(arguments: list[str], open_window: "OpenWindow | None") -> int:
     try:
         typer.main.get_command(app).main(arguments, f"toolsift {name}".strip(), obj=open_window)
     except SystemExit as finished:
+        # Typer turns a closed pipe into status 1, which here means that a check failed.
+        if isinstance(finished.__context__, BrokenPipeError):
+            raise finished.__context__ from None
         return int(finished.code or 0)
     return 0

@@ -11,6 +11,9 @@ from toolsift.jsontext import parse_json
 # Not str.splitlines: it also breaks at characters that JSON allows inside a string.
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _JSON_OBJECT = re.compile(r'\s*\{\s*"')
+_PROMPT_RECORD = re.compile(r'\s*\{.*"prompt"\s*:')
+# Comments and Markdown fences. Only among JSON can they be told from prompts.
+_ASIDES = ("//", "#", "```")
 
 
 def load_prompts(path: Path) -> list[str]:
@@ -22,8 +25,8 @@ def load_prompts(path: Path) -> list[str]:
             raise ReadError("it holds no prompts.")
         if lines[0][1].strip() in ("[", "{") or re.match(r'\s*\[\s*[{"]', lines[0][1]):
             raise ReadError("it is one JSON document. Write a JSON object, or a plain prompt, on each line.")
-        if _JSON_OBJECT.match(lines[0][1]):
-            return [_prompt_of(line, at) for at, line in lines]
+        if _JSON_OBJECT.match(lines[0][1]) or any(_PROMPT_RECORD.match(line) for _, line in lines):
+            return [_prompt_of(line, at) for at, line in lines if not line.lstrip().startswith(_ASIDES)]
         return [line.strip() for _, line in lines]
 
 

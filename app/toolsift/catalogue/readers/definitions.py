@@ -72,4 +72,6 @@ def kind_of(value: object) -> str:
             return "a list"
         case dict():
             return "an object"
-    return f"the number {value}"
+        case int() | float():
+            return f"the number {value}"
+    return f"a Python {type(value).__name__}"

@@ -1,8 +1,8 @@
 import re
-from pathlib import Path
 
 import typer
 
+from toolsift import files
 from toolsift.cli import options
 from toolsift.cli.application import COMMANDS
 from toolsift.cli.output import warn
@@ -28,7 +28,7 @@ def command(
 
     With no command, this opens the window: on the sources named, or else on a sample.
     """
-    if sources and re.fullmatch(r"[a-z-]+", sources[0]) and not Path(sources[0]).exists() and sources[0] != "-":
+    if sources and re.fullmatch(r"[a-z-]+", sources[0]) and not files.exists(sources[0]) and sources[0] != "-":
         raise ToolsiftError(f"{sources[0]} is neither a command nor a file.{did_you_mean(sources[0], COMMANDS)}")
     check_length(prompt or "")
     host = load_profile(profile or DEFAULT_PROFILE)
