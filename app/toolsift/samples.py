@@ -31,3 +31,7 @@ def samples() -> tuple[Sample, ...]:
         Sample(sample["id"], sample["title"], tuple(SamplePrompt(**prompt) for prompt in sample["prompts"]))
         for sample in listing["sample"]
     )
+
+
+def sample_at(location: str) -> Sample | None:
+    return next((sample for sample in samples() if str(sample.path) == location), None)

@@ -1,5 +1,7 @@
 """The arrays that ranking passes about. Unless said otherwise, each has one entry per slot."""
 
+from bisect import bisect_left
+from collections.abc import Sequence
 from typing import Any, TypeVar
 
 import numpy as np
@@ -21,3 +23,14 @@ def patched(base: NDArray[S], slots: int, changes: dict[int, Any]) -> NDArray[S]
     result[: len(base)] = base
     result[list(changes)] = list(changes.values())
     return result
+
+
+def places_among(distinct: Sequence[Any], newcomers: dict[int, Any]) -> dict[int, float]:
+    """Where new values fall among sorted ones: at a whole number if equal to one, and else between two."""
+    fresh = sorted(set(newcomers.values()))
+    places = {}
+    for slot, value in newcomers.items():
+        at = bisect_left(distinct, value)
+        is_known = at < len(distinct) and distinct[at] == value
+        places[slot] = at if is_known else at - 1 + (bisect_left(fresh, value) + 1) / (len(fresh) + 1)
+    return places

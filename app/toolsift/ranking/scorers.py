@@ -42,6 +42,13 @@ class Scorer(ABC):
     def explain(self, query: Query, slot: int) -> list[Explanation]:
         """A node for each component."""
 
+    def component_values(self, query: Query, label: str) -> Floats:
+        """One component of every tool's score. Slow beside `scores`, and meant for sorting by it."""
+        values = np.zeros(self.index.catalogue.slots)
+        for slot in self.scores(query).nonzero()[0].tolist():
+            values[slot] = sum(part.value for part in self.explain(query, slot) if part.label == label)
+        return values
+
     def _summed(self, slots: Sequence[Ints], values: Sequence[Floats]) -> Floats:
         scores = np.zeros(self.index.catalogue.slots)
         if slots:

@@ -153,6 +153,17 @@ class Selection:
     def components(self, slot: int) -> list[Component]:
         return [Component(part.label, part.value, part.series or 0) for part in self.explain(slot).children]
 
+    def component_values(self, label: str) -> Floats:
+        """One component of every tool's score."""
+        if label == "verb" and self.fit:
+            return self.fit.bonus
+        return self.scorer.component_values(self.query, label)
+
+    @cached_property
+    def highest_score(self) -> float:
+        """What a full bar stands for."""
+        return float(self.scores.max(initial=0, where=np.isfinite(self.scores))) or 1.0
+
     def matched_terms(self, slot: int) -> list[str]:
         return [term for term in self.query.known_terms if self.scorer.index.counts(term, slot)]
 

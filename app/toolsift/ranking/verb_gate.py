@@ -70,5 +70,5 @@ class VerbFit:
 
 def conflict_reason(name: str, intents: list[Cue]) -> str:
     own = verb_of(name)
-    asked = joined(f"{cue.verb.label} ({quoted(cue.word)})" for cue in intents)
-    return f"its name makes it a {own.verb.label} tool ({quoted(own.word)}), and the prompt asks for {asked}"
+    asked = joined(f"{quoted(cue.word)} asks for {cue.verb.label}" for cue in intents)
+    return f"its verb is {own.verb.label}, but {asked}"

@@ -22,6 +22,7 @@ class Setting:
     value: Any
     lowest: float = 0
     highest: float = 100
+    step: float = 1
 
     def describe(self, value: float | bool) -> str:
         return f"{self.label} {('on' if value else 'off') if isinstance(value, bool) else number(value)}"

@@ -1,0 +1,1 @@
+"""All that an author has open, as values that know nothing of the window."""

@@ -1,0 +1,7 @@
+"""Keeps text from being run as a formula when it lands in a spreadsheet."""
+
+_FORMULA_STARTS = "=+-@\t\r"
+
+
+def as_text_cell(text: str, also: str = "") -> str:
+    return f"'{text}" if text.lstrip("' ").startswith(tuple(_FORMULA_STARTS + also)) else text

@@ -1,0 +1,200 @@
+"""The table's columns: what each says, how it sorts and when it is shown."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from toolsift.catalogue.tool import Tool
+from toolsift.ranking.arrays import patched, places_among
+from toolsift.ranking.selection import Selection, Stage
+from toolsift.ranking.verb_gate import tool_verbs
+from toolsift.ranking.verbs import Verb
+from toolsift.ui.explorer.rows import Row
+from toolsift.ui.session import Outcome
+from toolsift.wording import number, ordinal, shortened
+
+SortKey = Callable[[Outcome], NDArray[Any]]
+
+
+class Showing(NamedTuple):
+    """What decides which columns are worth their room."""
+
+    ranking: bool
+    gated_only: bool
+    verbs: bool
+    drafts: bool
+    sources: bool
+
+    @classmethod
+    def of(cls, selection: Selection, stage: Stage | None) -> "Showing":
+        catalogue, ranking = selection.catalogue, not selection.is_blank
+        several = len(catalogue.base.sources) > 1
+        return cls(ranking, ranking and stage is Stage.GATED, bool(selection.fit), bool(catalogue.changes), several)
+
+    @property
+    def scores(self) -> bool:
+        return self.ranking and not self.gated_only
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    title: str
+    explanation: str
+    # Text as wide as the column should be. Empty for a column that shares what is left.
+    widest: str
+    text: Callable[[Row], str]
+    # One value per slot. Ascending order is the most useful one first: A to Z, or high to low.
+    sort_key: SortKey
+    shown: Callable[[Showing], bool]
+    right: bool = False
+    # The component that it gives the number for.
+    part: str = ""
+
+
+def _by_tool(name: str, value: Callable[[Tool], Any]) -> SortKey:
+    """Sorts by something that only a draft can change, so the catalogue's values are worked out once."""
+
+    def key(outcome: Outcome) -> NDArray[Any]:
+        catalogue = outcome.after.catalogue
+
+        def ranked_values() -> tuple[list[Any], NDArray[np.float64]]:
+            values = [value(tool) for tool in catalogue.base]
+            distinct = sorted(set(values))
+            places = {each: place for place, each in enumerate(distinct)}
+            return distinct, np.array([places[each] for each in values], np.float64)
+
+        distinct, places = catalogue.base.derived(("sorted by", name), ranked_values)
+        drafted = {slot: value(draft.tool) for slot, draft in catalogue.changes.items()}
+        return patched(places, catalogue.slots, places_among(distinct, drafted))
+
+    return key
+
+
+def _by_rank(outcome: Outcome) -> NDArray[Any]:
+    return outcome.after.order.argsort()
+
+
+def _by_move(outcome: Outcome) -> NDArray[Any]:
+    last = outcome.after.catalogue.slots + 1
+    before = np.pad(outcome.before.ranks, (0, len(outcome.after.catalogue.added)))
+    return np.asarray(np.where(outcome.after.ranks, outcome.after.ranks, last) - np.where(before, before, last))
+
+
+def _by_verb(outcome: Outcome) -> NDArray[Any]:
+    labels = np.array(["~" if verb is Verb.NEUTRAL else verb.label for verb in Verb])
+    return labels.argsort().argsort()[tool_verbs(outcome.after.catalogue)]
+
+
+def _by_score(outcome: Outcome) -> NDArray[Any]:
+    return -outcome.after.scores
+
+
+def _part_column(title: str, part: str, explanation: str) -> Column:
+    def text(row: Row) -> str:
+        component = row.part(part)
+        return number(component.value, signed=True) if component else ""
+
+    return Column(
+        title,
+        explanation,
+        title,
+        text,
+        lambda outcome: -outcome.after.component_values(part),
+        lambda showing: showing.scores and showing.verbs,
+        right=True,
+        part=part,
+    )
+
+
+def _ungated(row: Row) -> str:
+    rank = row.selection.ungated_rank(row.slot)
+    return ordinal(rank) if rank else "no score"
+
+
+RANK = Column("#", "Rank", "0000", lambda row: str(row.rank or ""), _by_rank, lambda showing: showing.scores, True)
+MOVE = Column(
+    "Δ",
+    "How far the drafts move it",
+    "▼out",
+    lambda row: row.move.text,
+    _by_move,
+    lambda showing: showing.scores and showing.drafts,
+)
+NAME = Column(
+    "Tool", "Its name", "", lambda row: row.tool.name, _by_tool("name", lambda tool: tool.name.casefold()), bool
+)
+SCORE = Column(
+    "Score",
+    "The score, with a colour for each component",
+    "0" * 13,
+    lambda row: number(row.score),
+    _by_score,
+    lambda showing: showing.ranking,
+)
+STAGE = Column(
+    "Stage",
+    "How far it got",
+    "Sent on verb alone",
+    lambda row: "Sent on verb alone" if row.is_sent_on_verb_alone else row.stage.label,
+    lambda outcome: outcome.after.stages,
+    lambda showing: showing.scores,
+)
+COLUMNS = (
+    RANK,
+    MOVE,
+    NAME,
+    Column(
+        "Source",
+        "The file or server that it came from",
+        "0" * 9,
+        lambda row: row.tool.source,
+        _by_tool("source", lambda tool: tool.source.casefold()),
+        lambda showing: showing.sources and not showing.gated_only,
+    ),
+    Column(
+        "Verb",
+        "The verb that the gate reads in its name",
+        "Update",
+        lambda row: row.verb,
+        _by_verb,
+        lambda showing: showing.verbs and not showing.gated_only,
+    ),
+    SCORE,
+    _part_column("Name", "name", "Points for words of the prompt in its name"),
+    _part_column("Desc.", "description", "Points for words of the prompt in its description"),
+    _part_column("Bonus", "verb", "Points for how its verb fits the prompt"),
+    STAGE,
+    Column(
+        "Gate off", "The rank that it would have", "no score", _ungated, _by_score, lambda s: s.gated_only, right=True
+    ),
+    Column("Gated out because", "The rule", "", lambda row: row.reason, _by_verb, lambda showing: showing.gated_only),
+    Column(
+        "Inputs",
+        "How many top-level inputs it takes",
+        "Inputs",
+        lambda row: str(len(row.tool.parameters)),
+        _by_tool("inputs", lambda tool: -len(tool.parameters)),
+        lambda showing: not showing.ranking,
+        right=True,
+    ),
+    Column(
+        "Tokens",
+        "An estimate of what its definition costs",
+        "Tokens",
+        lambda row: f"≈{row.tool.estimated_tokens:,}",
+        _by_tool("tokens", lambda tool: -tool.estimated_tokens),
+        lambda showing: not showing.ranking,
+        right=True,
+    ),
+    Column(
+        "Description",
+        "The start of its description",
+        "",
+        lambda row: shortened(row.tool.description, 240),
+        _by_tool("description", lambda tool: tool.description[:60].casefold()),
+        lambda showing: not showing.ranking,
+    ),
+)

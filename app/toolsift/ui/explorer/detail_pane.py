@@ -1,0 +1,58 @@
+"""All about the current tool: why it ranks as it does, its inputs, and its definition as it was loaded."""
+
+from PySide6.QtWidgets import QFrame, QStackedWidget
+
+from toolsift.jsontext import pretty
+from toolsift.ui.explorer.inputs_tree import InputsTree
+from toolsift.ui.explorer.why_text import why_markup
+from toolsift.ui.session import Session
+from toolsift.ui.theme import code_font
+from toolsift.ui.widgets.layouts import column, tabs
+from toolsift.ui.widgets.marked_edit import MarkedEdit
+from toolsift.ui.widgets.plain import Line
+from toolsift.ui.widgets.rich_pane import RichPane, muted
+from toolsift.wording import plural, roughly
+
+
+class DetailPane(QFrame):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self.setMinimumWidth(240)
+        self._session = session
+        self.title, self.facts = Line("title"), Line("muted")
+        self.why = RichPane("Why it ranks as it does")
+        self.inputs = InputsTree()
+        self.raw = MarkedEdit("Raw definition")
+        self.raw.setReadOnly(True)
+        self.raw.setFont(code_font(self.font()))
+        self.tabs = tabs("Detail", "Why", "Inputs", "Raw")
+        self._pages = QStackedWidget()
+        for page in (self.why, self.inputs, self.raw):
+            self._pages.addWidget(page)
+        self.setLayout(column(column(self.title, self.facts, gap=0), self.tabs, (self._pages, 1), gap=6, margin=9))
+        self._shown_key = session.current
+        self.tabs.currentChanged.connect(self._refresh)
+        session.ranked.connect(self._refresh)
+        session.current_changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        session, slot = self._session, self._session.current_slot
+        self.tabs.setEnabled(slot is not None)
+        self._pages.setCurrentIndex(0 if slot is None else self.tabs.currentIndex())
+        if slot is None:
+            self.title.say("No tool selected")
+            self.facts.say("")
+            self.why.show_markup(muted("Pick a row to see why it ranks as it does."))
+            return
+        tool, page = session.catalogue.tool(slot), self._pages.currentWidget()
+        self.title.say(tool.name)
+        facts = [tool.source, plural(len(tool.parameters), "input"), f"{roughly(tool.estimated_tokens)} tokens"]
+        self.facts.say(" · ".join(facts))
+        if page is self.why:
+            self.why.show_markup(why_markup(session.selection, slot), keep_place=session.current == self._shown_key)
+        elif page is self.inputs:
+            self.inputs.show_schema(tool.input_schema)
+        else:
+            self.raw.show_text(pretty(tool.definition if tool.raw is None else tool.raw))
+        self._shown_key = session.current

@@ -1,0 +1,95 @@
+"""The prompt, the host that ranks it, and a summary of what that host made of it."""
+
+from PySide6.QtCore import QPoint, QSignalBlocker, Qt
+from PySide6.QtWidgets import QComboBox, QSpinBox, QWidget
+
+from toolsift import limits
+from toolsift.errors import ToolsiftError
+from toolsift.ranking.profiles import builtin_profiles
+from toolsift.ranking.query import check_length
+from toolsift.ranking.what_if import settings_of
+from toolsift.ui.explorer.prompt_edit import PromptEdit
+from toolsift.ui.explorer.reading import funnel_chips, reading_chips
+from toolsift.ui.explorer.what_if_panel import WhatIfPanel
+from toolsift.ui.session import Session
+from toolsift.ui.theme import colours
+from toolsift.ui.widgets.chips import Chip, ChipLine
+from toolsift.ui.widgets.layouts import column, row
+from toolsift.ui.widgets.plain import button, flat_button, label, named, set_role, tooltip
+from toolsift.wording import joined, shortened
+
+
+class PromptBar(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.prompt = PromptEdit(session)
+        self.hosts = named(QComboBox(maxVisibleItems=20), "Host profile")
+        self.hosts.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self._profiles = builtin_profiles()
+        self.top = named(QSpinBox(prefix="Top ", minimum=1, maximum=limits.TOOLS), "Tools sent")
+        self.top.setToolTip("How many tools the host sends")
+        self.top.setFixedWidth(self.fontMetrics().horizontalAdvance("Top 0000") + 24)
+        self.what_if = button("What if…", self.open_what_if, "Try the ranking with the host’s rules changed")
+        self.reading = ChipLine("How the prompt was read")
+        self.funnel = ChipLine("From all tools to those sent")
+        self.fidelity = label(role="muted")
+        self.reset = flat_button("Reset", session.reset_departures, "Go back to the host’s own rules")
+
+        controls = row(self.hosts, self.top, self.what_if, gap=6)
+        for control in (self.hosts, self.top, self.what_if):
+            control.setFixedHeight(self.prompt.sizeHint().height())
+        controls.setAlignment(Qt.AlignmentFlag.AlignTop)
+        summary = row((self.funnel, 1), self.fidelity, self.reset, gap=6)
+        self.reset.setFixedHeight(self.funnel.sizeHint().height())
+        self.setLayout(column(row((self.prompt, 1), controls, gap=6), column(self.reading, summary, gap=3), gap=7))
+
+        self.hosts.currentIndexChanged.connect(self._choose_host)
+        self.top.valueChanged.connect(self._choose_top)
+        session.profile_changed.connect(self._show_profile)
+        session.ranked.connect(self._show_summary)
+        self._show_profile()
+
+    def open_what_if(self) -> None:
+        panel = WhatIfPanel(self._session, self)
+        panel.adjustSize()
+        panel.move(self.what_if.mapToGlobal(self.what_if.rect().bottomRight() + QPoint(-panel.width(), 4)))
+        panel.show()
+
+    def _choose_host(self, index: int) -> None:
+        self._session.set_host(self._profiles[index])
+
+    def _choose_top(self, top: int) -> None:
+        self._session.depart("top", top)
+
+    def _show_profile(self) -> None:
+        host, departures = self._session.host, self._session.departures
+        if host not in self._profiles:
+            self._profiles.append(host)
+        with QSignalBlocker(self.hosts), QSignalBlocker(self.top):
+            for at, profile in list(enumerate(self._profiles))[self.hosts.count() :]:
+                self.hosts.addItem(shortened(profile.id, 24))
+                self.hosts.setItemData(at, tooltip(" ".join(profile.about)), Qt.ItemDataRole.ToolTipRole)
+            self.hosts.setCurrentIndex(self._profiles.index(host))
+            if self.top.value() != self._session.profile.top:
+                self.top.setValue(min(self._session.profile.top, limits.TOOLS))
+        changes = [each.describe(departures[each.path]) for each in settings_of(host) if each.path in departures]
+        about = " ".join(host.about)
+        self.hosts.setToolTip(tooltip(about))
+        if changes:
+            self.fidelity.setText(f"Not the host: {changes[0] if len(changes) == 1 else f'{len(changes)} changes'}")
+        else:
+            text = "whole prompts" if host.expects == "prompt" else "a model’s keywords"
+            self.fidelity.setText(f"{host.fidelity_label[0].upper()}{host.fidelity_label[1:]} · ranks {text}")
+        self.fidelity.setToolTip(tooltip(joined(changes, most=20) or about))
+        set_role(self.fidelity, "warning" if changes else "muted")
+        set_role(self.what_if, "warning" if changes else "")
+        self.reset.setVisible(bool(changes))
+
+    def _show_summary(self) -> None:
+        self.funnel.show_chips(funnel_chips(self._session.selection))
+        try:
+            check_length(self._session.prompt)
+            self.reading.show_chips(reading_chips(self._session.selection))
+        except ToolsiftError as error:
+            self.reading.show_chips([Chip(str(error), colours().bad)])

@@ -1,0 +1,72 @@
+"""The prompt, with each word marked by what became of it."""
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QResizeEvent, QTextCharFormat
+from PySide6.QtWidgets import QSizePolicy
+
+from toolsift.ranking.query import Use
+from toolsift.ranking.selection import Selection
+from toolsift.ui.session import Session
+from toolsift.ui.theme import colours
+from toolsift.ui.widgets.marked_edit import MarkedEdit, Marking, marking
+
+_MOST_LINES = 3
+
+
+class PromptEdit(MarkedEdit):
+    finished = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__("Prompt")
+        self.setObjectName("prompt")
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        font = self.font()
+        font.setPointSizeF(font.pointSizeF() * 1.2)
+        self.setFont(font)
+        self.document().setDocumentMargin(6)
+        self._session = session
+        self._lines = 1
+        self.edited.connect(session.set_prompt)
+        self.document().documentLayout().documentSizeChanged.connect(self._fit_lines)
+        session.ranked.connect(self._refresh)
+
+    def sizeHint(self) -> QSize:
+        return QSize(300, self.fontMetrics().lineSpacing() * self._lines + 16)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(160, self.sizeHint().height())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_lines()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if is_enter and not event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self.finished.emit()
+        else:
+            super().keyPressEvent(event)
+
+    def _fit_lines(self) -> None:
+        lines = max(self.document().lineCount(), 1)
+        policy = Qt.ScrollBarPolicy
+        self.setVerticalScrollBarPolicy(policy.ScrollBarAsNeeded if lines > _MOST_LINES else policy.ScrollBarAlwaysOff)
+        if min(lines, _MOST_LINES) != self._lines:
+            self._lines = min(lines, _MOST_LINES)
+            self.updateGeometry()
+
+    def _refresh(self) -> None:
+        self.show_text(self._session.prompt, same_subject=True)
+        self.setPlaceholderText(f"Type {self._session.profile.expected_text}")
+        self.show_markings(_markings(self._session.selection))
+
+
+def _markings(selection: Selection) -> list[Marking]:
+    scheme = colours()
+    unknown = marking(underline=scheme.muted)
+    unknown.setUnderlineStyle(QTextCharFormat.UnderlineStyle.DotLine)
+    styles = {Use.IGNORED: marking(ink=scheme.muted), Use.UNKNOWN: unknown}
+    markings = [(word.start, word.end, styles[word.use]) for word in selection.query.words if word.use in styles]
+    series = selection.verb_series
+    intent = marking(scheme.series_tint(series), underline=scheme.series(series), ink=scheme.text)
+    return markings + [(cue.start, cue.start + len(cue.word), intent) for cue in selection.intents]

@@ -1,0 +1,88 @@
+"""Paints the ranking's cells. It draws directly: the style's own painting asks the model seven times a cell."""
+
+from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetrics, QPainter
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+
+from toolsift.ranking.selection import Stage
+from toolsift.ui.explorer.columns import COLUMNS, MOVE, NAME, SCORE, STAGE, Column
+from toolsift.ui.explorer.rows import Row
+from toolsift.ui.explorer.table_model import Index, RankingModel
+from toolsift.ui.theme import colours
+from toolsift.ui.widgets.plain import showable
+from toolsift.ui.widgets.score_bar import paint_score_bar
+
+PADDING = 6
+_LEFT = (Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft).value | Qt.TextFlag.TextSingleLine.value
+_RIGHT = (Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight).value | Qt.TextFlag.TextSingleLine.value
+_ELIDE = Qt.TextElideMode.ElideRight
+_SELECTED = QStyle.StateFlag.State_Selected
+_LONGEST_NAME = 300
+
+
+class RankingDelegate(QStyledItemDelegate):
+    def __init__(self, model: RankingModel, view: QWidget) -> None:
+        super().__init__(view)
+        self._model = model
+        self.prepare(view.fontMetrics())
+
+    def prepare(self, metrics: QFontMetrics) -> None:
+        """Once before each repaint, for what every cell needs."""
+        self._metrics = metrics
+        self._scheme = colours()
+        self._scale = self._model.outcome.after.highest_score
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        row, column, cell = self._model.row(index.row()), COLUMNS[index.column()], option.rect
+        if option.state & _SELECTED:
+            painter.fillRect(cell, self._scheme.selection)
+        area = cell.adjusted(PADDING, 0, -PADDING, 0)
+        if column is NAME:
+            self._paint_name(painter, area, row)
+        elif column is SCORE:
+            self._paint_score(painter, area, row)
+        elif text := column.text(row):
+            if column.part and (part := row.part(column.part)):
+                width = self._metrics.horizontalAdvance(text) + 8
+                ground = QRect(area.right() + 4 - width, area.top() + 3, width, area.height() - 6)
+                painter.fillRect(ground, self._scheme.series_tint(part.series))
+            painter.setPen(self._ink(column, row))
+            elided = self._metrics.elidedText(showable(text), _ELIDE, area.width())
+            painter.drawText(area, _RIGHT if column.right else _LEFT, elided)
+
+    def _ink(self, column: Column, row: Row) -> QColor:
+        if column is MOVE:
+            return row.move.colour(self._scheme)
+        if column is STAGE and row.stage is Stage.SENT:
+            return self._scheme.warning if row.is_sent_on_verb_alone else self._scheme.good
+        return self._scheme.text if column.part or not (row.is_dim or column.widest) else self._scheme.muted
+
+    def _paint_name(self, painter: QPainter, area: QRect, row: Row) -> None:
+        scheme, metrics = self._scheme, self._metrics
+        badges = [(row.draft.kind, scheme.accent)] if row.draft else []
+        badges += [("⚠", scheme.warning)] if row.tool.problems else []
+        for text, colour in badges:
+            painter.setPen(colour)
+            painter.drawText(area, _RIGHT, text)
+            area = area.adjusted(0, 0, -metrics.horizontalAdvance(text) - PADDING, 0)
+        name = showable(row.tool.name[:_LONGEST_NAME])
+        shown = metrics.elidedText(name, _ELIDE, area.width())
+        visible = len(name) if shown == name else len(shown) - 1
+        for start, end, series in row.marks:
+            if start < visible:
+                left = area.left() + metrics.horizontalAdvance(name[:start])
+                width = metrics.horizontalAdvance(name[start : min(end, visible)])
+                painter.fillRect(left - 1, area.top() + 3, width + 2, area.height() - 6, scheme.series_tint(series))
+                painter.fillRect(left - 1, area.bottom() - 3, width + 2, 1, scheme.series(series))
+        painter.setPen(scheme.muted if row.is_dim else scheme.text)
+        painter.drawText(area, _LEFT, shown)
+        if row.stage is Stage.REMOVED:
+            painter.fillRect(area.left(), area.center().y(), metrics.horizontalAdvance(shown), 1, scheme.muted)
+
+    def _paint_score(self, painter: QPainter, area: QRect, row: Row) -> None:
+        text = SCORE.text(row)
+        digits = max(self._metrics.horizontalAdvance(each) for each in (text, "00" if "." not in text else "00.00"))
+        painter.setPen(self._scheme.muted if row.is_dim else self._scheme.text)
+        painter.drawText(QRect(area.left(), area.top(), digits, area.height()), _RIGHT, text)
+        bar = QRectF(area.left() + digits + PADDING, area.center().y() - 4, area.width() - digits - PADDING, 10)
+        paint_score_bar(painter, bar, row.components, self._scale, self._scheme, dim=row.is_dim)

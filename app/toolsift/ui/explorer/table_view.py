@@ -1,0 +1,96 @@
+"""The table itself: its columns' widths, the line at the cut, and what it says when it is empty."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+
+from toolsift.ui.explorer.columns import COLUMNS, NAME, Showing
+from toolsift.ui.explorer.table_delegate import PADDING, RankingDelegate
+from toolsift.ui.explorer.table_model import RankingModel
+from toolsift.ui.theme import colours
+from toolsift.ui.widgets.copying import copy_selected_rows
+
+_LEAST_NAME = "0" * 30
+
+
+class RankingView(QTableView):
+    def __init__(self, model: RankingModel) -> None:
+        super().__init__()
+        self.setObjectName("ranking")
+        self.setAccessibleName("Ranking")
+        self.setModel(model)
+        self._delegate = RankingDelegate(model, self)
+        self.setItemDelegate(self._delegate)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        rows, header = self.verticalHeader(), self.horizontalHeader()
+        rows.hide()
+        rows.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        rows.setMinimumSectionSize(1)
+        rows.setDefaultSectionSize(self.fontMetrics().height() + 8)
+        header.setMinimumSectionSize(16)
+        header.setHighlightSections(False)
+        header.setSortIndicatorShown(True)
+        header.setSortIndicatorClearable(True)
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self.placeholder = ""
+        # How many rows lie above the cut, or 0 where the rows are in no order that has one.
+        self.rows_above_cut = 0
+        self._showing: Showing | None = None
+
+    def show_columns(self, showing: Showing) -> None:
+        if showing != self._showing:
+            self._showing = showing
+            self._fit_columns()
+
+    def _fit_columns(self) -> None:
+        if self._showing is None:
+            return
+        metrics = self.fontMetrics()
+        widths = {
+            column: column.widest and metrics.horizontalAdvance(column.widest) + 2 * PADDING + 1
+            for column in COLUMNS
+            if column.shown(self._showing)
+        }
+        spare = self.viewport().width() - sum(width or 0 for width in widths.values())
+        least = metrics.horizontalAdvance(_LEAST_NAME)
+        # The detail pane has these too, so they give way before the name does.
+        for expendable in ([c for c in widths if c.title == "Source"], [c for c in widths if c.part]):
+            if spare < least and self._showing.ranking:
+                spare += sum(widths.pop(column) or 0 for column in expendable)
+        sharing = [column for column, width in widths.items() if not width]
+        for column in sharing:
+            share = 1 if len(sharing) == 1 else 0.48 if column is NAME else 0.52
+            widths[column] = max(int(spare * share), least // 2)
+        for at, column in enumerate(COLUMNS):
+            self.setColumnHidden(at, column not in widths)
+            if column in widths:
+                self.setColumnWidth(at, int(widths[column]))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():
+            self._fit_columns()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            copy_selected_rows(self)
+        else:
+            super().keyPressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self._delegate.prepare(self.fontMetrics())
+        super().paintEvent(event)
+        with QPainter(self.viewport()) as painter:
+            if not self.model().rowCount():
+                painter.setPen(colours().muted)
+                centred = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+                painter.drawText(self.viewport().rect().adjusted(40, 0, -40, 0), centred, self.placeholder)
+            elif 0 < self.rows_above_cut < self.model().rowCount():
+                line = self.rowViewportPosition(self.rows_above_cut)
+                painter.setPen(QPen(colours().accent, 1, Qt.PenStyle.DashLine))
+                painter.drawLine(0, line, self.viewport().width(), line)

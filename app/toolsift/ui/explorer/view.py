@@ -1,0 +1,22 @@
+"""Lays the explorer out."""
+
+from PySide6.QtWidgets import QWidget
+
+from toolsift.ui.editor.drafting import Drafting
+from toolsift.ui.editor.pane import EditorPane
+from toolsift.ui.explorer.detail_pane import DetailPane
+from toolsift.ui.explorer.table_pane import TablePane
+from toolsift.ui.session import Session
+from toolsift.ui.widgets.layouts import column, splitter
+
+
+class Explorer(QWidget):
+    def __init__(self, session: Session, drafting: Drafting) -> None:
+        super().__init__()
+        # The table first: it settles which tool is current before the other panes redraw.
+        self.table = TablePane(session)
+        self.detail = DetailPane(session)
+        self.editor = EditorPane(session, drafting)
+        upper = splitter("table-and-detail", (self.table, 770), (self.detail, 300))
+        self.setLayout(column(splitter("ranking-and-editor", (upper, 355), (self.editor, 215), vertical=True)))
+        self.table.view.activated.connect(self.editor.edit_description)

@@ -1,0 +1,71 @@
+"""Switches that depart from the host, in a panel that drops from its button."""
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QFrame, QSpinBox, QWidget
+
+from toolsift.ranking.what_if import Setting, settings_of
+from toolsift.ui.session import Session
+from toolsift.ui.widgets.layouts import column, row
+from toolsift.ui.widgets.plain import button, label, set_role, tooltip
+from toolsift.wording import number
+
+Control = QCheckBox | QSpinBox | QDoubleSpinBox
+
+
+class WhatIfPanel(QFrame):
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(parent, Qt.WindowType.Popup)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setProperty("role", "card")
+        self._session = session
+        self.controls: dict[str, Control] = {}
+        self._settings = settings_of(session.host)
+        self._own_values = {setting.path: label(role="muted") for setting in self._settings}
+        form = QFormLayout(verticalSpacing=5)
+        for setting in self._settings:
+            control = self.controls[setting.path] = self._control(setting)
+            control.setToolTip(tooltip(setting.help))
+            control.setAccessibleName(setting.label)
+            own = self._own_values[setting.path]
+            own.setText(f"host: {_shown(setting.value)}")
+            if isinstance(control, QCheckBox):
+                form.addRow(row(control, None, own))
+            else:
+                form.addRow(setting.label, row(control, None, own))
+        self._reset = button("Reset to the host", session.reset_departures)
+        note = label("With any of these changed, the ranking is no longer what the host does.", "muted", wrap=True)
+        self.setLayout(column(label("What if the host were different?", "title"), note, form, self._reset, margin=12))
+        session.profile_changed.connect(self._refresh)
+        self._refresh()
+
+    def _control(self, setting: Setting) -> Control:
+        if isinstance(setting.value, bool):
+            switch = QCheckBox(setting.label)
+            switch.toggled.connect(self._depart)
+            return switch
+        box: QSpinBox | QDoubleSpinBox
+        box = QSpinBox() if isinstance(setting.value, int) else QDoubleSpinBox(decimals=2, singleStep=setting.step)
+        box.setRange(int(setting.lowest), int(max(setting.highest, setting.value)))
+        box.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 11))
+        box.valueChanged.connect(self._depart)
+        return box
+
+    def _depart(self, value: float | bool) -> None:
+        path = next(path for path, control in self.controls.items() if control is self.sender())
+        self._session.depart(path, value)
+
+    def _refresh(self) -> None:
+        departures = self._session.departures
+        self._reset.setEnabled(bool(departures))
+        for setting in self._settings:
+            control, value = self.controls[setting.path], departures.get(setting.path, setting.value)
+            set_role(self._own_values[setting.path], "warning" if setting.path in departures else "muted")
+            with QSignalBlocker(control):
+                if isinstance(control, QCheckBox):
+                    control.setChecked(bool(value))
+                elif control.value() != value:
+                    control.setProperty("value", value)
+
+
+def _shown(value: float | bool) -> str:
+    return ("on" if value else "off") if isinstance(value, bool) else number(value)

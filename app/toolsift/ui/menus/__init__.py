@@ -1,0 +1,1 @@
+"""The menus, as records: a file for each."""

@@ -1,0 +1,46 @@
+from typing import TYPE_CHECKING
+
+from toolsift.jsontext import pretty
+from toolsift.ui.menus.entries import Command, Entry, Keys
+from toolsift.ui.widgets.copying import copy_text
+
+if TYPE_CHECKING:
+    from toolsift.ui.window import MainWindow
+
+
+def entries(window: "MainWindow") -> list[Entry]:
+    history, drafting = window.session.history, window.drafting
+    undo, redo = history.createUndoAction(window, "&Undo"), history.createRedoAction(window, "&Redo")
+    undo.setShortcuts(Keys.Undo)
+    redo.setShortcuts(Keys.Redo)
+    return [
+        undo,
+        redo,
+        None,
+        *tool_entries(window),
+        None,
+        Command("&New Tool", drafting.add, "Ctrl+T", drafting.has_source),
+        Command("Revert &All Drafts", drafting.revert_all, enabled=drafting.has_drafts),
+    ]
+
+
+def tool_entries(window: "MainWindow") -> list[Entry]:
+    """Also the table's context menu."""
+    drafting, editor = window.drafting, window.explorer.editor
+
+    def copy_name() -> None:
+        copy_text(drafting.current.tool.name if drafting.current else "")
+
+    def copy_definition() -> None:
+        copy_text(pretty(drafting.current.tool.definition) if drafting.current else "")
+
+    return [
+        Command("&Edit Description", editor.edit_description, "Ctrl+E", drafting.has_tool),
+        Command("Rena&me Tool", editor.edit_name, enabled=drafting.has_tool),
+        Command("&Duplicate Tool", drafting.duplicate, "Ctrl+D", drafting.has_tool),
+        Command("Rem&ove or Restore Tool", drafting.remove_or_restore, enabled=drafting.has_tool),
+        Command("Re&vert Tool", drafting.revert, enabled=drafting.has_draft),
+        None,
+        Command("&Copy Name", copy_name, enabled=drafting.has_tool),
+        Command("Copy De&finition", copy_definition, enabled=drafting.has_tool),
+    ]

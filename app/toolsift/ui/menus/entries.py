@@ -1,0 +1,80 @@
+"""What a menu is made of, and how it is built."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+Keys = QKeySequence.StandardKey
+
+
+class Command(NamedTuple):
+    text: str
+    run: Callable[[], object]
+    keys: str | QKeySequence.StandardKey = ""
+    enabled: Callable[[], bool] | None = None
+    checked: Callable[[], bool] | None = None
+
+
+class Submenu(NamedTuple):
+    """Filled anew each time that it opens."""
+
+    text: str
+    entries: Callable[[], Iterable["Entry"]]
+
+
+# None is a separator.
+Entry = Command | Submenu | QAction | None
+
+
+class MenuFiller(QObject):
+    """Commands are greyed only while their menu is open, so that a shortcut never depends on a stale state."""
+
+    def __init__(self, menu: QMenu, entries: Iterable[Entry] = ()) -> None:
+        super().__init__(menu)
+        self._menu = menu
+        self._commands: dict[QAction, Command] = {}
+        self.source: Callable[[], Iterable[Entry]] | None = None
+        self._fill(entries)
+        menu.aboutToShow.connect(self._show_state)
+        menu.aboutToHide.connect(self._enable_all)
+
+    def _fill(self, entries: Iterable[Entry]) -> None:
+        for entry in entries:
+            if entry is None:
+                self._menu.addSeparator()
+            elif isinstance(entry, QAction):
+                self._menu.addAction(entry)
+            elif isinstance(entry, Submenu):
+                MenuFiller(self._menu.addMenu(entry.text), entry.entries()).source = entry.entries
+            else:
+                action = self._menu.addAction(entry.text)
+                if isinstance(entry.keys, str):
+                    action.setShortcut(QKeySequence(entry.keys))
+                else:
+                    action.setShortcuts(entry.keys)
+                action.setCheckable(entry.checked is not None)
+                action.triggered.connect(self._run)
+                self._commands[action] = entry
+
+    def _run(self) -> None:
+        action = self.sender()
+        if isinstance(action, QAction):
+            command = self._commands[action]
+            if command.enabled is None or command.enabled():
+                command.run()
+
+    def _show_state(self) -> None:
+        if self.source:
+            self._commands.clear()
+            self._menu.clear()
+            self._fill(self.source())
+        for action, command in self._commands.items():
+            action.setEnabled(command.enabled is None or command.enabled())
+            action.setChecked(command.checked is not None and command.checked())
+
+    def _enable_all(self) -> None:
+        for action in self._commands:
+            action.setEnabled(True)

@@ -1,0 +1,33 @@
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from toolsift.samples import samples
+from toolsift.ui.menus.entries import Command, Entry, Keys, Submenu
+from toolsift.ui.widgets.plain import without_mnemonic
+
+if TYPE_CHECKING:
+    from toolsift.ui.window import MainWindow
+
+
+def entries(window: "MainWindow") -> list[Entry]:
+    opening, saving, drafting = window.opening, window.saving, window.drafting
+
+    def recent() -> list[Entry]:
+        names = window.settings.texts("recent")
+        commands: list[Entry] = [
+            Command(without_mnemonic(name), partial(opening.open_paths, [Path(name)])) for name in names
+        ]
+        return commands or [Command("Nothing yet", list, enabled=bool)]
+
+    return [
+        Command("&Open…", opening.choose_files, Keys.Open),
+        Submenu("Open &Recent", recent),
+        Submenu("Sa&mples", lambda: [Command(each.title, partial(opening.open_sample, each)) for each in samples()]),
+        None,
+        Command("&Load Drafts…", saving.choose_edits, enabled=drafting.has_source),
+        Command("&Save Drafts", saving.save, Keys.Save, drafting.has_source),
+        Command("Save Drafts &As…", saving.save_as, "Ctrl+Shift+S", drafting.has_source),
+        None,
+        Command("&Quit", window.close, "Ctrl+Q"),
+    ]

@@ -1,0 +1,156 @@
+"""The state that all views share. They change it through these methods, and redraw on its signals."""
+
+from collections.abc import Hashable
+from functools import cached_property
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from toolsift import limits
+from toolsift.catalogue.catalogue import Catalogue
+from toolsift.catalogue.drafts import Draft, DraftedCatalogue
+from toolsift.catalogue.tool import ToolKey
+from toolsift.project.workspace import Workspace
+from toolsift.ranking.profile import Profile
+from toolsift.ranking.ranker import Ranker
+from toolsift.ranking.selection import Selection
+from toolsift.ranking.what_if import Departures, departed, settings_of
+
+
+class Outcome:
+    """The ranking with the drafts, and the one without."""
+
+    def __init__(self, ranker: Ranker, undrafted: Ranker, prompt: str) -> None:
+        self._undrafted = undrafted
+        self.after = ranker.select(prompt)
+
+    @cached_property
+    def before(self) -> Selection:
+        return self._undrafted.select(self.after.query.prompt) if self.after.catalogue.changes else self.after
+
+
+class Session(QObject):
+    # In this order, and only once the whole state is up to date.
+    sources_changed = Signal()
+    workspace_changed = Signal()
+    profile_changed = Signal()
+    prompt_changed = Signal()
+    ranked = Signal()
+    current_changed = Signal()
+
+    def __init__(self, host: Profile, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.history = QUndoStack(self)
+        self.workspace = Workspace()
+        self.catalogue = DraftedCatalogue(Catalogue())
+        # The host as it is, and with the what-if departures.
+        self.host = self.profile = host
+        self.departures: Departures = {}
+        self.prompt = ""
+        self.current: ToolKey | None = None
+        # Until the author picks a tool, the views follow whichever is first.
+        self.current_is_chosen = False
+        self._make_rankers()
+
+    @property
+    def selection(self) -> Selection:
+        return self.outcome.after
+
+    @property
+    def current_slot(self) -> int | None:
+        return self.catalogue.slot(self.current) if self.current else None
+
+    def set_prompt(self, prompt: str) -> None:
+        if prompt != self.prompt:
+            self.prompt = prompt
+            self._rank()
+            self.prompt_changed.emit()
+            self.ranked.emit()
+
+    def set_host(self, host: Profile, departures: Departures | None = None) -> None:
+        own = {setting.path: setting.value for setting in settings_of(host)}
+        self.departures = {path: value for path, value in (departures or {}).items() if own.get(path, value) != value}
+        self.host, self.profile = host, departed(host, self.departures)
+        self._make_rankers()
+        self.profile_changed.emit()
+        self.ranked.emit()
+
+    def depart(self, path: str, value: float | bool) -> None:
+        self.set_host(self.host, {**self.departures, path: value})
+
+    def reset_departures(self) -> None:
+        self.set_host(self.host)
+
+    def set_current(self, key: ToolKey | None, *, chosen: bool = True) -> None:
+        self.current_is_chosen = chosen and key is not None
+        if key != self.current:
+            self.current = key
+            self.current_changed.emit()
+
+    def start(self, workspace: Workspace) -> None:
+        """Begin afresh, with nothing to undo."""
+        self.current_is_chosen = False
+        self.restore(workspace)
+        self.history.clear()
+
+    def change(self, label: str, workspace: Workspace, about: ToolKey | None = None, burst: Hashable = None) -> None:
+        """Make a change that can be undone. Changes that follow each other in one burst undo as one."""
+        if workspace.checked_sources != self.catalogue.base.sources:
+            Catalogue(workspace.checked_sources)  # Refuses too many tools, before anything is changed.
+        self.history.push(_Change(self, label, workspace, about, burst))
+
+    def draft(self, label: str, draft: Draft, burst: Hashable = None) -> None:
+        self.change(label, self.workspace.with_drafts(self.workspace.drafts.including(draft)), draft.key, burst)
+
+    def restore(self, workspace: Workspace, about: ToolKey | None = None) -> None:
+        previous, self.workspace = self.workspace, workspace
+        base = self.catalogue.base
+        if workspace.checked_sources != base.sources:
+            base = Catalogue(workspace.checked_sources)
+        self.catalogue = DraftedCatalogue(base, workspace.drafts)
+        self._make_rankers()
+        was_current = self.current
+        if about and self.catalogue.slot(about) is not None:
+            self.current, self.current_is_chosen = about, True
+        elif self.current_slot is None:
+            self.current, self.current_is_chosen = None, False
+        if (previous.sources, previous.unchecked) != (workspace.sources, workspace.unchecked):
+            self.sources_changed.emit()
+        self.workspace_changed.emit()
+        self.ranked.emit()
+        if self.current != was_current:
+            self.current_changed.emit()
+
+    def _make_rankers(self) -> None:
+        self.ranker = Ranker(self.catalogue, self.profile)
+        self.undrafted_ranker = Ranker(DraftedCatalogue(self.catalogue.base), self.profile)
+        self._rank()
+
+    def _rank(self) -> None:
+        # A prompt past the limit ranks as a blank one. The prompt's own view says why.
+        prompt = self.prompt if len(self.prompt) <= limits.PROMPT_CHARACTERS else ""
+        self.outcome = Outcome(self.ranker, self.undrafted_ranker, prompt)
+
+
+class _Change(QUndoCommand):
+    def __init__(self, session: Session, label: str, new: Workspace, about: ToolKey | None, burst: Hashable) -> None:
+        super().__init__(label)
+        self._session = session
+        self._old, self._new = session.workspace, new
+        self._about = about
+        self._burst = burst
+
+    def id(self) -> int:
+        return -1 if self._burst is None else 1
+
+    def mergeWith(self, other: QUndoCommand) -> bool:
+        if not isinstance(other, _Change) or (other._about, other._burst) != (self._about, self._burst):
+            return False
+        self._new = other._new
+        return True
+
+    def redo(self) -> None:
+        self._session.restore(self._new, self._about)
+
+    def undo(self) -> None:
+        self._session.restore(self._old, self._about)

@@ -1,0 +1,39 @@
+"""What the window remembers between runs. A value that is missing or damaged reads as its default."""
+
+import json
+
+from PySide6.QtCore import QByteArray, QSettings
+
+_MOST_RECENT = 10
+
+
+class Settings:
+    def __init__(self, store: QSettings) -> None:
+        self._store = store
+
+    @classmethod
+    def of_user(cls) -> "Settings":
+        return cls(QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "toolsift", "toolsift"))
+
+    def text(self, key: str, default: str = "") -> str:
+        value = self._store.value(key)
+        return value if isinstance(value, str) else default
+
+    def state(self, key: str) -> QByteArray:
+        value = self._store.value(key)
+        return value if isinstance(value, QByteArray) else QByteArray()
+
+    def texts(self, key: str) -> list[str]:
+        # As JSON, since QSettings reads a list of one back as a plain string.
+        try:
+            values = json.loads(self.text(key, "[]"))
+        except ValueError:
+            return []
+        return [value for value in values if isinstance(value, str)] if isinstance(values, list) else []
+
+    def keep(self, key: str, value: str | QByteArray | list[str]) -> None:
+        self._store.setValue(key, json.dumps(value) if isinstance(value, list) else value)
+        self._store.sync()
+
+    def keep_recent(self, key: str, value: str, most: int = _MOST_RECENT) -> None:
+        self.keep(key, list(dict.fromkeys([value, *self.texts(key)]))[:most])

@@ -1,0 +1,1 @@
+"""The column on the left: sources, drafts and prompts to try."""

@@ -1,0 +1,62 @@
+"""Layouts written as what they hold. A pair gives a widget its stretch, and None is empty space."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QLayout, QSplitter, QTabBar, QVBoxLayout, QWidget
+
+Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
+GAP = 8
+
+
+def row(*parts: Part, gap: int = GAP, margin: int = 0) -> QBoxLayout:
+    return _filled(QHBoxLayout(), parts, gap, margin)
+
+
+def column(*parts: Part, gap: int = GAP, margin: int = 0) -> QBoxLayout:
+    return _filled(QVBoxLayout(), parts, gap, margin)
+
+
+def _filled(layout: QBoxLayout, parts: tuple[Part, ...], gap: int, margin: int) -> QBoxLayout:
+    layout.setSpacing(gap)
+    layout.setContentsMargins(margin, margin, margin, margin)
+    for part in parts:
+        item, stretch = part if isinstance(part, tuple) else (part, 0)
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item, stretch)
+        else:
+            layout.addWidget(item, stretch)
+    return layout
+
+
+def panel(layout: QLayout, role: str = "") -> QFrame:
+    frame = QFrame()
+    frame.setProperty("role", role)
+    frame.setLayout(layout)
+    return frame
+
+
+def card(layout: QLayout) -> QFrame:
+    return panel(layout, "card")
+
+
+def splitter(name: str, *parts: tuple[QWidget, int], vertical: bool = False) -> QSplitter:
+    """Parts with their first sizes. The window remembers a splitter's sizes by its name."""
+    widget = QSplitter(Qt.Orientation.Vertical if vertical else Qt.Orientation.Horizontal)
+    widget.setObjectName(name)
+    widget.setHandleWidth(GAP)
+    widget.setChildrenCollapsible(False)
+    for part, _ in parts:
+        widget.addWidget(part)
+    widget.setSizes([size for _, size in parts])
+    return widget
+
+
+def tabs(name: str, *titles: str) -> QTabBar:
+    bar = QTabBar()
+    bar.setAccessibleName(name)
+    bar.setExpanding(False)
+    bar.setUsesScrollButtons(False)
+    for title in titles:
+        bar.addTab(title)
+    return bar

@@ -1,0 +1,54 @@
+"""A message in place, above the view, that does not stop the work."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QSizePolicy
+
+from toolsift.ui.widgets.layouts import row
+from toolsift.ui.widgets.plain import button, flat_button, label, set_role, showable, tooltip
+
+_LONGEST = 700
+_MOST_LINES = 6
+
+
+class Notice(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self._message = label(wrap=True)
+        self._message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._message.setMinimumWidth(1)
+        self._offer = button("", self._accept_offer)
+        self._offered: Callable[[], object] | None = None
+        layout = row((self._message, 1), self._offer, flat_button("✕", self.hide, "Dismiss"))
+        layout.setContentsMargins(10, 4, 4, 4)
+        self.setLayout(layout)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        self.hide()
+
+    def text(self) -> str:
+        return "" if self.isHidden() else self._message.text()
+
+    def say(
+        self,
+        message: str,
+        kind: Literal["", "warning", "error"] = "",
+        offer: tuple[str, Callable[[], object]] | None = None,
+    ) -> None:
+        brief = "\n".join(message[:_LONGEST].split("\n")[:_MOST_LINES])
+        self._message.setText(showable(brief if brief == message else f"{brief}…"))
+        self._message.setToolTip("" if brief == message else tooltip(message))
+        title, self._offered = offer or ("", None)
+        self._offer.setText(title)
+        self._offer.setVisible(offer is not None)
+        set_role(self, f"notice-{kind}".rstrip("-"))
+        self.show()
+
+    def fail(self, error: object) -> None:
+        self.say(str(error), "error")
+
+    def _accept_offer(self) -> None:
+        self.hide()
+        if self._offered:
+            self._offered()

@@ -1,0 +1,61 @@
+"""A read-only pane of formatted text, and the pieces that it is written with. Each piece escapes its text."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QTextBrowser
+
+from toolsift.ranking.explanation import Mark
+from toolsift.ui.theme import colours
+from toolsift.ui.widgets.plain import escaped
+
+
+class RichPane(QTextBrowser):
+    def __init__(self, name: str) -> None:
+        super().__init__(openLinks=False)
+        self.setAccessibleName(name)
+        self.document().setDocumentMargin(2)
+        self._markup = ""
+
+    def show_markup(self, markup: str, *, keep_place: bool = False) -> None:
+        if markup != self._markup:
+            self._markup, place = markup, self.verticalScrollBar().value()
+            self.setHtml(markup)
+            self.verticalScrollBar().setValue(place if keep_place else 0)
+
+    def loadResource(self, kind: int, name: QUrl | str) -> None:
+        """Nothing here is ever loaded from a file or a network."""
+
+
+def paragraph(markup: str, *, above: int = 0) -> str:
+    return f'<p style="margin: {above}px 0 4px 0">{markup}</p>'
+
+
+def inked(text: str, colour: QColor) -> str:
+    return f'<span style="color: {colour.name()}">{escaped(text)}</span>'
+
+
+def muted(text: str) -> str:
+    return inked(text, colours().muted)
+
+
+def strong(text: str) -> str:
+    return f'<span style="font-weight: 600">{escaped(text)}</span>'
+
+
+def heading(text: str) -> str:
+    return paragraph(f'<span style="font-weight: 600">{muted(text)}</span>', above=10)
+
+
+def link(text: str, target: str) -> str:
+    return f'<a href="{escaped(target)}" style="color: {colours().accent.name()}">{escaped(text)}</a>'
+
+
+def marked(text: str, marks: Iterable[Mark]) -> str:
+    scheme, pieces, done = colours(), [], 0
+    for start, end, series in marks:
+        style = f"background-color: {scheme.series_tint(series).name()}; text-decoration: underline"
+        pieces += [escaped(text[done:start]), f'<span style="{style}">{escaped(text[max(start, done) : end])}</span>']
+        done = end
+    return "".join([*pieces, escaped(text[done:])])
