@@ -7,6 +7,7 @@ usage: python3 packaging/dev.py COMMAND [ARGS...]
   test [ARGS...]   run the tests; ARGS go to pytest
   lint             check style, formatting, types and import rules
   bench [ARGS...]  run the benchmarks
+  screenshots      take the manual's screenshots again
   pin              rewrite packaging/constraints.txt with the newest versions
 """
 
@@ -63,19 +64,23 @@ def run(args: Sequence[str]) -> int:
     return call(["python", "-m", "toolsift", *args], os.environ, cwd=None)
 
 
-def call_with_qt(module: str, args: Sequence[str]) -> int:
+def call_with_qt(*args: str) -> int:
     environ = offscreen_by_default(os.environ)
     qt_libraries.ensure(environ)
     VENV.ensure()
-    return call(["python", "-m", module, *args], environ)
+    return call(["python", *args], environ)
 
 
 def test(args: Sequence[str]) -> int:
-    return call_with_qt("pytest", pytest_arguments(args))
+    return call_with_qt("-m", "pytest", *pytest_arguments(args))
 
 
 def bench(args: Sequence[str]) -> int:
-    return call_with_qt("tests.benchmarks", args)
+    return call_with_qt("-m", "tests.benchmarks", *args)
+
+
+def screenshots() -> int:
+    return call_with_qt("packaging/screenshots.py")
 
 
 def lint() -> int:
@@ -99,7 +104,7 @@ def pin() -> int:
 def main(argv: Sequence[str]) -> int:
     # Not argparse: everything after the command, --help included, belongs to the program it starts.
     with_arguments: dict[str, Callable[[Sequence[str]], int]] = {"run": run, "test": test, "bench": bench}
-    without_arguments: dict[str, Callable[[], int]] = {"lint": lint, "pin": pin}
+    without_arguments: dict[str, Callable[[], int]] = {"lint": lint, "pin": pin, "screenshots": screenshots}
     name, *args = argv or [""]
     if name in ("-h", "--help", "help"):
         print(__doc__)

@@ -25,3 +25,43 @@ def _user_folders(tmp_path_factory):
         for kind in ("config", "data", "cache", "state"):
             patch.setenv(f"XDG_{kind.upper()}_HOME", str(tmp_path_factory.mktemp(kind)))
         yield
+
+
+@pytest.fixture
+def open_window(qtbot, tmp_path):
+    """Opens a window on a catalogue, or on the sample, and gives the author who sits at it."""
+    from PySide6.QtCore import QSettings
+
+    from tests.author import Author
+    from toolsift.catalogue.drafts import DraftedCatalogue
+    from toolsift.launch import Launch
+    from toolsift.ranking.profiles import load_profile
+    from toolsift.ui.application import application
+    from toolsift.ui.settings import Settings
+    from toolsift.ui.window import MainWindow
+
+    def open_window(catalogue=None, prompt=None, profile="verb-gate"):
+        application()
+        launch = Launch(None if catalogue is None else DraftedCatalogue(catalogue), load_profile(profile), prompt)
+        window = MainWindow(launch, Settings(QSettings(str(tmp_path / "settings.ini"), QSettings.Format.IniFormat)))
+        qtbot.addWidget(window, before_close_func=MainWindow.close_without_asking)
+        with qtbot.waitActive(window):
+            window.show()
+            window.activateWindow()
+        return Author(window)
+
+    return open_window
+
+
+@pytest.fixture
+def choose_file(monkeypatch):
+    """Answers the next file dialogs, which belong to the system, with a path."""
+    from PySide6.QtWidgets import QFileDialog
+
+    def choose_file(path):
+        monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([str(path)], ""))
+        monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(path))
+        for dialog in ("getOpenFileName", "getSaveFileName"):
+            monkeypatch.setattr(QFileDialog, dialog, lambda *_: (str(path), ""))
+
+    return choose_file

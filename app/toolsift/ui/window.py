@@ -58,6 +58,7 @@ class MainWindow(QMainWindow):
         # Otherwise a file dropped on an editor would be typed into it as its address.
         for editor in self.findChildren(QPlainTextEdit):
             editor.setAcceptDrops(False)
+        self.setMinimumSize(1000, 600)
         self.resize(1280, 720)
         self.restoreGeometry(self.settings.state("layout/window"))
         for each in self.findChildren(QSplitter):

@@ -65,7 +65,7 @@ class SideBySide(QWidget):
         )
         self.original.show_markings((start, end, removed) for start, end in diff.removed)
         matched = [
-            (start, end, marking(scheme.series_tint(series), underline=scheme.series(series), ink=scheme.text))
+            (start, end, marking(scheme.series_tint(series), underline=scheme.series(series)))
             for start, end, series in marks
         ]
         self.draft.show_markings([(start, end, added) for start, end in diff.added] + matched)

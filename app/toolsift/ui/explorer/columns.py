@@ -129,7 +129,7 @@ NAME = Column(
 SCORE = Column(
     "Score",
     "The score, with a colour for each component",
-    "0" * 13,
+    "0" * 12,
     lambda row: number(row.score),
     _by_score,
     lambda showing: showing.ranking,
@@ -137,8 +137,8 @@ SCORE = Column(
 STAGE = Column(
     "Stage",
     "How far it got",
-    "Sent on verb alone",
-    lambda row: "Sent on verb alone" if row.is_sent_on_verb_alone else row.stage.label,
+    "Sent, verb only",
+    lambda row: "Sent, verb only" if row.is_sent_on_verb_alone else row.stage.label,
     lambda outcome: outcome.after.stages,
     lambda showing: showing.scores,
 )

@@ -44,7 +44,7 @@ class RankingDelegate(QStyledItemDelegate):
         elif text := column.text(row):
             if column.part and (part := row.part(column.part)):
                 width = self._metrics.horizontalAdvance(text) + 8
-                ground = QRect(area.right() + 4 - width, area.top() + 3, width, area.height() - 6)
+                ground = QRect(area.right() + 4 - width, area.top() + 2, width, area.height() - 4)
                 painter.fillRect(ground, self._scheme.series_tint(part.series))
             painter.setPen(self._ink(column, row))
             elided = self._metrics.elidedText(showable(text), _ELIDE, area.width())
@@ -72,8 +72,8 @@ class RankingDelegate(QStyledItemDelegate):
             if start < visible:
                 left = area.left() + metrics.horizontalAdvance(name[:start])
                 width = metrics.horizontalAdvance(name[start : min(end, visible)])
-                painter.fillRect(left - 1, area.top() + 3, width + 2, area.height() - 6, scheme.series_tint(series))
-                painter.fillRect(left - 1, area.bottom() - 3, width + 2, 1, scheme.series(series))
+                painter.fillRect(left - 1, area.top() + 2, width + 2, area.height() - 4, scheme.series_tint(series))
+                painter.fillRect(left - 1, area.bottom() - 2, width + 2, 1, scheme.series(series))
         painter.setPen(scheme.muted if row.is_dim else scheme.text)
         painter.drawText(area, _LEFT, shown)
         if row.stage is Stage.REMOVED:

@@ -10,7 +10,7 @@ from toolsift.ui.explorer.table_model import RankingModel
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.copying import copy_selected_rows
 
-_LEAST_NAME = "0" * 30
+_LEAST_NAME = "0" * 32
 
 
 class RankingView(QTableView):
@@ -31,7 +31,7 @@ class RankingView(QTableView):
         rows.hide()
         rows.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         rows.setMinimumSectionSize(1)
-        rows.setDefaultSectionSize(self.fontMetrics().height() + 8)
+        rows.setDefaultSectionSize(self.fontMetrics().height() + 5)
         header.setMinimumSectionSize(16)
         header.setHighlightSections(False)
         header.setSortIndicatorShown(True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QWidget
 
 from toolsift.ui.session import Session
 from toolsift.ui.sidebar.draft_list import DraftList
@@ -12,10 +12,9 @@ from toolsift.ui.widgets.layouts import column, panel, row
 from toolsift.ui.widgets.plain import flat_button, label
 
 
-class Sidebar(QFrame):
+class Sidebar(QWidget):
     def __init__(self, session: Session, add_source: Callable[[], None], save_drafts: Callable[[], object]) -> None:
         super().__init__()
-        self.setProperty("role", "sidebar")
         self.setMinimumWidth(140)
         self._session = session
         self.sources = SourceList(session)

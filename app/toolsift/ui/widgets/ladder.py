@@ -111,7 +111,7 @@ class Ladder(QWidget):
                 area.adjust(0, 0, -metrics.horizontalAdvance(move.text) - 3, 0)
             painter.setPen(scheme.text if 0 < rank <= selection.top else scheme.muted)
             name = showable(selection.catalogue.tool(slot).name[:300])
-            painter.drawText(area, _LEFT, metrics.elidedText(name, Qt.TextElideMode.ElideLeft, area.width()))
+            painter.drawText(area, _LEFT, metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, area.width()))
 
     def _paint_lines(self, painter: QPainter, left: list[int], right: list[int]) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)

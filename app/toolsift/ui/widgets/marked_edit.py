@@ -42,7 +42,8 @@ def _as_shown(text: str) -> str:
 class MarkedEdit(QPlainTextEdit):
     """Qt changes line ends and no-break spaces, so each edit is spliced into the real text instead."""
 
-    edited = Signal(str)
+    # Carries a str. Signal(str) would pass it through Qt, which drops what it cannot hold.
+    edited = Signal(object)
 
     def __init__(self, name: str) -> None:
         super().__init__()

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy, QToolButton, QWi
 W = TypeVar("W", bound=QWidget)
 
 _LONGEST_TOOLTIP = 1200
-_UNSHOWABLE = re.compile(r"[\ud800-\udfff\0]")
+_UNSHOWABLE = re.compile(r"[\ud800-\udfff\0]|^\ufeff")
 
 
 def showable(text: str) -> str:

@@ -1,0 +1,109 @@
+"""Drives the window as an author does: with keys and clicks, reading only what is shown."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
+
+from toolsift.ui.explorer.columns import COLUMNS, NAME
+
+CTRL = Qt.KeyboardModifier.ControlModifier
+LEFT = Qt.MouseButton.LeftButton
+
+
+class Author:
+    def __init__(self, window):
+        self.window = window
+        self.session = window.session
+        self.prompt, self.filter, self.table, self.draft = (
+            self.only(name) for name in ("prompt", "filter", "ranking", "draft")
+        )
+        self.editor = window.explorer.editor
+
+    def only(self, name):
+        (widget,) = self.window.findChildren(QWidget, name)
+        return widget
+
+    def press(self, keys, widget=None):
+        QTest.keySequence(widget or QApplication.focusWidget() or self.window, keys)
+
+    def type(self, widget, text, *, at=None):
+        """Type over everything, or at "start" or "end"."""
+        widget.setFocus()
+        self.press({None: "Ctrl+A", "start": "Ctrl+Home", "end": "Ctrl+End"}[at], widget)
+        if text:
+            QTest.keyClicks(widget, text)
+        else:
+            QTest.keyClick(widget, Qt.Key.Key_Delete)
+
+    def click(self, widget):
+        QApplication.processEvents()
+        QTest.mouseClick(widget, LEFT)
+
+    def click_tab(self, bar, title):
+        QApplication.processEvents()
+        at = next(at for at in range(bar.count()) if bar.tabText(at).startswith(title))
+        QTest.mouseClick(bar, LEFT, pos=bar.tabRect(at).center())
+
+    def click_cell(self, view, index):
+        QApplication.processEvents()
+        view.scrollTo(index)
+        QTest.mouseClick(view.viewport(), LEFT, pos=view.visualRect(index).center())
+
+    def pick(self, name):
+        self.click_cell(self.table, self.table.model().index(self.names().index(name), COLUMNS.index(NAME)))
+
+    def show_stage(self, title):
+        self.click_tab(self.window.explorer.table.stages, title)
+
+    def choose(self, combo, text):
+        QTest.keyClick(combo, Qt.Key.Key_Home)
+        for _ in range(combo.findText(text)):
+            QTest.keyClick(combo, Qt.Key.Key_Down)
+        assert combo.currentText() == text
+
+    def choose_host(self, profile):
+        self.choose(self.window.prompt_bar.hosts, profile)
+
+    def menu(self, *path):
+        holder = self.window.menuBar()
+        for title in path:
+            action = next(each for each in holder.actions() if each.text().replace("&", "").startswith(title))
+            if holder := action.menu():
+                holder.aboutToShow.emit()
+        assert action.isEnabled()
+        action.trigger()
+
+    def question(self):
+        return next((box for box in self.window.findChildren(QMessageBox) if box.isVisible()), None)
+
+    def answer(self, text):
+        self.click(next(each for each in self.question().buttons() if each.text().replace("&", "") == text))
+
+    def column(self, title):
+        model = self.table.model()
+        at = next(at for at in range(model.columnCount()) if model.headerData(at, Qt.Orientation.Horizontal) == title)
+        assert not self.table.isColumnHidden(at), f"{title} is hidden"
+        return [model.index(row, at).data() for row in range(model.rowCount())]
+
+    def names(self):
+        return self.column("Tool")
+
+    def cell(self, name, title):
+        return self.column(title)[self.names().index(name)]
+
+    @property
+    def selected(self):
+        (index,) = self.table.selectionModel().selectedRows(COLUMNS.index(NAME))
+        return index.data()
+
+    @property
+    def why(self):
+        return self.window.explorer.detail.why.toPlainText()
+
+    @property
+    def notice(self):
+        return self.window.notice.text()
+
+
+def marked_words(editor):
+    return [selection.cursor.selectedText() for selection in editor.extraSelections()]

@@ -1,0 +1,142 @@
+import json
+
+from PySide6.QtTest import QTest
+
+from tests.author import marked_words
+from tests.support import catalogue_of, definition
+
+TOOLS = catalogue_of(
+    definition("refund", "Returns a payment.", amount="In cents"),
+    cancel="Gives the money back, and ends an order.",
+    balance="Shows money held.",
+)
+
+
+def drafted(author):
+    return {draft.key.name: draft.tool for draft in author.session.workspace.drafts}
+
+
+def test_the_cursor_and_the_selection_stay_while_rows_move(open_window):
+    author = open_window(TOOLS, "customer money back")
+    author.show_stage("No score")
+    author.pick("refund")
+    author.type(author.draft, "Customer money back. ", at="start")
+    assert author.draft.toPlainText() == "Customer money back. Returns a payment."
+    assert (author.selected, author.cell("refund", "#"), author.cell("refund", "Δ")) == ("refund", "1", "▲in")
+    assert [author.editor.ladder.slots_shown(side) for side in (0, 1)] == [[1, 2, 0], [0, 1, 2]]
+
+
+def test_the_word_diff_marks_both_sides(open_window):
+    author = open_window(TOOLS)
+    author.type(author.draft, "Reverses a payment fully.")
+    assert marked_words(author.editor.description.original) == ["Returns"]
+    assert marked_words(author.draft) == ["Reverses", "fully"]
+
+
+def test_what_was_not_typed_over_is_kept_exactly(open_window):
+    text = "\ufeffOne\r\ntwo\u00a0🙂\u2028three \ud83d\r\nend"
+    author = open_window(catalogue_of(odd=text))
+    author.type(author.draft, "!", at="end")
+    author.type(author.draft, ">", at="start")
+    assert drafted(author)["odd"].description == f">{text}!"
+
+
+def test_typing_back_the_original_leaves_no_draft(open_window):
+    author = open_window(TOOLS)
+    author.type(author.draft, "x", at="end")
+    author.press("Backspace")
+    assert not drafted(author)
+
+
+def test_undo_and_redo_cross_tools(open_window):
+    author = open_window(TOOLS)
+    author.type(author.draft, " First.", at="end")
+    author.pick("cancel")
+    author.type(author.draft, " Second.", at="end")
+    author.press("Ctrl+Z")
+    assert list(drafted(author)) == ["refund"]
+    author.press("Ctrl+Z")
+    assert (drafted(author), author.selected) == ({}, "refund")
+    author.press("Ctrl+Shift+Z")
+    assert author.draft.toPlainText() == "Returns a payment. First."
+
+
+def test_a_rename_changes_the_verb_and_is_warned_of(open_window):
+    author = open_window(TOOLS, "list money")
+    author.pick("balance")
+    author.type(author.editor.name, "get_balance")
+    assert (author.selected, author.cell("get_balance", "Verb")) == ("get_balance", "Read")
+    assert "breaks callers" in author.editor.note.text()
+    author.type(author.editor.name, "")
+    assert "needs a name" in author.editor.note.text()
+    author.press("Ctrl+Z")
+    assert author.editor.name.text() == author.selected == "balance"
+
+
+def test_an_input_can_be_described(open_window):
+    author = open_window(TOOLS)
+    author.click_tab(author.editor.tabs, "Inputs")
+    author.type(author.editor.input.draft, ", as a whole number", at="end")
+    assert drafted(author)["refund"].parameters == {"amount": "In cents, as a whole number"}
+
+
+def test_a_schema_applies_once_it_is_valid_and_is_kept_until_then(open_window):
+    author = open_window(TOOLS)
+    schema = author.editor.schema.draft
+    author.click_tab(author.editor.tabs, "Schema")
+    author.type(schema, '{"properties": {"id": {}}')
+    assert author.editor.note.text().startswith("Not applied yet: line 1")
+    author.pick("cancel")
+    author.pick("refund")
+    author.type(schema, "}", at="end")
+    assert drafted(author)["refund"].input_schema == {"properties": {"id": {}}}
+    assert schema.toPlainText() == '{"properties": {"id": {}}}'
+
+
+def test_a_broad_tool_can_be_split(open_window):
+    author = open_window(TOOLS, "money")
+    author.pick("cancel")
+    author.click(author.editor.duplicate)
+    QTest.keyClicks(author.editor.name, "return_money")
+    assert author.names()[0] == author.selected == "return_money"
+    author.pick("cancel")
+    author.click(author.editor.remove)
+    assert (author.names()[-1], author.cell("cancel", "Stage")) == ("cancel", "Removed")
+    assert author.draft.isReadOnly()
+    author.click(author.editor.revert)
+    assert author.cell("cancel", "Stage") == "Sent"
+    author.menu("Edit", "Revert All")
+    assert "return_money" not in author.names()
+
+
+def test_drafts_are_saved_and_loaded(open_window, choose_file, tmp_path):
+    author = open_window(TOOLS)
+    author.type(author.draft, "Money back.")
+    assert author.window.isWindowModified()
+    choose_file(tmp_path / "edits.json")
+    author.press("Ctrl+S")
+    saved = json.loads((tmp_path / "edits.json").read_text())
+    assert saved == {"edits": [{"tool": "refund", "source": "tools", "description": "Money back."}]}
+    assert not author.window.isWindowModified()
+
+    other = open_window(TOOLS)
+    other.menu("File", "Load Drafts")
+    assert other.draft.toPlainText() == "Money back."
+
+
+def test_closing_with_unsaved_drafts_asks_first(open_window, choose_file, tmp_path):
+    author = open_window(TOOLS)
+    author.type(author.draft, "Changed.")
+    author.window.close()
+    author.answer("Cancel")
+    assert author.window.isVisible()
+
+    choose_file(tmp_path / "missing" / "edits.json")
+    author.window.close()
+    author.answer("Save")
+    assert author.window.isVisible()
+    assert author.notice.startswith("Cannot write")
+
+    author.window.close()
+    author.answer("Discard")
+    assert not author.window.isVisible()
