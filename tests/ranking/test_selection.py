@@ -48,7 +48,7 @@ def test_matched_words_and_the_verb_are_marked_in_their_series():
         ("list_labels", "Sent, 2nd of 2. It scores on its verb alone"),
         ("list_drafts", "it is 3rd, and the host sends 2. It ties with the last tool sent, at 3,"),
         ("other", "it is 4th, and the host sends 2. It is 2 short"),
-        ("delete_mail", "a Delete tool (“delete”), and the prompt asks for List (“find”)."),
+        ("delete_mail", "its verb is Delete, but “find” asks for List."),
         ("delete_mail", "With the gate off it would be 4th."),
         ("delete_label", "With the gate off it would still have no score."),
         ("ping", "No score: none of the prompt’s words"),

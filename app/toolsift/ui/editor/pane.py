@@ -44,7 +44,8 @@ class EditorPane(QWidget):
         self.description.draft.setPlaceholderText("Say what it does, when to use it and what it returns")
         self.input = SideBySide("input description", session.history)
         self.schema = SideBySide("input schema", session.history)
-        self.schema.setFont(code_font(self.font()))
+        for editor in (self.schema.original, self.schema.draft):
+            editor.setFont(code_font(self.font()))
         self._pages = QStackedWidget()
         for page in (self.description, self.input, self.schema):
             self._pages.addWidget(page)

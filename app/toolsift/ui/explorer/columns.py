@@ -114,11 +114,11 @@ def _ungated(row: Row) -> str:
     return ordinal(rank) if rank else "no score"
 
 
-RANK = Column("#", "Rank", "0000", lambda row: str(row.rank or ""), _by_rank, lambda showing: showing.scores, True)
+RANK = Column("#", "Rank", "00000", lambda row: str(row.rank or ""), _by_rank, lambda showing: showing.scores, True)
 MOVE = Column(
     "Δ",
     "How far the drafts move it",
-    "▼out",
+    "▼000",
     lambda row: row.move.text,
     _by_move,
     lambda showing: showing.scores and showing.drafts,
@@ -183,7 +183,7 @@ COLUMNS = (
     Column(
         "Tokens",
         "An estimate of what its definition costs",
-        "Tokens",
+        "≈00,000",
         lambda row: f"≈{row.tool.estimated_tokens:,}",
         _by_tool("tokens", lambda tool: -tool.estimated_tokens),
         lambda showing: not showing.ranking,

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 from toolsift.catalogue.inputs import Input, inputs_of
 from toolsift.catalogue.tool import Schema
 from toolsift.ui.theme import bold, colours
-from toolsift.ui.widgets.layouts import column
+from toolsift.ui.widgets.layouts import column, panel
 from toolsift.ui.widgets.plain import escaped, showable, tooltip
 from toolsift.ui.widgets.rich_pane import RichPane, muted, paragraph
 
@@ -25,7 +25,7 @@ class InputsTree(QWidget):
         self.tree.setAccessibleName("Inputs")
         self.tree.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.about = RichPane("About the input")
-        self.setLayout(column((self.tree, 3), (self.about, 2), gap=4))
+        self.setLayout(column((self.tree, 3), panel(column(), "rule"), (self.about, 2), gap=4))
         self._schema: Schema | None = None
         self.tree.itemExpanded.connect(self._fill)
         self.tree.currentItemChanged.connect(self._describe)

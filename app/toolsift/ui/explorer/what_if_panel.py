@@ -16,7 +16,7 @@ class WhatIfPanel(QFrame):
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent, Qt.WindowType.Popup)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setProperty("role", "card")
+        self.setProperty("role", "popup")
         self._session = session
         self.controls: dict[str, Control] = {}
         self._settings = settings_of(session.host)
