@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import NamedTuple
 
+from toolsift.catalogue.address import Address
 from toolsift.catalogue.tool import Tool
 
 
@@ -21,7 +22,13 @@ class Source:
     tools: tuple[Tool, ...] = field(repr=False)
     # Where it came from, in words for people.
     location: str = ""
+    # How to load it again, and which of the sources found there it is. A paste has no address.
+    address: Address | None = None
+    part: str = ""
+    # In words for people, such as "OpenAPI 3.1".
     format: str = ""
+    # A server's own account of itself.
+    title: str = ""
     instructions: str = ""
     # About the source as a whole, such as entries that were skipped. A tool carries its own.
     problems: tuple[str, ...] = ()
