@@ -1,0 +1,1 @@
+"""Lists the tools of running MCP servers."""
