@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from toolsift.errors import ReadError
-from toolsift.jsontext import parse_json
+from toolsift.jsontext import parse_json, unfenced
 
 
 @given(st.text('[]{}"\\é'))
@@ -24,3 +24,15 @@ def test_numbers_that_json_cannot_hold_are_kept_as_text():
 
 def test_a_line_break_typed_into_a_string_is_kept():
     assert parse_json('"one\n\ttwo"') == "one\n\ttwo"
+
+
+def test_comments_and_trailing_commas_are_allowed_outside_strings():
+    assert parse_json('/* " */ {"a": ["//,]", "\\"/*", ], // b\n}') == {"a": ["//,]", '"/*']}
+
+
+def test_json_in_a_fence_keeps_its_line_numbers():
+    assert parse_json(unfenced("Try this:\n```sh\nrun\n```\n```json\n[1]\n```\nGood luck.")) == [1]
+    with pytest.raises(ReadError, match="line 3, column 6"):
+        parse_json(unfenced('Try this:\n```\n{"a" 1}\n```'))
+    with pytest.raises(ReadError, match="2 fenced blocks"):
+        unfenced("```\n[]\n```\n```\n[]\n```")

@@ -1,7 +1,9 @@
 """JSON in and out, within the limits and with errors that give the place."""
 
 import json
-from typing import Any
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -9,9 +11,64 @@ from toolsift import limits
 from toolsift.errors import ReadError
 
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
+_COMMENT = r"//[^\r\n]*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
+# Strings are matched so that nothing inside one is taken for a comment.
+_STRING_OR_EXTRA = re.compile(rf'("(?:[^"\\]++|\\.)*+"?)|{_COMMENT}|,(?=(?:\s++|{_COMMENT})*+[\]}}])', re.DOTALL)
+_FENCE = re.compile(r"^[ \t]*+(`{3,}+|~{3,}+)[ \t]*+([\w+-]*+)[^`\n]*+$", re.MULTILINE)
+_JSON_START = re.compile(r'\s*+(?:\{|\[\s*+[{\["\]]|/[/*])')
+
+
+class Fence(NamedTuple):
+    """A fenced block of Markdown, and where its content lies in the text."""
+
+    language: str
+    start: int
+    end: int
 
 
 def parse_json(text: str) -> Any:
+    """Comments and trailing commas are allowed, and cost nothing where there are none."""
+    try:
+        return _parse_plain(text)
+    except ReadError:
+        plain = without_extras(text)
+        if plain == text:
+            raise
+    return _parse_plain(plain)
+
+
+def without_extras(text: str) -> str:
+    """Spaces take the place of comments and trailing commas, so that every position holds."""
+    return _STRING_OR_EXTRA.sub(lambda match: match[1] or blanked(match[0]), text)
+
+
+def blanked(text: str) -> str:
+    return "\n".join(" " * len(line) for line in text.split("\n"))
+
+
+def fences(text: str) -> Iterator[Fence]:
+    opening = None
+    for mark in _FENCE.finditer(text):
+        if opening is None:
+            opening = mark
+        elif mark[1].startswith(opening[1]) and not mark[2]:
+            yield Fence(opening[2].lower(), opening.end() + 1, mark.start())
+            opening = None
+    if opening:
+        yield Fence(opening[2].lower(), min(opening.end() + 1, len(text)), len(text))
+
+
+def unfenced(text: str) -> str:
+    """The JSON in a Markdown fence, still on its own line numbers. Any other text comes back as it is."""
+    if _JSON_START.match(text):
+        return text
+    blocks = [fence for fence in fences(text) if text[fence.start : fence.end].lstrip().startswith(("{", "[", "/"))]
+    if len(blocks) > 1:
+        raise ReadError(f"found {len(blocks)} fenced blocks of JSON, but expected one.")
+    return blanked(text[: blocks[0].start]) + text[blocks[0].start : blocks[0].end] if blocks else text
+
+
+def _parse_plain(text: str) -> Any:
     if not text.strip():
         raise ReadError("it is empty.")
     check_nesting(text)

@@ -12,7 +12,7 @@ from toolsift.catalogue.catalogue import Catalogue, only_match
 from toolsift.catalogue.drafts import Draft, DraftedCatalogue, Drafts, addition
 from toolsift.catalogue.tool import Tool, ToolKey
 from toolsift.errors import ReadError, ToolsiftError
-from toolsift.jsontext import compact, parse_json, pretty
+from toolsift.jsontext import compact, parse_json, pretty, unfenced
 from toolsift.validation import Model, validated
 from toolsift.wording import did_you_mean, joined
 
@@ -134,7 +134,7 @@ def parse_edits(document: object) -> list[Edit]:
 
 def load_edits(path: Path, catalogue: DraftedCatalogue) -> Drafts:
     with files.reading(path):
-        return apply_edits(catalogue, parse_edits(parse_json(files.read_text(path))))
+        return apply_edits(catalogue, parse_edits(parse_json(unfenced(files.read_text(path)))))
 
 
 def edits_document(drafts: Drafts) -> dict[str, Any]:

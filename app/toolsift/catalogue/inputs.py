@@ -1,28 +1,40 @@
 """An input schema as the tree of inputs that a person reads it as."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import unquote
 
-from toolsift.catalogue.tool import Schema
+from toolsift.catalogue.tool import Pointer, Schema
 from toolsift.jsontext import compact
 
+_INDEX = re.compile(r"0|[1-9][0-9]{0,9}")
 _COMBINERS = ("anyOf", "oneOf", "allOf")
 _CONSTRAINTS = ("default", "const", "format", "pattern", "minimum", "maximum", "minLength", "maxLength")
 
 
-def follow(root: Any, reference: str) -> Any:
-    """What a local `$ref` points at, or None. Nothing is ever fetched."""
+def locate(root: Any, reference: str) -> tuple[Any, Pointer]:
+    """What a local `$ref` points at, or None, and the way there. Nothing is ever fetched."""
     if reference != "#" and not reference.startswith("#/"):
-        return None
+        return None, ()
     value = root
+    way: list[str | int] = []
     for escaped in reference.split("/")[1:]:
         step = unquote(escaped).replace("~1", "/").replace("~0", "~")
-        if isinstance(value, list):
-            value = dict(zip(map(str, range(len(value))), value, strict=True))
-        value = value.get(step) if isinstance(value, dict) else None
-    return value
+        if isinstance(value, dict) and step in value:
+            value = value[step]
+            way.append(step)
+        elif isinstance(value, list) and _INDEX.fullmatch(step) and int(step) < len(value):
+            value = value[int(step)]
+            way.append(int(step))
+        else:
+            return None, ()
+    return value, tuple(way)
+
+
+def follow(root: Any, reference: str) -> Any:
+    return locate(root, reference)[0]
 
 
 @dataclass(frozen=True)

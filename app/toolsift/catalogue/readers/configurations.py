@@ -1,0 +1,95 @@
+"""The servers that a client's configuration names. Nothing here starts one, or fills in a placeholder."""
+
+from collections.abc import Iterator
+from typing import Any, Literal
+from urllib.parse import urlsplit
+
+from toolsift.catalogue.address import ConfiguredServer, LocalServer, RemoteServer, Server, Variables
+from toolsift.catalogue.readers.definitions import SCHEMA_KEYS, kind_of
+from toolsift.catalogue.readers.schemas import is_true
+from toolsift.catalogue.source import unused_name
+from toolsift.errors import ReadError
+from toolsift.jsontext import compact
+
+_SERVER_LISTS = ("mcpServers", "mcp_servers", "mcp.servers", "context_servers")
+# Tools and specifications are most of a large file, and need no search.
+_NO_SETTINGS = (*SCHEMA_KEYS, "openapi", "swagger")
+_URL_KEYS = ("url", "serverUrl", "httpUrl")
+_TRANSPORTS: dict[str, Literal["http", "sse"]] = {"sse": "sse", "http": "http", "streamablehttp": "http"}
+
+
+def server_lists(value: Any, parent: str = "") -> Iterator[dict[str, Any]]:
+    """Each object that holds servers by name, however deep in a client's settings."""
+    if isinstance(value, list):
+        for item in value:
+            yield from server_lists(item)
+    elif isinstance(value, dict) and value.keys().isdisjoint(_NO_SETTINGS):
+        for key, child in value.items():
+            if isinstance(child, dict) and (key in _SERVER_LISTS or (key == "servers" and _is_mcp(child, parent))):
+                yield child
+            else:
+                yield from server_lists(child, key)
+
+
+def _is_mcp(servers: dict[str, Any], parent: str) -> bool:
+    entries = (entry for entry in servers.values() if isinstance(entry, dict))
+    return parent == "mcp" or any(key in entry for entry in entries for key in ("command", *_URL_KEYS))
+
+
+def read_servers(lists: list[dict[str, Any]], location: str) -> tuple[list[ConfiguredServer], list[str]]:
+    """The servers, and a sentence for each entry that gives none."""
+    servers: dict[str, ConfiguredServer] = {}
+    problems = []
+    for name, entry in (pair for entries in lists for pair in entries.items()):
+        try:
+            unique = unused_name(name, servers)
+            servers[unique] = ConfiguredServer(unique, _server(entry), location)
+        except ReadError as error:
+            problems.append(f"The server {name} was skipped: {error}.")
+    if not servers and not problems:
+        raise ReadError("found a client's configuration with no servers, but expected at least one.")
+    return list(servers.values()), problems
+
+
+def _server(entry: Any) -> Server:
+    # Messages give no values, which may be secrets.
+    if not isinstance(entry, dict):
+        raise ReadError(f"it is {'text' if isinstance(entry, str) else kind_of(entry)}, not an object")
+    if is_true(entry.get("disabled")) or entry.get("enabled") is False:
+        raise ReadError("it is disabled in this file")
+    kind = str(entry.get("type") or entry.get("transport") or "").lower().replace("-", "").replace("_", "")
+    url = next((entry[key] for key in _URL_KEYS if entry.get(key)), None)
+    if url and (kind in _TRANSPORTS or not entry.get("command")):
+        return RemoteServer(_url(url), _TRANSPORTS.get(kind, "auto"), _variables(entry, "headers"))
+    command, arguments, folder = entry.get("command"), entry.get("args") or [], entry.get("cwd") or ""
+    if not command:
+        raise ReadError("it has neither a command nor a url")
+    if not isinstance(command, str) or not isinstance(folder, str):
+        raise ReadError(f"its {'cwd' if isinstance(command, str) else 'command'} is not text")
+    if not isinstance(arguments, list) or not all(map(_is_plain, arguments)):
+        raise ReadError("its args are not a list of texts")
+    return LocalServer(command, tuple(map(_as_text, arguments)), folder, _variables(entry, "env"))
+
+
+def _url(url: Any) -> str:
+    try:
+        if isinstance(url, str) and (url.startswith("${") or urlsplit(url).scheme in ("http", "https")):
+            return url
+    except ValueError:
+        pass
+    raise ReadError("its url is not an http or https address")
+
+
+def _variables(entry: dict[str, Any], key: str) -> Variables:
+    values = entry.get(key) or {}
+    if not isinstance(values, dict) or not all(value is None or _is_plain(value) for value in values.values()):
+        raise ReadError(f"its {key} should be an object of names and texts")
+    return tuple((name, _as_text(value)) for name, value in values.items() if value is not None)
+
+
+def _is_plain(value: Any) -> bool:
+    return isinstance(value, str | int | float)
+
+
+def _as_text(value: Any) -> str:
+    return value if isinstance(value, str) else compact(value)

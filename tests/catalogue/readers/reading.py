@@ -1,0 +1,21 @@
+"""Shorthand for the readers' tests."""
+
+import json
+
+from toolsift.catalogue.readers.reading import read_text
+
+
+def read(content):
+    """The one source in a text, or in a document written as JSON."""
+    (source,) = read_text(content if isinstance(content, str) else json.dumps(content), "file").sources
+    return source
+
+
+def names(source):
+    return [tool.name for tool in source.tools]
+
+
+def at(document, pointer):
+    for step in pointer:
+        document = document[step]
+    return document
