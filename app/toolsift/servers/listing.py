@@ -9,6 +9,7 @@ from functools import partial
 from toolsift.catalogue.address import LocalServer, Server
 from toolsift.catalogue.source import Source
 from toolsift.servers.background import Post, run_apart
+from toolsift.servers.collecting import collecting_here
 
 # How long a cancelled call waits for its connection to close. Only processes must be gone by then.
 _LOCAL_PATIENCE = 10.0
@@ -69,4 +70,5 @@ async def _run(
             )
         )
 
-    await run_apart(work, patience=_LOCAL_PATIENCE if isinstance(server, LocalServer) else _REMOTE_PATIENCE)
+    with collecting_here():
+        await run_apart(work, patience=_LOCAL_PATIENCE if isinstance(server, LocalServer) else _REMOTE_PATIENCE)

@@ -71,6 +71,8 @@ class _ObservedClient(httpx2.AsyncClient):
                 attempt.hang_up(gone=False)
         elif request.method != "DELETE":
             attempt.http_status = response.status_code
+        if not self._legacy and _opens_without_session(request):
+            attempt.hang_up(gone=False)
         if self._legacy and response.is_error and not listens:
             attempt.fail(f"it answered HTTP {response.status_code} to a message.")  # The SDK would wait on.
         self._measure(response, last=listens and self._legacy and response.is_success)
@@ -90,3 +92,9 @@ class _ObservedClient(httpx2.AsyncClient):
                     attempt.hang_up()
 
         response.aiter_bytes = counted  # type: ignore[method-assign, assignment]
+
+
+def _opens_without_session(request: httpx2.Request) -> bool:
+    """On the previous protocol, the SDK listens for notifications only within a session."""
+    is_sessionless = request.method == "POST" and "Mcp-Session-Id" not in request.headers
+    return is_sessionless and b'"notifications/initialized"' in request.read()
