@@ -31,6 +31,8 @@ def collecting_here() -> Iterator[None]:
         yield
         return
 
+    timer: asyncio.TimerHandle
+
     def tick() -> None:
         nonlocal timer
         _collect_if_due()

@@ -10,14 +10,13 @@ from mcp import Client, MCPError
 from mcp.client.subscriptions import SubscriptionLost
 from mcp.types import REQUEST_TIMEOUT, Implementation, ToolListChangedNotification
 
-from toolsift import __version__
 from toolsift.catalogue.address import LocalServer, RemoteServer
 from toolsift.errors import ToolsiftError
 from toolsift.servers import remote
 from toolsift.servers.background import in_thread
 from toolsift.servers.commands import locate
 from toolsift.servers.failures import explain, refusal
-from toolsift.servers.job import Attempt, Job
+from toolsift.servers.job import Attempt, Job, own_version
 from toolsift.servers.local import local_transport
 from toolsift.servers.pages import CallNext, Pages
 from toolsift.servers.quiet import silence_libraries
@@ -89,7 +88,7 @@ async def _try(
                 mode=mode,
                 middleware=[pages.intercept, *(middleware or ())],
                 message_handler=on_message,
-                client_info=Implementation(name="toolsift", version=__version__),
+                client_info=Implementation(name="toolsift", version=own_version()),
             ) as client:
                 attempt.connected = True
                 job.progress("Listing tools…")

@@ -4,6 +4,7 @@ import contextlib
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from importlib import metadata
 
 import anyio
 
@@ -15,6 +16,14 @@ from toolsift.keys import Redactor
 from toolsift.wording import plural, printable, shortened
 
 _STRAY_LINES_QUOTED = 5
+
+
+def own_version() -> str:
+    """What servers are told. The package's own `__version__` is in a layer above this one."""
+    try:
+        return metadata.version("toolsift")
+    except metadata.PackageNotFoundError:
+        return "unknown"
 
 
 @dataclass(frozen=True)

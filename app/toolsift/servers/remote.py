@@ -9,10 +9,10 @@ import httpx2
 from mcp.client.sse import sse_client
 from mcp.client.streamable_http import streamable_http_client
 
-from toolsift import __version__, limits
+from toolsift import limits
 from toolsift.catalogue.address import RemoteServer
 from toolsift.errors import ToolsiftError
-from toolsift.servers.job import Attempt
+from toolsift.servers.job import Attempt, own_version
 from toolsift.servers.sign_in import browser_auth
 
 
@@ -51,7 +51,7 @@ class _ObservedClient(httpx2.AsyncClient):
     """Notes what the SDK keeps to itself: the status, the size, and the end of the stream of notifications."""
 
     def __init__(self, server: RemoteServer, attempt: Attempt, legacy: bool) -> None:
-        headers = httpx2.Headers({"User-Agent": f"toolsift/{__version__}"})
+        headers = httpx2.Headers({"User-Agent": f"toolsift/{own_version()}"})
         headers.update([(name, value.strip()) for name, value in server.headers])
         has_credentials = "Authorization" in headers or httpx2.URL(server.url).userinfo
         auth = None if has_credentials else browser_auth(server.url, attempt)
