@@ -10,7 +10,7 @@ __all__ = ["Catalogue", "Hit", "Ranking", "Selector", "Tool", "ToolsiftError", "
 
 
 def __getattr__(name: str) -> Any:
-    # On first use, so that `toolsift --help` does not wait for numpy.
+    # On first use, so that each command imports only what it needs.
     if name in __all__:
         from toolsift import api
 

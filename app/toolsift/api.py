@@ -1,19 +1,19 @@
 """The public Python API. Import these names from `toolsift` itself."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from toolsift import files
+from toolsift import files, limits
 from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.edits import apply_edits, load_edits, parse_edits
-from toolsift.catalogue.loading import load_catalogue
 from toolsift.catalogue.readers.documents import read_document
 from toolsift.catalogue.tool import Tool
 from toolsift.errors import ToolsiftError
+from toolsift.project.arguments import Reach, catalogue_from, read_arguments
 from toolsift.ranking.profiles import DEFAULT_PROFILE, builtin_ids, load_profile
 from toolsift.ranking.ranker import Ranker
 from toolsift.ranking.selection import Selection
@@ -22,9 +22,9 @@ from toolsift.ranking.verdict import verdict
 __all__ = ["Catalogue", "Hit", "Ranking", "Selector", "Tool", "ToolsiftError", "load", "profiles"]
 
 
-def load(*sources: str | Path) -> Catalogue:
-    """Open sources in order, each written as on the command line."""
-    return load_catalogue(sources)
+def load(*sources: str | Path, stdio: Sequence[str] = (), timeout: float = limits.SERVER_SECONDS) -> Catalogue:
+    """Open sources in order, each written as on the command line, and then the local servers in `stdio`."""
+    return catalogue_from(read_arguments(sources, Reach([stdio] if isinstance(stdio, str) else stdio)), timeout)
 
 
 def profiles() -> list[str]:

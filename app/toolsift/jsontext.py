@@ -13,7 +13,7 @@ from toolsift.errors import ReadError
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
 _COMMENT = r"//[^\r\n]*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
 # Strings are matched so that nothing inside one is taken for a comment.
-_STRING_OR_EXTRA = re.compile(rf'("(?:[^"\\]++|\\.)*+"?)|{_COMMENT}|,(?=(?:\s++|{_COMMENT})*+[\]}}])', re.DOTALL)
+_STRING_OR_EXTRA = re.compile(rf'("(?:[^"\\]++|\\.)*+"?)|{_COMMENT}|\xa0|,(?=(?:\s++|{_COMMENT})*+[\]}}])', re.DOTALL)
 _FENCE = re.compile(r"^[ \t]*+(`{3,}+|~{3,}+)[ \t]*+([\w+-]*+)[^`\n]*+$", re.MULTILINE)
 _JSON_START = re.compile(r'\s*+(?:\{|\[\s*+[{\["\]]|/[/*])')
 
@@ -38,7 +38,7 @@ def parse_json(text: str) -> Any:
 
 
 def without_extras(text: str) -> str:
-    """Spaces take the place of comments and trailing commas, so that every position holds."""
+    """Spaces take the place of comments, trailing commas and a web page's no-break spaces, so every position holds."""
     return _STRING_OR_EXTRA.sub(lambda match: match[1] or blanked(match[0]), text)
 
 

@@ -1,21 +1,26 @@
 """What the command line asks of the window. Neither imports the other."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from toolsift import limits
+from toolsift.catalogue.address import ConfiguredServer
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.ranking.profile import Profile
 
 
 @dataclass(frozen=True)
 class Launch:
-    # None when no source was named, and the window chooses what to show.
+    # None when no source was named, and the window chooses what to show. The window lists any unlisted server.
     catalogue: DraftedCatalogue | None
     profile: Profile
     prompt: str | None = None
     top: int | None = None
     edits_file: Path | None = None
+    # Servers that a file names, for the user to pick from.
+    offered: Sequence[ConfiguredServer] = ()
+    timeout: float = limits.SERVER_SECONDS
 
 
 OpenWindow = Callable[[Launch], int]

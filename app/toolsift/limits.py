@@ -4,6 +4,7 @@ FILE_BYTES = 256 * 2**20
 TOOLS = 250_000
 NESTING = 200
 PROMPT_CHARACTERS = 100_000
+SERVER_SECONDS = 30
 
 FILE_TOO_LARGE = f"it is larger than the limit of {FILE_BYTES // 2**20} MiB"
 NESTED_TOO_DEEP = f"it is nested deeper than the limit of {NESTING} levels"

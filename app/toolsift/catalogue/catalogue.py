@@ -17,7 +17,8 @@ T = TypeVar("T")
 class Catalogue:
     """The tools that a host holds, in its order. It never changes: drafts are laid over it."""
 
-    def __init__(self, sources: Iterable[Source] = ()) -> None:
+    def __init__(self, sources: Iterable[Source] = (), skipped: Iterable[Problem] = ()) -> None:
+        self.skipped = tuple(skipped)
         self.sources = with_unique_names(sources)
         self.tools = tuple(tool for source in self.sources for tool in source.tools)
         if len(self.tools) > limits.TOOLS:
@@ -84,23 +85,25 @@ class Catalogue:
 
     @cached_property
     def problems(self) -> tuple[Problem, ...]:
-        found = []
+        """All that loading found. Schemas are checked apart, since that is slow."""
+        found = list(self.skipped)
         for source in self.sources:
             found += [Problem(source.name, message) for message in source.problems]
             found += [
                 Problem(source.name, f"{tool.name}: {message}") for tool in source.tools for message in tool.problems
             ]
-        return (*found, *self._clashes())
+        return (*found, *(Problem(source, f"{name}: {message}") for source, name, message in self.clashes))
 
-    def _clashes(self) -> Iterator[Problem]:
+    @cached_property
+    def clashes(self) -> list[tuple[str, str, str]]:
+        """For each name that is used twice: the last source that has it, the name, and a message."""
+        found = []
         for name, slots in self.slots_by_name.items():
             if len(slots) > 1:
                 sources = list(dict.fromkeys(self.tools[slot].source for slot in slots))
-                yield Problem(
-                    sources[-1],
-                    f"{name}: {len(slots)} tools have this name, in {joined(sources)}. "
-                    "All are kept here, but a host may drop or rename some.",
-                )
+                message = f"{len(slots)} tools have this name, in {joined(sources)}."
+                found.append((sources[-1], name, f"{message} All are kept here, but a host may drop or rename some."))
+        return found
 
 
 def with_unique_names(sources: Iterable[Source], taken: Iterable[str] = ()) -> tuple[Source, ...]:

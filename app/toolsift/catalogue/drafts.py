@@ -17,6 +17,8 @@ class Draft:
     original: Tool | None
     tool: Tool
     removed: bool = False
+    # Says how the source changed under the draft, until the author has looked at it.
+    conflict: str = ""
 
     @property
     def changes_nothing(self) -> bool:
@@ -149,7 +151,7 @@ class DraftedCatalogue:
             source.name: tuple(self.tool(slot) for slot in self.slots_of(source.name) if slot not in removed)
             for source in self.base.sources
         }
-        return Catalogue(replace(source, tools=tools[source.name]) for source in self.base.sources)
+        return Catalogue((replace(each, tools=tools[each.name]) for each in self.base.sources), self.base.skipped)
 
     @cached_property
     def estimated_tokens(self) -> int:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import NamedTuple
 
-from toolsift.catalogue.address import Address
+from toolsift.catalogue.address import Address, Server
 from toolsift.catalogue.tool import Tool
 
 
@@ -32,6 +32,15 @@ class Source:
     instructions: str = ""
     # About the source as a whole, such as entries that were skipped. A tool carries its own.
     problems: tuple[str, ...] = ()
+
+    # The same for each copy of one load, such as a renamed one, and new for every load.
+    version: object = field(default_factory=object, repr=False)
+    # For a server that has not answered yet: whether to take the name that it reports.
+    awaits_name: bool = False
+
+    @property
+    def is_unlisted(self) -> bool:
+        return isinstance(self.address, Server) and not self.format
 
     def renamed(self, name: str) -> "Source":
         if name == self.name:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import typer
 
 from toolsift import __version__
+from toolsift.cli.options import spread
 from toolsift.errors import ToolsiftError
 from toolsift.wording import printable
 
@@ -21,6 +22,7 @@ UNUSABLE = 2
 COMMANDS = {
     "list": "List the tools of a catalogue, and its problems.",
     "rank": "Rank the tools for a prompt, as a host would.",
+    "export": "Write any source as a plain MCP tool list.",
     "profiles": "List the hosts that Toolsift can rank as.",
 }
 
@@ -55,7 +57,7 @@ def _dispatch(arguments: list[str], open_window: "OpenWindow | None") -> int:
     app.command(
         epilog=None if name else f"\b\nCommands (toolsift COMMAND --help says more):\n{listing}",
         context_settings={"help_option_names": ["-h", "--help"]},
-    )(module.command)
+    )(spread(module.command))
     try:
         typer.main.get_command(app).main(arguments, f"toolsift {name}".strip(), obj=open_window)
     except SystemExit as finished:

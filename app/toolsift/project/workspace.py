@@ -3,10 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
+from toolsift.catalogue.address import Server
 from toolsift.catalogue.catalogue import with_unique_names
 from toolsift.catalogue.drafts import Drafts
 from toolsift.catalogue.source import Source
 from toolsift.errors import ToolsiftError
+from toolsift.servers.secrecy import location_of
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,17 @@ class Workspace:
     @property
     def checked_sources(self) -> tuple[Source, ...]:
         return tuple(source for source in self.sources if source.name not in self.unchecked)
+
+    def holds(self, source: Source) -> bool:
+        """Whether some version of it is open."""
+        places = {(each.address, each.part) for each in self.sources}
+        return source.address is not None and (source.address, source.part) in places
+
+    def with_source_address(self, name: str, address: Server) -> "Workspace":
+        moved = (
+            replace(s, address=address, location=location_of(address)) if s.name == name else s for s in self.sources
+        )
+        return replace(self, sources=tuple(moved))
 
     def with_drafts(self, drafts: Drafts) -> "Workspace":
         return replace(self, drafts=drafts)
@@ -51,7 +64,7 @@ class Workspace:
             raise ToolsiftError(f"Another source is already called {new}.")
         return replace(
             self,
-            sources=tuple(source.renamed(new) if source.name == old else source for source in self.sources),
+            sources=tuple(replace(s.renamed(new), awaits_name=False) if s.name == old else s for s in self.sources),
             unchecked=frozenset(new if name == old else name for name in self.unchecked),
             drafts=self.drafts.with_source_renamed(old, new),
         )

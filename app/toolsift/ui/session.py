@@ -1,20 +1,24 @@
 """The state that all views share. They change it through these methods, and redraw on its signals."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from functools import cached_property
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from toolsift import limits
+from toolsift.catalogue.address import Address
 from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.drafts import Draft, DraftedCatalogue
+from toolsift.catalogue.source import Source
 from toolsift.catalogue.tool import ToolKey
+from toolsift.project.versions import Versions
 from toolsift.project.workspace import Workspace
 from toolsift.ranking.profile import Profile
 from toolsift.ranking.ranker import Ranker
 from toolsift.ranking.selection import Selection
 from toolsift.ranking.what_if import Departures, departed, settings_of
+from toolsift.ui.schema_checks import SchemaChecks
 
 
 class Outcome:
@@ -37,11 +41,17 @@ class Session(QObject):
     prompt_changed = Signal()
     ranked = Signal()
     current_changed = Signal()
+    problems_changed = Signal()
 
     def __init__(self, host: Profile, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.history = QUndoStack(self)
         self.workspace = Workspace()
+        self.versions = Versions()
+        # Why the last attempt to load from an address failed.
+        self.failures: dict[Address | None, str] = {}
+        self.checks = SchemaChecks(self)
+        self.checks.found.connect(self.problems_changed)
         self.catalogue = DraftedCatalogue(Catalogue())
         # The host as it is, and with the what-if departures.
         self.host = self.profile = host
@@ -90,8 +100,32 @@ class Session(QObject):
     def start(self, workspace: Workspace) -> None:
         """Begin afresh, with nothing to undo."""
         self.current_is_chosen = False
+        self.versions, self.failures = Versions(), {}
+        self.versions.record(workspace.sources)
         self.restore(workspace)
         self.history.clear()
+
+    def refresh(self, sources: Sequence[Source]) -> None:
+        """Take newer versions of sources. This is no change of the author's, so it cannot be undone."""
+        self.versions.record(sources)
+        if any(map(self.workspace.holds, sources)):
+            self.restore(self.workspace)
+
+    def set_failure(self, address: Address, message: str | None) -> None:
+        self.failures.pop(address, None)
+        if message:
+            self.failures[address] = message
+        self.problems_changed.emit()
+
+    def problems_of(self, source: Source) -> list[tuple[str, str]]:
+        """Each with the name of the tool that it is about, if it is about one."""
+        failure = self.failures.get(source.address)
+        waiting = "It has not been listed. Reload it to connect." if source.is_unlisted else None
+        return [
+            *(("", message) for message in (failure or waiting, *source.problems) if message),
+            *((tool.name, message) for tool in source.tools for message in self.checks.problems(tool)),
+            *((name, message) for owner, name, message in self.catalogue.base.clashes if owner == source.name),
+        ]
 
     def change(self, label: str, workspace: Workspace, about: ToolKey | None = None, burst: Hashable = None) -> None:
         """Make a change that can be undone. Changes that follow each other in one burst undo as one."""
@@ -103,7 +137,8 @@ class Session(QObject):
         self.change(label, self.workspace.with_drafts(self.workspace.drafts.including(draft)), draft.key, burst)
 
     def restore(self, workspace: Workspace, about: ToolKey | None = None) -> None:
-        previous, self.workspace = self.workspace, workspace
+        previous, workspace = self.workspace, self.versions.applied_to(workspace)
+        self.workspace = workspace
         base = self.catalogue.base
         if workspace.checked_sources != base.sources:
             base = Catalogue(workspace.checked_sources)
@@ -115,7 +150,9 @@ class Session(QObject):
         elif self.current_slot is None:
             self.current, self.current_is_chosen = None, False
         if (previous.sources, previous.unchecked) != (workspace.sources, workspace.unchecked):
+            self.checks.check(workspace.sources)
             self.sources_changed.emit()
+            self.problems_changed.emit()
         self.workspace_changed.emit()
         self.ranked.emit()
         if self.current != was_current:

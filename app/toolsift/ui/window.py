@@ -1,11 +1,13 @@
 """The main window: it holds the parts together, and does none of their work."""
 
-from pathlib import Path
+from functools import partial
 
-from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtCore import QEvent, QPoint
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
-from PySide6.QtWidgets import QMainWindow, QMenu, QPlainTextEdit, QSplitter
+from PySide6.QtWidgets import QMainWindow, QPlainTextEdit, QSplitter
 
+from toolsift.catalogue.address import Server
+from toolsift.catalogue.catalogue import Catalogue
 from toolsift.launch import Launch
 from toolsift.project.workspace import Workspace
 from toolsift.resources import resource
@@ -15,15 +17,17 @@ from toolsift.ui.editor.drafting import Drafting
 from toolsift.ui.explorer.prompt_bar import PromptBar
 from toolsift.ui.explorer.view import Explorer
 from toolsift.ui.menus import edit, file, view
-from toolsift.ui.menus.entries import MenuFiller
-from toolsift.ui.opening import Opening
+from toolsift.ui.menus.entries import MenuFiller, pop_up
 from toolsift.ui.saving import Saving
 from toolsift.ui.session import Session
 from toolsift.ui.settings import Settings
+from toolsift.ui.shell import Shell
 from toolsift.ui.sidebar.view import Sidebar
+from toolsift.ui.sources.commands import SourceCommands
+from toolsift.ui.tasks import Tasks
 from toolsift.ui.widgets.layouts import column, panel, splitter
 from toolsift.ui.widgets.notice import Notice
-from toolsift.wording import joined, shortened
+from toolsift.wording import joined, plural, shortened
 
 
 class MainWindow(QMainWindow):
@@ -37,11 +41,12 @@ class MainWindow(QMainWindow):
         self.session = Session(launch.profile, self)
         self.notice = Notice()
         self.drafting = Drafting(self.session)
-        self.opening = Opening(self, self.session, settings, self.notice)
+        self.shell = Shell(self, self.session, settings, self.notice, Tasks(self))
+        self.sources = SourceCommands(self.shell)
         self.saving = Saving(self, self.session, self.notice)
         self.prompt_bar = PromptBar(self.session)
         self.explorer = Explorer(self.session, self.drafting)
-        self.sidebar = Sidebar(self.session, self.opening.choose_files, self.saving.save)
+        self.sidebar = Sidebar(self.shell, self.sources, self.saving.save)
         self._lay_out()
         self._connect()
         self._start(launch)
@@ -69,17 +74,16 @@ class MainWindow(QMainWindow):
         self.appearance.changed.connect(self.session.ranked)
         self.session.workspace_changed.connect(self._show_title)
         self.saving.saved.connect(self._show_title)
-        self.sidebar.sources.refused.connect(self.notice.fail)
-        self.sidebar.samples.noted.connect(self.notice.say)
         self.prompt_bar.prompt.finished.connect(self.explorer.table.view.setFocus)
         self.explorer.table.view.customContextMenuRequested.connect(self._open_tool_menu)
 
     def _start(self, launch: Launch) -> None:
         if launch.catalogue is None:
-            self.opening.open_sample(samples()[0])
+            self.sources.opening.open_sample(samples()[0])
             self.session.history.clear()
         else:
             self.session.start(Workspace(launch.catalogue.base.sources, drafts=launch.catalogue.drafts))
+            self._start_servers(launch, launch.catalogue.base)
         if launch.top is not None:
             self.session.depart("top", launch.top)
         if launch.prompt is not None:
@@ -87,16 +91,26 @@ class MainWindow(QMainWindow):
         self.saving.mark_saved(launch.edits_file)
         self.prompt_bar.prompt.setFocus()
 
+    def _start_servers(self, launch: Launch, catalogue: Catalogue) -> None:
+        connections = self.sources.connections
+        connections.timeout = launch.timeout
+        for source in catalogue.sources:
+            if source.is_unlisted and isinstance(source.address, Server):
+                connections.agree_and_connect(source.address)
+        notes = [problem.message for problem in catalogue.skipped]
+        if launch.offered:
+            self.notice.say(f"{plural(len(launch.offered), 'server')} in the configuration: not started.")
+            self.notice.offer("Pick Servers…", partial(connections.offer, launch.offered))
+        elif notes:
+            self.notice.say("\n".join(notes), "warning")
+
     def _show_title(self) -> None:
         names = shortened(joined((source.name for source in self.session.workspace.sources), most=3), 80)
         self.setWindowTitle(f"{names.replace('[*]', '[*][*]')}[*] – Toolsift" if names else "Toolsift[*]")
         self.setWindowModified(self.saving.has_unsaved())
 
     def _open_tool_menu(self, point: QPoint) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        MenuFiller(menu, edit.tool_entries(self))
-        menu.popup(self.explorer.table.view.viewport().mapToGlobal(point))
+        pop_up(self.explorer.table.view.viewport(), point, edit.tool_entries(self))
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ApplicationPaletteChange and hasattr(self, "appearance"):
@@ -104,12 +118,12 @@ class MainWindow(QMainWindow):
         return super().event(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if any(url.isLocalFile() for url in event.mimeData().urls()):
+        if event.source() is None and (event.mimeData().hasUrls() or event.mimeData().hasText()):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
         event.acceptProposedAction()
-        self.opening.open_paths([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
+        self.sources.opening.open_data(event.mimeData())
 
     def close_without_asking(self) -> None:
         self._may_close = True
@@ -120,6 +134,7 @@ class MainWindow(QMainWindow):
             event.ignore()
             self.saving.ask_to_save(then=self.close_without_asking)
             return
+        self.shell.tasks.shut_down()
         self.settings.keep("layout/window", self.saveGeometry())
         for each in self.findChildren(QSplitter):
             self.settings.keep(f"layout/{each.objectName()}", each.saveState())

@@ -1,26 +1,31 @@
+from toolsift.catalogue.schema_check import schema_problems
+from toolsift.catalogue.source import Problem
 from toolsift.cli import options
 from toolsift.cli.output import print_json, print_table, say
 from toolsift.wording import plural, roughly, shortened
 
 
-def command(sources: options.Sources = None, edits: options.Edits = None, as_json: options.AsJson = False) -> None:
+def command(sources: options.Sources, as_json: options.AsJson = False) -> None:
     """List the tools of a catalogue, and the problems found while reading it."""
-    drafted = options.open_catalogue(sources, edits)
+    drafted = sources.open()
     catalogue = drafted.applied
+    problems = [*catalogue.problems]
+    for tool in catalogue:
+        problems += [Problem(tool.source, f"{tool.name}: {fault}") for fault in schema_problems(tool.input_schema)]
     if as_json:
         tools = [
             {"name": tool.name, "source": tool.source, "description": tool.description}
             | {"input_schema": tool.input_schema}
             for tool in catalogue
         ]
-        print_json({"tools": tools, "problems": [problem._asdict() for problem in catalogue.problems]})
+        print_json({"tools": tools, "problems": [problem._asdict() for problem in problems]})
         return
     rows = ((tool.name, tool.source, shortened(tool.description, 160)) for tool in catalogue)
     print_table(("Tool", "Source", "Description"), rows)
     say()
     counts = f"{plural(len(catalogue), 'tool')} from {plural(len(catalogue.sources), 'source')}"
     say(f"{counts}, {roughly(drafted.estimated_tokens)} tokens (an estimate).")
-    if catalogue.problems:
-        say(f"{plural(len(catalogue.problems), 'problem')}:")
-    for problem in catalogue.problems:
+    if problems:
+        say(f"{plural(len(problems), 'problem')}:")
+    for problem in problems:
         say(f"  {problem.source}: {problem.message}")

@@ -20,12 +20,11 @@ PromptsFile = Annotated[
 
 
 def command(
-    sources: options.Sources = None,
+    sources: options.Sources,
     prompt: options.Prompt = None,
     prompts_file: PromptsFile = None,
     profile: options.ProfileName = None,
     top: options.Top = None,
-    edits: options.Edits = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Rank the tools for a prompt, or for each prompt of a file, as a host would."""
@@ -35,7 +34,7 @@ def command(
     for text in prompts:
         check_length(text)
     host = load_profile(profile or DEFAULT_PROFILE)
-    catalogue = options.open_catalogue(sources, edits)
+    catalogue = sources.open()
     warn_of(catalogue.base.problems)
     ranker = Ranker(catalogue, host)
     for at, text in enumerate(prompts):

@@ -54,6 +54,11 @@ class Drafting(QObject):
                 "Restore Tool" if draft.removed else "Remove Tool", replace(draft, removed=not draft.removed)
             )
 
+    def keep(self) -> None:
+        """Settle a conflict in the draft's favour."""
+        if draft := self.current:
+            self._session.draft("Keep Draft", replace(draft, conflict=""))
+
     def revert(self) -> None:
         if self.current and self.has_draft():
             workspace, key = self._session.workspace, self.current.key

@@ -10,6 +10,8 @@ from toolsift.wording import number, ordinal
 def editing_note(outcome: Outcome, slot: int, draft: Draft) -> tuple[str, str]:
     """A sentence, and the role that colours it."""
     after = outcome.after
+    if draft.conflict:
+        return f"Conflict. {draft.conflict}", "warning"
     if draft.removed:
         return "This draft removes the tool. Restore it to edit it.", "warning"
     refusal = after.refusal(slot) if after.stage(slot) is Stage.GATED else None

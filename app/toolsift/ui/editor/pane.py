@@ -6,6 +6,7 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QComboBox, QLineEdit, QStackedWidget, QWidget
 
 from toolsift.catalogue.drafts import Draft
+from toolsift.catalogue.schema_check import schema_problems
 from toolsift.catalogue.tool import Tool, ToolKey
 from toolsift.errors import ReadError
 from toolsift.jsontext import compact, parse_json, pretty
@@ -36,6 +37,7 @@ class EditorPane(QWidget):
         self.input_names.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.duplicate = flat_button("Duplicate", drafting.duplicate, "Add a copy, to split a broad tool in two")
         self.remove = flat_button("Remove", drafting.remove_or_restore, "Try the catalogue without this tool")
+        self.keep = flat_button("Keep Draft", drafting.keep, "Settle the conflict: the draft stands")
         self.revert = flat_button("Revert", drafting.revert, "Drop this tool’s draft")
         self.original_name = named(QLineEdit(readOnly=True, placeholderText="A new tool"), "Original name")
         self.name = DraftLine("Draft name", session.history)
@@ -65,7 +67,7 @@ class EditorPane(QWidget):
         session.current_changed.connect(self._refresh)
 
     def _lay_out(self) -> None:
-        tools = row(self.tabs, self.input_names, None, self.duplicate, self.remove, self.revert, gap=2)
+        tools = row(self.tabs, self.input_names, None, self.keep, self.duplicate, self.remove, self.revert, gap=2)
         names = row(
             (row(label("Original", "heading"), (self.original_name, 1)), 1),
             (row(label("Draft", "heading"), (self.name, 1)), 1),
@@ -136,6 +138,7 @@ class EditorPane(QWidget):
         self._show_name(shown)
         fault = self._show_field(shown)
         self.remove.setText("Restore" if shown.removed else "Remove")
+        self.keep.setVisible(bool(shown.conflict))
         self.revert.setEnabled(not shown.changes_nothing)
         if draft is None or slot is None:
             self.note.say("Pick a tool to edit it.", "muted")
@@ -194,4 +197,4 @@ class EditorPane(QWidget):
             typed, typed_text = self._typed_schema
             text, fault = typed_text if compact(typed) == compact(schema) else pretty(schema), ""
         self.schema.show_texts(draft.key, pretty(draft.original.input_schema) if draft.original else "", text)
-        return fault
+        return fault or next(iter(schema_problems(schema)), "")

@@ -33,6 +33,7 @@ class DetailPane(QFrame):
         self.setLayout(column(column(self.title, self.facts, gap=0), self.tabs, (self._pages, 1), gap=6, margin=9))
         self._shown_key = session.current
         self.tabs.currentChanged.connect(self._refresh)
+        session.checks.found.connect(self._refresh)
         session.ranked.connect(self._refresh)
         session.current_changed.connect(self._refresh)
 
@@ -50,7 +51,8 @@ class DetailPane(QFrame):
         facts = [tool.source, plural(len(tool.parameters), "input"), f"{roughly(tool.estimated_tokens)} tokens"]
         self.facts.say(" · ".join(facts))
         if page is self.why:
-            self.why.show_markup(why_markup(session.selection, slot), keep_place=session.current == self._shown_key)
+            markup = why_markup(session.selection, slot, session.checks.problems(tool))
+            self.why.show_markup(markup, keep_place=session.current == self._shown_key)
         elif page is self.inputs:
             self.inputs.show_schema(tool.input_schema)
         else:

@@ -60,7 +60,9 @@ class RankingDelegate(QStyledItemDelegate):
     def _paint_name(self, painter: QPainter, area: QRect, row: Row) -> None:
         scheme, metrics = self._scheme, self._metrics
         badges = [(row.draft.kind, scheme.accent)] if row.draft else []
-        badges += [("⚠", scheme.warning)] if row.tool.problems else []
+        if row.draft and row.draft.conflict:
+            badges = [("conflict", scheme.warning)]
+        badges += [("⚠", scheme.warning)] if row.problems else []
         for text, colour in badges:
             painter.setPen(colour)
             painter.drawText(area, _RIGHT, text)

@@ -9,6 +9,7 @@ from toolsift.ranking.arrays import Ints
 from toolsift.ranking.verdict import verdict
 from toolsift.ui.explorer.columns import COLUMNS, NAME, SCORE, STAGE, Column
 from toolsift.ui.explorer.rows import Row
+from toolsift.ui.schema_checks import SchemaChecks
 from toolsift.ui.session import Outcome
 from toolsift.ui.widgets.plain import showable, tooltip
 from toolsift.wording import number
@@ -27,9 +28,11 @@ _ROWS_KEPT = 500
 
 
 class RankingModel(QAbstractTableModel):
-    def __init__(self, outcome: Outcome, parent: QObject | None = None) -> None:
+    def __init__(self, outcome: Outcome, checks: SchemaChecks, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.outcome = outcome
+        self._checks = checks
+        checks.found.connect(self._show_again)
         self.slots: Ints = np.zeros(0, np.intp)
         self._count = 0
         self._rows: dict[int, Row] = {}
@@ -48,11 +51,14 @@ class RankingModel(QAbstractTableModel):
         if self._count:
             self.dataChanged.emit(self.index(0, 0), self.index(self._count - 1, len(COLUMNS) - 1))
 
+    def _show_again(self) -> None:
+        self.show(self.outcome, self.slots)
+
     def row(self, at: int) -> Row:
         if at not in self._rows:
             if len(self._rows) == _ROWS_KEPT:
                 self._rows.clear()
-            self._rows[at] = Row(self.outcome, int(self.slots[at]))
+            self._rows[at] = Row(self.outcome, int(self.slots[at]), self._checks)
         return self._rows[at]
 
     def row_of(self, slot: int | None) -> int | None:
@@ -83,7 +89,7 @@ class RankingModel(QAbstractTableModel):
 
 def _explanation(column: Column, row: Row) -> str:
     if column is NAME:
-        return "\n\n".join(filter(None, [row.tool.name, *row.tool.problems, row.tool.description]))
+        return "\n\n".join(filter(None, [row.tool.name, *row.problems, row.tool.description]))
     if column is SCORE:
         return "\n".join(f"{part.label} {number(part.value, signed=True)}" for part in row.components)
     return verdict(row.selection, row.slot) if column is STAGE else column.text(row)

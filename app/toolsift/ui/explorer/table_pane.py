@@ -32,7 +32,7 @@ class TablePane(QFrame):
         self.filter.setToolTip("Search names, descriptions and inputs. It never changes a rank.")
         self.filter.setMinimumWidth(90)
         self.stages = tabs("Stage", *(stage.label if stage is not None else "All" for stage in STAGES))
-        self.model = RankingModel(session.outcome, self)
+        self.model = RankingModel(session.outcome, session.checks, self)
         self.view = RankingView(self.model)
         self.setLayout(column(row((self.filter, 1), self.stages, margin=6), (self.view, 1), gap=0, margin=1))
 
@@ -118,7 +118,9 @@ class TablePane(QFrame):
 
     def _why_empty(self) -> str:
         if not self._session.workspace.sources:
-            return "Open a catalogue with File ▸ Open, or drop one here.\nFile ▸ Samples has some to try."
+            return "Drop a file or a folder here, paste a tool list, or connect to a server.\nSee the File menu."
+        if any(source.is_unlisted for source in self._session.catalogue.base.sources) and not self.filter.text():
+            return "The server has not listed its tools yet."
         if not self._session.catalogue.slots:
             return "No tools to show. Tick a source on the left, or open another."
         where = "" if self.stage is None else f" under {quoted(self.stage.label)}"

@@ -1,5 +1,8 @@
 """The Why tab: what became of a tool, the parts of its score, and its text with the matches marked."""
 
+from collections.abc import Sequence
+
+from toolsift.jsontext import compact
 from toolsift.ranking.explanation import Explanation
 from toolsift.ranking.selection import Selection, Stage
 from toolsift.ranking.verbs import Verb, verb_of
@@ -15,9 +18,9 @@ _NO_VERB = (
 )
 
 
-def why_markup(selection: Selection, slot: int) -> str:
+def why_markup(selection: Selection, slot: int, problems: Sequence[str]) -> str:
     tool, parts = selection.catalogue.tool(slot), []
-    parts += [paragraph(inked(f"⚠ {problem}", colours().warning)) for problem in tool.problems]
+    parts += [paragraph(inked(f"⚠ {problem}", colours().warning)) for problem in problems]
     if not selection.is_blank:
         parts.append(paragraph(escaped(verdict(selection, slot))))
         if selection.stage(slot) is not Stage.REMOVED:
@@ -26,6 +29,10 @@ def why_markup(selection: Selection, slot: int) -> str:
         parts.append(paragraph(muted(_NO_VERB), above=6))
     description = marked(tool.description, selection.marks(tool.description, "description"))
     parts += [heading("Description") if parts else "", paragraph(description or muted("It has no description."))]
+    labels = {"title": tool.title} if tool.title else {}
+    if labels := labels | dict(tool.annotations or {}):
+        parts.append(heading("Title and annotations"))
+        parts.append(paragraph("<br>".join(f"{muted(key)}&nbsp; {escaped(compact(labels[key]))}" for key in labels)))
     return "".join(parts)
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QWidget
 
 Keys = QKeySequence.StandardKey
 
@@ -52,7 +52,7 @@ class MenuFiller(QObject):
             else:
                 action = self._menu.addAction(entry.text)
                 if isinstance(entry.keys, str):
-                    action.setShortcut(QKeySequence(entry.keys))
+                    action.setShortcuts(QKeySequence.listFromString(entry.keys) if entry.keys else [])
                 else:
                     action.setShortcuts(entry.keys)
                 action.setCheckable(entry.checked is not None)
@@ -78,3 +78,10 @@ class MenuFiller(QObject):
     def _enable_all(self) -> None:
         for action in self._commands:
             action.setEnabled(True)
+
+
+def pop_up(widget: QWidget, point: QPoint, entries: Iterable[Entry]) -> None:
+    menu = QMenu(widget.window())
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    MenuFiller(menu, entries)
+    menu.popup(widget.mapToGlobal(point))

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 def entries(window: "MainWindow") -> list[Entry]:
-    opening, saving, drafting = window.opening, window.saving, window.drafting
+    opening, saving, drafting = window.sources.opening, window.saving, window.drafting
 
     def recent() -> list[Entry]:
         names = window.settings.texts("recent")
@@ -21,9 +21,12 @@ def entries(window: "MainWindow") -> list[Entry]:
         return commands or [Command("Nothing yet", list, enabled=bool)]
 
     return [
-        Command("&Open…", opening.choose_files, Keys.Open),
+        *window.sources.adding(),
         Submenu("Open &Recent", recent),
         Submenu("Sa&mples", lambda: [Command(each.title, partial(opening.open_sample, each)) for each in samples()]),
+        None,
+        Command("R&eload Sources", window.sources.reload_all, "Ctrl+R; F5", window.sources.can_reload),
+        Submenu("Selected So&urce", window.sidebar.sources.entries),
         None,
         Command("&Load Drafts…", saving.choose_edits, enabled=drafting.has_source),
         Command("&Save Drafts", saving.save, Keys.Save, drafting.has_source),

@@ -7,7 +7,7 @@ from toolsift.catalogue.tool import ToolKey
 from toolsift.ui.session import Session
 from toolsift.ui.widgets.plain import showable, tooltip
 
-_SIGNS = {"edited": "•", "new": "+", "removed": "−"}
+_SIGNS = {"edited": "•", "new": "+", "removed": "−", "conflict": "⚠"}
 
 
 class DraftList(QListWidget):
@@ -26,7 +26,8 @@ class DraftList(QListWidget):
     def _refresh(self) -> None:
         applied = {draft.key for draft in self._session.catalogue.changes.values()}
         entries = [
-            (each.key, each.tool.name, each.kind, each.key in applied) for each in self._session.workspace.drafts
+            (each.key, each.tool.name, "conflict" if each.conflict else each.kind, each.key in applied)
+            for each in self._session.workspace.drafts
         ]
         with QSignalBlocker(self):
             if entries != self._shown:

@@ -1,11 +1,15 @@
 """The open sources, each with a checkbox and a name that can be changed."""
 
+from collections.abc import Callable
+from functools import partial
+
 from PySide6.QtCore import QPoint, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QHeaderView, QMenu, QStyledItemDelegate, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QTreeWidget, QTreeWidgetItem
 
 from toolsift.catalogue.source import Source
 from toolsift.errors import ToolsiftError
+from toolsift.ui.menus.entries import Command, Entry, pop_up
 from toolsift.ui.session import Session
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.plain import showable, tooltip
@@ -20,7 +24,7 @@ class _NotEditable(QStyledItemDelegate):
 class SourceList(QTreeWidget):
     refused = Signal(str)
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, commands: Callable[[Source], list[Entry]]) -> None:
         super().__init__(columnCount=2)
         self.setHeaderHidden(True)
         self.setRootIsDecorated(False)
@@ -34,22 +38,27 @@ class SourceList(QTreeWidget):
         self._session = session
         self.itemChanged.connect(self._take_change)
         self.customContextMenuRequested.connect(self._open_menu)
-        session.sources_changed.connect(self.refresh)
+        self._commands = commands
+        self.problem_count = 0
+        session.problems_changed.connect(self.refresh)
 
     @property
     def current(self) -> Source | None:
         at, sources = self.currentIndex().row(), self._session.workspace.sources
-        return sources[at] if 0 <= at < len(sources) else None
+        return sources[max(at, 0)] if max(at, 0) < len(sources) else None
 
     def refresh(self) -> None:
         # Items are reused: this can run inside the signal of one of them.
-        workspace = self._session.workspace
+        workspace, self.problem_count = self._session.workspace, 0
         with QSignalBlocker(self):
             while self.topLevelItemCount() > len(workspace.sources):
                 self.takeTopLevelItem(len(workspace.sources))
             for at, source in enumerate(workspace.sources):
                 item = self.topLevelItem(at) or QTreeWidgetItem(self)
-                _describe(item, source, checked=source.name not in workspace.unchecked)
+                is_waiting = source.is_unlisted and source.address not in self._session.failures
+                problems = 0 if is_waiting else len(self._session.problems_of(source))
+                self.problem_count += problems
+                _describe(item, source, problems, checked=source.name not in workspace.unchecked)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Delete):
@@ -72,26 +81,26 @@ class SourceList(QTreeWidget):
         self.refresh()
 
     def _open_menu(self, point: QPoint) -> None:
-        if self.itemAt(point) is None:
-            return
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        at = self.currentIndex().row()
-        menu.addAction("Rename", self._rename)
-        menu.addAction("Move Up", self._move_up).setEnabled(at > 0)
-        menu.addAction("Move Down", self._move_down).setEnabled(at < self.topLevelItemCount() - 1)
-        menu.addSeparator()
-        menu.addAction("Close", self._close_source)
-        menu.popup(self.viewport().mapToGlobal(point))
+        if self.itemAt(point) is not None:
+            pop_up(self.viewport(), point, self.entries())
+
+    def entries(self) -> list[Entry]:
+        """What can be done with the current source."""
+        if (source := self.current) is None:
+            return []
+        at, last = self.currentIndex().row(), self.topLevelItemCount() - 1
+        return [
+            *self._commands(source),
+            None,
+            Command("&Rename", self._rename),
+            Command("Move &Up", partial(self._move, -1), enabled=lambda: at > 0),
+            Command("Move Do&wn", partial(self._move, 1), enabled=lambda: at < last),
+            None,
+            Command("Cl&ose", self._close_source),
+        ]
 
     def _rename(self) -> None:
         self.edit(self.currentIndex().siblingAtColumn(0))
-
-    def _move_up(self) -> None:
-        self._move(-1)
-
-    def _move_down(self) -> None:
-        self._move(1)
 
     def _move(self, by: int) -> None:
         if source := self.current:
@@ -103,14 +112,13 @@ class SourceList(QTreeWidget):
             self._session.change("Close Source", self._session.workspace.without_source(source.name))
 
 
-def _describe(item: QTreeWidgetItem, source: Source, *, checked: bool) -> None:
-    problems = len(source.problems) + sum(len(tool.problems) for tool in source.tools)
+def _describe(item: QTreeWidgetItem, source: Source, problems: int, *, checked: bool) -> None:
     item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
     item.setText(0, showable(source.name))
     item.setCheckState(0, Qt.CheckState.Checked if checked else Qt.CheckState.Unchecked)
-    item.setText(1, f"{'⚠ ' if problems else ''}{len(source.tools):,}")
+    item.setText(1, ("⚠ " if problems else "") + ("–" if source.is_unlisted else f"{len(source.tools):,}"))
     item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
     item.setForeground(1, colours().warning if problems else colours().muted)
     counts = plural(len(source.tools), "tool") + (f", {plural(problems, 'problem')}" if problems else "")
     for at in (0, 1):
-        item.setToolTip(at, tooltip("\n".join([source.name, source.location, counts, *source.problems[:5]])))
+        item.setToolTip(at, tooltip("\n".join(filter(None, [source.name, source.location, source.format, counts]))))

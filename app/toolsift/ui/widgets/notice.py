@@ -10,7 +10,7 @@ from toolsift.ui.widgets.layouts import row
 from toolsift.ui.widgets.plain import button, flat_button, label, set_role, showable, tooltip
 
 _LONGEST = 700
-_MOST_LINES = 6
+_MOST_LINES = 8
 
 
 class Notice(QFrame):
@@ -19,9 +19,9 @@ class Notice(QFrame):
         self._message = label(wrap=True)
         self._message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._message.setMinimumWidth(1)
-        self._offer = button("", self._accept_offer)
+        self.button = button("", self._accept_offer)
         self._offered: Callable[[], object] | None = None
-        layout = row((self._message, 1), self._offer, flat_button("✕", self.hide, "Dismiss"))
+        layout = row((self._message, 1), self.button, flat_button("✕", self.hide, "Dismiss"))
         layout.setContentsMargins(10, 4, 4, 4)
         self.setLayout(layout)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
@@ -39,11 +39,16 @@ class Notice(QFrame):
         brief = "\n".join(message[:_LONGEST].split("\n")[:_MOST_LINES])
         self._message.setText(showable(brief if brief == message else f"{brief}…"))
         self._message.setToolTip("" if brief == message else tooltip(message))
-        title, self._offered = offer or ("", None)
-        self._offer.setText(title)
-        self._offer.setVisible(offer is not None)
+        self.button.hide()
+        if offer:
+            self.offer(*offer)
         set_role(self, f"notice-{kind}".rstrip("-"))
         self.show()
+
+    def offer(self, title: str, action: Callable[[], object]) -> None:
+        self._offered = action
+        self.button.setText(title)
+        self.button.show()
 
     def fail(self, error: object) -> None:
         self.say(str(error), "error")

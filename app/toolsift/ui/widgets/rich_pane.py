@@ -52,10 +52,15 @@ def link(text: str, target: str) -> str:
     return f'<a href="{escaped(target)}" style="color: {colours().accent.name()}">{escaped(text)}</a>'
 
 
-def marked(text: str, marks: Iterable[Mark]) -> str:
-    scheme, pieces, done = colours(), [], 0
-    for start, end, series in marks:
-        style = f"background-color: {scheme.series_tint(series).name()}; text-decoration: underline"
+def styled(text: str, spans: Iterable[tuple[int, int, str]]) -> str:
+    """The text with a CSS style on each span. The spans are in order."""
+    pieces, done = [], 0
+    for start, end, style in spans:
         pieces += [escaped(text[done:start]), f'<span style="{style}">{escaped(text[max(start, done) : end])}</span>']
         done = end
     return "".join([*pieces, escaped(text[done:])])
+
+
+def marked(text: str, marks: Iterable[Mark]) -> str:
+    tint, style = colours().series_tint, "background-color: {}; text-decoration: underline"
+    return styled(text, ((start, end, style.format(tint(series).name())) for start, end, series in marks))

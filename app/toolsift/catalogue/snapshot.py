@@ -1,0 +1,22 @@
+"""Any source as a plain MCP tool list."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from toolsift.catalogue.source import Source
+from toolsift.catalogue.tool import Tool
+
+_MCP_EXTRAS = ("outputSchema", "icons", "execution")
+
+
+def as_mcp(tool: Tool) -> dict[str, Any]:
+    raw = tool.raw if isinstance(tool.raw, dict) else {}
+    optional = {"title": tool.title, "annotations": tool.annotations} | {key: raw.get(key) for key in _MCP_EXTRAS}
+    schema = {"inputSchema": tool.input_schema or {"type": "object"}}
+    return tool.definition | schema | {key: value for key, value in optional.items() if value}
+
+
+def snapshot(sources: Sequence[Source]) -> dict[str, Any]:
+    instructions = "\n\n".join(filter(None, (source.instructions for source in sources)))
+    tools = [as_mcp(tool) for source in sources for tool in source.tools]
+    return {"instructions": instructions, "tools": tools} if instructions else {"tools": tools}

@@ -1,0 +1,14 @@
+from toolsift import files
+from toolsift.catalogue.snapshot import snapshot
+from toolsift.cli import options
+from toolsift.cli.output import say, warn_of
+from toolsift.jsontext import pretty
+from toolsift.wording import plural
+
+
+def command(sources: options.Sources, output: options.Output) -> None:
+    """Write the tools of any source as a plain MCP tool list."""
+    catalogue = sources.open().applied
+    warn_of(catalogue.problems)
+    files.write_text(output, pretty(snapshot(catalogue.sources)) + "\n")
+    say(f"Wrote {plural(len(catalogue), 'tool')} to {output}.")

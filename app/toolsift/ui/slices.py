@@ -1,0 +1,40 @@
+"""Long pure-Python work, done a few milliseconds at a time. A thread would hold up every repaint."""
+
+from collections.abc import Iterator
+from time import perf_counter
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+_SLICE_SECONDS = 0.004
+
+
+class Slices(QObject):
+    finished = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._steps: Iterator[object] = iter(())
+        self._timer = QTimer(self)
+        self._timer.timeout.connect(self._work)
+
+    @property
+    def is_busy(self) -> bool:
+        return self._timer.isActive()
+
+    def start(self, steps: Iterator[object], after_milliseconds: int = 0) -> None:
+        """Takes the place of whatever was running."""
+        self._steps = steps
+        self._timer.start(after_milliseconds)
+
+    def stop(self) -> None:
+        self._timer.stop()
+        self._steps = iter(())
+
+    def _work(self) -> None:
+        self._timer.setInterval(0)
+        until = perf_counter() + _SLICE_SECONDS
+        for _ in self._steps:
+            if perf_counter() > until:
+                return
+        self._timer.stop()
+        self.finished.emit()

@@ -1,0 +1,1 @@
+"""Getting sources in, and keeping them fresh."""

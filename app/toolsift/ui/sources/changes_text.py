@@ -1,0 +1,41 @@
+"""Changed tools as a page, with a word diff for each description."""
+
+from collections.abc import Sequence
+
+from PySide6.QtGui import QColor
+
+from toolsift.catalogue.changes import Change
+from toolsift.textdiff import Span, word_diff
+from toolsift.ui.theme import colours
+from toolsift.ui.widgets.plain import escaped
+from toolsift.ui.widgets.rich_pane import muted, paragraph, strong, styled
+from toolsift.wording import plural
+
+_MOST_SHOWN = 400
+
+
+def changes_markup(changes: Sequence[Change]) -> str:
+    more = len(changes) - _MOST_SHOWN
+    rest = paragraph(muted(f"… and {plural(more, 'more tool')}."), above=10) if more > 0 else ""
+    return "".join(map(_one, changes[:_MOST_SHOWN])) + rest
+
+
+def _one(change: Change) -> str:
+    scheme, (old, new) = colours(), change
+    name = f"{old.name} → {new.name}" if old and new and old.name != new.name else change.tool.name
+    parts = [paragraph(f"{strong(name)}&nbsp; {muted(' · '.join([change.tool.source, *change.kinds]))}", above=12)]
+    before, after = (tool.description if tool else "" for tool in change)
+    diff = word_diff(before, after)
+    if before and before != after:
+        parts.append(paragraph(muted("− ") + _tinted(before, diff.removed, scheme.bad_tint, "line-through")))
+    if after and before != after:
+        parts.append(paragraph(muted("+ ") + _tinted(after, diff.added, scheme.good_tint, "none")))
+    if change.inputs:
+        parts.append(paragraph(muted("Inputs: ") + escaped("; ".join(change.inputs))))
+    return "".join(parts)
+
+
+def _tinted(text: str, spans: Sequence[Span], ground: QColor, decoration: str) -> str:
+    return styled(
+        text, [(*span, f"background-color: {ground.name()}; text-decoration: {decoration}") for span in spans]
+    )

@@ -1,0 +1,82 @@
+"""The frame that every dialog shares."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QPushButton, QWidget
+
+from toolsift.errors import ToolsiftError
+from toolsift.ui.widgets.layouts import Part, card, column
+from toolsift.ui.widgets.plain import label, showable
+from toolsift.ui.widgets.rich_pane import RichPane
+
+
+class Dialog(QDialog):
+    """Shown with `open`, never `exec`. If `submit` raises, the dialog stays and says why."""
+
+    def __init__(self, parent: QWidget, title: str, action: str = "") -> None:
+        super().__init__(parent)
+        self.setWindowTitle(showable(title))
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.error = label(role="error", wrap=True)
+        self.error.hide()
+        standard = QDialogButtonBox.StandardButton
+        self.buttons = QDialogButtonBox(standard.Cancel if action else standard.Close)
+        for each in self.buttons.buttons():
+            each.setIcon(QIcon())
+        self.action = QPushButton(action)
+        if action:
+            self.buttons.addButton(self.action, QDialogButtonBox.ButtonRole.AcceptRole)
+            self.action.setDefault(True)
+        self.buttons.accepted.connect(self._try)
+        self.buttons.rejected.connect(self.reject)
+
+    def hold(self, *parts: Part, width: int = 560, height: int = 0) -> None:
+        self.setLayout(column(*parts, self.error, self.buttons, gap=10, margin=14))
+        self.resize(width, height or self.heightForWidth(width))
+
+    def submit(self) -> None:
+        """Do what the dialog is for."""
+
+    def _try(self) -> None:
+        try:
+            self.submit()
+        except ToolsiftError as error:
+            self.error.setText(showable(str(error)))
+            self.error.show()
+        else:
+            self.accept()
+
+
+def form(*rows: tuple[str, QWidget]) -> QFormLayout:
+    layout = QFormLayout(horizontalSpacing=12, verticalSpacing=8)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    for title, field in rows:
+        field.setAccessibleName(field.accessibleName() or title)
+        caption = label(title)
+        # The same in every form, so that forms above each other line up.
+        caption.setMinimumWidth(caption.fontMetrics().horizontalAdvance("0" * 11))
+        layout.addRow(caption, field)
+    return layout
+
+
+class Page(Dialog):
+    def __init__(self, parent: QWidget, title: str, markup: str, followed: Callable[[str], object] | None) -> None:
+        super().__init__(parent, title)
+        self._followed = followed
+        self.pane = RichPane(title)
+        self.pane.show_markup(markup)
+        self.pane.anchorClicked.connect(self._follow)
+        self.hold((card(column(self.pane, margin=10)), 1), width=720, height=480)
+
+    def _follow(self, target: QUrl) -> None:
+        self.accept()
+        if self._followed:
+            self._followed(target.toString())
+
+
+def show_page(parent: QWidget, title: str, markup: str, followed: Callable[[str], object] | None = None) -> None:
+    """A page to read. Following a link closes it."""
+    Page(parent, title, markup, followed).open()

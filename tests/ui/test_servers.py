@@ -1,0 +1,101 @@
+import sys
+
+import psutil
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QPlainTextEdit
+
+from tests.servers.fixtures import local_server, set_tools
+from tests.support import catalogue_of, write_json
+from toolsift.catalogue.address import LocalServer
+from toolsift.catalogue.catalogue import Catalogue
+from toolsift.project.arguments import unlisted
+from toolsift.ui.sources.server_dialog import ServerDialog
+from toolsift.ui.sources.server_picker import ServerPicker
+
+SLOW = 40_000
+
+
+@pytest.fixture
+def author(open_window):
+    return open_window(catalogue_of(ping="Checks the link.", echo="Repeats."))
+
+
+def connect(author, server):
+    author.menu("File", "Connect")
+    dialog = author.window.findChild(ServerDialog)
+    QTest.keyClicks(dialog.command, str(server))
+    author.click(dialog.action)
+
+
+def children():
+    return [child for child in psutil.Process().children(recursive=True) if child.status() != psutil.STATUS_ZOMBIE]
+
+
+def test_a_server_is_listed_under_the_name_that_it_reports(author, qtbot):
+    connect(author, local_server("good"))
+    qtbot.waitUntil(lambda: len(author.names()) > 2, timeout=SLOW)
+    source = author.session.workspace.sources[1]
+    assert source.name != unlisted(source.address).name
+    author.window.close()
+    assert not children()
+
+
+def test_typing_goes_on_while_a_server_hangs_and_cancel_stops_it(author, qtbot):
+    connect(author, local_server("hang"))
+    qtbot.waitUntil(lambda: bool(children()), timeout=SLOW)
+    author.type(author.prompt, "repeats")
+    assert author.names()[0] == "echo"
+    author.click(author.window.sidebar.tasks.cancel)
+    qtbot.waitUntil(lambda: not children(), timeout=SLOW)
+    assert author.window.sidebar.tasks.isHidden()
+
+
+def test_a_crash_shows_its_cause_and_the_command_can_be_mended(author, qtbot):
+    connect(author, LocalServer(sys.executable, ("-c", "import sys; sys.exit('no database')")))
+    qtbot.waitUntil(lambda: "no database" in author.notice, timeout=SLOW)
+    assert author.names() == ["ping", "echo"]
+
+    author.click(author.window.notice.button)
+    dialog = next(each for each in author.window.findChildren(ServerDialog) if each.isVisible())
+    author.type(dialog.command, str(local_server("good")))
+    author.click(dialog.action)
+    qtbot.waitUntil(lambda: len(author.names()) > 2, timeout=SLOW)
+    assert (len(author.session.workspace.sources), author.notice) == (2, "")
+
+
+def test_five_thousand_tools_arrive(author, qtbot):
+    connect(author, local_server("many"))
+    qtbot.waitUntil(lambda: author.table.model().rowCount() == 5002, timeout=SLOW)
+
+
+def test_a_server_that_announces_a_change_is_reloaded(author, qtbot, tmp_path):
+    connect(author, local_server("changing", set_tools(tmp_path / "tools", "one")))
+    qtbot.waitUntil(lambda: "one" in author.names(), timeout=SLOW)
+    set_tools(tmp_path / "tools", "one", "two")
+    qtbot.waitUntil(lambda: author.notice.endswith(": 1 added."), timeout=SLOW)
+    assert "two" in author.names()
+
+
+def test_a_configuration_runs_only_what_was_seen_and_ticked(author, qtbot, tmp_path):
+    good, trap = local_server("good"), ["-c", f"open({str(tmp_path / 'ran')!r}, 'w')"]
+    servers = {"a": {"command": good.command, "args": good.arguments}, "b": {"command": sys.executable, "args": trap}}
+    author.window.sources.opening.open_paths([write_json(tmp_path / "client.json", {"mcpServers": servers})])
+    qtbot.waitUntil(lambda: author.window.findChild(ServerPicker) is not None)
+    picker = author.window.findChild(ServerPicker)
+    assert good.arguments[0] in picker.findChildren(QPlainTextEdit)[0].toPlainText()
+    assert not picker.action.isEnabled()
+    QTest.keyClick(picker.ticks[0], Qt.Key.Key_Space)
+    author.click(picker.action)
+    qtbot.waitUntil(lambda: "a" in author.column("Source") if len(author.names()) > 2 else False, timeout=SLOW)
+    assert not (tmp_path / "ran").exists()
+
+
+def test_a_command_that_was_never_agreed_to_is_asked_about(open_window):
+    author = open_window(Catalogue())
+    author.window.sources.opening.add([unlisted(local_server("good"), "found")])
+    author.press("F5")
+    assert sys.executable in author.question().text()
+    author.answer("Cancel")
+    assert not author.window.shell.tasks.subjects
