@@ -107,7 +107,8 @@ def _faults(dialect: Any, question: str) -> tuple[tuple[Pointer, str], ...]:
     found: dict[Pointer, str] = {}
     with warnings.catch_warnings(action="ignore"):  # `re` warns about some valid patterns.
         for error in _metaschema(dialect).iter_errors(json.loads(question)):
-            closest = best_match([error])
+            # Draft 3 lists schemas among its types, which best_match cannot rank.
+            closest = best_match([error]) if "anyOf" in dialect.VALIDATORS else error
             found.setdefault(tuple(closest.absolute_path), _worded(closest))
     return tuple(found.items())
 

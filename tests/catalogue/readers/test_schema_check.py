@@ -22,6 +22,7 @@ def test_a_schema_is_judged_in_its_own_dialect():
     schema = {"minimum": 0, "exclusiveMinimum": True}
     assert schema_problems({"$schema": DRAFTS[1], **schema}) == ()
     assert len(schema_problems(schema)) == 1
+    assert schema_problems({"$schema": DRAFTS[0], "additionalItems": {}, "required": True}) == ()
 
 
 def with_address(reference, **definitions):

@@ -56,6 +56,8 @@ FORMS = {
     "JSON Lines": "\n\n".join(map(json.dumps, TOOLS)),
     "one after another": "\n".join(json.dumps(tool, indent=1) for tool in TOOLS),
     "YAML": YAML,
+    "YAML from a web page": YAML.replace("  - name: ", "\xa0\xa0-\xa0name:\xa0"),
+    "JSON from a web page": PRETTY.replace("  ", "\xa0 "),
     "YAML 1.1": f"%YAML 1.1\n---\n{YAML}",
     "fence": f"Here they are: all of them.\n\n```json\n{PRETTY}\n```\nAnything else?",
     "fence in a list": f"1. Tools:\n   ```\n{textwrap.indent(PRETTY, '   ')}\n   ```",
@@ -161,6 +163,8 @@ CHAIN = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}]\n" for n in rang
         ("tools:\n  - name: a\n    description: Use: never", "line 3, column 21: not valid YAML"),
         ("[{'name': 'a',\n 'description': make()()}]", "line 2: found Python code"),
         ("id,text\n1,Hello", "found a table headed “id” and “text”, but expected columns called name and description"),
+        ("tools:\n\t- name: a", "line 2, column 1: not valid YAML: it is indented with a tab"),
+        ("name,description\n" + 'a",b,"c\n' * 1000, "too many of its quotation marks are never closed"),
         ("Dear Sam", "found the text “Dear Sam”, but expected tools"),
         ('{"name": "app", "description": "A package", "version": "1"}', "found an object with name, description and"),
         ('{"id": 1, "error": {"message": "No session"}}', "found a reply with the error “No session”"),
@@ -186,38 +190,9 @@ def test_nesting_just_within_the_limit_loads(write):
     assert (tool.input_schema, schema_problems(tool.input_schema)) == (schema, ())
 
 
-WORDS = st.sampled_from(
-    [
-        "tools",
-        "name",
-        "description",
-        "inputSchema",
-        "parameters",
-        "arguments",
-        "function",
-        "type",
-        "functionDeclarations",
-        "mcpServers",
-        "servers",
-        "command",
-        "url",
-        "args",
-        "env",
-        "openapi",
-        "paths",
-        "get",
-        "requestBody",
-        "content",
-        "schema",
-        "$ref",
-        "#/paths",
-        "#",
-        "properties",
-        "allOf",
-        "in",
-        "body",
-    ]
-)
+VOCABULARY = """tools name description inputSchema parameters arguments function type functionDeclarations mcpServers
+servers command url args env openapi paths get requestBody content schema $ref #/paths # properties allOf in body"""
+WORDS = st.sampled_from(VOCABULARY.split())
 DOCUMENTS = st.recursive(
     st.none() | st.booleans() | st.integers() | WORDS,
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(WORDS, inner, max_size=4),

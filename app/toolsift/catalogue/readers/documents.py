@@ -1,5 +1,6 @@
 """From a parsed document to its sources."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -52,10 +53,12 @@ def _parts(listings: list[Listing]) -> dict[str, list[Listing]]:
     holders = {id(listing.holder) for listing in listings}
     parts: dict[str, list[Listing]] = {}
     names: dict[int, str] = {}
+    seen: Counter[str] = Counter()
     for listing in listings:
         if id(listing.holder) not in names:
             name = listing.server_name(among_others=len(holders) > 1)
-            names[id(listing.holder)] = name and unused_name(name, parts)
+            seen[name] += 1
+            names[id(listing.holder)] = name and unused_name(f"{name}-{seen[name]}" if name in parts else name, parts)
         parts.setdefault(names[id(listing.holder)], []).append(listing)
     return parts
 

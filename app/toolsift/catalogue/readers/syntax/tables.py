@@ -9,9 +9,11 @@ from typing import NamedTuple
 
 from toolsift import limits
 from toolsift.catalogue.readers.syntax.parsed import Note, Parsed, Span, Syntax
+from toolsift.errors import ReadError
 
 DELIMITERS = ",;\t|"
 _MOST_TITLE_ROWS = 100
+_MOST_REREADS = 10
 _LONGEST_HEADER = 20_000
 # The headings that give each field, best first, as bare letters.
 _HEADINGS = {
@@ -86,6 +88,7 @@ def parse_table(text: str, header: Header) -> Parsed:
 
 def _rows(lines: list[str], first: int, delimiter: str) -> Iterator[tuple[int, int, list[str] | None]]:
     """Each row's lines and cells. Bad quoting gives None for one line, and cannot swallow the rows after it."""
+    reread = 0
     while first < len(lines):
         rest = map(lines.__getitem__, range(first, len(lines)))
         reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=True, strict=True)
@@ -93,5 +96,8 @@ def _rows(lines: list[str], first: int, delimiter: str) -> Iterator[tuple[int, i
             cells, length = next(reader), reader.line_num
         except csv.Error:
             cells, length = None, 1
+            reread += reader.line_num
+            if reread > _MOST_REREADS * len(lines):
+                raise ReadError("too many of its quotation marks are never closed.", first + 1) from None
         yield first, first + length, cells
         first += length

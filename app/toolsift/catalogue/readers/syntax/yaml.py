@@ -1,6 +1,7 @@
 """YAML as plain JSON values, with aliases counted at their full size before anything expands them."""
 
 import math
+import re
 import warnings
 from typing import Any, NamedTuple
 
@@ -14,6 +15,8 @@ _TYPED = frozenset(_TAG + name for name in ("bool", "int", "float"))
 _TEXT_KEYS = frozenset(("name", "description", "title", "summary", "operationId"))
 # Roughly what a value adds to JSON besides its own text.
 _PUNCTUATION = 8
+# Text copied from a web page has no-break spaces around its keys, which YAML would take for letters.
+_KEY = re.compile(r"^[ \xa0-]*+[\w$]++:(?:[ \xa0]++|\r?$)", re.MULTILINE)
 
 
 class _Built(NamedTuple):
@@ -26,6 +29,8 @@ def parse_yaml(text: str) -> Parsed:
     from ruamel.yaml import YAML
     from ruamel.yaml.error import YAMLError
 
+    if "\xa0" in text:
+        text = _KEY.sub(lambda match: match[0].replace("\xa0", " "), text)
     # The parser in C would crash on deep nesting, where this one raises.
     yaml = YAML(typ="safe", pure=True)
     builder = _Builder(yaml.constructor)
@@ -51,7 +56,8 @@ def parse_yaml(text: str) -> Parsed:
 
 def _placed(error: Any, text: str) -> ReadError:
     if mark := getattr(error, "problem_mark", None):
-        return ReadError(f"not valid YAML: {error.problem or error.context}.", mark.line + 1, mark.column + 1)
+        cause = "it is indented with a tab, not spaces" if text.startswith("\t", mark.index) else error.problem
+        return ReadError(f"not valid YAML: {cause or error.context}.", mark.line + 1, mark.column + 1)
     if hasattr(error, "position"):
         return ReadError(f"not valid YAML: {error.reason}.", line_at(text, error.position))
     return ReadError(f"not valid YAML: {error}.")
