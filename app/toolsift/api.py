@@ -122,7 +122,7 @@ class Selector:
     def __init__(
         self,
         tools: Catalogue | Iterable[Mapping[str, Any]],
-        profile: str = DEFAULT_PROFILE,
+        profile: str | Path = DEFAULT_PROFILE,
         *,
         edits: str | Path | Iterable[Mapping[str, Any]] = (),
     ) -> None:

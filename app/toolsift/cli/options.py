@@ -22,7 +22,9 @@ def option(flag: str, metavar: str | None, explanation: str, **more: Any) -> Any
 
 
 Prompt = Annotated[str | None, option("--prompt", "TEXT", "The text to rank the tools for.")]
-ProfileName = Annotated[str | None, option("--profile", "ID", "The host to rank as. The default is verb-gate.")]
+ProfileName = Annotated[
+    str | None, option("--profile", "ID", "The host to rank as, or a profile's file. The default is verb-gate.")
+]
 Top = Annotated[int | None, option("--top", "K", "How many tools are sent. The default is the profile's.", min=1)]
 AsJson = Annotated[bool, option("--json", None, "Print JSON, for scripts.")]
 Output = Annotated[Path, option("--output", "FILE", "The file to write.")]

@@ -1,13 +1,13 @@
 """Text to terms. Splitting runs once per text, and everything else once per distinct word."""
 
-import re
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, lru_cache
 from typing import NamedTuple
 
-from toolsift.ranking.profile import TextRules
+from toolsift.ranking.profile import StemmerName, TextRules
+from toolsift.ranking.splitting import SPLITTERS
 
-ASCII_WORD = re.compile(r"[A-Za-z0-9]+")
+_STEMS_KEPT = 50_000
 
 
 class Token(NamedTuple):
@@ -17,26 +17,39 @@ class Token(NamedTuple):
     term: str
 
 
+@cache
+def stemmer(name: StemmerName) -> Callable[[str], str]:
+    """Snowball's English stemmer changed between versions: "adding" was "ad", and is now "add"."""
+    if name == "snowball-2":
+        from py_rust_stemmers import SnowballStemmer
+
+        return lru_cache(_STEMS_KEPT)(SnowballStemmer("english").stem_word)
+    if name == "snowball-3":
+        from Stemmer import Stemmer
+
+        return lru_cache(_STEMS_KEPT)(Stemmer("english", 0).stemWord)
+    return str
+
+
 class Analyser:
     def __init__(self, rules: TextRules) -> None:
         self._stop_words = rules.stop_words
-        self._pattern = ASCII_WORD
-
-    def words(self, text: str) -> list[str]:
-        return self._pattern.findall(text)
+        self._splitter = SPLITTERS[rules.words]
+        self._stem = stemmer(rules.stemmer)
+        self.words = self._splitter.words
 
     def normalised(self, words: Sequence[str]) -> list[str]:
         """Each word's term, or an empty string for a stop word."""
-        return ["" if word in self._stop_words else word for word in map(str.lower, words)]
+        return ["" if word in self._stop_words else self._stem(word) for word in map(str.lower, words)]
 
     def terms(self, text: str) -> list[str]:
         return [term for term in self.normalised(self.words(text)) if term]
 
     def tokens(self, text: str) -> Iterator[Token]:
         """The terms with their places in the text, for marking."""
-        matches = list(self._pattern.finditer(text))
-        for match, term in zip(matches, self.normalised([match[0] for match in matches]), strict=True):
-            yield Token(*match.span(), term)
+        placed = list(self._splitter.placed_words(text))
+        for (start, end, _), term in zip(placed, self.normalised([word for *_, word in placed]), strict=True):
+            yield Token(start, end, term)
 
 
 @cache

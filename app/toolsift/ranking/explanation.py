@@ -1,5 +1,6 @@
 """Why a tool has its score."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -34,3 +35,7 @@ class Mark(NamedTuple):
 
 def total(label: str, parts: list[Explanation], series: int | None = None) -> Explanation:
     return Explanation(label, sum((part.value for part in parts), 0.0), "sum", tuple(parts), series)
+
+
+def product(label: str, factors: list[Explanation], series: int | None = None) -> Explanation:
+    return Explanation(label, math.prod(factor.value for factor in factors), "product", tuple(factors), series)

@@ -1,20 +1,68 @@
 """The pieces of a tool that a profile can index."""
 
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
 from toolsift.catalogue.tool import Tool
-from toolsift.ranking.profile import FieldName
+from toolsift.ranking.profile import FieldName, Profile
+
+_UNSAFE = re.compile(r"[^A-Za-z0-9_]")
+_PLACEHOLDER = re.compile(r"\{(source|name)\}")
+
+
+class Context(NamedTuple):
+    """What a field may need besides the tool."""
+
+    registered_name: str
+    instructions: str
 
 
 class Field(NamedTuple):
     label: str
-    text: Callable[[Tool], str]
+    text: Callable[[Tool, Context], str]
+
+
+def registered_name(tool: Tool, template: str) -> str:
+    """The name that the host knows the tool by. A host that adds a prefix also makes both parts safe."""
+    if template == "{name}":
+        return tool.name
+    return _PLACEHOLDER.sub(lambda match: _UNSAFE.sub("_", getattr(tool, match[1])), template)
+
+
+def _source_label(tool: Tool, _: Context) -> str:
+    words = _UNSAFE.sub("_", f"{tool.source}_{tool.name}").split("_")
+    return "" if tool.source in words else tool.source
 
 
 FIELDS: dict[FieldName, Field] = {
-    "name": Field("name", lambda tool: tool.name),
-    "description": Field("description", lambda tool: tool.description),
-    "parameter_names": Field("input names", lambda tool: " ".join(tool.parameters)),
-    "parameter_descriptions": Field("input descriptions", lambda tool: " ".join(tool.parameters.values())),
+    "name": Field("name", lambda tool, _: tool.name),
+    "registered_name": Field("registered name", lambda tool, context: registered_name(tool, context.registered_name)),
+    "safe_name": Field("callable name", lambda tool, _: _UNSAFE.sub("_", tool.name)),
+    "source": Field("server name", lambda tool, _: tool.source),
+    "source_label": Field("server label", _source_label),
+    "title": Field("title", lambda tool, _: tool.title),
+    "description": Field("description", lambda tool, _: tool.description),
+    "instructions": Field("server instructions", lambda _, context: context.instructions),
+    "parameter_names": Field("input names", lambda tool, _: " ".join(tool.parameters)),
+    "parameter_descriptions": Field("input descriptions", lambda tool, _: " ".join(tool.parameters.values())),
 }
+_AUTHORS_CARE_ABOUT: tuple[FieldName, ...] = ("title", "description", "parameter_names", "parameter_descriptions")
+
+
+def reads(profile: Profile, field: FieldName) -> bool:
+    return field in profile.fields or (field == "name" and "registered_name" in profile.fields)
+
+
+def unseen(profile: Profile) -> list[str]:
+    """What an author writes that can make no difference on this host."""
+    return [FIELDS[field].label for field in _AUTHORS_CARE_ABOUT if not profile.fields.get(field)]
+
+
+def approximation(profile: Profile, tool: Tool) -> str:
+    """Where the host treats this one tool in a way that Toolsift does not reproduce."""
+    if profile.invents_descriptions and not tool.description:
+        return "The host would write a short description for it. Toolsift indexes none."
+    if profile.longest_name and len(registered_name(tool, profile.registered_name)) > profile.longest_name:
+        return f"The host may shorten and hash a name over {profile.longest_name} characters. Toolsift does not."
+    return ""

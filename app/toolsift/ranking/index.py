@@ -11,7 +11,7 @@ from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.tool import Tool
 from toolsift.ranking.analysis import analyser_for
 from toolsift.ranking.arrays import Floats, Ints, Mask, patched
-from toolsift.ranking.fields import FIELDS
+from toolsift.ranking.fields import FIELDS, Context
 from toolsift.ranking.postings import Counts, Postings
 from toolsift.ranking.profile import FieldName, Profile
 
@@ -23,7 +23,11 @@ class Weighting(NamedTuple):
     """Turns rows of counts by field into one number each. It may not look beyond the row."""
 
     key: Hashable
-    of: Callable[[Counts], Floats]
+    formula: Callable[[Counts, Floats], Floats]
+    field_weights: Floats
+
+    def of(self, counts: Counts) -> Floats:
+        return self.formula(counts, self.field_weights)
 
 
 class Index:
@@ -34,27 +38,39 @@ class Index:
         self.analyser = analyser_for(profile.text)
         self.fields: tuple[FieldName, ...] = tuple(profile.fields)
         self._weighting = weighting
-        base, recipe = catalogue.base, (profile.text, self.fields)
+        self._registered_name = profile.registered_name
+        # All that decides what the postings hold. Profiles that agree on it share them.
+        self.recipe = recipe = (profile.text, self.fields, profile.registered_name)
+        base = catalogue.base
         self._postings = base.derived(("postings", recipe), self._build)
         self._documents: WeakKeyDictionary[Tool, Document] = base.derived(("documents", recipe), WeakKeyDictionary)
-        self._weights = self._base_weights(base.derived(("weights", recipe), dict))
+        self._weights, self._lengths = self._base_weights(base.derived(("weights", recipe), dict))
+        self._patched: dict[str, tuple[Ints, Floats]] = {}
         self._drafted = {
             slot: {} if draft.removed else self.document(draft.tool) for slot, draft in catalogue.changes.items()
         }
 
     def _build(self) -> Postings:
-        tools = self.catalogue.base.tools
-        return Postings(self.analyser, [map(FIELDS[name].text, tools) for name in self.fields], len(tools))
+        base = self.catalogue.base
+        contexts = [context for each in base.sources for context in [self._context(each.name)] * len(each.tools)]
+        return Postings(self.analyser, [map(FIELDS[name].text, base, contexts) for name in self.fields], len(base))
 
-    def _base_weights(self, kept: dict[Hashable, Floats]) -> Floats:
+    def _context(self, source_name: str) -> Context:
+        source = self.catalogue.base.source(source_name)
+        return Context(self._registered_name, source.instructions if source else "")
+
+    def _base_weights(self, kept: dict[Hashable, tuple[Floats, Floats]]) -> tuple[Floats, Floats]:
         if self._weighting.key not in kept:
             if len(kept) > 2:  # Trying weight after weight must not keep an array for each.
                 kept.clear()
-            kept[self._weighting.key] = self._weighting.of(self._postings.counts)
+            kept[self._weighting.key] = (
+                self._weighting.of(self._postings.counts),
+                self._weighting.of(self._postings.lengths),
+            )
         return kept[self._weighting.key]
 
     def text(self, tool: Tool, field: FieldName) -> str:
-        return FIELDS[field].text(tool)
+        return FIELDS[field].text(tool, self._context(tool.source))
 
     def document(self, tool: Tool) -> Document:
         if (document := self._documents.get(tool)) is None:
@@ -67,6 +83,8 @@ class Index:
 
     def postings(self, term: str) -> tuple[Ints, Floats]:
         """The slots that hold the term, each once and in no promised order, and its weight in each."""
+        if self._drafted and term in self._patched:
+            return self._patched[term]
         rows = self._postings.rows(term)
         slots, weights = self._postings.slots[rows], self._weights[rows]
         if not self._drafted:
@@ -77,6 +95,7 @@ class Index:
         if drafted:
             slots = np.append(slots, list(drafted))
             weights = np.append(weights, self._weighting.of(np.array(list(drafted.values()), np.uint32)))
+        self._patched[term] = slots, weights
         return slots, weights
 
     def tools_with(self, term: str) -> int:
@@ -94,13 +113,13 @@ class Index:
         return counts
 
     @cached_property
-    def lengths(self) -> Counts:
-        """How many terms each field of each tool has."""
-        drafted = {
-            slot: [sum(counts[column] for counts in document.values()) for column in range(len(self.fields))]
-            for slot, document in self._drafted.items()
-        }
-        return patched(self._postings.lengths, self.catalogue.slots, drafted)
+    def weighted_lengths(self) -> Floats:
+        """Each tool's length, with the terms of its fields weighed as a single term's counts are."""
+        counts = np.zeros((len(self._drafted), len(self.fields)), np.uint32)
+        for row, document in enumerate(self._drafted.values()):
+            counts[row] = np.sum(list(document.values()), axis=0)
+        drafted = dict(zip(self._drafted, self._weighting.of(counts), strict=True))
+        return patched(self._lengths, self.catalogue.slots, drafted)
 
     @cached_property
     def _undrafted(self) -> Mask:

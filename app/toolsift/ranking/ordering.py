@@ -3,7 +3,7 @@
 import numpy as np
 
 from toolsift.catalogue.drafts import DraftedCatalogue
-from toolsift.ranking.arrays import Floats, Ints
+from toolsift.ranking.arrays import Floats, Ints, patched, places_among
 
 # More blocks give a tighter floor, and take longer to sort.
 _BLOCKS = 128
@@ -20,6 +20,21 @@ def catalogue_places(catalogue: DraftedCatalogue) -> Floats | None:
     for nth, slot in enumerate(added, 1):
         places[slot] = catalogue.base.slots_of(catalogue.key(slot).source).stop - 1 + nth / (len(added) + 1)
     return places
+
+
+def name_places(catalogue: DraftedCatalogue) -> Floats:
+    """A number per slot that sorts by name, and then in catalogue order."""
+
+    def undrafted() -> tuple[list[tuple[str, int]], Floats]:
+        names = sorted((tool.name, slot) for slot, tool in enumerate(catalogue.base))
+        return names, np.array([slot for _, slot in names], np.intp).argsort().astype(np.float64)
+
+    names, places = catalogue.base.derived("places by name", undrafted)
+    within = catalogue_places(catalogue)
+    drafted = {
+        slot: (draft.tool.name, slot if within is None else within[slot]) for slot, draft in catalogue.changes.items()
+    }
+    return patched(places, catalogue.slots, places_among(names, drafted))
 
 
 def ordered(slots: Ints, merit: Floats, places: Floats | None) -> Ints:

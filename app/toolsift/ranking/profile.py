@@ -1,21 +1,39 @@
 """A profile: how one host ranks, as data. docs/profiles.md describes the file."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, PlainSerializer, model_validator
 
+from toolsift.ranking.splitting import SplitName
 from toolsift.validation import Model
 
-FieldName = Literal["name", "description", "parameter_names", "parameter_descriptions"]
+FieldName = Literal[
+    "name",
+    "registered_name",
+    "safe_name",
+    "source",
+    "source_label",
+    "title",
+    "description",
+    "instructions",
+    "parameter_names",
+    "parameter_descriptions",
+]
+StemmerName = Literal["none", "snowball-2", "snowball-3"]
 Weight = Annotated[float, Field(ge=-1000, le=1000)]
 # One string of words is easier to write and to read than a list of strings.
-Words = Annotated[frozenset[str], BeforeValidator(lambda words: words.split() if isinstance(words, str) else words)]
+Words = Annotated[
+    frozenset[str],
+    BeforeValidator(lambda words: words.split() if isinstance(words, str) else words),
+    PlainSerializer(lambda words: " ".join(sorted(words))),
+]
 
 
 class TextRules(Model):
     """How any text, a tool's or a prompt's, becomes terms."""
 
-    words: Literal["ascii"] = "ascii"
+    words: SplitName = "ascii"
+    stemmer: StemmerName = "none"
     stop_words: Words = frozenset()
 
 
@@ -25,11 +43,23 @@ class QueryRules(Model):
     distinct: bool = False
     shortest: int = Field(default=1, ge=1)
     stop_words: Words = frozenset()
+    # A term that at least this share of the tools hold, and at least two, is dropped.
+    common_share: float | None = Field(default=None, gt=0, le=1)
     expand: dict[str, str] = Field(default_factory=dict)
 
 
 class ScorerRules(Model):
-    kind: Literal["field-overlap"] = "field-overlap"
+    kind: Literal["field-overlap", "word-overlap", "bm25", "okapi"] = "field-overlap"
+    k1: float = Field(default=1.5, ge=0, le=100)
+    b: float = Field(default=0.75, ge=0, le=1)
+    form: Literal["A", "B", "C"] = "A"
+    least_average_length: float = Field(default=0, ge=0)
+
+
+class NameRules(Model):
+    exact_first: bool = False
+    # What a tool whose name holds the whole prompt scores, when no tool scores otherwise.
+    substring_score: float = Field(default=0, ge=0)
 
 
 class VerbRules(Model):
@@ -43,6 +73,8 @@ class VerbRules(Model):
 
 class AdmissionRules(Model):
     require_match: bool = False
+    rarest_word: bool = False
+    half_the_words: bool = False
 
 
 class Profile(Model):
@@ -55,12 +87,27 @@ class Profile(Model):
     expects: Literal["prompt", "keywords"] = "prompt"
     top: int = Field(ge=1)
     send_all_below: int = Field(default=0, ge=0)
+    ties: Literal["catalogue", "name"] = "catalogue"
+    registered_name: str = "{name}"
+    longest_name: int | None = Field(default=None, ge=1)
+    invents_descriptions: bool = False
     fields: dict[FieldName, Annotated[Weight, Field(ge=0)]] = Field(min_length=1)
     text: TextRules = Field(default_factory=TextRules)
     query: QueryRules = Field(default_factory=QueryRules)
     scorer: ScorerRules = Field(default_factory=ScorerRules)
+    names: NameRules = Field(default_factory=NameRules)
     verbs: VerbRules | None = None
     admission: AdmissionRules = Field(default_factory=AdmissionRules)
+
+    @model_validator(mode="after")
+    def _suits_the_library(self) -> Self:
+        if self.scorer.kind == "okapi" and any(weight % 1 for weight in self.fields.values()):
+            raise ValueError("with the okapi scorer, each of fields says how often it is repeated: use whole numbers.")
+        return self
+
+    @property
+    def scores_by_field(self) -> bool:
+        return self.scorer.kind == "field-overlap"
 
     @property
     def fidelity_label(self) -> str:

@@ -1,17 +1,24 @@
-"""Finds and reads profiles."""
+"""Finds, reads and writes profiles."""
 
+import re
 import tomllib
 from collections.abc import Mapping
 from functools import cache
+from pathlib import Path
 from typing import Any
 
-from toolsift.errors import ToolsiftError
+from toolsift import files
+from toolsift.errors import ReadError, ToolsiftError
+from toolsift.jsontext import parse_json
 from toolsift.ranking.profile import Profile
 from toolsift.resources import resource
 from toolsift.validation import validated
 from toolsift.wording import did_you_mean
 
 DEFAULT_PROFILE = "verb-gate"
+FORMAT_VERSION = 1
+# A host's claim to be exact does not pass to a profile that changes it.
+_NOT_INHERITED = {"title": "", "summary": "", "follows": "", "caveat": "", "fidelity": "custom"}
 
 
 @cache
@@ -24,8 +31,36 @@ def builtin_profiles() -> list[Profile]:
     return [load_profile(name) for name in builtin_ids()]
 
 
+def load_profile(name: str | Path) -> Profile:
+    """A built-in profile by its id, or the user's own by its path."""
+    if isinstance(name, str) and (name in builtin_ids() or not (files.exists(name) or re.search(r"[./\\]", name))):
+        return _builtin(name)
+    with files.reading(f"the profile {name}"):
+        return profile_from(_parsed(files.read_text(Path(name))), Path(name).stem)
+
+
+def profile_from(settings: Mapping[str, Any], name: str) -> Profile:
+    """A user's profile, from what its file holds."""
+    settings = dict(settings)
+    if (version := settings.pop("format", FORMAT_VERSION)) != FORMAT_VERSION:
+        raise ReadError(f"it has format {version}, and this Toolsift reads format {FORMAT_VERSION}.")
+    parent = settings.pop("extends", None)
+    if parent is not None and parent not in builtin_ids():
+        raise ReadError(f"extends should be one of {', '.join(builtin_ids())}, not {parent!r}.")
+    inherited = _builtin_settings(parent) | _NOT_INHERITED if parent else {}
+    return validated(Profile, merged(inherited, {"id": name, **settings}))
+
+
+def _parsed(text: str) -> dict[str, Any]:
+    try:
+        settings = parse_json(text) if text.lstrip().startswith("{") else tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise ReadError(f"not valid TOML: {error}.") from error
+    return dict(settings)
+
+
 @cache
-def load_profile(name: str) -> Profile:
+def _builtin(name: str) -> Profile:
     return validated(Profile, _builtin_settings(name))
 
 
@@ -46,3 +81,20 @@ def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any
         nested = isinstance(value, dict) and isinstance(base.get(key), dict)
         result[key] = merged(base[key], value) if nested else value
     return result
+
+
+def is_builtin(profile: Profile) -> bool:
+    return profile.id in builtin_ids() and profile == _builtin(profile.id)
+
+
+def settings_of_copy(profile: Profile) -> dict[str, Any]:
+    """What a file must hold to give a profile that ranks as this one does."""
+    if is_builtin(profile):
+        return {"extends": profile.id}
+    return profile.model_dump(mode="json", exclude={"id", *_NOT_INHERITED}, exclude_defaults=True)
+
+
+def save_profile(path: Path, settings: Mapping[str, Any]) -> None:
+    import tomli_w
+
+    files.write_text(path, tomli_w.dumps({"format": FORMAT_VERSION, **settings}))

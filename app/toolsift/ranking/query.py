@@ -13,6 +13,7 @@ from toolsift.ranking.profile import QueryRules
 class Use(Enum):
     SEARCHED = "searched"
     UNKNOWN = "in no tool"
+    COMMON = "in too many tools"
     IGNORED = "ignored"
 
 
@@ -46,7 +47,11 @@ class Query:
         self.terms = list(dict.fromkeys(terms)) if rules.distinct else terms
 
     def _keeps(self, term: str) -> bool:
-        return len(term) >= self._rules.shortest and term not in self._rules.stop_words
+        return len(term) >= self._rules.shortest and term not in self._rules.stop_words and not self._is_common(term)
+
+    def _is_common(self, term: str) -> bool:
+        share = self._rules.common_share
+        return share is not None and self._index.tools_with(term) >= max(2, share * len(self._index.catalogue))
 
     def _expansion(self, term: str) -> tuple[str, ...]:
         return tuple(self._index.analyser.terms(self._rules.expand.get(term, "")))
@@ -66,7 +71,8 @@ class Query:
                 use = Use.SEARCHED if term in known else Use.UNKNOWN
                 words.append(Word(text, start, end, term, use, self._expansion(term)))
             else:
-                words.append(Word(text, start, end, term, Use.IGNORED))
+                is_common = term not in self._rules.stop_words and self._is_common(term)
+                words.append(Word(text, start, end, term, Use.COMMON if is_common else Use.IGNORED))
         return words
 
     @cached_property

@@ -1,5 +1,6 @@
 """What a host does with one prompt. Only the tools that are sent are worked out at once."""
 
+import dataclasses
 from collections.abc import Sequence
 from enum import IntEnum
 from functools import cached_property, reduce
@@ -9,12 +10,16 @@ import numpy as np
 from toolsift.ranking.admission import Admission
 from toolsift.ranking.arrays import Codes, Floats, Ints, Mask
 from toolsift.ranking.explanation import Component, Explanation, Mark
+from toolsift.ranking.fields import reads
+from toolsift.ranking.naming import Named
 from toolsift.ranking.ordering import best, ordered
 from toolsift.ranking.profile import FieldName
 from toolsift.ranking.query import Query
-from toolsift.ranking.scorers import Scorer
+from toolsift.ranking.scorers.base import Scorer
 from toolsift.ranking.verb_gate import VerbFit
 from toolsift.ranking.verbs import Cue, verb_of
+
+_ABOVE_ANY_SCORE = 1e12
 
 
 class Stage(IntEnum):
@@ -36,33 +41,39 @@ class Stage(IntEnum):
         return ("Sent", "Below the cut", "No score", "Gated out", "Removed")[self]
 
 
+@dataclasses.dataclass(slots=True)
+class Scoring:
+    """What a profile's parts made of a prompt, each adding to it in turn."""
+
+    scores: Floats
+    admissions: list[Admission] = dataclasses.field(default_factory=list)
+    intents: Sequence[Cue] = ()
+    fit: VerbFit | None = None
+    # Tools that come before all others that score.
+    first: Mask | None = None
+    named: Named | None = None
+
+
 class Selection:
-    def __init__(
-        self,
-        scorer: Scorer,
-        query: Query,
-        top: int,
-        scores: Floats,
-        places: Floats | None,
-        admissions: Sequence[Admission] = (),
-        intents: Sequence[Cue] = (),
-        fit: VerbFit | None = None,
-        first: Mask | None = None,
-    ) -> None:
+    def __init__(self, scorer: Scorer, query: Query, top: int, scoring: Scoring, places: Floats | None) -> None:
+        scores, admissions, first = scoring.scores, scoring.admissions, scoring.first
         self.scorer = scorer
         self.catalogue = scorer.index.catalogue
         self.profile = scorer.profile
         self.query = query
         self.top = top
         self.scores = scores
-        self.intents = intents
-        self.fit = fit
+        self.intents = scoring.intents
+        self.fit = scoring.fit
+        self._named = scoring.named
         self._places = places
         self._admissions = admissions
         if self.catalogue.removed:
             scores[self.catalogue.removed] = 0
         # What tools are ordered by: the score, lifted above all others for those that come first.
-        self._merit = scores if first is None else scores + (first & (scores > 0)) * scores.max(initial=0)
+        # It is finite, so that multiplying by a mask is safe.
+        finite = np.minimum(scores, _ABOVE_ANY_SCORE) if scoring.named else scores
+        self._merit = finite if first is None else finite + (first & (finite > 0)) * finite.max(initial=0)
         self._admitted = reduce(np.logical_and, [each.passes for each in admissions]) if admissions else None
         self._standing = self._merit if self._admitted is None else self._merit * self._admitted
         self.sent: list[int] = best(self._standing, top, places).tolist()
@@ -144,6 +155,9 @@ class Selection:
     def explain(self, slot: int) -> Explanation:
         if self.stage(slot) is Stage.REMOVED:
             return Explanation("score", 0.0, "sum")
+        if self._named and slot in self._named.slots:
+            _, score, label = self._named
+            return Explanation("score", score, "sum", (Explanation(label, score, series=len(self.series)),))
         parts = self.scorer.explain(self.query, slot)
         if self.fit:
             bonus = Explanation(self.fit.label(slot), float(self.fit.bonus[slot]))
@@ -172,7 +186,7 @@ class Selection:
 
     def marks(self, text: str, field: FieldName) -> list[Mark]:
         """The words of a tool's text that match, if the profile reads that field at all."""
-        if field not in self.profile.fields or not self.query.terms:
+        if not reads(self.profile, field) or not self.query.terms:
             return []
         terms = set(self.query.known_terms)
         return [

@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import NamedTuple
 
-from toolsift.ranking.analysis import ASCII_WORD
+from toolsift.ranking.splitting import ASCII_WORD
 
 
 class Verb(IntEnum):

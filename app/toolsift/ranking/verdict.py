@@ -22,7 +22,7 @@ def verdict(selection: Selection, slot: int) -> str:
     if score > last:
         gap = "Tools with the exact verb take every place."
     elif score == last:
-        gap = f"It ties with the last tool sent, at {number(last)}, and loses on catalogue order."
+        gap = f"It ties with the last tool sent, at {number(last)}, and loses on {selection.profile.ties} order."
     else:
         gap = f"It is {number(last - score)} short of the last tool sent."
     return f"Below the cut: it is {rank}, and the host sends {selection.top:,}. {gap}{alone}"

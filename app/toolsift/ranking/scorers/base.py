@@ -1,35 +1,36 @@
-"""How the words that a prompt and a tool share become a score."""
+"""What every scorer has in common."""
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.ranking.arrays import Floats, Ints
-from toolsift.ranking.explanation import Explanation, total
-from toolsift.ranking.fields import FIELDS
+from toolsift.ranking.explanation import Explanation, product
 from toolsift.ranking.index import Index, Weighting
 from toolsift.ranking.postings import Counts
 from toolsift.ranking.profile import FieldName, Profile
 from toolsift.ranking.query import Query
-from toolsift.wording import quoted
 
 
 class Scorer(ABC):
     def __init__(self, catalogue: DraftedCatalogue, profile: Profile) -> None:
         self.profile = profile
         self.field_weights = np.array(list(profile.fields.values()), np.float64)
-        weighting = Weighting((type(self), *profile.fields.values()), self.weigh)
+        weighting = Weighting((type(self), *profile.fields.values()), self.weigh, self.field_weights)
         self.index = Index(catalogue, profile, weighting)
 
+    @staticmethod
     @abstractmethod
-    def weigh(self, counts: Counts) -> Floats:
+    def weigh(counts: Counts, field_weights: Floats) -> Floats:
         """A term's weight in a tool, from its count in each field."""
 
-    @abstractmethod
     def scores(self, query: Query) -> Floats:
         """A new array, which the caller may add to."""
+        postings = [self.index.postings(term) for term in query.terms]
+        return self._summed([slots for slots, _ in postings], [weights for _, weights in postings])
 
     @abstractmethod
     def series(self, query: Query) -> list[str]:
@@ -51,38 +52,31 @@ class Scorer(ABC):
 
     def _summed(self, slots: Sequence[Ints], values: Sequence[Floats]) -> Floats:
         scores = np.zeros(self.index.catalogue.slots)
-        if slots:
-            # This adds in the order given, as hosts do, so even the last bit agrees with theirs.
-            np.add.at(scores, np.concatenate(slots), np.concatenate(values))
+        # A term at a time, as hosts add them, so that even the last bit agrees with theirs.
+        for holders, gains in zip(slots, values, strict=True):
+            np.add.at(scores, holders, gains)
         return scores
 
 
-class FieldOverlap(Scorer):
-    """Each field that holds a term adds that field's weight, however often it holds it."""
-
-    def weigh(self, counts: Counts) -> Floats:
-        return np.asarray(((counts > 0) * self.field_weights).sum(axis=1))
-
-    def scores(self, query: Query) -> Floats:
-        postings = [self.index.postings(term) for term in query.terms]
-        return self._summed([slots for slots, _ in postings], [weights for _, weights in postings])
+class TermScorer(Scorer):
+    """A score with a component for each of the prompt's terms."""
 
     def series(self, query: Query) -> list[str]:
-        return [FIELDS[field].label for field in self.index.fields]
+        return [query.spelling(term) for term in query.known_terms]
 
     def series_of(self, query: Query, field: FieldName, term: str) -> int:
-        return self.index.fields.index(field)
+        return query.known_terms.index(term)
 
     def explain(self, query: Query, slot: int) -> list[Explanation]:
-        held = [(term, counts) for term in query.terms if (counts := self.index.counts(term, slot))]
-        return [
-            total(
-                FIELDS[field].label,
-                [Explanation(quoted(query.spelling(term)), weight) for term, counts in held if counts[column]],
-                series=column,
-            )
-            for column, (field, weight) in enumerate(self.profile.fields.items())
-        ]
+        repeats, parts = Counter(query.terms), []
+        for series, term in enumerate(query.known_terms):
+            counts = self.index.counts(term, slot)
+            if counts and (weight := float(self.weigh(np.array([counts]), self.field_weights)[0])):
+                factors = self.factors(term, slot, weight)
+                if repeats[term] > 1:
+                    factors.append(Explanation("times in the prompt", repeats[term]))
+                parts.append(product(query.spelling(term), factors, series))
+        return parts
 
-
-SCORERS: dict[str, type[Scorer]] = {"field-overlap": FieldOverlap}
+    @abstractmethod
+    def factors(self, term: str, slot: int, weight: float) -> list[Explanation]: ...

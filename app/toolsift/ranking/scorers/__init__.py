@@ -1,0 +1,1 @@
+"""How the words that a prompt and a tool share become a score."""

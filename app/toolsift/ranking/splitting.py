@@ -1,0 +1,75 @@
+"""The ways that hosts cut text into words."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import Any, Literal
+
+SplitName = Literal["ascii", "unicode", "unicode-by-script", "camel-case", "unicode-words"]
+
+ASCII_WORD = re.compile(r"[A-Za-z0-9]+")
+_CHUNK = re.compile(r"\S+")
+_LATIN = r"0-9a-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u02af\u1e00-\u1eff"
+
+
+class Splitter:
+    """Prepares a text, and finds the words in that. `wide` is for the `regex` module, where `re` cannot say it."""
+
+    def __init__(self, pattern: str, prepare: Callable[[str], str] = str, wide: str = "") -> None:
+        self._source, self._wide_source = pattern, wide
+        self._prepare = prepare
+
+    @cached_property
+    def _plain(self) -> re.Pattern[str]:
+        return re.compile(self._source)
+
+    @cached_property
+    def _wide(self) -> Any:
+        import regex
+
+        return regex.compile(self._wide_source, regex.VERSION1)
+
+    def _pattern(self, text: str) -> Any:
+        return self._wide if self._wide_source and not text.isascii() else self._plain
+
+    def words(self, text: str) -> list[str]:
+        text = self._prepare(text)
+        words: list[str] = self._pattern(text).findall(text)
+        return words
+
+    def placed_words(self, text: str) -> Iterator[tuple[int, int, str]]:
+        """Where preparing changes a stretch's length, each of its words is placed on all of it."""
+        chunks = [(0, text)] if text.isascii() else [(match.start(), match[0]) for match in _CHUNK.finditer(text)]
+        for start, chunk in chunks:
+            prepared = self._prepare(chunk)
+            for match in self._pattern(prepared).finditer(prepared):
+                span = match.span() if len(prepared) == len(chunk) else (0, len(chunk))
+                yield start + span[0], start + span[1], match[0]
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
+def _transliterated(text: str) -> str:
+    if text.isascii():
+        return text.lower()
+    from anyascii import anyascii
+
+    return anyascii(text).lower()
+
+
+SPLITTERS: dict[SplitName, Splitter] = {
+    "ascii": Splitter(ASCII_WORD.pattern),
+    "unicode": Splitter(r"[^\W_]{2,}", _folded),
+    "unicode-by-script": Splitter(rf"[{_LATIN}]+|[^\W_{_LATIN}]+", str.casefold),
+    "camel-case": Splitter(
+        r"[A-Z]*[a-z0-9]+|[A-Z]+",
+        wide=r"[\p{Alphabetic}\p{N}](?:(?!(?<=[\p{Lowercase}\p{N}])\p{Uppercase})[\p{Alphabetic}\p{N}])*",
+    ),
+    # Unicode's word boundaries (UAX 29), as they come out on ASCII.
+    "unicode-words": Splitter(
+        r"(?<!\w)_*[a-z0-9]\w*(?:(?:(?<=[a-z])[.':](?=[a-z])|(?<=[0-9])[.',;](?=[0-9]))\w+)*", _transliterated
+    ),
+}
