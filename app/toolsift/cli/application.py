@@ -22,6 +22,7 @@ UNUSABLE = 2
 COMMANDS = {
     "list": "List the tools of a catalogue, and its problems.",
     "rank": "Rank the tools for a prompt, as a host would.",
+    "why": "Say why a tool was not sent, and which small edits would send it.",
     "export": "Write any source as a plain MCP tool list.",
     "profiles": "List the hosts that Toolsift can rank as.",
 }

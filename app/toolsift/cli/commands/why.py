@@ -1,0 +1,97 @@
+import math
+from typing import Annotated, Any
+
+from toolsift.advice.diagnosis import diagnose
+from toolsift.advice.suggestions import Suggestion, shortfall, suggest
+from toolsift.cli import options
+from toolsift.cli.output import print_json, say, warn_of
+from toolsift.jsontext import compact
+from toolsift.ranking.fields import approximation
+from toolsift.ranking.profiles import DEFAULT_PROFILE, load_profile
+from toolsift.ranking.query import check_length
+from toolsift.ranking.ranker import Ranker
+from toolsift.ranking.selection import Selection
+from toolsift.ranking.standing import alone, place
+from toolsift.ranking.verdict import fallback_warning
+from toolsift.wording import number, ordinal
+
+Prompt = Annotated[str, options.option("--prompt", "TEXT", "The text to rank the tools for.")]
+ToolName = Annotated[str, options.option("--tool", "NAME", "The tool to explain, as name or source/name.")]
+
+
+def command(
+    sources: options.Sources,
+    prompt: Prompt,
+    tool: ToolName,
+    profile: options.ProfileName = None,
+    top: options.Top = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Say why a tool was or was not sent for a prompt, and which small edits would rank it higher."""
+    check_length(prompt)
+    host = load_profile(profile or DEFAULT_PROFILE)
+    catalogue = sources.open()
+    warn_of(catalogue.base.problems)
+    slot = catalogue.find(tool)
+    selection = Ranker(catalogue, host).select(prompt, top)
+    suggestions = suggest(selection, slot)
+    if as_json:
+        print_json(_document(selection, slot, suggestions))
+    else:
+        _print(selection, slot, suggestions)
+
+
+def _document(selection: Selection, slot: int, suggestions: list[Suggestion]) -> dict[str, Any]:
+    tool, diagnosis, score = selection.catalogue.tool(slot), diagnose(selection, slot), float(selection.scores[slot])
+    own, own_slot = alone(selection, slot)
+    holders = map(selection.catalogue.tool, diagnosis.holders)
+    return {
+        "tool": tool.name,
+        "source": tool.source,
+        "profile": selection.profile.id,
+        "stage": selection.stage(slot).id,
+        "rank": selection.rank(slot),
+        **({"score": score} if math.isfinite(score) else {"score": None, "exact": True}),
+        "reason": diagnosis.reason,
+        "gap": diagnosis.gap,
+        "holders": [{"name": each.name, "source": each.source} for each in holders],
+        "notes": diagnosis.notes,
+        "ungated_rank": selection.ungated_rank(slot),
+        "rank_alone": own.rank(own_slot),
+        "fallback": selection.fallback,
+        "approximate": approximation(selection.profile, tool),
+        "suggestions": [
+            {
+                "summary": each.summary,
+                "edit": each.edit.to_json(),
+                "rank": each.rank,
+                "sent": each.is_sent,
+                "renames": each.renames,
+            }
+            for each in suggestions
+        ],
+        "shortfall": shortfall(selection, slot, suggestions),
+    }
+
+
+def _print(selection: Selection, slot: int, suggestions: list[Suggestion]) -> None:
+    tool, diagnosis = selection.catalogue.tool(slot), diagnose(selection, slot)
+    say(f"{tool.name}: {diagnosis.reason}")
+    if diagnosis.gap:
+        say(diagnosis.gap)
+    for holder in diagnosis.holders:
+        say(
+            f"  {place(selection, holder)}  {selection.catalogue.tool(holder).name}  {number(selection.scores[holder])}"
+        )
+    own, own_slot = alone(selection, slot)
+    if own is not selection:
+        say(f"In {tool.source} alone: {place(own, own_slot)}. Among all sources: {place(selection, slot)}.")
+    for note in filter(None, [*diagnosis.notes, approximation(selection.profile, tool), fallback_warning(selection)]):
+        say(note)
+    for each in suggestions:
+        say()
+        say(f"{each.summary} Then it is {ordinal(each.rank)}, {'and sent' if each.is_sent else 'still below the cut'}.")
+        say(f"  {compact(each.edit.to_json())}")
+    if remainder := shortfall(selection, slot, suggestions):
+        say()
+        say(remainder)
