@@ -1,7 +1,7 @@
 import os
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
@@ -12,9 +12,12 @@ settings.register_profile(
     deadline=None,
     database=None,
     suppress_health_check=[HealthCheck.too_slow],
+    phases=[Phase.explicit, Phase.generate],
 )
 # For a longer search: pytest --hypothesis-profile thorough
-settings.register_profile("thorough", settings.get_profile("quick"), derandomize=False, max_examples=1000)
+settings.register_profile(
+    "thorough", settings.get_profile("quick"), derandomize=False, max_examples=1000, phases=list(Phase)
+)
 settings.load_profile("quick")
 
 

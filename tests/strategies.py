@@ -19,8 +19,10 @@ _OTHERS = ["the", "dm", "pr", "repo", "café", "v2", "\n", "find"]
 names = st.lists(st.sampled_from(_VERBS + _NOUNS), min_size=1, max_size=4).map("_".join) | st.sampled_from(
     ["list_mail", "get_mail", "list-mail", "b/get_mail"]
 )
+# A registered name, and part of one: some hosts have a rule for each.
+_BY_NAME = ["mcp__a__list_mail", "MCP__a__get_mail ", "ai"]
 texts = st.lists(st.sampled_from(_VERBS + _NOUNS + _OTHERS), max_size=6).map(" ".join)
-prompts = st.lists(st.sampled_from(_VERBS + _NOUNS + _OTHERS), min_size=1, max_size=6).map(" ".join)
+prompts = st.lists(st.sampled_from(_VERBS + _NOUNS + _OTHERS + _BY_NAME), min_size=1, max_size=6).map(" ".join)
 tops = st.integers(1, 6)
 _parameters = st.dictionaries(st.sampled_from(["mail", "issue_id", "query"]), texts, max_size=2)
 definitions = st.builds(lambda name, text, inputs: definition(name, text, **inputs), names, texts, _parameters)

@@ -9,11 +9,11 @@ from toolsift.samples import samples
 
 
 def test_list_as_json(toolsift, tmp_path):
-    write_json(tmp_path / "bare.json", [{"name": "ping"}])
+    write_json(tmp_path / "bare.json", {"tools": [{"name": "ping"}, definition("pong")]})
     status, out, err = toolsift("list", "work=mail.json", "bare.json", "--json")
     listing = json.loads(out)
     assert (status, err) == (0, "")
-    assert [tool["source"] for tool in listing["tools"]] == ["work", "work", "work", "bare"]
+    assert [tool["source"] for tool in listing["tools"]] == ["work", "work", "work", "bare", "bare"]
     assert listing["tools"][0] == {
         "name": "list_mail",
         "source": "work",
@@ -76,6 +76,21 @@ def test_edits_are_laid_over_list_and_rank(toolsift, tmp_path):
 def test_profiles(toolsift):
     assert tuple(each["id"] for each in json.loads(toolsift("profiles", "--json").out)["profiles"]) == builtin_ids()
     assert toolsift("profiles").out.startswith("verb-gate (exact, top 12)\n")
+
+
+def test_profiles_say_what_they_cannot_see(toolsift):
+    listed = json.loads(toolsift("profiles", "hermes", "--json").out)["profiles"]
+    assert [each["cannot_see"] for each in listed] == [["title", "input descriptions"]]
+    assert "It cannot see: title, input descriptions." in toolsift("profiles", "hermes").out
+
+
+def test_profiles_checks_a_file(toolsift, tmp_path):
+    (tmp_path / "mine.toml").write_text('extends = "hermes"\ntop = 7')
+    assert toolsift("profiles", "mine.toml").out.startswith("mine (your own, top 7)\n")
+    (tmp_path / "mine.toml").write_text('extends = "hermes"\nties = "random"')
+    status, out, err = toolsift("profiles", "hermes", "mine.toml")
+    assert (status, out) == (2, "")
+    assert "ties should be 'catalogue' or 'name'" in err
 
 
 def test_help_and_version(toolsift):

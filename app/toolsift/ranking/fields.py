@@ -51,7 +51,7 @@ _AUTHORS_CARE_ABOUT: tuple[FieldName, ...] = ("title", "description", "parameter
 
 
 def reads(profile: Profile, field: FieldName) -> bool:
-    return field in profile.fields or (field == "name" and "registered_name" in profile.fields)
+    return bool(profile.fields.get(field) or (field == "name" and profile.fields.get("registered_name")))
 
 
 def unseen(profile: Profile) -> list[str]:

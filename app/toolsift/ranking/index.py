@@ -38,6 +38,8 @@ class Index:
         self.analyser = analyser_for(profile.text)
         self.fields: tuple[FieldName, ...] = tuple(profile.fields)
         self._weighting = weighting
+        # A field that weighs nothing is not read at all. Its postings stay, to be shared with other weights.
+        self._has_unread_field = not all(profile.fields.values())
         self._registered_name = profile.registered_name
         # All that decides what the postings hold. Profiles that agree on it share them.
         self.recipe = recipe = (profile.text, self.fields, profile.registered_name)
@@ -87,11 +89,13 @@ class Index:
             return self._patched[term]
         rows = self._postings.rows(term)
         slots, weights = self._postings.slots[rows], self._weights[rows]
+        if self._has_unread_field:
+            slots, weights = slots[weights > 0], weights[weights > 0]
         if not self._drafted:
             return slots, weights
         kept = self._undrafted[slots]
         slots, weights = slots[kept], weights[kept]
-        drafted = {slot: document[term] for slot, document in self._drafted.items() if term in document}
+        drafted = {slot: counts for slot in self._drafted if (counts := self.counts(term, slot))}
         if drafted:
             slots = np.append(slots, list(drafted))
             weights = np.append(weights, self._weighting.of(np.array(list(drafted.values()), np.uint32)))
@@ -102,7 +106,13 @@ class Index:
         return len(self.postings(term)[0])
 
     def counts(self, term: str, slot: int) -> list[int] | None:
-        """How often each field of one tool holds the term, or None if none does."""
+        """How often each field of one tool holds the term, or None if none that is read does."""
+        counts = self._counts(term, slot)
+        if counts and self._has_unread_field and not np.dot(counts, self._weighting.field_weights):
+            return None
+        return counts
+
+    def _counts(self, term: str, slot: int) -> list[int] | None:
         if slot in self._drafted:
             return self._drafted[slot].get(term)
         rows = self._postings.rows(term)
@@ -113,13 +123,24 @@ class Index:
         return counts
 
     @cached_property
-    def weighted_lengths(self) -> Floats:
-        """Each tool's length, with the terms of its fields weighed as a single term's counts are."""
+    def _drafted_lengths(self) -> Counts:
         counts = np.zeros((len(self._drafted), len(self.fields)), np.uint32)
         for row, document in enumerate(self._drafted.values()):
             counts[row] = np.sum(list(document.values()), axis=0)
-        drafted = dict(zip(self._drafted, self._weighting.of(counts), strict=True))
+        return counts
+
+    @cached_property
+    def weighted_lengths(self) -> Floats:
+        """Each tool's length, with the terms of its fields weighed as a single term's counts are."""
+        drafted = dict(zip(self._drafted, self._weighting.of(self._drafted_lengths), strict=True))
         return patched(self._lengths, self.catalogue.slots, drafted)
+
+    @cached_property
+    def field_lengths(self) -> Ints:
+        """How many terms each field has over all tools. Whole numbers, so no order of edits rounds them."""
+        base = self._postings.lengths
+        replaced = base[[slot for slot in self._drafted if slot < len(base)]].sum(axis=0, dtype=np.intp)
+        return np.asarray(self._postings.field_lengths - replaced + self._drafted_lengths.sum(axis=0, dtype=np.intp))
 
     @cached_property
     def _undrafted(self) -> Mask:

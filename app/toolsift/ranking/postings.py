@@ -33,6 +33,7 @@ class Postings:
             kept = terms >= 0
             self.lengths[:, field] = np.bincount(slots[kept], minlength=size)
             packed.append((terms[kept] * size + slots[kept]) * len(fields) + field)
+        self.field_lengths: Ints = self.lengths.sum(axis=0, dtype=np.intp)
         cells, repeats = np.unique(np.concatenate(packed), return_counts=True)
         pairs, columns = np.divmod(cells, len(fields))
         starts_row = np.diff(pairs, prepend=-1) > 0

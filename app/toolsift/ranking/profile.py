@@ -1,8 +1,9 @@
 """A profile: how one host ranks, as data. docs/profiles.md describes the file."""
 
+import re
 from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, Field, PlainSerializer, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, field_validator, model_validator
 
 from toolsift.ranking.splitting import SplitName
 from toolsift.validation import Model
@@ -25,6 +26,7 @@ Weight = Annotated[float, Field(ge=-1000, le=1000)]
 Words = Annotated[
     frozenset[str],
     BeforeValidator(lambda words: words.split() if isinstance(words, str) else words),
+    AfterValidator(lambda words: frozenset(map(str.lower, words))),
     PlainSerializer(lambda words: " ".join(sorted(words))),
 ]
 
@@ -98,6 +100,13 @@ class Profile(Model):
     names: NameRules = Field(default_factory=NameRules)
     verbs: VerbRules | None = None
     admission: AdmissionRules = Field(default_factory=AdmissionRules)
+
+    @field_validator("registered_name")
+    @classmethod
+    def _has_known_placeholders(cls, template: str) -> str:
+        if set(re.findall(r"\{.*?\}", template)) - {"{source}"} != {"{name}"}:
+            raise ValueError("it must hold {name}, and may also hold {source}, as in mcp__{source}__{name}.")
+        return template
 
     @model_validator(mode="after")
     def _suits_the_library(self) -> Self:

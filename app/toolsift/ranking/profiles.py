@@ -43,7 +43,7 @@ def profile_from(settings: Mapping[str, Any], name: str) -> Profile:
     """A user's profile, from what its file holds."""
     settings = dict(settings)
     if (version := settings.pop("format", FORMAT_VERSION)) != FORMAT_VERSION:
-        raise ReadError(f"it has format {version}, and this Toolsift reads format {FORMAT_VERSION}.")
+        raise ReadError(f"it has format {version!r}, and this Toolsift reads format {FORMAT_VERSION}.")
     parent = settings.pop("extends", None)
     if parent is not None and parent not in builtin_ids():
         raise ReadError(f"extends should be one of {', '.join(builtin_ids())}, not {parent!r}.")

@@ -1,11 +1,12 @@
 """A prompt as a profile reads it."""
 
 from enum import Enum
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from toolsift import limits
 from toolsift.errors import ToolsiftError
+from toolsift.ranking.analysis import Analyser
 from toolsift.ranking.index import Index
 from toolsift.ranking.profile import QueryRules
 
@@ -35,26 +36,40 @@ def check_length(prompt: str) -> None:
         )
 
 
+@lru_cache(64)
+def _as_terms(analyser: Analyser, words: frozenset[str]) -> frozenset[str]:
+    return frozenset(analyser.normalised(list(words)))
+
+
+@lru_cache(64)
+def _expansions(analyser: Analyser, pairs: tuple[tuple[str, str], ...]) -> dict[str, tuple[str, ...]]:
+    """Where two words have one stem, the first is used."""
+    return {analyser.normalised([word])[0]: tuple(analyser.terms(added)) for word, added in reversed(pairs)}
+
+
 class Query:
     def __init__(self, prompt: str, rules: QueryRules, index: Index) -> None:
         check_length(prompt)
         self.prompt = prompt
         self._rules = rules
         self._index = index
+        # A profile lists words, which must be stemmed as the prompt's are before they can match.
+        self._stop_terms = _as_terms(index.analyser, rules.stop_words)
+        self._expansions = _expansions(index.analyser, tuple(rules.expand.items()))
         terms = [term for term in index.analyser.terms(prompt) if self._keeps(term)]
-        terms += [added for term in terms if term in rules.expand for added in self._expansion(term)]
+        terms += [added for term in terms if term in self._expansions for added in self._expansion(term)]
         # What is scored, in order. Unless the profile says otherwise, a repeated word counts again.
         self.terms = list(dict.fromkeys(terms)) if rules.distinct else terms
 
     def _keeps(self, term: str) -> bool:
-        return len(term) >= self._rules.shortest and term not in self._rules.stop_words and not self._is_common(term)
+        return len(term) >= self._rules.shortest and term not in self._stop_terms and not self._is_common(term)
 
     def _is_common(self, term: str) -> bool:
         share = self._rules.common_share
         return share is not None and self._index.tools_with(term) >= max(2, share * len(self._index.catalogue))
 
     def _expansion(self, term: str) -> tuple[str, ...]:
-        return tuple(self._index.analyser.terms(self._rules.expand.get(term, "")))
+        return self._expansions.get(term, ())
 
     @cached_property
     def known_terms(self) -> list[str]:
@@ -71,7 +86,7 @@ class Query:
                 use = Use.SEARCHED if term in known else Use.UNKNOWN
                 words.append(Word(text, start, end, term, use, self._expansion(term)))
             else:
-                is_common = term not in self._rules.stop_words and self._is_common(term)
+                is_common = term not in self._stop_terms and self._is_common(term)
                 words.append(Word(text, start, end, term, Use.COMMON if is_common else Use.IGNORED))
         return words
 

@@ -94,6 +94,8 @@ class Ranker:
             scoring.named = Named(self._names.containing(text), rules.substring_score, "part of the name")
         if scoring.named:
             scoring.scores[scoring.named.slots] = scoring.named.score
+            if scoring.first is not None:
+                scoring.first[scoring.named.slots] = True
 
     def _apply_word_rules(self, scoring: Scoring, query: Query) -> None:
         rules, index = self.profile.admission, self.scorer.index

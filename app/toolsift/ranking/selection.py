@@ -146,18 +146,23 @@ class Selection:
 
     @cached_property
     def series(self) -> list[str]:
-        return self.scorer.series(self.query) + (["verb"] if self.fit else [])
+        by_name = [self._named.label] if self._named and self._named.slots else []
+        return self.scorer.series(self.query) + by_name + (["verb"] if self.fit else [])
 
     @property
     def verb_series(self) -> int:
         return len(self.series) - 1
 
+    def named(self, slot: int) -> Named | None:
+        """The rule that scored the tool by its whole name, if one did."""
+        return self._named if self._named and slot in self._named.slots else None
+
     def explain(self, slot: int) -> Explanation:
         if self.stage(slot) is Stage.REMOVED:
             return Explanation("score", 0.0, "sum")
-        if self._named and slot in self._named.slots:
-            _, score, label = self._named
-            return Explanation("score", score, "sum", (Explanation(label, score, series=len(self.series)),))
+        if named := self.named(slot):
+            part = Explanation(named.label, named.score, series=self.series.index(named.label))
+            return Explanation("score", named.score, "sum", (part,))
         parts = self.scorer.explain(self.query, slot)
         if self.fit:
             bonus = Explanation(self.fit.label(slot), float(self.fit.bonus[slot]))
@@ -169,9 +174,11 @@ class Selection:
 
     def component_values(self, label: str) -> Floats:
         """One component of every tool's score."""
-        if label == "verb" and self.fit:
-            return self.fit.bonus
-        return self.scorer.component_values(self.query, label)
+        values = self.fit.bonus if label == "verb" and self.fit else self.scorer.component_values(self.query, label)
+        if self._named:
+            values = values.copy()
+            values[self._named.slots] = self._named.score if label == self._named.label else 0
+        return values
 
     @cached_property
     def highest_score(self) -> float:
@@ -182,7 +189,7 @@ class Selection:
         return [term for term in self.query.known_terms if self.scorer.index.counts(term, slot)]
 
     def on_verb_alone(self, slot: int) -> bool:
-        return self.fit is not None and self.scores[slot] > 0 and not self.matched_terms(slot)
+        return self.fit is not None and self.scores[slot] > 0 and not (self.matched_terms(slot) or self.named(slot))
 
     def marks(self, text: str, field: FieldName) -> list[Mark]:
         """The words of a tool's text that match, if the profile reads that field at all."""

@@ -10,6 +10,7 @@ SplitName = Literal["ascii", "unicode", "unicode-by-script", "camel-case", "unic
 
 ASCII_WORD = re.compile(r"[A-Za-z0-9]+")
 _CHUNK = re.compile(r"\S+")
+_IDEOGRAPH = re.compile(r"[\u3400-\u4dbf\u4e00-\u9fff]")
 _LATIN = r"0-9a-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u02af\u1e00-\u1eff"
 
 
@@ -57,7 +58,8 @@ def _transliterated(text: str) -> str:
         return text.lower()
     from anyascii import anyascii
 
-    return anyascii(text).lower()
+    # Codex's table ends each Chinese syllable with a space, where anyascii runs them together.
+    return anyascii(_IDEOGRAPH.sub(r"\g<0> ", text)).lower()
 
 
 SPLITTERS: dict[SplitName, Splitter] = {

@@ -1,5 +1,7 @@
 """Says in plain sentences what became of a prompt and of each tool."""
 
+import math
+
 from toolsift.ranking.selection import Selection, Stage
 from toolsift.wording import number, ordinal, plural, roughly
 
@@ -15,17 +17,27 @@ def verdict(selection: Selection, slot: int) -> str:
         return f"Gated out: {refusal.reason(slot)}. With the gate off it would {otherwise}."
     if stage is Stage.NO_SCORE:
         return f"No score: {_why_no_score(selection, slot)}."
-    alone = " It scores on its verb alone, with no word of the prompt." if selection.on_verb_alone(slot) else ""
+    basis = _unusual_basis(selection, slot)
     if stage is Stage.SENT:
-        return f"Sent, {rank} of {len(selection.sent):,}.{alone}"
+        return f"Sent, {rank} of {len(selection.sent):,}.{basis}"
     score, last = selection.scores[slot], selection.scores[selection.sent[-1]]
     if score > last:
         gap = "Tools with the exact verb take every place."
     elif score == last:
         gap = f"It ties with the last tool sent, at {number(last)}, and loses on {selection.profile.ties} order."
+    elif math.isinf(last):
+        gap = "The prompt is another tool’s exact name, which comes first."
     else:
         gap = f"It is {number(last - score)} short of the last tool sent."
-    return f"Below the cut: it is {rank}, and the host sends {selection.top:,}. {gap}{alone}"
+    return f"Below the cut: it is {rank}, and the host sends {selection.top:,}. {gap}{basis}"
+
+
+def _unusual_basis(selection: Selection, slot: int) -> str:
+    if named := selection.named(slot):
+        if math.isinf(named.score):
+            return " The prompt is its exact name, which comes first."
+        return " No tool scores on words, so the host falls back on names that contain the prompt."
+    return " It scores on its verb alone, with no word of the prompt." if selection.on_verb_alone(slot) else ""
 
 
 def _why_no_score(selection: Selection, slot: int) -> str:

@@ -34,7 +34,9 @@ def settings_of(profile: Profile) -> list[Setting]:
     for field, weight in profile.fields.items():
         label = FIELDS[field].label
         explanation = f"How much a word in the {label} counts."
-        numbers.append(Setting(f"fields.{field}", f"{label.capitalize()} weight", explanation, float(weight)))
+        # rank-bm25 has no weights, so a field is repeated a whole number of times.
+        value = int(weight) if profile.scorer.kind == "okapi" else float(weight)
+        numbers.append(Setting(f"fields.{field}", f"{label.capitalize()} weight", explanation, value))
     if verbs := profile.verbs:
         for name, label, explanation in (
             ("gate", "Verb gate", "Remove tools whose verb conflicts with the prompt, before any scoring."),
@@ -64,8 +66,8 @@ def settings_of(profile: Profile) -> list[Setting]:
         ("rarest_word", "Require the rarest word", "Remove tools that lack the prompt’s rarest word."),
         ("half_the_words", "Require half the words", "From four known words on, remove tools with under half."),
     ):
-        if getattr(profile.admission, name):
-            switches.append(Setting(f"admission.{name}", label, explanation, True))
+        if profile.admission.rarest_word or profile.admission.half_the_words:
+            switches.append(Setting(f"admission.{name}", label, explanation, getattr(profile.admission, name)))
     explanation = "With fewer results than this, the host sends the whole catalogue. 0 means never."
     return [
         *switches,

@@ -1,15 +1,26 @@
+from typing import Annotated
+
+import typer
+
 from toolsift.cli import options
 from toolsift.cli.output import print_json, say
-from toolsift.ranking.profiles import builtin_profiles
+from toolsift.ranking.fields import unseen
+from toolsift.ranking.profiles import builtin_ids, load_profile
 
 _FIELDS = {"id", "title", "summary", "fidelity", "follows", "caveat", "expects", "top"}
+Names = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="[PROFILE]...", help="Profiles to show, by id, or profile files to check.", show_default=False
+    ),
+]
 
 
-def command(as_json: options.AsJson = False) -> None:
+def command(names: Names = None, as_json: options.AsJson = False) -> None:
     """List the hosts that Toolsift can rank as, and how faithfully."""
-    profiles = builtin_profiles()
+    profiles = [load_profile(name) for name in names or builtin_ids()]
     if as_json:
-        print_json({"profiles": [profile.model_dump(include=_FIELDS) for profile in profiles]})
+        print_json({"profiles": [each.model_dump(include=_FIELDS) | {"cannot_see": unseen(each)} for each in profiles]})
         return
     for at, profile in enumerate(profiles):
         if at:
@@ -17,3 +28,5 @@ def command(as_json: options.AsJson = False) -> None:
         say(f"{profile.id} ({profile.fidelity_label}, top {profile.top})")
         for sentence in profile.about:
             say(f"  {sentence}")
+        if fields := unseen(profile):
+            say(f"  It cannot see: {', '.join(fields)}.")

@@ -28,7 +28,7 @@ class Bm25(TermScorer):
 
     @cached_property
     def average_length(self) -> float:
-        average = float(self.lengths.sum()) / max(len(self.index.catalogue), 1)
+        average = math.fsum(self.index.field_lengths * self.field_weights) / max(len(self.index.catalogue), 1)
         return max(average, self.profile.scorer.least_average_length) or 1.0
 
     @cached_property

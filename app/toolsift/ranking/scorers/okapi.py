@@ -46,7 +46,7 @@ class Okapi(Bm25):
             library.doc_freqs[slot], library.doc_len[slot] = Counter(terms), len(terms)
             holders.update(set(terms))
         library.k1, library.b, library.corpus_size, library.idf = rules.k1, rules.b, len(catalogue), {}
-        library.avgdl = int(library.doc_len.sum()) / max(len(catalogue), 1)
+        library.avgdl = self.average_length
         # Sorted, so that the rounding of its mean does not depend on the order of the edits.
         if counted := dict((+holders).most_common()):
             library._calc_idf(counted)

@@ -1,0 +1,63 @@
+"""The searching hosts' recorded answers, and rank-bm25's own."""
+
+import re
+
+import pytest
+from rank_bm25 import BM25Okapi
+
+from tests.support import catalogue_of, composio, composio_files, json_lines, select, sent, shared_data
+from toolsift.__main__ import main
+from toolsift.ranking.verdict import verdict
+
+
+@pytest.mark.parametrize("profile", ["hermes", "hermes-gated", "codex", "fastmcp", "tinyagents", "pydantic-ai"])
+def test_the_command_line_reproduces_every_line(profile, capsys):
+    path = shared_data("rankings", f"{profile}.jsonl")
+    lines = json_lines(path.read_text(encoding="utf-8"))
+    (top,) = {line["top"] for line in lines}
+    options = ["--prompts", str(path), "--profile", profile, "--top", str(top), "--json"]
+    assert main(["rank", *map(str, composio_files()), *options]) == 0
+    for printed, line in zip(json_lines(capsys.readouterr().out), lines, strict=True):
+        ours, theirs = printed["ranked"], line["ranked"]
+        assert [hit["score"] for hit in ours] == pytest.approx([hit["score"] for hit in theirs], rel=1e-5)
+        for hit, expected in zip(ours, theirs, strict=True):
+            allowed = [expected["name"]]
+            if profile == "codex":
+                allowed = [each["name"] for each in theirs if each["score"] == expected["score"]]
+                allowed += line.get("tied_beyond_cut", []) if expected["score"] == theirs[-1]["score"] else []
+            assert hit["name"] in allowed, line["prompt"]
+
+
+def words(text):
+    return [word.lower() for word in re.findall("[A-Za-z0-9]+", text)]
+
+
+def test_okapi_is_the_library_called_directly():
+    catalogue = composio()
+    library = BM25Okapi([words(" ".join([tool.name, tool.description, *tool.parameters])) for tool in catalogue])
+    for line in json_lines(shared_data("rankings", "hermes.jsonl").read_text(encoding="utf-8")):
+        expected = library.get_scores(words(line["prompt"]))
+        assert select(catalogue, line["prompt"], "okapi").scores == pytest.approx(expected, rel=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("names", "score", "reason"),
+    [
+        ("send_email", -0.2747, "over half"),
+        ("send_email read_post", 0, "exactly half, which rank-bm25 weighs at zero"),
+        ("send_email read_email", -0.1341, "a quarter of the mean rarity, which can be negative"),
+        ("send_email read_post list_files", 0.5108, "in 1 of 3 tools"),
+        ("send_email read_email list_files get_post", 0, "exactly half"),
+    ],
+)
+def test_okapi_loses_true_matches_in_a_small_catalogue_and_says_why(names, score, reason):
+    selection = select(catalogue_of(**dict.fromkeys(names.split(), "")), "email", "okapi")
+    assert selection.scores[0] == pytest.approx(score, abs=5e-5)
+    assert reason in selection.explain(0).children[0].children[0].label
+    assert bool(selection.sent) is (score > 0)
+    assert ("only scores above 0 are kept" in verdict(selection, 0)) is (score <= 0)
+
+
+@pytest.mark.parametrize("catalogue", [catalogue_of(), catalogue_of(发票="")])
+def test_okapi_survives_a_catalogue_with_no_words(catalogue):
+    assert sent(select(catalogue, "email", "okapi")) == []
