@@ -73,6 +73,22 @@ class Author:
         assert action.isEnabled()
         action.trigger()
 
+    def follow(self, pane, text):
+        """Click a link in a pane of text."""
+        QApplication.processEvents()
+        cursor = pane.document().find(text)
+        cursor.setPosition(cursor.selectionStart() + 1)
+        pane.setTextCursor(cursor)
+        QTest.mouseClick(pane.viewport(), LEFT, pos=pane.cursorRect(cursor).center())
+
+    def rows(self, grid):
+        model = grid.model()
+        titles = [model.headerData(at, Qt.Orientation.Horizontal) for at in range(model.columnCount())]
+        return [
+            {title.replace("\n", "-"): model.index(row, at).data() for at, title in enumerate(titles)}
+            for row in range(model.rowCount())
+        ]
+
     def question(self):
         return next((box for box in self.window.findChildren(QMessageBox) if box.isVisible()), None)
 

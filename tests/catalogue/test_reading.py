@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.support import composio, definition, write_json
-from toolsift import limits, load
+from toolsift import api, limits
 from toolsift.catalogue.loading import load_catalogue
 from toolsift.errors import ToolsiftError
 
@@ -84,14 +84,14 @@ def test_a_broken_file_gives_its_name_and_the_cause(tmp_path, text, cause):
 
 def test_sources_keep_their_order_and_get_distinct_names(tmp_path):
     first, second = (write_json(tmp_path / name, [definition("ping")]) for name in ("mail.json", "a=b.json"))
-    catalogue = toolsift.load(*[str(second), first, f"work={first}", first])
+    catalogue = api.load(str(second), first, f"work={first}", first)
     assert [tool.source for tool in catalogue] == ["a=b", "mail", "work", "mail-2"]
 
 
 @pytest.mark.parametrize("argument", ["mail=~no-such-user/tools.json", json.dumps([definition("a", "x=" + "y" * 300)])])
 def test_an_argument_that_can_be_no_path_is_refused(argument):
     with pytest.raises(ToolsiftError, match="Cannot read"):
-        toolsift.load(*[argument])
+        api.load(argument)
 
 
 def test_the_limit_on_tools(load, monkeypatch):

@@ -15,6 +15,7 @@ from toolsift.catalogue.tool import ToolKey
 from toolsift.project.versions import Versions
 from toolsift.project.workspace import Workspace
 from toolsift.ranking.profile import Profile
+from toolsift.ranking.profiles import builtin_ids, builtin_profiles, is_builtin
 from toolsift.ranking.ranker import Ranker
 from toolsift.ranking.selection import Selection
 from toolsift.ranking.what_if import Departures, departed, settings_of
@@ -54,7 +55,9 @@ class Session(QObject):
         self.checks.found.connect(self.problems_changed)
         self.catalogue = DraftedCatalogue(Catalogue())
         # The host as it is, and with the what-if departures.
-        self.host = self.profile = host
+        self.hosts = {profile.id: profile for profile in builtin_profiles()}
+        self.host_name = self.add_host(host)
+        self.host = self.profile = self.hosts[self.host_name]
         self.departures: Departures = {}
         self.prompt = ""
         self.current: ToolKey | None = None
@@ -77,10 +80,18 @@ class Session(QObject):
             self.prompt_changed.emit()
             self.ranked.emit()
 
+    def add_host(self, host: Profile) -> str:
+        """Gives the name that it is listed under. A user's profile never hides a built-in one."""
+        name = f"{host.id} (yours)" if host.id in builtin_ids() and not is_builtin(host) else host.id
+        self.hosts[name] = host
+        return name
+
     def set_host(self, host: Profile, departures: Departures | None = None) -> None:
         own = {setting.path: setting.value for setting in settings_of(host)}
         self.departures = {path: value for path, value in (departures or {}).items() if own.get(path, value) != value}
-        self.host, self.profile = host, departed(host, self.departures)
+        self.host_name = self.add_host(host)
+        self.host = self.hosts[self.host_name]
+        self.profile = departed(self.host, self.departures)
         self._make_rankers()
         self.profile_changed.emit()
         self.ranked.emit()

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QPoint
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
-from PySide6.QtWidgets import QMainWindow, QPlainTextEdit, QSplitter
+from PySide6.QtWidgets import QMainWindow, QPlainTextEdit, QSplitter, QStackedWidget
 
 from toolsift.catalogue.address import Server
 from toolsift.catalogue.catalogue import Catalogue
@@ -13,9 +13,11 @@ from toolsift.project.workspace import Workspace
 from toolsift.resources import resource
 from toolsift.samples import samples
 from toolsift.ui.appearance import Appearance
+from toolsift.ui.compare.view import CompareView
 from toolsift.ui.editor.drafting import Drafting
 from toolsift.ui.explorer.prompt_bar import PromptBar
 from toolsift.ui.explorer.view import Explorer
+from toolsift.ui.hosts import OwnProfiles
 from toolsift.ui.menus import edit, file, view
 from toolsift.ui.menus.entries import MenuFiller, pop_up
 from toolsift.ui.saving import Saving
@@ -27,6 +29,7 @@ from toolsift.ui.sources.commands import SourceCommands
 from toolsift.ui.tasks import Tasks
 from toolsift.ui.widgets.layouts import column, panel, splitter
 from toolsift.ui.widgets.notice import Notice
+from toolsift.ui.widgets.view import View
 from toolsift.wording import joined, plural, shortened
 
 
@@ -44,15 +47,22 @@ class MainWindow(QMainWindow):
         self.shell = Shell(self, self.session, settings, self.notice, Tasks(self))
         self.sources = SourceCommands(self.shell)
         self.saving = Saving(self, self.session, self.notice)
-        self.prompt_bar = PromptBar(self.session)
+        self.profiles = OwnProfiles(self.shell)
+        self.prompt_bar = PromptBar(self.session, self.profiles.save)
         self.explorer = Explorer(self.session, self.drafting)
+        self.compare = CompareView(self.session)
+        self.views: list[View] = [self.explorer, self.compare]
+        self._pages = QStackedWidget()
         self.sidebar = Sidebar(self.shell, self.sources, self.saving.save)
         self._lay_out()
         self._connect()
         self._start(launch)
 
     def _lay_out(self) -> None:
-        work = column(self.notice, self.prompt_bar, (self.explorer, 1), gap=6)
+        for each_view in self.views:
+            self._pages.addWidget(each_view)
+        self.sidebar.views.offer([each.title for each in self.views])
+        work = column(self.notice, self.prompt_bar, (self._pages, 1), gap=6)
         work.setContentsMargins(2, 10, 10, 10)
         whole = splitter("sidebar-and-work", (self.sidebar, 184), (panel(work), 1088))
         whole.setStretchFactor(1, 1)
@@ -73,8 +83,11 @@ class MainWindow(QMainWindow):
         self.appearance.changed.connect(self.sidebar.sources.refresh)
         self.appearance.changed.connect(self.session.ranked)
         self.session.workspace_changed.connect(self._show_title)
+        self.sidebar.views.currentRowChanged.connect(self._show_page)
+        self.compare.explain.connect(self.show_explorer)
         self.saving.saved.connect(self._show_title)
-        self.prompt_bar.prompt.finished.connect(self.explorer.table.view.setFocus)
+        self.prompt_bar.prompt.finished.connect(self._leave_prompt)
+        self.drafting.tool_added.connect(self.show_explorer)
         self.explorer.table.view.customContextMenuRequested.connect(self._open_tool_menu)
 
     def _start(self, launch: Launch) -> None:
@@ -104,10 +117,23 @@ class MainWindow(QMainWindow):
         elif notes:
             self.notice.say("\n".join(notes), "warning")
 
+    def show_view(self, shown: View) -> None:
+        self.sidebar.views.setCurrentRow(self.views.index(shown))
+
+    def show_explorer(self) -> None:
+        self.show_view(self.explorer)
+
+    def _show_page(self, at: int) -> None:
+        self.prompt_bar.setVisible(self.views[at].shows_prompt)
+        self._pages.setCurrentIndex(at)
+
     def _show_title(self) -> None:
         names = shortened(joined((source.name for source in self.session.workspace.sources), most=3), 80)
         self.setWindowTitle(f"{names.replace('[*]', '[*][*]')}[*] – Toolsift" if names else "Toolsift[*]")
         self.setWindowModified(self.saving.has_unsaved())
+
+    def _leave_prompt(self) -> None:
+        (self.compare.grid if self.compare.isVisible() else self.explorer.table.view).setFocus()
 
     def _open_tool_menu(self, point: QPoint) -> None:
         pop_up(self.explorer.table.view.viewport(), point, edit.tool_entries(self))

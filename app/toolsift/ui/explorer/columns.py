@@ -25,6 +25,7 @@ class Showing(NamedTuple):
     ranking: bool
     gated_only: bool
     verbs: bool
+    by_field: bool
     drafts: bool
     sources: bool
 
@@ -32,7 +33,8 @@ class Showing(NamedTuple):
     def of(cls, selection: Selection, stage: Stage | None) -> "Showing":
         catalogue, ranking = selection.catalogue, not selection.is_blank
         several = len(catalogue.base.sources) > 1
-        return cls(ranking, ranking and stage is Stage.GATED, bool(selection.fit), bool(catalogue.changes), several)
+        gated_only, by_field = ranking and stage is Stage.GATED, selection.profile.scores_by_field
+        return cls(ranking, gated_only, bool(selection.fit), by_field, bool(catalogue.changes), several)
 
     @property
     def scores(self) -> bool:
@@ -103,7 +105,7 @@ def _part_column(title: str, part: str, explanation: str) -> Column:
         title,
         text,
         lambda outcome: -outcome.after.component_values(part),
-        lambda showing: showing.scores and showing.verbs,
+        lambda showing: showing.scores and showing.by_field,
         right=True,
         part=part,
     )
@@ -142,6 +144,14 @@ STAGE = Column(
     lambda outcome: outcome.after.stages,
     lambda showing: showing.scores,
 )
+WORDS = Column(
+    "Made of",
+    "What each word of the prompt adds",
+    "",
+    lambda row: ", ".join(f"{part.label} {number(part.value)}" for part in row.components),
+    _by_score,
+    lambda showing: showing.scores and not showing.by_field,
+)
 COLUMNS = (
     RANK,
     MOVE,
@@ -166,6 +176,7 @@ COLUMNS = (
     _part_column("Name", "name", "Points for words of the prompt in its name"),
     _part_column("Desc.", "description", "Points for words of the prompt in its description"),
     _part_column("Bonus", "verb", "Points for how its verb fits the prompt"),
+    WORDS,
     STAGE,
     Column(
         "Gate off", "The rank that it would have", "no score", _ungated, _by_score, lambda s: s.gated_only, right=True

@@ -1,9 +1,12 @@
 """All about the current tool: why it ranks as it does, its inputs, and its definition as it was loaded."""
 
+from PySide6.QtCore import QUrl
 from PySide6.QtWidgets import QFrame, QStackedWidget
 
 from toolsift.jsontext import pretty
+from toolsift.ui.explorer.host_text import host_markup
 from toolsift.ui.explorer.inputs_tree import InputsTree
+from toolsift.ui.explorer.suggesting import Suggesting
 from toolsift.ui.explorer.why_text import why_markup
 from toolsift.ui.session import Session
 from toolsift.ui.theme import code_font
@@ -22,20 +25,31 @@ class DetailPane(QFrame):
         self._session = session
         self.title, self.facts = Line("title"), Line("muted")
         self.why = RichPane("Why it ranks as it does")
+        self.host = RichPane("As this host sees it")
+        self.suggesting = Suggesting(session, self)
         self.inputs = InputsTree()
         self.raw = MarkedEdit("Raw definition")
         self.raw.setReadOnly(True)
         self.raw.setFont(code_font(self.font()))
-        self.tabs = tabs("Detail", "Why", "Inputs", "Raw")
+        self.tabs = tabs("Detail", "Why", "Inputs", "Raw", "Host")
+        self.tabs.setTabToolTip(3, "As this host sees it")
         self._pages = QStackedWidget()
-        for page in (self.why, self.inputs, self.raw):
+        for page in (self.why, self.inputs, self.raw, self.host):
             self._pages.addWidget(page)
         self.setLayout(column(column(self.title, self.facts, gap=0), self.tabs, (self._pages, 1), gap=6, margin=9))
         self._shown_key = session.current
         self.tabs.currentChanged.connect(self._refresh)
+        self.why.anchorClicked.connect(self._follow)
+        self.suggesting.ready.connect(self._refresh)
         session.checks.found.connect(self._refresh)
         session.ranked.connect(self._refresh)
         session.current_changed.connect(self._refresh)
+
+    def _follow(self, target: QUrl) -> None:
+        if target.scheme() == "suggestion":
+            self.suggesting.accept(int(target.path()))
+        else:
+            self._session.set_current(self._session.catalogue.key(int(target.path())))
 
     def _refresh(self) -> None:
         session, slot = self._session, self._session.current_slot
@@ -51,10 +65,12 @@ class DetailPane(QFrame):
         facts = [tool.source, plural(len(tool.parameters), "input"), f"{roughly(tool.estimated_tokens)} tokens"]
         self.facts.say(" · ".join(facts))
         if page is self.why:
-            markup = why_markup(session.selection, slot, session.checks.problems(tool))
+            markup = why_markup(session.selection, slot, session.checks.problems(tool), self.suggesting.markup)
             self.why.show_markup(markup, keep_place=session.current == self._shown_key)
         elif page is self.inputs:
             self.inputs.show_schema(tool.input_schema)
+        elif page is self.host:
+            self.host.show_markup(host_markup(session.selection, slot), keep_place=session.current == self._shown_key)
         else:
             self.raw.show_text(pretty(tool.definition if tool.raw is None else tool.raw))
         self._shown_key = session.current

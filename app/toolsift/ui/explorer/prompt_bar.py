@@ -1,11 +1,14 @@
 """The prompt, the host that ranks it, and a summary of what that host made of it."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QPoint, QSignalBlocker, Qt
-from PySide6.QtWidgets import QComboBox, QSpinBox, QWidget
+from PySide6.QtWidgets import QSpinBox, QWidget
 
 from toolsift import limits
 from toolsift.errors import ToolsiftError
-from toolsift.ranking.profiles import builtin_profiles
+from toolsift.ranking.fields import unseen
+from toolsift.ranking.profile import Profile
 from toolsift.ranking.query import check_length
 from toolsift.ranking.what_if import settings_of
 from toolsift.ui.explorer.prompt_edit import PromptEdit
@@ -14,19 +17,19 @@ from toolsift.ui.explorer.what_if_panel import WhatIfPanel
 from toolsift.ui.session import Session
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.chips import Chip, ChipLine
+from toolsift.ui.widgets.choice import Choice
 from toolsift.ui.widgets.layouts import column, row
 from toolsift.ui.widgets.plain import button, flat_button, label, named, set_role, tooltip
-from toolsift.wording import joined, shortened
+from toolsift.wording import joined
 
 
 class PromptBar(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, save_profile: Callable[[], None]) -> None:
         super().__init__()
         self._session = session
+        self._save_profile = save_profile
         self.prompt = PromptEdit(session)
-        self.hosts = named(QComboBox(maxVisibleItems=20), "Host profile")
-        self.hosts.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self._profiles = builtin_profiles()
+        self.hosts = Choice("Host profile", 13)
         self.top = named(QSpinBox(prefix="Top ", minimum=1, maximum=limits.TOOLS), "Tools sent")
         self.top.setToolTip("How many tools the host sends")
         self.top.setFixedWidth(self.fontMetrics().horizontalAdvance("Top 0000") + 24)
@@ -51,30 +54,27 @@ class PromptBar(QWidget):
         self._show_profile()
 
     def open_what_if(self) -> None:
-        panel = WhatIfPanel(self._session, self)
+        panel = WhatIfPanel(self._session, self._save_profile, self)
         panel.adjustSize()
         panel.move(self.what_if.mapToGlobal(self.what_if.rect().bottomRight() + QPoint(-panel.width(), 4)))
         panel.show()
 
-    def _choose_host(self, index: int) -> None:
-        self._session.set_host(self._profiles[index])
+    def _choose_host(self) -> None:
+        self._session.set_host(self._session.hosts[self.hosts.chosen])
 
     def _choose_top(self, top: int) -> None:
         self._session.depart("top", top)
 
     def _show_profile(self) -> None:
         host, departures = self._session.host, self._session.departures
-        if host not in self._profiles:
-            self._profiles.append(host)
-        with QSignalBlocker(self.hosts), QSignalBlocker(self.top):
-            for at, profile in list(enumerate(self._profiles))[self.hosts.count() :]:
-                self.hosts.addItem(shortened(profile.id, 24))
-                self.hosts.setItemData(at, tooltip(" ".join(profile.about)), Qt.ItemDataRole.ToolTipRole)
-            self.hosts.setCurrentIndex(self._profiles.index(host))
+        self.hosts.offer({name: name for name in self._session.hosts}, self._session.host_name)
+        for at, each in enumerate(self._session.hosts.values()):
+            self.hosts.setItemData(at, tooltip(_about(each)), Qt.ItemDataRole.ToolTipRole)
+        with QSignalBlocker(self.top):
             if self.top.value() != self._session.profile.top:
                 self.top.setValue(min(self._session.profile.top, limits.TOOLS))
         changes = [each.describe(departures[each.path]) for each in settings_of(host) if each.path in departures]
-        about = " ".join(host.about)
+        about = _about(host)
         self.hosts.setToolTip(tooltip(about))
         if changes:
             self.fidelity.setText(f"Not the host: {changes[0] if len(changes) == 1 else f'{len(changes)} changes'}")
@@ -93,3 +93,8 @@ class PromptBar(QWidget):
             self.reading.show_chips(reading_chips(self._session.selection))
         except ToolsiftError as error:
             self.reading.show_chips([Chip(str(error), colours().bad)])
+
+
+def _about(host: Profile) -> str:
+    blind = joined(unseen(host), "or")
+    return " ".join([*host.about, f"It cannot see {blind}." if blind else ""])

@@ -65,7 +65,7 @@ def _markings(selection: Selection) -> list[Marking]:
     scheme = colours()
     unknown = marking(underline=scheme.muted)
     unknown.setUnderlineStyle(QTextCharFormat.UnderlineStyle.DotLine)
-    styles = {Use.IGNORED: marking(ink=scheme.muted), Use.UNKNOWN: unknown}
+    styles = {Use.IGNORED: marking(ink=scheme.muted), Use.COMMON: marking(ink=scheme.muted), Use.UNKNOWN: unknown}
     markings = [(word.start, word.end, styles[word.use]) for word in selection.query.words if word.use in styles]
     series = selection.verb_series
     intent = marking(scheme.series_tint(series), underline=scheme.series(series), ink=scheme.text)

@@ -46,13 +46,16 @@ def _word_chips(selection: Selection) -> Iterator[Chip]:
     for text, word in list(groups[Use.SEARCHED].items())[:_MOST_WORDS]:
         holders = plural(selection.scorer.index.tools_with(word.term), "tool")
         shown = f"{text} → {' '.join(word.expansion)}" if word.expansion else text
-        yield Chip(shown, scheme.text, scheme.border, f"{quoted(word.term)} is in {holders}.")
+        is_series = not selection.profile.scores_by_field and word.term in query.known_terms
+        ground = scheme.series_tint(query.known_terms.index(word.term)) if is_series else scheme.border
+        yield Chip(shown, scheme.text, ground, f"{quoted(word.term)} is in {holders}.")
     if not query.terms:
         yield Chip("none that this host can use", scheme.warning)
     elif not groups[Use.SEARCHED]:
         yield Chip("none match", scheme.warning)
     for use, ink, why in (
         (Use.UNKNOWN, scheme.text, "No tool has these words in the text that this host reads."),
+        (Use.COMMON, scheme.text, "So many tools have these words that this host drops them."),
         (Use.IGNORED, scheme.muted, "This host drops these words before it scores."),
     ):
         if groups[use]:

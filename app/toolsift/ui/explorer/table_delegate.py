@@ -5,14 +5,15 @@ from PySide6.QtGui import QColor, QFontMetrics, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from toolsift.ranking.selection import Stage
-from toolsift.ui.explorer.columns import COLUMNS, MOVE, NAME, SCORE, STAGE, Column
+from toolsift.ui.explorer.columns import COLUMNS, MOVE, NAME, SCORE, STAGE, WORDS, Column
 from toolsift.ui.explorer.rows import Row
 from toolsift.ui.explorer.table_model import Index, RankingModel
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.plain import showable
 from toolsift.ui.widgets.score_bar import paint_score_bar
+from toolsift.ui.widgets.table import PADDING
+from toolsift.wording import number
 
-PADDING = 6
 _LEFT = (Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft).value | Qt.TextFlag.TextSingleLine.value
 _RIGHT = (Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight).value | Qt.TextFlag.TextSingleLine.value
 _ELIDE = Qt.TextElideMode.ElideRight
@@ -41,6 +42,8 @@ class RankingDelegate(QStyledItemDelegate):
             self._paint_name(painter, area, row)
         elif column is SCORE:
             self._paint_score(painter, area, row)
+        elif column is WORDS:
+            self._paint_words(painter, area, row)
         elif text := column.text(row):
             if column.part and (part := row.part(column.part)):
                 width = self._metrics.horizontalAdvance(text) + 8
@@ -80,6 +83,21 @@ class RankingDelegate(QStyledItemDelegate):
         painter.drawText(area, _LEFT, shown)
         if row.stage is Stage.REMOVED:
             painter.fillRect(area.left(), area.center().y(), metrics.horizontalAdvance(shown), 1, scheme.muted)
+
+    def _paint_words(self, painter: QPainter, area: QRect, row: Row) -> None:
+        painter.setPen(self._scheme.text)
+        left, texts = area.left(), [showable(f"{part.label} {number(part.value)}") for part in row.components]
+        # Every word without its number says more than some of the words with theirs.
+        if sum(self._metrics.horizontalAdvance(text) + 11 for text in texts) > area.width() + PADDING:
+            texts = [showable(part.label) for part in row.components]
+        for part, text in zip(row.components, texts, strict=True):
+            width = self._metrics.horizontalAdvance(text) + 8
+            if left + width > area.right() + PADDING:
+                painter.drawText(QRect(left, area.top(), 16, area.height()), _LEFT, "…")
+                return
+            painter.fillRect(left, area.top() + 2, width, area.height() - 4, self._scheme.series_tint(part.series))
+            painter.drawText(QRect(left + 4, area.top(), width, area.height()), _LEFT, text)
+            left += width + 3
 
     def _paint_score(self, painter: QPainter, area: QRect, row: Row) -> None:
         text = SCORE.text(row)

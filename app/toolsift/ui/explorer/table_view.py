@@ -1,43 +1,28 @@
-"""The table itself: its columns' widths, the line at the cut, and what it says when it is empty."""
+"""The table itself: its columns' widths, the line at the cut."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent, QPen, QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+from PySide6.QtGui import QPainter, QPaintEvent, QPen, QResizeEvent
 
-from toolsift.ui.explorer.columns import COLUMNS, NAME, Showing
-from toolsift.ui.explorer.table_delegate import PADDING, RankingDelegate
+from toolsift.ui.explorer.columns import COLUMNS, Showing
+from toolsift.ui.explorer.table_delegate import RankingDelegate
 from toolsift.ui.explorer.table_model import RankingModel
 from toolsift.ui.theme import colours
-from toolsift.ui.widgets.copying import copy_selected_rows
+from toolsift.ui.widgets.table import PADDING, Table
 
 _LEAST_NAME = "0" * 32
 
 
-class RankingView(QTableView):
+class RankingView(Table):
     def __init__(self, model: RankingModel) -> None:
-        super().__init__()
+        super().__init__("Ranking")
         self.setObjectName("ranking")
-        self.setAccessibleName("Ranking")
         self.setModel(model)
         self._delegate = RankingDelegate(model, self)
         self.setItemDelegate(self._delegate)
-        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
-        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
-        self.setShowGrid(False)
-        self.setWordWrap(False)
-        self.setTabKeyNavigation(False)
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        rows, header = self.verticalHeader(), self.horizontalHeader()
-        rows.hide()
-        rows.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        rows.setMinimumSectionSize(1)
-        rows.setDefaultSectionSize(self.fontMetrics().height() + 5)
-        header.setMinimumSectionSize(16)
-        header.setHighlightSections(False)
+        header = self.horizontalHeader()
         header.setSortIndicatorShown(True)
         header.setSortIndicatorClearable(True)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
-        self.placeholder = ""
         # How many rows lie above the cut, or 0 where the rows are in no order that has one.
         self.rows_above_cut = 0
         self._showing: Showing | None = None
@@ -57,15 +42,15 @@ class RankingView(QTableView):
             if column.shown(self._showing)
         }
         spare = self.viewport().width() - sum(width or 0 for width in widths.values())
-        least = metrics.horizontalAdvance(_LEAST_NAME)
+        least = metrics.horizontalAdvance(_LEAST_NAME) * sum(not width for width in widths.values())
         # The detail pane has these too, so they give way before the name does.
         for expendable in ([c for c in widths if c.title == "Source"], [c for c in widths if c.part]):
             if spare < least and self._showing.ranking:
                 spare += sum(widths.pop(column) or 0 for column in expendable)
         sharing = [column for column, width in widths.items() if not width]
         for column in sharing:
-            share = 1 if len(sharing) == 1 else 0.48 if column is NAME else 0.52
-            widths[column] = max(int(spare * share), least // 2)
+            share = 1 if len(sharing) == 1 else 0.5
+            widths[column] = max(int(spare * share), least // len(sharing) // 2)
         for at, column in enumerate(COLUMNS):
             self.setColumnHidden(at, column not in widths)
             if column in widths:
@@ -76,21 +61,11 @@ class RankingView(QTableView):
         if event.size().width() != event.oldSize().width():
             self._fit_columns()
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.matches(QKeySequence.StandardKey.Copy):
-            copy_selected_rows(self)
-        else:
-            super().keyPressEvent(event)
-
     def paintEvent(self, event: QPaintEvent) -> None:
         self._delegate.prepare(self.fontMetrics())
         super().paintEvent(event)
-        with QPainter(self.viewport()) as painter:
-            if not self.model().rowCount():
-                painter.setPen(colours().muted)
-                centred = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-                painter.drawText(self.viewport().rect().adjusted(40, 0, -40, 0), centred, self.placeholder)
-            elif 0 < self.rows_above_cut < self.model().rowCount():
+        if 0 < self.rows_above_cut < self.model().rowCount():
+            with QPainter(self.viewport()) as painter:
                 line = self.rowViewportPosition(self.rows_above_cut)
                 painter.setPen(QPen(colours().accent, 1, Qt.PenStyle.DashLine))
                 painter.drawLine(0, line, self.viewport().width(), line)

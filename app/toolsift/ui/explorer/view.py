@@ -1,18 +1,19 @@
 """Lays the explorer out."""
 
-from PySide6.QtWidgets import QWidget
-
 from toolsift.ui.editor.drafting import Drafting
 from toolsift.ui.editor.pane import EditorPane
 from toolsift.ui.explorer.detail_pane import DetailPane
 from toolsift.ui.explorer.table_pane import TablePane
 from toolsift.ui.session import Session
 from toolsift.ui.widgets.layouts import column, splitter
+from toolsift.ui.widgets.view import View
 
 
-class Explorer(QWidget):
+class Explorer(View):
+    shows_prompt = True
+
     def __init__(self, session: Session, drafting: Drafting) -> None:
-        super().__init__()
+        super().__init__("Explore")
         # The table first: it settles which tool is current before the other panes redraw.
         self.table = TablePane(session)
         self.detail = DetailPane(session)

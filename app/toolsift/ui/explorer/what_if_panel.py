@@ -1,5 +1,7 @@
 """Switches that depart from the host, in a panel that drops from its button."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QFrame, QSpinBox, QWidget
 
@@ -13,7 +15,7 @@ Control = QCheckBox | QSpinBox | QDoubleSpinBox
 
 
 class WhatIfPanel(QFrame):
-    def __init__(self, session: Session, parent: QWidget) -> None:
+    def __init__(self, session: Session, save: Callable[[], None], parent: QWidget) -> None:
         super().__init__(parent, Qt.WindowType.Popup)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setProperty("role", "popup")
@@ -32,9 +34,15 @@ class WhatIfPanel(QFrame):
                 form.addRow(row(control, None, own))
             else:
                 form.addRow(setting.label, row(control, None, own))
-        self._reset = button("Reset to the host", session.reset_departures)
+        self._reset = button("Reset to the Host", session.reset_departures)
+        self.save = button("Save as Profile…", self.close)
+        self.save.clicked.connect(save)
         note = label("With any of these changed, the ranking is no longer what the host does.", "muted", wrap=True)
-        self.setLayout(column(label("What if the host were different?", "title"), note, form, self._reset, margin=12))
+        self.setLayout(
+            column(
+                label("What if the host were different?", "title"), note, form, row(self._reset, self.save), margin=12
+            )
+        )
         session.profile_changed.connect(self._refresh)
         self._refresh()
 

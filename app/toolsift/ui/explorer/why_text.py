@@ -1,57 +1,88 @@
 """The Why tab: what became of a tool, the parts of its score, and its text with the matches marked."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from toolsift.advice.diagnosis import diagnose
+from toolsift.advice.leaks import leaks
+from toolsift.catalogue.tool import Tool
 from toolsift.jsontext import compact
 from toolsift.ranking.explanation import Explanation
+from toolsift.ranking.fields import approximation
 from toolsift.ranking.selection import Selection, Stage
+from toolsift.ranking.standing import alone, place
 from toolsift.ranking.verbs import Verb, verb_of
-from toolsift.ranking.verdict import verdict
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.plain import escaped
-from toolsift.ui.widgets.rich_pane import heading, inked, marked, muted, paragraph, strong
-from toolsift.wording import number
+from toolsift.ui.widgets.rich_pane import heading, inked, link, mark_style, muted, paragraph, strong, styled, table
+from toolsift.wording import number, shortened
 
 _NO_VERB = (
     "The gate finds no verb in this name, so it never removes the tool and never gives it a bonus. "
     "It splits at “_” only, and tries the first three parts."
 )
+_LONGEST_MARKED = 20_000
 
 
-def why_markup(selection: Selection, slot: int, problems: Sequence[str]) -> str:
-    tool, parts = selection.catalogue.tool(slot), []
-    parts += [paragraph(inked(f"⚠ {problem}", colours().warning)) for problem in problems]
+def why_markup(selection: Selection, slot: int, problems: Sequence[str], suggestions: str) -> str:
+    tool = selection.catalogue.tool(slot)
+    parts = [paragraph(inked(f"⚠ {problem}", colours().warning)) for problem in problems]
     if not selection.is_blank:
-        parts.append(paragraph(escaped(verdict(selection, slot))))
+        parts += _outcome(selection, slot)
+        # For a tool that was lost, the way back matters more than the arithmetic.
+        sections = [suggestions, _score_table(selection.explain(slot))]
         if selection.stage(slot) is not Stage.REMOVED:
-            parts.append(_score_table(selection.explain(slot)))
+            parts += reversed(sections) if selection.stage(slot) is Stage.SENT else sections
     if selection.fit and verb_of(tool.name).verb is Verb.NEUTRAL:
         parts.append(paragraph(muted(_NO_VERB), above=6))
-    description = marked(tool.description, selection.marks(tool.description, "description"))
-    parts += [heading("Description") if parts else "", paragraph(description or muted("It has no description."))]
-    labels = {"title": tool.title} if tool.title else {}
-    if labels := labels | dict(tool.annotations or {}):
-        parts.append(heading("Title and annotations"))
-        parts.append(paragraph("<br>".join(f"{muted(key)}&nbsp; {escaped(compact(labels[key]))}" for key in labels)))
-    return "".join(parts)
+    if caveat := approximation(selection.profile, tool):
+        parts.append(paragraph(muted(f"Approximate for this tool. {caveat}"), above=6))
+    parts += [heading("Description") if parts else "", paragraph(_description(selection, slot))]
+    return "".join([*parts, *_annotations(tool)])
+
+
+def _outcome(selection: Selection, slot: int) -> Iterator[str]:
+    diagnosis, catalogue = diagnose(selection, slot), selection.catalogue
+    yield paragraph(escaped(" ".join(filter(None, [diagnosis.reason, diagnosis.gap]))))
+    if diagnosis.holders and selection.stage(slot) is not Stage.SENT:
+        names = (link(shortened(catalogue.tool(each).name, 36), f"tool:{each}") for each in diagnosis.holders[-2:])
+        yield paragraph(f"{muted('Last places:')} {', '.join(names)}")
+    own, own_slot = alone(selection, slot)
+    if place(own, own_slot) != place(selection, slot):
+        yield paragraph(muted(f"With {catalogue.tool(slot).source} alone: {place(own, own_slot)}."))
+    for note in diagnosis.notes:
+        yield paragraph(inked(note, colours().warning))
+
+
+def _description(selection: Selection, slot: int) -> str:
+    text, scheme = selection.catalogue.tool(slot).description, colours()
+    leaked = set(leaks(selection, slot))
+    warning = f"background-color: {scheme.bad_tint.name()}; color: {scheme.bad.name()}; font-style: italic"
+    spans = [
+        (start, end, warning if (start, end) in leaked else mark_style(series))
+        for start, end, series in selection.marks(text[:_LONGEST_MARKED], "description")
+    ]
+    return styled(text, spans) or muted("It has no description.")
+
+
+def _annotations(tool: Tool) -> Iterator[str]:
+    labels = ({"title": tool.title} if tool.title else {}) | dict(tool.annotations or {})
+    if labels:
+        yield heading("Title and annotations")
+        yield paragraph("<br>".join(f"{muted(key)}&nbsp; {escaped(compact(value))}" for key, value in labels.items()))
 
 
 def _score_table(explanation: Explanation) -> str:
-    rows = [
-        _line(
-            inked("■", colours().series(part.series or 0)),
-            f"{escaped(part.label)}&nbsp; {muted(_detail(part))}",
-            escaped(number(part.value, signed=True)),
-        )
-        for part in explanation.children
-    ]
-    rows.append(_line("", strong("Score"), strong(number(explanation.value))))
-    return f'<table width="100%" cellspacing="0" cellpadding="1">{"".join(rows)}</table>'
-
-
-def _detail(part: Explanation) -> str:
-    return " ".join(child.label for child in part.children) or "no match"
-
-
-def _line(swatch: str, text: str, value: str) -> str:
-    return f'<tr><td width="16">{swatch}</td><td>{text}</td><td align="right" width="44">{value}</td></tr>'
+    rows = []
+    for part in explanation.children:
+        swatch, value = inked("■", colours().series(part.series or 0)), escaped(number(part.value, signed=True))
+        detail = (" ".join(child.label for child in part.children) or "no match") if part.operator == "sum" else ""
+        rows.append([f"{swatch} {escaped(part.label)}&nbsp; {muted(detail)}", value])
+        if part.operator == "product":
+            rows += [
+                [
+                    f'<div style="margin-left: 14px">{muted(each.label)}</div>',
+                    muted(f"{'×' if at else ''}{number(each.value)}"),
+                ]
+                for at, each in enumerate(part.children)
+            ]
+    return table([*rows, [strong("Score"), strong(number(explanation.value))]])

@@ -1,3 +1,5 @@
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from toolsift.jsontext import pretty
@@ -28,6 +30,10 @@ def tool_entries(window: "MainWindow") -> list[Entry]:
     """Also the table's context menu."""
     drafting, editor = window.drafting, window.explorer.editor
 
+    def edit(start: Callable[[], None]) -> None:
+        window.show_explorer()
+        start()
+
     def copy_name() -> None:
         copy_text(drafting.current.tool.name if drafting.current else "")
 
@@ -35,8 +41,8 @@ def tool_entries(window: "MainWindow") -> list[Entry]:
         copy_text(pretty(drafting.current.tool.definition) if drafting.current else "")
 
     return [
-        Command("&Edit Description", editor.edit_description, "Ctrl+E", drafting.has_tool),
-        Command("Rena&me Tool", editor.edit_name, enabled=drafting.has_tool),
+        Command("&Edit Description", partial(edit, editor.edit_description), "Ctrl+E", drafting.has_tool),
+        Command("Rena&me Tool", partial(edit, editor.edit_name), enabled=drafting.has_tool),
         Command("&Duplicate Tool", drafting.duplicate, "Ctrl+D", drafting.has_tool),
         Command("Rem&ove or Restore Tool", drafting.remove_or_restore, enabled=drafting.has_tool),
         Command("Re&vert Tool", drafting.revert, enabled=drafting.has_draft),

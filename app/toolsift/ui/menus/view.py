@@ -15,6 +15,7 @@ def entries(window: "MainWindow") -> list[Entry]:
     table, session, appearance = window.explorer.table, window.session, window.appearance
 
     def toggle_gated() -> None:
+        window.show_explorer()
         table.show_stage(None if table.stage is Stage.GATED else Stage.GATED)
 
     def is_chosen(choice: str) -> bool:
@@ -26,18 +27,26 @@ def entries(window: "MainWindow") -> list[Entry]:
             for each in CHOICES
         ]
 
+    def start_typing(field: QLineEdit | QPlainTextEdit) -> None:
+        if not field.isVisible():
+            window.show_explorer()
+        field.setFocus()
+        field.selectAll()
+
     return [
-        Command("Go to &Prompt", partial(_start_typing, window.prompt_bar.prompt), "Ctrl+L"),
-        Command("&Filter Tools", partial(_start_typing, table.filter), Keys.Find),
+        *(
+            Command(each.title, partial(window.show_view, each), f"Ctrl+{number}", checked=each.isVisible)
+            for number, each in enumerate(window.views, 1)
+        ),
+        None,
+        Command("Go to &Prompt", partial(start_typing, window.prompt_bar.prompt), "Ctrl+L"),
+        Command("&Filter Tools", partial(start_typing, table.filter), Keys.Find),
         Command("&Gated-out Tools", toggle_gated, "Ctrl+G", checked=lambda: table.stage is Stage.GATED),
         None,
         Command("&What If…", window.prompt_bar.open_what_if, "Ctrl+I"),
         Command("&Reset to the Host", session.reset_departures, enabled=lambda: bool(session.departures)),
+        Command("&Open Profile…", window.profiles.choose),
+        Command("&Save as Profile…", window.profiles.save),
         None,
         Submenu("&Appearance", appearances),
     ]
-
-
-def _start_typing(field: QLineEdit | QPlainTextEdit) -> None:
-    field.setFocus()
-    field.selectAll()

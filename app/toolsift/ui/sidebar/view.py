@@ -10,6 +10,7 @@ from toolsift.ui.sidebar.draft_list import DraftList
 from toolsift.ui.sidebar.sample_prompts import SamplePrompts
 from toolsift.ui.sidebar.source_list import SourceList
 from toolsift.ui.sidebar.task_list import TaskList
+from toolsift.ui.sidebar.view_list import ViewList
 from toolsift.ui.sources.commands import SourceCommands
 from toolsift.ui.widgets.layouts import column, panel, row
 from toolsift.ui.widgets.plain import flat_button, label, set_role
@@ -22,6 +23,7 @@ class Sidebar(QWidget):
         self.setMinimumWidth(140)
         self._session = session = shell.session
         self._commands = commands
+        self.views = ViewList()
         self.sources = SourceList(session, commands.about)
         self.problems = flat_button("Problems", commands.show_problems, "Show what is wrong with the sources")
         set_role(self.problems, "warning")
@@ -33,7 +35,9 @@ class Sidebar(QWidget):
         save = flat_button("Save", save_drafts, "Save the drafts")
         self._drafts_section = panel(column(row(self._drafts_title, None, save), self.drafts, gap=2))
         sources = column(row(label("Sources", "heading"), None, self._add), self.sources, self.problems, gap=2)
-        self.setLayout(column((sources, 2), (self._drafts_section, 2), (self.samples, 3), self.tasks, margin=8))
+        self.setLayout(
+            column(self.views, (sources, 2), (self._drafts_section, 2), (self.samples, 3), self.tasks, margin=8)
+        )
         self.sources.refused.connect(shell.notice.fail)
         self.samples.noted.connect(shell.notice.say)
         session.workspace_changed.connect(self._count_drafts)

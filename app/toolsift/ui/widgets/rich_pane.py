@@ -1,12 +1,11 @@
 """A read-only pane of formatted text, and the pieces that it is written with. Each piece escapes its text."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTextBrowser
 
-from toolsift.ranking.explanation import Mark
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.plain import escaped
 
@@ -61,6 +60,14 @@ def styled(text: str, spans: Iterable[tuple[int, int, str]]) -> str:
     return "".join([*pieces, escaped(text[done:])])
 
 
-def marked(text: str, marks: Iterable[Mark]) -> str:
-    tint, style = colours().series_tint, "background-color: {}; text-decoration: underline"
-    return styled(text, ((start, end, style.format(tint(series).name())) for start, end, series in marks))
+def mark_style(series: int) -> str:
+    return f"background-color: {colours().series_tint(series).name()}; text-decoration: underline"
+
+
+def table(rows: Iterable[Sequence[str]], width: int = 48) -> str:
+    """Rows of markup: a label, and then values at the right."""
+    lines = (
+        f"<tr><td>{first}</td>{''.join(f'<td align=right width={width}>{value}</td>' for value in values)}</tr>"
+        for first, *values in rows
+    )
+    return f'<table width="100%" cellspacing="0" cellpadding="1" style="margin-top: 4px">{"".join(lines)}</table>'

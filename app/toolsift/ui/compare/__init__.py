@@ -1,0 +1,1 @@
+"""One prompt under every host."""

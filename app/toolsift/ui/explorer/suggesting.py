@@ -1,0 +1,61 @@
+"""Tries small edits for the current tool, once the keystroke has been painted."""
+
+from collections.abc import Iterator
+
+from PySide6.QtCore import QObject, Signal
+
+from toolsift.advice.suggestions import Suggestion, shortfall, suggest
+from toolsift.ranking.selection import Stage
+from toolsift.ui.session import Session
+from toolsift.ui.slices import Slices
+from toolsift.ui.theme import colours
+from toolsift.ui.widgets.plain import escaped
+from toolsift.ui.widgets.rich_pane import heading, inked, link, muted, paragraph
+from toolsift.wording import ordinal
+
+_BETWEEN_KEYS = 90
+
+
+class Suggesting(QObject):
+    ready = Signal()
+
+    def __init__(self, session: Session, parent: QObject) -> None:
+        super().__init__(parent)
+        self._session = session
+        self.suggestions: list[Suggestion] = []
+        # Stays while the same tool's next suggestions are tried, so that the pane does not jump.
+        self.markup = ""
+        self.slices = Slices(self)
+        self.slices.finished.connect(self.ready)
+        session.ranked.connect(self._try_again)
+        session.current_changed.connect(self._forget)
+
+    def accept(self, number: int) -> None:
+        if number < len(self.suggestions):
+            self._session.draft("Apply Suggestion", self.suggestions[number].draft)
+
+    def _forget(self) -> None:
+        self.markup = ""
+        self._try_again()
+
+    def _try_again(self) -> None:
+        self.suggestions = []
+        self.slices.start(self._steps(), _BETWEEN_KEYS)
+
+    def _steps(self) -> Iterator[None]:
+        selection, slot = self._session.selection, self._session.current_slot
+        if slot is None or selection.is_blank or selection.stage(slot) is Stage.REMOVED:
+            self.markup = ""
+            return
+        suggestions = suggest(selection, slot)
+        yield
+        parts = [self._entry(at, suggestion) for at, suggestion in enumerate(suggestions)]
+        if note := shortfall(selection, slot, suggestions):
+            parts.append(paragraph(muted(note)))
+        self.suggestions, self.markup = suggestions, "".join([heading("Edits to try"), *parts]) if parts else ""
+
+    def _entry(self, at: int, suggestion: Suggestion) -> str:
+        scheme = colours()
+        result = f"→ {ordinal(suggestion.rank)}{'' if suggestion.is_sent else ', still not sent'}"
+        outcome = inked(result, scheme.good if suggestion.is_sent else scheme.muted)
+        return paragraph(f"{escaped(suggestion.summary)}<br>{outcome}&nbsp; {link('Draft it', f'suggestion:{at}')}")
