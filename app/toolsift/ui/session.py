@@ -63,6 +63,7 @@ class Session(QObject):
         self.current: ToolKey | None = None
         # Until the author picks a tool, the views follow whichever is first.
         self.current_is_chosen = False
+        self.undrafted_ranker = Ranker(self.catalogue, self.profile)
         self._make_rankers()
 
     @property
@@ -171,7 +172,9 @@ class Session(QObject):
 
     def _make_rankers(self) -> None:
         self.ranker = Ranker(self.catalogue, self.profile)
-        self.undrafted_ranker = Ranker(DraftedCatalogue(self.catalogue.base), self.profile)
+        kept = self.undrafted_ranker
+        if kept.catalogue.base is not self.catalogue.base or kept.profile is not self.profile:
+            self.undrafted_ranker = Ranker(DraftedCatalogue(self.catalogue.base), self.profile)
         self._rank()
 
     def _rank(self) -> None:

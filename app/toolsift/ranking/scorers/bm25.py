@@ -62,7 +62,7 @@ class Bm25(TermScorer):
         """Taken from `_gain` itself: what it gives at the average length, and what this length makes of that."""
         damping = np.array([self.profile.scorer.k1, self._damping[slot]])
         at_average, here = self._gain(1, np.array([weight, weight]), damping).tolist()
-        length = f"length: {self.lengths[slot]:,.0f} words, where {self.average_length:,.0f} is average"
+        length = f"length: {self.lengths[slot]:,.0f} words, average {self.average_length:,.0f}"
         return [
             Explanation(self._rarity_label(term), self.rarity(term, self.index.tools_with(term))),
             Explanation(f"frequency: {number(weight)}× in this tool", at_average),

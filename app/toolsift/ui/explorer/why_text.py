@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from toolsift.advice.diagnosis import diagnose
+from toolsift.advice.diagnosis import Diagnosis, diagnose
 from toolsift.advice.leaks import leaks
 from toolsift.catalogue.tool import Tool
 from toolsift.jsontext import compact
@@ -27,9 +27,11 @@ def why_markup(selection: Selection, slot: int, problems: Sequence[str], suggest
     tool = selection.catalogue.tool(slot)
     parts = [paragraph(inked(f"⚠ {problem}", colours().warning)) for problem in problems]
     if not selection.is_blank:
-        parts += _outcome(selection, slot)
+        diagnosis = diagnose(selection, slot)
+        parts += _outcome(selection, slot, diagnosis)
+        notes = "".join(paragraph(inked(note, colours().warning), above=4) for note in diagnosis.notes)
         # For a tool that was lost, the way back matters more than the arithmetic.
-        sections = [suggestions, _score_table(selection.explain(slot))]
+        sections = [suggestions, notes, _score_table(selection.explain(slot))]
         if selection.stage(slot) is not Stage.REMOVED:
             parts += reversed(sections) if selection.stage(slot) is Stage.SENT else sections
     if selection.fit and verb_of(tool.name).verb is Verb.NEUTRAL:
@@ -40,17 +42,15 @@ def why_markup(selection: Selection, slot: int, problems: Sequence[str], suggest
     return "".join([*parts, *_annotations(tool)])
 
 
-def _outcome(selection: Selection, slot: int) -> Iterator[str]:
-    diagnosis, catalogue = diagnose(selection, slot), selection.catalogue
-    yield paragraph(escaped(" ".join(filter(None, [diagnosis.reason, diagnosis.gap]))))
+def _outcome(selection: Selection, slot: int, diagnosis: Diagnosis) -> Iterator[str]:
+    catalogue = selection.catalogue
+    yield paragraph(escaped(diagnosis.reason))
     if diagnosis.holders and selection.stage(slot) is not Stage.SENT:
         names = (link(shortened(catalogue.tool(each).name, 36), f"tool:{each}") for each in diagnosis.holders[-2:])
         yield paragraph(f"{muted('Last places:')} {', '.join(names)}")
     own, own_slot = alone(selection, slot)
     if place(own, own_slot) != place(selection, slot):
         yield paragraph(muted(f"With {catalogue.tool(slot).source} alone: {place(own, own_slot)}."))
-    for note in diagnosis.notes:
-        yield paragraph(inked(note, colours().warning))
 
 
 def _description(selection: Selection, slot: int) -> str:
