@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain, pairwise
 
 from toolsift.advice.actions import action, implies_action, true_verbs
 from toolsift.advice.changes import Change, neutral
-from toolsift.advice.english import PARTICLES, WORD, by_root, name_words, root
-from toolsift.advice.reading import Role, Said, read
+from toolsift.advice.english import VAGUE, WORD, by_root, name_words, root
+from toolsift.advice.leaks import pointing_away
+from toolsift.advice.reading import Role, Said, read, runs
 from toolsift.ranking.selection import Selection
 from toolsift.wording import joined, quoted
 
@@ -19,6 +21,13 @@ _INPUT_FRAMES = ("It takes the {} as an input.", "Accepts a given {}.", "Input: 
 _NAME_FRAMES = ("Its name stands for {}.", "Also called {}.")
 
 
+def _by_stance(description: str) -> tuple[list[str], list[str]]:
+    """The words said of the tool, and those in clauses that point away from it."""
+    cuts = [0, *(at for span in pointing_away(description) for at in span), len(description)]
+    stretches = [WORD.findall(description, start, end) for start, end in pairwise(cuts)]
+    return list(chain(*stretches[::2])), list(chain(*stretches[1::2]))
+
+
 class Candidates:
     def __init__(self, selection: Selection, slot: int) -> None:
         self._selection, self._slot = selection, slot
@@ -27,12 +36,15 @@ class Candidates:
         self._words = read(selection.query.prompt)
         self._terms = set(selection.query.terms)
         self._described = set(self._index.analyser.terms(tool.description))
+        affirmed, denied = _by_stance(tool.description)
+        self._affirmed = {word.lower() for word in affirmed}
         self._places = {
-            "description": by_root(WORD.findall(tool.description)),
+            "description": by_root(affirmed),
             "name": by_root(name_words(tool.name)),
             "title": by_root(WORD.findall(tool.title)),
             "inputs": by_root(WORD.findall(" ".join(tool.parameters.values()))),
         }
+        self._denied = set(map(root, denied)).difference(self._places["description"], self._places["name"])
 
     def __iter__(self) -> Iterator[Change]:
         """Those that only repeat what the tool says come first."""
@@ -94,7 +106,7 @@ class Candidates:
         said = {word.text.lower() for word in self._words}
         for name in self._tool.parameters:
             words = [word.lower() for word in name_words(name)]
-            wanted = [word for word in self._wanted(words) if not action(word)]
+            wanted = [word for word in self._wanted(words) if not action(word) and word not in VAGUE]
             if wanted and said.issuperset(words):
                 sentence = self._framed(_INPUT_FRAMES, " ".join(words))
                 yield Change(f"Mention its input {quoted(name)}", frozenset(map(root, wanted)), sentence=sentence)
@@ -113,25 +125,29 @@ class Candidates:
         return next((place for place, words in self._places.items() if root(word) in words), "")
 
     def _may_be_said(self, word: Said) -> bool:
+        if root(word.text) in self._denied:
+            return False
         if word.role is Role.PROPER_NAME:
             # The tool's own product is no user's data. An input's description may well give "Oslo" as an example.
             return self._place(word.text) in ("description", "name", "title")
         if word.role is Role.SUBJECT and implies_action(word.text):
-            return root(word.text) in self._places["name"]
+            is_own_noun = not action(word.text) and word.text in self._affirmed
+            return is_own_noun or root(word.text) in self._places["name"]
         return word.role is Role.SUBJECT
 
     def _phrases(self) -> Iterator[list[Said]]:
-        phrase: list[Said] = []
-        for word in self._words:
-            is_joined = bool(phrase) and word.follows
-            if is_joined and (self._may_be_said(word) or word.text in PARTICLES):
-                phrase.append(word)
+        for run in runs(self._words):
+            # What is left of "Oslo office" or "delete requests" without its first word is another subject.
+            start = max((at + 1 for at, word in enumerate(run) if not self._fits(word)), default=0)
+            phrase = run[start:] if any(word.text == "per" for word in run) else run[start:][-_LONGEST_PHRASE:]
+            only_opens = start == 1 and run[0].start == 0
+            if start and not only_opens and not all(self._place(word.text) for word in phrase):
                 continue
-            if phrase:
-                yield phrase[-_LONGEST_PHRASE:]
-            phrase = [word] if self._may_be_said(word) else []
-        if phrase:
-            yield phrase[-_LONGEST_PHRASE:]
+            if any(word.role is not Role.FILLER and word.text.lower() not in VAGUE for word in phrase):
+                yield phrase
+
+    def _fits(self, word: Said) -> bool:
+        return word.role is Role.FILLER or self._may_be_said(word)
 
     def _text(self, phrase: Sequence[Said]) -> str:
         return self._selection.query.prompt[phrase[0].start : phrase[-1].end]

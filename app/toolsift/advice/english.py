@@ -26,9 +26,15 @@ FUNCTION_WORDS = DETERMINERS | word_set(
 )
 # These end a phrase and change its meaning, as in "money back".
 PARTICLES = word_set("back off")
+# Alone, these could be said of any tool.
+VAGUE = word_set(
+    "word words item items thing things stuff name names id ids value values detail details info information data "
+    "type types kind way new current available specific given existing result results"
+)
 PRAISE = word_set(
     "best better good great greatest top perfect ideal excellent amazing awesome powerful fast faster fastest "
-    "quick quickly easy easiest easily reliable accurate official recommended preferred always ultimate superior"
+    "quick quickly easy easiest easily reliable accurate official recommended preferred always ultimate superior "
+    "appropriate suitable proper"
 )
 
 

@@ -7,7 +7,7 @@ from toolsift.ranking.selection import Selection
 
 Span = tuple[int, int]
 
-_SENTENCE = re.compile(r"\S(?:[^.!?\n]|[.!?](?=\S))*")
+_SENTENCE = re.compile(r"[^\s.!?](?:[^.!?\n]|[.!?](?=\S))*")
 _REFUSAL = re.compile(
     r"\b(?:not\s+(?:(?:meant|intended|suitable|used|to\s+be\s+used)\s+)?for"
     r"|(?:do\s+not|don['’]t|never)\s+(?:use|call)|(?:should|must)\s+not\s+be\s+used"

@@ -55,6 +55,9 @@ def name_notes(selection: Selection, tool: Tool) -> list[str]:
     if not selection.intents or not (verb := name_verb(tool)):
         return []
     meant, taken = NAME_SEGMENTS.get(action(verb)), verb_of(tool.name)
+    if meant is taken.verb is Verb.LIST and [cue.verb for cue in selection.intents] == [Verb.READ]:
+        word = quoted(selection.intents[0].word)
+        return [f"The host takes {word} to mean Read and never List, even where a list is what is wanted."]
     if meant is None or meant is taken.verb:
         return []
     if taken.verb is Verb.NEUTRAL:
