@@ -23,6 +23,10 @@ COMMANDS = {
     "list": "List the tools of a catalogue, and its problems.",
     "rank": "Rank the tools for a prompt, as a host would.",
     "why": "Say why a tool was not sent, and which small edits would send it.",
+    "check": "Run a suite, and fail if any case does.",
+    "apply": "Write edits into a source's own format.",
+    "patch": "Turn edits into a patch for the code that holds the descriptions.",
+    "diff": "Show what changed between two catalogues.",
     "export": "Write any source as a plain MCP tool list.",
     "profiles": "List the hosts that Toolsift can rank as.",
 }

@@ -26,6 +26,7 @@ ProfileName = Annotated[
     str | None, option("--profile", "ID", "The host to rank as, or a profile's file. The default is verb-gate.")
 ]
 Top = Annotated[int | None, option("--top", "K", "How many tools are sent. The default is the profile's.", min=1)]
+SuiteFile = Annotated[Path | None, option("--suite", "FILE", "Cases, as JSON Lines, YAML or CSV.")]
 AsJson = Annotated[bool, option("--json", None, "Print JSON, for scripts.")]
 Output = Annotated[Path, option("--output", "FILE", "The file to write.")]
 

@@ -4,9 +4,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from toolsift.catalogue.address import Address
+from toolsift.catalogue.drafts import Drafts
 from toolsift.catalogue.rebase import rebased
 from toolsift.catalogue.source import Source, unused_name
 from toolsift.project.workspace import Workspace
+from toolsift.suite.case import Case
 
 
 class Versions:
@@ -20,14 +22,25 @@ class Versions:
         self._newest |= {(source.address, source.part): source for source in sources if source.address}
 
     def applied_to(self, workspace: Workspace) -> Workspace:
-        sources, drafts = list(workspace.sources), workspace.drafts
+        sources, drafts, cases = list(workspace.sources), workspace.drafts, workspace.cases
         for at, source in enumerate(sources):
             newest = self._newest.get((source.address, source.part), source)
             if newest.version is not source.version:
                 others = [other.name for other in sources if other is not source]
                 name = unused_name(newest.name, others) if source.awaits_name else source.name
                 sources[at] = newest = self._newest[source.address, source.part] = newest.renamed(name)
+                cases = _following_renames(cases, drafts, newest)
                 drafts = rebased(drafts, source, newest)
         if tuple(sources) == workspace.sources:
             return workspace
-        return replace(workspace, sources=tuple(sources), drafts=drafts)
+        return replace(workspace, sources=tuple(sources), drafts=drafts, cases=cases)
+
+
+def _following_renames(cases: tuple[Case, ...], drafts: Drafts, source: Source) -> tuple[Case, ...]:
+    """Once the source has taken a drafted name, the cases take it too."""
+    names, renames = {tool.name for tool in source.tools}, {}
+    for draft in drafts:
+        old, new = draft.key.name, draft.tool.name
+        if draft.key.source == source.name and old not in names and new in names:
+            renames |= {old: new, f"{source.name}/{old}": f"{source.name}/{new}"}
+    return tuple(case.with_tools_renamed(lambda name: renames.get(name, name)) for case in cases) if renames else cases

@@ -1,4 +1,4 @@
-"""The sources and drafts that are open. Every change gives a new value, which is what undo keeps."""
+"""The sources, drafts and cases that are open. Every change gives a new value, which is what undo keeps."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -9,6 +9,7 @@ from toolsift.catalogue.drafts import Drafts
 from toolsift.catalogue.source import Source
 from toolsift.errors import ToolsiftError
 from toolsift.servers.secrecy import location_of
+from toolsift.suite.case import Case
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,8 @@ class Workspace:
     # The names of sources that are open but left out of the catalogue.
     unchecked: frozenset[str] = frozenset()
     drafts: Drafts = field(default_factory=Drafts)
+    cases: tuple[Case, ...] = ()
+    notes: str = ""
 
     @property
     def checked_sources(self) -> tuple[Source, ...]:
@@ -32,6 +35,9 @@ class Workspace:
             replace(s, address=address, location=location_of(address)) if s.name == name else s for s in self.sources
         )
         return replace(self, sources=tuple(moved))
+
+    def with_cases(self, cases: Iterable[Case]) -> "Workspace":
+        return replace(self, cases=tuple(cases))
 
     def with_drafts(self, drafts: Drafts) -> "Workspace":
         return replace(self, drafts=drafts)
@@ -62,9 +68,14 @@ class Workspace:
             raise ToolsiftError("A source needs a name.")
         if new != old and any(source.name == new for source in self.sources):
             raise ToolsiftError(f"Another source is already called {new}.")
+
+        def requalified(reference: str) -> str:
+            return new + reference.removeprefix(old) if reference.startswith(f"{old}/") else reference
+
         return replace(
             self,
             sources=tuple(replace(s.renamed(new), awaits_name=False) if s.name == old else s for s in self.sources),
             unchecked=frozenset(new if name == old else name for name in self.unchecked),
             drafts=self.drafts.with_source_renamed(old, new),
+            cases=tuple(case.with_tools_renamed(requalified) for case in self.cases),
         )

@@ -1,0 +1,1 @@
+"""Gets drafts out: into a source file, or as a patch for code."""

@@ -1,0 +1,1 @@
+"""Cases, and how a catalogue does on them."""
