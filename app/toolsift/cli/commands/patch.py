@@ -1,0 +1,30 @@
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from toolsift import files
+from toolsift.cli import options
+from toolsift.cli.output import warn
+from toolsift.errors import ToolsiftError
+from toolsift.shipping.code_patch import copy_list, patch_for
+from toolsift.wording import plural
+
+
+def command(
+    sources: options.Sources,
+    code: Annotated[Path, options.option("--code", "FOLDER", "The code that defines the tools.")],
+    output: Annotated[Path | None, options.option("--output", "FILE", "Where to write the patch.")] = None,
+) -> None:
+    """Make a patch for descriptions that live in Python or TypeScript."""
+    if sources.edits is None:
+        raise ToolsiftError("Give the edits to make with --edits FILE.")
+    patch = patch_for(code, sources.open().drafts)
+    if output:
+        files.write_text(output, patch.diff)
+    else:
+        # As bytes, so that the code's line ends and characters stay whatever the console's are.
+        sys.stdout.flush()
+        sys.stdout.buffer.write(patch.diff.encode("utf-8", "surrogateescape"))
+    if patch.rest:
+        for line in f"{plural(len(patch.rest), 'edit')} to copy by hand:\n\n{copy_list(patch.rest)}".split("\n"):
+            warn(line)
