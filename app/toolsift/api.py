@@ -13,7 +13,8 @@ from toolsift.catalogue.edits import apply_edits, load_edits, parse_edits
 from toolsift.catalogue.readers.documents import read_document
 from toolsift.catalogue.tool import Tool
 from toolsift.errors import ToolsiftError
-from toolsift.project.arguments import Reach, catalogue_from, read_arguments
+from toolsift.project.arguments import Reach, catalogue_from
+from toolsift.project.gathering import gather
 from toolsift.ranking.profiles import DEFAULT_PROFILE, builtin_ids, load_profile
 from toolsift.ranking.ranker import Ranker
 from toolsift.ranking.selection import Selection
@@ -23,8 +24,11 @@ __all__ = ["Catalogue", "Hit", "Ranking", "Selector", "Tool", "ToolsiftError", "
 
 
 def load(*sources: str | Path, stdio: Sequence[str] = (), timeout: float = limits.SERVER_SECONDS) -> Catalogue:
-    """Open sources in order, each written as on the command line, and then the local servers in `stdio`."""
-    return catalogue_from(read_arguments(sources, Reach([stdio] if isinstance(stdio, str) else stdio)), timeout)
+    """Open sources in order, each written as on the command line, and then the local servers in `stdio`.
+
+    A project gives its checked sources without its drafts, and its servers as their snapshots have them.
+    """
+    return catalogue_from(gather(sources, Reach([stdio] if isinstance(stdio, str) else stdio), timeout), timeout)
 
 
 def profiles() -> list[str]:

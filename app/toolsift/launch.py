@@ -7,6 +7,7 @@ from pathlib import Path
 from toolsift import limits
 from toolsift.catalogue.address import ConfiguredServer
 from toolsift.catalogue.drafts import DraftedCatalogue
+from toolsift.project.file import Opened
 from toolsift.ranking.profile import Profile
 
 
@@ -14,13 +15,16 @@ from toolsift.ranking.profile import Profile
 class Launch:
     # None when no source was named, and the window chooses what to show. The window lists any unlisted server.
     catalogue: DraftedCatalogue | None
-    profile: Profile
+    # None when no --profile was given.
+    profile: Profile | None = None
     prompt: str | None = None
     top: int | None = None
     edits_file: Path | None = None
     # Servers that a file names, for the user to pick from.
     offered: Sequence[ConfiguredServer] = ()
     timeout: float = limits.SERVER_SECONDS
+    # Set when a project is the only SOURCE, and `catalogue` is then None.
+    opened: Opened | None = None
 
 
 OpenWindow = Callable[[Launch], int]

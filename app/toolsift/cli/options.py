@@ -12,9 +12,10 @@ import typer
 from toolsift import limits
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.edits import load_edits
-from toolsift.catalogue.loading import Loaded
 from toolsift.errors import ToolsiftError
-from toolsift.project.arguments import Reach, catalogue_from, read_arguments, variables
+from toolsift.project.arguments import Reach, catalogue_from, variables
+from toolsift.project.gathering import Gathered, gather
+from toolsift.project.work import Work, chosen_profile
 
 
 def option(flag: str, metavar: str | None, explanation: str, **more: Any) -> Any:
@@ -30,7 +31,7 @@ SuiteFile = Annotated[Path | None, option("--suite", "FILE", "Cases, as JSON Lin
 AsJson = Annotated[bool, option("--json", None, "Print JSON, for scripts.")]
 Output = Annotated[Path, option("--output", "FILE", "The file to write.")]
 
-_SOURCE = "A file, a folder, - for standard input, or a server's URL. Write NAME=SOURCE to name it."
+_SOURCE = "A file, a folder, a project, - for standard input, or a server's URL. Write NAME=SOURCE to name it."
 
 
 @dataclass(frozen=True)
@@ -58,16 +59,35 @@ class Sources:
     def are_given(self) -> bool:
         return bool(self.sources or self.stdio or self.edits)
 
-    def read(self) -> Loaded:
+    @property
+    def reach(self) -> Reach:
+        environment, headers = variables(self.env or (), "="), variables(self.header or (), ":")
+        return Reach(self.stdio or (), self.cwd, environment, headers, self.allow_servers, self.allow_server or ())
+
+    def read(self) -> Gathered:
         if not (self.sources or self.stdio):
             raise ToolsiftError("Name at least one SOURCE.")
-        environment, headers = variables(self.env or (), "="), variables(self.header or (), ":")
-        reach = Reach(self.stdio or (), self.cwd, environment, headers, self.allow_servers, self.allow_server or ())
-        return read_arguments(self.sources or (), reach)
+        return gather(self.sources or (), self.reach, self.timeout)
 
-    def open(self, loaded: Loaded | None = None) -> DraftedCatalogue:
-        catalogue = DraftedCatalogue(catalogue_from(loaded or self.read(), self.timeout))
+    def open(self, loaded: Gathered | None = None, drafts: bool = True) -> DraftedCatalogue:
+        """`drafts=False` leaves out a project's drafts, but not those of --edits."""
+        loaded = loaded or self.read()
+        own = loaded.project.workspace.drafts if drafts and loaded.project else None
+        catalogue = DraftedCatalogue(catalogue_from(loaded, self.timeout), own)
         return DraftedCatalogue(catalogue.base, load_edits(self.edits, catalogue)) if self.edits else catalogue
+
+    def work(
+        self, suite_file: Path | None = None, profile: str | None = None, top: int | None = None, drafts: bool = True
+    ) -> Work:
+        """A flag wins over what a project says. Both are checked before the wait for servers."""
+        loaded = self.read()
+        host = chosen_profile(profile, loaded.project)
+        cases = loaded.project.workspace.cases if loaded.project else ()
+        if suite_file is not None:
+            from toolsift.suite.files import load_suite
+
+            cases = tuple(load_suite(suite_file))
+        return Work(self.open(loaded, drafts), cases, host, top, loaded.project)
 
 
 def spread(command: Callable[..., None]) -> Callable[..., None]:

@@ -96,11 +96,11 @@ def unlisted(server: Server, name: str = "") -> Source:
     return Source(name or stand_in, (), location_of(server), server, awaits_name=not name)
 
 
-def read_arguments(arguments: Iterable[str | Path], reach: Reach) -> Loaded:
+def read_arguments(arguments: Iterable[str | Path | Loaded], reach: Reach) -> Loaded:
     """Files are read, and each server gets an `unlisted` source. Nothing is started."""
     loaded = Loaded()
     for argument in arguments:
-        found = _read_argument(argument, reach)
+        found = argument if isinstance(argument, Loaded) else _read_argument(argument, reach)
         allowed = [each for each in found.servers if reach.allow_all or each.name in reach.allowed]
         found.sources += [unlisted(each.server, each.name) for each in allowed]
         loaded.extend(replace(found, servers=[each for each in found.servers if each not in allowed]))

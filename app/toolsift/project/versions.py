@@ -36,6 +36,12 @@ class Versions:
         return replace(workspace, sources=tuple(sources), drafts=drafts, cases=cases)
 
 
+def carried_over(workspace: Workspace, old: Source, new: Source) -> Workspace:
+    """The drafts and cases as a reload of this source leaves them."""
+    cases = _following_renames(workspace.cases, workspace.drafts, new)
+    return replace(workspace, drafts=rebased(workspace.drafts, old, new), cases=cases)
+
+
 def _following_renames(cases: tuple[Case, ...], drafts: Drafts, source: Source) -> tuple[Case, ...]:
     """Once the source has taken a drafted name, the cases take it too."""
     names, renames = {tool.name for tool in source.tools}, {}

@@ -9,7 +9,6 @@ from toolsift.cli.output import print_json, say, warn_of
 from toolsift.cli.prompts import load_prompts
 from toolsift.cli.ranking_text import print_selection
 from toolsift.errors import ToolsiftError
-from toolsift.ranking.profiles import DEFAULT_PROFILE, load_profile
 from toolsift.ranking.query import check_length
 from toolsift.ranking.ranker import Ranker
 
@@ -33,12 +32,12 @@ def command(
     prompts = load_prompts(prompts_file) if prompts_file else [prompt or ""]
     for text in prompts:
         check_length(text)
-    host = load_profile(profile or DEFAULT_PROFILE)
-    catalogue = sources.open()
+    work = sources.work(profile=profile, top=top)
+    catalogue = work.catalogue
     warn_of(catalogue.base.problems)
-    ranker = Ranker(catalogue, host)
+    ranker = Ranker(catalogue, work.profile)
     for at, text in enumerate(prompts):
-        selection = ranker.select(text, top)
+        selection = ranker.select(text, work.top)
         if as_json:
             print_json(Ranking(selection).to_json())
             continue

@@ -7,7 +7,6 @@ from toolsift.cli import options
 from toolsift.cli.output import print_json, say, warn_of
 from toolsift.jsontext import compact
 from toolsift.ranking.fields import approximation
-from toolsift.ranking.profiles import DEFAULT_PROFILE, load_profile
 from toolsift.ranking.query import check_length
 from toolsift.ranking.ranker import Ranker
 from toolsift.ranking.selection import Selection
@@ -29,11 +28,11 @@ def command(
 ) -> None:
     """Say why a tool was or was not sent for a prompt, and which small edits would rank it higher."""
     check_length(prompt)
-    host = load_profile(profile or DEFAULT_PROFILE)
-    catalogue = sources.open()
+    work = sources.work(profile=profile, top=top)
+    catalogue = work.catalogue
     warn_of(catalogue.base.problems)
     slot = catalogue.find(tool)
-    selection = Ranker(catalogue, host).select(prompt, top)
+    selection = Ranker(catalogue, work.profile).select(prompt, work.top)
     suggestions = suggest(selection, slot)
     if as_json:
         print_json(_document(selection, slot, suggestions))

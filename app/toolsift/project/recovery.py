@@ -1,0 +1,162 @@
+"""Keeps unsaved work where a crash cannot take it.
+
+A window's file has a line of snapshots and then a line for each state, of which the last whole one counts.
+So typing costs an append, however many tools the servers have.
+"""
+
+import contextlib
+import json
+import os
+import re
+import secrets
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from toolsift import files
+from toolsift.catalogue.source import Source
+from toolsift.errors import ReadError, ToolsiftError
+from toolsift.project.places import Places
+from toolsift.project.project import Project
+from toolsift.project.reading import project_from
+from toolsift.project.writing import document_of, snapshot_of
+
+# The process is in the name, so that even a corrupt file says whose it is.
+_NAME = re.compile(r"(\d{1,9})-(\d+)-\w+\.recovery")
+# A process's start time is worked out from the clock, which drifts.
+_DRIFT_SECONDS = 5
+_MOST_APPENDED = 2**23
+
+
+@dataclass(frozen=True)
+class Abandoned:
+    """The unsaved work of a window that is gone."""
+
+    # The project file that it belonged to, and that file's stamp at the time.
+    path: Path | None
+    stamp: str | None
+    saved_at: datetime
+    file: Path = field(repr=False)
+
+    def load(self) -> Project:
+        with files.reading(f"the unsaved work in {self.file}"):
+            snapshots, state = _lines(self.file)
+            try:
+                document, kept = state["project"], json.loads(snapshots)
+                for source in document.get("sources", ()):
+                    if "snapshot" in source:
+                        source["snapshot"] = kept[source["snapshot"]]
+            except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+                raise ReadError("it is damaged.") from error
+            return project_from(document, Places())[0]
+
+    def discard(self) -> None:
+        with contextlib.suppress(OSError):
+            self.file.unlink()
+
+
+class Recovery:
+    def __init__(self, folder: Path | None = None) -> None:
+        import platformdirs
+        import psutil
+
+        self.folder = folder or platformdirs.user_state_path("toolsift", appauthor=False) / "recovery"
+        started = int(psutil.Process().create_time())
+        self._file = self.folder / f"{os.getpid()}-{started}-{secrets.token_hex(4)}.recovery"
+        self._snapshots: dict[object, bytes] = {}
+        # The versions whose snapshots the file holds. None when it must be written afresh.
+        self._written: list[object] | None = None
+        self._appended = 0
+
+    def keep(self, project: Project, path: Path | None, stamp: str | None) -> None:
+        sources: list[Source] = []
+
+        def number(source: Source) -> int:
+            sources.append(source)
+            return len(sources) - 1
+
+        document = document_of(project, Places(), number)
+        state = _json({"path": path and str(path.absolute()), "stamp": stamp, "project": document}) + b"\n"
+        versions = [source.version for source in sources]
+        # Until this write is whole, nothing may be added after it.
+        written, self._written = self._written, None
+        try:
+            if versions == written and self._appended < _MOST_APPENDED and self._file.exists():
+                self._append(state)
+            else:
+                self._rewrite(sources, state)
+        except OSError as error:
+            cause = (error.strerror or str(error)).lower()
+            raise ToolsiftError(f"Cannot keep unsaved work in {self.folder}: {cause}.") from error
+        self._written = versions
+
+    def discard(self) -> None:
+        self._written = None
+        with contextlib.suppress(OSError):
+            self._file.unlink()
+
+    def abandoned(self) -> list[Abandoned]:
+        """Newest first."""
+        found = []
+        for file in self.folder.glob("*.recovery"):
+            if (name := _NAME.fullmatch(file.name)) and not _is_running(int(name[1]), int(name[2])):
+                # Another window may be recovering it just now.
+                with contextlib.suppress(OSError):
+                    found.append(_abandoned(file))
+        return sorted(found, key=lambda each: each.saved_at, reverse=True)
+
+    def _append(self, state: bytes) -> None:
+        with self._file.open("ab") as stream:
+            stream.write(state)
+            stream.flush()
+            os.fsync(stream.fileno())
+        self._appended += len(state)
+
+    def _rewrite(self, sources: list[Source], state: bytes) -> None:
+        known = self._snapshots
+        self._snapshots = {each.version: known.get(each.version) or _json(snapshot_of(each)) for each in sources}
+        snapshots = b",".join(self._snapshots[source.version] for source in sources)
+        self.folder.mkdir(0o700, parents=True, exist_ok=True)
+        self.folder.chmod(0o700)
+        files.write_bytes(self._file, b"[%b]\n%b" % (snapshots, state))
+        self._file.chmod(0o600)
+        self._appended = 0
+
+
+def _json(value: object) -> bytes:
+    return json.dumps(value, separators=(",", ":")).encode()
+
+
+def _lines(file: Path) -> tuple[bytes, dict[str, Any]]:
+    # What follows the last line end is a state that the crash cut short.
+    lines = file.read_bytes().split(b"\n")[:-1]
+    try:
+        state = json.loads(lines[-1]) if len(lines) > 1 else None
+    except (ValueError, RecursionError):
+        state = None
+    if not isinstance(state, dict):
+        raise ReadError("it is damaged.")
+    return lines[0], state
+
+
+def _abandoned(file: Path) -> Abandoned:
+    saved_at = datetime.fromtimestamp(file.stat().st_mtime).astimezone()
+    try:
+        state = _lines(file)[1]
+    except (ReadError, OSError):
+        state = {}
+    path = state.get("path")
+    return Abandoned(Path(path) if isinstance(path, str) else None, state.get("stamp"), saved_at, file)
+
+
+def _is_running(pid: int, started: int) -> bool:
+    import psutil
+
+    try:
+        process = psutil.Process(pid)
+        return bool(process.status() != psutil.STATUS_ZOMBIE and abs(process.create_time() - started) < _DRIFT_SECONDS)
+    except psutil.NoSuchProcess:
+        return False
+    except psutil.Error:
+        return True
