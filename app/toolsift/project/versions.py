@@ -44,7 +44,8 @@ def carried_over(workspace: Workspace, old: Source, new: Source) -> Workspace:
 
 def _following_renames(cases: tuple[Case, ...], drafts: Drafts, source: Source) -> tuple[Case, ...]:
     """Once the source has taken a drafted name, the cases take it too."""
-    names, renames = {tool.name for tool in source.tools}, {}
+    names = {tool.name for tool in source.tools}
+    renames: dict[str, str] = {}
     for draft in drafts:
         old, new = draft.key.name, draft.tool.name
         if draft.key.source == source.name and old not in names and new in names:
