@@ -1,0 +1,104 @@
+import csv
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from toolsift.errors import ToolsiftError
+from toolsift.spreadsheet import as_text_cell, from_text_cell
+from toolsift.suite.case import Case
+from toolsift.suite.files import load_suite, parse_suite, save_suite
+
+SUFFIXES = [".jsonl", ".yaml", ".yml", ".csv"]
+FULL = Case(
+    id="007",
+    prompt=' =SUM(1), "x";\r\n日本語 😀 ',
+    expected=("a", "mail/b"),
+    any_of=("c,d", "true"),
+    never=("-e",),
+    outranks=(("a", "b"), ("x > y", "z")),
+    top=3,
+    queries=("mail, unread", "a; b"),
+    tags=("1.10",),
+    core=("a",),
+    results={"a": {"n": [1, None, 2.5, True]}, "b": "text"},
+)
+TEXT = st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\0"), max_size=8) | st.text(
+    "'\"=-[]{},;: \n#?a1", max_size=6
+)
+
+
+def loaded(tmp_path, name, text):
+    (tmp_path / name).write_bytes(text.encode())
+    return load_suite(tmp_path / name)
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+@pytest.mark.parametrize("cases", [[], [FULL], [FULL, Case(id="b", prompt="hello"), Case(id="c", prompt="")]])
+def test_every_field_survives_a_round_trip_and_a_paste(tmp_path, suffix, cases):
+    save_suite(path := tmp_path / f"suite{suffix}", cases)
+    assert load_suite(path) == cases
+    assert parse_suite(path.read_bytes().decode()) == cases
+
+
+@pytest.mark.parametrize("suffix", [".jsonl", ".yaml", ".csv"])
+@settings(max_examples=100, deadline=None)
+@given(prompt=TEXT, names=st.lists(TEXT, max_size=2))
+def test_any_text_survives(tmp_path_factory, suffix, prompt, names):
+    cases = [Case(id="a", prompt=prompt, expected=names, queries=names, outranks=[(name, name) for name in names])]
+    save_suite(path := tmp_path_factory.getbasetemp() / f"any{suffix}", cases)
+    assert load_suite(path) == cases
+
+
+@pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@me", "'=1", " =1"])
+def test_a_formula_stays_text(tmp_path, text):
+    save_suite(path := tmp_path / "s.csv", [Case(id="a", prompt=text)])
+    assert list(csv.reader(path.read_text("utf-8").splitlines()))[1][1] == f"'{text}"
+    assert load_suite(path)[0].prompt == from_text_cell(as_text_cell(text)) == text
+
+
+def test_a_real_spreadsheet(tmp_path):
+    text = "\ufeffOur cases;;;\r\n;;;\r\n ID ;Prompt;Expected Tools;Score\r\n1;hi, you;a, b;3\r\n;;;\r\n1;bye;;\r\n"
+    assert loaded(tmp_path, "s.csv", text) == [
+        Case(id="1", prompt="hi, you", expected=("a", "b")),
+        Case(id="1-2", prompt="bye"),
+    ]
+
+
+def test_loose_values_and_unrelated_keys(tmp_path):
+    text = "cases:\n- {id: 4, prompt: hi, expected: a, outranks: a > b, owner: me}\n"
+    assert loaded(tmp_path, "s.yaml", text) == [Case(id="4", prompt="hi", expected=("a",), outranks=(("a", "b"),))]
+
+
+def test_a_missing_id_does_not_depend_on_the_other_cases():
+    assert parse_suite("one\ntwo")[1].id == parse_suite("two")[0].id
+    assert len({case.id for case in parse_suite("one\none")}) == 2
+
+
+def test_pastes_need_no_header():
+    cases = parse_suite('find mail, please\n\n"urgent" mail\tlist_mail\n[x] todo: this\ta\tb\n')
+    assert [(case.prompt, case.expected) for case in cases] == [
+        ("find mail, please", ()),
+        ('"urgent" mail', ("list_mail",)),
+        ("[x] todo: this", ("a", "b")),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("s.jsonl", '{"prompt":"a","expected":[]}\n{"prompt":"b","expcted":[]}', "line 2: expcted .* mean expected"),
+        ("s.yaml", "- {prompt: a, expected: b}\n- {prompt: a, expected: b, nevr: c}", "line 2: nevr .* mean never"),
+        ("s.csv", "Title\npromt,expected\na,b", "line 2: promt .* mean prompt"),
+        ("s.jsonl", '{"prompt":"a"}', "line 1: expected is missing"),
+        ("s.csv", "prompt\na", "line 1: expected is missing"),
+        ("s.jsonl", '{"prompt":"a","expected":[]}\n{"prompt":', "line 2"),
+        ("s.csv", 'prompt,expected\n"a,b\nc,d\n', "line 2: a quotation mark"),
+        ("s.csv", "prompt,expected\na, b,c\n", "line 2: it has more cells"),
+        ("s.csv", "prompt,expected,top\na,b,0\n", "line 2: top"),
+        ("s.txt", "just a prompt", "expected cases as"),
+    ],
+)
+def test_a_mistake_is_refused_with_its_line(tmp_path, name, text, message):
+    with pytest.raises(ToolsiftError, match=message):
+        loaded(tmp_path, name, text)
