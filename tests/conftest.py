@@ -31,7 +31,7 @@ def _user_folders(tmp_path_factory):
 
 
 @pytest.fixture
-def open_window(qtbot, tmp_path):
+def open_window(qtbot, tmp_path, monkeypatch):
     """Opens a window on a catalogue, or on the sample, and gives the author who sits at it."""
     from PySide6.QtCore import QSettings
 
@@ -43,9 +43,13 @@ def open_window(qtbot, tmp_path):
     from toolsift.ui.settings import Settings
     from toolsift.ui.window import MainWindow
 
-    def open_window(catalogue=None, prompt=None, profile="verb-gate"):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
+
+    def open_window(catalogue=None, prompt=None, profile=None):
         application()
-        launch = Launch(None if catalogue is None else DraftedCatalogue(catalogue), load_profile(profile), prompt)
+        launch = Launch(
+            None if catalogue is None else DraftedCatalogue(catalogue), profile and load_profile(profile), prompt
+        )
         window = MainWindow(launch, Settings(QSettings(str(tmp_path / "settings.ini"), QSettings.Format.IniFormat)))
         qtbot.addWidget(window, before_close_func=MainWindow.close_without_asking)
         with qtbot.waitActive(window):

@@ -114,7 +114,7 @@ def test_drafts_are_saved_and_loaded(open_window, choose_file, tmp_path):
     author.type(author.draft, "Money back.")
     assert author.window.isWindowModified()
     choose_file(tmp_path / "edits.json")
-    author.press("Ctrl+S")
+    author.menu("File", "Save Drafts As")
     saved = json.loads((tmp_path / "edits.json").read_text())
     assert saved == {"edits": [{"tool": "refund", "source": "tools", "description": "Money back."}]}
     assert not author.window.isWindowModified()
@@ -131,7 +131,7 @@ def test_closing_with_unsaved_drafts_asks_first(open_window, choose_file, tmp_pa
     author.answer("Cancel")
     assert author.window.isVisible()
 
-    choose_file(tmp_path / "missing" / "edits.json")
+    choose_file(tmp_path / "missing" / "work.toolsift")
     author.window.close()
     author.answer("Save")
     assert author.window.isVisible()

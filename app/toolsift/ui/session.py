@@ -12,6 +12,7 @@ from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.drafts import Draft, DraftedCatalogue
 from toolsift.catalogue.source import Source
 from toolsift.catalogue.tool import ToolKey
+from toolsift.project.project import Project
 from toolsift.project.versions import Versions
 from toolsift.project.workspace import Workspace
 from toolsift.ranking.profile import Profile
@@ -108,6 +109,18 @@ class Session(QObject):
         if key != self.current:
             self.current = key
             self.current_changed.emit()
+
+    @property
+    def project(self) -> Project:
+        own = tuple(host for host in self.hosts.values() if not is_builtin(host))
+        return Project(self.workspace, self.host, self.departures, own, self.prompt)
+
+    def open(self, project: Project) -> None:
+        for host in project.profiles:
+            self.add_host(host)
+        self.start(project.workspace)
+        self.set_host(project.host, project.departures)
+        self.set_prompt(project.prompt)
 
     def start(self, workspace: Workspace) -> None:
         """Begin afresh, with nothing to undo."""

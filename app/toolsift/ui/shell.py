@@ -27,5 +27,5 @@ class Shell:
             self.notice.fail(error)
             return False
         if done:
-            self.notice.say(done)
+            self.notice.say(done, passing=True)
         return True

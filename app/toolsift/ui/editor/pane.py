@@ -14,6 +14,8 @@ from toolsift.ui.editor.drafting import Drafting
 from toolsift.ui.editor.notes import editing_note
 from toolsift.ui.editor.side_by_side import DraftLine, SideBySide
 from toolsift.ui.session import Session
+from toolsift.ui.suite.impact import Impact
+from toolsift.ui.suite.runs import SuiteRuns
 from toolsift.ui.theme import code_font
 from toolsift.ui.widgets.ladder import Ladder, Side
 from toolsift.ui.widgets.layouts import card, column, row, splitter, tabs
@@ -23,7 +25,7 @@ _NO_TOOL = Tool("")
 
 
 class EditorPane(QWidget):
-    def __init__(self, session: Session, drafting: Drafting) -> None:
+    def __init__(self, session: Session, drafting: Drafting, runs: SuiteRuns) -> None:
         super().__init__()
         self._session = session
         self._drafting = drafting
@@ -53,6 +55,7 @@ class EditorPane(QWidget):
             self._pages.addWidget(page)
         self.note = Line("muted")
         self.ladder = Ladder("Ranking before and after the drafts")
+        self.impact = Impact(runs)
         self._lay_out()
 
         self.tabs.currentChanged.connect(self._refresh)
@@ -73,7 +76,7 @@ class EditorPane(QWidget):
             (row(label("Draft", "heading"), (self.name, 1)), 1),
         )
         self._fields = card(column(tools, names, (self._pages, 1), self.note, gap=5, margin=7))
-        rankings = card(column(self.ladder, margin=7))
+        rankings = card(column((self.ladder, 1), self.impact, gap=2, margin=7))
         self.setLayout(column(splitter("editor-and-moves", (self._fields, 650), (rankings, 420))))
 
     def edit_description(self) -> None:

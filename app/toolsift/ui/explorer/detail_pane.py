@@ -1,5 +1,7 @@
 """All about the current tool: why it ranks as it does, its inputs, and its definition as it was loaded."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QUrl
 from PySide6.QtWidgets import QFrame, QStackedWidget
 
@@ -9,24 +11,26 @@ from toolsift.ui.explorer.inputs_tree import InputsTree
 from toolsift.ui.explorer.suggesting import Suggesting
 from toolsift.ui.explorer.why_text import why_markup
 from toolsift.ui.session import Session
+from toolsift.ui.suite.runs import SuiteRuns
 from toolsift.ui.theme import code_font
-from toolsift.ui.widgets.layouts import column, tabs
+from toolsift.ui.widgets.layouts import column, row, tabs
 from toolsift.ui.widgets.marked_edit import MarkedEdit
-from toolsift.ui.widgets.plain import Line
+from toolsift.ui.widgets.plain import Line, flat_button
 from toolsift.ui.widgets.rich_pane import RichPane, muted
 from toolsift.wording import plural, roughly
 
 
 class DetailPane(QFrame):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, runs: SuiteRuns, pin: Callable[[], None]) -> None:
         super().__init__()
         self.setProperty("role", "card")
         self.setMinimumWidth(240)
         self._session = session
         self.title, self.facts = Line("title"), Line("muted")
+        self.pin = flat_button("Pin", pin, "Keep this prompt as a case that must send this tool (Ctrl+P)")
         self.why = RichPane("Why it ranks as it does")
         self.host = RichPane("As this host sees it")
-        self.suggesting = Suggesting(session, self)
+        self.suggesting = Suggesting(session, runs, self)
         self.inputs = InputsTree()
         self.raw = MarkedEdit("Raw definition")
         self.raw.setReadOnly(True)
@@ -36,7 +40,15 @@ class DetailPane(QFrame):
         self._pages = QStackedWidget()
         for page in (self.why, self.inputs, self.raw, self.host):
             self._pages.addWidget(page)
-        self.setLayout(column(column(self.title, self.facts, gap=0), self.tabs, (self._pages, 1), gap=6, margin=9))
+        self.setLayout(
+            column(
+                column(self.title, self.facts, gap=0),
+                row(self.tabs, None, self.pin, gap=0),
+                (self._pages, 1),
+                gap=6,
+                margin=9,
+            )
+        )
         self._shown_key = session.current
         self.tabs.currentChanged.connect(self._refresh)
         self.why.anchorClicked.connect(self._follow)
@@ -54,6 +66,7 @@ class DetailPane(QFrame):
     def _refresh(self) -> None:
         session, slot = self._session, self._session.current_slot
         self.tabs.setEnabled(slot is not None)
+        self.pin.setEnabled(slot is not None and not session.selection.is_blank)
         self._pages.setCurrentIndex(0 if slot is None else self.tabs.currentIndex())
         if slot is None:
             self.title.say("No tool selected")

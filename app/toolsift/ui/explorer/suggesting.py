@@ -1,13 +1,17 @@
 """Tries small edits for the current tool, once the keystroke has been painted."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 
 from PySide6.QtCore import QObject, Signal
 
 from toolsift.advice.suggestions import Suggestion, shortfall, suggest
+from toolsift.ranking.ranker import Ranker
 from toolsift.ranking.selection import Stage
+from toolsift.suite.evaluation import moved
 from toolsift.ui.session import Session
 from toolsift.ui.slices import Slices
+from toolsift.ui.suite.impact import impact_markup
+from toolsift.ui.suite.runs import SuiteRuns, evaluating
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.plain import escaped
 from toolsift.ui.widgets.rich_pane import heading, inked, link, muted, paragraph
@@ -19,9 +23,9 @@ _BETWEEN_KEYS = 90
 class Suggesting(QObject):
     ready = Signal()
 
-    def __init__(self, session: Session, parent: QObject) -> None:
+    def __init__(self, session: Session, runs: SuiteRuns, parent: QObject) -> None:
         super().__init__(parent)
-        self._session = session
+        self._session, self._runs = session, runs
         self.suggestions: list[Suggestion] = []
         # Stays while the same tool's next suggestions are tried, so that the pane does not jump.
         self.markup = ""
@@ -49,13 +53,26 @@ class Suggesting(QObject):
             return
         suggestions = suggest(selection, slot)
         yield
-        parts = [self._entry(at, suggestion) for at, suggestion in enumerate(suggestions)]
+        parts = []
+        for at, suggestion in enumerate(suggestions):
+            parts.append(self._entry(at, suggestion, (yield from self._impact(suggestion))))
         if note := shortfall(selection, slot, suggestions):
             parts.append(paragraph(muted(note)))
         self.suggestions, self.markup = suggestions, "".join([heading("Edits to try"), *parts]) if parts else ""
 
-    def _entry(self, at: int, suggestion: Suggestion) -> str:
+    def _impact(self, suggestion: Suggestion) -> Generator[None, None, str]:
+        while self._runs.slices.is_busy:
+            yield
+        if (run := self._runs.latest) is None:
+            return ""
+        ranker = Ranker(self._session.catalogue.with_draft(suggestion.draft), self._session.profile)
+        results = yield from evaluating(ranker, run.after.cases)
+        return muted(" · ") + impact_markup(*moved(run.after, results))
+
+    def _entry(self, at: int, suggestion: Suggestion, impact: str) -> str:
         scheme = colours()
         result = f"→ {ordinal(suggestion.rank)}{'' if suggestion.is_sent else ', still not sent'}"
         outcome = inked(result, scheme.good if suggestion.is_sent else scheme.muted)
-        return paragraph(f"{escaped(suggestion.summary)}<br>{outcome}&nbsp; {link('Draft it', f'suggestion:{at}')}")
+        return paragraph(
+            f"{escaped(suggestion.summary)}<br>{outcome}{impact}&nbsp; {link('Draft it', f'suggestion:{at}')}"
+        )

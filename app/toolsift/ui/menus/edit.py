@@ -41,6 +41,7 @@ def tool_entries(window: "MainWindow") -> list[Entry]:
         copy_text(pretty(drafting.current.tool.definition) if drafting.current else "")
 
     return [
+        Command("&Pin Prompt as a Case", window.cases.pin, enabled=window.cases.can_pin),
         Command("&Edit Description", partial(edit, editor.edit_description), "Ctrl+E", drafting.has_tool),
         Command("Rena&me Tool", partial(edit, editor.edit_name), enabled=drafting.has_tool),
         Command("&Duplicate Tool", drafting.duplicate, "Ctrl+D", drafting.has_tool),

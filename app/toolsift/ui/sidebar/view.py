@@ -18,7 +18,7 @@ from toolsift.wording import plural
 
 
 class Sidebar(QWidget):
-    def __init__(self, shell: Shell, commands: SourceCommands, save_drafts: Callable[[], object]) -> None:
+    def __init__(self, shell: Shell, commands: SourceCommands, ship: Callable[[], object]) -> None:
         super().__init__()
         self.setMinimumWidth(140)
         self._session = session = shell.session
@@ -32,8 +32,8 @@ class Sidebar(QWidget):
         self.tasks = TaskList(shell.tasks)
         self._drafts_title = label(role="heading")
         self._add = flat_button("Add…", self._open_add_menu, "Add a file, a folder, pasted tools or a server")
-        save = flat_button("Save", save_drafts, "Save the drafts")
-        self._drafts_section = panel(column(row(self._drafts_title, None, save), self.drafts, gap=2))
+        way_out = flat_button("Ship…", ship, "Write the drafts back, or take them out as a patch")
+        self._drafts_section = panel(column(row(self._drafts_title, None, way_out), self.drafts, gap=2))
         sources = column(row(label("Sources", "heading"), None, self._add), self.sources, self.problems, gap=2)
         self.setLayout(
             column(self.views, (sources, 2), (self._drafts_section, 2), (self.samples, 3), self.tasks, margin=8)

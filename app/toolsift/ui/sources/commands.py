@@ -10,6 +10,7 @@ from toolsift.ui.sources.about import show_about
 from toolsift.ui.sources.connections import Connections
 from toolsift.ui.sources.opening import Opening
 from toolsift.ui.sources.reloading import Reloading
+from toolsift.ui.sources.versions import choose_older_version
 
 
 class SourceCommands:
@@ -51,5 +52,6 @@ class SourceCommands:
             Command("&Details and Problems…", partial(show_about, self._shell, [source], source.name)),
             Command("Re&load", partial(self.reload, source), enabled=lambda: source.address is not None),
             *(editing if isinstance(source.address, Server) else []),
+            Command("Changes Since Another &Version…", partial(choose_older_version, self._shell, source)),
             Command("&Export as MCP Snapshot…", partial(self.opening.export, source)),
         ]

@@ -15,6 +15,7 @@ from toolsift.catalogue.source import Source
 from toolsift.errors import ToolsiftError
 from toolsift.jsontext import pretty
 from toolsift.project.arguments import is_url
+from toolsift.project.file import is_project
 from toolsift.samples import Sample, sample_at
 from toolsift.ui.shell import Shell
 from toolsift.ui.tasks import in_thread
@@ -25,6 +26,8 @@ class Opening(QObject):
     # With the list of servers that a client's configuration names.
     servers_found = Signal(object)
     url_pasted = Signal(str)
+    # With its Path.
+    project_found = Signal(object)
 
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell.window)
@@ -39,7 +42,9 @@ class Opening(QObject):
             self.open_paths([Path(name)])
 
     def open_paths(self, paths: Sequence[Path]) -> None:
-        if paths:
+        if len(paths) == 1 and is_project(paths[0]):
+            self.project_found.emit(paths[0])
+        elif paths:
             status = f"Opening {joined((path.name for path in paths), most=2)}"
             self._shell.tasks.start(tuple(paths), status, self._read_paths(paths), self._shell.notice.fail)
 

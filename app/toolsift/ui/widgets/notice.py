@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from typing import Literal
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from toolsift.ui.widgets.layouts import row
 from toolsift.ui.widgets.plain import button, flat_button, label, set_role, showable, tooltip
 
 _LONGEST = 700
+_PASSING_MILLISECONDS = 5000
 _MOST_LINES = 8
 
 
@@ -25,6 +26,8 @@ class Notice(QFrame):
         layout.setContentsMargins(10, 4, 4, 4)
         self.setLayout(layout)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        self._expiry = QTimer(self, singleShot=True, interval=_PASSING_MILLISECONDS)
+        self._expiry.timeout.connect(self.hide)
         self.hide()
 
     def text(self) -> str:
@@ -35,7 +38,13 @@ class Notice(QFrame):
         message: str,
         kind: Literal["", "warning", "error"] = "",
         offer: tuple[str, Callable[[], object]] | None = None,
+        *,
+        passing: bool = False,
     ) -> None:
+        """A passing message only confirms what the user did, and goes by itself."""
+        self._expiry.stop()
+        if passing:
+            self._expiry.start()
         brief = "\n".join(message[:_LONGEST].split("\n")[:_MOST_LINES])
         self._message.setText(showable(brief if brief == message else f"{brief}…"))
         self._message.setToolTip("" if brief == message else tooltip(message))

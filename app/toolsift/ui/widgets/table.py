@@ -1,6 +1,9 @@
 """How every table looks and behaves: whole rows, copying, and a sentence when it is empty."""
 
-from PySide6.QtCore import Qt
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
@@ -28,12 +31,25 @@ class Table(QTableView):
         header.setMinimumSectionSize(16)
         header.setHighlightSections(False)
         self.placeholder = ""
+        self.keys: dict[QKeySequence.StandardKey, Callable[[], object]] = {}
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.matches(QKeySequence.StandardKey.Copy):
-            copy_selected_rows(self)
+        if action := self._action_for(event):
+            action()
         else:
             super().keyPressEvent(event)
+
+    def event(self, event: QEvent) -> bool:
+        # Claims its keys before the window's menus can.
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and self._action_for(event):
+            event.accept()
+            return True
+        return super().event(event)
+
+    def _action_for(self, event: QKeyEvent) -> Callable[[], object] | None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            return partial(copy_selected_rows, self)
+        return next((action for keys, action in self.keys.items() if event.matches(keys)), None)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

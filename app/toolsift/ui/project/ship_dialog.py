@@ -1,0 +1,135 @@
+"""Gets the drafts out: into their files, as a patch for code, or as a list to copy from."""
+
+import re
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog
+
+from toolsift import files
+from toolsift.catalogue.address import FileAddress
+from toolsift.catalogue.snapshot import snapshot
+from toolsift.errors import ToolsiftError
+from toolsift.jsontext import pretty
+from toolsift.samples import sample_at
+from toolsift.shipping.code_patch import CodePatch, copies_of, copy_list, patch_for
+from toolsift.shipping.write_back import Rewrite, rewrite
+from toolsift.ui.shell import Shell
+from toolsift.ui.tasks import in_thread
+from toolsift.ui.theme import code_font, colours
+from toolsift.ui.widgets.copying import copy_text
+from toolsift.ui.widgets.dialogs import Dialog
+from toolsift.ui.widgets.layouts import row, tabs
+from toolsift.ui.widgets.marked_edit import MarkedEdit, marking
+from toolsift.ui.widgets.plain import button, label, set_role, showable
+from toolsift.wording import joined, plural
+
+_FILES, _CODE, _LIST = range(3)
+
+
+class ShipDialog(Dialog):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell.window, "Ship Drafts", "Write")
+        self._shell = shell
+        self._workspace = shell.session.workspace
+        self._rewrites: list[Rewrite] | None = None
+        self._refusals: list[str] = []
+        self._patch: CodePatch | None = None
+        self.tabs = tabs("Way out", "Into the source files", "As a patch for code", "As a list to copy")
+        self.about = label(wrap=True)
+        self.preview = MarkedEdit("Preview")
+        self.preview.setReadOnly(True)
+        self.preview.setFont(code_font(self.font()))
+        self.folder = button("Choose the Code’s Folder…", self._choose_folder)
+        self.snapshot = button("Save a Snapshot with Drafts…", self._save_snapshot)
+        top = row(self.tabs, None, self.folder, self.snapshot)
+        self.hold(top, self.about, (self.preview, 1), width=860, height=540)
+        self.tabs.currentChanged.connect(self._show)
+        self.finished.connect(self._stop)
+        shell.tasks.start(ShipDialog, "Preparing the files", self._prepare(), shell.notice.fail)
+        self._show()
+
+    def _stop(self) -> None:
+        self._shell.tasks.cancel(ShipDialog)
+        self._shell.tasks.cancel(CodePatch)
+
+    async def _prepare(self) -> None:
+        workspace, rewrites = self._workspace, []
+        drafted = [each for each in workspace.sources if any(d.key.source == each.name for d in workspace.drafts)]
+        for address, source in {each.address or each.name: each for each in drafted}.items():
+            if not isinstance(address, FileAddress) or sample_at(source.location):
+                self._refusals.append(f"{source.name} is not a file of yours. Use a patch, the list or a snapshot.")
+                continue
+            try:
+                sources = [each for each in workspace.sources if each.address == address]
+                rewrites.append(await in_thread(rewrite, sources, workspace.drafts))
+            except ToolsiftError as error:
+                self._refusals.append(str(error))
+        self._rewrites = rewrites
+        self._show()
+
+    def _choose_folder(self) -> None:
+        if name := QFileDialog.getExistingDirectory(self, "The Folder of the Code"):
+            self._shell.tasks.start(CodePatch, "Searching the code", self._search(Path(name)), self._shell.notice.fail)
+
+    async def _search(self, folder: Path) -> None:
+        self._patch = await in_thread(patch_for, folder, self._workspace.drafts)
+        self._show()
+
+    def _show(self) -> None:
+        tab = self.tabs.currentIndex()
+        about, text, action = (self._files, self._code, self._list)[tab]()
+        self.about.setText(showable(about))
+        set_role(self.about, "warning" if tab == _FILES and self._refusals else "muted")
+        self.action.setText(("Write", "Save Patch…", "Copy")[tab])
+        self.action.setEnabled(action)
+        self.folder.setVisible(tab == _CODE)
+        self.snapshot.setVisible(tab == _FILES)
+        self.preview.show_text(text)
+        scheme = colours()
+        styles = {"+": marking(scheme.good_tint), "-": marking(scheme.bad_tint)}
+        lines = () if tab == _LIST else re.finditer(r"^(?!\+\+\+|---)[+-].*", text, re.MULTILINE)
+        self.preview.show_markings((*line.span(), styles[line[0][0]]) for line in lines)
+
+    def _files(self) -> tuple[str, str, bool]:
+        if self._rewrites is None:
+            return "Preparing the preview…", "", False
+        names = joined(each.path.name for each in self._rewrites)
+        about = [f"Only the edited values change in {names}."] if names else []
+        return "\n".join(about + self._refusals[:4]), "\n".join(each.preview for each in self._rewrites), bool(names)
+
+    def _code(self) -> tuple[str, str, bool]:
+        if self._patch is None:
+            return "For descriptions in Python or TypeScript. Toolsift makes a patch, and never edits code.", "", False
+        rest = self._patch.rest
+        about = f" {plural(len(rest), 'change')} must be copied by hand, as listed below it." if rest else ""
+        text = "\n".join(filter(None, [self._patch.diff, copy_list(rest) if rest else ""]))
+        return f"Apply the patch in that folder with git apply.{about}", text, bool(self._patch.diff)
+
+    def _list(self) -> tuple[str, str, bool]:
+        return (
+            "Every change, to paste wherever the descriptions live.",
+            copy_list(copies_of(self._workspace.drafts)),
+            True,
+        )
+
+    def submit(self) -> None:
+        tab = self.tabs.currentIndex()
+        if tab == _FILES:
+            while self._rewrites:
+                self._rewrites[0].write()
+                del self._rewrites[0]
+        elif tab == _CODE and self._patch:
+            name, _ = QFileDialog.getSaveFileName(self, "Save Patch", "descriptions.patch")
+            if not name:
+                raise ToolsiftError("The patch was not saved.")
+            files.write_text(Path(name), self._patch.diff)
+            if self._patch.rest:
+                self._shell.notice.say(f"Saved. Still to copy by hand:\n{copy_list(self._patch.rest)}", "warning")
+        else:
+            copy_text(self.preview.text)
+
+    def _save_snapshot(self) -> None:
+        name, _ = QFileDialog.getSaveFileName(self, "Save Snapshot", "tools.json", "JSON (*.json)")
+        text = pretty(snapshot(self._shell.session.catalogue.applied.sources)) + "\n"
+        if name and self._shell.attempt(lambda: files.write_text(Path(name), text), f"Wrote {name}."):
+            self.reject()

@@ -1,0 +1,149 @@
+"""Three ways of looking at the whole suite: what K buys, who takes whose prompts, and what is left out."""
+
+import re
+import textwrap
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from toolsift.catalogue.tool import Tool, ToolKey
+from toolsift.suite.insights import Point, confusions, coverage, recall_curve
+from toolsift.ui.session import Session
+from toolsift.ui.slices import Slices
+from toolsift.ui.suite.runs import SuiteRuns
+from toolsift.ui.theme import colours, mixed
+from toolsift.ui.widgets.chart import Chart, Curve
+from toolsift.ui.widgets.grid import CENTRE, Cell, Grid, Heading, Index
+from toolsift.ui.widgets.layouts import column, row
+from toolsift.ui.widgets.plain import label
+from toolsift.ui.widgets.view import View
+from toolsift.wording import plural, quoted, roughly, shortened
+
+_MOST_TAKERS = 8
+_ACROSS = "K, the number of tools sent"
+
+
+class RecallAndCost(View):
+    def __init__(self, session: Session, runs: SuiteRuns) -> None:
+        super().__init__("Recall and cost")
+        self._session = session
+        self.slices = Slices(self)
+        self.recall = Chart("Expected tools that are sent", _ACROSS, "{:.0%}".format, highest=1)
+        self.tokens = Chart("Estimated tokens sent for a prompt", _ACROSS, lambda tokens: roughly(round(tokens)))
+        self.setLayout(row(self.recall, self.tokens, gap=20, margin=12))
+        runs.finished.connect(self.invalidate)
+
+    def refresh(self) -> None:
+        self.slices.start(self._steps())
+
+    def _steps(self) -> Iterator[None]:
+        session = self._session
+        rankers = {"original": session.undrafted_ranker}
+        rankers |= {"with drafts": session.ranker} if session.catalogue.changes else {}
+        points: dict[str, list[Point]] = {name: [] for name in rankers}
+        for name, ranker in rankers.items() if session.workspace.cases else ():
+            for point in recall_curve(ranker, session.workspace.cases):
+                points[name] += [point] if point else []
+                yield
+        for chart, field in ((self.recall, "recall"), (self.tokens, "tokens")):
+            curves = [
+                Curve(name, [getattr(point, field) for point in each], name == "original" and len(points) > 1)
+                for name, each in points.items()
+            ]
+            chart.show_curves(curves, session.profile.top)
+
+
+class Confusions(View):
+    def __init__(self, runs: SuiteRuns) -> None:
+        super().__init__("Confusions")
+        self._runs = runs
+        self._cases: dict[tuple[int, int], list[int]] = {}
+        self.grid = Grid("Which tools take which tools’ prompts")
+        self.grid.placeholder = "No tool comes first for a prompt that is meant for another."
+        note = label(
+            "Each row is an expected tool, and each column a tool that came first instead.", "muted", wrap=True
+        )
+        self.setLayout(column(row(note, margin=8), (self.grid, 1), gap=0))
+        self.grid.activated.connect(self._explain)
+        runs.finished.connect(self.invalidate)
+
+    def refresh(self) -> None:
+        if (run := self._runs.latest) is None:
+            self.grid.show_rows([], [])
+            return
+        tool, found = run.ranker.catalogue.tool, confusions(run.ranker.catalogue, run.after)
+        losses, takings = Counter[int](), Counter[int]()
+        for wanted, taker, cases in found:
+            losses[wanted] += len(cases)
+            takings[taker] += len(cases)
+        losers, takers = (
+            [slot for slot, _ in losses.most_common()],
+            [slot for slot, _ in takings.most_common(_MOST_TAKERS)],
+        )
+        self._cases = {}
+        for wanted, taker, cases in found:
+            place = losers.index(wanted), (takers.index(taker) if taker in takers else len(takers)) + 1
+            self._cases.setdefault(place, []).extend(cases)
+        most = max(map(len, self._cases.values()), default=1)
+
+        def cell(row: int, column: int) -> Cell:
+            scheme, cases = colours(), self._cases.get((row, column), [])
+            if not cases:
+                return Cell("" if column else tool(losers[row]).name)
+            lines = [
+                f"{quoted(shortened(run.after.cases[at].prompt))} → {tool(run.after.verdicts[at].first or 0).name}"
+                for at in cases[:8]
+            ]
+            return Cell(
+                str(len(cases)), None, mixed(scheme.bad, scheme.base, 0.12 + 0.3 * len(cases) / most), "\n".join(lines)
+            )
+
+        names = [tool(slot).name for slot in takers] + ["Others"] * (len(takings) > len(takers))
+        headings = [
+            Heading("Expected", "0" * 26, share=2),
+            *(Heading(_folded(name), "000", 1, CENTRE, name) for name in names),
+        ]
+        self.grid.show_cells(headings, len(losers), cell)
+
+    def _explain(self, index: Index) -> None:
+        if cases := self._cases.get((index.row(), index.column())):
+            self._runs.explain(cases[0])
+
+
+def _folded(name: str, width: int = 11) -> str:
+    """A long name over three short lines, keeping its end, which is what tells tools apart."""
+    lines = textwrap.wrap(re.sub(r"[_.-]+", " ", name[-100:]), width)
+    return "\n".join(lines if len(lines) <= 3 else [f"…{lines[-3]}", *lines[-2:]])
+
+
+class Coverage(View):
+    def __init__(self, runs: SuiteRuns, go_to: Callable[[ToolKey], None]) -> None:
+        super().__init__("Coverage")
+        self._runs, self._go_to = runs, go_to
+        self.lists = Grid("Tools that no case expects"), Grid("Tools that no case sends")
+        self._slots: dict[QWidget, list[int]] = {}
+        self.setLayout(row(*self.lists, gap=16))
+        for grid in self.lists:
+            grid.activated.connect(self._open)
+        runs.finished.connect(self.invalidate)
+
+    def refresh(self) -> None:
+        run = self._runs.latest
+        found = coverage(run.ranker.catalogue, run.after) if run else ([], [])
+        for grid, slots, what in zip(self.lists, found, ("no case expects", "no case’s prompt sends"), strict=True):
+            self._slots[grid] = slots
+            tools = [run.ranker.catalogue.tool(slot) for slot in slots] if run else []
+            grid.placeholder = "None." if run else "Add some cases first."
+            headings = [Heading(f"{plural(len(tools), 'tool')} that {what}", share=3), Heading("Source", share=1)]
+            grid.show_cells(headings, len(tools), partial(_tool_cell, tools))
+
+    def _open(self, index: Index) -> None:
+        grid = next(each for each in self.lists if each.model() is index.model())
+        if run := self._runs.latest:
+            self._go_to(run.ranker.catalogue.key(self._slots[grid][index.row()]))
+
+
+def _tool_cell(tools: list[Tool], row: int, column: int) -> Cell:
+    return Cell(tools[row].source, colours().muted) if column else Cell(tools[row].name)

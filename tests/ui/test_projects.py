@@ -1,0 +1,68 @@
+import os
+import subprocess
+import sys
+import textwrap
+
+from tests.support import catalogue_of
+from toolsift.project.file import load_project
+
+TOOLS = catalogue_of(pay="Pays.", ping="Pings.")
+TYPES_AND_IS_KILLED = """
+    import os, signal
+    from PySide6.QtTest import QTest
+    from toolsift.launch import Launch
+    from toolsift.ui.application import application
+    from toolsift.ui.settings import Settings
+    from toolsift.ui.window import MainWindow
+
+    application()
+    window = MainWindow(Launch(None, None), Settings.of_user())
+    QTest.keyClicks(window.explorer.editor.description.draft, "Not saved. ")
+    for _ in range(20):
+        QTest.keyClicks(window.explorer.editor.description.draft, "x")
+        QTest.qWait(100)
+    os.kill(os.getpid(), getattr(signal, "SIGKILL", signal.SIGTERM))
+"""
+
+
+def drafted(project):
+    return [draft.tool.description for draft in load_project(project).project.workspace.drafts]
+
+
+def test_work_is_back_after_the_process_is_killed_while_typing(open_window):
+    assert subprocess.run([sys.executable, "-c", textwrap.dedent(TYPES_AND_IS_KILLED)], env=os.environ).returncode
+    author = open_window()
+    assert "Your unsaved work is back" in author.notice
+    assert author.draft.toPlainText().startswith("Not saved. ")
+    assert author.window.isWindowModified()
+    author.window.close_without_asking()
+    assert not open_window().session.workspace.drafts
+
+
+def test_two_windows_never_overwrite_each_other_unasked(open_window, choose_file, tmp_path):
+    project, first = tmp_path / "work.toolsift", open_window(TOOLS)
+    choose_file(project)
+    first.menu("File", "Save Project")
+    second = open_window()
+    second.type(second.draft, "Second.")
+    second.menu("File", "Save Project")
+
+    first.type(first.draft, "First.")
+    first.menu("File", "Save Project")
+    first.answer("Cancel")
+    assert drafted(project) == ["Second."]
+    first.menu("File", "Save Project")
+    first.answer("Overwrite")
+    assert drafted(project) == ["First."]
+
+
+def test_a_newer_project_is_refused_and_changes_nothing(open_window, choose_file, tmp_path):
+    project, author = tmp_path / "work.toolsift", open_window(TOOLS)
+    choose_file(project)
+    author.menu("File", "Save Project")
+    author.menu("File", "New Project")
+    newer = project.read_text().replace(": 1,", ": 99,", 1)
+    project.write_text(newer)
+    author.menu("File", "Open…")
+    assert "99" in author.notice
+    assert (project.read_text(), author.window.saving.path) == (newer, None)
