@@ -24,6 +24,8 @@ COMMANDS = {
     "rank": "Rank the tools for a prompt, as a host would.",
     "why": "Say why a tool was not sent, and which small edits would send it.",
     "check": "Run a suite, and fail if any case does.",
+    "lint": "Find what providers reject and models misread.",
+    "cost": "Estimate what each tool costs in tokens.",
     "apply": "Write edits into a source's own format.",
     "patch": "Turn edits into a patch for the code that holds the descriptions.",
     "diff": "Show what changed between two catalogues.",

@@ -4,6 +4,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
+from toolsift.lint.settings import LintSettings
 from toolsift.ranking.profile import Profile
 from toolsift.ranking.profiles import DEFAULT_PROFILE
 from toolsift.suite.case import Case
@@ -97,6 +98,7 @@ class ProjectRecord(Model):
     # A line an entry, for the sake of diffs.
     notes: tuple[str, ...] = ()
     cases: tuple[Case, ...] = ()
+    lint: LintSettings = Field(default_factory=LintSettings)
     drafts: tuple[DraftRecord, ...] = ()
     profiles: tuple[Profile, ...] = ()
     sources: tuple[SourceRecord, ...] = ()

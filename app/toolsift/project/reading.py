@@ -39,6 +39,7 @@ def project_from(document: object, places: Places) -> tuple[Project, dict[str, s
         Drafts(map(_draft, record.drafts)),
         record.cases,
         "\n".join(record.notes),
+        record.lint,
     )
     workspace, unreadable = _with_files_read(workspace, record.drafts)
     return Project(workspace, host, record.departures, record.profiles, record.prompt), unreadable

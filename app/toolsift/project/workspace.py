@@ -8,6 +8,7 @@ from toolsift.catalogue.catalogue import with_unique_names
 from toolsift.catalogue.drafts import Drafts
 from toolsift.catalogue.source import Source
 from toolsift.errors import ToolsiftError
+from toolsift.lint.settings import LintSettings
 from toolsift.servers.secrecy import location_of
 from toolsift.suite.case import Case
 
@@ -20,6 +21,7 @@ class Workspace:
     drafts: Drafts = field(default_factory=Drafts)
     cases: tuple[Case, ...] = ()
     notes: str = ""
+    lint: LintSettings = field(default_factory=LintSettings)
 
     @property
     def checked_sources(self) -> tuple[Source, ...]:
@@ -69,6 +71,8 @@ class Workspace:
         if new != old and any(source.name == new for source in self.sources):
             raise ToolsiftError(f"Another source is already called {new}.")
 
+        waivers = tuple(w.model_copy(update={"source": new}) if w.source == old else w for w in self.lint.waivers)
+
         def requalified(reference: str) -> str:
             return new + reference.removeprefix(old) if reference.startswith(f"{old}/") else reference
 
@@ -77,5 +81,6 @@ class Workspace:
             sources=tuple(replace(s.renamed(new), awaits_name=False) if s.name == old else s for s in self.sources),
             unchecked=frozenset(new if name == old else name for name in self.unchecked),
             drafts=self.drafts.with_source_renamed(old, new),
+            lint=self.lint.model_copy(update={"waivers": waivers}),
             cases=tuple(case.with_tools_renamed(requalified) for case in self.cases),
         )

@@ -35,6 +35,7 @@ def document_of(project: Project, places: Places, snapshot: Callable[[Source], o
         host=_host(project),
         departures=dict(project.departures),
         prompt=project.prompt,
+        lint=workspace.lint.model_dump(mode="json", exclude_defaults=True),
         notes=workspace.notes.split("\n") if workspace.notes else [],
         cases=[case.model_dump(exclude_defaults=True) for case in workspace.cases],
         drafts=_drafts(workspace),

@@ -25,7 +25,7 @@ Then = Callable[[], object] | None
 
 def _authored(workspace: Workspace) -> tuple[object, ...]:
     """What only a project can hold. Each part is false until the author has put something in it."""
-    return workspace.cases, workspace.notes
+    return workspace.cases, workspace.notes, workspace.lint
 
 
 class Saving(QObject):

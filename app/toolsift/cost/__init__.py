@@ -1,0 +1,1 @@
+"""What a definition costs, and how each provider is given it."""

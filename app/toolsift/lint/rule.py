@@ -1,0 +1,64 @@
+"""A rule keeps its check, its reasons and its examples together. The rule reference is made from them."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from toolsift.catalogue.tool import Tool, ToolKey
+
+# An error: a chosen target rejects the tool. A warning: it is likely to be missed, confused or misused.
+Severity = Literal["error", "warning", "advice"]
+SEVERITIES: tuple[Severity, ...] = ("error", "warning", "advice")
+
+
+class Fix(NamedTuple):
+    """A mend that needs no judgement."""
+
+    label: str
+    tool: Tool
+
+
+class Hit(NamedTuple):
+    """One place where a rule applies."""
+
+    message: str
+    # "name", "description", "annotations", or a dotted path that starts with "input_schema".
+    path: str = "description"
+    # Into the description, where the path is that.
+    span: tuple[int, int] | None = None
+    fix: Fix | None = None
+    # Where it is not the rule's usual one.
+    severity: Severity | None = None
+    target: str = ""
+    # Another tool that is involved, such as a twin.
+    related: ToolKey | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    id: str
+    severity: Severity
+    title: str
+    why: str
+    remedy: str
+    # Small catalogues of MCP definitions: the first draws no hit from this rule, and the second does.
+    good: Sequence[Mapping[str, Any]]
+    bad: Sequence[Mapping[str, Any]]
+
+
+@dataclass(frozen=True, eq=False)
+class ToolRule(Rule):
+    """Looks at one tool and nothing else, so its hits hold for as long as that tool does."""
+
+    check: Callable[[Tool], Iterable[Hit]]
+
+
+class Finding(NamedTuple):
+    rule: Rule
+    key: ToolKey
+    tool: Tool
+    hit: Hit
+
+    @property
+    def severity(self) -> Severity:
+        return self.hit.severity or self.rule.severity

@@ -1,0 +1,1 @@
+"""A module for each family of rules. The linter takes every `Rule` that it finds in them."""
