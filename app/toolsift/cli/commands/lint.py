@@ -1,0 +1,103 @@
+from collections.abc import Collection, Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from toolsift.cli import options
+from toolsift.cli.output import print_json, say, warn, warn_of
+from toolsift.errors import ToolsiftError
+from toolsift.files import write_text
+from toolsift.jsontext import compact
+from toolsift.lint.linter import Linter, Report
+from toolsift.lint.registry import all_rules
+from toolsift.lint.rule import Finding
+from toolsift.lint.sarif import sarif
+from toolsift.lint.settings import LintSettings
+from toolsift.lint.targets import TARGETS
+from toolsift.wording import did_you_mean, plural
+
+Targets = Annotated[list[str] | None, options.option("--target", "ID", "A provider or host whose limits apply.")]
+Off = Annotated[list[str] | None, options.option("--off", "RULE", "A rule to switch off.")]
+WithAdvice = Annotated[bool, options.option("--advice", None, "List the advice, which is otherwise only counted.")]
+SarifFile = Annotated[Path | None, options.option("--sarif", "FILE", "Also write the findings as SARIF.")]
+
+
+def command(
+    sources: options.Sources,
+    targets: Targets = None,
+    off: Off = None,
+    advice: WithAdvice = False,
+    sarif_file: SarifFile = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Find what providers reject and models misread. The exit status is 1 if there is an error."""
+    _require_known("target", targets or (), TARGETS)
+    _require_known("rule", off or (), sorted(rule.id for rule in all_rules()))
+    loaded = sources.read()
+    own = loaded.project.workspace.lint if loaded.project else LintSettings()
+    settings = LintSettings(
+        targets=tuple(targets) if targets else own.targets, off=(*own.off, *(off or ())), waivers=own.waivers
+    )
+    _require_known("target", settings.targets or (), TARGETS)
+    catalogue = sources.open(loaded)
+    warn_of(catalogue.base.problems)
+    linter = Linter()
+    report = linter.run(catalogue, settings)
+    for rule, failure in linter.failures.items():
+        warn(f"The rule {rule} could not finish on {failure}")
+    if sarif_file:
+        write_text(sarif_file, f"{compact(sarif(report))}\n")
+    if as_json:
+        waived = [{**_as_json(finding), "reason": waiver.reason} for finding, waiver in report.waived]
+        print_json(
+            {"findings": [_as_json(each) for each in report.findings], "counts": report.counts, "waived": waived}
+        )
+    else:
+        _print(report, len(catalogue), advice)
+    if report.counts["error"]:
+        raise typer.Exit(1)
+
+
+def _require_known(kind: str, given: Sequence[str], known: Collection[str]) -> None:
+    for name in given:
+        if name not in known:
+            hint = did_you_mean(name, known)
+            raise ToolsiftError(f"There is no {kind} called {name}.{hint} The {kind}s are: {', '.join(known)}.")
+
+
+def _as_json(finding: Finding) -> dict[str, Any]:
+    hit = finding.hit
+    return {
+        "rule": finding.rule.id,
+        "severity": finding.severity,
+        "tool": finding.tool.name,
+        "source": finding.tool.source,
+        "path": hit.path,
+        "message": hit.message,
+        "target": hit.target or None,
+        "span": hit.span,
+        "related": str(hit.related) if hit.related else None,
+        "fix": hit.fix.label if hit.fix else None,
+    }
+
+
+def _print(report: Report, tools: int, advice: bool) -> None:
+    shown = [finding for finding in report.findings if advice or finding.severity != "advice"]
+    for each in shown:
+        say(
+            f"{each.severity}: {each.tool.source}/{each.tool.name}: {each.hit.path}: {each.hit.message} [{each.rule.id}]"
+        )
+    # Once for a rule, however many tools it names.
+    for rule in dict.fromkeys(finding.rule for finding in shown):
+        say()
+        say(f"{rule.id}: {rule.why} {rule.remedy}")
+    if shown:
+        say()
+    counts = report.counts
+    totals = (
+        f"{plural(tools, 'tool')}: {plural(counts['error'], 'error')}, {plural(counts['warning'], 'warning')}, "
+        f"{plural(counts['advice'], 'piece of advice', 'pieces of advice')}"
+    )
+    folded = " (--advice lists advice)" if counts["advice"] and not advice else ""
+    say(f"{totals}{folded}{f', {len(report.waived):,} waived' if report.waived else ''}.")

@@ -1,0 +1,64 @@
+"""Findings as SARIF 2.1.0, which code review services read."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from toolsift import __version__
+from toolsift.lint.report import Report
+from toolsift.lint.rule import Finding, Rule
+
+_LEVELS = {"error": "error", "warning": "warning", "advice": "note"}
+
+
+def sarif(report: Report) -> dict[str, Any]:
+    sources = report.catalogue.base.sources if report.catalogue else ()
+    files = {source.name: uri for source in sources if (uri := _uri(source.location))}
+    results = [_result(finding, files) for finding in report.findings]
+    results += [
+        {**_result(finding, files), "suppressions": [{"kind": "external", "justification": waiver.reason}]}
+        for finding, waiver in report.waived
+    ]
+    rules = dict.fromkeys(finding.rule for finding in (*report.findings, *(pair[0] for pair in report.waived)))
+    driver = {"name": "Toolsift", "version": __version__, "rules": [_rule(rule) for rule in rules]}
+    return {
+        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [{"tool": {"driver": driver}, "results": results}],
+    }
+
+
+def _uri(location: str) -> str:
+    """Relative to the working folder where it can be, which is how a service finds the file in its checkout."""
+    try:
+        path = Path(location).resolve()
+        if not path.is_file():
+            return ""
+    except (OSError, ValueError):
+        return ""
+    here = Path.cwd().resolve()
+    return quote(path.relative_to(here).as_posix(), errors="replace") if path.is_relative_to(here) else path.as_uri()
+
+
+def _rule(rule: Rule) -> dict[str, Any]:
+    return {
+        "id": rule.id,
+        "shortDescription": {"text": rule.title},
+        "fullDescription": {"text": rule.why},
+        "help": {"text": rule.remedy},
+        "defaultConfiguration": {"level": _LEVELS[rule.severity]},
+    }
+
+
+def _result(finding: Finding, files: Mapping[str, str]) -> dict[str, Any]:
+    place = {"name": finding.tool.name, "fullyQualifiedName": f"{finding.key}/{finding.hit.path}", "kind": "function"}
+    location: dict[str, Any] = {"logicalLocations": [place]}
+    if uri := files.get(finding.key.source):
+        location["physicalLocation"] = {"artifactLocation": {"uri": uri}}
+    return {
+        "ruleId": finding.rule.id,
+        "level": _LEVELS[finding.severity],
+        "message": {"text": f"{finding.tool.name}: {finding.hit.message}"},
+        "locations": [location],
+    }
