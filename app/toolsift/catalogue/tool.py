@@ -4,13 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
+from toolsift.catalogue.tokens import estimate
 from toolsift.jsontext import compact
 
 Schema = Mapping[str, Any]
 # The keys and indexes that lead from the top of a document to a value in it.
 Pointer = tuple[str | int, ...]
-
-_CHARACTERS_PER_TOKEN = 4
 
 
 class ToolKey(NamedTuple):
@@ -37,6 +36,8 @@ class Tool:
     raw: Any = field(default=None, repr=False)
     origin: Pointer = field(default=(), repr=False)
     problems: tuple[str, ...] = ()
+    # Filled on first use. `replace` does not copy it.
+    _tokens: int = field(default=0, init=False, repr=False)
 
     @property
     def parameters(self) -> dict[str, str]:
@@ -53,7 +54,9 @@ class Tool:
 
     @property
     def estimated_tokens(self) -> int:
-        return -(-len(compact(self.definition)) // _CHARACTERS_PER_TOKEN)
+        if not self._tokens:
+            object.__setattr__(self, "_tokens", estimate(compact(self.definition)))
+        return self._tokens
 
     def reads_as(self, other: "Tool") -> bool:
         # As text, because Python holds 1 and true equal and ignores the order of properties.
