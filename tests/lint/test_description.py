@@ -47,6 +47,11 @@ def test_a_short_description_need_not_be_vague(text):
     assert not hits("description-vague", text)
 
 
+def test_to_repeat_a_specific_name_is_only_advice():
+    (hit,) = hits("description-vague", "Lists overdue vendor invoices.", "list_overdue_vendor_invoices")
+    assert hit.severity == "advice"
+
+
 def test_invisible_characters_are_named_decoded_and_removed():
     (hit,) = hits("invisible-characters", "Li\u200bsts.\U000e0068\U000e0069")
     assert "U+200B (zero width space)" in hit.message

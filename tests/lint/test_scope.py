@@ -32,6 +32,7 @@ def test_a_false_label_is_found_in_the_text_and_the_annotations():
     [
         ("create_key", "Creates a read-only key."),
         ("post_get", "Gets a post. Read-only."),
+        ("create_flow", "Creates a flow. Leave out its ID, as it is read-only."),
         ("merge_status", "Shows whether it merged. Read-only."),
     ],
 )
@@ -54,6 +55,7 @@ def test_the_fix_marks_written_content_once():
         ("post_list", "Lists posts.", True),
         ("post_list", "Posts a list.", False),
         ("post_update", "Posts a status update.", False),
+        ("update_list_entry", "[Login] Update an entry on the user's list", False),
         ("search_and_delete", "Deletes what matches.", False),
     ],
 )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from toolsift.advice.actions import action, synonyms
-from toolsift.advice.english import FUNCTION_WORDS, VAGUE, name_words, root, word_set
+from toolsift.advice.english import FUNCTION_WORDS, VAGUE, WORD, name_words, root, word_set
 from toolsift.catalogue.tool import Tool
 from toolsift.lint.english import is_english, words_of
 from toolsift.lint.rule import Hit, ToolRule
@@ -13,11 +13,13 @@ from toolsift.wording import quoted
 
 # Anything longer has room to say something, whatever else it says.
 _SHORT = 120
+# With more words than this, a name that is only repeated is still specific enough to choose by.
+_BARE = 3
 _PLACEHOLDERS = word_set("todo tbd fixme none null undefined description") | {"n/a", "no description"}
 _PADDING = FUNCTION_WORDS - {"not", "no"} | word_set("tool function action endpoint api command specified given")
 _GENERIC = VAGUE | word_set(
-    "record records object objects entity entities resource resources request requests operation operations task "
-    "tasks input inputs various general helper utility does handle handles process processes perform performs"
+    "record records object objects entity entities resource resources request requests operation operations "
+    "input inputs various general helper utility does handle handles process processes perform performs"
 )
 _EMPTY_VERB = re.compile(r"\s*(?:handles?|process(?:es)?|manages?|deals?\s+with|works?\s+with|does)\b", re.IGNORECASE)
 _OPEN_ENDED = re.compile(
@@ -51,13 +53,17 @@ def _vague(tool: Tool) -> Iterator[Hit]:
     if len(text) > _SHORT or _is_missing(text):
         return
     whole, named = (0, len(text)), [word.lower() for word in name_words(tool.name)]
+    said = [word for word in WORD.findall(text.lower()) if word not in _PADDING]
+    repeats = Hit(
+        "The description only repeats the name.", span=whole, severity="advice" if len(said) > _BARE else None
+    )
     if [word.lower() for word in name_words(text)] == named:
-        yield Hit("The description only repeats the name.", span=whole)
+        yield repeats
     elif not is_english(text):
         return
     elif not (added := _beyond_name(text, named)):
-        yield Hit("The description only repeats the name.", span=whole)
-    elif added <= _GENERIC and all(word in _GENERIC or action(word) for word in words_of(text) - _PADDING):
+        yield repeats
+    elif added <= _GENERIC and _GENERIC.issuperset(said[1:]) and (said[0] in _GENERIC or action(said[0])):
         yield Hit("The description could be said of almost any tool.", span=whole)
     elif match := _OPEN_ENDED.search(text) or (_EMPTY_VERB.match(text) and _AS_NEEDED.search(text)):
         yield Hit(f"{quoted(match[0])} leaves a model to guess what the tool covers.", span=match.span())

@@ -20,7 +20,8 @@ _CARRIERS = {
 _POSSIBLE_CARRIERS = word_set("query statement code script command cmd source_code python_code")
 _RUNNING = re.compile(r"\b(?:run|runs|execute|executes|executing|exec|eval|evaluates?)\b")
 _LANGUAGES = (
-    ("SQL", word_set("query statement"), re.compile(r"\b(?:sql|mysql|postgres(?:ql)?|sqlite|kql)\b")),
+    ("SQL", word_set("query statement"), re.compile(r"\b(?:sql|mysql|postgres(?:ql)?|sqlite)\b")),
+    ("KQL", word_set("query"), re.compile(r"\bkql\b")),
     (
         "a shell command",
         word_set("command cmd script"),

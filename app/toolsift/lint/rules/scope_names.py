@@ -22,7 +22,7 @@ _ALSO_NOUNS = word_set("post draft new start reply check count query list search
 _SURE_VERBS = word_set("get fetch retrieve list create add delete remove update edit rename send")
 # A claim about the tool, and not about a field, a key or a mode that it sets.
 _READ_ONLY = re.compile(
-    r"(?:^|[.!;:(\[\n] ?|\b(?:it|this|(?:this|the) (?:tool|action|operation|function|command)) is (?:an? )?)"
+    r"(?:^|[.!;:(\[\n] ?)(?:(?:it|this|(?:this|the) (?:tool|action|operation|function|command)) is (?:an? )?)?"
     r"(read[- ]?only)(?= ?(?:[.,;:)\]\n]|$)| (?:tool|action|operation|and)\b)",
     re.IGNORECASE,
 )
@@ -39,7 +39,7 @@ def _writing_verb(tool: Tool) -> str:
     # "post_get" and "merge_status" may well only read.
     if any(NAME_SEGMENTS.get(verb) in _LOOKING for verb in verbs):
         return ""
-    opening = action(next(iter(name_words(tool.description[:40])), ""))
+    opening = _opening_verb(tool)
     return next((verb for verb in verbs if verb not in _ALSO_NOUNS), verbs[0]) if opening in _WRITING else ""
 
 
@@ -65,6 +65,11 @@ def _no_verb(tool: Tool) -> Iterator[Hit]:
         yield Hit("A verb gate finds no verb that it knows in the name.", "name")
 
 
+def _opening_verb(tool: Tool) -> str:
+    """A tag such as "[Requires login]" may come before it."""
+    return next(filter(None, map(action, name_words(tool.description[:60])[:3])), "")
+
+
 def _wrong_verb(tool: Tool) -> Iterator[Hit]:
     taken = verb_of(tool.name)
     word = taken.word.lower()
@@ -76,6 +81,8 @@ def _wrong_verb(tool: Tool) -> Iterator[Hit]:
         return
     # A later verb may be a noun too, as in "post_list" that posts a list, so the description has its say.
     verb = name_verb(tool).lower() or (later[-1] if later[-1] != "list" and len(later) == 1 else "")
+    if _opening_verb(tool) == word:
+        return
     if verb in _SURE_VERBS and verb in later and (meant := NAME_SEGMENTS[verb]) is not taken.verb:
         message = (
             f"A verb gate takes {quoted(taken.word)} for the verb and reads the tool as {taken.verb.label}, "
