@@ -1,0 +1,63 @@
+import pytest
+
+from tests.support import catalogue_of, definition, source_of
+from toolsift.catalogue.catalogue import Catalogue
+from toolsift.catalogue.drafts import DraftedCatalogue
+from toolsift.lint.linter import lint
+from toolsift.lint.settings import LintSettings
+
+
+def found(rule, catalogue, **settings):
+    report = lint(DraftedCatalogue(catalogue), LintSettings(**settings))
+    return [finding for finding in report.findings if finding.rule.id == rule]
+
+
+def test_twins_name_each_other_and_what_tells_them_apart():
+    text = "Searches the orders of a shop by date, buyer, status and total"
+    one, other = found("near-twin", catalogue_of(search_orders=f"{text}.", find_orders=f"{text}, quickly."))
+    assert (one.severity, one.hit.related, other.hit.related) == ("warning", other.key, one.key)
+    assert "only that one says “quickly”" in one.hit.message
+
+
+@pytest.mark.parametrize(
+    "tools",
+    [
+        {
+            "lock_issue": "Locks an issue in a repository, given its owner, name, number, reason and author.",
+            "unlock_issue": "Unlocks an issue in a repository, given its owner, name, number, reason and author.",
+        },
+        {"miles_to_km": "Converts miles to km.", "km_to_miles": "Converts km to miles."},
+        {f"top_sellers_{n}": f"Lists the {n} best sellers of a shop by month, region and brand." for n in (5, 10)},
+        {"get_user": "", "fetch_user": ""},
+    ],
+)
+def test_siblings_are_not_twins(tools):
+    assert not found("near-twin", catalogue_of(**tools))
+
+
+def test_many_copies_draw_one_finding_each():
+    assert len(found("near-twin", catalogue_of(**{f"get_user_{n}": "Gets a user." for n in range(50)}))) == 50
+
+
+def test_names_that_collide_once_sanitised_are_warnings():
+    catalogue = catalogue_of(definition("get-user"), definition("get_user"))
+    assert [finding.severity for finding in found("colliding-names", catalogue)] == ["warning"] * 2
+
+
+def test_a_duplicate_is_an_error_only_for_mcp_and_only_within_a_source():
+    catalogue = catalogue_of(definition("get_user"), definition("get_user"))
+    assert {finding.severity for finding in found("duplicate-name", catalogue)} == {"error"}
+    assert {finding.severity for finding in found("duplicate-name", catalogue, targets=("cursor",))} == {"warning"}
+    assert not found("duplicate-name", Catalogue(source_of(name, get_user="Gets.") for name in "ab"))
+
+
+def test_an_input_or_a_name_without_its_prefix_is_not_a_missing_tool():
+    tool = definition("crm_get_user", "Call list_users first. Use search_term to narrow.", search_term="Text.")
+    assert not found("missing-tool", catalogue_of(tool, crm_list_users="Lists users."))
+
+
+def test_pasted_text_is_advice_on_the_tool_that_it_does_not_fit():
+    tools = (definition(name, shop="Limit refunds to this shop") for name in ("search_orders", "search_refunds"))
+    (finding,) = found("pasted-input", catalogue_of(*tools))
+    assert (finding.tool.name, finding.severity) == ("search_orders", "advice")
+    assert finding.hit.path == "input_schema.properties.shop.description"
