@@ -85,9 +85,8 @@ def _as_json(finding: Finding) -> dict[str, Any]:
 def _print(report: Report, tools: int, advice: bool) -> None:
     shown = [finding for finding in report.findings if advice or finding.severity != "advice"]
     for each in shown:
-        say(
-            f"{each.severity}: {each.tool.source}/{each.tool.name}: {each.hit.path}: {each.hit.message} [{each.rule.id}]"
-        )
+        place = f"{each.tool.source}/{each.tool.name}: {each.hit.path}"
+        say(f"{each.severity}: {place}: {each.hit.message} [{each.rule.id}]")
     # Once for a rule, however many tools it names.
     for rule in dict.fromkeys(finding.rule for finding in shown):
         say()
