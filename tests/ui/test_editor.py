@@ -96,11 +96,11 @@ def test_a_schema_applies_once_it_is_valid_and_is_kept_until_then(open_window):
 def test_a_broad_tool_can_be_split(open_window):
     author = open_window(TOOLS, "money")
     author.pick("cancel")
-    author.click(author.editor.duplicate)
+    author.menu("Edit", "Duplicate")
     QTest.keyClicks(author.editor.name, "return_money")
     assert author.names()[0] == author.selected == "return_money"
     author.pick("cancel")
-    author.click(author.editor.remove)
+    author.menu("Edit", "Remove")
     assert (author.names()[-1], author.cell("cancel", "Stage")) == ("cancel", "Removed")
     assert author.draft.isReadOnly()
     author.click(author.editor.revert)

@@ -20,6 +20,7 @@ from toolsift.ranking.profiles import builtin_ids, builtin_profiles, is_builtin
 from toolsift.ranking.ranker import Ranker
 from toolsift.ranking.selection import Selection
 from toolsift.ranking.what_if import Departures, departed, settings_of
+from toolsift.ui.linting import Linting
 from toolsift.ui.schema_checks import SchemaChecks
 
 
@@ -53,6 +54,7 @@ class Session(QObject):
         # Why the last attempt to load from an address failed.
         self.failures: dict[Address | None, str] = {}
         self.checks = SchemaChecks(self)
+        self.linting = Linting(self)
         self.checks.found.connect(self.problems_changed)
         self.catalogue = DraftedCatalogue(Catalogue())
         # The host as it is, and with the what-if departures.
@@ -169,6 +171,7 @@ class Session(QObject):
             base = Catalogue(workspace.checked_sources)
         self.catalogue = DraftedCatalogue(base, workspace.drafts)
         self._make_rankers()
+        self.linting.check(self.catalogue, workspace.lint)
         was_current = self.current
         if about and self.catalogue.slot(about) is not None:
             self.current, self.current_is_chosen = about, True

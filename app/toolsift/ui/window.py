@@ -13,6 +13,7 @@ from toolsift.ui.compare.view import CompareView
 from toolsift.ui.editor.drafting import Drafting
 from toolsift.ui.explorer.prompt_bar import PromptBar
 from toolsift.ui.explorer.view import Explorer
+from toolsift.ui.findings.view import FindingsView
 from toolsift.ui.hosts import OwnProfiles
 from toolsift.ui.menus import edit, file, suite, view
 from toolsift.ui.menus.entries import MenuFiller, pop_up
@@ -57,7 +58,8 @@ class MainWindow(QMainWindow):
         self.explorer = Explorer(self.session, self.drafting, self.runs, self.cases.pin)
         self.compare = CompareView(self.session)
         self.suite = SuiteView(self.shell, self.runs, self.cases, self.go_to)
-        self.views: list[View] = [self.explorer, self.compare, self.suite]
+        self.findings = FindingsView(self.session, self.go_to)
+        self.views: list[View] = [self.explorer, self.compare, self.suite, self.findings]
         self._pages = QStackedWidget()
         self.sidebar = Sidebar(self.shell, self.sources, self.ship)
         self._lay_out()
@@ -67,7 +69,7 @@ class MainWindow(QMainWindow):
     def _lay_out(self) -> None:
         for each_view in self.views:
             self._pages.addWidget(each_view)
-        self.sidebar.views.offer([each.title for each in self.views])
+        self.sidebar.views.offer(self.views)
         work = column(self.notice, self.prompt_bar, (self._pages, 1), gap=6)
         work.setContentsMargins(2, 10, 10, 10)
         whole = splitter("sidebar-and-work", (self.sidebar, 184), (panel(work), 1088))
@@ -93,6 +95,8 @@ class MainWindow(QMainWindow):
         self.runs.explained.connect(self.show_explorer)
         self.appearance.changed.connect(self.runs.finished)
         self.sources.opening.project_found.connect(self.projects.open)
+        self.explorer.detail.findings_wanted.connect(self._show_findings_of)
+        self.appearance.changed.connect(self.session.linting.finished)
         self.compare.explain.connect(self.show_explorer)
         self.saving.saved.connect(self._show_title)
         self.prompt_bar.prompt.finished.connect(self._leave_prompt)
@@ -109,6 +113,11 @@ class MainWindow(QMainWindow):
         self.show_explorer()
         if self.session.catalogue.slot(key) is not None:
             self.session.set_current(key)
+
+    def _show_findings_of(self, name: str) -> None:
+        self.show_view(self.findings)
+        self.findings.show_page(self.findings.listing)
+        self.findings.listing.show_tool(name)
 
     def ship(self) -> None:
         ShipDialog(self.shell).open()

@@ -10,15 +10,19 @@ from toolsift.catalogue.schema_check import schema_problems
 from toolsift.catalogue.tool import Tool, ToolKey
 from toolsift.errors import ReadError
 from toolsift.jsontext import compact, parse_json, pretty
+from toolsift.ui.editor.checklist import Checklist
 from toolsift.ui.editor.drafting import Drafting
 from toolsift.ui.editor.notes import editing_note
 from toolsift.ui.editor.side_by_side import DraftLine, SideBySide
+from toolsift.ui.findings.looks import markings
+from toolsift.ui.menus.entries import Command, pop_up
 from toolsift.ui.session import Session
 from toolsift.ui.suite.impact import Impact
 from toolsift.ui.suite.runs import SuiteRuns
-from toolsift.ui.theme import code_font
+from toolsift.ui.theme import code_font, colours
 from toolsift.ui.widgets.ladder import Ladder, Side
 from toolsift.ui.widgets.layouts import card, column, row, splitter, tabs
+from toolsift.ui.widgets.marked_edit import marking
 from toolsift.ui.widgets.plain import Line, flat_button, label, named, showable
 
 _NO_TOOL = Tool("")
@@ -37,8 +41,8 @@ class EditorPane(QWidget):
         self.tabs = tabs("Field to edit", "Description", "Inputs", "Schema")
         self.input_names = named(QComboBox(minimumContentsLength=14, maxVisibleItems=20), "Input to describe")
         self.input_names.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.duplicate = flat_button("Duplicate", drafting.duplicate, "Add a copy, to split a broad tool in two")
-        self.remove = flat_button("Remove", drafting.remove_or_restore, "Try the catalogue without this tool")
+        self.checklist = Checklist()
+        self.more = flat_button("More", self._open_menu, "Duplicate this tool, remove it, or add another")
         self.keep = flat_button("Keep Draft", drafting.keep, "Settle the conflict: the draft stands")
         self.revert = flat_button("Revert", drafting.revert, "Drop this tool’s draft")
         self.original_name = named(QLineEdit(readOnly=True, placeholderText="A new tool"), "Original name")
@@ -66,11 +70,13 @@ class EditorPane(QWidget):
         self.schema.draft.edited.connect(self._change_schema)
         self.ladder.picked.connect(self._pick)
         drafting.tool_added.connect(self.edit_name)
+        self.checklist.pointed.connect(self._refresh)
+        session.linting.finished.connect(self._show_findings)
         session.ranked.connect(self._refresh)
         session.current_changed.connect(self._refresh)
 
     def _lay_out(self) -> None:
-        tools = row(self.tabs, self.input_names, None, self.keep, self.duplicate, self.remove, self.revert, gap=2)
+        tools = row(self.tabs, self.input_names, None, self.checklist, self.keep, self.revert, self.more, gap=2)
         names = row(
             (row(label("Original", "heading"), (self.original_name, 1)), 1),
             (row(label("Draft", "heading"), (self.name, 1)), 1),
@@ -86,6 +92,20 @@ class EditorPane(QWidget):
     def edit_name(self) -> None:
         self.name.setFocus()
         self.name.selectAll()
+
+    def _open_menu(self) -> None:
+        drafting = self._drafting
+        removal = "&Restore" if drafting.current and drafting.current.removed else "&Remove"
+        entries = [
+            Command("&Duplicate", drafting.duplicate),
+            Command(removal, drafting.remove_or_restore),
+            Command("&New Tool", drafting.add),
+        ]
+        pop_up(self.more, self.more.rect().bottomLeft(), entries)
+
+    def _show_findings(self) -> None:
+        if draft := self._drafting.current:
+            self._show_field(draft)
 
     def _pick(self, slot: int) -> None:
         self._session.set_current(self._session.catalogue.key(slot))
@@ -140,7 +160,7 @@ class EditorPane(QWidget):
         shown = draft or Draft(ToolKey("", ""), _NO_TOOL, _NO_TOOL)
         self._show_name(shown)
         fault = self._show_field(shown)
-        self.remove.setText("Restore" if shown.removed else "Remove")
+        self.checklist.setVisible(draft is not None and self.tabs.currentIndex() == 0 and not shown.conflict)
         self.keep.setVisible(bool(shown.conflict))
         self.revert.setEnabled(not shown.changes_nothing)
         if draft is None or slot is None:
@@ -173,8 +193,12 @@ class EditorPane(QWidget):
         self._pages.setCurrentIndex(self.tabs.currentIndex())
         page = self._pages.currentWidget()
         self.input_names.setVisible(page is self.input)
+        self.checklist.check(tool.description)
+        slot, span = self._session.current_slot, self.checklist.span
+        more = [*markings(() if slot is None else self._session.linting.of(slot), tool)]
+        more += [(*span, marking(colours().selection))] if span else []
         marks = selection.marks(tool.description, "description")
-        self.description.show_texts(draft.key, original.description, tool.description, marks)
+        self.description.show_texts(draft.key, original.description, tool.description, marks, more)
         for each in (self.description, self.input, self.schema):
             each.draft.setReadOnly(draft.removed or (each is self.input and not tool.parameters))
         if page is self.input:

@@ -1,6 +1,6 @@
 """One text as it was and as it is drafted, with the words that differ marked."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 
 from PySide6.QtGui import QKeyEvent, QKeySequence, QUndoStack
 from PySide6.QtWidgets import QLineEdit, QWidget
@@ -9,7 +9,7 @@ from toolsift.ranking.explanation import Mark
 from toolsift.textdiff import word_diff
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.layouts import row
-from toolsift.ui.widgets.marked_edit import MarkedEdit, marking
+from toolsift.ui.widgets.marked_edit import MarkedEdit, Marking, marking
 
 
 def _used_history(event: QKeyEvent, history: QUndoStack) -> bool:
@@ -52,7 +52,9 @@ class SideBySide(QWidget):
         self.setLayout(row((self.original, 1), (self.draft, 1)))
         self._subject: Hashable = None
 
-    def show_texts(self, subject: Hashable, original: str, draft: str, marks: Sequence[Mark] = ()) -> None:
+    def show_texts(
+        self, subject: Hashable, original: str, draft: str, marks: Sequence[Mark] = (), more: Iterable[Marking] = ()
+    ) -> None:
         """`subject` says whose texts these are, and `marks` are the draft's matched words."""
         scheme = colours()
         self.original.show_text(original)
@@ -68,4 +70,4 @@ class SideBySide(QWidget):
             (start, end, marking(scheme.series_tint(series), underline=scheme.series(series)))
             for start, end, series in marks
         ]
-        self.draft.show_markings([(start, end, added) for start, end in diff.added] + matched)
+        self.draft.show_markings([(start, end, added) for start, end in diff.added] + [*matched, *more])

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import QUrl, Signal
 from PySide6.QtWidgets import QFrame, QStackedWidget
 
 from toolsift.jsontext import pretty
@@ -10,6 +10,8 @@ from toolsift.ui.explorer.host_text import host_markup
 from toolsift.ui.explorer.inputs_tree import InputsTree
 from toolsift.ui.explorer.suggesting import Suggesting
 from toolsift.ui.explorer.why_text import why_markup
+from toolsift.ui.findings.listing import draft_fix
+from toolsift.ui.findings.looks import tool_markup
 from toolsift.ui.session import Session
 from toolsift.ui.suite.runs import SuiteRuns
 from toolsift.ui.theme import code_font
@@ -21,6 +23,9 @@ from toolsift.wording import plural, roughly
 
 
 class DetailPane(QFrame):
+    # With the name of the tool.
+    findings_wanted = Signal(object)
+
     def __init__(self, session: Session, runs: SuiteRuns, pin: Callable[[], None]) -> None:
         super().__init__()
         self.setProperty("role", "card")
@@ -53,15 +58,22 @@ class DetailPane(QFrame):
         self.tabs.currentChanged.connect(self._refresh)
         self.why.anchorClicked.connect(self._follow)
         self.suggesting.ready.connect(self._refresh)
+        session.linting.finished.connect(self._refresh)
         session.checks.found.connect(self._refresh)
         session.ranked.connect(self._refresh)
         session.current_changed.connect(self._refresh)
 
     def _follow(self, target: QUrl) -> None:
-        if target.scheme() == "suggestion":
-            self.suggesting.accept(int(target.path()))
-        else:
-            self._session.set_current(self._session.catalogue.key(int(target.path())))
+        session, slot, number = self._session, self._session.current_slot or 0, int(target.path())
+        match target.scheme():
+            case "suggestion":
+                self.suggesting.accept(number)
+            case "fix":
+                draft_fix(session, session.linting.of(slot)[number])
+            case "findings":
+                self.findings_wanted.emit(session.catalogue.tool(slot).name)
+            case "tool":
+                session.set_current(session.catalogue.key(number))
 
     def _refresh(self) -> None:
         session, slot = self._session, self._session.current_slot
@@ -78,7 +90,10 @@ class DetailPane(QFrame):
         facts = [tool.source, plural(len(tool.parameters), "input"), f"{roughly(tool.estimated_tokens)} tokens"]
         self.facts.say(" · ".join(facts))
         if page is self.why:
-            markup = why_markup(session.selection, slot, session.checks.problems(tool), self.suggesting.markup)
+            findings = tool_markup(session.linting.of(slot))
+            markup = why_markup(
+                session.selection, slot, session.checks.problems(tool), self.suggesting.markup, findings
+            )
             self.why.show_markup(markup, keep_place=session.current == self._shown_key)
         elif page is self.inputs:
             self.inputs.show_schema(tool.input_schema)

@@ -5,18 +5,20 @@ from functools import cached_property
 from toolsift.ranking.explanation import Component, Mark
 from toolsift.ranking.selection import Stage
 from toolsift.ranking.verbs import Verb, verb_of
+from toolsift.ui.linting import Linting
 from toolsift.ui.schema_checks import SchemaChecks
 from toolsift.ui.session import Outcome
 from toolsift.ui.widgets.moves import Move, rank_in
 
 
 class Row:
-    def __init__(self, outcome: Outcome, slot: int, checks: SchemaChecks) -> None:
+    def __init__(self, outcome: Outcome, slot: int, checks: SchemaChecks, linting: Linting) -> None:
         self._outcome = outcome
         self.selection = outcome.after
         self.slot = slot
         self.tool = self.selection.catalogue.tool(slot)
         self.problems = checks.problems(self.tool)
+        self.findings = linting.of(slot)
         self.draft = self.selection.catalogue.changes.get(slot)
         self.stage = self.selection.stage(slot)
         self.rank = rank_in(self.selection, slot)

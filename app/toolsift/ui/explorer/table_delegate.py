@@ -8,6 +8,7 @@ from toolsift.ranking.selection import Stage
 from toolsift.ui.explorer.columns import COLUMNS, MOVE, NAME, SCORE, STAGE, WORDS, Column
 from toolsift.ui.explorer.rows import Row
 from toolsift.ui.explorer.table_model import Index, RankingModel
+from toolsift.ui.findings import looks
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.plain import showable
 from toolsift.ui.widgets.score_bar import paint_score_bar
@@ -65,7 +66,7 @@ class RankingDelegate(QStyledItemDelegate):
         badges = [(row.draft.kind, scheme.accent)] if row.draft else []
         if row.draft and row.draft.conflict:
             badges = [("conflict", scheme.warning)]
-        badges += [("⚠", scheme.warning)] if row.problems else []
+        badges += [*looks.badges(row.findings)] or ([("⚠", scheme.warning)] if row.problems else [])
         for text, colour in badges:
             painter.setPen(colour)
             painter.drawText(area, _RIGHT, text)

@@ -9,8 +9,8 @@ from toolsift.ranking.arrays import Ints
 from toolsift.ranking.verdict import verdict
 from toolsift.ui.explorer.columns import COLUMNS, NAME, SCORE, STAGE, Column
 from toolsift.ui.explorer.rows import Row
-from toolsift.ui.schema_checks import SchemaChecks
-from toolsift.ui.session import Outcome
+from toolsift.ui.findings.looks import badges
+from toolsift.ui.session import Outcome, Session
 from toolsift.ui.widgets.plain import showable, tooltip
 from toolsift.wording import number
 
@@ -28,11 +28,12 @@ _ROWS_KEPT = 500
 
 
 class RankingModel(QAbstractTableModel):
-    def __init__(self, outcome: Outcome, checks: SchemaChecks, parent: QObject | None = None) -> None:
+    def __init__(self, session: Session, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.outcome = outcome
-        self._checks = checks
-        checks.found.connect(self._show_again)
+        self.outcome = session.outcome
+        self._session = session
+        session.checks.found.connect(self._show_again)
+        session.linting.finished.connect(self._show_again)
         self.slots: Ints = np.zeros(0, np.intp)
         self._count = 0
         self._rows: dict[int, Row] = {}
@@ -52,13 +53,19 @@ class RankingModel(QAbstractTableModel):
             self.dataChanged.emit(self.index(0, 0), self.index(self._count - 1, len(COLUMNS) - 1))
 
     def _show_again(self) -> None:
-        self.show(self.outcome, self.slots)
+        # Repainting is not free, and most checks change nothing that is on screen.
+        checks, linting = self._session.checks, self._session.linting
+        if any(
+            (row.problems, [*badges(row.findings)]) != (checks.problems(row.tool), [*badges(linting.of(row.slot))])
+            for row in self._rows.values()
+        ):
+            self.show(self.outcome, self.slots)
 
     def row(self, at: int) -> Row:
         if at not in self._rows:
             if len(self._rows) == _ROWS_KEPT:
                 self._rows.clear()
-            self._rows[at] = Row(self.outcome, int(self.slots[at]), self._checks)
+            self._rows[at] = Row(self.outcome, int(self.slots[at]), self._session.checks, self._session.linting)
         return self._rows[at]
 
     def row_of(self, slot: int | None) -> int | None:
@@ -89,7 +96,8 @@ class RankingModel(QAbstractTableModel):
 
 def _explanation(column: Column, row: Row) -> str:
     if column is NAME:
-        return "\n\n".join(filter(None, [row.tool.name, *row.problems, row.tool.description]))
+        serious = [finding.hit.message for finding in row.findings if finding.severity != "advice"][:4]
+        return "\n\n".join(filter(None, [row.tool.name, *row.problems, *serious, row.tool.description]))
     if column is SCORE:
         return "\n".join(f"{part.label} {number(part.value, signed=True)}" for part in row.components)
     return verdict(row.selection, row.slot) if column is STAGE else column.text(row)

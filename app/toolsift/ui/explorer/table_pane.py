@@ -32,7 +32,7 @@ class TablePane(QFrame):
         self.filter.setToolTip("Search names, descriptions and inputs. It never changes a rank.")
         self.filter.setMinimumWidth(90)
         self.stages = tabs("Stage", *(stage.label if stage is not None else "All" for stage in STAGES))
-        self.model = RankingModel(session.outcome, session.checks, self)
+        self.model = RankingModel(session, self)
         self.view = RankingView(self.model)
         self.setLayout(column(row((self.filter, 1), self.stages, margin=6), (self.view, 1), gap=0, margin=1))
 

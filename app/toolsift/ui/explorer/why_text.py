@@ -23,7 +23,7 @@ _NO_VERB = (
 _LONGEST_MARKED = 20_000
 
 
-def why_markup(selection: Selection, slot: int, problems: Sequence[str], suggestions: str) -> str:
+def why_markup(selection: Selection, slot: int, problems: Sequence[str], suggestions: str, findings: str) -> str:
     tool = selection.catalogue.tool(slot)
     parts = [paragraph(inked(f"⚠ {problem}", colours().warning)) for problem in problems]
     if not selection.is_blank:
@@ -38,6 +38,7 @@ def why_markup(selection: Selection, slot: int, problems: Sequence[str], suggest
         parts.append(paragraph(muted(_NO_VERB), above=6))
     if caveat := approximation(selection.profile, tool):
         parts.append(paragraph(muted(f"Approximate for this tool. {caveat}"), above=6))
+    parts += [findings] if findings else []
     parts += [heading("Description") if parts else "", paragraph(_description(selection, slot))]
     return "".join([*parts, *_annotations(tool)])
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtGui import QColor
 
 from toolsift.catalogue.changes import Change
+from toolsift.catalogue.tool import Tool
 from toolsift.textdiff import Span, word_diff
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.plain import escaped
@@ -38,4 +39,13 @@ def _one(change: Change) -> str:
 def _tinted(text: str, spans: Sequence[Span], ground: QColor, decoration: str) -> str:
     return styled(
         text, [(*span, f"background-color: {ground.name()}; text-decoration: {decoration}") for span in spans]
+    )
+
+
+def pair_markup(first: Tool, second: Tool) -> str:
+    """Two tools, with the words that tell them apart marked."""
+    diff, tint = word_diff(first.description, second.description), colours().warning_tint
+    return "".join(
+        paragraph(f"{strong(tool.name)}&nbsp; {_tinted(tool.description, spans, tint, 'underline')}", above=6)
+        for tool, spans in zip((first, second), diff, strict=True)
     )

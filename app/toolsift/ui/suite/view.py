@@ -45,7 +45,12 @@ class SuiteView(TabbedView):
         self._session, self._runs, self.hosts, self.totals = session, runs, hosts, totals
         hosts.currentIndexChanged.connect(self._choose_host)
         runs.finished.connect(self.invalidate)
+        runs.finished.connect(self._show_badge)
         session.profile_changed.connect(self.invalidate)
+
+    def _show_badge(self) -> None:
+        run = self._runs.latest
+        self.badged.emit(f"{run.after.passed:,}/{run.after.total:,}" if run else "")
 
     def _choose_host(self) -> None:
         self._session.set_host(self._session.hosts[self.hosts.chosen])

@@ -3,12 +3,22 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QRectF,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QColor, QPainter, QResizeEvent
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
+from toolsift.ranking.explanation import Component
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.plain import showable, tooltip
+from toolsift.ui.widgets.score_bar import paint_score_bar
 from toolsift.ui.widgets.table import PADDING, Table
 
 Index = QModelIndex | QPersistentModelIndex
@@ -26,6 +36,8 @@ class Cell(NamedTuple):
     ink: QColor | None = None
     ground: QColor | None = None
     explanation: str = ""
+    # A stacked bar, in shares of the cell's width.
+    bar: Sequence[Component] = ()
 
 
 class Heading(NamedTuple):
@@ -91,6 +103,8 @@ class CellDelegate(QStyledItemDelegate):
             painter.fillRect(area, scheme.selection)
         if cell.ground:
             painter.fillRect(area.adjusted(2, 2, -2, -2), cell.ground)
+        if cell.bar:
+            paint_score_bar(painter, QRectF(area.adjusted(PADDING, 6, -PADDING, -6)), cell.bar, 1, scheme)
         if heading.editable and option.state & QStyle.StateFlag.State_HasFocus:
             painter.setPen(scheme.accent)
             painter.drawRect(area.adjusted(0, 0, -1, -1))

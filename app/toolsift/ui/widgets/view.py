@@ -1,5 +1,6 @@
 """A view that does no work while it is out of sight."""
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -7,6 +8,8 @@ from PySide6.QtWidgets import QWidget
 class View(QWidget):
     # Whether the prompt and the host belong above it.
     shows_prompt = False
+    # With a few characters to show beside its title, such as a count.
+    badged = Signal(str)
 
     def __init__(self, title: str) -> None:
         super().__init__()

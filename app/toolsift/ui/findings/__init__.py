@@ -1,0 +1,1 @@
+"""Findings, cost and the argument playground."""

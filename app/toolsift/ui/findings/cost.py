@@ -1,0 +1,74 @@
+"""The tools by what they cost, heaviest first."""
+
+from collections.abc import Callable
+from functools import partial
+
+from toolsift.catalogue.drafts import DraftedCatalogue
+from toolsift.catalogue.tool import ToolKey
+from toolsift.cost.breakdown import breakdown
+from toolsift.ranking.explanation import Component
+from toolsift.ui.session import Session
+from toolsift.ui.theme import colours
+from toolsift.ui.widgets.chips import Chip, ChipLine
+from toolsift.ui.widgets.grid import RIGHT, Cell, Grid, Heading, Index
+from toolsift.ui.widgets.layouts import column, row
+from toolsift.ui.widgets.view import View
+from toolsift.wording import number, plural, roughly
+
+_PARTS = ("name", "description", "schema")
+_HEADINGS = (
+    Heading("Tool", "0" * 24, share=3),
+    Heading("Source", "0" * 10),
+    Heading("Tokens", "000,000", align=RIGHT),
+    Heading("", share=4),
+    *(Heading(part.capitalize(), "000,000", align=RIGHT) for part in _PARTS),
+    Heading("Drafts", "+00,000", align=RIGHT, explanation="The change from its draft"),
+)
+
+
+class CostPage(View):
+    def __init__(self, session: Session, go_to: Callable[[ToolKey], None]) -> None:
+        super().__init__("Cost")
+        self._session, self._go_to = session, go_to
+        self._slots: list[int] = []
+        self.totals, self.grid = ChipLine("Estimated tokens"), Grid("Tools by cost")
+        self.grid.placeholder = "Open a catalogue to see what its definitions cost."
+        self.setLayout(column(row(self.totals, margin=8), (self.grid, 1), gap=0))
+        self.grid.picked.connect(self._pick)
+        self.grid.activated.connect(self._open)
+        session.ranked.connect(self.invalidate)
+
+    def refresh(self) -> None:
+        catalogue, selection, scheme = self._session.catalogue, self._session.selection, colours()
+        kept = set(range(catalogue.slots)).difference(catalogue.removed)
+        self._slots = sorted(kept, key=lambda slot: (-catalogue.tool(slot).estimated_tokens, slot))
+        self.grid.show_cells(_HEADINGS, len(self._slots), partial(_cell, catalogue, self._slots))
+        chips = [Chip(f"{roughly(catalogue.estimated_tokens)} tokens", scheme.text, strong=True)]
+        chips.append(Chip(f"for {plural(len(catalogue), 'tool')}", scheme.muted))
+        if not selection.is_blank:
+            sent = catalogue.estimated_tokens if selection.fallback else selection.sent_tokens
+            chips.append(Chip(f"{roughly(sent)} sent for the prompt", scheme.text, indent=12))
+        if catalogue.changes:
+            chips.append(Chip(f"{number(catalogue.token_change, signed=True)} from drafts", scheme.text, indent=12))
+        chips += [
+            Chip(part, scheme.text, scheme.series_tint(at), indent=0 if at else 20) for at, part in enumerate(_PARTS)
+        ]
+        self.totals.show_chips([*chips, Chip("Estimates: each provider counts differently.", scheme.muted, indent=12)])
+
+    def _pick(self, at: int) -> None:
+        self._session.set_current(self._session.catalogue.key(self._slots[at]))
+
+    def _open(self, index: Index) -> None:
+        self._go_to(self._session.catalogue.key(self._slots[index.row()]))
+
+
+def _cell(catalogue: DraftedCatalogue, slots: list[int], row: int, column: int) -> Cell:
+    draft, muted = catalogue.draft(slots[row]), colours().muted
+    tool, cost = draft.tool, breakdown(draft.tool)
+    if column == 3:
+        heaviest = catalogue.tool(slots[0]).estimated_tokens
+        return Cell("", bar=[Component(part, getattr(cost, part) / heaviest, at) for at, part in enumerate(_PARTS)])
+    change = cost.total - (draft.original.estimated_tokens if draft.original else 0)
+    parts = (Cell(f"{getattr(cost, part):,}", muted) for part in _PARTS)
+    cells = [Cell(tool.name), Cell(tool.source, muted), Cell(f"{cost.total:,}"), Cell(""), *parts]
+    return [*cells, Cell(number(change, signed=True) if change else "")][column]

@@ -1,0 +1,75 @@
+"""Choosing targets and rules, and waiving a finding."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
+
+from toolsift.errors import ToolsiftError
+from toolsift.lint.rule import Finding
+from toolsift.lint.settings import DEFAULT_TARGETS, Waiver
+from toolsift.ui.findings.looks import SIGNS
+from toolsift.ui.session import Session
+from toolsift.ui.widgets.dialogs import Dialog, form
+from toolsift.ui.widgets.layouts import card, column, row
+from toolsift.ui.widgets.plain import label, named, showable, tooltip
+
+
+def change_settings(session: Session, what: str, **changes: object) -> None:
+    session.change(what, replace(session.workspace, lint=session.workspace.lint.model_copy(update=changes)))
+
+
+class Ticks(QListWidget):
+    def add(self, key: str, text: str, explanation: str, *, ticked: bool) -> None:
+        item = QListWidgetItem(text, self)
+        item.setData(Qt.ItemDataRole.UserRole, key)
+        item.setToolTip(tooltip(explanation))
+        item.setCheckState(Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)
+
+    def keys(self, state: Qt.CheckState) -> tuple[str, ...]:
+        items = (self.item(at) for at in range(self.count()))
+        return tuple(item.data(Qt.ItemDataRole.UserRole) for item in items if item.checkState() == state)
+
+
+class RulesDialog(Dialog):
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        from toolsift.lint.registry import all_rules
+        from toolsift.lint.targets import TARGETS
+
+        super().__init__(parent, "Targets and Rules", "Keep")
+        self._session, settings = session, session.workspace.lint
+        self.targets, self.rules = named(Ticks(), "Targets"), named(Ticks(), "Rules")
+        chosen = DEFAULT_TARGETS if settings.targets is None else settings.targets
+        for target in TARGETS.values():
+            self.targets.add(target.id, target.title, target.summary, ticked=target.id in chosen)
+        for rule in all_rules():
+            self.rules.add(
+                rule.id, f"{SIGNS[rule.severity]} {rule.title}", rule.why, ticked=rule.id not in settings.off
+            )
+        lists = [
+            (column(label(title, "heading"), card(column(ticks, margin=4)), gap=4), share)
+            for title, ticks, share in (("Must work with", self.targets, 2), ("Rules", self.rules, 3))
+        ]
+        note = "Once you change the targets, their limits on the number of tools apply too."
+        self.hold((row(*lists), 1), label(note, "muted", wrap=True), width=700, height=520)
+
+    def submit(self) -> None:
+        ticked, was = self.targets.keys(Qt.CheckState.Checked), self._session.workspace.lint.targets
+        targets = None if was is None and set(ticked) == set(DEFAULT_TARGETS) else ticked
+        change_settings(self._session, "Choose Rules", targets=targets, off=self.rules.keys(Qt.CheckState.Unchecked))
+
+
+class WaiverDialog(Dialog):
+    def __init__(self, parent: QWidget, session: Session, finding: Finding) -> None:
+        super().__init__(parent, "Waive a Rule", "Waive")
+        self._session, self._finding = session, finding
+        self.reason = QLineEdit(placeholderText="For whoever reviews this later")
+        about = label(showable(f"Stop reporting “{finding.rule.title}” for {finding.tool.name}."), wrap=True)
+        self.hold(about, form(("Reason", self.reason)), width=480)
+
+    def submit(self) -> None:
+        rule, key, reason = self._finding.rule, self._finding.key, self.reason.text().strip()
+        if not reason:
+            raise ToolsiftError("Give a reason.")
+        waiver = Waiver(rule=rule.id, source=key.source, tool=key.name, reason=reason)
+        change_settings(self._session, "Waive Rule", waivers=(*self._session.workspace.lint.waivers, waiver))
