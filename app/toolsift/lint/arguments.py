@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from toolsift.catalogue.readers.schemas import rewritten
-from toolsift.catalogue.readers.syntax.parsed import Span
+from toolsift.catalogue.readers.syntax.parsed import Parsed, Span
 from toolsift.catalogue.tool import Pointer, Schema
 from toolsift.lint.arguments_example import example_of
 from toolsift.shipping.changes import Obstacle
@@ -87,18 +87,10 @@ def example_arguments(schema: Schema) -> dict[str, Any]:
     return example if isinstance(example, dict) else {}
 
 
-class _Whole(NamedTuple):
-    """All that JsonText needs to know of a text that is one value."""
-
-    span: Span
-    records: tuple[Span, ...] = ()
-
-
 def span_of(text: str, path: Sequence[str | int]) -> tuple[int, int] | None:
     """Where the value at this path lies in JSON text, if it is there."""
-    whole: Any = _Whole(Span(0, len(text)))
     try:
-        node = JsonText(text, whole, "utf-8").tree()
+        node = JsonText(text, Parsed(None, "JSON", Span(0, len(text))), "utf-8").tree()
         for step in path:
             node = node.members[step]
     except (Obstacle, LookupError, TypeError, ValueError):  # Text that is being typed is seldom whole.

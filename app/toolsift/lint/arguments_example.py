@@ -1,6 +1,7 @@
 """Makes up a value for a schema, preferring what its author wrote."""
 
 import math
+import re
 from collections.abc import Callable, Iterator
 from copy import deepcopy
 from typing import Any
@@ -27,6 +28,8 @@ _FORMATS = {
 }
 # Tried in turn against a pattern.
 _TEXTS = ("1", "A", "a1", *_FORMATS.values())
+# One piece of a pattern, and its repeat.
+_PIECE = re.compile(r"(\[(?:\\.|[^\]\\])++\]|\\.|\(\?:|\|[^)]*+|.)(?:\{(\d{1,3})[\d,]*+\}|[*+?])?\??")
 
 
 def example_of(root: Schema, fits: Callable[[object, Schema], bool]) -> Any:
@@ -115,9 +118,21 @@ def _count(value: object, otherwise: int) -> int:
     return min(value, _LONGEST) if isinstance(value, int) and value >= 0 else otherwise
 
 
+def _spelled(pattern: str) -> str:
+    """A guess at text that matches, good for the likes of `^INV-[0-9]+$`. It is checked like any other."""
+    text = ""
+    for piece, count in _PIECE.findall(pattern[:200]):
+        if piece[0] == "[":
+            piece = "a" if piece[1:2] == "^" else piece[1:3] if piece[1:2] == "\\" else piece[1:2]
+        elif piece[0] in "^$()|":
+            continue
+        text += {r"\d": "1", r"\w": "a", r"\S": "a", r"\s": " "}.get(piece, piece[-1:]) * int(count or 1)
+    return text
+
+
 def _texts(schema: Schema, nth: int) -> Iterator[str]:
     usual = _FORMATS.get(str(schema.get("format")), f"text{nth or ''}")
-    for text in (usual, *_TEXTS) if "pattern" in schema else (usual,):
+    for text in (usual, _spelled(str(schema["pattern"])), *_TEXTS) if "pattern" in schema else (usual,):
         yield text.ljust(_count(schema.get("minLength"), 0), text[-1])[: _count(schema.get("maxLength"), _LONGEST)]
 
 

@@ -1,0 +1,73 @@
+import pytest
+
+from tests.support import definition, source_of
+from toolsift.catalogue.tool import Tool
+from toolsift.lint.rules import limits, limits_schema
+from toolsift.lint.settings import DEFAULT_TARGETS
+from toolsift.lint.targets import TARGETS, catalogue_hits
+
+ALL = tuple(TARGETS)
+
+
+def verdicts(rule, tool, targets=ALL):
+    return {(hit.target, hit.severity, hit.path) for hit in rule.check(tool, targets)}
+
+
+def taking(**properties):
+    return Tool("get", input_schema={"type": "object", "properties": properties})
+
+
+def test_every_limit_has_evidence_and_a_date():
+    assert set(DEFAULT_TARGETS) < set(TARGETS)
+    for limit in (limit for target in TARGETS.values() for limit in target.limits):
+        assert limit.evidence.startswith(("source: ", "reported"))
+        assert limit.read
+
+
+def test_the_cut_is_drawn_where_claude_code_makes_it():
+    tool = Tool("get", "Never for refunds.".rjust(2100, "x"))
+    (hit,) = limits.DESCRIPTION_CUT.check(tool, ALL)
+    assert (hit.target, hit.severity, hit.span) == ("claude-code", "warning", (2048, 2100))
+    assert not verdicts(limits.DESCRIPTION_CUT, Tool("get", "x" * 2048))
+
+
+def test_a_root_union_is_rejected_or_deleted_and_a_nested_one_is_fine():
+    union = {"type": "object", "oneOf": [{"required": ["a"]}, {"required": ["b"]}]}
+    assert verdicts(limits_schema.ROOT_KEYWORD, Tool("get", input_schema=union)) == {
+        ("anthropic", "error", "input_schema.oneOf"),
+        ("vscode", "warning", "input_schema.oneOf"),
+    }
+    assert not verdicts(limits_schema.ROOT_KEYWORD, taking(a=union))
+    assert all(severity != "error" for _, severity, _ in verdicts(limits_schema.KEYWORD, taking(a=union)))
+
+
+def test_each_bad_key_is_an_error_for_each_target():
+    keys = ("$skip", "page[size]")
+    assert verdicts(limits.PROPERTY_KEY, taking(**{key: {} for key in keys})) == {
+        (target, "error", f"input_schema.properties.{key}") for key in keys for target in ("anthropic", "gemini")
+    }
+
+
+def test_cursor_shows_the_sum():
+    (tool,) = source_of("warehouse", definition("n" * 55)).tools
+    (hit,) = limits.PREFIXED_NAME.check(tool, ALL)
+    assert (hit.target, hit.severity) == ("cursor", "warning")
+    assert "“warehouse”" in hit.message
+    assert "9 + 55 = 64" in hit.message
+    assert not verdicts(limits.PREFIXED_NAME, tool, DEFAULT_TARGETS)
+
+
+@pytest.mark.parametrize("name", ["orders.get", "2fa check", "get\n"])
+def test_a_mended_name_is_safe_everywhere(name):
+    hit = next(iter(limits.NAME_REJECTED.check(Tool(name), ALL)))
+    assert not verdicts(limits.NAME_REJECTED, hit.fix.tool)
+
+
+def test_a_property_named_like_a_keyword_is_not_one():
+    assert not verdicts(limits_schema.KEYWORD, taking(const={"default": {"allOf": []}}))
+
+
+def test_tool_counts():
+    assert not list(catalogue_hits(80, ALL))
+    found = {hit.target: hit.severity for _, hit in catalogue_hits(129, ALL)}
+    assert found == {"openai": "error", "vscode": "error", "cursor": "warning"}
