@@ -127,7 +127,7 @@ def _spelled(pattern: str) -> str:
         elif piece[0] in "^$()|":
             continue
         text += {r"\d": "1", r"\w": "a", r"\S": "a", r"\s": " "}.get(piece, piece[-1:]) * int(count or 1)
-    return text
+    return text or "text"
 
 
 def _texts(schema: Schema, nth: int) -> Iterator[str]:
