@@ -23,7 +23,7 @@ def _tool(name: str, description: str) -> dict[str, Any]:
 
 
 def _duplicates(tool: Tool, notes: Notes, look_up: LookUp) -> Iterator[Hit]:
-    for other in look_up((tool.source, tool.name))[:1]:
+    if other := next(look_up((tool.source, tool.name)), None):
         yield Hit(f"Another tool in {tool.source} has this name.", "name", target="mcp", related=other.key)
 
 
@@ -55,7 +55,7 @@ def _missing(tool: Tool, notes: Notes, look_up: LookUp) -> Iterator[Hit]:
         seen.add(name)
         schema = schema or compact(tool.input_schema).lower()
         # An input, or one of its values.
-        if f'"{name}"' not in schema and not look_up(name):
+        if f'"{name}"' not in schema and not any(look_up(name)):
             yield Hit(f"It refers to {match[1]}, and no tool here has that name.", span=match.span(1))
 
 

@@ -9,9 +9,6 @@ from toolsift.lint.rule import Hit
 from toolsift.lint.twins import Gist, gist, headings, likeness, own_words
 from toolsift.wording import joined, quoted
 
-# Enough to find a twin among copies, and few enough that copies cost little more than strangers.
-_MOST_TWINS = 2
-
 
 def _notes(tool: Tool) -> Notes:
     own = gist(tool)
@@ -29,7 +26,8 @@ def _check(tool: Tool, notes: Notes, look_up: LookUp) -> Iterator[Hit]:
                 seen.add(each.slot)
                 if share := likeness(own, each.note):
                     twins.append((not _is_grave(own, each.note, share), -share, each))
-        if sum(not mild for mild, _, _ in twins) >= _MOST_TWINS:
+        # One finding needs one twin, so copies cost little more than strangers.
+        if twins and not min(twins)[0]:
             break
     if twins:
         mild, _, twin = min(twins)

@@ -1,5 +1,6 @@
 """Words that belong to another tool."""
 
+import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import Any
@@ -12,6 +13,8 @@ from toolsift.lint.rule import Hit
 from toolsift.lint.twins import sense
 from toolsift.wording import joined, quoted, shortened
 
+# An input that says which parent to work in rightly speaks of that parent.
+_IDENTIFIES = re.compile(r"\b(?:name|id|identifier)\b", re.IGNORECASE)
 # Any text may use these in passing, as in "a list of ids".
 _VERBS = "get list search create add update delete set send post put patch run connect include check start stop write"
 
@@ -61,7 +64,7 @@ def _input_texts(tool: Tool) -> Notes:
     """The descriptions of inputs that speak of what the tool's name does."""
     named = _topics(tool.name) - _verbs()
     texts = (text for text in tool.parameters.values() if text.count(" ") >= 2)
-    return {(tool.source, text): tool.name for text in texts if named & _topics(text)}
+    return {(tool.source, text): tool.name for text in texts if named & _topics(text) and not _IDENTIFIES.search(text)}
 
 
 def _pasted(tool: Tool, notes: Notes, look_up: LookUp) -> Iterator[Hit]:
