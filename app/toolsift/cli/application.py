@@ -26,6 +26,8 @@ COMMANDS = {
     "check": "Run a suite, and fail if any case does.",
     "lint": "Find what providers reject and models misread.",
     "cost": "Estimate what each tool costs in tokens.",
+    "live": "Try a suite on a real model, with tool search on and off.",
+    "live-report": "Summarise the transcripts of a live run.",
     "apply": "Write edits into a source's own format.",
     "patch": "Turn edits into a patch for the code that holds the descriptions.",
     "diff": "Show what changed between two catalogues.",

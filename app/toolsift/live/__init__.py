@@ -1,0 +1,1 @@
+"""Runs cases on a real model. No real tool is ever called."""
