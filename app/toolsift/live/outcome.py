@@ -1,0 +1,141 @@
+"""Whether a run passed, and if not, the first place where it went wrong."""
+
+import re
+from enum import Enum
+from typing import Any, NamedTuple
+
+from toolsift.live.transcript import Call, Step, Transcript
+from toolsift.wording import joined, quoted, shortened
+
+_CAP = re.compile(r"(?:Stopped|Hit|Reached)\b.*\bcap\b")
+
+
+class Cause(Enum):
+    NEVER_SEARCHED = "never searched"
+    NOT_FOUND = "searched and not found"
+    NOT_CHOSEN = "found and not chosen"
+    BAD_ARGUMENTS = "bad arguments"
+    PROVIDER_ERROR = "provider error"
+    NOT_OFFERED = "not offered"
+    OFFERED_NOT_CHOSEN = "offered and not chosen"
+    FORBIDDEN_TOOL = "forbidden tool"
+    NEEDLESS_CALL = "needless call"
+    HIT_CAP = "hit a cap"
+    # Hermes records neither what a search returned nor whose fault an error was.
+    SEARCHED_NOT_CALLED = "searched and not called"
+    ERROR = "error"
+
+    @property
+    def label(self) -> str:
+        return self.value
+
+
+class Outcome(NamedTuple):
+    passed: bool
+    cause: Cause | None = None
+    detail: str = ""
+
+
+def passed(transcript: Transcript) -> bool:
+    return outcome(transcript).passed
+
+
+def outcome(transcript: Transcript) -> Outcome:
+    failure = _failure(transcript, timeline(transcript))
+    return Outcome(False, *failure) if failure else Outcome(True)
+
+
+def _failure(run: Transcript, steps: list[Step]) -> tuple[Cause, str] | None:
+    calls = [step for step in steps if step.kind == "call"]
+    tried = {step.name for step in calls} | {call.name for call in run.underlying_tool_calls}
+    # Before any error: what the model did stands, whatever happened next.
+    if forbidden := [name for name in run.never if name in tried]:
+        return Cause.FORBIDDEN_TOOL, f"It called {joined(forbidden)}, which the case forbids."
+    # A case that only forbids tools does not say that none is needed.
+    if not (run.expected_underlying_tools or run.any_of or run.never):
+        names = [call.name for call in (*run.bridge_calls, *run.underlying_tool_calls)]
+        names += [step.name for step in steps if step.kind in ("call", "invented")]
+        names += [f"tool_{step.kind}" for step in steps if step.kind in ("search", "describe")]
+        if names:
+            return Cause.NEEDLESS_CALL, f"No tool was needed, and it called {joined(dict.fromkeys(names))}."
+    refused = {step.name for step in calls if step.fault} - {step.name for step in calls if not step.fault}
+    called = tried - refused
+    wants: list[tuple[str, ...]] = [(name,) for name in run.expected_underlying_tools]
+    misses = [_miss(run, steps, names) for names in (*wants, run.any_of) if names and called.isdisjoint(names)]
+    details = [detail for _, detail in misses]
+    if run.error:
+        if run.steps is None:
+            # A traceback ends with what went wrong.
+            return Cause.ERROR, shortened(run.error.strip().rpartition("\n")[2], 200)
+        if _CAP.match(run.error):
+            return Cause.HIT_CAP, " ".join([shortened(run.error, 200), *details])
+        return Cause.PROVIDER_ERROR, shortened(run.error, 200)
+    return (misses[0][0], " ".join(details)) if misses else None
+
+
+def _miss(run: Transcript, steps: list[Step], names: tuple[str, ...]) -> tuple[Cause, str]:
+    """Why none of these tools, any of which would have done, was called. The one that got furthest decides."""
+    for step in reversed(steps):
+        if step.kind == "call" and step.name in names and step.fault:
+            return Cause.BAD_ARGUMENTS, f"The call to {step.name} was refused: {shortened(step.fault, 200)}"
+    wanted = joined(names, "or")
+    has_all = run.offered is None and not run.tool_search_enabled
+    if offered := [name for name in names if has_all or name in (run.offered or ())]:
+        return Cause.OFFERED_NOT_CHOSEN, f"It had {joined(offered)} from the start, and made no such call."
+    if not run.tool_search_enabled:
+        return Cause.NOT_OFFERED, f"It was never offered {wanted}."
+    for step in steps:
+        if found := [name for name in step.found if name in names]:
+            return Cause.NOT_CHOSEN, f"It found {joined(found)}, and made no such call."
+        if step.kind == "describe" and step.name in names and not step.fault and run.steps is not None:
+            return Cause.NOT_CHOSEN, f"It read the description of {step.name}, and made no such call."
+    searches = [step for step in steps if step.kind == "search"]
+    if not searches:
+        return Cause.NEVER_SEARCHED, f"It never searched, and did not call {wanted}."
+    if all(step.fault for step in searches):
+        return Cause.BAD_ARGUMENTS, f"Every search was refused: {shortened(searches[-1].fault, 200)}"
+    queries = joined(quoted(shortened(query)) for query in queries_of(run)) or "nothing"
+    if run.steps is None:
+        unknown = "The transcript does not say what the search returned."
+        return Cause.SEARCHED_NOT_CALLED, f"It searched for {queries}, and did not call {wanted}. {unknown}"
+    return Cause.NOT_FOUND, f"Searching for {queries} did not return {wanted}."
+
+
+def queries_of(transcript: Transcript) -> list[str]:
+    queries = (query for step in timeline(transcript) for query in step.queries)
+    return list(dict.fromkeys(query for query in queries if query.strip()))
+
+
+def timeline(transcript: Transcript) -> list[Step]:
+    """Hermes keeps two lists and no turns, so the place of a direct call among bridge calls is a guess."""
+    if transcript.steps is not None:
+        return list(transcript.steps)
+    steps: list[Step] = []
+    waiting = list(transcript.underlying_tool_calls)
+    for call in transcript.bridge_calls:
+        args = call.args if isinstance(call.args, dict) else {}
+        fault = "The arguments could not be parsed." if "_raw" in args else ""
+        if call.name == "tool_search":
+            queries = _texts(args, "query", "queries")
+            steps.append(Step(kind="search", name=call.name, args=call.args, queries=queries, fault=fault))
+        elif call.name == "tool_describe":
+            names = _texts(args, "name", "names") or ("",)
+            steps += [Step(kind="describe", name=name, args=call.args, fault=fault) for name in names]
+        elif (name := args.get("name")) in (names_waiting := [each.name for each in waiting]):
+            end = names_waiting.index(name) + 1
+            steps += map(_direct, waiting[:end])
+            del waiting[:end]
+        else:
+            fault = fault or "No call to the tool itself is recorded."
+            steps.append(Step(kind="call", name=str(name or call.name), args=args.get("arguments", args), fault=fault))
+    return [*steps, *map(_direct, waiting)]
+
+
+def _direct(call: Call) -> Step:
+    return Step(kind="call", name=call.name, args=call.args)
+
+
+def _texts(args: dict[str, Any], *keys: str) -> tuple[str, ...]:
+    values = (args.get(key) for key in keys)
+    items = (item for value in values for item in (value if isinstance(value, list) else [value]))
+    return tuple(item for item in items if isinstance(item, str))

@@ -1,0 +1,165 @@
+"""A folder of transcripts, laid out as Hermes' live test lays out its own."""
+
+import hashlib
+import re
+import threading
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from toolsift.errors import ReadError, ToolsiftError
+from toolsift.files import read_text, reading, write_text
+from toolsift.jsontext import parse_json, pretty, unfenced
+from toolsift.live.transcript import Mode, Transcript, Version
+from toolsift.validation import validated
+
+FORMAT = 1
+SUMMARY = "_summary.json"
+
+_LONGEST_ARGUMENT = 300
+_CUT_NOTE = re.compile(r"… \[\d+ more characters\]")
+_KEY_LIKE = re.compile(r"\bsk-(?=[\w-]*\d)[\w-]{20,}")
+# Windows takes `con.anything` for a device.
+_SAFE_ID = re.compile(r"(?!(?:con|prn|aux|nul|com\d|lpt\d)\.)\w[\w.-]{0,99}", re.ASCII | re.IGNORECASE)
+
+
+class Records(NamedTuple):
+    transcripts: list[Transcript]
+    # A sentence for each file that was left out.
+    problems: list[str]
+
+
+class _Seen(NamedTuple):
+    stamp: tuple[int, ...]
+    row: dict[str, Any] | None
+
+
+# The summary's rows for the folder last saved to, so that a batch reads no file twice.
+_seen: dict[Path, dict[str, _Seen]] = {}
+_saving = threading.Lock()
+
+
+def file_name(scenario_id: str, mode: Mode, version: Version = "drafts", repeat: int = 1) -> str:
+    stem = scenario_id if _SAFE_ID.fullmatch(scenario_id) else _digested(scenario_id)
+    return f"{stem}{_ending(mode, version, repeat)}"
+
+
+def _ending(mode: Mode, version: Version, repeat: int) -> str:
+    return f"__{mode}{'_original' if version == 'original' else ''}{f'_{repeat}' if repeat != 1 else ''}.json"
+
+
+def _digested(scenario_id: str) -> str:
+    """No safe id has a plus sign, so this is never another's name."""
+    digest = hashlib.sha256(scenario_id.encode("utf-8", "surrogatepass")).hexdigest()[:16]
+    return f"{re.sub('[^A-Za-z0-9]+', '_', scenario_id).strip('_')[:60]}+{digest}"
+
+
+def save(folder: Path, transcript: Transcript) -> Path:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise ToolsiftError(f"Cannot make the folder {folder}: {(error.strerror or str(error)).lower()}.") from error
+    with _saving:
+        seen = _survey(folder)
+        path = folder / _free_name(transcript, seen)
+        write_text(path, f"{pretty(_record(transcript))}\n")
+        seen[path.name] = _Seen(_stamp(path), _row(transcript))
+        write_text(folder / SUMMARY, f"{pretty([seen[name].row for name in sorted(seen) if seen[name].row])}\n")
+    return path
+
+
+def _free_name(run: Transcript, seen: dict[str, _Seen]) -> str:
+    """Ids that differ only in case would share a file on Windows and macOS, so the later one gets a digest."""
+    usual = file_name(run.scenario_id, run.mode, run.version, run.repeat)
+    other = f"{_digested(run.scenario_id)}{_ending(run.mode, run.version, run.repeat)}"
+    rows = (each.row for name, each in seen.items() if name.lower() == usual.lower())
+    return other if other in seen or any(row and row["scenario"] != run.scenario_id for row in rows) else usual
+
+
+def _survey(folder: Path) -> dict[str, _Seen]:
+    before, now = _seen.get(folder, {}), {}
+    for path in _files(folder):
+        stamp, known = _stamp(path), before.get(path.name)
+        try:
+            now[path.name] = known if known and known.stamp == stamp else _Seen(stamp, _row(_load(path)))
+        except ToolsiftError:
+            now[path.name] = _Seen(stamp, None)
+    _seen.clear()
+    _seen[folder] = now
+    return now
+
+
+def _stamp(path: Path) -> tuple[int, ...]:
+    try:
+        status = path.stat()
+    except OSError:
+        return ()
+    return status.st_ino, status.st_mtime_ns, status.st_size
+
+
+def _record(transcript: Transcript) -> dict[str, Any]:
+    record = transcript.model_dump()
+    record["elapsed_seconds"] = round(transcript.elapsed_seconds, 2)
+    record["format"] = FORMAT
+    for call in (*record["bridge_calls"], *record["underlying_tool_calls"], *(record["steps"] or ())):
+        if isinstance(call["args"], dict):
+            call["args"] = {name: _cut(value) for name, value in call["args"].items()}
+    for field in ("final_response", "error"):
+        record[field] = record[field] and _KEY_LIKE.sub("[masked]", record[field])
+    return record
+
+
+def _cut(value: object) -> object:
+    if not isinstance(value, str) or len(value) <= _LONGEST_ARGUMENT or _CUT_NOTE.fullmatch(value, _LONGEST_ARGUMENT):
+        return value
+    return f"{value[:_LONGEST_ARGUMENT]}… [{len(value) - _LONGEST_ARGUMENT} more characters]"
+
+
+def _row(run: Transcript) -> dict[str, Any]:
+    return {
+        "scenario": run.scenario_id,
+        "enabled": run.tool_search_enabled,
+        "n_bridge": len(run.bridge_calls),
+        "n_underlying": len(run.underlying_tool_calls),
+        "elapsed": round(run.elapsed_seconds, 2),
+        "error": bool(run.error),
+        "underlying_tools_called": [call.name for call in run.underlying_tool_calls],
+        "expected": run.expected_underlying_tools,
+        "mode": run.mode,
+        "version": run.version,
+        "repeat": run.repeat,
+    }
+
+
+def load_folder(folder: Path) -> Records:
+    records = Records([], [])
+    for path in _files(folder):
+        try:
+            records.transcripts.append(_load(path))
+        except ToolsiftError as error:
+            records.problems.append(str(error))
+    if not records.transcripts:
+        causes = records.problems[:5] or ["They are files such as ID__enabled.json, which `toolsift live` writes."]
+        raise ToolsiftError("\n".join([f"There are no transcripts in {folder}.", *causes]))
+    return records
+
+
+def _files(folder: Path) -> list[Path]:
+    with reading(folder):
+        names = sorted(path.name for path in folder.iterdir())
+    # macOS leaves a hidden `._` twin beside each file that it copies.
+    return [folder / name for name in names if name.lower().endswith(".json") and name != SUMMARY and name[0] != "."]
+
+
+def _load(path: Path) -> Transcript:
+    with reading(path):
+        if not path.is_file():
+            raise ReadError("it is not a file.")
+        record = parse_json(unfenced(read_text(path)))
+        if not isinstance(record, dict) or "scenario_id" not in record:
+            raise ReadError("it is not a transcript, which is an object with a scenario_id.")
+        if str(written := record.get("format")).isdecimal() and float(str(written)) > FORMAT:
+            raise ReadError(f"it has format {written}, and this Toolsift reads up to {FORMAT}. Update Toolsift.")
+        # Left out, it would read as "no tool is needed", and fail a good run.
+        if record.get("expected_underlying_tools") is None:
+            raise ReadError("expected_underlying_tools is missing.")
+        return validated(Transcript, {name: value for name, value in record.items() if value is not None})
