@@ -7,6 +7,8 @@ from pydantic import BaseModel, ConfigDict, Field
 # Search on; every tool offered; only what a prompt-ranking host would send.
 Mode = Literal["enabled", "disabled", "ranked"]
 Version = Literal["drafts", "original"]
+# The model answered, hit one of the caps, or kept replying with nothing; or the provider, or Toolsift, failed.
+Ending = Literal["answer", "iterations", "tokens", "empty", "provider", "internal"]
 MODE_TITLES: dict[Mode, str] = {"enabled": "Search on", "disabled": "Search off", "ranked": "Ranked first"}
 
 
@@ -70,6 +72,9 @@ class Transcript(Record):
     offered: tuple[str, ...] | None = None
     steps: tuple[Step, ...] | None = None
     usage: Usage | None = None
+    # Of what the case asks and answers, so that a changed case is not taken for a finished one.
+    case_fingerprint: str = ""
+    ended: Ending | None = None
 
     @property
     def mode(self) -> Mode:

@@ -1,0 +1,138 @@
+import asyncio
+import itertools
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, TypeVar, get_args
+
+import typer
+
+from toolsift.catalogue.drafts import DraftedCatalogue
+from toolsift.catalogue.edits import load_edits
+from toolsift.cli import options
+from toolsift.cli.live_text import print_report
+from toolsift.cli.options import option
+from toolsift.cli.output import print_json, warn, warn_of
+from toolsift.errors import ToolsiftError
+from toolsift.live.batch import run_batch
+from toolsift.live.endpoints import DEFAULT_PRESET, PRESETS, Endpoint, endpoint_for, key_for
+from toolsift.live.outcome import passed
+from toolsift.live.plan import CONCURRENCY, MAX_ITERATIONS, MAX_TOKENS, Plan
+from toolsift.live.resuming import name_of
+from toolsift.live.shipped import shipped
+from toolsift.live.transcript import Mode, Transcript, Version
+from toolsift.project.work import Work, chosen_profile
+from toolsift.suite.files import load_suite
+from toolsift.wording import joined, plural, quoted, roughly
+
+T = TypeVar("T", bound=str)
+_INTERRUPTED = 130
+
+Out = Annotated[Path, option("--out", "DIR", "The folder for transcripts. A run that was cut short there resumes.")]
+BaseUrl = Annotated[str | None, option("--base-url", "URL", "An OpenAI-compatible endpoint, in place of a preset.")]
+ModelName = Annotated[str | None, option("--model", "NAME", "The model. The default is the preset's.")]
+Preset = Annotated[str | None, option("--preset", "ID", f"{joined(PRESETS, 'or')}. The default is the first.")]
+KeyName = Annotated[
+    str | None, option("--key-name", "NAME", "The key to send, by its name in the environment, .env or the keyring.")
+]
+Host = Annotated[
+    str | None,
+    option("--profile", "ID", "The host that serves searches (hermes), or that ranks the prompt (verb-gate)."),
+]
+Modes = Annotated[
+    list[str] | None, option("--mode", "MODE", "enabled, disabled or ranked. The default is the first two.")
+]
+Versions = Annotated[list[str] | None, option("--version", "VERSION", "drafts, the default, or original.")]
+Repeats = Annotated[int, option("--repeats", "N", "How often to run each: 1.", min=1)]
+Iterations = Annotated[int, option("--max-iterations", "N", f"The cap on a run's turns: {MAX_ITERATIONS}.", min=1)]
+Tokens = Annotated[int, option("--max-tokens", "N", f"The cap on a run's tokens: {MAX_TOKENS:,}.", min=1)]
+Concurrency = Annotated[int, option("--concurrency", "N", f"How many run at once: {CONCURRENCY}.", min=1)]
+
+
+def command(
+    sources: options.Sources,
+    out: Out,
+    suite: options.SuiteFile = None,
+    base_url: BaseUrl = None,
+    model: ModelName = None,
+    preset: Preset = None,
+    key_name: KeyName = None,
+    profile: Host = None,
+    mode: Modes = None,
+    version: Versions = None,
+    repeats: Repeats = 1,
+    max_iterations: Iterations = MAX_ITERATIONS,
+    max_tokens: Tokens = MAX_TOKENS,
+    concurrency: Concurrency = CONCURRENCY,
+    as_json: options.AsJson = False,
+) -> None:
+    """Try a suite on a model, or with no SOURCE the five scenarios that ship. The exit status is 1 if a run fails."""
+    endpoint = _endpoint(preset, base_url, model, key_name)
+    modes: list[Mode] = _among("--mode", mode or ("enabled", "disabled"), get_args(Mode))
+    versions: list[Version] = _among("--version", version or ("drafts",), get_args(Version))
+    # Before the wait for any servers.
+    key_for(endpoint)
+    work = _work(sources, suite, profile)
+    warn_of(work.catalogue.base.problems)
+    plan = Plan(work.catalogue, work.cases, out, endpoint, modes, versions, repeats=repeats)
+    plan = replace(plan, max_iterations=max_iterations, max_tokens=max_tokens, concurrency=concurrency)
+    if work.profile.expects == "keywords" or (profile and "ranked" not in modes):
+        plan = replace(plan, search_profile=work.profile)
+    if work.profile.expects == "prompt" or (profile and "enabled" not in modes):
+        plan = replace(plan, ranking_profile=work.profile)
+    plan.check()
+    transcripts = _run(plan)
+    passes = sum(map(passed, transcripts))
+    if as_json:
+        runs = [{**each.model_dump(mode="json"), "mode": each.mode, "passed": passed(each)} for each in transcripts]
+        print_json({"total": len(runs), "passed": passes, "runs": runs})
+    else:
+        print_report(transcripts)
+    if passes < len(transcripts):
+        raise typer.Exit(1)
+
+
+def _endpoint(preset: str | None, base_url: str | None, model: str | None, key_name: str | None) -> Endpoint:
+    (preset,) = _among("--preset", [preset or DEFAULT_PRESET], list(PRESETS))
+    if base_url is None:
+        return endpoint_for(PRESETS[preset].base_url, model, key_name)
+    # The preset's model may follow it to another URL. Its key may not.
+    return endpoint_for(base_url, model or (None if preset == DEFAULT_PRESET else PRESETS[preset].model), key_name)
+
+
+def _among(flag: str, given: Sequence[str], choices: Sequence[T]) -> list[T]:
+    for each in given:
+        if each not in choices:
+            raise ToolsiftError(f"{flag} takes {joined(choices, 'or')}, not {quoted(each)}.")
+    return [choice for choice in choices if choice in given]
+
+
+def _work(sources: options.Sources, suite: Path | None, profile: str | None) -> Work:
+    if sources.sources or sources.stdio:
+        work = sources.work(suite, profile)
+    else:
+        base, cases = shipped()
+        catalogue = DraftedCatalogue(base)
+        if sources.edits:
+            catalogue = DraftedCatalogue(base, load_edits(sources.edits, catalogue))
+        work = Work(catalogue, tuple(load_suite(suite) if suite else cases), chosen_profile(profile, None))
+    if not work.cases:
+        raise ToolsiftError(f"{suite} has no cases." if suite else "There are no cases. Give --suite FILE.")
+    return work
+
+
+def _run(plan: Plan) -> list[Transcript]:
+    endpoint, count = plan.endpoint, itertools.count(1)
+    key = f"with {endpoint.key_name}" if endpoint.key_name else "with no key"
+    warn(f"{endpoint.model} at {endpoint.base_url}, {key}")
+    warn(f"{plural(plan.size, 'run')}, about {roughly(plan.estimated_tokens)} tokens in all")
+
+    def finished(transcript: Transcript) -> None:
+        verdict = "pass" if passed(transcript) else "FAIL"
+        warn(f"[{next(count)}/{plan.size}] {verdict}  {name_of(transcript)}  {transcript.error or ''}".rstrip())
+
+    try:
+        return asyncio.run(run_batch(plan, finished=finished))
+    except KeyboardInterrupt:
+        warn(f"Stopped. What finished is in {plan.folder}, and the same command resumes.")
+        raise typer.Exit(_INTERRUPTED) from None
