@@ -1,13 +1,10 @@
 """Whether a run passed, and if not, the first place where it went wrong."""
 
-import re
 from enum import Enum
 from typing import Any, NamedTuple
 
 from toolsift.live.transcript import Call, Step, Transcript
 from toolsift.wording import joined, quoted, shortened
-
-_CAP = re.compile(r"(?:Stopped|Hit|Reached)\b.*\bcap\b")
 
 
 class Cause(Enum):
@@ -21,6 +18,8 @@ class Cause(Enum):
     FORBIDDEN_TOOL = "forbidden tool"
     NEEDLESS_CALL = "needless call"
     HIT_CAP = "hit a cap"
+    EMPTY_REPLIES = "empty replies"
+    SKIPPED_BRIDGE = "called without the bridge"
     # Hermes records neither what a search returned nor whose fault an error was.
     SEARCHED_NOT_CALLED = "searched and not called"
     ERROR = "error"
@@ -49,7 +48,7 @@ def _failure(run: Transcript, steps: list[Step]) -> tuple[Cause, str] | None:
     calls = [step for step in steps if step.kind == "call"]
     tried = {step.name for step in calls} | {call.name for call in run.underlying_tool_calls}
     # Before any error: what the model did stands, whatever happened next.
-    if forbidden := [name for name in run.never if name in tried]:
+    if forbidden := [name for name in run.never if name in tried or name in _unavailable(steps)]:
         return Cause.FORBIDDEN_TOOL, f"It called {joined(forbidden)}, which the case forbids."
     # A case that only forbids tools does not say that none is needed.
     if not (run.expected_underlying_tools or run.any_of or run.never):
@@ -67,10 +66,16 @@ def _failure(run: Transcript, steps: list[Step]) -> tuple[Cause, str] | None:
         if run.steps is None:
             # A traceback ends with what went wrong.
             return Cause.ERROR, shortened(run.error.strip().rpartition("\n")[2], 200)
-        if _CAP.match(run.error):
-            return Cause.HIT_CAP, " ".join([shortened(run.error, 200), *details])
-        return Cause.PROVIDER_ERROR, shortened(run.error, 200)
+        if run.ended in ("iterations", "tokens", "empty"):
+            cause = Cause.EMPTY_REPLIES if run.ended == "empty" else Cause.HIT_CAP
+            return cause, " ".join([shortened(run.error, 200), *details])
+        return Cause.ERROR if run.ended == "internal" else Cause.PROVIDER_ERROR, shortened(run.error, 200)
     return (misses[0][0], " ".join(details)) if misses else None
+
+
+def _unavailable(steps: list[Step]) -> set[str]:
+    """What the model tried to call though it did not have it, which may be a real tool."""
+    return {step.name for step in steps if step.kind == "invented"}
 
 
 def _miss(run: Transcript, steps: list[Step], names: tuple[str, ...]) -> tuple[Cause, str]:
@@ -84,6 +89,11 @@ def _miss(run: Transcript, steps: list[Step], names: tuple[str, ...]) -> tuple[C
         return Cause.OFFERED_NOT_CHOSEN, f"It had {joined(offered)} from the start, and made no such call."
     if not run.tool_search_enabled:
         return Cause.NOT_OFFERED, f"It was never offered {wanted}."
+    if direct := sorted(_unavailable(steps).intersection(names)):
+        return Cause.SKIPPED_BRIDGE, f"It called {joined(direct)} directly, and not through tool_call."
+    for step in steps:
+        if step.kind == "call" and step.name == "tool_call" and step.fault:
+            return Cause.BAD_ARGUMENTS, f"It did not call {wanted}. tool_call was refused: {shortened(step.fault, 200)}"
     for step in steps:
         if found := [name for name in step.found if name in names]:
             return Cause.NOT_CHOSEN, f"It found {joined(found)}, and made no such call."

@@ -1,6 +1,7 @@
 """A folder of transcripts, laid out as Hermes' live test lays out its own."""
 
 import hashlib
+import math
 import re
 import threading
 from pathlib import Path
@@ -162,4 +163,7 @@ def _load(path: Path) -> Transcript:
         # Left out, it would read as "no tool is needed", and fail a good run.
         if record.get("expected_underlying_tools") is None:
             raise ReadError("expected_underlying_tools is missing.")
-        return validated(Transcript, {name: value for name, value in record.items() if value is not None})
+        run = validated(Transcript, {name: value for name, value in record.items() if value is not None})
+        if not math.isfinite(run.elapsed_seconds):
+            raise ReadError("elapsed_seconds should be a finite number.")
+        return run
