@@ -7,7 +7,10 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 
+from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.lint.arguments import example_arguments
+from toolsift.live.batch import Plan
+from toolsift.live.endpoints import endpoint_for
 from toolsift.live.shipped import shipped
 
 
@@ -67,7 +70,7 @@ _CATALOGUE, _CASES = shipped()
 
 
 def well_behaved(request):
-    """Solves the shipped scenarios in every mode, and answers any other prompt in words."""
+    """Solves the shipped scenarios as far as the tools on offer allow, and answers any other prompt in words."""
     expected = next((case.expected for case in _CASES if case.prompt == request.prompt), ())
     moves = []
     for tool in (_CATALOGUE.tools[_CATALOGUE.matching(name)[0]] for name in expected):
@@ -118,3 +121,8 @@ def scripted_model(script=well_behaved):
         finally:
             server.closing.set()
             server.shutdown()
+
+
+def plan_for(server, folder, catalogue=_CATALOGUE, cases=_CASES, key_name=None, **settings):
+    drafted = catalogue if isinstance(catalogue, DraftedCatalogue) else DraftedCatalogue(catalogue)
+    return Plan(drafted, cases, folder, endpoint_for(server.url, "scripted", key_name), **settings)

@@ -8,6 +8,7 @@ from contextlib import AsyncExitStack
 from typing import TYPE_CHECKING, Any, Self
 from urllib.parse import urlsplit
 
+from toolsift import __version__
 from toolsift.keys import Redactor
 from toolsift.live.endpoints import Endpoint, check_url
 from toolsift.live.replies import ProviderError, Reply, complaint_in, is_transient, read_reply
@@ -23,7 +24,8 @@ _LONGEST_WAIT = 60
 # A local model on a CPU can take minutes to read a catalogue.
 _REPLY_SECONDS = 600
 _CONNECT_SECONDS = 10
-_HEADERS = frozenset({"host", "accept", "accept-encoding", "connection", "content-length", "user-agent"})
+_JSON = "application/json"
+_HEADERS = frozenset({"host", "accept-encoding", "connection", "content-length"})
 
 
 class Model:
@@ -125,6 +127,6 @@ class Model:
         """The SDK adds headers from several OPENAI_ variables, whatever the endpoint. Only known ones may leave."""
         for name in set(request.headers) - _HEADERS:
             del request.headers[name]
-        request.headers["Content-Type"] = "application/json"
+        request.headers.update({"Content-Type": _JSON, "Accept": _JSON, "User-Agent": f"toolsift/{__version__}"})
         if self._key:
             request.headers["Authorization"] = f"Bearer {self._key}"

@@ -103,7 +103,7 @@ class Plan:
         asked = case.model_dump(include={"prompt", "expected", "any_of", "never", "core", "results", "top"})
         return Transcript(
             scenario_id=case.id,
-            scenario_description=getattr(case, "description", "") or ", ".join(case.tags),
+            scenario_description=", ".join(case.tags),
             tool_search_enabled=mode == "enabled",
             model=self.endpoint.model,
             prompt=case.prompt,

@@ -12,11 +12,6 @@ from toolsift.live.plan import Plan, Run
 from toolsift.live.replies import ProviderError, Reply, ToolCall
 from toolsift.live.transcript import Ending, Step, Transcript, Usage
 
-# The same in every mode, so that the tools are all that differs.
-SYSTEM_PROMPT = (
-    "You are a helpful assistant. Use tools when the request needs them, and otherwise answer directly. "
-    "Do not ask for confirmation. When you have finished, answer briefly."
-)
 _NUDGE = "Your reply was empty. Continue with the request."
 _MOST_EMPTY_IN_A_ROW = 2
 
@@ -37,10 +32,8 @@ async def run_scenario(plan: Plan, run: Run, model: Model) -> Transcript:
 class _Conversation:
     def __init__(self, plan: Plan, run: Run, model: Model) -> None:
         self._plan, self._run, self._model = plan, run, model
-        self._messages: list[dict[str, Any]] = [
-            {"role": "system", "content": SYSTEM_PROMPT},
-            {"role": "user", "content": run.case.prompt},
-        ]
+        # No system prompt, so that the definitions are all that the model has to go by.
+        self._messages: list[dict[str, Any]] = [{"role": "user", "content": run.case.prompt}]
         self._desk: Desk | None = None
         self._replies: list[Reply] = []
         self._call_ids: set[str] = set()

@@ -125,7 +125,7 @@ def _run(plan: Plan) -> list[Transcript]:
     endpoint, count = plan.endpoint, itertools.count(1)
     key = f"with {endpoint.key_name}" if endpoint.key_name else "with no key"
     warn(f"{endpoint.model} at {endpoint.base_url}, {key}")
-    warn(f"{plural(plan.size, 'run')}, about {roughly(plan.estimated_tokens)} tokens in all")
+    warn(f"{plural(plan.size, 'run')}, {roughly(plan.estimated_tokens)} tokens in all")
 
     def finished(transcript: Transcript) -> None:
         verdict = "pass" if passed(transcript) else "FAIL"

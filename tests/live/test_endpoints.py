@@ -1,0 +1,84 @@
+import asyncio
+import logging
+
+import pytest
+
+from tests.live.scripted import Raw, calls, in_turn, plan_for, says, scripted_model
+from toolsift import keys
+from toolsift.errors import ToolsiftError
+from toolsift.live.batch import run_batch
+from toolsift.live.endpoints import PRESETS, endpoint_for, key_for
+from toolsift.live.model import Model
+
+KEY = "sk-made-up-0123456789"
+
+
+@pytest.fixture(autouse=True)
+def _no_real_keys(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("OPENROUTER_API_KEY", raising=False)
+    monkeypatch.setattr(keys, "stored", lambda _: None)
+
+
+async def ask(server, key=None):
+    async with Model(endpoint_for(server.url), key) as model:
+        return await model.reply([{"role": "user", "content": "Hi"}])
+
+
+def test_a_key_belongs_to_its_presets_url_alone():
+    assert endpoint_for() == next(iter(PRESETS.values()))
+    assert endpoint_for("https://api.openai.com/v1/").key_name == "OPENAI_API_KEY"
+    for url in ("http://openrouter.ai/api/v1", "https://openrouter.ai.example/api/v1"):
+        assert key_for(endpoint_for(url)) is None
+
+
+@pytest.mark.parametrize(
+    "given", [{"base_url": f"http://me:{KEY}@127.0.0.1"}, {"base_url": KEY}, {"base_url": ""}, {"key_name": KEY}]
+)
+def test_a_key_in_the_wrong_place_is_refused_and_not_repeated(given):
+    with pytest.raises(ToolsiftError) as raised:
+        endpoint_for(**given)
+    assert KEY not in str(raised.value)
+
+
+def test_where_a_key_is_found(tmp_path, monkeypatch):
+    with pytest.raises(ToolsiftError, match="OPENROUTER_API_KEY has no value"):
+        key_for(endpoint_for())
+    monkeypatch.setattr(keys, "stored", lambda _: "keyring")
+    assert key_for(endpoint_for()) == "keyring"
+    (tmp_path / ".env").write_text("OPENROUTER_API_KEY=file\n")
+    assert key_for(endpoint_for()) == "file"
+    monkeypatch.setenv("OPENROUTER_API_KEY", "environment\n")
+    assert key_for(endpoint_for()) == "environment"
+
+
+def test_a_custom_endpoint_gets_nothing_from_the_environment(monkeypatch):
+    for name in ("API_KEY", "ADMIN_KEY", "ORG_ID", "PROJECT_ID"):
+        monkeypatch.setenv(f"OPENAI_{name}", KEY)
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", f"X-Key: {KEY}\nAuthorization: {KEY}\nUser-Agent: {KEY}")
+    with scripted_model() as server, scripted_model() as other:
+        monkeypatch.setenv("OPENAI_BASE_URL", other.url)
+        assert asyncio.run(ask(server)).text == "Done."
+    assert not other.requests
+    assert "authorization" not in server.requests[0].headers
+    assert KEY not in repr(server.requests)
+
+
+def test_a_redirect_is_not_followed():
+    with scripted_model() as other, scripted_model() as server:
+        server.script = in_turn(Raw(307, "", {"Location": f"{other.url}/chat/completions"}))
+        with pytest.raises(ToolsiftError, match="redirects"):
+            asyncio.run(ask(server, KEY))
+    assert not other.requests
+
+
+def test_the_key_is_in_no_file_log_or_error(tmp_path, monkeypatch, caplog):
+    monkeypatch.setenv("MY_KEY", KEY)
+    caplog.set_level(logging.DEBUG)
+    caplog.set_level(logging.DEBUG, "openai")
+    echoes = [calls((KEY, {"a": KEY})), says(KEY), Raw(200, {"error": {"code": 401, "message": KEY}}), Raw(401, KEY)]
+    with scripted_model(in_turn(*echoes)) as server:
+        runs = asyncio.run(run_batch(plan_for(server, tmp_path, key_name="MY_KEY", concurrency=1)))
+    assert server.requests[0].headers["authorization"] == f"Bearer {KEY}"
+    assert "401: ***" in runs[-1].error
+    assert KEY not in "".join([repr(runs), caplog.text, *(path.read_text() for path in tmp_path.glob("*.json"))])
