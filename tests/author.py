@@ -75,8 +75,9 @@ class Author:
 
     def follow(self, pane, text):
         """Click a link in a pane of text."""
-        QApplication.processEvents()
+        QTest.qWait(1)
         cursor = pane.document().find(text)
+        assert not cursor.isNull(), pane.toPlainText()
         cursor.setPosition(cursor.selectionStart() + 1)
         pane.setTextCursor(cursor)
         QTest.mouseClick(pane.viewport(), LEFT, pos=pane.cursorRect(cursor).center())

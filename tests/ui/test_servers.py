@@ -1,3 +1,4 @@
+import signal
 import sys
 
 import psutil
@@ -99,3 +100,13 @@ def test_a_command_that_was_never_agreed_to_is_asked_about(open_window):
     assert sys.executable in author.question().text()
     author.answer("Cancel")
     assert not author.window.shell.tasks.subjects
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+def test_a_terminated_window_takes_its_server_along(qtbot):
+    window = psutil.Popen([sys.executable, "-m", "toolsift", "--stdio", str(local_server("hang"))])
+    qtbot.waitUntil(lambda: bool(window.children()), timeout=SLOW)
+    servers = window.children(recursive=True)
+    window.terminate()
+    assert window.wait(SLOW / 1000) == 128 + signal.SIGTERM
+    assert not any(server.is_running() for server in servers)

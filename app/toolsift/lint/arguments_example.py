@@ -81,7 +81,8 @@ class _Maker:
     def _merged(self, schema: Schema) -> dict[str, Any]:
         """The schema, with what it refers to and its `allOf` folded in."""
         merged: dict[str, Any] = {}
-        waiting, seen = [schema], set()
+        waiting = [schema]
+        seen: set[object] = set()
         for part in waiting:
             if not isinstance(part, dict) or id(part) in seen or len(seen) > 100:
                 continue

@@ -1,8 +1,11 @@
 """Why a tool has its score."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
+
+from toolsift.ranking.arrays import Floats
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +18,16 @@ class Explanation:
     children: tuple["Explanation", ...] = ()
     # Which of the selection's series this part belongs to. A series has one colour in every view.
     series: int | None = None
+
+
+class Evidence(NamedTuple):
+    """A component of the score that comes from something other than a matched word."""
+
+    label: str
+    # Already added to the scores.
+    values: Floats
+    # The factors whose product is one tool's value.
+    factors: Callable[[int], list[Explanation]]
 
 
 class Component(NamedTuple):

@@ -64,6 +64,15 @@ class NameRules(Model):
     substring_score: float = Field(default=0, ge=0)
 
 
+class MeaningRules(Model):
+    """Embeddings of the prompt and of each tool, compared by their cosine."""
+
+    # A name on Hugging Face, or a folder.
+    model: str = Field(min_length=1)
+    # What the words count for beside the cosine, with the best tool's word score scaled to 1.
+    words: float = Field(default=0, ge=0, le=100)
+
+
 class VerbRules(Model):
     gate: bool = True
     list_accepts_read: bool = True
@@ -98,6 +107,7 @@ class Profile(Model):
     query: QueryRules = Field(default_factory=QueryRules)
     scorer: ScorerRules = Field(default_factory=ScorerRules)
     names: NameRules = Field(default_factory=NameRules)
+    meaning: MeaningRules | None = None
     verbs: VerbRules | None = None
     admission: AdmissionRules = Field(default_factory=AdmissionRules)
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from toolsift.ranking.admission import Admission
 from toolsift.ranking.arrays import Codes, Floats, Ints, Mask
-from toolsift.ranking.explanation import Component, Explanation, Mark
+from toolsift.ranking.explanation import Component, Evidence, Explanation, Mark, product
 from toolsift.ranking.fields import reads
 from toolsift.ranking.naming import Named
 from toolsift.ranking.ordering import best, ordered
@@ -52,6 +52,11 @@ class Scoring:
     # Tools that come before all others that score.
     first: Mask | None = None
     named: Named | None = None
+    evidence: list[Evidence] = dataclasses.field(default_factory=list)
+
+    def add(self, evidence: Evidence) -> None:
+        self.evidence.append(evidence)
+        self.scores += evidence.values
 
 
 class Selection:
@@ -66,6 +71,7 @@ class Selection:
         self.intents = scoring.intents
         self.fit = scoring.fit
         self._named = scoring.named
+        self.evidence = scoring.evidence
         self._places = places
         self._admissions = admissions
         if self.catalogue.removed:
@@ -147,7 +153,12 @@ class Selection:
     @cached_property
     def series(self) -> list[str]:
         by_name = [self._named.label] if self._named and self._named.slots else []
-        return self.scorer.series(self.query) + by_name + (["verb"] if self.fit else [])
+        return (
+            self.scorer.series(self.query)
+            + [each.label for each in self.evidence]
+            + by_name
+            + (["verb"] if self.fit else [])
+        )
 
     @property
     def verb_series(self) -> int:
@@ -164,6 +175,9 @@ class Selection:
             part = Explanation(named.label, named.score, series=self.series.index(named.label))
             return Explanation("score", named.score, "sum", (part,))
         parts = self.scorer.explain(self.query, slot)
+        for series, each in enumerate(self.evidence, len(self.scorer.series(self.query))):
+            if each.values[slot]:
+                parts.append(product(each.label, each.factors(slot), series))
         if self.fit:
             bonus = Explanation(self.fit.label(slot), float(self.fit.bonus[slot]))
             parts.append(Explanation("verb", bonus.value, "sum", (bonus,), self.verb_series))

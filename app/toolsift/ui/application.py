@@ -1,14 +1,17 @@
 """Starts Qt, or joins the application that is already running, and shows the window."""
 
-import signal
-import threading
+import gc
 
 from PySide6.QtWidgets import QApplication
 
 from toolsift import __version__
 from toolsift.launch import Launch
 from toolsift.ui.settings import Settings
+from toolsift.ui.signals import on_stop_signal
 from toolsift.ui.window import MainWindow
+
+# A catalogue is millions of objects and no cycles. Walking them as often as Python would stalls typing.
+_COLLECTOR_THRESHOLDS = (20_000, 20, 100)
 
 
 def application() -> QApplication:
@@ -22,10 +25,16 @@ def application() -> QApplication:
 
 
 def open_window(launch: Launch) -> int:
+    gc.set_threshold(*_COLLECTOR_THRESHOLDS)
     app = application()
     window = MainWindow(launch, Settings.of_user())
     window.show()
-    if threading.current_thread() is threading.main_thread():
-        # Python's own handler cannot run while Qt waits, so Ctrl+C in the terminal would do nothing.
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-    return app.exec()
+
+    def stop(number: int) -> None:
+        # Nobody is there to be asked, so unsaved work is left for the next launch to recover.
+        window.projects.keep_copy()
+        window.shell.tasks.shut_down()
+        app.exit(128 + number)
+
+    with on_stop_signal(stop):
+        return app.exec()

@@ -15,6 +15,7 @@ from toolsift.ui.explorer.prompt_bar import PromptBar
 from toolsift.ui.explorer.view import Explorer
 from toolsift.ui.findings.view import FindingsView
 from toolsift.ui.hosts import OwnProfiles
+from toolsift.ui.live.view import LiveView
 from toolsift.ui.menus import edit, file, suite, view
 from toolsift.ui.menus.entries import MenuFiller, pop_up
 from toolsift.ui.project.projects import Projects
@@ -59,7 +60,8 @@ class MainWindow(QMainWindow):
         self.compare = CompareView(self.session)
         self.suite = SuiteView(self.shell, self.runs, self.cases, self.go_to)
         self.findings = FindingsView(self.session, self.go_to)
-        self.views: list[View] = [self.explorer, self.compare, self.suite, self.findings]
+        self.live = LiveView(self.shell, self.cases, self.sources.opening, self.show_explorer)
+        self.views: list[View] = [self.explorer, self.compare, self.suite, self.findings, self.live]
         self._pages = QStackedWidget()
         self.sidebar = Sidebar(self.shell, self.sources, self.ship)
         self._lay_out()
@@ -97,6 +99,7 @@ class MainWindow(QMainWindow):
         self.sources.opening.project_found.connect(self.projects.open)
         self.explorer.detail.findings_wanted.connect(self._show_findings_of)
         self.appearance.changed.connect(self.session.linting.finished)
+        self.appearance.changed.connect(self.live.invalidate)
         self.compare.explain.connect(self.show_explorer)
         self.saving.saved.connect(self._show_title)
         self.prompt_bar.prompt.finished.connect(self._leave_prompt)

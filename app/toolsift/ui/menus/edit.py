@@ -3,7 +3,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from toolsift.jsontext import pretty
-from toolsift.ui.menus.entries import Command, Entry, Keys
+from toolsift.ui.menus.entries import Command, Entry, Keys, Submenu
 from toolsift.ui.widgets.copying import copy_text
 
 if TYPE_CHECKING:
@@ -15,12 +15,25 @@ def entries(window: "MainWindow") -> list[Entry]:
     undo, redo = history.createUndoAction(window, "&Undo"), history.createRedoAction(window, "&Redo")
     undo.setShortcuts(Keys.Undo)
     redo.setShortcuts(Keys.Redo)
+
+    def ask(*, for_prompts: bool) -> None:
+        from toolsift.ui.live.assist_dialog import AssistDialog
+
+        AssistDialog(window.shell, window.cases, window.session.current_slot or 0, for_prompts=for_prompts).open()
+
+    def asking() -> list[Entry]:
+        return [
+            Command("For &Prompts…", partial(ask, for_prompts=True), enabled=drafting.has_tool),
+            Command("For a &Description…", partial(ask, for_prompts=False), enabled=drafting.has_tool),
+        ]
+
     return [
         undo,
         redo,
         None,
         *tool_entries(window),
         None,
+        Submenu("Ask the Mode&l", asking),
         Command("&New Tool", drafting.add, "Ctrl+T", drafting.has_source),
         Command("Revert &All Drafts", drafting.revert_all, enabled=drafting.has_drafts),
     ]

@@ -8,6 +8,11 @@ if TYPE_CHECKING:
 
 def entries(window: "MainWindow") -> list[Entry]:
     cases = window.cases
+
+    def run_live() -> None:
+        window.show_view(window.live)
+        window.live.set_up()
+
     return [
         Command("&Pin Prompt as a Case", cases.pin, "Ctrl+P", cases.can_pin),
         Command("&New Case…", window.suite.cases.new),
@@ -15,4 +20,6 @@ def entries(window: "MainWindow") -> list[Entry]:
         None,
         Command("&Import Cases…", cases.choose_file),
         Command("&Export Cases…", cases.export, enabled=lambda: bool(cases.cases)),
+        None,
+        Command("&Run on a Model…", run_live),
     ]

@@ -39,12 +39,15 @@ class Dialog(QDialog):
     def submit(self) -> None:
         """Do what the dialog is for."""
 
+    def fail(self, error: ToolsiftError) -> None:
+        self.error.setText(showable(str(error)))
+        self.error.show()
+
     def _try(self) -> None:
         try:
             self.submit()
         except ToolsiftError as error:
-            self.error.setText(showable(str(error)))
-            self.error.show()
+            self.fail(error)
         else:
             self.accept()
 

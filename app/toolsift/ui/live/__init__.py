@@ -1,0 +1,1 @@
+"""Runs on a real model, and their transcripts."""

@@ -1,0 +1,97 @@
+"""Asks a model for prompts or for a new description. Nothing is taken until the author says so."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from PySide6.QtCore import Qt
+
+from toolsift.catalogue.drafts import Draft
+from toolsift.errors import ToolsiftError
+from toolsift.live.assist import paraphrases, rewritten
+from toolsift.live.endpoints import Endpoint, key_for
+from toolsift.live.model import Model
+from toolsift.ranking.ranker import Ranker
+from toolsift.suite.case import Case, unused_id
+from toolsift.suite.evaluation import evaluate, moved
+from toolsift.ui.findings.dialogs import Ticks
+from toolsift.ui.live.endpoint_form import EndpointForm
+from toolsift.ui.shell import Shell
+from toolsift.ui.sources.changes_text import pair_markup
+from toolsift.ui.suite.commands import SuiteCommands, reference_to
+from toolsift.ui.suite.impact import impact_markup
+from toolsift.ui.tasks import in_thread
+from toolsift.ui.widgets.dialogs import Dialog
+from toolsift.ui.widgets.layouts import card, column, row
+from toolsift.ui.widgets.plain import button, label, named, showable
+from toolsift.ui.widgets.rich_pane import RichPane, muted, paragraph
+
+MODEL_WRITTEN = "model-written"
+
+
+class AssistDialog(Dialog):
+    def __init__(self, shell: Shell, cases: SuiteCommands, slot: int, *, for_prompts: bool) -> None:
+        title, action = ("Ask for Prompts", "Keep as Cases") if for_prompts else ("Ask for a Description", "Draft It")
+        super().__init__(shell.window, title, action)
+        self._shell, self._cases, self._for_prompts = shell, cases, for_prompts
+        self._draft: Draft = shell.session.catalogue.draft(slot)
+        self._proposed = self._draft
+        self._reference = reference_to(shell.session.catalogue, slot)
+        self.endpoint = EndpointForm(shell.settings)
+        self.ask = button("Ask", self._ask)
+        self.prompts, self.answer = named(Ticks(), "Prompts"), RichPane("The model’s description")
+        note = label(showable(f"The definition of {self._draft.tool.name} goes to that endpoint."), "muted", wrap=True)
+        result = card(column(self.prompts if for_prompts else self.answer, margin=8))
+        self.hold(self.endpoint, row((note, 1), self.ask), (result, 1), width=680, height=500)
+        self.action.setEnabled(False)
+        self.finished.connect(self._stop)
+
+    def _stop(self) -> None:
+        self._shell.tasks.cancel(AssistDialog)
+
+    def _ask(self) -> None:
+        self.error.hide()
+        try:
+            endpoint = self.endpoint.endpoint()
+        except ToolsiftError as error:
+            self.fail(error)
+            return
+        self.endpoint.remember()
+        self._shell.tasks.start(AssistDialog, "Asking the model", self._wait_for(endpoint), self.fail)
+
+    async def _wait_for(self, endpoint: Endpoint) -> None:
+        async with Model(endpoint, await in_thread(key_for, endpoint)) as model:
+            if self._for_prompts:
+                self._show_prompts(await paraphrases(model, self._draft.tool))
+            else:
+                wanted = [case.prompt for case in self._cases.cases if self._reference in case.expected]
+                self._show_description(await rewritten(model, self._draft.tool, wanted[:8]))
+        self.action.setEnabled(True)
+
+    def _show_prompts(self, prompts: Sequence[str]) -> None:
+        self.prompts.clear()
+        for prompt in prompts:
+            self.prompts.add(prompt, showable(prompt), prompt, ticked=True)
+
+    def _show_description(self, text: str) -> None:
+        session, cases = self._shell.session, self._cases.cases
+        self._proposed = replace(self._draft, tool=replace(self._draft.tool, description=text))
+        ranker = Ranker(session.catalogue.with_draft(self._proposed), session.profile)
+        impact = (
+            impact_markup(*moved(evaluate(session.ranker, cases), evaluate(ranker, cases)))
+            if cases
+            else muted("none yet")
+        )
+        summary = paragraph(muted("Cases: ") + impact + muted(". Check that it is still true of the tool."))
+        self.answer.show_markup(
+            summary + pair_markup(replace(self._draft.tool, name="Now"), replace(self._proposed.tool, name="Proposed"))
+        )
+
+    def submit(self) -> None:
+        if not self._for_prompts:
+            self._shell.session.draft("Take the Model’s Description", self._proposed)
+            return
+        name = unused_id(self._cases.cases)
+        prompts = self.prompts.keys(Qt.CheckState.Checked)
+        self._cases.add(
+            [Case(id=name, prompt=each, expected=(self._reference,), tags=(MODEL_WRITTEN,)) for each in prompts]
+        )

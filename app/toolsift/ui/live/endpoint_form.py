@@ -1,0 +1,63 @@
+"""Which model to ask, and where. The choice is remembered, and the key never is."""
+
+import re
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from toolsift.catalogue.address import RemoteServer
+from toolsift.errors import ToolsiftError
+from toolsift.live.endpoints import PRESETS, Endpoint, endpoint_for
+from toolsift.ui.settings import Settings
+from toolsift.ui.sources.server_dialog import KeyDialog
+from toolsift.ui.widgets.choice import Choice
+from toolsift.ui.widgets.dialogs import form
+from toolsift.ui.widgets.layouts import panel, row
+from toolsift.ui.widgets.plain import button, named
+
+_CUSTOM = "custom"
+
+
+class EndpointForm(QWidget):
+    changed = Signal()
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__()
+        self._settings = settings
+        self.preset = Choice("Provider")
+        self.url, self.model = QLineEdit(placeholderText="http://localhost:8080/v1"), QLineEdit()
+        self.key_name = named(QLineEdit(placeholderText="None. Or the name of a variable that holds it"), "Key’s name")
+        key = panel(row((self.key_name, 1), button("Store…", self._store_key, "Put the key in the system keyring")))
+        self.setLayout(form(("Provider", self.preset), ("Endpoint", self.url), ("Model", self.model), ("Key", key)))
+        self._fields = (self.url, self.model, self.key_name)
+        preset, *texts = settings.texts("model") or [next(iter(PRESETS))]
+        self.preset.offer({name: each.title for name, each in PRESETS.items()} | {_CUSTOM: "Another endpoint"}, preset)
+        self._fill()
+        for field, text in zip(self._fields, texts, strict=False):
+            field.setText(text)
+        self.preset.currentIndexChanged.connect(self._fill)
+        # A key belongs to its endpoint, so it does not follow an edit of the address.
+        self.url.textEdited.connect(self.key_name.clear)
+        self.url.textChanged.connect(self.changed)
+
+    def _fill(self) -> None:
+        preset = PRESETS.get(self.preset.chosen)
+        for field, text in zip(
+            self._fields, (preset.base_url, preset.model, preset.key_name) if preset else ("", "", ""), strict=True
+        ):
+            field.setText(text)
+
+    def _store_key(self) -> None:
+        KeyDialog(self, self.key_name.text()).open()
+
+    def endpoint(self) -> Endpoint:
+        url, model, key_name = (field.text().strip() for field in self._fields)
+        if not url:
+            raise ToolsiftError("Give the endpoint’s address.")
+        if key_name and not re.fullmatch(r"[A-Z_][A-Z0-9_]*", key_name):
+            raise ToolsiftError("Key takes the name of a variable, such as MY_API_KEY, and not the key itself.")
+        return endpoint_for(url, model or None, key_name or None)
+
+    def remember(self) -> None:
+        url, model, key_name = (field.text().strip() for field in self._fields)
+        self._settings.keep("model", [self.preset.chosen, str(RemoteServer(url)), model, key_name])

@@ -1,0 +1,117 @@
+"""Sets up a batch, and says what it will cost before anything is sent."""
+
+from collections.abc import Callable
+from datetime import datetime
+from pathlib import Path
+
+from platformdirs import user_data_path
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QSpinBox
+
+from toolsift.catalogue.drafts import DraftedCatalogue
+from toolsift.errors import ToolsiftError
+from toolsift.live.batch import Plan
+from toolsift.live.endpoints import key_for
+from toolsift.live.shipped import shipped
+from toolsift.live.transcript import MODE_TITLES, Version
+from toolsift.ui.live.endpoint_form import EndpointForm
+from toolsift.ui.shell import Shell
+from toolsift.ui.widgets.choice import Choice
+from toolsift.ui.widgets.dialogs import Dialog, form
+from toolsift.ui.widgets.layouts import panel, row
+from toolsift.ui.widgets.plain import label, named
+from toolsift.wording import plural, roughly
+
+_VERSIONS: dict[tuple[Version, ...], str] = {
+    ("drafts",): "With drafts",
+    ("original",): "Original",
+    ("original", "drafts"): "Original, and with drafts",
+}
+
+
+class RunDialog(Dialog):
+    def __init__(self, shell: Shell, start: Callable[[Plan], None]) -> None:
+        super().__init__(shell.window, "Run on a Model", "Run")
+        self._session, self._start = shell.session, start
+        session, cases = shell.session, shell.session.workspace.cases
+        self.endpoint = EndpointForm(shell.settings)
+        self.cases, self.versions = Choice("Cases"), Choice("Which text")
+        tags = sorted({tag for case in cases for tag in case.tags})
+        own = {"": f"The suite’s {plural(len(cases), 'case')}", **{tag: f"Those tagged {tag}" for tag in tags}}
+        self.cases.offer((own if cases else {}) | {0: "The five sample scenarios, on their own tools"})
+        self.versions.offer(_VERSIONS)
+        self.modes = {mode: QCheckBox(title) for mode, title in MODE_TITLES.items()}
+        for mode, box in self.modes.items():
+            box.setChecked(mode != "ranked")
+        self.search_host, self.ranking_host = Choice("Host that answers searches"), Choice("Host that ranks first")
+        for choice, usual, kind in (
+            (self.search_host, "hermes", "keywords"),
+            (self.ranking_host, "verb-gate", "prompt"),
+        ):
+            choice.offer(
+                {name: name for name in session.hosts}, session.host_name if session.host.expects == kind else usual
+            )
+        self.repeats = named(QSpinBox(minimum=1, maximum=100, suffix="× each"), "Repeats")
+        self.turns = named(QSpinBox(minimum=1, maximum=100, value=15, suffix=" turns at most"), "Most turns")
+        self.tokens = named(QSpinBox(minimum=1, maximum=10_000, value=500, suffix="k tokens a run"), "Most tokens")
+        self.at_once = named(QSpinBox(minimum=1, maximum=32, value=4, suffix=" at once"), "Runs at once")
+        self.folder = QLineEdit(str(user_data_path("toolsift") / "runs" / f"{datetime.now():%Y-%m-%d-%H%M%S}"))
+        self.folder.setToolTip("Name the folder of an interrupted run to resume it")
+        self.estimate = label(role="title", wrap=True)
+        on, off, ranked = self.modes.values()
+        options = form(
+            ("Cases", panel(row((self.cases, 3), (self.versions, 2)))),
+            ("Modes", panel(row(on, self.search_host, None, off, None, ranked, self.ranking_host))),
+            ("Limits", panel(row(self.repeats, self.turns, self.tokens, self.at_once))),
+            ("Save in", self.folder),
+        )
+        note = label(
+            "The prompts and the tools’ definitions go to that endpoint. No real tool is called.", "muted", wrap=True
+        )
+        self.hold(self.endpoint, options, self.estimate, note, width=700)
+        changes = [self.cases.currentIndexChanged, self.versions.currentIndexChanged, self.repeats.valueChanged]
+        for signal in (*changes, self.endpoint.changed, *(box.toggled for box in self.modes.values())):
+            signal.connect(self._show_estimate)
+        self._show_estimate()
+
+    def _plan(self) -> Plan:
+        session, tag = self._session, self.cases.chosen
+        if tag == 0:
+            base, cases = shipped()
+            catalogue = DraftedCatalogue(base)
+        else:
+            catalogue, cases = (
+                session.catalogue,
+                [case for case in session.workspace.cases if not tag or tag in case.tags],
+            )
+        modes = tuple(mode for mode, box in self.modes.items() if box.isChecked())
+        if not (modes and self.folder.text().strip()):
+            raise ToolsiftError("Tick a mode, and name a folder.")
+        return Plan(
+            catalogue,
+            cases,
+            Path(self.folder.text().strip()),
+            self.endpoint.endpoint(),
+            modes=modes,
+            versions=self.versions.chosen,
+            search_profile=session.hosts[self.search_host.chosen],
+            ranking_profile=session.hosts[self.ranking_host.chosen],
+            repeats=self.repeats.value(),
+            max_iterations=self.turns.value(),
+            max_tokens=self.tokens.value() * 1000,
+            concurrency=self.at_once.value(),
+        )
+
+    def _show_estimate(self) -> None:
+        try:
+            plan = self._plan()
+            self.estimate.setText(
+                f"{plural(plan.size, 'run')}, and {roughly(plan.estimated_tokens)} tokens by our estimate."
+            )
+        except ToolsiftError as error:
+            self.estimate.setText(str(error))
+
+    def submit(self) -> None:
+        plan = self._plan()
+        key_for(plan.endpoint)  # Explains a missing key while the dialog is still there to mend it in.
+        self.endpoint.remember()
+        self._start(plan)
