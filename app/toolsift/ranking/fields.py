@@ -35,6 +35,24 @@ def _source_label(tool: Tool, _: Context) -> str:
     return "" if tool.source in words else tool.source
 
 
+def _enum_values(tool: Tool, _: Context) -> str:
+    """The words that the inputs accept, also in lists, unions and nested objects."""
+    values: list[str] = []
+    schemas: list[object] = [tool.input_schema]
+    # The list grows as it is read, so no depth of nesting overflows the stack.
+    for schema in schemas:
+        if not isinstance(schema, dict):
+            continue
+        for key, held in schema.items():
+            if key == "enum" and isinstance(held, list):
+                values += [value for value in held if isinstance(value, str)]
+            elif key in ("properties", "$defs") and isinstance(held, dict):
+                schemas += held.values()
+            elif key in ("items", "anyOf", "oneOf", "allOf"):
+                schemas += held if isinstance(held, list) else [held]
+    return " ".join(dict.fromkeys(values))
+
+
 FIELDS: dict[FieldName, Field] = {
     "name": Field("name", lambda tool, _: tool.name),
     "registered_name": Field("registered name", lambda tool, context: registered_name(tool, context.registered_name)),
@@ -46,6 +64,7 @@ FIELDS: dict[FieldName, Field] = {
     "instructions": Field("server instructions", lambda _, context: context.instructions),
     "parameter_names": Field("input names", lambda tool, _: " ".join(tool.parameters)),
     "parameter_descriptions": Field("input descriptions", lambda tool, _: " ".join(tool.parameters.values())),
+    "enum_values": Field("input choices", _enum_values),
 }
 _AUTHORS_CARE_ABOUT: tuple[FieldName, ...] = ("title", "description", "parameter_names", "parameter_descriptions")
 

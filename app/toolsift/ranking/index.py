@@ -17,6 +17,7 @@ from toolsift.ranking.profile import FieldName, Profile
 
 # From each term of one tool to its count in each field.
 Document = dict[str, list[int]]
+_NO_SHARES: tuple[Ints, Floats] = (np.zeros(0, np.intp), np.zeros(0))
 
 
 class Weighting(NamedTuple):
@@ -48,6 +49,7 @@ class Index:
         self._documents: WeakKeyDictionary[Tool, Document] = base.derived(("documents", recipe), WeakKeyDictionary)
         self._weights, self._lengths = self._base_weights(base.derived(("weights", recipe), dict))
         self._patched: dict[str, tuple[Ints, Floats]] = {}
+        self._name_shares: dict[str, tuple[Ints, Floats]] = {}
         self._drafted = {
             slot: {} if draft.removed else self.document(draft.tool) for slot, draft in catalogue.changes.items()
         }
@@ -101,6 +103,23 @@ class Index:
             weights = np.append(weights, self._weighting.of(np.array(list(drafted.values()), np.uint32)))
         self._patched[term] = slots, weights
         return slots, weights
+
+    def name_shares(self, term: str) -> tuple[Ints, Floats]:
+        """The slots whose name holds the term, and the share of each name that it makes up."""
+        if (kept := self._name_shares.get(term)) is not None:
+            return kept
+        if "name" not in self.fields or not self.tools_with(term):
+            return _NO_SHARES
+        column, rows = self.fields.index("name"), self._postings.rows(term)
+        slots, counts = self._postings.slots[rows], self._postings.counts[rows, column]
+        held = (counts > 0) & self._undrafted[slots]
+        slots = slots[held]
+        shares = counts[held] / self._postings.lengths[slots, column]
+        for row, (slot, document) in enumerate(self._drafted.items()):
+            if term in document and (count := document[term][column]):
+                slots, shares = np.append(slots, slot), np.append(shares, count / self._drafted_lengths[row, column])
+        self._name_shares[term] = slots, shares
+        return slots, shares
 
     def tools_with(self, term: str) -> int:
         return len(self.postings(term)[0])

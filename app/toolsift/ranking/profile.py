@@ -19,6 +19,7 @@ FieldName = Literal[
     "instructions",
     "parameter_names",
     "parameter_descriptions",
+    "enum_values",
 ]
 StemmerName = Literal["none", "snowball-2", "snowball-3"]
 Weight = Annotated[float, Field(ge=-1000, le=1000)]
@@ -73,6 +74,18 @@ class MeaningRules(Model):
     words: float = Field(default=0, ge=0, le=100)
 
 
+class EvidenceRules(Model):
+    """What counts besides the words. None of it removes a tool."""
+
+    # The share of its word score that a tool gains when it does what the prompt asks.
+    action: float = Field(default=0, ge=0, le=100)
+    # The share of its word score that a tool gains when the prompt has every word of its name.
+    name_coverage: float = Field(default=0, ge=0, le=100)
+    # The share of the best score that a content search gains when no tool's name has a word of the prompt.
+    content_search: float = Field(default=0, ge=0, le=100)
+    named_first: bool = False
+
+
 class VerbRules(Model):
     gate: bool = True
     list_accepts_read: bool = True
@@ -108,6 +121,7 @@ class Profile(Model):
     scorer: ScorerRules = Field(default_factory=ScorerRules)
     names: NameRules = Field(default_factory=NameRules)
     meaning: MeaningRules | None = None
+    evidence: EvidenceRules | None = None
     verbs: VerbRules | None = None
     admission: AdmissionRules = Field(default_factory=AdmissionRules)
 

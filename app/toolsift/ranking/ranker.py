@@ -17,6 +17,7 @@ from toolsift.ranking.scorers.base import Scorer
 from toolsift.ranking.scorers.bm25 import Bm25
 from toolsift.ranking.scorers.overlap import FieldOverlap, WordOverlap
 from toolsift.ranking.selection import Scoring, Selection
+from toolsift.ranking.sift.evidence import Witness
 from toolsift.ranking.verb_gate import Fit, VerbFit, conflict_reason, tool_verbs
 from toolsift.ranking.verbs import Verb, intents_of
 
@@ -50,11 +51,17 @@ class Ranker:
     def _names(self) -> Names:
         return Names(self.catalogue, self.profile.registered_name)
 
+    @cached_property
+    def _witness(self) -> Witness:
+        return Witness(self.scorer.index, self.profile)
+
     def select(self, prompt: str, top: int | None = None) -> Selection:
         if top is not None and top < 1:
             raise ToolsiftError(f"The number of tools to send must be at least 1, not {top}.")
         query = Query(prompt, self.profile.query, self.scorer.index)
         scoring = Scoring(self.scorer.scores(query))
+        if self.profile.evidence:
+            self._witness.add_to(scoring, query, self.profile.evidence)
         if self.profile.verbs:
             self._apply_verbs(scoring, prompt, self.profile.verbs)
         if query.terms:

@@ -1,0 +1,1 @@
+"""The evidence that `sift` weighs besides the words."""
