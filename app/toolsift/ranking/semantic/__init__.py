@@ -1,0 +1,1 @@
+"""Ranking by meaning, with embeddings. Only `encoder` and a download need the optional extra."""

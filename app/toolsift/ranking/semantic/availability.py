@@ -1,0 +1,103 @@
+"""Whether a profile can rank yet, and how to get what it lacks. Only `download` uses the network."""
+
+import io
+import os
+import sys
+from collections.abc import Callable
+from importlib.util import find_spec
+from typing import Any
+from urllib.parse import urlsplit
+
+from toolsift.errors import ToolsiftError
+from toolsift.ranking.profile import Profile
+from toolsift.ranking.semantic.location import (
+    MODEL_VARIABLE,
+    NETWORKS,
+    TOKENIZER,
+    ModelFiles,
+    files_of,
+    hub_cache,
+    is_folder,
+    model_of,
+)
+
+HOW_TO_GET_EXTRA = 'Ranking by meaning needs the semantic extra. Install it with: pip install "toolsift[semantic]"'
+_PACKAGES = ("onnxruntime", "tokenizers", "huggingface_hub")
+_MEGABYTES = {"Xenova/all-MiniLM-L6-v2": 90}
+
+
+def has_extra() -> bool:
+    return all(sys.modules.get(name) or find_spec(name) for name in _PACKAGES)
+
+
+def is_ready(profile: Profile) -> bool:
+    return profile.meaning is None or (has_extra() and files_of(model_of(profile.meaning)) is not None)
+
+
+def describe_download(profile: Profile) -> str:
+    """A phrase, to follow "Download"."""
+    return _described(model_of(profile.meaning)) if profile.meaning else ""
+
+
+def download(profile: Profile, progress: Callable[[float], None]) -> None:
+    """Blocks until the model is on disk. `progress` hears the share that is done, from 0 to 1."""
+    if profile.meaning:
+        _fetched(model_of(profile.meaning), progress)
+    progress(1.0)
+
+
+def obtain(model: str, may_download: bool) -> ModelFiles:
+    if has_extra() and not is_folder(model) and files_of(model) is None:
+        if not may_download:
+            raise ToolsiftError(f"The model {model} has not been downloaded yet.")
+        print(f"Downloading {_described(model)}, once, because this profile ranks by meaning.", file=sys.stderr)
+    return _fetched(model, lambda _: None)
+
+
+def _described(model: str) -> str:
+    if is_folder(model):
+        return f"the model in the folder {model}"
+    host = urlsplit(os.environ.get("HF_ENDPOINT", "")).hostname or "huggingface.co"
+    size = f"about {_MEGABYTES[model]} MB" if model in _MEGABYTES else "usually 100 to 500 MB"
+    return f"the model {model} from {host} ({size})"
+
+
+def _fetched(model: str, progress: Callable[[float], None]) -> ModelFiles:
+    if not has_extra():
+        raise ToolsiftError(HOW_TO_GET_EXTRA)
+    if files_of(model) is None and not is_folder(model):
+        _fetch(model, progress)
+    if files := files_of(model):
+        return files
+    raise ToolsiftError(f"There is no model in {model}: it should hold {TOKENIZER}, and {' or '.join(NETWORKS)}.")
+
+
+def _fetch(model: str, progress: Callable[[float], None]) -> None:
+    from huggingface_hub import hf_hub_download
+    from huggingface_hub.errors import EntryNotFoundError
+    from tqdm import tqdm  # type: ignore[import-untyped,unused-ignore]
+
+    def fetch(name: str, report: Callable[[float], None]) -> None:
+        class Bar(tqdm):  # type: ignore[misc,type-arg,unused-ignore]
+            def __init__(self, *_: Any, total: int | None = None, initial: int = 0, **__: Any) -> None:
+                super().__init__(total=total, initial=initial, file=io.StringIO())
+
+            def update(self, n: float | None = 1) -> None:
+                self.n += n or 0
+                if self.total:
+                    report(min(self.n / self.total, 1.0))
+
+        hf_hub_download(model, name, cache_dir=hub_cache(), tqdm_class=Bar)
+
+    try:
+        fetch(TOKENIZER, lambda _: None)
+        try:
+            fetch(NETWORKS[0], progress)
+        except EntryNotFoundError:
+            fetch(NETWORKS[1], progress)
+    except Exception as error:  # The client's errors have no common base.
+        cause = (str(error).strip() or type(error).__name__).splitlines()[0].rstrip(".")
+        raise ToolsiftError(
+            f"Could not download {_described(model)}: {cause}. "
+            f"To use a copy, set {MODEL_VARIABLE} to a folder that holds {TOKENIZER} and {NETWORKS[0]}."
+        ) from error

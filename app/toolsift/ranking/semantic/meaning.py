@@ -1,0 +1,58 @@
+"""Adds to a score how near in meaning a tool is to the prompt."""
+
+import numpy as np
+
+from toolsift.catalogue.drafts import DraftedCatalogue
+from toolsift.ranking.explanation import Evidence, Explanation
+from toolsift.ranking.profile import MeaningRules
+from toolsift.ranking.scorers.base import Scorer
+from toolsift.ranking.selection import Scoring
+from toolsift.ranking.semantic.background import is_deferred, vectors
+from toolsift.ranking.semantic.embeddings import embeddings_of
+from toolsift.ranking.semantic.encoder import Vector
+from toolsift.ranking.semantic.location import model_of
+from toolsift.ranking.semantic.scaling import ScaledScorer, scale
+from toolsift.ranking.semantic.texts import sentences_of
+from toolsift.ranking.semantic.tool_vectors import ToolVectors, cosine
+
+LABEL = "meaning"
+_LONGEST_QUOTE = 160
+
+
+class Meaning:
+    def __init__(self, catalogue: DraftedCatalogue, rules: MeaningRules) -> None:
+        self._catalogue, self._words = catalogue, rules.words
+        self._embeddings = embeddings = embeddings_of(model_of(rules))
+        if not is_deferred():
+            embeddings.open(may_download=True)
+        base = catalogue.base
+        self._tools = base.derived(("vectors", embeddings.model), lambda: ToolVectors(base, embeddings))
+        self._tools.fill()
+        self._drafted = self._tools.drafted(catalogue)
+
+    def fuse(self, scoring: Scoring, scorer: Scorer, prompt: str) -> Scorer:
+        """Scales what is scored so far and adds the cosine. Gives the scorer that explains the result."""
+        scores = scoring.scores
+        scores[self._catalogue.removed] = 0
+        factor = self._words / (float(scores.max(initial=0, where=np.isfinite(scores))) or 1)
+        scale(scoring, factor)
+        text = prompt.strip()
+        if text and (vector := vectors(self._embeddings, [text], is_prompt=True)[0]) is not None:
+            # A negative cosine says no more than 0 does, and a bar cannot show it.
+            values = self._tools.cosines(vector, len(scores), self._drafted).clip(min=0)
+            values[self._catalogue.removed] = 0
+            if scoring.named:
+                values[scoring.named.slots] = 0
+            scoring.add(Evidence(LABEL, values, lambda slot: [self._explained(vector, slot, float(values[slot]))]))
+        return ScaledScorer(scorer, factor, scoring.evidence)
+
+    def _explained(self, prompt: Vector, slot: int, value: float) -> Explanation:
+        sentences = sentences_of(self._catalogue.tool(slot))
+        nearest = sentences[0]
+        if len(sentences) > 1:
+            found = [each for each in vectors(self._embeddings, sentences) if each is not None]
+            if len(found) < len(sentences):
+                return Explanation("cosine", value)
+            nearest = sentences[int(np.argmax([cosine(prompt, each) for each in found]))]
+        quote = nearest if len(nearest) <= _LONGEST_QUOTE else f"{nearest[:_LONGEST_QUOTE].rstrip()}…"
+        return Explanation(f"cosine (nearest sentence: “{quote}”)", value)

@@ -1,0 +1,23 @@
+"""What the model reads of a tool."""
+
+import re
+
+from toolsift.catalogue.tool import Tool
+
+_NAME_BREAK = re.compile(r"[\W_]+|(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+(?![a-z])|(?<=[。！？])|\n")
+_MOST_SENTENCES = 12
+
+
+def _spelled_out(name: str) -> str:
+    return _NAME_BREAK.sub(" ", name).strip().lower()
+
+
+def text_of(tool: Tool) -> str:
+    return f"{_spelled_out(tool.name)}: {tool.description}"
+
+
+def sentences_of(tool: Tool) -> list[str]:
+    """The description's first sentences, or the name where there are none."""
+    pieces = (" ".join(piece.split()) for piece in _SENTENCE_BREAK.split(tool.description))
+    return [piece for piece in pieces if any(map(str.isalpha, piece))][:_MOST_SENTENCES] or [tool.name]
