@@ -30,6 +30,33 @@ def _user_folders(tmp_path_factory):
         yield
 
 
+def pytest_configure(config):
+    # One download serves every worker, later runs and the programs that tests start, whatever the XDG folders are.
+    os.environ.setdefault("HF_HUB_CACHE", str(config.rootpath / ".pytest_cache" / "models"))
+    os.environ.pop("TOOLSIFT_EMBEDDING_MODEL", None)
+
+
+@pytest.fixture(scope="session")
+def embedding_model():
+    """The real default model, on disk. Without it a test is skipped, except in CI."""
+    from toolsift.errors import ToolsiftError
+    from toolsift.ranking.profiles import load_profile
+    from toolsift.ranking.semantic.availability import download
+
+    try:
+        download(load_profile("hybrid"), lambda _: None)
+    except ToolsiftError as error:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs the embedding model. {error}")
+
+
+@pytest.fixture(autouse=True)
+def _model_for_profiles_that_need_it(request):
+    parameters = request.node.callspec.params.values() if hasattr(request.node, "callspec") else ()
+    names = (getattr(each, "id", each) for each in parameters)
+    if any(isinstance(name, str) and name in ("semantic", "hybrid") for name in names):
+        request.getfixturevalue("embedding_model")
+
+
 @pytest.fixture
 def open_window(qtbot, tmp_path, monkeypatch):
     """Opens a window on a catalogue, or on the sample, and gives the author who sits at it."""

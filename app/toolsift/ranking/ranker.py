@@ -17,6 +17,7 @@ from toolsift.ranking.scorers.base import Scorer
 from toolsift.ranking.scorers.bm25 import Bm25
 from toolsift.ranking.scorers.overlap import FieldOverlap, WordOverlap
 from toolsift.ranking.selection import Scoring, Selection
+from toolsift.ranking.semantic.meaning import Meaning
 from toolsift.ranking.sift.evidence import Witness
 from toolsift.ranking.verb_gate import Fit, VerbFit, conflict_reason, tool_verbs
 from toolsift.ranking.verbs import Verb, intents_of
@@ -42,6 +43,7 @@ class Ranker:
         self.scorer = _scorer(profile.scorer.kind)(catalogue, profile)
         self._places = name_places(catalogue) if profile.ties == "name" else catalogue_places(catalogue)
         self._fits: dict[frozenset[Verb], VerbFit] = {}
+        self._meaning = Meaning(catalogue, profile.meaning) if profile.meaning else None
 
     @cached_property
     def verbs(self) -> Codes:
@@ -67,7 +69,8 @@ class Ranker:
         if query.terms:
             self._apply_names(scoring, prompt.strip().lower())
             self._apply_word_rules(scoring, query)
-        return Selection(self.scorer, query, top or self.profile.top, scoring, self._places)
+        scorer = self._meaning.fuse(scoring, self.scorer, prompt) if self._meaning else self.scorer
+        return Selection(scorer, query, top or self.profile.top, scoring, self._places)
 
     def _apply_verbs(self, scoring: Scoring, prompt: str, rules: VerbRules) -> None:
         intents = scoring.intents = intents_of(prompt)

@@ -1,0 +1,193 @@
+"""Ranking by meaning, on the real model."""
+
+import sqlite3
+import sys
+import threading
+from dataclasses import replace
+
+import pytest
+
+from tests.support import catalogue_of, composio, select
+from toolsift.catalogue.drafts import DraftedCatalogue
+from toolsift.errors import ToolsiftError
+from toolsift.ranking.profiles import load_profile
+from toolsift.ranking.semantic import availability, background
+from toolsift.ranking.semantic.embeddings import embeddings_of
+from toolsift.ranking.semantic.encoder import Encoder
+from toolsift.ranking.semantic.location import MODEL_VARIABLE, files_of
+
+PROMPT = "will it rain tomorrow"
+WEATHER, MAIL = 0, 1
+
+
+def tools():
+    return DraftedCatalogue(
+        catalogue_of(
+            forecast="Needs an API key. Gives the weather outlook for a city.",
+            send_mail="Sends an email to a recipient.",
+            add_numbers="Adds two numbers.",
+        )
+    )
+
+
+def edited(catalogue, slot, description):
+    draft = catalogue.draft(slot)
+    return catalogue.with_draft(replace(draft, tool=replace(draft.tool, description=description)))
+
+
+@pytest.fixture(autouse=True)
+def _fresh_process(monkeypatch, tmp_path):
+    monkeypatch.setattr("platformdirs.user_cache_path", lambda *_, **__: tmp_path / "cache")
+    monkeypatch.setattr(background, "_missing", {})
+    embeddings_of.cache_clear()
+    yield
+    background.defer(None)
+    embeddings_of.cache_clear()
+
+
+@pytest.fixture
+def embedded(embedding_model, monkeypatch):
+    """Every text that reaches the model."""
+    texts, encode = [], Encoder.encode
+    monkeypatch.setattr(Encoder, "encode", lambda self, text: texts.append(text) or encode(self, text))
+    return texts
+
+
+@pytest.mark.parametrize("profile", ["semantic", "hybrid"])
+def test_a_tool_is_found_with_no_shared_word_and_its_nearest_sentence_is_quoted(profile):
+    selection = select(tools(), PROMPT, profile)
+    assert selection.sent[0] == WEATHER
+    (meaning,) = selection.explain(WEATHER).children
+    assert "“Gives the weather outlook for a city.”" in meaning.children[0].label
+    assert selection.component_values("meaning")[WEATHER] == meaning.value
+    assert select(tools(), " \n", profile).sent == []
+
+
+def test_hybrid_is_the_cosine_and_a_share_of_sift(embedding_model):
+    words, cosines, both = (select(tools(), "email two", name).scores for name in ("sift", "semantic", "hybrid"))
+    assert both == pytest.approx(cosines + load_profile("hybrid").meaning.words * words / words.max())
+
+
+def test_a_tool_named_outright_stays_first(embedding_model):
+    assert select(tools(), "use add_numbers: weather outlook forecast for a city, rain", "hybrid").sent[0] == 2
+
+
+def test_hybrid_reaches_the_content_search(embedding_model):
+    selection = select(composio("gmail"), "find job opportunities from the last 5 days", "hybrid", top=12)
+    assert "GMAIL_FETCH_EMAILS" in [selection.catalogue.tool(slot).name for slot in selection.sent]
+
+
+def test_an_edit_embeds_one_tool(embedded):
+    catalogue = tools()
+    select(catalogue, PROMPT, "hybrid")
+    embedded.clear()
+    select(edited(catalogue, MAIL, "Posts a letter."), PROMPT, "hybrid")
+    assert embedded == ["send mail: Posts a letter."]
+
+
+def test_the_next_process_reads_tools_from_disk_but_no_prompt(embedded):
+    first = select(tools(), PROMPT, "hybrid").scores.tolist()
+    embeddings_of.cache_clear()
+    embedded.clear()
+    assert select(tools(), PROMPT, "hybrid").scores.tolist() == first
+    assert embedded == [PROMPT]
+
+
+def spoil_vectors(path):
+    database = sqlite3.connect(path, isolation_level=None)
+    database.execute("UPDATE vectors SET vector = x'010203'")
+    database.close()
+
+
+@pytest.mark.parametrize("spoil", [lambda path: path.write_bytes(b"rubbish" * 500), spoil_vectors])
+def test_a_corrupt_cache_is_rebuilt(embedded, tmp_path, spoil):
+    first = select(tools(), PROMPT, "hybrid").scores.tolist()
+    spoil(*(tmp_path / "cache").rglob("*.sqlite"))
+    for expected in (4, 1):
+        embeddings_of.cache_clear()
+        embedded.clear()
+        assert select(tools(), PROMPT, "hybrid").scores.tolist() == first
+        assert len(embedded) == expected
+
+
+def test_a_cache_that_cannot_be_written_is_done_without(embedding_model, tmp_path):
+    (tmp_path / "cache").write_text("a file")
+    assert select(tools(), PROMPT, "hybrid").sent[0] == WEATHER
+
+
+def catch_up(*arguments):
+    worker = threading.Thread(target=background.catch_up, args=arguments)
+    worker.start()
+    worker.join()
+
+
+def test_a_deferred_thread_never_embeds_and_another_catches_up(embedded):
+    catalogue, calls, shares, stop = tools(), [], [], threading.Event()
+    background.defer(lambda: calls.append(1))
+    assert select(catalogue, PROMPT, "semantic").sent == embedded == []
+    assert calls
+    stop.set()
+    catch_up(None, stop)
+    assert background.is_behind()
+    catch_up(shares.append)
+    assert (embedded[0], shares[-1], background.is_behind()) == (PROMPT, 1, False)
+    assert select(catalogue, PROMPT, "semantic").sent[0] == WEATHER
+
+
+def test_a_deferred_draft_keeps_its_last_vector(embedding_model):
+    catalogue = tools()
+    before = select(catalogue, PROMPT, "semantic").scores[MAIL]
+    background.defer(lambda: None)
+
+    def score(description):
+        return select(edited(catalogue, MAIL, description), PROMPT, "semantic").scores[MAIL]
+
+    assert score("Says if it will rain") == before
+    catch_up()
+    assert score("Says if it will rain") == score("Says if it will rain or") > before
+
+
+def test_catching_up_never_downloads(embedding_model, monkeypatch, tmp_path):
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path))
+    assert not availability.is_ready(load_profile("hybrid"))
+    background.defer(lambda: None)
+    select(tools(), PROMPT, "hybrid")
+    with pytest.raises(ToolsiftError, match="not been downloaded"):
+        background.catch_up()
+    assert not background.is_behind()
+
+
+def test_a_failed_download_is_announced_and_names_the_way_round(embedding_model, monkeypatch, tmp_path, capsys):
+    def refuse(*_, **__):
+        raise OSError("no route")
+
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", refuse)
+    with pytest.raises(ToolsiftError, match=f"no route.*{MODEL_VARIABLE}"):
+        select(tools(), PROMPT, "hybrid")
+    assert "about 90 MB" in capsys.readouterr().err
+
+
+def test_the_model_may_be_a_folder(embedding_model, monkeypatch):
+    monkeypatch.setenv(MODEL_VARIABLE, str(files_of(load_profile("hybrid").meaning.model).tokenizer.parent))
+    assert select(tools(), PROMPT, "semantic").sent[0] == WEATHER
+
+
+@pytest.mark.parametrize(
+    ("names", "cause"), [([], "no model in"), (["tokenizer.json", "model.onnx"], "cannot be used")]
+)
+def test_a_folder_without_a_model_says_so(embedding_model, monkeypatch, tmp_path, names, cause):
+    for name in names:
+        (tmp_path / name).write_text("rubbish")
+    monkeypatch.setenv(MODEL_VARIABLE, str(tmp_path))
+    with pytest.raises(ToolsiftError, match=cause):
+        select(tools(), PROMPT, "hybrid")
+
+
+def test_without_the_extra_hybrid_says_how_to_get_it_and_sift_works(monkeypatch):
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    assert not availability.is_ready(load_profile("hybrid"))
+    with pytest.raises(ToolsiftError, match=r"toolsift\[semantic\]"):
+        select(tools(), PROMPT, "hybrid")
+    assert availability.is_ready(load_profile("sift"))
+    assert select(tools(), "send an email", "sift").sent[0] == MAIL
