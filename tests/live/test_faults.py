@@ -110,3 +110,9 @@ def test_caps(play, cap, ended):
 
 def test_half_a_surrogate_pair_is_survived(play):
     assert passed(play(calls(("send", {"to": "\ud83d"})), says("\ud83d"))[0])
+
+
+def test_every_reply_is_capped_so_that_a_model_cannot_run_on(tmp_path):
+    with scripted_model() as server:
+        asyncio.run(run_batch(plan_for(server, tmp_path, max_reply_tokens=77)))
+    assert {request.body["max_tokens"] for request in server.requests} == {77}

@@ -8,6 +8,8 @@ from urllib.parse import urlsplit
 from toolsift import keys
 from toolsift.errors import ToolsiftError
 
+MAX_REPLY_TOKENS = 2048
+
 
 @dataclass(frozen=True)
 class Endpoint:

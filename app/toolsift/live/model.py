@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from toolsift import __version__
 from toolsift.keys import Redactor
-from toolsift.live.endpoints import Endpoint, check_url
+from toolsift.live.endpoints import MAX_REPLY_TOKENS, PRESETS, Endpoint, check_url
 from toolsift.live.replies import ProviderError, Reply, complaint_in, is_transient, read_reply
 from toolsift.servers.collecting import collecting_here
 
@@ -57,9 +57,14 @@ class Model:
         tools: Sequence[Mapping[str, Any]] = (),
         *,
         retrying: Callable[[str], None] | None = None,
+        longest: int = MAX_REPLY_TOKENS,
     ) -> Reply:
         """Raises ProviderError. `retrying` hears of each failure that is tried again."""
-        request = {"model": self.endpoint.model, "messages": list(messages)} | ({"tools": list(tools)} if tools else {})
+        # A model can run on for ever. OpenAI has renamed the cap, and most others know only the old name.
+        cap = "max_completion_tokens" if self.endpoint.base_url == PRESETS["openai"].base_url else "max_tokens"
+        request = {"model": self.endpoint.model, "messages": list(messages), cap: longest} | (
+            {"tools": list(tools)} if tools else {}
+        )
         content = await asyncio.to_thread(lambda: json.dumps(request).encode())
         waits = iter(RETRY_WAITS)
         while True:

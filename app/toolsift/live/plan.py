@@ -10,7 +10,7 @@ from typing import NamedTuple
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.tokens import estimate
 from toolsift.errors import ToolsiftError
-from toolsift.live.endpoints import Endpoint
+from toolsift.live.endpoints import MAX_REPLY_TOKENS, Endpoint
 from toolsift.live.stock import Stock, fingerprint
 from toolsift.live.transcript import Mode, Transcript, Version
 from toolsift.ranking.profile import Profile
@@ -21,7 +21,7 @@ from toolsift.suite.references import slot_of, why_not_found
 MAX_ITERATIONS = 15
 MAX_TOKENS = 500_000
 CONCURRENCY = 4
-# Tokens for the system prompt, the bridge's definitions, and a call with its result.
+# Tokens for the bridge's definitions, and a call with its result.
 _OPENING, _BRIDGE, _TURN = 60, 330, 150
 
 
@@ -47,6 +47,7 @@ class Plan:
     # For each run. It is checked between turns, so the last turn may pass it.
     max_tokens: int = MAX_TOKENS
     concurrency: int = CONCURRENCY
+    max_reply_tokens: int = MAX_REPLY_TOKENS
 
     @property
     def size(self) -> int:

@@ -49,7 +49,9 @@ class _Conversation:
         for iteration in range(1, plan.max_iterations + 1):
             if spent >= plan.max_tokens:
                 return "tokens", f"Stopped at the cap of {plan.max_tokens:,} tokens."
-            reply = await self._model.reply(self._messages, desk.tools, retrying=retrying)
+            reply = await self._model.reply(
+                self._messages, desk.tools, retrying=retrying, longest=plan.max_reply_tokens
+            )
             self._replies.append(reply)
             # The cap must hold even where the endpoint reports no usage.
             used = reply.usage.prompt_tokens + reply.usage.completion_tokens

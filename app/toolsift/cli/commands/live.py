@@ -15,7 +15,7 @@ from toolsift.cli.options import option
 from toolsift.cli.output import print_json, warn, warn_of
 from toolsift.errors import ToolsiftError
 from toolsift.live.batch import run_batch
-from toolsift.live.endpoints import DEFAULT_PRESET, PRESETS, Endpoint, endpoint_for, key_for
+from toolsift.live.endpoints import DEFAULT_PRESET, MAX_REPLY_TOKENS, PRESETS, Endpoint, endpoint_for, key_for
 from toolsift.live.outcome import passed
 from toolsift.live.plan import CONCURRENCY, MAX_ITERATIONS, MAX_TOKENS, Plan
 from toolsift.live.resuming import name_of
@@ -64,6 +64,9 @@ def command(
     max_iterations: Iterations = MAX_ITERATIONS,
     max_tokens: Tokens = MAX_TOKENS,
     concurrency: Concurrency = CONCURRENCY,
+    max_reply_tokens: Annotated[
+        int, options.option("--max-reply-tokens", "N", "The longest that one reply may be.", min=1)
+    ] = MAX_REPLY_TOKENS,
     as_json: options.AsJson = False,
 ) -> None:
     """Try a suite on a model, or with no SOURCE the five scenarios that ship. The exit status is 1 if a run fails."""
@@ -76,6 +79,7 @@ def command(
     warn_of(work.catalogue.base.problems)
     plan = Plan(work.catalogue, work.cases, out, endpoint, modes, versions, repeats=repeats)
     plan = replace(plan, max_iterations=max_iterations, max_tokens=max_tokens, concurrency=concurrency)
+    plan = replace(plan, max_reply_tokens=max_reply_tokens)
     if work.profile.expects == "keywords" or (profile and "ranked" not in modes):
         plan = replace(plan, search_profile=work.profile)
     if work.profile.expects == "prompt" or (profile and "enabled" not in modes):
