@@ -14,6 +14,7 @@ from toolsift.ranking.semantic.location import model_of
 from toolsift.ranking.semantic.scaling import ScaledScorer, scale
 from toolsift.ranking.semantic.texts import sentences_of
 from toolsift.ranking.semantic.tool_vectors import ToolVectors, cosine
+from toolsift.ranking.sift.evidence import NAMED
 
 LABEL = "meaning"
 _LONGEST_QUOTE = 160
@@ -33,6 +34,11 @@ class Meaning:
     def fuse(self, scoring: Scoring, scorer: Scorer, prompt: str) -> Scorer:
         """Scales what is scored so far and adds the cosine. Gives the scorer that explains the result."""
         scores = scoring.scores
+        # A lead over the words is none over the cosine, and would squash the others' words: it is given anew.
+        named = next((each for each in scoring.evidence if each.label == NAMED), None)
+        if named:
+            scoring.evidence = [each for each in scoring.evidence if each is not named]
+            scores -= named.values
         scores[self._catalogue.removed] = 0
         factor = self._words / (float(scores.max(initial=0, where=np.isfinite(scores))) or 1)
         scale(scoring, factor)
@@ -44,6 +50,10 @@ class Meaning:
             if scoring.named:
                 values[scoring.named.slots] = 0
             scoring.add(Evidence(LABEL, values, lambda slot: [self._explained(vector, slot, float(values[slot]))]))
+        if named and factor:
+            lead = float(scores.max(initial=0, where=np.isfinite(scores))) + 1
+            reason = Explanation("1 more than the best score", lead)
+            scoring.add(Evidence(NAMED, (named.values > 0) * lead, lambda _: [reason]))
         return ScaledScorer(scorer, factor, scoring.evidence)
 
     def _explained(self, prompt: Vector, slot: int, value: float) -> Explanation:

@@ -14,7 +14,9 @@ def _spelled_out(name: str) -> str:
 
 
 def text_of(tool: Tool) -> str:
-    return f"{_spelled_out(tool.name)}: {tool.description}"
+    """The inputs' names help. Their descriptions, which sibling tools share, drown what sets a tool apart."""
+    inputs = ", ".join(map(_spelled_out, tool.parameters))
+    return f"{_spelled_out(tool.name)}: {tool.description}" + (inputs and f" Inputs: {inputs}")
 
 
 def sentences_of(tool: Tool) -> list[str]:
