@@ -7,6 +7,7 @@ usage: python3 packaging/dev.py COMMAND [ARGS...]
   test [ARGS...]   run the tests; ARGS go to pytest
   lint             check style, formatting, types and import rules
   bench [ARGS...]  run the benchmarks
+  quality [ID...]  measure how often each profile finds the right tool
   screenshots      take the manual's screenshots again
   pin              rewrite packaging/constraints.txt with the newest versions
 """
@@ -79,6 +80,10 @@ def bench(args: Sequence[str]) -> int:
     return call_with_qt("-m", "tests.benchmarks", *args)
 
 
+def quality(args: Sequence[str]) -> int:
+    return call_with_qt("-m", "tests.benchmarks.quality", *args)
+
+
 def screenshots() -> int:
     return call_with_qt("packaging/screenshots.py")
 
@@ -103,7 +108,12 @@ def pin() -> int:
 
 def main(argv: Sequence[str]) -> int:
     # Not argparse: everything after the command, --help included, belongs to the program it starts.
-    with_arguments: dict[str, Callable[[Sequence[str]], int]] = {"run": run, "test": test, "bench": bench}
+    with_arguments: dict[str, Callable[[Sequence[str]], int]] = {
+        "run": run,
+        "test": test,
+        "bench": bench,
+        "quality": quality,
+    }
     without_arguments: dict[str, Callable[[], int]] = {"lint": lint, "pin": pin, "screenshots": screenshots}
     name, *args = argv or [""]
     if name in ("-h", "--help", "help"):

@@ -15,7 +15,7 @@ TOOLS = catalogue_of(
 )
 
 
-@pytest.mark.parametrize("profile", builtin_ids())
+@pytest.mark.parametrize("profile", [name for name in builtin_ids() if not load_profile(name).meaning])
 def test_each_host_has_the_whole_explorer(open_window, profile):
     author = open_window(TOOLS)
     author.choose_host(profile)

@@ -19,6 +19,8 @@ from toolsift.ranking.profile import Profile
 from toolsift.ranking.profiles import builtin_ids, builtin_profiles, is_builtin
 from toolsift.ranking.ranker import Ranker
 from toolsift.ranking.selection import Selection
+from toolsift.ranking.semantic import background
+from toolsift.ranking.semantic.availability import is_ready
 from toolsift.ranking.what_if import Departures, departed, settings_of
 from toolsift.ui.linting import Linting
 from toolsift.ui.schema_checks import SchemaChecks
@@ -45,6 +47,8 @@ class Session(QObject):
     ranked = Signal()
     current_changed = Signal()
     problems_changed = Signal()
+    # With a host that cannot be used until its embedding model is there.
+    model_wanted = Signal(object)
 
     def __init__(self, host: Profile, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -80,9 +84,18 @@ class Session(QObject):
     def set_prompt(self, prompt: str) -> None:
         if prompt != self.prompt:
             self.prompt = prompt
-            self._rank()
+            self._rank(may_wait=True)
             self.prompt_changed.emit()
             self.ranked.emit()
+
+    @property
+    def ready_hosts(self) -> dict[str, Profile]:
+        return {name: host for name, host in self.hosts.items() if is_ready(host)}
+
+    def rank_again(self) -> None:
+        """For when rankers know more than they did, though nothing of the author's has changed."""
+        self.undrafted_ranker = Ranker(DraftedCatalogue(self.catalogue.base), self.profile)
+        self.restore(self.workspace)
 
     def add_host(self, host: Profile) -> str:
         """Gives the name that it is listed under. A user's profile never hides a built-in one."""
@@ -91,6 +104,10 @@ class Session(QObject):
         return name
 
     def set_host(self, host: Profile, departures: Departures | None = None) -> None:
+        if not is_ready(host):
+            self.profile_changed.emit()
+            self.model_wanted.emit(host)
+            return
         own = {setting.path: setting.value for setting in settings_of(host)}
         self.departures = {path: value for path, value in (departures or {}).items() if own.get(path, value) != value}
         self.host_name = self.add_host(host)
@@ -193,10 +210,13 @@ class Session(QObject):
             self.undrafted_ranker = Ranker(DraftedCatalogue(self.catalogue.base), self.profile)
         self._rank()
 
-    def _rank(self) -> None:
+    def _rank(self, *, may_wait: bool = False) -> None:
         # A prompt past the limit ranks as a blank one. The prompt's own view says why.
         prompt = self.prompt if len(self.prompt) <= limits.PROMPT_CHARACTERS else ""
-        self.outcome = Outcome(self.ranker, self.undrafted_ranker, prompt)
+        outcome = Outcome(self.ranker, self.undrafted_ranker, prompt)
+        # While a new prompt is being embedded, the last ranking stays, rather than flash one without it.
+        if not (may_wait and self.profile.meaning and background.is_behind()):
+            self.outcome = outcome
 
 
 class _Change(QUndoCommand):

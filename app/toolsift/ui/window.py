@@ -11,6 +11,7 @@ from toolsift.resources import resource
 from toolsift.ui.appearance import Appearance
 from toolsift.ui.compare.view import CompareView
 from toolsift.ui.editor.drafting import Drafting
+from toolsift.ui.embeddings import Embeddings
 from toolsift.ui.explorer.prompt_bar import PromptBar
 from toolsift.ui.explorer.view import Explorer
 from toolsift.ui.findings.view import FindingsView
@@ -45,10 +46,13 @@ class MainWindow(QMainWindow):
         self.settings = settings
         self._may_close = False
         self.appearance = Appearance(self, settings)
-        self.session = Session(launch.profile or load_profile(DEFAULT_PROFILE), self)
+        self.session = Session(
+            launch.profile if launch.profile and not launch.profile.meaning else load_profile(DEFAULT_PROFILE), self
+        )
         self.notice = Notice()
         self.drafting = Drafting(self.session)
         self.shell = Shell(self, self.session, settings, self.notice, Tasks(self))
+        self.embeddings = Embeddings(self.shell)
         self.sources = SourceCommands(self.shell)
         self.saving = Saving(self.shell)
         self.projects = Projects(self.shell, self.saving)
@@ -165,6 +169,7 @@ class MainWindow(QMainWindow):
             return
         self.shell.tasks.shut_down()
         self.projects.close()
+        self.embeddings.close()
         self.settings.keep("layout/window", self.saveGeometry())
         for each in self.findChildren(QSplitter):
             self.settings.keep(f"layout/{each.objectName()}", each.saveState())

@@ -2,6 +2,7 @@ import math
 from typing import Annotated, Any
 
 from toolsift.advice.diagnosis import diagnose
+from toolsift.advice.second_opinion import second_opinion
 from toolsift.advice.suggestions import Suggestion, shortfall, suggest
 from toolsift.cli import options
 from toolsift.cli.output import print_json, say, warn_of
@@ -55,6 +56,7 @@ def _document(selection: Selection, slot: int, suggestions: list[Suggestion]) ->
         "gap": diagnosis.gap,
         "holders": [{"name": each.name, "source": each.source} for each in holders],
         "notes": diagnosis.notes,
+        "second_opinion": second_opinion(selection, slot),
         "ungated_rank": selection.ungated_rank(slot),
         "rank_alone": own.rank(own_slot),
         "fallback": selection.fallback,
@@ -85,7 +87,8 @@ def _print(selection: Selection, slot: int, suggestions: list[Suggestion]) -> No
     own, own_slot = alone(selection, slot)
     if own is not selection:
         say(f"In {tool.source} alone: {place(own, own_slot)}. Among all sources: {place(selection, slot)}.")
-    for note in filter(None, [*diagnosis.notes, approximation(selection.profile, tool), fallback_warning(selection)]):
+    caveats = approximation(selection.profile, tool), fallback_warning(selection), second_opinion(selection, slot)
+    for note in filter(None, [*diagnosis.notes, *caveats]):
         say(note)
     for each in suggestions:
         say()

@@ -7,6 +7,7 @@ from toolsift.ranking.verdict import verdict
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.grid import CENTRE, Cell, Heading
 from toolsift.ui.widgets.moves import rank_in
+from toolsift.wording import joined
 
 _MOST_FROM_A_HOST = 50
 
@@ -19,7 +20,7 @@ class HostGrid:
         slots |= set() if current is None or own.is_blank else {current}
         self.slots = sorted(slots, key=lambda slot: (-self._senders(slot), self._mean_rank(slot), slot))
         self.headings = [
-            Heading("Tool", "0" * 24, share=8),
+            Heading("Tool", "0" * 20, share=8),
             Heading("Sent by", align=CENTRE, explanation="How many of the hosts send it"),
             *(host_heading(name, " ".join(each.profile.about)) for name, each in selections.items()),
         ]
@@ -29,6 +30,15 @@ class HostGrid:
 
     def _mean_rank(self, slot: int) -> float:
         return sum(min(rank_in(each, slot) or 100, 100) for each in self._ranked)
+
+    def finding(self, slot: int) -> str:
+        """A sentence where hosts drop a tool that Toolsift's own rankers find."""
+        finders = [each.profile.id for each in self._ranked if each.profile.fidelity == "own" and slot in each.sent]
+        missers = [each.profile.id for each in self._ranked if each.profile.fidelity != "own" and slot not in each.sent]
+        if not (finders and missers):
+            return ""
+        name = self._own.catalogue.tool(slot).name
+        return f"{name} is found by {joined(finders)}, but missed by {joined(missers, most=5)}."
 
     def cell(self, row: int, column: int) -> Cell:
         scheme, slot = colours(), self.slots[row]

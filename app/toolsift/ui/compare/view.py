@@ -40,8 +40,7 @@ class CompareView(View):
         self.ladder = Ladder("Two hosts side by side")
         self.first_tool, self.second_tool = Choice("First tool"), Choice("Second tool")
         self.margin = RichPane("Two tools side by side")
-        key = Line("muted")
-        key.say(_KEY)
+        self.key = Line("muted")
         hosts = row(label("Two hosts", "heading"), (self.left_host, 1), (self.right_host, 1))
         tools = row(label("Two tools", "heading"), (self.first_tool, 1), (self.second_tool, 1))
         pairs = splitter(
@@ -49,7 +48,7 @@ class CompareView(View):
             (card(column(hosts, (self.ladder, 1), margin=7)), 540),
             (card(column(tools, (self.margin, 1), margin=7)), 540),
         )
-        grid = card(column((self.grid, 1), row(key, margin=6), gap=0, margin=1))
+        grid = card(column((self.grid, 1), row(self.key, margin=6), gap=0, margin=1))
         self.setLayout(column(splitter("grid-and-pairs", (grid, 340), (pairs, 230), vertical=True)))
 
         session.ranked.connect(self.invalidate)
@@ -76,7 +75,7 @@ class CompareView(View):
         """A host at a time, since the first use of each builds its index."""
         session, own = self._session, self._session.selection
         selections = {}
-        for name, host in session.hosts.items():
+        for name, host in session.ready_hosts.items():
             selections[name] = own if host is session.host else Ranker(own.catalogue, host).select(own.query.prompt)
             yield
         self._selections = selections
@@ -93,12 +92,16 @@ class CompareView(View):
         self._slots = contents.slots
         at = self._slots.index(slot) if slot in self._slots else None
         self.grid.show_cells(contents.headings, len(self._slots), contents.cell, at)
+        finding = "" if slot is None else contents.finding(slot)
+        self.key.say(finding or _KEY, "" if finding else "muted", _KEY)
         self._show_hosts(slot)
         self._show_tools(own, slot)
 
     def _show_hosts(self, slot: int | None) -> None:
         names = {name: name for name in self._selections}
-        other = next(name for name, host in self._session.hosts.items() if host.expects != self._session.host.expects)
+        other = next(
+            name for name, host in self._session.ready_hosts.items() if host.expects != self._session.host.expects
+        )
         self.left_host.offer(names, self.left_host.chosen or self._session.host_name)
         self.right_host.offer(names, self.right_host.chosen or other)
         left, right = (self._selections[choice.chosen] for choice in (self.left_host, self.right_host))
@@ -136,6 +139,6 @@ class CompareView(View):
     def _explain(self) -> None:
         at = self.grid.currentIndex().column() - 2
         self._pick_row(self.grid.currentIndex().row())
-        if at >= 0 and (host := list(self._session.hosts.values())[at]) is not self._session.host:
+        if at >= 0 and (host := list(self._session.ready_hosts.values())[at]) is not self._session.host:
             self._session.set_host(host)
         self.explain.emit()

@@ -58,7 +58,8 @@ class PromptEdit(MarkedEdit):
     def _refresh(self) -> None:
         self.show_text(self._session.prompt, same_subject=True)
         self.setPlaceholderText(f"Type {self._session.profile.expected_text}")
-        self.show_markings(_markings(self._session.selection))
+        selection = self._session.selection
+        self.show_markings(_markings(selection) if selection.query.prompt == self.text else ())
 
 
 def _markings(selection: Selection) -> list[Marking]:
@@ -68,5 +69,8 @@ def _markings(selection: Selection) -> list[Marking]:
     styles = {Use.IGNORED: marking(ink=scheme.muted), Use.COMMON: marking(ink=scheme.muted), Use.UNKNOWN: unknown}
     markings = [(word.start, word.end, styles[word.use]) for word in selection.query.words if word.use in styles]
     series = selection.verb_series
-    intent = marking(scheme.series_tint(series), underline=scheme.series(series), ink=scheme.text)
+    colour, ground = (
+        (scheme.series(series), scheme.series_tint(series)) if selection.fit else (scheme.muted, scheme.border)
+    )
+    intent = marking(ground, underline=colour, ink=scheme.text)
     return markings + [(cue.start, cue.start + len(cue.word), intent) for cue in selection.intents]

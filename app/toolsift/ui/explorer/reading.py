@@ -21,14 +21,15 @@ def reading_chips(selection: Selection) -> list[Chip]:
 
 
 def _intent_chips(selection: Selection) -> Iterator[Chip]:
-    if not selection.fit:
+    if not (selection.fit or selection.intents):
         return
     scheme = colours()
+    ground = scheme.series_tint(selection.verb_series) if selection.fit else scheme.border
     yield Chip("Intent", scheme.muted, strong=True)
     for cue in selection.intents:
         why = f"The word {quoted(cue.word)} gives the prompt the intent {cue.verb.label}."
-        yield Chip(f"{cue.verb.label} ← {cue.word}", scheme.text, scheme.series_tint(selection.verb_series), why)
-    for verb in selection.fit.also_accepted:
+        yield Chip(f"{cue.verb.label} ← {cue.word}", scheme.text, ground, why)
+    for verb in selection.fit.also_accepted if selection.fit else ():
         why = "Someone who searches usually wants the content too, so List accepts Read."
         yield Chip(f"also keeps {verb.label}", scheme.muted, explanation=why)
     if not selection.intents:
@@ -42,7 +43,7 @@ def _word_chips(selection: Selection) -> Iterator[Chip]:
     groups: dict[Use, dict[str, Word]] = {use: {} for use in Use}
     for word in query.words:
         groups[Use.SEARCHED if word.expansion else word.use].setdefault(word.text.lower(), word)
-    yield Chip("Words", scheme.muted, strong=True, indent=_GROUP if selection.fit else 0)
+    yield Chip("Words", scheme.muted, strong=True, indent=_GROUP if selection.fit or selection.intents else 0)
     for text, word in list(groups[Use.SEARCHED].items())[:_MOST_WORDS]:
         holders = plural(selection.scorer.index.tools_with(word.term), "tool")
         shown = f"{text} → {' '.join(word.expansion)}" if word.expansion else text

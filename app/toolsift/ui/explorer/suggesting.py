@@ -4,6 +4,7 @@ from collections.abc import Generator, Iterator
 
 from PySide6.QtCore import QObject, Signal
 
+from toolsift.advice.second_opinion import second_opinion
 from toolsift.advice.suggestions import Suggestion, shortfall, suggest
 from toolsift.ranking.ranker import Ranker
 from toolsift.ranking.selection import Stage
@@ -58,6 +59,8 @@ class Suggesting(QObject):
             parts.append(self._entry(at, suggestion, (yield from self._impact(suggestion))))
         if note := shortfall(selection, slot, suggestions):
             parts.append(paragraph(muted(note)))
+        if opinion := second_opinion(selection, slot):
+            parts.append(paragraph(muted(opinion)))
         self.suggestions, self.markup = suggestions, "".join([heading("Edits to try"), *parts]) if parts else ""
 
     def _impact(self, suggestion: Suggestion) -> Generator[None, None, str]:

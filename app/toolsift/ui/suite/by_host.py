@@ -45,7 +45,7 @@ class ByHost(View):
     def _steps(self) -> Iterator[None]:
         session = self._session
         catalogue, cases = session.catalogue, session.workspace.cases
-        for name, host in list(session.hosts.items()) if cases else ():
+        for name, host in list(session.ready_hosts.items()) if cases else ():
             ranker = session.ranker if host is session.host else Ranker(catalogue, host)
             before = after = yield from evaluating(ranker, cases)
             if catalogue.changes:
@@ -54,14 +54,14 @@ class ByHost(View):
             self._show()
 
     def _show(self) -> None:
-        hosts, prompts = self._session.hosts, [case.prompt for case in self._session.workspace.cases]
+        hosts, prompts = self._session.ready_hosts, [case.prompt for case in self._session.workspace.cases]
         headings = [Heading("With drafts", "0" * 24, share=10)]
         headings += [host_heading(name, " ".join(host.about), "+00 −00") for name, host in hosts.items()]
         runs = [self._by_host.get(name) for name in hosts]
         self.grid.show_cells(headings, len(prompts) and len(_TOTALS) + len(prompts), partial(_cell, prompts, runs))
 
     def _explain(self, index: Index) -> None:
-        name = list(self._session.hosts)[index.column() - 1] if index.column() else self._session.host_name
+        name = list(self._session.ready_hosts)[index.column() - 1] if index.column() else self._session.host_name
         if index.row() >= len(_TOTALS) and (run := self._by_host.get(name)):
             if name != self._session.host_name:
                 self._session.set_host(self._session.hosts[name])

@@ -1,0 +1,92 @@
+"""Gets the embedding model with the user's consent, and keeps its work off the window's thread."""
+
+import threading
+from functools import partial
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from toolsift.errors import ToolsiftError
+from toolsift.ranking.profile import Profile
+from toolsift.ranking.semantic import background
+from toolsift.ranking.semantic.availability import HOW_TO_GET_EXTRA, describe_download, download, has_extra
+from toolsift.ui.shell import Shell
+from toolsift.ui.tasks import in_thread
+from toolsift.ui.widgets.questions import ask
+
+
+class _Stopped(ToolsiftError):
+    """Ends a download from inside its progress callback."""
+
+
+class Embeddings(QObject):
+    # These two cross from other threads, and out of the middle of a ranking.
+    _wanted = Signal()
+    _progressed = Signal(str, str)
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell.window)
+        self._shell = shell
+        # After a cancel or a failure, nothing starts again until another host is chosen.
+        self._is_paused = False
+        self._wanted.connect(self._catch_up, Qt.ConnectionType.QueuedConnection)
+        self._progressed.connect(self._report)
+        shell.session.model_wanted.connect(self._offer)
+        shell.session.profile_changed.connect(self._resume)
+        background.defer(self._wanted.emit)
+
+    def close(self) -> None:
+        background.defer(None)
+
+    def _resume(self) -> None:
+        self._is_paused = False
+
+    def _offer(self, host: Profile) -> None:
+        if has_extra():
+            question = f"{host.id} needs an embedding model, which is downloaded once."
+            ask(
+                self._shell.window, question, describe_download(host), ("Download", partial(self._start_download, host))
+            )
+        else:
+            self._shell.notice.say(HOW_TO_GET_EXTRA, "warning")
+
+    def _start_download(self, host: Profile) -> None:
+        self._shell.tasks.start("download", "Downloading the model", self._download(host), self._shell.notice.fail)
+
+    async def _download(self, host: Profile) -> None:
+        stop = threading.Event()
+
+        def progress(share: float) -> None:
+            if stop.is_set():
+                raise _Stopped("The download was cancelled.")
+            self._progressed.emit("download", f"Downloading the model: {share:.0%}")
+
+        try:
+            await in_thread(download, host, progress)
+        finally:
+            stop.set()
+        self._shell.session.set_host(host)
+
+    def _catch_up(self) -> None:
+        if not self._is_paused and "embedding" not in self._shell.tasks.subjects and background.is_behind():
+            self._shell.tasks.start("embedding", "", self._embed(), self._shell.notice.fail)
+
+    async def _embed(self) -> None:
+        stop = threading.Event()
+
+        def progress(share: float) -> None:
+            if share < 1 and not stop.is_set():
+                self._progressed.emit("embedding", f"Embedding the tools: {share:.0%}. Ranks are provisional.")
+
+        self._is_paused = True
+        try:
+            while background.is_behind():
+                await in_thread(background.catch_up, progress, stop)
+                self._shell.session.rank_again()
+        finally:
+            stop.set()
+        self._is_paused = False
+        # For anything that was wanted in the moment before this task is taken off the list.
+        QTimer.singleShot(20, self, self._catch_up)
+
+    def _report(self, subject: str, status: str) -> None:
+        self._shell.tasks.report(subject, status)

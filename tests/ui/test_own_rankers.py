@@ -1,0 +1,47 @@
+from tests.support import catalogue_of, composio
+from toolsift.ranking.profiles import load_profile
+from toolsift.ranking.semantic import background
+from toolsift.ranking.semantic.availability import HOW_TO_GET_EXTRA
+
+DEFECT = "find job opportunities from the last 5 days"
+TOOLS = catalogue_of(refund="Gives a customer their money back.", weather="Forecasts rain and sun.", ping="Pings.")
+
+
+def test_why_not_and_compare_say_where_sift_finds_what_a_host_misses(open_window, qtbot):
+    author = open_window(composio("gmail"), DEFECT)
+    author.pick("GMAIL_FETCH_EMAILS")
+    qtbot.waitUntil(lambda: "sift finds it as it is written" in author.why)
+    author.press("Ctrl+2")
+    qtbot.waitUntil(lambda: "missed by verb-gate" in author.window.compare.key.text())
+    assert "sift" in author.window.compare.key.text().partition("but")[0]
+
+
+def test_nothing_is_downloaded_unasked(open_window, monkeypatch):
+    monkeypatch.setattr("toolsift.ui.session.is_ready", lambda profile: not profile.meaning)
+    author = open_window(TOOLS)
+    author.session.set_host(load_profile("hybrid"))
+    assert "downloaded once" in author.question().text()
+    author.answer("Cancel")
+    assert (author.window.prompt_bar.hosts.currentText(), author.window.shell.tasks.subjects) == ("verb-gate", [])
+
+
+def test_without_the_extra_the_window_says_how_to_get_it(open_window, monkeypatch):
+    monkeypatch.setattr("toolsift.ui.session.is_ready", lambda profile: not profile.meaning)
+    monkeypatch.setattr("toolsift.ui.embeddings.has_extra", lambda: False)
+    author = open_window(TOOLS, "money", "semantic")
+    assert (author.notice, author.names()[0]) == (HOW_TO_GET_EXTRA, "refund")
+
+
+def test_hybrid_ranks_by_meaning_and_follows_an_edit(embedding_model, open_window, qtbot):
+    author = open_window(TOOLS, profile="hybrid")
+
+    def settled():
+        return not background.is_behind() and not author.window.shell.tasks.subjects
+
+    author.type(author.prompt, "do I need an umbrella")
+    qtbot.waitUntil(lambda: settled() and author.names()[0] == "weather", timeout=30_000)
+    qtbot.waitUntil(lambda: "Forecasts rain and sun" in author.why.partition("Score")[0], timeout=30_000)
+    author.pick("ping")
+    before = float(author.cell("ping", "Score").replace("−", "-"))
+    author.type(author.draft, "Says whether to take a parasol or brolly.")
+    qtbot.waitUntil(lambda: settled() and float(author.cell("ping", "Score")) > before + 0.05, timeout=30_000)
