@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from toolsift.ranking.profile import StemmerName, TextRules
@@ -31,11 +32,17 @@ def stemmer(name: StemmerName) -> Callable[[str], str]:
     return str
 
 
+def _cut(stem: Callable[[str], str], letters: int) -> Callable[[str], str]:
+    return lru_cache(_STEMS_KEPT)(lambda word: word if word.isdigit() else stem(word)[:letters])
+
+
 class Analyser:
     def __init__(self, rules: TextRules) -> None:
         self._stop_words = rules.stop_words
         self._splitter = SPLITTERS[rules.words]
         self._stem = stemmer(rules.stemmer)
+        if rules.longest_stem:
+            self._stem = _cut(self._stem, rules.longest_stem)
         self.words = self._splitter.words
 
     def normalised(self, words: Sequence[str]) -> list[str]:
@@ -52,6 +59,23 @@ class Analyser:
             yield Token(start, end, term)
 
 
+class PairAnalyser(Analyser):
+    def __init__(self, rules: TextRules) -> None:
+        super().__init__(rules)
+        self._single = Analyser(rules)
+        self.words = self._pairs
+
+    def _pairs(self, text: str) -> list[str]:
+        return list(map(" ".join, pairwise(self._single.terms(text))))
+
+    def normalised(self, words: Sequence[str]) -> list[str]:
+        return list(words)
+
+    def tokens(self, text: str) -> Iterator[Token]:
+        for first, second in pairwise(token for token in self._single.tokens(text) if token.term):
+            yield Token(first.start, second.end, f"{first.term} {second.term}")
+
+
 @cache
 def analyser_for(rules: TextRules) -> Analyser:
-    return Analyser(rules)
+    return PairAnalyser(rules) if rules.pairs else Analyser(rules)

@@ -37,6 +37,10 @@ class TextRules(Model):
 
     words: SplitName = "ascii"
     stemmer: StemmerName = "none"
+    # Stems are cut to this many letters, which joins forms that the stemmer leaves apart: finance, financial.
+    longest_stem: int | None = Field(default=None, ge=1)
+    # Pairs of neighbouring terms take the place of the terms.
+    pairs: bool = False
     stop_words: Words = frozenset()
 
 
@@ -49,14 +53,21 @@ class QueryRules(Model):
     # A term that at least this share of the tools hold, and at least two, is dropped.
     common_share: float | None = Field(default=None, gt=0, le=1)
     expand: dict[str, str] = Field(default_factory=dict)
+    # The rest is read by the weighted-bm25 scorer alone.
+    light_words: Words = frozenset()
+    light_weight: float = Field(default=1, gt=0, le=1)
+    # The term after n others counts 1 / (1 + fade × n).
+    fade: float = Field(default=0, ge=0, le=1)
+    repeat_power: float = Field(default=1, ge=0, le=1)
 
 
 class ScorerRules(Model):
-    kind: Literal["field-overlap", "word-overlap", "bm25", "okapi"] = "field-overlap"
+    kind: Literal["field-overlap", "word-overlap", "bm25", "weighted-bm25", "okapi"] = "field-overlap"
     k1: float = Field(default=1.5, ge=0, le=100)
     b: float = Field(default=0.75, ge=0, le=1)
     form: Literal["A", "B", "C"] = "A"
     least_average_length: float = Field(default=0, ge=0)
+    rarity_power: float = Field(default=1, ge=0, le=4)
 
 
 class NameRules(Model):
@@ -81,8 +92,10 @@ class EvidenceRules(Model):
     action: float = Field(default=0, ge=0, le=100)
     # The share of its word score that a tool gains when the prompt has every word of its name.
     name_coverage: float = Field(default=0, ge=0, le=100)
-    # The share of the best score that a content search gains when no tool's name has a word of the prompt.
+    # The share of the best score that a content search is lifted to when no name has a word of the prompt.
     content_search: float = Field(default=0, ge=0, le=100)
+    # What a pair of neighbouring words counts for, where a single word counts 1.
+    word_pairs: float = Field(default=0, ge=0, le=100)
     named_first: bool = False
 
 

@@ -16,6 +16,7 @@ from toolsift.ranking.query import Query
 from toolsift.ranking.scorers.base import Scorer
 from toolsift.ranking.scorers.bm25 import Bm25
 from toolsift.ranking.scorers.overlap import FieldOverlap, WordOverlap
+from toolsift.ranking.scorers.weighted import WeightedBm25
 from toolsift.ranking.selection import Scoring, Selection
 from toolsift.ranking.semantic.meaning import Meaning
 from toolsift.ranking.sift.evidence import Witness
@@ -30,6 +31,8 @@ def _scorer(kind: str) -> type[Scorer]:
         from toolsift.ranking.scorers.okapi import Okapi
 
         return Okapi
+    if kind == "weighted-bm25":
+        return WeightedBm25
     scorers: dict[str, type[Scorer]] = {"field-overlap": FieldOverlap, "word-overlap": WordOverlap, "bm25": Bm25}
     return scorers[kind]
 

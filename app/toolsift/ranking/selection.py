@@ -188,6 +188,9 @@ class Selection:
 
     def component_values(self, label: str) -> Floats:
         """One component of every tool's score."""
+        for each in self.evidence:
+            if each.label == label:
+                return each.values
         values = self.fit.bonus if label == "verb" and self.fit else self.scorer.component_values(self.query, label)
         if self._named:
             values = values.copy()

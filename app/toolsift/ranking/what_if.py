@@ -57,11 +57,19 @@ def settings_of(profile: Profile) -> list[Setting]:
             ("conflict", "Conflicting verb bonus", "For any other verb. It shows only with the gate off."),
         ):
             numbers.append(Setting(f"verbs.{name}", label, explanation, float(getattr(verbs, name)), -100))
-    if profile.scorer.kind in ("bm25", "okapi"):
+    if profile.scorer.kind in ("bm25", "weighted-bm25", "okapi"):
         explanation = "How long repeats of a word keep adding to the score."
         numbers.append(Setting("scorer.k1", "Repeats (k1)", explanation, profile.scorer.k1, step=0.1))
         explanation = "How much a long text is penalised, from 0 to 1."
         numbers.append(Setting("scorer.b", "Length (b)", explanation, profile.scorer.b, highest=1, step=0.05))
+    if evidence := profile.evidence:
+        for name, label, explanation in (
+            ("action", "Fitting action", "The share that a tool gains when it does what the prompt asks."),
+            ("name_coverage", "Name covered", "The share that a tool gains when the prompt has all of its name."),
+            ("word_pairs", "Word pairs", "What two neighbouring words count for, where one word counts 1."),
+            ("content_search", "Content search", "How far words in no tool’s name lift the tools that search."),
+        ):
+            numbers.append(Setting(f"evidence.{name}", label, explanation, float(getattr(evidence, name)), step=0.05))
     for name, label, explanation in (
         ("rarest_word", "Require the rarest word", "Remove tools that lack the prompt’s rarest word."),
         ("half_the_words", "Require half the words", "From four known words on, remove tools with under half."),

@@ -9,14 +9,20 @@ from toolsift.ranking.arrays import Codes, Floats
 from toolsift.ranking.explanation import Evidence, Explanation
 from toolsift.ranking.index import Index
 from toolsift.ranking.naming import Names
+from toolsift.ranking.ordering import best
 from toolsift.ranking.profile import EvidenceRules, Profile
 from toolsift.ranking.query import Query
 from toolsift.ranking.selection import Scoring
 from toolsift.ranking.sift.asking import LOOKING, VERBS, asking
+from toolsift.ranking.sift.pairs import Pairs
 from toolsift.ranking.sift.traits import actions, search_fitnesses
 from toolsift.ranking.verbs import Cue, Verb
+from toolsift.wording import number
 
 NAMED = "named outright"
+# A content search passes the tool in this place, which leaves room for a few of them among 12.
+_SURE_PLACE = 7
+_JUST_ABOVE = 1.001
 _IDENTIFIER = re.compile(r"\w+(?:[./-]\w+)*")
 # What tells a name from a word that happens to be one.
 _NO_WORD = re.compile(r"_|\w[./-]\w|[a-z][A-Z]")
@@ -25,9 +31,10 @@ _NO_WORD = re.compile(r"_|\w[./-]\w|[a-z][A-Z]")
 class Witness:
     def __init__(self, index: Index, profile: Profile) -> None:
         self._index = index
+        self._profile = profile
         self._names = Names(index.catalogue, profile.registered_name)
         self._fitness = search_fitnesses(index.catalogue)
-        self._has_search = bool(self._fitness.any())
+        self._searches = self._fitness.nonzero()[0]
         self._verb_terms = frozenset(index.analyser.normalised(list(VERBS)))
         self._shares: dict[Verb, Floats] = {}
 
@@ -35,14 +42,21 @@ class Witness:
     def _actions(self) -> Codes:
         return actions(self._index.catalogue)
 
+    @cached_property
+    def _pairs(self) -> Pairs:
+        return Pairs(self._index.catalogue, self._profile)
+
     def add_to(self, scoring: Scoring, query: Query, rules: EvidenceRules) -> None:
         cue, looks = asking(query.prompt)
         scoring.intents = [cue] if cue else []
+        if rules.word_pairs:
+            scoring.add(self._pairs.evidence(query, rules.word_pairs))
         if rules.name_coverage:
             scoring.add(self._coverage(scoring.scores, query, rules.name_coverage))
         if cue and rules.action:
             scoring.add(self._action(scoring.scores, cue, rules.action))
-        if looks and rules.content_search and self._has_search:
+        # A question mark alone asks nothing.
+        if looks and (cue or query.terms) and rules.content_search and len(self._searches):
             scoring.add(self._search(scoring.scores, query, rules.content_search))
         if rules.named_first and (slots := self._named(query.prompt)):
             lead = float(scoring.scores.max()) + 1
@@ -59,7 +73,7 @@ class Witness:
         def factors(slot: int) -> list[Explanation]:
             share = sum(float(shares[slots == slot].sum()) for slots, shares in parts)
             return [
-                Explanation("its score on words", float(values[slot]) / share / weight),
+                Explanation("its score so far", float(values[slot]) / share / weight),
                 Explanation("share of its name that the prompt has", share),
                 Explanation("weight", weight),
             ]
@@ -85,18 +99,24 @@ class Witness:
         """Words that name no tool are likely the thing searched for, which no description can list."""
         terms = [term for term in query.terms if term not in self._verb_terms]
         unknown = sum(not len(self._index.name_shares(term)[0]) for term in terms)
+        # A search verb alone is still some evidence.
         share = unknown / len(terms) if terms else 0.25
-        best = max(float(scores.max()), 1)
+        # Lifted to a level, and given no fixed bonus: it is sent however many tools share a stray word
+        # with the prompt, and yet does not pass a tool that the words ask for.
+        leaders = scores[best(scores, _SURE_PLACE, None)].tolist()
+        level = weight * share * max(leaders[:1] + [1])
+        if share and len(leaders) == _SURE_PLACE:
+            level = max(level, leaders[-1] * _JUST_ABOVE)
+        slots = self._searches
+        values = np.zeros(len(scores))
+        values[slots] = np.maximum(level - scores[slots], 0) * self._fitness[slots]
 
         def factors(slot: int) -> list[Explanation]:
-            return [
-                Explanation("it searches by free text", float(self._fitness[slot])),
-                Explanation(f"words in no tool’s name: {unknown} of {len(terms)}", share),
-                Explanation("the best score so far, at least 1", best),
-                Explanation("weight", weight),
-            ]
+            fitness = float(self._fitness[slot])
+            gap = f"its gap to {number(level)}, as {unknown} of {len(terms)} words are in no tool’s name"
+            return [Explanation("it searches by free text", fitness), Explanation(gap, float(values[slot]) / fitness)]
 
-        return Evidence("content search", self._fitness * (share * best * weight), factors)
+        return Evidence("content search", values, factors)
 
     def _named(self, prompt: str) -> list[int]:
         names = [prompt.strip()]
