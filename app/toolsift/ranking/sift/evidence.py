@@ -104,7 +104,7 @@ class Witness:
         # Lifted to a level, and given no fixed bonus: it is sent however many tools share a stray word
         # with the prompt, and yet does not pass a tool that the words ask for.
         leaders = scores[best(scores, _SURE_PLACE, None)].tolist()
-        level = weight * share * max(leaders[:1] + [1])
+        level = weight * share * max([*leaders[:1], 1])
         if share and len(leaders) == _SURE_PLACE:
             level = max(level, leaders[-1] * _JUST_ABOVE)
         slots = self._searches
