@@ -34,6 +34,7 @@ OF_THAT_KIND = [
     "look up the post about visa sponsorship",
     "any new apartment listings this week?",
     "where is the draft of the wedding speech?",
+    "I need the receipt for my laptop",
     "new offers from recruiters",
 ]
 

@@ -24,6 +24,8 @@ _LEAD_INS = frozenset({"", "please", "you", "to", "and", "then", "me", "i", "we"
 # These open a prompt as often as nouns or adjectives, and are then followed by no determiner.
 _OFTEN_NOUNS = frozenset({"new", "draft", "post", "book", "schedule", "archive", "change", "share", "open", "start"})
 _NOUN_FOLLOWS = re.compile(r"\s+(?:\w+s\s+)?(?:about|from|by|of|on|that|with|mentioning)\b", re.IGNORECASE)
+# "I need the receipt" looks for it, and "I need to pay" does not.
+_WANTS_A_THING = re.compile(r"(?:need|want)\s+(?:the|my|our|that|those|all|any)\b", re.IGNORECASE)
 _PIECE = re.compile(r"([A-Za-z]+)|[.,;:!?\n]")
 # A request says what it wants early.
 _CHARACTERS_READ = 300
@@ -44,6 +46,7 @@ def asking(prompt: str) -> Asking:
                 # "What did I post?" is about an act, and does not ask for one.
                 return Asking(Cue(verb, match[0], match.start()), asks or verb in LOOKING)
             asks = asks or word in _TELLS or (not before and word in _ASKS) or word in _OFTEN_NOUNS
+            asks = asks or _WANTS_A_THING.match(prompt, match.start()) is not None
         before = word
     return Asking(None, asks or prompt.rstrip().endswith(("?", "？", "؟")))
 
