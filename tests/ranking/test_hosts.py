@@ -40,7 +40,8 @@ def test_words(profile, text, terms):
     assert analyser.terms(text) == [token.term for token in analyser.tokens(text) if token.term] == terms.split()
 
 
-@pytest.mark.parametrize("profile", builtin_ids())
+# By meaning, nearly any tool scores a little.
+@pytest.mark.parametrize("profile", [name for name in builtin_ids() if not load_profile(name).meaning])
 def test_only_some_hosts_read_the_descriptions_of_inputs(profile):
     catalogue = catalogue_of(definition("pay", amount="In euros"), one="", two="")
     assert bool(names(catalogue, "euros", profile)) is (profile in ("fastmcp", "anthropic"))

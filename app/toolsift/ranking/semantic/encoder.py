@@ -13,6 +13,8 @@ Vector = NDArray[np.int16]
 # Vectors are whole numbers of this length. Its square is below 2**24, so a dot product in 32-bit floats is
 # exact in any order, and a tool's score cannot depend on its row or on the size of the catalogue.
 LENGTH = 4000
+# Parts two views of one thing, whose vectors are averaged.
+VIEW_BREAK = "\x1e"
 _MOST_TOKENS = 256
 _MOST_CHARACTERS = 4000
 
@@ -38,6 +40,11 @@ class Encoder:
         self._inputs = [each.name for each in self._session.get_inputs()]
 
     def encode(self, text: str) -> Vector:
+        total = np.sum([self._direction(view) for view in text.split(VIEW_BREAK, 1)], axis=0)
+        vector: Vector = np.rint(total * (LENGTH / (np.linalg.norm(total) or 1))).astype(np.int16)
+        return vector
+
+    def _direction(self, text: str) -> NDArray[np.float32]:
         """One text at a time: in a batch, its vector's last bits would depend on its neighbours."""
         try:
             ids = list(self._tokenizer.encode(text[:_MOST_CHARACTERS].encode(errors="replace").decode()).ids)
@@ -47,8 +54,7 @@ class Encoder:
         except Exception as error:
             raise self._unusable(error) from error
         mean = output.mean(axis=0) if output.ndim == 2 else output
-        vector: Vector = np.rint(mean * (LENGTH / (np.linalg.norm(mean) or 1))).astype(np.int16)
-        return vector
+        return np.asarray(mean / (np.linalg.norm(mean) or 1), np.float32)
 
     def _unusable(self, error: Exception) -> ToolsiftError:
         return ToolsiftError(f"The model in {self._files.tokenizer.parent} cannot be used: {error}")

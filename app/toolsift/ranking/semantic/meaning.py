@@ -53,7 +53,7 @@ class Meaning:
         if named and factor:
             lead = float(scores.max(initial=0, where=np.isfinite(scores))) + 1
             reason = Explanation("1 more than the best score", lead)
-            scoring.add(Evidence(NAMED, (named.values > 0) * lead, lambda _: [reason]))
+            scoring.add(Evidence(NAMED, np.where(named.values > 0, lead, 0.0), lambda _: [reason]))
         return ScaledScorer(scorer, factor, scoring.evidence)
 
     def _explained(self, prompt: Vector, slot: int, value: float) -> Explanation:

@@ -3,10 +3,12 @@
 import re
 
 from toolsift.catalogue.tool import Tool
+from toolsift.ranking.semantic.encoder import VIEW_BREAK
 
 _NAME_BREAK = re.compile(r"[\W_]+|(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+(?![a-z])|(?<=[。！？])|\n")
 _MOST_SENTENCES = 12
+_OPENING = 2
 
 
 def _spelled_out(name: str) -> str:
@@ -14,9 +16,14 @@ def _spelled_out(name: str) -> str:
 
 
 def text_of(tool: Tool) -> str:
-    """The inputs' names help. Their descriptions, which sibling tools share, drown what sets a tool apart."""
+    """A long description is read twice, whole and its opening alone, since the opening says what the tool is for.
+
+    The inputs' names help. Their descriptions, which sibling tools share, drown what sets a tool apart.
+    """
     inputs = ", ".join(map(_spelled_out, tool.parameters))
-    return f"{_spelled_out(tool.name)}: {tool.description}" + (inputs and f" Inputs: {inputs}")
+    sentences = sentences_of(tool)
+    views = [" ".join(sentences[:_OPENING]), tool.description] if len(sentences) > _OPENING else [tool.description]
+    return VIEW_BREAK.join(f"{_spelled_out(tool.name)}: {view}" + (inputs and f" Inputs: {inputs}") for view in views)
 
 
 def sentences_of(tool: Tool) -> list[str]:
