@@ -15,6 +15,7 @@ from toolsift.cli.output import print_table
 from toolsift.errors import ToolsiftError
 from toolsift.ranking.profiles import builtin_ids, load_profile
 from toolsift.ranking.ranker import Ranker
+from toolsift.ranking.semantic.embeddings import embeddings_of
 from toolsift.suite.evaluation import Results, evaluate
 from toolsift.suite.files import load_suite
 
@@ -38,6 +39,8 @@ def pair(*all_results: Results) -> str:
 
 def row(profile_id, sets):
     whole, tokens, times = [], [], []
+    # Or the second embedding profile would be timed on the first one's prompts.
+    embeddings_of.cache_clear()
     for catalogue, cases in sets:
         ranker = Ranker(catalogue, load_profile(profile_id))
         start = perf_counter()

@@ -44,7 +44,7 @@ def test_words(profile, text, terms):
 @pytest.mark.parametrize("profile", [name for name in builtin_ids() if not load_profile(name).meaning])
 def test_only_some_hosts_read_the_descriptions_of_inputs(profile):
     catalogue = catalogue_of(definition("pay", amount="In euros"), one="", two="")
-    assert bool(names(catalogue, "euros", profile)) is (profile in ("fastmcp", "anthropic"))
+    assert bool(names(catalogue, "euros", profile)) is (profile in ("fastmcp", "anthropic", "sift"))
 
 
 @pytest.mark.parametrize("profile", ["hermes", "okapi", "pydantic-ai"])

@@ -43,5 +43,5 @@ def test_hybrid_ranks_by_meaning_and_follows_an_edit(embedding_model, open_windo
     qtbot.waitUntil(lambda: "Forecasts rain and sun" in author.why.partition("Score")[0], timeout=30_000)
     author.pick("ping")
     before = float(author.cell("ping", "Score").replace("−", "-"))
-    author.type(author.draft, "Says whether to take a parasol or brolly.")
+    author.type(author.draft, "Says whether to take an umbrella.")
     qtbot.waitUntil(lambda: settled() and float(author.cell("ping", "Score")) > before + 0.05, timeout=30_000)

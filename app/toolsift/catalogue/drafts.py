@@ -3,10 +3,13 @@
 from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Literal
 
 from toolsift.catalogue.catalogue import Catalogue, only_match
 from toolsift.catalogue.source import unused_name
 from toolsift.catalogue.tool import Tool, ToolKey
+
+Decision = Literal["", "accepted", "rejected"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +22,9 @@ class Draft:
     removed: bool = False
     # Says how the source changed under the draft, until the author has looked at it.
     conflict: str = ""
+    # What a review made of it. A rejected draft still ranks, to be looked at, but is never shipped.
+    decision: Decision = ""
+    note: str = ""
 
     @property
     def changes_nothing(self) -> bool:
@@ -59,6 +65,9 @@ class Drafts:
 
     def without(self, key: ToolKey) -> "Drafts":
         return Drafts(draft for draft in self if draft.key != key)
+
+    def unrejected(self) -> "Drafts":
+        return Drafts(draft for draft in self if draft.decision != "rejected")
 
     def with_source_renamed(self, old: str, new: str) -> "Drafts":
         def moved(draft: Draft) -> Draft:

@@ -28,6 +28,7 @@ COMMANDS = {
     "cost": "Estimate what each tool costs in tokens.",
     "live": "Try a suite on a real model, with tool search on and off.",
     "live-report": "Summarise the transcripts of a live run.",
+    "report": "Write one HTML or Markdown file for a review.",
     "apply": "Write edits into a source's own format.",
     "patch": "Turn edits into a patch for the code that holds the descriptions.",
     "diff": "Show what changed between two catalogues.",

@@ -4,6 +4,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
+from toolsift.catalogue.drafts import Decision
 from toolsift.lint.settings import LintSettings
 from toolsift.ranking.profile import Profile
 from toolsift.ranking.profiles import DEFAULT_PROFILE
@@ -78,6 +79,8 @@ class DraftRecord(Model):
     parameters: dict[str, str] | None = None
     input_schema: dict[str, Any] | None = None
     conflict: str = ""
+    decision: Decision = ""
+    note: str = ""
     # Another tool had the drafted name already, so finding it in the source does not mean that the draft shipped.
     name_taken: bool = False
     original: ToolRecord | None = None

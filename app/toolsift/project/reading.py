@@ -126,7 +126,9 @@ def _draft(record: DraftRecord) -> Draft:
     except ToolsiftError as error:
         raise ReadError(f"a draft does not fit its original: {error}") from error
     key = ToolKey(record.source, record.tool, record.occurrence)
-    return Draft(key, began if record.original else None, tool, record.remove, record.conflict)
+    return Draft(
+        key, began if record.original else None, tool, record.remove, record.conflict, record.decision, record.note
+    )
 
 
 def _with_files_read(workspace: Workspace, records: tuple[DraftRecord, ...]) -> tuple[Workspace, dict[str, str]]:

@@ -122,7 +122,9 @@ def _draft(draft: Draft, name_taken: bool) -> Document:
     record: Document = {"source": key.source, "tool": key.name}
     if key.occurrence != 1:
         record["occurrence"] = key.occurrence
-    marks = _present(remove=draft.removed, conflict=draft.conflict, name_taken=name_taken)
+    marks = _present(
+        remove=draft.removed, conflict=draft.conflict, name_taken=name_taken, decision=draft.decision, note=draft.note
+    )
     if draft.original is None:
         return record | marks | {"new": _tool(draft.tool)}
     return record | edit_for(draft).to_json() | marks | {"original": _tool(draft.original)}

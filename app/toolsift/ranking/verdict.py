@@ -41,6 +41,8 @@ def _unusual_basis(selection: Selection, slot: int) -> str:
 
 
 def _why_no_score(selection: Selection, slot: int) -> str:
+    if selection.profile.meaning:
+        return "its text is not near the prompt in meaning"
     if not selection.query.terms:
         return "the prompt has no word that this host can use"
     if selection.matched_terms(slot):

@@ -1,0 +1,1 @@
+"""A review that can be read without Toolsift."""
