@@ -1,0 +1,112 @@
+"""A prompt's ranking before and after, cut down to the rows worth reading."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from toolsift.ranking.selection import Selection, Stage
+from toolsift.ranking.verdict import fallback_warning, verdict
+from toolsift.report.assessment import Assessment, Move, Trial
+from toolsift.wording import number
+
+_MOST_SENT = 8
+_MOST_OTHERS = 3
+
+
+class Segment(NamedTuple):
+    label: str
+    series: int
+    percent: float
+
+
+class Row(NamedTuple):
+    rank: int | None
+    name: str
+    score: str
+    bar: list[Segment]
+    stage: Stage
+    wanted: bool
+    move: str
+    # Why a tool that the case wants is not sent, or why one is gated out.
+    reason: str
+
+
+class Side(NamedTuple):
+    label: str
+    rows: list[Row]
+    counts: str
+    warning: str
+
+
+class Ranking(NamedTuple):
+    text: str
+    profile: str
+    sides: list[Side]
+    # The label of each series that has a bar.
+    legend: dict[int, str]
+
+
+def ranking_of_prompt(assessment: Assessment) -> Ranking:
+    return _ranking(assessment, assessment.main, assessment.review.prompt, assessment.review.top, ())
+
+
+def ranking_of_case(assessment: Assessment, move: Move) -> Ranking:
+    trial, case = move.trials[0], assessment.review.cases[move.at]
+    # The side that fails knows which search and which tool went wrong.
+    failed = (trial.before if move.kind == "fixed" else trial.after).verdicts[move.at]
+    wanted = {*trial.before.verdicts[move.at].wanted, *trial.after.verdicts[move.at].wanted}
+    return _ranking(assessment, trial, failed.text, case.top or assessment.review.top, wanted, failed.slot)
+
+
+def _ranking(
+    assessment: Assessment, trial: Trial, text: str, top: int | None, wanted: Collection[int], fault: int | None = None
+) -> Ranking:
+    old, new = trial.old.select(text, top), trial.new.select(text, top)
+    # Whatever else is cut, a tool that the case is about, or that an edit moved in or out, is on both sides.
+    crossed = [slot for slot in assessment.after.changes if (slot in old.sent) != (slot in new.sent)]
+    followed = [*([] if fault is None else [fault]), *sorted(wanted)[:_MOST_OTHERS], *crossed[:_MOST_OTHERS]]
+    # One scale, so that the two sides can be compared by eye.
+    full = max(old.highest_score, new.highest_score)
+    sides = [("Before", old, None), ("After", new, old)] if assessment.edits else [("Now", new, None)]
+    shown = [_side(label, each, earlier, followed, wanted, full) for label, each, earlier in sides]
+    series = sorted({part.series for side in shown for row in side.rows for part in row.bar})
+    labels = dict(enumerate(old.series)) | dict(enumerate(new.series))
+    return Ranking(text, trial.profile.id, shown, {each: labels.get(each, "") for each in series})
+
+
+def _side(
+    label: str, now: Selection, earlier: Selection | None, followed: list[int], wanted: Collection[int], full: float
+) -> Side:
+    gated = [slot for slot in now.order[now.stages[now.order] == Stage.GATED][:2].tolist() if now.scores[slot] > 0]
+    slots = {*now.sent[:_MOST_SENT], *gated, *(slot for slot in followed if slot < now.catalogue.slots)}
+    rows = []
+    for slot in sorted(slots, key=lambda slot: (now.stage(slot), now.rank(slot) or 0, -now.scores[slot], slot)):
+        stage = now.stage(slot)
+        reason = verdict(now, slot) if stage is Stage.GATED or (stage and slot in followed) else ""
+        name, score = now.catalogue.tool(slot).name, number(float(now.scores[slot]))
+        rank, move = now.rank(slot), _move(earlier, now, slot) if earlier else ""
+        rows.append(Row(rank, name, score, _bar(now, slot, full), stage, slot in wanted, move, reason))
+    counts = [f"{count:,} {stage.label.lower()}" for stage, count in now.counts.items() if count]
+    if unlisted := len(set(now.sent) - slots):
+        counts[0] += f" ({unlisted:,} not listed)"
+    return Side(label, rows, " · ".join(counts), fallback_warning(now))
+
+
+def _move(old: Selection, new: Selection, slot: int) -> str:
+    was, now = old.rank(slot) if slot < old.catalogue.slots else None, new.rank(slot)
+    if was == now:
+        return ""
+    if was is None or now is None:
+        return "▲ in" if now else "▼ out"
+    return f"{'▲' if now < was else '▼'} {abs(was - now):,}"
+
+
+def _bar(selection: Selection, slot: int, full: float) -> list[Segment]:
+    """A penalty has no length of its own: it shortens the parts that earn."""
+    parts = [part for part in selection.components(slot) if part.value > 0]
+    earned = sum(min(part.value, full) for part in parts)
+    length = 100 * min(max(float(selection.scores[slot]), 0), full) / full
+    widths: dict[int, list[tuple[str, float]]] = {}
+    for part in parts:
+        share = length * min(part.value, full) / earned
+        widths.setdefault(part.series, []).append((f"{part.label} {number(part.value)}", share))
+    return [Segment(each[0][0], series, round(sum(w for _, w in each), 1)) for series, each in widths.items()]
