@@ -1,36 +1,49 @@
 """Takes the manual's screenshots, of the samples alone. Run it with `dev.py screenshots`."""
 
+import os
 import tempfile
 from pathlib import Path
 
 from PySide6.QtCore import QSettings
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QWidget
 
 from toolsift.launch import Launch
 from toolsift.ranking.profiles import DEFAULT_PROFILE, load_profile
 from toolsift.ui.application import application
+from toolsift.ui.review.presentation import Presentation
 from toolsift.ui.settings import Settings
 from toolsift.ui.window import MainWindow
 
 IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
 
 
-def save(window: MainWindow, name: str) -> None:
-    QTest.qWait(300)
+def save(window: QWidget, name: str) -> None:
+    QTest.qWait(1500)
     window.grab().save(str(IMAGES / f"{name}.png"))
 
 
 def take_all(window: MainWindow) -> None:
+    window.notice.hide()
     catalogue, draft = window.session.catalogue, window.explorer.editor.description.draft
     window.session.set_current(catalogue.key(catalogue.find("MAIL_FETCH_EMAILS")))
     draft.setFocus()
     QTest.keyClicks(draft, "Search the inbox by sender, subject or date. ")
     save(window, "explorer")
 
+    window.cases.pin()
+    window.show_view(window.compare)
+    save(window, "compare")
+    presentation = Presentation(window, window.session, window.runs)
+    presentation.resize(1280, 720)
+    presentation.show()
+    save(presentation, "presentation")
+
 
 def main() -> None:
     application()
     with tempfile.TemporaryDirectory() as folder:
+        os.environ |= {f"XDG_{kind}_HOME": folder for kind in ("STATE", "CACHE")}
         settings = Settings(QSettings(f"{folder}/settings.ini", QSettings.Format.IniFormat))
         window = MainWindow(Launch(None, load_profile(DEFAULT_PROFILE)), settings)
         window.appearance.choose("light")

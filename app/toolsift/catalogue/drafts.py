@@ -61,6 +61,9 @@ class Drafts:
         return self._by_key.get(key)
 
     def including(self, draft: Draft) -> "Drafts":
+        earlier = self.get(draft.key)
+        if draft.decision and earlier and (earlier.tool, earlier.removed) != (draft.tool, draft.removed):
+            draft = replace(draft, decision="")  # It was a decision on other words.
         return self.without(draft.key) if draft.changes_nothing else Drafts([*self, draft])
 
     def without(self, key: ToolKey) -> "Drafts":

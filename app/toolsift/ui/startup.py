@@ -8,6 +8,7 @@ from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.launch import Launch
 from toolsift.project.workspace import Workspace
 from toolsift.samples import samples
+from toolsift.ui.help.guide import show_guide
 from toolsift.wording import plural
 
 if TYPE_CHECKING:
@@ -28,6 +29,9 @@ def start(window: "MainWindow", launch: Launch) -> None:
         window.sources.opening.open_sample(samples()[0])
         session.history.clear()
         window.notice.setVisible(bool(failure))
+        if not (failure or window.settings.text("guided")):
+            window.settings.keep("guided", "yes")
+            show_guide(window.notice)
     if launch.profile is not None and launch.profile != session.host:
         session.set_host(launch.profile)
     if launch.top is not None:

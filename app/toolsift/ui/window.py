@@ -13,12 +13,15 @@ from toolsift.ui.compare.view import CompareView
 from toolsift.ui.editor.drafting import Drafting
 from toolsift.ui.embeddings import Embeddings
 from toolsift.ui.explorer.prompt_bar import PromptBar
+from toolsift.ui.explorer.prompt_history import PromptHistory
 from toolsift.ui.explorer.view import Explorer
 from toolsift.ui.findings.view import FindingsView
 from toolsift.ui.hosts import OwnProfiles
 from toolsift.ui.live.view import LiveView
-from toolsift.ui.menus import edit, file, suite, view
+from toolsift.ui.menus import edit, file, review, suite, view
+from toolsift.ui.menus import help as help_menu
 from toolsift.ui.menus.entries import MenuFiller, pop_up
+from toolsift.ui.navigation import Navigation
 from toolsift.ui.project.projects import Projects
 from toolsift.ui.project.saving import Saving
 from toolsift.ui.project.ship_dialog import ShipDialog
@@ -68,6 +71,9 @@ class MainWindow(QMainWindow):
         self.views: list[View] = [self.explorer, self.compare, self.suite, self.findings, self.live]
         self._pages = QStackedWidget()
         self.sidebar = Sidebar(self.shell, self.sources, self.ship)
+        self.navigation = Navigation(self.session, self.sidebar.views)
+        self.history = PromptHistory(self.shell, self.prompt_bar.prompt)
+        self.work = panel(column(self.prompt_bar, (self._pages, 1), gap=6))
         self._lay_out()
         self._connect()
         start(self, launch)
@@ -76,13 +82,20 @@ class MainWindow(QMainWindow):
         for each_view in self.views:
             self._pages.addWidget(each_view)
         self.sidebar.views.offer(self.views)
-        work = column(self.notice, self.prompt_bar, (self._pages, 1), gap=6)
+        work = column(self.notice, (self.work, 1), gap=6)
         work.setContentsMargins(2, 10, 10, 10)
         whole = splitter("sidebar-and-work", (self.sidebar, 184), (panel(work), 1088))
         whole.setStretchFactor(1, 1)
         whole.setCollapsible(0, True)
         self.setCentralWidget(whole)
-        for title, menu in (("&File", file), ("&Edit", edit), ("&View", view), ("&Suite", suite)):
+        for title, menu in (
+            ("&File", file),
+            ("&Edit", edit),
+            ("&View", view),
+            ("&Suite", suite),
+            ("&Review", review),
+            ("&Help", help_menu),
+        ):
             MenuFiller(self.menuBar().addMenu(title), menu.entries(self))
         # Otherwise a file dropped on an editor would be typed into it as its address.
         for editor in self.findChildren(QPlainTextEdit):
@@ -104,11 +117,18 @@ class MainWindow(QMainWindow):
         self.explorer.detail.findings_wanted.connect(self._show_findings_of)
         self.appearance.changed.connect(self.session.linting.finished)
         self.appearance.changed.connect(self.live.invalidate)
+        self.prompt_bar.prompt.edited.connect(self.navigation.note_typing)
+        self.sidebar.drafts.opened.connect(self.show_explorer)
+        self.sidebar.samples.noted.connect(self.show_explorer)
         self.compare.explain.connect(self.show_explorer)
         self.saving.saved.connect(self._show_title)
         self.prompt_bar.prompt.finished.connect(self._leave_prompt)
         self.drafting.tool_added.connect(self.show_explorer)
         self.explorer.table.view.customContextMenuRequested.connect(self._open_tool_menu)
+
+    @property
+    def view(self) -> View:
+        return self.views[self._pages.currentIndex()]
 
     def show_view(self, shown: View) -> None:
         self.sidebar.views.setCurrentRow(self.views.index(shown))

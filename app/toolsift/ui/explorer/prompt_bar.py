@@ -29,6 +29,7 @@ class PromptBar(QWidget):
         self._session = session
         self._save_profile = save_profile
         self.prompt = PromptEdit(session)
+        self.prompt.setObjectName("prompt")
         self.hosts = Choice("Host profile", 13)
         self.top = named(QSpinBox(prefix="Top ", minimum=1, maximum=limits.TOOLS), "Tools sent")
         self.top.setToolTip("How many tools the host sends")

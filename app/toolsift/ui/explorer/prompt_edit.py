@@ -18,7 +18,6 @@ class PromptEdit(MarkedEdit):
 
     def __init__(self, session: Session) -> None:
         super().__init__("Prompt")
-        self.setObjectName("prompt")
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         font = self.font()
         font.setPointSizeF(font.pointSizeF() * 1.2)
@@ -28,7 +27,7 @@ class PromptEdit(MarkedEdit):
         self._lines = 1
         self.edited.connect(session.set_prompt)
         self.document().documentLayout().documentSizeChanged.connect(self._fit_lines)
-        session.ranked.connect(self._refresh)
+        session.ranked.connect(self.refresh)
 
     def sizeHint(self) -> QSize:
         return QSize(300, self.fontMetrics().lineSpacing() * self._lines + 16)
@@ -55,7 +54,7 @@ class PromptEdit(MarkedEdit):
             self._lines = min(lines, _MOST_LINES)
             self.updateGeometry()
 
-    def _refresh(self) -> None:
+    def refresh(self) -> None:
         self.show_text(self._session.prompt, same_subject=True)
         self.setPlaceholderText(f"Type {self._session.profile.expected_text}")
         selection = self._session.selection

@@ -3,6 +3,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from toolsift.jsontext import pretty
+from toolsift.ui.help.preferences import Preferences
 from toolsift.ui.menus.entries import Command, Entry, Keys, Submenu
 from toolsift.ui.widgets.copying import copy_text
 
@@ -36,6 +37,8 @@ def entries(window: "MainWindow") -> list[Entry]:
         Submenu("Ask the Mode&l", asking),
         Command("&New Tool", drafting.add, "Ctrl+T", drafting.has_source),
         Command("Revert &All Drafts", drafting.revert_all, enabled=drafting.has_drafts),
+        None,
+        Command("Preference&s…", lambda: Preferences(window.shell, window.appearance).open(), "Ctrl+,"),
     ]
 
 

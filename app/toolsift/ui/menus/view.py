@@ -6,6 +6,8 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 from toolsift.ranking.selection import Stage
 from toolsift.ui.appearance import CHOICES
 from toolsift.ui.menus.entries import Command, Entry, Keys, Submenu
+from toolsift.ui.widgets.plain import without_mnemonic
+from toolsift.wording import shortened
 
 if TYPE_CHECKING:
     from toolsift.ui.window import MainWindow
@@ -27,6 +29,13 @@ def entries(window: "MainWindow") -> list[Entry]:
             for each in CHOICES
         ]
 
+    def earlier_prompts() -> list[Entry]:
+        prompts = window.history.prompts
+        commands: list[Entry] = [
+            Command(without_mnemonic(shortened(each, 80)), partial(session.set_prompt, each)) for each in prompts
+        ]
+        return commands or [Command("None yet", list, enabled=bool)]
+
     def start_typing(field: QLineEdit | QPlainTextEdit) -> None:
         if not field.isVisible():
             window.show_explorer()
@@ -38,7 +47,9 @@ def entries(window: "MainWindow") -> list[Entry]:
             Command(each.title, partial(window.show_view, each), f"Ctrl+{number}", checked=each.isVisible)
             for number, each in enumerate(window.views, 1)
         ),
+        Command("&Back", window.navigation.go_back, "Alt+Left", window.navigation.can_go_back),
         None,
+        Submenu("&Earlier Prompts", earlier_prompts),
         Command("Go to &Prompt", partial(start_typing, window.prompt_bar.prompt), "Ctrl+L"),
         Command("&Filter Tools", partial(start_typing, table.filter), Keys.Find),
         Command("&Gated-out Tools", toggle_gated, "Ctrl+G", checked=lambda: table.stage is Stage.GATED),

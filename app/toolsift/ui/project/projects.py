@@ -46,7 +46,8 @@ class Projects(QObject):
 
     def resume(self) -> bool:
         """Bring back work that a crash left, or else the last project."""
-        last = self._shell.settings.text("project")
+        settings = self._shell.settings
+        last = "" if settings.text("start") == "sample" else settings.text("project")
         if any(map(self._recover, self.recovery.abandoned()[:1])):
             return True
         return bool(last) and Path(last).exists() and self._shell.attempt(lambda: self.show(load_project(Path(last))))

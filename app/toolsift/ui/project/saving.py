@@ -25,7 +25,8 @@ Then = Callable[[], object] | None
 
 def _authored(workspace: Workspace) -> tuple[object, ...]:
     """What only a project can hold. Each part is false until the author has put something in it."""
-    return workspace.cases, workspace.notes, workspace.lint
+    reviewed = [(each.key, each.decision, each.note) for each in workspace.drafts if each.decision or each.note]
+    return workspace.cases, workspace.notes, workspace.lint, reviewed
 
 
 class Saving(QObject):

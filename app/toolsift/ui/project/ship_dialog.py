@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from toolsift import files
 from toolsift.catalogue.address import FileAddress
+from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.snapshot import snapshot
 from toolsift.errors import ToolsiftError
 from toolsift.jsontext import pretty
@@ -30,7 +31,7 @@ class ShipDialog(Dialog):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell.window, "Ship Drafts", "Write")
         self._shell = shell
-        self._workspace = shell.session.workspace
+        self._workspace = shell.session.workspace.with_drafts(shell.session.workspace.drafts.unrejected())
         self._rewrites: list[Rewrite] | None = None
         self._refusals: list[str] = []
         self._patch: CodePatch | None = None
@@ -130,6 +131,11 @@ class ShipDialog(Dialog):
 
     def _save_snapshot(self) -> None:
         name, _ = QFileDialog.getSaveFileName(self, "Save Snapshot", "tools.json", "JSON (*.json)")
-        text = pretty(snapshot(self._shell.session.catalogue.applied.sources)) + "\n"
+        text = (
+            pretty(
+                snapshot(DraftedCatalogue(self._shell.session.catalogue.base, self._workspace.drafts).applied.sources)
+            )
+            + "\n"
+        )
         if name and self._shell.attempt(lambda: files.write_text(Path(name), text), f"Wrote {name}."):
             self.reject()

@@ -1,16 +1,18 @@
 """Every tool that has a draft, a click from its editor."""
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from toolsift.catalogue.tool import ToolKey
 from toolsift.ui.session import Session
 from toolsift.ui.widgets.plain import showable, tooltip
 
-_SIGNS = {"edited": "•", "new": "+", "removed": "−", "conflict": "⚠"}
+_SIGNS = {"edited": "•", "new": "+", "removed": "−", "conflict": "⚠", "accepted": "✓", "rejected": "✗"}
 
 
 class DraftList(QListWidget):
+    opened = Signal()
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.setUniformItemSizes(True)
@@ -19,6 +21,8 @@ class DraftList(QListWidget):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._session = session
         self._shown: list[tuple[ToolKey, str, str, bool]] = []
+        self.itemClicked.connect(self.opened)
+        self.itemActivated.connect(self.opened)
         self.currentRowChanged.connect(self._choose)
         session.workspace_changed.connect(self._refresh)
         session.current_changed.connect(self._refresh)
@@ -26,7 +30,7 @@ class DraftList(QListWidget):
     def _refresh(self) -> None:
         applied = {draft.key for draft in self._session.catalogue.changes.values()}
         entries = [
-            (each.key, each.tool.name, "conflict" if each.conflict else each.kind, each.key in applied)
+            (each.key, each.tool.name, "conflict" if each.conflict else each.decision or each.kind, each.key in applied)
             for each in self._session.workspace.drafts
         ]
         with QSignalBlocker(self):

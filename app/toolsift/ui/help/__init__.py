@@ -1,0 +1,1 @@
+"""The manual, the first-run guide and preferences."""

@@ -1,0 +1,1 @@
+"""Design reviews: on a projector, and as a file."""

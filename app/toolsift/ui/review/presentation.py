@@ -1,0 +1,155 @@
+"""Full screen, large type, and only what a room needs in order to decide."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QFont, QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractButton, QLineEdit, QPushButton, QWidget
+
+from toolsift.catalogue.changes import Change
+from toolsift.catalogue.drafts import Decision, Draft
+from toolsift.ui.editor.side_by_side import SideBySide
+from toolsift.ui.explorer.prompt_edit import PromptEdit
+from toolsift.ui.explorer.reading import funnel_chips, reading_chips
+from toolsift.ui.review.steps import steps_of
+from toolsift.ui.review.top_tools import TopTools
+from toolsift.ui.session import Session
+from toolsift.ui.suite.runs import SuiteRuns
+from toolsift.ui.widgets.chips import ChipLine
+from toolsift.ui.widgets.layouts import card, column, row, tabs
+from toolsift.ui.widgets.plain import Line, button, label, named, set_role, showable
+
+_KEYS = "← → step   ·   Space flips before and after   ·   Type for a new prompt   ·   Esc leaves"
+_LINES_ON_SCREEN = 40
+_BACK, _FORWARD = (
+    (Qt.Key.Key_Left, Qt.Key.Key_Up, Qt.Key.Key_PageUp),
+    (Qt.Key.Key_Right, Qt.Key.Key_Down, Qt.Key.Key_PageDown),
+)
+
+
+class Presentation(QWidget):
+    def __init__(self, window: QWidget, session: Session, runs: SuiteRuns) -> None:
+        super().__init__(window, Qt.WindowType.Window)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle("Toolsift")
+        self.setAccessibleName("Presentation")
+        self._session, self._runs = session, runs
+        self._steps, self._at = steps_of(session, runs.latest), 0
+        self.title, self.tool, self.totals, keys = Line("title"), Line("title"), label(role="muted"), Line("muted")
+        self.side = tabs("Before or after", "Before", "With drafts")
+        self.side.setCurrentIndex(1)
+        self.prompt = PromptEdit(session)
+        self.reading, self.funnel, self.top = ChipLine("How the prompt was read"), ChipLine("Funnel"), TopTools()
+        self.texts = SideBySide("description", session.history)
+        self.texts.draft.setReadOnly(True)
+        self.decisions: dict[Decision, QPushButton] = {
+            "accepted": button("&Accept", partial(self._decide, "accepted")),
+            "rejected": button("&Reject", partial(self._decide, "rejected")),
+        }
+        self.note = named(QLineEdit(placeholderText="A note on this edit (Alt+N)"), "Note")
+        keys.say(_KEYS)
+        sides = row((label("Original", "heading"), 1), (label("Draft", "heading"), 1))
+        edit = column(self.tool, sides, (self.texts, 1), row(*self.decisions.values(), (self.note, 1)), margin=12)
+        body = row((card(column(self.top, margin=6)), 1), (card(edit), 1), gap=14)
+        heading = row((self.title, 1), self.totals, self.side, gap=16)
+        self.setLayout(column(heading, self.prompt, self.reading, self.funnel, (body, 1), keys, gap=10, margin=22))
+        # The keys are this window's own, unless someone is typing.
+        for each in (self.side, self.top, self.texts.original, self.texts.draft, *self.findChildren(QAbstractButton)):
+            each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+        self.prompt.finished.connect(self.setFocus)
+        self.note.returnPressed.connect(self.setFocus)
+        self.note.textEdited.connect(self._annotate)
+        self.top.picked.connect(self._pick)
+        for signal in (self.side.currentChanged, session.ranked, session.current_changed, runs.finished):
+            signal.connect(self._refresh)
+        self._go(0)
+        self.setFocus()
+
+    @property
+    def _draft(self) -> Draft | None:
+        slot = self._session.current_slot
+        return None if slot is None else self._session.catalogue.draft(slot)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, is_plain = (
+            event.key(),
+            not event.modifiers() & (Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.ControlModifier),
+        )
+        if key == Qt.Key.Key_N and not is_plain:
+            self.note.setFocus()
+        elif self.focusWidget() in (self.prompt, self.note):
+            if key == Qt.Key.Key_Escape:
+                self.setFocus()
+        elif key in (Qt.Key.Key_Escape, Qt.Key.Key_F11):
+            self.close()
+        elif key in _BACK + _FORWARD:
+            self._go(self._at + (1 if key in _FORWARD else -1))
+        elif key == Qt.Key.Key_Space:
+            self.side.setCurrentIndex(1 - self.side.currentIndex())
+        elif is_plain and event.text() and event.text().isprintable():
+            self.prompt.setFocus()
+            self.prompt.selectAll()
+            self.prompt.insertPlainText(event.text())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        # On each child, since fonts are not inherited under a style sheet.
+        for child in self.findChildren(QWidget):
+            font = QFont(child.font())
+            font.setPixelSize(max(round(self.height() / _LINES_ON_SCREEN * (1.3 if child is self.prompt else 1)), 12))
+            child.setFont(font)
+        self.top.verticalHeader().setDefaultSectionSize(round(self.top.fontMetrics().height() * 1.4))
+        QTimer.singleShot(0, self, self._refresh)
+
+    def _go(self, at: int) -> None:
+        if self._steps:
+            self._at = min(max(at, 0), len(self._steps) - 1)
+            _, prompt, tool = self._steps[self._at]
+            self._session.set_prompt(self._session.prompt if prompt is None else prompt)
+            self._session.set_current(tool or self._session.current)
+        self._refresh()
+
+    def _pick(self, at: int) -> None:
+        self._session.set_current(self._session.catalogue.key(self.top.slots[at]))
+
+    def _decide(self, decision: Decision) -> None:
+        if draft := self._draft:
+            self._session.draft("Decide", replace(draft, decision="" if draft.decision == decision else decision))
+
+    def _annotate(self, note: str) -> None:
+        if draft := self._draft:
+            self._session.draft("Annotate", replace(draft, note=note), "note")
+
+    def _refresh(self) -> None:
+        session, after, run = self._session, bool(self.side.currentIndex()), self._runs.latest
+        selection = session.outcome.after if after else session.outcome.before
+        host = session.host_name + (", with what-if changes" if session.departures else "")
+        self.title.say(" · ".join([*(step.title for step in self._steps[self._at :][:1]), host]))
+        self.totals.setText(f"{len(run.fixed):,} fixed, {len(run.broken):,} broken" if run else "")
+        self.prompt.refresh()
+        self.reading.show_chips(reading_chips(selection))
+        self.funnel.show_chips(funnel_chips(selection))
+        self.top.show_ranking(session.outcome, session.current_slot, after=after)
+        self._show_edit(self._draft)
+
+    def _show_edit(self, draft: Draft | None) -> None:
+        is_edit = draft is not None and not draft.changes_nothing
+        for each in (*self.decisions.values(), self.note):
+            each.setEnabled(is_edit)
+        for decision, each in self.decisions.items():
+            set_role(each, decision if draft and draft.decision == decision else "")
+        if self.note.text() != showable(draft.note if draft else ""):
+            self.note.setText(showable(draft.note if draft else ""))
+        if draft is None:
+            self.tool.say("")
+            self.texts.show_texts(None, "", "")
+            return
+        kinds = Change(draft.original, None if draft.removed else draft.tool).kinds or ["unchanged"]
+        self.tool.say(" · ".join(filter(None, [draft.tool.name, *kinds, draft.decision])))
+        original, text = (
+            draft.original.description if draft.original else "",
+            "" if draft.removed else draft.tool.description,
+        )
+        self.texts.show_texts(draft.key, original, text, self._session.selection.marks(text, "description"))

@@ -1,0 +1,76 @@
+from dataclasses import replace
+
+from PySide6.QtGui import QGuiApplication
+
+from tests.support import catalogue_of
+from toolsift.ui.help.manual import Manual
+from toolsift.ui.help.preferences import Preferences
+from toolsift.ui.project.ship_dialog import ShipDialog
+from toolsift.ui.widgets.dialogs import Page
+
+TOOLS = catalogue_of(pay="Pays a | b.", ping="Pings.")
+
+
+def test_the_guide_is_shown_once_and_can_be_stepped_through(open_window):
+    author = open_window()
+    for step in "1234":
+        assert author.notice.startswith(f"{step} of 4")
+        author.click(author.window.notice.button)
+    assert author.notice == open_window().notice == ""
+
+
+def test_up_brings_back_earlier_prompts_until_they_are_forgotten(open_window):
+    author = open_window(TOOLS)
+    for prompt in ("first", "second"):
+        author.type(author.prompt, prompt)
+        author.press("Return")
+    author.type(author.prompt, "half typed")
+    seen = []
+    for key in ("Up", "Up", "Down", "Down"):
+        author.press(key)
+        seen.append(author.prompt.toPlainText())
+    assert seen == ["second", "first", "second", "half typed"]
+
+    author.menu("Edit", "Preferences")
+    dialog = author.window.findChild(Preferences)
+    author.press("Space", dialog.forget["prompts"])
+    author.click(dialog.action)
+    assert author.window.history.prompts == []
+
+
+def test_help_opens_at_the_page_of_the_view(open_window):
+    author = open_window(TOOLS)
+    author.press("Ctrl+3")
+    author.menu("Help", "Help for")
+    assert author.window.findChild(Manual).text.toPlainText().startswith("Suites")
+
+
+def test_the_shortcut_list_has_the_menus_keys_and_none_is_used_twice(open_window):
+    author = open_window(TOOLS)
+    author.menu("Help", "Keyboard")
+    assert "Present\nF11" in author.window.findChild(Page).pane.toPlainText()
+    menus = [title.menu() for title in author.window.menuBar().actions()]
+    keys = [each.toString() for menu in menus for action in menu.actions() for each in action.shortcuts()]
+    assert len(keys) == len(set(keys))
+
+
+def test_a_view_is_copied_as_markdown_or_as_an_image(open_window):
+    author = open_window(TOOLS)
+    author.menu("Review", "Copy Table")
+    lines = QGuiApplication.clipboard().text().strip().split("\n")
+    assert (len(lines), "Tool" in lines[0], "a | b" in lines[2]) == (4, True, False)
+    author.menu("Review", "Copy View")
+    assert QGuiApplication.clipboard().pixmap().width() == author.window.work.width()
+
+
+def test_a_rejected_draft_is_not_shipped_and_a_new_edit_clears_the_decision(open_window):
+    author = open_window(TOOLS)
+    author.type(author.draft, "Turned down.")
+    author.session.draft("Decide", replace(author.window.drafting.current, decision="rejected"))
+    author.menu("File", "Ship Drafts")
+    dialog = author.window.findChild(ShipDialog)
+    author.click_tab(dialog.tabs, "As a list")
+    assert "Turned down." not in dialog.preview.text
+    dialog.reject()
+    author.type(author.draft, " Mended.", at="end")
+    assert author.window.drafting.current.decision == ""
