@@ -108,7 +108,7 @@ class Assessment:
     def what_changed(self) -> str:
         if not self.drafts:
             return f"{plural(len(self.after), 'tool')} in {plural(len(self.after.base.sources), 'source')}."
-        decisions = Counter(draft.decision or "undecided" for draft in self.drafts)
+        decisions: Counter[str] = Counter(draft.decision or "undecided" for draft in self.drafts)
         words = {"accepted": "accepted", "undecided": "undecided", "rejected": "rejected and left out of the verdict"}
         decided = ", ".join(f"{decisions[key]:,} {text}" for key, text in words.items() if decisions[key])
         return f"Of {plural(len(self.before), 'tool')}: {summary_of(map(change_of, self.edits))}. Decisions: {decided}."

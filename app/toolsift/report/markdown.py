@@ -78,8 +78,8 @@ def _profiles(a: Assessment) -> str:
 def _edit(draft: Draft) -> list[str]:
     edit = edit_of(draft)
     sides = [
-        "<br>".join(f"{_short(field.label, 40)}: {_diff(field[side], mark)}" for field in edit.fields[:3])
-        for side, mark in ((1, "del"), (2, "ins"))
+        "<br>".join(f"{_short(field.label, 40)}: {_diff(field.old, 'del')}" for field in edit.fields[:3]),
+        "<br>".join(f"{_short(field.label, 40)}: {_diff(field.new, 'ins')}" for field in edit.fields[:3]),
     ]
     if more := max(len(edit.fields) - 3, 0) + edit.fields_left_out:
         sides[1] += f"<br>and {plural(more, 'more field')}"
@@ -88,7 +88,8 @@ def _edit(draft: Draft) -> list[str]:
 
 
 def _diff(pieces: list[Piece], mark: str) -> str:
-    parts, room = [], 240
+    parts: list[str] = []
+    room = 240
     for text, kind in pieces:
         if room <= 0:
             return "".join([*parts, "…"])

@@ -49,8 +49,5 @@ def command(
 
 
 def _departures(project: Project) -> str:
-    labels = {each.key: each.label for each in settings_of(project.host)}
-    return "; ".join(
-        f"{labels.get(key, key)}: {('on' if value else 'off') if isinstance(value, bool) else f'{value:g}'}"
-        for key, value in project.departures.items()
-    )
+    changed = (each for each in settings_of(project.host) if each.path in project.departures)
+    return ", ".join(each.describe(project.departures[each.path]) for each in changed)

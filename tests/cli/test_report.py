@@ -1,0 +1,42 @@
+from pathlib import Path
+
+from tests.support import catalogue_of, write_json
+from toolsift.project.file import save_project
+from toolsift.project.project import Project
+from toolsift.project.workspace import Workspace
+from toolsift.ranking.profiles import builtin_profiles, load_profile
+from toolsift.resources import resource
+
+
+def test_it_judges_edits_under_every_profile_that_needs_no_model(toolsift):
+    write_json(Path("s.jsonl"), {"prompt": "invoice", "expected": ["get_mail"]})
+    write_json(Path("e.json"), {"edits": [{"tool": "get_mail", "description": "Gets one invoice."}]})
+    result = toolsift("report", "mail.json", "--suite", "s.jsonl", "--edits", "e.json", "--output", "r.html")
+    html = Path("r.html").read_text(encoding="utf-8")
+    assert result.status == 0
+    assert "1 edit fixes 1 case and breaks none" in html
+    assert all((f">{each.id}<" in html) == (not each.meaning) for each in builtin_profiles())
+
+
+def test_the_suffix_chooses_markdown_and_live_runs_are_included(toolsift):
+    live = str(resource("scenarios", "baseline"))
+    for name, start in (("r.md", "## No edits"), ("r.html", "<!doctype html>")):
+        assert toolsift("report", "mail.json", "--live", live, "--output", name).status == 0
+        report = Path(name).read_text(encoding="utf-8")
+        assert report.startswith(start)
+        assert "Live runs" in report
+
+
+def test_a_project_supplies_its_prompt_notes_and_what_if_settings(toolsift):
+    workspace = Workspace(catalogue_of(list_mail="Lists mail.").sources, notes="Ship on Friday")
+    project = Project(workspace, load_profile("verb-gate"), {"verbs.gate": False}, prompt="list my mail")
+    save_project(Path("p.toolsift"), project)
+    assert toolsift("report", "p.toolsift", "--output", "r.html").status == 0
+    html = Path("r.html").read_text(encoding="utf-8")
+    assert all(text in html for text in ("Ship on Friday", "list my mail", "What-if settings are on"))
+
+
+def test_a_file_that_cannot_be_written_is_named(toolsift):
+    result = toolsift("report", "mail.json", "--output", "nowhere/r.html")
+    assert result.status == 2
+    assert "Cannot write" in result.err

@@ -1,0 +1,102 @@
+from dataclasses import replace
+from html.parser import HTMLParser
+
+import pytest
+from markdown_it import MarkdownIt
+
+from tests.report.reviews import AWKWARD, awkward_review, large_review, mail_review
+from toolsift.catalogue.drafts import DraftedCatalogue
+from toolsift.catalogue.tool import Tool
+from toolsift.report.assessment import Assessment
+from toolsift.report.html import html_report
+from toolsift.report.markdown import markdown_report, markdown_table
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.text = [], ""
+        self.feed(html)
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.append(tag)
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def rendered(markdown):
+    return Page(MarkdownIt().enable(["table", "strikethrough"]).render(markdown))
+
+
+def as_read(text):
+    return " ".join(text.replace("\u2060", "").encode("utf-8", "backslashreplace").decode().split())
+
+
+def test_the_verdict_counts_a_case_once_however_many_profiles_move_it():
+    assessment = Assessment(mail_review())
+    assert assessment.headline == "1 edit fixes 1 case and breaks 1"
+    assert [(each.fixed, each.broken) for each in assessment.trials] == [([0], [1])] * 2
+
+
+def test_a_broken_case_comes_before_a_fixed_one():
+    html = html_report(mail_review())
+    assert html.index("<h3>letters</h3>") < html.index("<h3>invoice</h3>")
+
+
+def test_a_rejected_edit_is_shown_and_left_out_of_the_verdict():
+    review = mail_review(decision="rejected", note="Too narrow")
+    assessment = Assessment(review)
+    assert (assessment.fixed, assessment.broken, assessment.after.token_change) == ([], [], 0)
+    for report in (html_report(review), markdown_report(review)):
+        assert "Every edit is rejected: 1 of 2 cases passing" in report
+        assert "Too narrow" in report
+
+
+def test_with_no_drafts_it_is_a_status_report():
+    review = mail_review()
+    review = replace(review, catalogue=DraftedCatalogue(review.catalogue.base))
+    for report in (html_report(review), markdown_report(review)):
+        assert "No edits: 1 of 2 cases passing" in report
+        assert "failing" in report
+
+
+def test_a_new_tool_a_removal_and_a_new_error():
+    review = mail_review()
+    catalogue = review.catalogue
+    catalogue = catalogue.with_draft(catalogue.new_draft(Tool("bad name!", "An invoice.", source="tools")))
+    review = replace(review, catalogue=catalogue.with_draft(replace(catalogue.draft(2), removed=True)))
+    assert {each.tool.name for each in Assessment(review).new_errors} == {"bad name!"}
+    for report in (html_report(review), markdown_report(review)):
+        assert "1 added, 1 removed, 1 reworded" in report
+        assert "new error" in report
+
+
+@pytest.mark.parametrize("text", AWKWARD, ids=ascii)
+def test_markup_stays_text_in_html(text):
+    page = Page(html_report(awkward_review(text)).encode().decode())
+    assert not {"script", "img"} & set(page.tags)
+    # The title, a name, a description, a note, the notes, a prompt and the departures.
+    assert as_read(page.text).count(as_read(text)) >= 7
+
+
+@pytest.mark.parametrize("text", AWKWARD, ids=ascii)
+def test_markup_stays_text_in_markdown(text):
+    report = markdown_report(awkward_review(text)).encode().decode()
+    page = rendered(report)
+    assert not {"script", "img", "a", "code", "pre", "em", "s", "h1"} & set(page.tags)
+    assert as_read(page.text).count(as_read(text)) >= 7
+    assert "@someone" not in page.text
+    assert "#12" not in page.text
+    table = rendered(markdown_table([text, "B"], [[text, 2]]))
+    assert table.tags == ["table", "thead", "tr", "th", "th", "tbody", "tr", "td", "td"]
+    assert as_read(table.text) == as_read(f"{text} B {text} 2")
+
+
+@pytest.mark.parametrize(("edits", "filler"), [(3, "Plain words. " * 20), (600, "<&> | 字 " * 60)], ids=["few", "many"])
+def test_a_large_review_stays_small(edits, filler):
+    review = large_review(edits, filler)
+    html, markdown = html_report(review), markdown_report(review)
+    assert len(html.encode()) < 2_000_000
+    assert len(markdown) < 60_000
+    assert ("more edits." in html) == ("left out of this short form" in markdown) == (edits > 3)
