@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from tests.author import LEFT
 from tests.live.scripted import says, scripted_model
 from tests.servers.fixtures import use_memory_keyring
 from tests.support import catalogue_of
@@ -96,3 +97,17 @@ def test_a_models_description_shows_what_it_fixes_before_it_is_a_draft(author, q
     assert not author.session.workspace.drafts
     author.click(dialog.action)
     assert author.draft.toPlainText() == "Gives a customer their money back."
+
+
+def test_an_expected_tool_in_a_transcript_leads_to_the_explorer(open_window):
+    author = open_window()
+    live = author.window.live
+    author.window.show_view(live)
+    author.click(live.example)
+    pane = live.timelines[0].pane
+    cursor = pane.document().find("Expected ")
+    cursor.setPosition(cursor.selectionEnd() + 2)
+    pane.setTextCursor(cursor)
+    QTest.mouseClick(pane.viewport(), LEFT, pos=pane.cursorRect(cursor).center())
+    assert author.window.explorer.isVisible()
+    assert author.selected == "github_create_issue"

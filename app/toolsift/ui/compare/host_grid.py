@@ -7,7 +7,7 @@ from toolsift.ranking.verdict import verdict
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.grid import CENTRE, Cell, Heading
 from toolsift.ui.widgets.moves import rank_in
-from toolsift.wording import joined
+from toolsift.wording import joined, shortened
 
 _MOST_FROM_A_HOST = 50
 
@@ -20,8 +20,8 @@ class HostGrid:
         slots |= set() if current is None or own.is_blank else {current}
         self.slots = sorted(slots, key=lambda slot: (-self._senders(slot), self._mean_rank(slot), slot))
         self.headings = [
-            Heading("Tool", "0" * 20, share=8),
-            Heading("Sent by", align=CENTRE, explanation="How many of the hosts send it"),
+            Heading("Tool", "0" * 20, share=30),
+            Heading("Sent by", "00 of 00", align=CENTRE, explanation="How many of the hosts send it"),
             *(host_heading(name, " ".join(each.profile.about)) for name, each in selections.items()),
         ]
 
@@ -37,14 +37,14 @@ class HostGrid:
         missers = [each.profile.id for each in self._ranked if each.profile.fidelity != "own" and slot not in each.sent]
         if not (finders and missers):
             return ""
-        name = self._own.catalogue.tool(slot).name
+        name = shortened(self._own.catalogue.tool(slot).name, 48)
         return f"{name} is found by {joined(finders)}, but missed by {joined(missers, most=5)}."
 
     def cell(self, row: int, column: int) -> Cell:
         scheme, slot = colours(), self.slots[row]
         tool, senders = self._own.catalogue.tool(slot), self._senders(slot)
         if column == 0:
-            return Cell(tool.name, explanation=f"{tool.source}/{tool.name}")
+            return Cell(tool.name, explanation=f"{tool.source}/{tool.name}\nDouble-click to open it in Explore.")
         if column == 1:
             return Cell(
                 f"{senders} of {len(self._ranked)}", scheme.good if senders == len(self._ranked) else scheme.muted

@@ -19,6 +19,7 @@ from toolsift.ui.widgets.rich_pane import RichPane, muted
 from toolsift.ui.widgets.view import View
 
 _KEY = "Green is sent. Red is dropped where most hosts send it. Double-click a rank to have it explained."
+_NOTHING_SENT = "No host sends anything. Try other words, or tick or add a source."
 _RIVALS = 40
 
 
@@ -85,9 +86,7 @@ class CompareView(View):
         if self.slices.is_busy or not self.isVisible():
             return
         slot, self._shown_catalogue = session.current_slot, own.catalogue
-        self.grid.placeholder = (
-            "Type a prompt to see how each host ranks it." if own.is_blank else "No host sends anything."
-        )
+        self.grid.placeholder = "Type a prompt to see how each host ranks it." if own.is_blank else _NOTHING_SENT
         contents = HostGrid(self._selections, own, slot)
         self._slots = contents.slots
         at = self._slots.index(slot) if slot in self._slots else None

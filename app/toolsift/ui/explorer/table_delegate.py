@@ -1,7 +1,7 @@
 """Paints the ranking's cells. It draws directly: the style's own painting asks the model seven times a cell."""
 
 from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QPainter
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QTextLayout, QTextOption
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from toolsift.ranking.selection import Stage
@@ -20,6 +20,23 @@ _RIGHT = (Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight).value | Q
 _ELIDE = Qt.TextElideMode.ElideRight
 _SELECTED = QStyle.StateFlag.State_Selected
 _LONGEST_NAME = 300
+
+
+def _extents(painter: QPainter, text: str, start: int, end: int) -> list[tuple[int, int]]:
+    """The left edge and the width of each stretch in which these characters are drawn."""
+    if text.isascii():
+        metrics = painter.fontMetrics()
+        return [(metrics.horizontalAdvance(text[:start]), metrics.horizontalAdvance(text[start:end]))]
+    # Right-to-left letters are not drawn in the order of the string, so only a layout knows where they are.
+    layout, option = QTextLayout(text, painter.font()), QTextOption()
+    option.setTextDirection(painter.layoutDirection())
+    layout.setTextOption(option)
+    layout.beginLayout()
+    line = layout.createLine()
+    layout.endLayout()
+    first, last = (len(text[:at].encode("utf-16-le")) // 2 for at in (start, end))
+    boxes = (run.boundingRect() for run in line.glyphRuns(first, last - first))
+    return [(round(box.left()), round(box.width())) for box in boxes]
 
 
 class RankingDelegate(QStyledItemDelegate):
@@ -75,9 +92,8 @@ class RankingDelegate(QStyledItemDelegate):
         shown = metrics.elidedText(name, _ELIDE, area.width())
         visible = len(name) if shown == name else len(shown) - 1
         for start, end, series in row.marks:
-            if start < visible:
-                left = area.left() + metrics.horizontalAdvance(name[:start])
-                width = metrics.horizontalAdvance(name[start : min(end, visible)])
+            for offset, width in _extents(painter, shown, start, min(end, visible)) if start < visible else ():
+                left = area.left() + offset
                 painter.fillRect(left - 1, area.top() + 2, width + 2, area.height() - 4, scheme.series_tint(series))
                 painter.fillRect(left - 1, area.bottom() - 2, width + 2, 1, scheme.series(series))
         painter.setPen(scheme.muted if row.is_dim else scheme.text)
@@ -91,9 +107,10 @@ class RankingDelegate(QStyledItemDelegate):
         # Every word without its number says more than some of the words with theirs.
         if sum(self._metrics.horizontalAdvance(text) + 11 for text in texts) > area.width() + PADDING:
             texts = [showable(part.label) for part in row.components]
-        for part, text in zip(row.components, texts, strict=True):
+        for at, (part, text) in enumerate(zip(row.components, texts, strict=True), 1):
             width = self._metrics.horizontalAdvance(text) + 8
-            if left + width > area.right() + PADDING:
+            # Any but the last leaves room for the ellipsis.
+            if left + width > area.right() + (PADDING if at == len(texts) else -PADDING):
                 painter.drawText(QRect(left, area.top(), 16, area.height()), _LEFT, "…")
                 return
             painter.fillRect(left, area.top() + 2, width, area.height() - 4, self._scheme.series_tint(part.series))

@@ -26,21 +26,23 @@ _LONGEST_MARKED = 20_000
 def why_markup(selection: Selection, slot: int, problems: Sequence[str], suggestions: str, findings: str) -> str:
     tool = selection.catalogue.tool(slot)
     parts = [paragraph(inked(f"⚠ {problem}", colours().warning)) for problem in problems]
+    factors: list[str] = []
     if not selection.is_blank:
-        diagnosis = diagnose(selection, slot)
+        diagnosis, explanation = diagnose(selection, slot), selection.explain(slot)
         parts += _outcome(selection, slot, diagnosis)
         notes = "".join(paragraph(inked(note, colours().warning), above=4) for note in diagnosis.notes)
         # For a tool that was lost, the way back matters more than the arithmetic.
-        sections = [suggestions, notes, _score_table(selection.explain(slot))]
+        sections = [suggestions, notes, _score_table(explanation)]
         if selection.stage(slot) is not Stage.REMOVED:
             parts += reversed(sections) if selection.stage(slot) is Stage.SENT else sections
+            factors = _factors(explanation)
     if selection.fit and verb_of(tool.name).verb is Verb.NEUTRAL:
         parts.append(paragraph(muted(_NO_VERB), above=6))
     if caveat := approximation(selection.profile, tool):
         parts.append(paragraph(muted(f"Approximate for this tool. {caveat}"), above=6))
     parts += [findings] if findings else []
     parts += [heading("Description") if parts else "", paragraph(_description(selection, slot))]
-    return "".join([*parts, *_annotations(tool)])
+    return "".join([*parts, *factors, *_annotations(tool)])
 
 
 def _outcome(selection: Selection, slot: int, diagnosis: Diagnosis) -> Iterator[str]:
@@ -75,10 +77,17 @@ def _annotations(tool: Tool) -> Iterator[str]:
 def _score_table(explanation: Explanation) -> str:
     rows = []
     for part in explanation.children:
-        swatch, value = inked("■", colours().series(part.series or 0)), escaped(number(part.value, signed=True))
         detail = (" ".join(child.label for child in part.children) or "no match") if part.operator == "sum" else ""
-        rows.append([f"{swatch} {escaped(part.label)}&nbsp; {muted(detail)}", value])
+        rows.append([f"{_swatched(part)}&nbsp; {muted(detail)}", escaped(number(part.value, signed=True))])
+    return table([*rows, [strong("Score"), strong(number(explanation.value))]])
+
+
+def _factors(explanation: Explanation) -> list[str]:
+    """Apart from the score's table, where they would push all but the first parts out of sight."""
+    rows = []
+    for part in explanation.children:
         if part.operator == "product":
+            rows.append([_swatched(part), escaped(number(part.value, signed=True))])
             rows += [
                 [
                     f'<div style="margin-left: 14px">{muted(each.label)}</div>',
@@ -86,4 +95,8 @@ def _score_table(explanation: Explanation) -> str:
                 ]
                 for at, each in enumerate(part.children)
             ]
-    return table([*rows, [strong("Score"), strong(number(explanation.value))]])
+    return [heading("How the parts are worked out"), table(rows)] if rows else []
+
+
+def _swatched(part: Explanation) -> str:
+    return f"{inked('■', colours().series(part.series or 0))} {escaped(part.label)}"

@@ -13,6 +13,7 @@ from toolsift.ui.session import Session
 from toolsift.ui.widgets.dialogs import Dialog, form
 from toolsift.ui.widgets.layouts import card, column, row
 from toolsift.ui.widgets.plain import label, named, showable, tooltip
+from toolsift.wording import shortened
 
 
 def change_settings(session: Session, what: str, **changes: object) -> None:
@@ -51,7 +52,7 @@ class RulesDialog(Dialog):
             for title, ticks, share in (("Must work with", self.targets, 2), ("Rules", self.rules, 3))
         ]
         note = "Once you change the targets, their limits on the number of tools apply too."
-        self.hold((row(*lists), 1), label(note, "muted", wrap=True), width=700, height=520)
+        self.hold((row(*lists), 1), label(note, "muted", wrap=True), width=780, height=520)
 
     def submit(self) -> None:
         ticked, was = self.targets.keys(Qt.CheckState.Checked), self._session.workspace.lint.targets
@@ -64,7 +65,9 @@ class WaiverDialog(Dialog):
         super().__init__(parent, "Waive a Rule", "Waive")
         self._session, self._finding = session, finding
         self.reason = QLineEdit(placeholderText="For whoever reviews this later")
-        about = label(showable(f"Stop reporting “{finding.rule.title}” for {finding.tool.name}."), wrap=True)
+        about = label(
+            showable(f"For {shortened(finding.tool.name, 48)}, stop reporting “{finding.rule.title}”."), wrap=True
+        )
         self.hold(about, form(("Reason", self.reason)), width=480)
 
     def submit(self) -> None:

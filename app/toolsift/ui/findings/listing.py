@@ -100,6 +100,8 @@ class FindingList(View):
         at = names.index(was) if was in names else 0 if names else None
         self.groups.show_cells(_GROUP_HEADINGS, len(names), partial(_group_cell, self._groups), at)
         clean = "Nothing matches." if words else "No findings." if with_advice else "No errors and no warnings."
+        if not self._session.workspace.sources:
+            clean = "Open a catalogue to have its definitions checked. See the File menu."
         self.grid.placeholder = clean if report else "Checking…"
         self._show_group(self.grid.current_row or 0)
 
@@ -127,7 +129,7 @@ class FindingList(View):
         for each in (self.edit, self.waive, self.switch_off):
             each.setEnabled(finding is not None)
         self.fix.setVisible(bool(finding and finding.hit.fix))
-        self.fix.setText(without_mnemonic(finding.hit.fix.label) if finding and finding.hit.fix else "")
+        self.fix.setText(without_mnemonic(finding.hit.fix.label) if finding and finding.hit.fix else "Fix")
         self.waive.setText("Report Again" if waiver else "Waive…")
         self.about.show_markup(self._markup(finding, waiver) if finding else "")
 

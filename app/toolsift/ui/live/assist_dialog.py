@@ -24,6 +24,7 @@ from toolsift.ui.widgets.dialogs import Dialog
 from toolsift.ui.widgets.layouts import card, column, row
 from toolsift.ui.widgets.plain import button, label, named, showable
 from toolsift.ui.widgets.rich_pane import RichPane, muted, paragraph
+from toolsift.wording import shortened
 
 MODEL_WRITTEN = "model-written"
 
@@ -39,7 +40,9 @@ class AssistDialog(Dialog):
         self.endpoint = EndpointForm(shell.settings)
         self.ask = button("Ask", self._ask)
         self.prompts, self.answer = named(Ticks(), "Prompts"), RichPane("The model’s description")
-        note = label(showable(f"The definition of {self._draft.tool.name} goes to that endpoint."), "muted", wrap=True)
+        self.answer.setPlaceholderText("Choose Ask, and the model’s description is shown here beside yours.")
+        name = shortened(self._draft.tool.name, 48)
+        note = label(showable(f"The definition of {name} goes to that endpoint."), "muted", wrap=True)
         result = card(column(self.prompts if for_prompts else self.answer, margin=8))
         self.hold(self.endpoint, row((note, 1), self.ask), (result, 1), width=680, height=500)
         self.action.setEnabled(False)

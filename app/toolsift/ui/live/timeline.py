@@ -27,6 +27,8 @@ class Timeline(QFrame):
     # Each with the transcript. Exploring also gives the query.
     explore = Signal(object, object)
     keep_queries = Signal(object)
+    # With the transcript and the name of a tool that it expects.
+    open_tool = Signal(object, object)
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -72,6 +74,9 @@ class Timeline(QFrame):
         ]
         if run.final_response:
             parts.append(paragraph(f"{strong('Answered')} {escaped(shortened(run.final_response, 1200))}", above=6))
+        if expected := run.expected_underlying_tools:
+            names = (link(shortened(name), f"tool:{at}") for at, name in enumerate(expected))
+            parts.append(paragraph(f"{strong('Expected')} {', '.join(names)}", above=6))
         if self._queries:
             parts.append(paragraph(link("Keep its searches as the case’s queries", "keep"), above=6))
         self.pane.show_markup("".join(parts))
@@ -96,5 +101,7 @@ class Timeline(QFrame):
         run = self._transcripts[self.runs.chosen]
         if target.toString() == "keep":
             self.keep_queries.emit(run)
+        elif target.scheme() == "tool":
+            self.open_tool.emit(run, run.expected_underlying_tools[int(target.path())])
         else:
             self.explore.emit(run, self._queries[int(target.toString())])

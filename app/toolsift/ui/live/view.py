@@ -56,6 +56,7 @@ class LiveView(View):
         self.grid.picked.connect(self._show_timelines)
         for each in self.timelines:
             each.explore.connect(self._explore)
+            each.open_tool.connect(self._open_tool)
             each.keep_queries.connect(self._keep_queries)
 
     def set_up(self) -> None:
@@ -146,6 +147,14 @@ class LiveView(View):
         self._show_explorer()
         for slot in [slot for name in wanted for slot in session.catalogue.matching(name)][:1]:
             session.set_current(session.catalogue.key(slot))
+
+    def _open_tool(self, run: Transcript, name: str) -> None:
+        self._explore(run, next(iter(queries_of(run)), run.prompt))
+        session = self._shell.session
+        if slots := session.catalogue.matching(name):
+            session.set_current(session.catalogue.key(slots[0]))
+        else:
+            self._shell.notice.say(f"{name} is in none of the ticked sources.", "warning")
 
     def _keep_queries(self, run: Transcript) -> None:
         cases, queries = self._cases.cases, queries_of(run)

@@ -32,7 +32,7 @@ class ServerPicker(Dialog):
             tick.toggled.connect(self._enable)
             seen = label("agreed to before" if is_agreed(each.server) else "new or changed", "muted")
             entries.append(column(row(tick, None, seen), self._what_runs(each), gap=4))
-        listing = QScrollArea(widgetResizable=True)
+        listing = named(QScrollArea(widgetResizable=True), "Servers")
         listing.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         listing.setWidget(panel(column(*entries, None, gap=12, margin=10)))
         note = (

@@ -55,7 +55,7 @@ class ByHost(View):
 
     def _show(self) -> None:
         hosts, prompts = self._session.ready_hosts, [case.prompt for case in self._session.workspace.cases]
-        headings = [Heading("With drafts", "0" * 24, share=10)]
+        headings = [Heading("With drafts", "0" * 24, share=30)]
         headings += [host_heading(name, " ".join(host.about), "+00 −00") for name, host in hosts.items()]
         runs = [self._by_host.get(name) for name in hosts]
         self.grid.show_cells(headings, len(prompts) and len(_TOTALS) + len(prompts), partial(_cell, prompts, runs))

@@ -36,13 +36,13 @@ class CaseDialog(Dialog):
             if field in _LONG:
                 editor = MarkedEdit(title)
                 editor.show_text(text_of(case, field))
-                editor.setMaximumHeight(self.fontMetrics().lineSpacing() * 2 + 16)
+                editor.setMaximumHeight(self.fontMetrics().lineSpacing() * (4 if field == "prompt" else 2) + 16)
             else:
                 editor = QLineEdit(text_of(case, field))
                 editor = completing(editor, tools) if field in _NAME_TOOLS else editor
             editor.setPlaceholderText(hint)
             self.fields[field] = editor
-        self.hold(form(*((title, self.fields[field]) for field, title, _ in _FIELDS)), width=640, height=480)
+        self.hold(form(*((title, self.fields[field]) for field, title, _ in _FIELDS)), width=640, height=520)
 
     def submit(self) -> None:
         texts = {

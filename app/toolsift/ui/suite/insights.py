@@ -23,6 +23,7 @@ from toolsift.wording import plural, quoted, roughly, shortened
 
 _MOST_TAKERS = 8
 _ACROSS = "K, the number of tools sent"
+_NO_CASES = "This needs cases. In Explore, select the right tool for a prompt and choose Pin."
 
 
 class RecallAndCost(View):
@@ -52,6 +53,7 @@ class RecallAndCost(View):
                 Curve(name, [getattr(point, field) for point in each], name == "original" and len(points) > 1)
                 for name, each in points.items()
             ]
+            chart.placeholder = _NO_CASES if not session.workspace.cases else "No case expects a tool yet."
             chart.show_curves(curves, session.profile.top)
 
 
@@ -61,7 +63,6 @@ class Confusions(View):
         self._runs = runs
         self._cases: dict[tuple[int, int], list[int]] = {}
         self.grid = Grid("Which tools take which tools’ prompts")
-        self.grid.placeholder = "No tool comes first for a prompt that is meant for another."
         note = label(
             "Each row is an expected tool, and each column a tool that came first instead.", "muted", wrap=True
         )
@@ -71,8 +72,10 @@ class Confusions(View):
 
     def refresh(self) -> None:
         if (run := self._runs.latest) is None:
+            self.grid.placeholder = _NO_CASES
             self.grid.show_rows([], [])
             return
+        self.grid.placeholder = "No tool comes first for a prompt that is meant for another."
         tool, found = run.ranker.catalogue.tool, confusions(run.ranker.catalogue, run.after)
         losses, takings = Counter[int](), Counter[int]()
         for wanted, taker, cases in found:
@@ -135,7 +138,7 @@ class Coverage(View):
         for grid, slots, what in zip(self.lists, found, ("no case expects", "no case’s prompt sends"), strict=True):
             self._slots[grid] = slots
             tools = [run.ranker.catalogue.tool(slot) for slot in slots] if run else []
-            grid.placeholder = "None." if run else "Add some cases first."
+            grid.placeholder = "None." if run else _NO_CASES
             headings = [Heading(f"{plural(len(tools), 'tool')} that {what}", share=3), Heading("Source", share=1)]
             grid.show_cells(headings, len(tools), partial(_tool_cell, tools))
 

@@ -26,6 +26,7 @@ class Chart(QWidget):
         self._title, self._across, self._shown_as, self._highest = title, across, shown_as, highest
         self.curves: Sequence[Curve] = ()
         self._marked = 0
+        self.placeholder = ""
 
     def show_curves(self, curves: Sequence[Curve], marked: int) -> None:
         """`marked` is the x whose values are spelled out."""
@@ -44,13 +45,12 @@ class Chart(QWidget):
         with QPainter(self) as painter:
             painter.setPen(scheme.muted)
             painter.drawText(QPointF(4, line * 2.1), self._legend())
-            painter.drawText(
-                QRectF(plot.left(), plot.bottom() + line * 1.3, plot.width(), line),
-                Qt.AlignmentFlag.AlignCenter,
-                self._across,
-            )
             if self.curves:
+                below = QRectF(plot.left(), plot.bottom() + line * 1.3, plot.width(), line)
+                painter.drawText(below, Qt.AlignmentFlag.AlignCenter, self._across)
                 self._paint_plot(painter, plot, line)
+            else:
+                painter.drawText(plot, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self.placeholder)
             painter.setPen(scheme.text)
             painter.setFont(bold(self.font()))
             painter.drawText(QPointF(4, line), self._title)

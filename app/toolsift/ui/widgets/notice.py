@@ -20,7 +20,7 @@ class Notice(QFrame):
         self._message = label(wrap=True)
         self._message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._message.setMinimumWidth(1)
-        self.button = button("", self._accept_offer)
+        self.button = button("Accept", self._accept_offer)
         self._offered: Callable[[], object] | None = None
         layout = row((self._message, 1), self.button, flat_button("✕", self.hide, "Dismiss"))
         layout.setContentsMargins(10, 4, 4, 4)

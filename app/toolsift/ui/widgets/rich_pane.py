@@ -66,8 +66,9 @@ def mark_style(series: int) -> str:
 
 def table(rows: Iterable[Sequence[str]], width: int = 48) -> str:
     """Rows of markup: a label, and then values at the right."""
+    # Left to right even where a label is in Arabic or Hebrew, which would otherwise move it to the other side.
     lines = (
-        f"<tr><td>{first}</td>{''.join(f'<td align=right width={width}>{value}</td>' for value in values)}</tr>"
+        f"<tr><td dir=ltr>{first}</td>{''.join(f'<td align=right width={width}>{value}</td>' for value in values)}</tr>"
         for first, *values in rows
     )
     return f'<table width="100%" cellspacing="0" cellpadding="1" style="margin-top: 4px">{"".join(lines)}</table>'
