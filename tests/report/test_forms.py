@@ -7,9 +7,11 @@ from markdown_it import MarkdownIt
 from tests.report.reviews import AWKWARD, awkward_review, large_review, mail_review
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.tool import Tool
+from toolsift.ranking.profiles import builtin_profiles
 from toolsift.report.assessment import Assessment
 from toolsift.report.html import html_report
 from toolsift.report.markdown import markdown_report, markdown_table
+from toolsift.report.rankings import ranking_of_prompt
 
 
 class Page(HTMLParser):
@@ -42,6 +44,15 @@ def test_the_verdict_counts_a_case_once_however_many_profiles_move_it():
 def test_a_broken_case_comes_before_a_fixed_one():
     html = html_report(mail_review())
     assert html.index("<h3>letters</h3>") < html.index("<h3>invoice</h3>")
+
+
+@pytest.mark.parametrize("profile", [each for each in builtin_profiles() if not each.meaning], ids=lambda each: each.id)
+def test_a_word_has_one_colour_before_and_after(profile):
+    review = replace(mail_review(), profile=profile, prompt="invoice forecast")
+    ranking = ranking_of_prompt(Assessment(review))
+    bars = [next(row.bar for row in side.rows if row.name == "get_weather") for side in ranking.sides]
+    assert [part.series for part in bars[0]] == [part.series for part in bars[1]]
+    assert len(set(ranking.legend.values())) == len(ranking.legend)
 
 
 def test_a_rejected_edit_is_shown_and_left_out_of_the_verdict():

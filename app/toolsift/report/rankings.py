@@ -45,6 +45,11 @@ class Ranking(NamedTuple):
     legend: dict[int, str]
 
 
+class _Scale(NamedTuple):
+    full: float
+    labels: list[str]
+
+
 def ranking_of_prompt(assessment: Assessment) -> Ranking:
     return _ranking(assessment, assessment.main, assessment.review.prompt, assessment.review.top, ())
 
@@ -67,14 +72,15 @@ def _ranking(
     # One scale, so that the two sides can be compared by eye.
     full = max(old.highest_score, new.highest_score)
     sides = [("Before", old, None), ("After", new, old)] if assessment.edits else [("Now", new, None)]
-    shown = [_side(label, each, earlier, followed, wanted, full) for label, each, earlier in sides]
+    # An edit can add a word to those that match, or take one away, so colours go by label and not by position.
+    labels = list(dict.fromkeys([*new.series, *old.series]))
+    shown = [_side(label, each, earlier, followed, wanted, _Scale(full, labels)) for label, each, earlier in sides]
     series = sorted({part.series for side in shown for row in side.rows for part in row.bar})
-    labels = dict(enumerate(old.series)) | dict(enumerate(new.series))
-    return Ranking(text, trial.profile.id, shown, {each: labels.get(each, "") for each in series})
+    return Ranking(text, trial.profile.id, shown, {each: labels[each] for each in series})
 
 
 def _side(
-    label: str, now: Selection, earlier: Selection | None, followed: list[int], wanted: Collection[int], full: float
+    label: str, now: Selection, earlier: Selection | None, followed: list[int], wanted: Collection[int], scale: _Scale
 ) -> Side:
     gated = [slot for slot in now.order[now.stages[now.order] == Stage.GATED][:2].tolist() if now.scores[slot] > 0]
     slots = {*now.sent[:_MOST_SENT], *gated, *(slot for slot in followed if slot < now.catalogue.slots)}
@@ -84,7 +90,7 @@ def _side(
         reason = verdict(now, slot) if stage is Stage.GATED or (stage and slot in followed) else ""
         name, score = now.catalogue.tool(slot).name, number(float(now.scores[slot]))
         rank, move = now.rank(slot), _move(earlier, now, slot) if earlier else ""
-        rows.append(Row(rank, name, score, _bar(now, slot, full), stage, slot in wanted, move, reason))
+        rows.append(Row(rank, name, score, _bar(now, slot, scale), stage, slot in wanted, move, reason))
     counts = [f"{count:,} {stage.label.lower()}" for stage, count in now.counts.items() if count]
     if unlisted := len(set(now.sent) - slots):
         counts[0] += f" ({unlisted:,} not listed)"
@@ -100,13 +106,15 @@ def _move(old: Selection, new: Selection, slot: int) -> str:
     return f"{'▲' if now < was else '▼'} {abs(was - now):,}"
 
 
-def _bar(selection: Selection, slot: int, full: float) -> list[Segment]:
+def _bar(selection: Selection, slot: int, scale: _Scale) -> list[Segment]:
     """A penalty has no length of its own: it shortens the parts that earn."""
+    full, labels = scale
     parts = [part for part in selection.components(slot) if part.value > 0]
     earned = sum(min(part.value, full) for part in parts)
     length = 100 * min(max(float(selection.scores[slot]), 0), full) / full
     widths: dict[int, list[tuple[str, float]]] = {}
     for part in parts:
         share = length * min(part.value, full) / earned
-        widths.setdefault(part.series, []).append((f"{part.label} {number(part.value)}", share))
+        series = labels.index(selection.series[part.series])
+        widths.setdefault(series, []).append((f"{part.label} {number(part.value)}", share))
     return [Segment(each[0][0], series, round(sum(w for _, w in each), 1)) for series, each in widths.items()]
