@@ -8,10 +8,13 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QTabBar, QWidget
 from toolsift.live.shipped import BASELINE
 from toolsift.suite.case import Case
 from toolsift.ui.findings.dialogs import RulesDialog, WaiverDialog
+from toolsift.ui.help.manual import Manual
+from toolsift.ui.help.preferences import Preferences
 from toolsift.ui.live.assist_dialog import AssistDialog
 from toolsift.ui.live.run_dialog import RunDialog
 from toolsift.ui.project.notes_dialog import NotesDialog
 from toolsift.ui.project.ship_dialog import ShipDialog
+from toolsift.ui.review.presentation import Presentation
 from toolsift.ui.sources.server_dialog import KeyDialog, ServerDialog
 from toolsift.ui.sources.server_picker import ServerPicker
 from toolsift.ui.suite.case_dialog import CaseDialog
@@ -32,6 +35,9 @@ DIALOGS = {
     "case": lambda window: CaseDialog(window, Case(id="one", prompt="find mail"), [], print),
     "notes": lambda window: NotesDialog(window.shell),
     "ship": lambda window: ShipDialog(window.shell),
+    "preferences": lambda window: Preferences(window.shell, window.appearance),
+    "manual": lambda window: Manual(window, "explorer"),
+    "presentation": lambda window: Presentation(window, window.session, window.runs),
     "page": lambda window: Page(window, "A page", "Text", None),
 }
 
@@ -74,7 +80,7 @@ def test_every_control_in_a_dialog_has_a_name(open_window, qtbot, kind):
     if kind == "waiver":
         qtbot.waitUntil(lambda: window.session.linting.report is not None, timeout=20_000)
     dialog = DIALOGS[kind](window)
-    dialog.open()
+    dialog.show()
     found = nameless(dialog)
     dialog.reject()
     assert found == []

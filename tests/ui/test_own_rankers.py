@@ -40,7 +40,7 @@ def test_hybrid_ranks_by_meaning_and_follows_an_edit(embedding_model, open_windo
 
     author.type(author.prompt, "do I need an umbrella")
     qtbot.waitUntil(lambda: settled() and author.names()[0] == "weather", timeout=30_000)
-    qtbot.waitUntil(lambda: "Forecasts rain and sun" in author.why.partition("Score")[0], timeout=30_000)
+    qtbot.waitUntil(lambda: "Forecasts rain and sun" in author.why.partition("worked out")[2], timeout=30_000)
     author.pick("ping")
     before = float(author.cell("ping", "Score").replace("−", "-"))
     author.type(author.draft, "Says whether to take an umbrella.")

@@ -6,6 +6,7 @@ from PySide6.QtCore import Signal
 
 from toolsift.ranking.ranker import Ranker
 from toolsift.ranking.selection import Selection
+from toolsift.ranking.semantic import background
 from toolsift.ui.compare.host_grid import HostGrid
 from toolsift.ui.compare.margin_text import margin_markup
 from toolsift.ui.session import Session
@@ -79,7 +80,11 @@ class CompareView(View):
         for name, host in session.ready_hosts.items():
             selections[name] = own if host is session.host else Ranker(own.catalogue, host).select(own.query.prompt)
             yield
-        self._selections = selections
+        # An embedding host that is still catching up would seem to drop everything.
+        is_behind = background.is_behind()
+        self._selections = {
+            name: each for name, each in selections.items() if each is own or not (is_behind and each.profile.meaning)
+        }
 
     def _show(self) -> None:
         session, own = self._session, self._session.selection
@@ -138,6 +143,6 @@ class CompareView(View):
     def _explain(self) -> None:
         at = self.grid.currentIndex().column() - 2
         self._pick_row(self.grid.currentIndex().row())
-        if at >= 0 and (host := list(self._session.ready_hosts.values())[at]) is not self._session.host:
+        if at >= 0 and (host := self._session.hosts[list(self._selections)[at]]) is not self._session.host:
             self._session.set_host(host)
         self.explain.emit()
