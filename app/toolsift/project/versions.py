@@ -29,8 +29,9 @@ class Versions:
                 others = [other.name for other in sources if other is not source]
                 name = unused_name(newest.name, others) if source.awaits_name else source.name
                 sources[at] = newest = self._newest[source.address, source.part] = newest.renamed(name)
-                cases = _following_renames(cases, drafts, newest)
-                drafts = rebased(drafts, source, newest)
+                if any(draft.key.source == name for draft in drafts):
+                    cases = _following_renames(cases, drafts, newest)
+                    drafts = rebased(drafts, source, newest)
         if tuple(sources) == workspace.sources:
             return workspace
         return replace(workspace, sources=tuple(sources), drafts=drafts, cases=cases)

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication
 
 from toolsift import __version__
 from toolsift.launch import Launch
+from toolsift.ui.boundary import error_boundary
 from toolsift.ui.settings import Settings
 from toolsift.ui.signals import on_stop_signal
 from toolsift.ui.window import MainWindow
@@ -36,5 +37,5 @@ def open_window(launch: Launch) -> int:
         window.shell.tasks.shut_down()
         app.exit(128 + number)
 
-    with on_stop_signal(stop):
+    with on_stop_signal(stop), error_boundary(window.notice, window.projects.keep_copy):
         return app.exec()

@@ -4,7 +4,6 @@ from collections.abc import Hashable, Sequence
 from functools import cached_property
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from toolsift import limits
 from toolsift.catalogue.address import Address
@@ -12,6 +11,7 @@ from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.drafts import Draft, DraftedCatalogue
 from toolsift.catalogue.source import Source
 from toolsift.catalogue.tool import ToolKey
+from toolsift.project.history import Change, History
 from toolsift.project.project import Project
 from toolsift.project.versions import Versions
 from toolsift.project.workspace import Workspace
@@ -52,7 +52,7 @@ class Session(QObject):
 
     def __init__(self, host: Profile, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.history = QUndoStack(self)
+        self.history = History(self.restore)
         self.workspace = Workspace()
         self.versions = Versions()
         # Why the last attempt to load from an address failed.
@@ -153,6 +153,8 @@ class Session(QObject):
         """Take newer versions of sources. This is no change of the author's, so it cannot be undone."""
         self.versions.record(sources)
         if any(map(self.workspace.holds, sources)):
+            # Otherwise the history would keep every version of every source alive.
+            self.history.rewrite(self.versions.applied_to)
             self.restore(self.workspace)
 
     def set_failure(self, address: Address, message: str | None) -> None:
@@ -175,7 +177,7 @@ class Session(QObject):
         """Make a change that can be undone. Changes that follow each other in one burst undo as one."""
         if workspace.checked_sources != self.catalogue.base.sources:
             Catalogue(workspace.checked_sources)  # Refuses too many tools, before anything is changed.
-        self.history.push(_Change(self, label, workspace, about, burst))
+        self.history.make(Change(label, self.workspace, workspace, about, burst))
 
     def draft(self, label: str, draft: Draft, burst: Hashable = None) -> None:
         self.change(label, self.workspace.with_drafts(self.workspace.drafts.including(draft)), draft.key, burst)
@@ -217,27 +219,3 @@ class Session(QObject):
         # While a new prompt is being embedded, the last ranking stays, rather than flash one without it.
         if not (may_wait and self.profile.meaning and background.is_behind()):
             self.outcome = outcome
-
-
-class _Change(QUndoCommand):
-    def __init__(self, session: Session, label: str, new: Workspace, about: ToolKey | None, burst: Hashable) -> None:
-        super().__init__(label)
-        self._session = session
-        self._old, self._new = session.workspace, new
-        self._about = about
-        self._burst = burst
-
-    def id(self) -> int:
-        return -1 if self._burst is None else 1
-
-    def mergeWith(self, other: QUndoCommand) -> bool:
-        if not isinstance(other, _Change) or (other._about, other._burst) != (self._about, self._burst):
-            return False
-        self._new = other._new
-        return True
-
-    def redo(self) -> None:
-        self._session.restore(self._new, self._about)
-
-    def undo(self) -> None:
-        self._session.restore(self._old, self._about)

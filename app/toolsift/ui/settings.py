@@ -15,6 +15,11 @@ class Settings:
     def of_user(cls) -> "Settings":
         return cls(QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "toolsift", "toolsift"))
 
+    @property
+    def is_damaged(self) -> bool:
+        self._store.allKeys()  # The file is parsed only when it is read.
+        return self._store.status() == QSettings.Status.FormatError
+
     def text(self, key: str, default: str = "") -> str:
         value = self._store.value(key)
         return value if isinstance(value, str) else default

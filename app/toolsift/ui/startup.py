@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def start(window: "MainWindow", launch: Launch) -> None:
-    session = window.session
+    session, was_damaged = window.session, window.settings.is_damaged
     window.sources.connections.timeout = launch.timeout
     if launch.opened:
         window.projects.show(launch.opened)
@@ -38,6 +38,8 @@ def start(window: "MainWindow", launch: Launch) -> None:
         session.depart("top", launch.top)
     if launch.prompt is not None:
         session.set_prompt(launch.prompt)
+    if was_damaged:
+        window.notice.say("The settings file was damaged, so some preferences are back at their defaults.", "warning")
     window.prompt_bar.prompt.setFocus()
 
 

@@ -29,6 +29,7 @@ from toolsift.ui.session import Session
 from toolsift.ui.settings import Settings
 from toolsift.ui.shell import Shell
 from toolsift.ui.sidebar.view import Sidebar
+from toolsift.ui.slices import Slices
 from toolsift.ui.sources.commands import SourceCommands
 from toolsift.ui.startup import start
 from toolsift.ui.suite.commands import SuiteCommands
@@ -37,6 +38,7 @@ from toolsift.ui.suite.view import SuiteView
 from toolsift.ui.tasks import Tasks
 from toolsift.ui.widgets.layouts import column, panel, splitter
 from toolsift.ui.widgets.notice import Notice
+from toolsift.ui.widgets.questions import ask
 from toolsift.ui.widgets.view import View
 from toolsift.wording import joined, shortened
 
@@ -182,12 +184,23 @@ class MainWindow(QMainWindow):
         self._may_close = True
         self.close()
 
+    def _stop_and_close(self) -> None:
+        self.shell.tasks.cancel(LiveView)
+        self.close()
+
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self.live.is_running and not self._may_close:
+            event.ignore()
+            detail = "Its finished transcripts are kept. Run it again with the same folder to resume."
+            ask(self, "Stop the live run?", detail, ("Stop and Quit", self._stop_and_close))
+            return
         if self.saving.has_unsaved() and not self._may_close:
             event.ignore()
             self.saving.once_safe(self.close_without_asking)
             return
         self.shell.tasks.shut_down()
+        for work in self.findChildren(Slices):
+            work.stop()
         self.projects.close()
         self.embeddings.close()
         self.settings.keep("layout/window", self.saveGeometry())

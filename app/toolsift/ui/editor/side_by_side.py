@@ -2,9 +2,10 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 
-from PySide6.QtGui import QKeyEvent, QKeySequence, QUndoStack
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from toolsift.project.history import History
 from toolsift.ranking.explanation import Mark
 from toolsift.textdiff import word_diff
 from toolsift.ui.theme import colours
@@ -12,7 +13,7 @@ from toolsift.ui.widgets.layouts import row
 from toolsift.ui.widgets.marked_edit import MarkedEdit, Marking, marking
 
 
-def _used_history(event: QKeyEvent, history: QUndoStack) -> bool:
+def _used_history(event: QKeyEvent, history: History) -> bool:
     """Undo in an editor is the window's own, so that one history covers every tool and field."""
     for keys, step in ((QKeySequence.StandardKey.Undo, history.undo), (QKeySequence.StandardKey.Redo, history.redo)):
         if event.matches(keys):
@@ -22,7 +23,7 @@ def _used_history(event: QKeyEvent, history: QUndoStack) -> bool:
 
 
 class DraftEdit(MarkedEdit):
-    def __init__(self, name: str, history: QUndoStack) -> None:
+    def __init__(self, name: str, history: History) -> None:
         super().__init__(name)
         self.setUndoRedoEnabled(False)
         self._history = history
@@ -33,7 +34,7 @@ class DraftEdit(MarkedEdit):
 
 
 class DraftLine(QLineEdit):
-    def __init__(self, name: str, history: QUndoStack) -> None:
+    def __init__(self, name: str, history: History) -> None:
         super().__init__()
         self.setAccessibleName(name)
         self._history = history
@@ -44,7 +45,7 @@ class DraftLine(QLineEdit):
 
 
 class SideBySide(QWidget):
-    def __init__(self, field: str, history: QUndoStack) -> None:
+    def __init__(self, field: str, history: History) -> None:
         super().__init__()
         self.original = MarkedEdit(f"Original {field}")
         self.original.setReadOnly(True)

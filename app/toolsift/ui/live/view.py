@@ -59,6 +59,10 @@ class LiveView(View):
             each.open_tool.connect(self._open_tool)
             each.keep_queries.connect(self._keep_queries)
 
+    @property
+    def is_running(self) -> bool:
+        return LiveView in self._shell.tasks.subjects
+
     def set_up(self) -> None:
         from toolsift.ui.live.run_dialog import RunDialog
 

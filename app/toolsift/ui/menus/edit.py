@@ -3,6 +3,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from toolsift.jsontext import pretty
+from toolsift.project.history import Change
 from toolsift.ui.help.preferences import Preferences
 from toolsift.ui.menus.entries import Command, Entry, Keys, Submenu
 from toolsift.ui.widgets.copying import copy_text
@@ -13,9 +14,9 @@ if TYPE_CHECKING:
 
 def entries(window: "MainWindow") -> list[Entry]:
     history, drafting = window.session.history, window.drafting
-    undo, redo = history.createUndoAction(window, "&Undo"), history.createRedoAction(window, "&Redo")
-    undo.setShortcuts(Keys.Undo)
-    redo.setShortcuts(Keys.Redo)
+
+    def titled(verb: str, changes: list[Change]) -> str:
+        return f"{verb} {changes[-1].label}" if changes else verb
 
     def ask(*, for_prompts: bool) -> None:
         from toolsift.ui.live.assist_dialog import AssistDialog
@@ -29,8 +30,16 @@ def entries(window: "MainWindow") -> list[Entry]:
         ]
 
     return [
-        undo,
-        redo,
+        Command(
+            "&Undo", history.undo, Keys.Undo, lambda: bool(history.done), title=lambda: titled("&Undo", history.done)
+        ),
+        Command(
+            "&Redo",
+            history.redo,
+            Keys.Redo,
+            lambda: bool(history.undone),
+            title=lambda: titled("&Redo", history.undone),
+        ),
         None,
         *tool_entries(window),
         None,

@@ -16,6 +16,8 @@ class Command(NamedTuple):
     keys: str | QKeySequence.StandardKey = ""
     enabled: Callable[[], bool] | None = None
     checked: Callable[[], bool] | None = None
+    # For a command whose text says what it would do just now.
+    title: Callable[[], str] | None = None
 
 
 class Submenu(NamedTuple):
@@ -26,7 +28,7 @@ class Submenu(NamedTuple):
 
 
 # None is a separator.
-Entry = Command | Submenu | QAction | None
+Entry = Command | Submenu | None
 
 
 class MenuFiller(QObject):
@@ -45,8 +47,6 @@ class MenuFiller(QObject):
         for entry in entries:
             if entry is None:
                 self._menu.addSeparator()
-            elif isinstance(entry, QAction):
-                self._menu.addAction(entry)
             elif isinstance(entry, Submenu):
                 MenuFiller(self._menu.addMenu(entry.text), entry.entries()).source = entry.entries
             else:
@@ -73,6 +73,7 @@ class MenuFiller(QObject):
             self._fill(self.source())
         for action, command in self._commands.items():
             action.setEnabled(command.enabled is None or command.enabled())
+            action.setText(command.title() if command.title else command.text)
             action.setChecked(command.checked is not None and command.checked())
 
     def _enable_all(self) -> None:
