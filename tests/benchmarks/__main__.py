@@ -1,5 +1,6 @@
-"""`python -m tests.benchmarks [NAME...]` runs each module here that defines `run() -> Iterable[Row]`."""
+"""`python -m tests.benchmarks [--size 1|10] [NAME...]` runs each module here that defines `run(size)`."""
 
+import argparse
 import importlib
 import os
 import platform
@@ -7,10 +8,11 @@ import re
 import sys
 from pathlib import Path
 
-from tests.benchmarks.measure import Row
+from tests.benchmarks.measure import Amount, Row
 from toolsift.cli.output import print_table
 
-_HEADER = ("What", "Ours", "Baseline", "Its time", "Ratio", "Target", "Result")
+_SIZES = (1, 10)
+_HEADER = ("What", "Size", "Ours", "Baseline", "Its time", "Ratio", "Target", "Result")
 
 
 def benchmark_names() -> list[str]:
@@ -26,22 +28,29 @@ def hardware() -> str:
     return f"{processor}, {os.cpu_count()} cores, {platform.system()}, Python {platform.python_version()}"
 
 
-def _cells(row: Row) -> list[str]:
-    ours, baseline = (f"{time * 1000:,.3f} ms" for time in (row.ours, row.baseline))
+def _cells(size: int, row: Row | Amount) -> list[str]:
     result = "MISSED" if row.missed else "met" if row.target else ""
-    return [row.what, ours, row.baseline_name, baseline, row.ratio, row.target, result]
+    return [row.what, f"{size}×", *row.figures, row.ratio, row.target, result]
 
 
-def main(names: list[str]) -> int:
+def main(arguments: list[str]) -> int:
     known = benchmark_names()
-    if unknown := [name for name in names if name not in known]:
-        print(f"There is no benchmark called {unknown[0]}. The benchmarks are: {', '.join(known)}.", file=sys.stderr)
-        return 2
+    parser = argparse.ArgumentParser("python -m tests.benchmarks")
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(known))
+    parser.add_argument("--size", type=int, choices=_SIZES, help="only 11,868 tools, or only ten times that")
+    asked = parser.parse_args(arguments)
+    if unknown := [name for name in asked.names if name not in known]:
+        parser.error(f"There is no benchmark called {unknown[0]}. The benchmarks are: {', '.join(known)}.")
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    rows = [row for name in names or known for row in importlib.import_module(f"tests.benchmarks.{name}").run()]
-    print_table(_HEADER, map(_cells, rows), right=("Ours", "Its time"))
-    print(f"\nMedians, on {hardware()}.")
-    return int(any(row.missed for row in rows))
+    rows = [
+        (size, row)
+        for size in ([asked.size] if asked.size else _SIZES)
+        for name in asked.names or known
+        for row in importlib.import_module(f"tests.benchmarks.{name}").run(size)
+    ]
+    print_table(_HEADER, (_cells(size, row) for size, row in rows), right=("Ours", "Its time"))
+    print(f"\nOn {hardware()}. Size 1× is 11,868 tools.")
+    return int(any(row.missed for _, row in rows))
 
 
 if __name__ == "__main__":

@@ -5,24 +5,9 @@ from dataclasses import replace
 from statistics import median
 
 from tests.benchmarks.measure import Row, large_catalogue, seconds
-from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.lint.linter import Linter, lint
 from toolsift.lint.settings import LintSettings
-
-
-def _tenfold(catalogue: Catalogue) -> Catalogue:
-    return Catalogue(
-        replace(
-            source,
-            tools=tuple(
-                replace(tool, name=f"{tool.name}_{copy}", description=f"{tool.description} Region {copy}.")
-                for copy in range(10)
-                for tool in source.tools
-            ),
-        )
-        for source in catalogue.sources
-    )
 
 
 def _edits(catalogue: DraftedCatalogue) -> Iterator[float]:
@@ -35,10 +20,12 @@ def _edits(catalogue: DraftedCatalogue) -> Iterator[float]:
         linter.run(catalogue, settings)
 
 
-def run() -> Iterator[Row]:
-    catalogue = DraftedCatalogue(large_catalogue())
+def run(size: int) -> Iterator[Row]:
+    catalogue = DraftedCatalogue(large_catalogue(1))
     edit = median(_edits(catalogue))
     once = seconds(lint, catalogue)
-    yield Row("lint after one edit", edit, f"lint {len(catalogue):,} tools", once)
-    tenfold = DraftedCatalogue(_tenfold(catalogue.base))
-    yield Row(f"lint {len(tenfold):,} tools", seconds(lint, tenfold), "a tenth of them", once, times_as_long=15)
+    if size == 1:
+        yield Row("lint after one edit", edit, "a whole lint", once)
+    else:
+        larger = DraftedCatalogue(large_catalogue(size))
+        yield Row("a whole lint", seconds(lint, larger), "a tenth of the tools", once, times_as_long=15)

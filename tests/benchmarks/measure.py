@@ -1,11 +1,14 @@
 """What the benchmarks share: their data, a clock, and the form of a result."""
 
+import json
+import sys
+import tempfile
+import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from statistics import median
-from time import perf_counter
 from typing import TypeVar
 
 from tests.support import SHARED_DATA, json_lines
@@ -15,6 +18,9 @@ from toolsift.catalogue.loading import load_catalogue
 T = TypeVar("T")
 
 TOP = 10
+
+# CPU time, so that other work on the machine counts against neither side. Windows counts it too coarsely.
+clock = time.perf_counter if sys.platform == "win32" else time.process_time
 
 
 @dataclass(frozen=True)
@@ -29,6 +35,10 @@ class Row:
     times_as_fast: float | None = None
     # Ours may take at most this many times as long as the baseline.
     times_as_long: float | None = None
+
+    @property
+    def figures(self) -> tuple[str, str, str]:
+        return f"{self.ours * 1000:,.3f} ms", self.baseline_name, f"{self.baseline * 1000:,.3f} ms"
 
     @property
     def ratio(self) -> str:
@@ -49,10 +59,33 @@ class Row:
         return self.times_as_long is not None and self.ours > self.baseline * self.times_as_long
 
 
+@dataclass(frozen=True)
+class Amount:
+    """A figure that has a ceiling in place of a baseline."""
+
+    what: str
+    ours: float
+    unit: str
+    most: float
+    ratio = ""
+
+    @property
+    def figures(self) -> tuple[str, str, str]:
+        return f"{self.ours:,.1f} {self.unit}", "", ""
+
+    @property
+    def target(self) -> str:
+        return f"≤ {self.most:g} {self.unit}"
+
+    @property
+    def missed(self) -> bool:
+        return self.ours > self.most
+
+
 def seconds(action: Callable[..., object], *arguments: object) -> float:
-    start = perf_counter()
+    start = clock()
     action(*arguments)
-    return perf_counter() - start
+    return clock() - start
 
 
 def median_over(action: Callable[[T], object], inputs: Iterable[T], rounds: int = 5) -> float:
@@ -74,8 +107,29 @@ def data_file(*parts: str) -> Path:
 
 
 @cache
-def large_catalogue() -> Catalogue:
-    return load_catalogue([data_file("large", "tools.json")])
+def _scratch() -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory()
+
+
+@cache
+def large_file(size: int) -> Path:
+    """The large catalogue, `size` times over. Each copy of a tool has its own name and description."""
+    original = data_file("large", "tools.json")
+    if size == 1:
+        return original
+    tools = json.loads(original.read_bytes())["tools"]
+    copies = [
+        {**tool, "name": f"{tool['name']}_{copy}", "description": f"{tool.get('description', '')} Region {copy}."}
+        for copy in range(size)
+        for tool in tools
+    ]
+    path = Path(_scratch().name, f"tools{size}.json")
+    path.write_text(json.dumps({"tools": copies}, ensure_ascii=False), encoding="utf-8")
+    return path
+
+
+def large_catalogue(size: int) -> Catalogue:
+    return load_catalogue([large_file(size)])
 
 
 def prompts() -> list[str]:

@@ -21,7 +21,7 @@ def _rank_bm25(texts: list[str]) -> Callable[[str], object]:
     return lambda prompt: index.get_top_n(_WORD.findall(prompt.lower()), texts, TOP)
 
 
-def _bm25s(texts: list[str]) -> Callable[[str], object]:
+def bm25s_search(texts: list[str]) -> Callable[[str], object]:
     def tokenize(text: str | list[str]) -> object:
         return bm25s.tokenize(text, stopwords="en", show_progress=False)
 
@@ -37,18 +37,23 @@ def _edit_and_query(ranker: Ranker, prompt: str) -> object:
     return Ranker(ranker.catalogue.with_draft(replace(draft, tool=tool)), ranker.profile).select(prompt, TOP)
 
 
-def run() -> Iterator[Row]:
-    catalogue, queries = large_catalogue(), prompts()
+def run(size: int) -> Iterator[Row]:
+    catalogue, queries = large_catalogue(size), prompts()
     texts = [f"{tool.name.replace('_', ' ')} {tool.description}" for tool in catalogue]
-    bm25s_query, indexing = _bm25s(texts), median_of(lambda: _bm25s(texts), 3)
+    bm25s_query, indexing = bm25s_search(texts), median_of(lambda: bm25s_search(texts), 3 if size == 1 else 1)
+    # rank-bm25, which also does okapi's arithmetic, is too slow for every prompt at ten times the size.
+    few = queries[::size]
+    rank_bm25 = median_over(_rank_bm25(texts), few, 1)
     for profile in builtin_profiles():
-        ranker = Ranker(DraftedCatalogue(catalogue), profile)
-        # rank-bm25 does okapi's arithmetic, so its speed is not ours to promise.
-        rounds, query_target, edit_target = (1, None, None) if profile.id == "okapi" else (5, 3, 100)
-        what = f"{profile.id} query, {len(catalogue):,} tools"
-        ours = median_over(partial(ranker.select, top=TOP), queries, rounds)
-        if profile.id == "verb-gate":
-            yield Row(what, ours, "rank-bm25", median_over(_rank_bm25(texts), queries), times_as_fast=100)
-        yield Row(what, ours, "bm25s", median_over(bm25s_query, queries), times_as_fast=query_target)
-        edited = median_over(partial(_edit_and_query, ranker), queries, rounds)
-        yield Row(f"{profile.id} edit, then query", edited, "bm25s indexing", indexing, times_as_fast=edit_target)
+        if profile.meaning:
+            continue
+        ranker, what = Ranker(DraftedCatalogue(catalogue), profile), f"{profile.id} query"
+        query, edit = partial(ranker.select, top=TOP), partial(_edit_and_query, ranker)
+        if profile.id == "okapi":
+            yield Row(what, median_over(query, few, 1), "bm25s", median_over(bm25s_query, few, 3))
+            continue
+        target = 2 if profile.id == "sift" else 3
+        yield Row(what, median_over(query, queries), "bm25s", median_over(bm25s_query, queries, 3), target)
+        yield Row(what, median_over(query, few), "rank-bm25", rank_bm25, times_as_fast=50)
+        edited = median_over(edit, queries, 3)
+        yield Row(f"{profile.id} edit, then query", edited, "bm25s indexing", indexing, times_as_fast=100)

@@ -40,7 +40,9 @@ def _rank_bm25(catalogue: DraftedCatalogue, cases: Sequence[Case]) -> int:
     )
 
 
-def run() -> Iterator[Row]:
+def run(size: int) -> Iterator[Row]:
+    if size != 1:
+        return
     catalogue = DraftedCatalogue(load_catalogue([data_file("labelled", "bfcl-live", "tools.json")]))
     cases = load_suite(data_file("labelled", "bfcl-live", "cases.jsonl"))
     ours = median_of(partial(_ours, catalogue, load_profile(DEFAULT_PROFILE), cases), 9)

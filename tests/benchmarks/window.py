@@ -1,20 +1,28 @@
 """From a keystroke to the painted window, in repaints of a plain reference table."""
 
+import gc
 import tempfile
 from collections.abc import Callable, Iterator
+from dataclasses import replace
+from statistics import quantiles
 
 from PySide6.QtCore import QAbstractTableModel, QSettings, Qt
 from PySide6.QtWidgets import QApplication, QTableView
 
-from tests.benchmarks.measure import Row, large_catalogue, median_of, median_over, prompts
+from tests.benchmarks.measure import Row, clock, large_catalogue, median_of, median_over, prompts
+from tests.benchmarks.quiet import silence_offscreen
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.launch import Launch
 from toolsift.ranking.profiles import load_profile
-from toolsift.ui.application import application
+from toolsift.suite.case import Case
+from toolsift.ui.application import _COLLECTOR_THRESHOLDS, application
 from toolsift.ui.settings import Settings
 from toolsift.ui.window import MainWindow
 
 _DISPLAY = Qt.ItemDataRole.DisplayRole
+_TYPED = "search the inbox for unread mail"
+# Long enough for a first lint, which waits for a pause, to be running when the next key comes.
+_BETWEEN_KEYS = 0.27
 
 
 class _ShortTexts(QAbstractTableModel):
@@ -44,27 +52,58 @@ def _painted(change: Callable[[str], object]) -> Callable[[str], None]:
     def run(text: str) -> None:
         change(text)
         # Twice: a layout that runs in the first pass asks for its painting in the second.
-        QApplication.processEvents()
-        QApplication.processEvents()
+        # Timers are left out, since their background work comes after the painting.
+        QApplication.sendPostedEvents()
+        QApplication.sendPostedEvents()
 
     return run
 
 
-def run() -> Iterator[Row]:
+def _waits(change: Callable[[str], object], keys: str) -> Iterator[float]:
+    """From when each key is due, so that background work which holds it up counts too."""
+    for key in keys:
+        due = clock() + _BETWEEN_KEYS
+        while clock() < due:
+            QApplication.processEvents()
+        _painted(change)(key)
+        yield clock() - due
+
+
+def _add_cases(window: MainWindow) -> None:
+    session, texts = window.session, prompts()
+    names = [session.catalogue.tool(slot).name for slot in range(1000)]
+    cases = tuple(
+        Case(id=f"case-{at}", prompt=f"{texts[at % len(texts)]} {name}", expected=(name,))
+        for at, name in enumerate(names)
+    )
+    session.change("Add Cases", replace(session.workspace, cases=cases))
+
+
+def run(size: int) -> Iterator[Row]:
+    silence_offscreen()
     application()
-    catalogue, reference = large_catalogue(), reference_repaint()
+    usual = gc.get_threshold()
+    gc.set_threshold(*_COLLECTOR_THRESHOLDS)
+    catalogue = DraftedCatalogue(large_catalogue(size))
+
+    def row(what: str, ours: float, small: int, large: int) -> Row:
+        return Row(what, ours, "reference repaint", reference_repaint(), times_as_long=small if size == 1 else large)
+
     with tempfile.TemporaryDirectory() as folder:
         settings = Settings(QSettings(f"{folder}/settings.ini", QSettings.Format.IniFormat))
-        window = MainWindow(Launch(DraftedCatalogue(catalogue), load_profile("verb-gate")), settings)
+        window = MainWindow(Launch(catalogue, load_profile("verb-gate")), settings)
         window.show()
-        typed = "search the inbox for unread mail"
-        for what, change, texts in (
-            ("a new prompt", window.prompt_bar.prompt.setPlainText, prompts()),
-            ("a key in the draft", window.explorer.editor.description.draft.insertPlainText, typed),
-            ("a key in the filter", window.explorer.table.filter.setText, [typed[:at] for at in range(1, 11)]),
-        ):
-            ours = median_over(_painted(change), texts, rounds=3)
-            yield Row(
-                f"{what}, painted, {len(catalogue):,} tools", ours, "reference repaint", reference, times_as_long=3
-            )
+        QApplication.processEvents()
+        prompt, draft = window.prompt_bar.prompt, window.explorer.editor.description.draft
+        typed = [_TYPED[:at] for at in range(1, len(_TYPED) + 1)]
+        yield row("a new prompt", median_over(_painted(prompt.setPlainText), prompts(), 1), 3, 4)
+        yield row("a key in the prompt", median_over(_painted(prompt.setPlainText), typed, 1), 3, 4)
+        text_filter = window.explorer.table.filter
+        yield row("a key in the filter", median_over(_painted(text_filter.setText), typed[:10], 3), 3, 6)
+        text_filter.clear()
+        yield row("a key in the draft", median_over(_painted(draft.insertPlainText), _TYPED, 1), 3, 4)
+        _add_cases(window)
+        slowest = quantiles(_waits(draft.insertPlainText, _TYPED), n=20, method="inclusive")[-1]
+        yield row("95% of those, with 1,000 cases and lint", slowest, 4, 8)
         window.close_without_asking()
+    gc.set_threshold(*usual)
