@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from toolsift.cli.application import run
+from toolsift.cli.application import collector_paused, run
 
 if TYPE_CHECKING:
     from toolsift.launch import Launch
@@ -18,7 +18,8 @@ def _has_display() -> bool:
 
 
 def _open_window(launch: "Launch") -> int:
-    from toolsift.ui.application import open_window
+    with collector_paused():
+        from toolsift.ui.application import open_window
 
     return open_window(launch)
 

@@ -1,16 +1,17 @@
 """Finds the command, runs it, and turns whatever goes wrong into a message and an exit status."""
 
+import gc
 import importlib
 import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 import typer
 
 from toolsift import __version__
-from toolsift.cli.options import spread
 from toolsift.errors import ToolsiftError
 from toolsift.wording import printable
 
@@ -56,12 +57,27 @@ def run(arguments: Sequence[str], open_window: "OpenWindow | None") -> int:
     return status
 
 
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Importing makes a great many objects and next to no garbage."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
 def _dispatch(arguments: list[str], open_window: "OpenWindow | None") -> int:
     if arguments == ["--version"]:
         print(f"toolsift {__version__}")
         return 0
     name = arguments.pop(0) if arguments and arguments[0] in COMMANDS else ""
-    module = importlib.import_module(f"toolsift.cli.commands.{name.replace('-', '_') or 'window'}")
+    with collector_paused():
+        from toolsift.cli.options import spread
+
+        module = importlib.import_module(f"toolsift.cli.commands.{name.replace('-', '_') or 'window'}")
     listing = "\n".join(f"  {command:<12} {summary}" for command, summary in COMMANDS.items())
     app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
     app.command(

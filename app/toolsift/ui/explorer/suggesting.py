@@ -19,6 +19,8 @@ from toolsift.ui.widgets.rich_pane import heading, inked, link, muted, paragraph
 from toolsift.wording import ordinal
 
 _BETWEEN_KEYS = 90
+# A second opinion builds another index in one step, which on more tools than this would stall typing.
+_MOST_FOR_SECOND_OPINION = 2000
 
 
 class Suggesting(QObject):
@@ -59,7 +61,7 @@ class Suggesting(QObject):
             parts.append(self._entry(at, suggestion, (yield from self._impact(suggestion))))
         if note := shortfall(selection, slot, suggestions):
             parts.append(paragraph(muted(note)))
-        if opinion := second_opinion(selection, slot):
+        if len(selection.catalogue) <= _MOST_FOR_SECOND_OPINION and (opinion := second_opinion(selection, slot)):
             parts.append(paragraph(muted(opinion)))
         self.suggestions, self.markup = suggestions, "".join([heading("Edits to try"), *parts]) if parts else ""
 
