@@ -2,14 +2,14 @@
 
 import gc
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from statistics import quantiles
+from statistics import median, quantiles
 
 from PySide6.QtCore import QAbstractTableModel, QSettings, Qt
 from PySide6.QtWidgets import QApplication, QTableView
 
-from tests.benchmarks.measure import Row, clock, large_catalogue, median_of, median_over, prompts
+from tests.benchmarks.measure import Row, clock, large_catalogue, median_of, prompts, seconds
 from tests.benchmarks.quiet import silence_offscreen
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.launch import Launch
@@ -36,16 +36,22 @@ class _ShortTexts(QAbstractTableModel):
         return f"cell {index.row()} {index.column()}" if role == _DISPLAY else None
 
 
-def reference_repaint() -> float:
-    table, model = QTableView(), _ShortTexts()
-    table.setModel(model)
+def _reference_table() -> QTableView:
+    table = QTableView()
+    table.setModel(_ShortTexts(table))
     table.horizontalHeader().setDefaultSectionSize(152)
     table.resize(1280, 720)
     table.show()
     QApplication.processEvents()
-    time = median_of(table.viewport().repaint, 60)
-    table.close()
-    return time
+    return table
+
+
+def _95th(times: Iterable[float]) -> float:
+    return quantiles(times, n=20, method="inclusive")[-1]
+
+
+def _times(change: Callable[[str], object], texts: Iterable[str]) -> Iterator[float]:
+    return (seconds(_painted(change), text) for text in texts)
 
 
 def _painted(change: Callable[[str], object]) -> Callable[[str], None]:
@@ -86,8 +92,12 @@ def run(size: int) -> Iterator[Row]:
     gc.set_threshold(*_COLLECTOR_THRESHOLDS)
     catalogue = DraftedCatalogue(large_catalogue(size))
 
-    def row(what: str, ours: float, small: int, large: int) -> Row:
-        return Row(what, ours, "reference repaint", reference_repaint(), times_as_long=small if size == 1 else large)
+    reference = _reference_table()
+
+    def row(what: str, times: Iterable[float], targets: tuple[int, int], summary: Callable[..., float] = median) -> Row:
+        # By turns, since a shared machine's speed drifts by more than the margins.
+        ours, repaints = zip(*((time, median_of(reference.viewport().repaint, 3)) for time in times), strict=True)
+        return Row(what, summary(ours), "reference repaint", median(repaints), times_as_long=targets[size > 1])
 
     with tempfile.TemporaryDirectory() as folder:
         settings = Settings(QSettings(f"{folder}/settings.ini", QSettings.Format.IniFormat))
@@ -96,14 +106,14 @@ def run(size: int) -> Iterator[Row]:
         QApplication.processEvents()
         prompt, draft = window.prompt_bar.prompt, window.explorer.editor.description.draft
         typed = [_TYPED[:at] for at in range(1, len(_TYPED) + 1)]
-        yield row("a new prompt", median_over(_painted(prompt.setPlainText), prompts(), 1), 3, 4)
-        yield row("a key in the prompt", median_over(_painted(prompt.setPlainText), typed, 1), 3, 4)
+        yield row("a new prompt", _times(prompt.setPlainText, prompts()), (3, 4))
+        yield row("a key in the prompt", _times(prompt.setPlainText, typed), (3, 4))
         text_filter = window.explorer.table.filter
-        yield row("a key in the filter", median_over(_painted(text_filter.setText), typed[:10], 3), 3, 6)
+        yield row("a key in the filter", _times(text_filter.setText, typed[:10] * 3), (3, 6))
         text_filter.clear()
-        yield row("a key in the draft", median_over(_painted(draft.insertPlainText), _TYPED, 1), 3, 4)
+        yield row("a key in the draft", _times(draft.insertPlainText, _TYPED), (3, 4))
         _add_cases(window)
-        slowest = quantiles(_waits(draft.insertPlainText, _TYPED), n=20, method="inclusive")[-1]
-        yield row("95% of those, with 1,000 cases and lint", slowest, 4, 8)
+        yield row("95% of those, with 1,000 cases and lint", _waits(draft.insertPlainText, _TYPED), (4, 8), _95th)
         window.close_without_asking()
+    reference.close()
     gc.set_threshold(*usual)
