@@ -22,8 +22,10 @@ class Catalogue:
         self.sources = with_unique_names(sources)
         self.tools = tuple(tool for source in self.sources for tool in source.tools)
         if len(self.tools) > limits.TOOLS:
+            largest_first = sorted(self.sources, key=lambda source: -len(source.tools))
+            places = joined(dict.fromkeys(source.location or source.name for source in largest_first), most=4)
             raise ToolsiftError(
-                f"That makes {len(self.tools):,} tools, and the limit is {limits.TOOLS:,} in a catalogue."
+                f"That makes {len(self.tools):,} tools from {places}, and the limit is {limits.TOOLS:,} in a catalogue."
             )
         self._sources = {source.name: source for source in self.sources}
         self._spans: dict[str, range] = {}

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from toolsift import files
+from toolsift import files, limits
 from toolsift.errors import ReadError, ToolsiftError
 from toolsift.jsontext import parse_json
 from toolsift.ranking.profile import Profile
@@ -54,9 +54,27 @@ def profile_from(settings: Mapping[str, Any], name: str) -> Profile:
 def _parsed(text: str) -> dict[str, Any]:
     try:
         settings = parse_json(text) if text.lstrip().startswith("{") else tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
+    except RecursionError as error:
+        raise ReadError(f"{limits.NESTED_TOO_DEEP}.") from error
+    except ValueError as error:
         raise ReadError(f"not valid TOML: {error}.") from error
+    _check_bounds(settings)
     return dict(settings)
+
+
+def _check_bounds(settings: Any) -> None:
+    """The parser lets dotted keys nest to any depth, and hexadecimal numbers grow too long to print."""
+    level = [settings]
+    for _ in range(limits.NESTING):
+        members = [member for each in level for member in (each.values() if isinstance(each, dict) else each)]
+        if any(isinstance(member, int) and member.bit_length() > 64 for member in members):
+            raise ReadError("it holds a number that is too long to read.")
+        # JSON can escape half of a surrogate pair, which the stemmers cannot take.
+        if any(isinstance(member, str) and re.search("[\ud800-\udfff]", member) for member in members):
+            raise ReadError("it holds half of a character, as an escape from \\ud800 to \\udfff.")
+        level = [member for member in members if isinstance(member, dict | list)]
+    if level:
+        raise ReadError(f"{limits.NESTED_TOO_DEEP}.")
 
 
 @cache

@@ -62,6 +62,12 @@ class JsonText:
             return self._scan(self.parsed.span)
         return Node(0, len(self.text), dict(enumerate(map(self._scan, self.parsed.records))), style="records")
 
+    def _name(self, key: Node) -> Any:
+        try:
+            return json.loads(self.text[key.start : key.end], strict=False)
+        except ValueError as error:  # A bracket in the text around the JSON was taken for its start.
+            raise Obstacle("its JSON is broken up by other text") from error
+
     def _scan(self, span: Span) -> Node:
         searches = (_OPENING.match, _MARGIN.search, _LATER_OPENING.search)
         opening = next((found for search in searches if (found := search(self.text, span.start, span.end))), None)
@@ -80,7 +86,7 @@ class JsonText:
                 elif stack and key is None:
                     key = node
                 elif stack and key:
-                    stack[-1].members[json.loads(self.text[key.start : key.end], strict=False)] = node
+                    stack[-1].members[self._name(key)] = node
                     node.key, key = key, None
                 if word in "[{":
                     stack.append(node)

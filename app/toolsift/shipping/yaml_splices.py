@@ -20,10 +20,14 @@ _ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\t": "\\t", "\r": "\\r"}
 class YamlText(JsonText):
     def tree(self) -> Node:
         from ruamel.yaml import YAML
+        from ruamel.yaml.error import YAMLError
 
         offset = self.parsed.span.start
-        with warnings.catch_warnings(action="ignore"):
-            events = list(YAML(typ="safe", pure=True).parse(self.text[offset : self.parsed.span.end]))
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                events = list(YAML(typ="safe", pure=True).parse(self.text[offset : self.parsed.span.end]))
+        except YAMLError as error:  # The reader forgives more than this parser does.
+            raise Obstacle("it is not valid YAML as it stands, perhaps because of no-break spaces") from error
         used = {event.anchor for event in events if type(event).__name__ == "AliasEvent"}
         top = Node(0, 0, style="records")
         stack = [top]

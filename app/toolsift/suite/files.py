@@ -90,7 +90,7 @@ def _line_of_item(text: str, at: int) -> int | None:
 
     try:
         node = YAML(typ="safe", pure=True).compose(text)
-    except (YAMLError, RecursionError, ValueError):
+    except (YAMLError, AssertionError, OverflowError, RecursionError, TypeError, ValueError):  # As in parse_yaml.
         return None
     if node is not None and node.id == "mapping":
         node = next((value for key, value in node.value if key.value == "cases"), node)
