@@ -157,7 +157,7 @@ class Environment:
             create_venv(venv)
             options = ["--dry-run", "--ignore-installed", "--report", str(report)]
             run_step(
-                [program_in(venv, "python"), *PIP_INSTALL, *options, "-e", ".[dev]"],
+                [program_in(venv, "python"), *PIP_INSTALL, *options, "-e", ".[dev,installer]"],
                 "Could not resolve the dependencies.",
                 cwd=self.root,
             )

@@ -58,7 +58,7 @@ def _model_for_profiles_that_need_it(request):
 
 
 @pytest.fixture
-def open_window(qtbot, tmp_path, monkeypatch):
+def open_window(qtbot, tmp_path, monkeypatch, request):
     """Opens a window on a catalogue, or on the sample, and gives the author who sits at it."""
     from PySide6.QtCore import QSettings
 
@@ -70,6 +70,9 @@ def open_window(qtbot, tmp_path, monkeypatch):
     from toolsift.ui.settings import Settings
     from toolsift.ui.window import MainWindow
 
+    if "embedding_model" not in request.fixturenames:
+        # Or the hosts on offer would depend on whether another test had downloaded the model yet.
+        monkeypatch.setenv("TOOLSIFT_EMBEDDING_MODEL", "nobody/no-model")
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
 
     def open_window(catalogue=None, prompt=None, profile=None):

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from toolsift.cli.application import collector_paused, run
+from toolsift.frozen import restore_environment
 
 if TYPE_CHECKING:
     from toolsift.launch import Launch
@@ -25,7 +26,11 @@ def _open_window(launch: "Launch") -> int:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    return run(sys.argv[1:] if argv is None else argv, _open_window if _has_display() else None)
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    restore_environment()
+    if arguments[:1] == ["self-test"] and not _has_display():
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    return run(arguments, _open_window if _has_display() else None)
 
 
 if __name__ == "__main__":

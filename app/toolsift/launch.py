@@ -25,6 +25,10 @@ class Launch:
     timeout: float = limits.SERVER_SECONDS
     # Set when a project is the only SOURCE, and `catalogue` is then None.
     opened: Opened | None = None
+    # For a program with no terminal: why the arguments could not be opened.
+    failure: str = ""
+    # Show the window, see that it has a ranking and close it, without touching the user's settings.
+    is_trial: bool = False
 
 
 OpenWindow = Callable[[Launch], int]

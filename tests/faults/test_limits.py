@@ -107,8 +107,6 @@ def test_an_overlong_prompt(run, tmp_path, command):
     write_json(tmp_path / "long.jsonl", {"prompt": "a" * (limits.PROMPT_CHARACTERS + 1), "expected": ["list_mail"]})
     result = run(*command.split(), "long.jsonl")
     assert_refused(result, "limit is 100,000")
-    if command.startswith("rank") and "long.jsonl" not in result.stderr:
-        pytest.xfail("rank --prompts checks the length after it has read the file, and so does not name it")
     assert "long.jsonl" in result.stderr
 
 

@@ -70,6 +70,5 @@ def test_it_installs_and_opens_the_sample(source, tmp_path):
     if sys.platform == "linux":
         assert "MAIL_FETCH_EMAILS" in output_of(program_in(target, "toolsift"), cwd=home, env=environ)
 
-    script = Path(__file__).with_name("count_ranking_rows.py")
-    rows = output_of(python, script, cwd=home, env=environ | {"QT_QPA_PLATFORM": "offscreen"})
-    assert int(rows) > 0
+    checks = output_of(program_in(target, "toolsift"), "self-test", cwd=home, env=environ)
+    assert "ok      window: shows the sample" in checks

@@ -35,6 +35,7 @@ COMMANDS = {
     "diff": "Show what changed between two catalogues.",
     "export": "Write any source as a plain MCP tool list.",
     "profiles": "List the hosts that Toolsift can rank as.",
+    "self-test": "Check that this copy of Toolsift works.",
 }
 
 
@@ -48,6 +49,10 @@ def run(arguments: Sequence[str], open_window: "OpenWindow | None") -> int:
         if sys.stdout:
             sys.stdout.flush()
     except ToolsiftError as error:
+        if sys.stderr is None and open_window:
+            from toolsift.launch import Launch
+
+            return open_window(Launch(None, failure=str(error)))
         print(f"toolsift: {printable(str(error), keep_lines=True)}", file=sys.stderr)
         return UNUSABLE
     except BrokenPipeError:

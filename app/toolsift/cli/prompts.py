@@ -5,8 +5,9 @@ import sys
 from pathlib import Path
 
 from toolsift import files
-from toolsift.errors import ReadError
+from toolsift.errors import ReadError, ToolsiftError
 from toolsift.jsontext import parse_json
+from toolsift.ranking.query import check_length
 
 # Not str.splitlines: it also breaks at characters that JSON allows inside a string.
 _LINE_END = re.compile(r"\r\n|\r|\n")
@@ -26,8 +27,16 @@ def load_prompts(path: Path) -> list[str]:
         if lines[0][1].strip() in ("[", "{") or re.match(r'\s*\[\s*[{"]', lines[0][1]):
             raise ReadError("it is one JSON document. Write a JSON object, or a plain prompt, on each line.")
         if _JSON_OBJECT.match(lines[0][1]) or any(_PROMPT_RECORD.match(line) for _, line in lines):
-            return [_prompt_of(line, at) for at, line in lines if not line.lstrip().startswith(_ASIDES)]
-        return [line.strip() for _, line in lines]
+            return [_checked(_prompt_of(line, at), at) for at, line in lines if not line.lstrip().startswith(_ASIDES)]
+        return [_checked(line.strip(), at) for at, line in lines]
+
+
+def _checked(prompt: str, at: int) -> str:
+    try:
+        check_length(prompt)
+    except ToolsiftError as error:
+        raise ReadError(str(error), at) from error
+    return prompt
 
 
 def _prompt_of(line: str, at: int) -> str:

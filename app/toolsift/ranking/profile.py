@@ -27,7 +27,8 @@ Weight = Annotated[float, Field(ge=-1000, le=1000)]
 Words = Annotated[
     frozenset[str],
     BeforeValidator(lambda words: words.split() if isinstance(words, str) else words),
-    AfterValidator(lambda words: frozenset(map(str.lower, words))),
+    # Half of a surrogate pair would crash a stemmer.
+    AfterValidator(lambda words: frozenset(word.encode(errors="replace").decode().lower() for word in words)),
     PlainSerializer(lambda words: " ".join(sorted(words))),
 ]
 

@@ -40,6 +40,8 @@ def start(window: "MainWindow", launch: Launch) -> None:
         session.set_prompt(launch.prompt)
     if was_damaged:
         window.notice.say("The settings file was damaged, so some preferences are back at their defaults.", "warning")
+    if launch.failure:
+        window.notice.fail(launch.failure)
     window.prompt_bar.prompt.setFocus()
 
 

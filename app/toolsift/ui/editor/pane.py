@@ -72,8 +72,9 @@ class EditorPane(QWidget):
         drafting.tool_added.connect(self.edit_name)
         self.checklist.pointed.connect(self._refresh)
         session.linting.finished.connect(self._show_findings)
-        session.ranked.connect(self._refresh)
-        session.current_changed.connect(self._refresh)
+        self._drawn: object = None
+        session.ranked.connect(self._follow_session)
+        session.current_changed.connect(self._follow_session)
 
     def _lay_out(self) -> None:
         tools = row(self.tabs, self.input_names, None, self.checklist, self.keep, self.revert, self.more, gap=2)
@@ -152,6 +153,13 @@ class EditorPane(QWidget):
         self._unfinished.pop(key, None)
         self._typed_schema = (schema, text)
         self._commit("Edit Schema", replace(self._tool, input_schema=schema), self.schema.draft.burst)
+
+    def _follow_session(self) -> None:
+        # A key that changes both the ranking and the first tool signals twice.
+        state = (self._session.outcome, self._session.current, colours())
+        if state != self._drawn:
+            self._drawn = state
+            self._refresh()
 
     def _refresh(self) -> None:
         slot, draft = self._session.current_slot, self._drafting.current

@@ -14,7 +14,7 @@ from toolsift.ui.findings.listing import draft_fix
 from toolsift.ui.findings.looks import tool_markup
 from toolsift.ui.session import Session
 from toolsift.ui.suite.runs import SuiteRuns
-from toolsift.ui.theme import code_font
+from toolsift.ui.theme import code_font, colours
 from toolsift.ui.widgets.layouts import column, row, tabs
 from toolsift.ui.widgets.marked_edit import MarkedEdit
 from toolsift.ui.widgets.plain import Line, flat_button
@@ -60,8 +60,9 @@ class DetailPane(QFrame):
         self.suggesting.ready.connect(self._refresh)
         session.linting.finished.connect(self._refresh)
         session.checks.found.connect(self._refresh)
-        session.ranked.connect(self._refresh)
-        session.current_changed.connect(self._refresh)
+        self._drawn: object = None
+        session.ranked.connect(self._follow_session)
+        session.current_changed.connect(self._follow_session)
 
     def _follow(self, target: QUrl) -> None:
         session, slot, number = self._session, self._session.current_slot or 0, int(target.path())
@@ -74,6 +75,13 @@ class DetailPane(QFrame):
                 self.findings_wanted.emit(session.catalogue.tool(slot).name)
             case "tool":
                 session.set_current(session.catalogue.key(number))
+
+    def _follow_session(self) -> None:
+        # A key that changes both the ranking and the first tool signals twice.
+        state = (self._session.outcome, self._session.current, colours())
+        if state != self._drawn:
+            self._drawn = state
+            self._refresh()
 
     def _refresh(self) -> None:
         session, slot = self._session, self._session.current_slot

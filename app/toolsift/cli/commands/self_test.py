@@ -1,0 +1,120 @@
+import importlib
+import sys
+from collections.abc import Callable
+from typing import Annotated
+
+import typer
+
+from toolsift import __version__
+from toolsift.api import Selector, load
+from toolsift.catalogue.address import LocalServer
+from toolsift.catalogue.drafts import DraftedCatalogue
+from toolsift.cli.output import say
+from toolsift.errors import ToolsiftError
+from toolsift.launch import Launch, OpenWindow
+from toolsift.project.arguments import unlisted
+from toolsift.ranking.profiles import DEFAULT_PROFILE, builtin_profiles, load_profile
+from toolsift.ranking.semantic.availability import has_extra
+from toolsift.resources import manual
+from toolsift.samples import samples
+
+_SERVER_SECONDS = 120
+
+
+def command(context: typer.Context, serve: Annotated[bool, typer.Option("--serve", hidden=True)] = False) -> None:
+    """Check this copy of Toolsift: its resources, a ranking, the window, a local MCP server and a report."""
+    if serve:
+        _serve()
+        return
+    checks: dict[str, Callable[[], str]] = {
+        "resources": _resources,
+        "ranking": _ranking,
+        "window": lambda: _window(context.obj),
+        "server": _server,
+        "report": _report,
+        "libraries": _libraries,
+    }
+    say(f"Toolsift {__version__}")
+    failed = False
+    for name, check in checks.items():
+        try:
+            say(f"ok      {name}: {check()}")
+        except Exception as error:  # A broken copy can fail in any way, and the other checks still matter.
+            say(f"FAILED  {name}: {type(error).__name__}: {error}")
+            failed = True
+    raise typer.Exit(int(failed))
+
+
+def _expect(condition: object, otherwise: str) -> None:
+    if not condition:
+        raise ToolsiftError(otherwise)
+
+
+def _sample() -> tuple[DraftedCatalogue, str]:
+    return DraftedCatalogue(load(samples()[0].path)), samples()[0].prompts[0].text
+
+
+def _resources() -> str:
+    from toolsift.lint.registry import all_rules
+    from toolsift.live.shipped import shipped
+
+    counts = {
+        "sample tools": len(load(*(sample.path for sample in samples()))),
+        "rules": len(all_rules()),
+        "scenarios": len(shipped()[1]),
+        "manual pages": len(list(manual().glob("*.md"))),
+    }
+    summary = ", ".join(f"{count} {what}" for what, count in counts.items())
+    _expect(all(counts.values()), summary)
+    return summary
+
+
+def _ranking() -> str:
+    ids = [profile.id for profile in builtin_profiles() if not profile.meaning]
+    tools = [{"name": name, "description": text} for name, text in (("a", "Café"), ("b", "Invoices"), ("c", "Mail"))]
+    for each in ids:
+        _expect([tool.name for tool in Selector(tools, each).select("invoices").tools][:1] == ["b"], f"{each} is wrong")
+    return f"{len(ids)} profiles"
+
+
+def _window(open_window: OpenWindow) -> str:
+    catalogue, prompt = _sample()
+    _expect(open_window(Launch(catalogue, prompt=prompt, is_trial=True)) == 0, "its table is empty")
+    return "shows the sample"
+
+
+def _server() -> str:
+    from toolsift.project.waiting import listed
+
+    program = () if getattr(sys, "frozen", False) else ("-m", "toolsift")
+    (source,) = listed([unlisted(LocalServer(sys.executable, (*program, "self-test", "--serve")))], _SERVER_SECONDS)
+    _expect([tool.name for tool in source.tools] == ["ping"], "it listed the wrong tools")
+    return source.format
+
+
+def _serve() -> None:
+    from mcp.server.mcpserver import MCPServer
+
+    server = MCPServer("self-test")
+    server.add_tool(lambda: "pong", name="ping", description="Answers pong.")
+    server.run()
+
+
+def _report() -> str:
+    from toolsift.report.html import html_report
+    from toolsift.report.review import Review
+
+    catalogue, prompt = _sample()
+    profile = load_profile(DEFAULT_PROFILE)
+    page = html_report(Review(catalogue, profile, prompt=prompt))
+    _expect(Selector(catalogue.base).select(prompt).tools[0].name in page, "it lacks the ranking")
+    return f"{len(page):,} characters"
+
+
+def _libraries() -> str:
+    """Those that are imported only when a feature is first used."""
+    names = ["openai", "keyring", "jsonschema", "ruamel.yaml", "qasync", "dotenv", "tomli_w"]
+    names += ["onnxruntime", "tokenizers", "huggingface_hub"] if has_extra() or getattr(sys, "frozen", False) else []
+    for name in names:
+        importlib.import_module(name)
+    return ", ".join(names)

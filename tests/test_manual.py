@@ -1,0 +1,70 @@
+"""The manual's commands run, and its links lead somewhere."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.support import write_json
+from toolsift import load
+from toolsift.cli.application import COMMANDS, run
+from toolsift.project.file import save_project
+from toolsift.project.project import Project
+from toolsift.project.workspace import Workspace
+from toolsift.ranking.profiles import load_profile
+from toolsift.samples import samples
+from toolsift.suite.case import Case
+from toolsift.suite.files import save_suite
+
+ROOT = Path(__file__).resolve().parent.parent
+PAGES = {path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+BLOCKS = [block for text in PAGES.values() for block in re.findall(r"^```(\w*)\n(.*?)^```", text, re.M | re.S)]
+LINES = sorted(
+    {line for _, body in BLOCKS for line in body.replace("\\\n", " ").split("\n") if line.startswith("toolsift ")}
+)
+
+
+def needs_more_than_files(line):
+    """A synopsis, or a command that would reach a server or a model."""
+    return re.search(
+        r"SOURCE|OLD NEW|\bDIR\b|  +[a-z]|--stdio|https?://|--allow-server|^toolsift live",
+        line.partition(" #")[0].strip(),
+    )
+
+
+@pytest.fixture
+def authors_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(samples()[0].path, "tools.json")
+    cases = (Case(id="inbox", prompt=samples()[0].prompts[0].text, expected=("MAIL_FETCH_EMAILS",)),)
+    for name in ("cases.jsonl", "cases.yaml"):
+        save_suite(Path(name), cases)
+    write_json(Path("edits.json"), {"edits": [{"tool": "MAIL_FETCH_EMAILS", "description": "Search the inbox."}]})
+    for name in ("shop", "team"):
+        save_project(
+            Path(f"{name}.toolsift"),
+            Project(Workspace(load("tools.json").sources, cases=cases), load_profile("verb-gate")),
+        )
+
+
+@pytest.mark.parametrize("line", [line for line in LINES if not needs_more_than_files(line)])
+def test_a_command_runs(line, authors_folder, capsys):
+    assert run(shlex.split(line, comments=True)[1:], lambda launch: 0) == 0, capsys.readouterr().err
+
+
+@pytest.mark.parametrize("line", [line for line in LINES if needs_more_than_files(line)])
+def test_any_other_command_has_the_flags_that_it_is_shown_with(line, capsys):
+    assert run([*(word for word in line.split()[1:2] if word in COMMANDS), "--help"], None) == 0
+    flags = capsys.readouterr().out
+    assert [flag for flag in re.findall(r"--[a-z-]+", line) if flag not in flags] == []
+
+
+def test_every_command_is_in_the_manual():
+    assert [name for name in COMMANDS if not any(line.split()[1] == name for line in LINES)] == []
+
+
+def test_every_link_leads_to_a_file():
+    links = [(path, link) for path, text in PAGES.items() for link in re.findall(r"\]\(([\w./-]+)(?:#[\w-]+)?\)", text)]
+    assert [(path.name, link) for path, link in links if not (path.parent / link).exists()] == []
