@@ -9,6 +9,7 @@ usage: python3 packaging/dev.py COMMAND [ARGS...]
   bench [ARGS...]  run the benchmarks
   quality [ID...]  measure how often each profile finds the right tool
   screenshots      take the manual's screenshots again
+  build            build this platform's installers into dist/
   pin              rewrite packaging/constraints.txt with the newest versions
 """
 
@@ -26,7 +27,7 @@ if sys.version_info < (3, 11):  # noqa: UP036
     )
 
 import qt_libraries
-from dev_environment import Environment, SetupError, say
+from dev_environment import PIP_INSTALL, Environment, SetupError, run_step, say
 
 ROOT = Path(__file__).resolve().parent.parent
 VENV = Environment(ROOT)
@@ -88,6 +89,16 @@ def screenshots() -> int:
     return call_with_qt("packaging/screenshots.py")
 
 
+def build() -> int:
+    VENV.ensure()
+    run_step(
+        [VENV.program("python"), *PIP_INSTALL, "-c", VENV.constraints, "-e", ".[installer]"],
+        "Could not install the build tools.",
+        cwd=ROOT,
+    )
+    return call_with_qt("packaging/build.py")
+
+
 def lint() -> int:
     VENV.ensure()
     failed = []
@@ -114,7 +125,12 @@ def main(argv: Sequence[str]) -> int:
         "bench": bench,
         "quality": quality,
     }
-    without_arguments: dict[str, Callable[[], int]] = {"lint": lint, "pin": pin, "screenshots": screenshots}
+    without_arguments: dict[str, Callable[[], int]] = {
+        "build": build,
+        "lint": lint,
+        "pin": pin,
+        "screenshots": screenshots,
+    }
     name, *args = argv or [""]
     if name in ("-h", "--help", "help"):
         print(__doc__)
