@@ -37,7 +37,8 @@ def needs_more_than_files(line):
 @pytest.fixture
 def authors_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    shutil.copy(samples()[0].path, "tools.json")
+    for name in ("tools.json", "old.json", "mended.json"):
+        shutil.copy(samples()[0].path, name)
     cases = (Case(id="inbox", prompt=samples()[0].prompts[0].text, expected=("MAIL_FETCH_EMAILS",)),)
     for name in ("cases.jsonl", "cases.yaml"):
         save_suite(Path(name), cases)

@@ -100,7 +100,8 @@ class Session(QObject):
     def add_host(self, host: Profile) -> str:
         """Gives the name that it is listed under. A user's profile never hides a built-in one."""
         name = f"{host.id} (yours)" if host.id in builtin_ids() and not is_builtin(host) else host.id
-        self.hosts[name] = host
+        # Those that need a model go last, so that arrowing through the list never stops at a download.
+        self.hosts = dict(sorted((self.hosts | {name: host}).items(), key=lambda each: bool(each[1].meaning)))
         return name
 
     def set_host(self, host: Profile, departures: Departures | None = None) -> None:
