@@ -13,3 +13,9 @@ def restore_environment() -> None:
         os.environ.pop("LD_LIBRARY_PATH", None)
         if users := os.environ.pop("LD_LIBRARY_PATH_ORIG", ""):
             os.environ["LD_LIBRARY_PATH"] = users
+    if getattr(sys, "frozen", False) and sys.platform == "win32":
+        import ctypes
+
+        # Child processes inherit the folder that PyInstaller set, but not one that is added.
+        os.add_dll_directory(vars(sys)["_MEIPASS"])
+        ctypes.windll.kernel32.SetDllDirectoryW(None)
