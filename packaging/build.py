@@ -37,10 +37,10 @@ def freeze() -> Path:
     if sys.platform == "darwin":
         return frozen / APPLICATION
     payload = frozen / FOLDER
-    # Beside the programs, where people look.
-    for name in (NOTICES, "LICENSE"):
-        shutil.copy(payload / "_internal" / name, payload)
     if sys.platform == "linux":
+        # Beside the programs, where people look in an archive.
+        for name in (NOTICES, "LICENSE"):
+            shutil.move(payload / "_internal" / name, payload)
         (payload / WINDOW).symlink_to(CONSOLE)
     return payload
 
