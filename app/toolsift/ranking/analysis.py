@@ -8,6 +8,7 @@ from typing import NamedTuple
 from toolsift.ranking.profile import StemmerName, TextRules
 from toolsift.ranking.splitting import SPLITTERS
 
+_TEXTS_KEPT = 64
 _STEMS_KEPT = 50_000
 
 
@@ -38,6 +39,8 @@ def _cut(stem: Callable[[str], str], letters: int) -> Callable[[str], str]:
 
 class Analyser:
     def __init__(self, rules: TextRules) -> None:
+        # The window marks the same few names and descriptions on every keystroke.
+        self.tokens_of_shown = lru_cache(_TEXTS_KEPT)(lambda text: tuple(self.tokens(text)))
         self._stop_words = rules.stop_words
         self._splitter = SPLITTERS[rules.words]
         self._stem = stemmer(rules.stemmer)

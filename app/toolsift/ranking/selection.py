@@ -215,7 +215,7 @@ class Selection:
         terms = set(self.query.known_terms)
         return [
             Mark(start, end, self.scorer.series_of(self.query, field, term))
-            for start, end, term in self.scorer.index.analyser.tokens(text)
+            for start, end, term in self.scorer.index.analyser.tokens_of_shown(text)
             if term in terms
         ]
 

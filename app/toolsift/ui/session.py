@@ -1,7 +1,6 @@
 """The state that all views share. They change it through these methods, and redraw on its signals."""
 
 from collections.abc import Hashable, Sequence
-from functools import cached_property
 
 from PySide6.QtCore import QObject, Signal
 
@@ -29,13 +28,19 @@ from toolsift.ui.schema_checks import SchemaChecks
 class Outcome:
     """The ranking with the drafts, and the one without."""
 
-    def __init__(self, ranker: Ranker, undrafted: Ranker, prompt: str) -> None:
+    def __init__(self, ranker: Ranker, undrafted: Ranker, prompt: str, earlier: "Outcome | None" = None) -> None:
         self._undrafted = undrafted
         self.after = ranker.select(prompt)
+        # An edit leaves the ranking without drafts as it was.
+        same = earlier and earlier._undrafted is undrafted and earlier.after.query.prompt == prompt
+        self._before: Selection | None = earlier._before if earlier and same else None
 
-    @cached_property
+    @property
     def before(self) -> Selection:
-        return self._undrafted.select(self.after.query.prompt) if self.after.catalogue.changes else self.after
+        if not self.after.catalogue.changes:
+            return self.after
+        self._before = self._before or self._undrafted.select(self.after.query.prompt)
+        return self._before
 
 
 class Session(QObject):
@@ -71,6 +76,7 @@ class Session(QObject):
         # Until the author picks a tool, the views follow whichever is first.
         self.current_is_chosen = False
         self.undrafted_ranker = Ranker(self.catalogue, self.profile)
+        self.outcome = Outcome(self.undrafted_ranker, self.undrafted_ranker, "")
         self._make_rankers()
 
     @property
@@ -216,7 +222,7 @@ class Session(QObject):
     def _rank(self, *, may_wait: bool = False) -> None:
         # A prompt past the limit ranks as a blank one. The prompt's own view says why.
         prompt = self.prompt if len(self.prompt) <= limits.PROMPT_CHARACTERS else ""
-        outcome = Outcome(self.ranker, self.undrafted_ranker, prompt)
+        outcome = Outcome(self.ranker, self.undrafted_ranker, prompt, self.outcome)
         # While a new prompt is being embedded, the last ranking stays, rather than flash one without it.
         if not (may_wait and self.profile.meaning and background.is_behind()):
             self.outcome = outcome

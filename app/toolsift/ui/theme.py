@@ -1,6 +1,7 @@
 """The light and dark colours. Everything painted by hand asks `colours()`, which follows the palette."""
 
 from dataclasses import dataclass, fields
+from functools import cached_property
 from string import Template
 
 from PySide6.QtCore import Qt
@@ -33,7 +34,11 @@ class Colours:
         return self.components[number % len(self.components)]
 
     def series_tint(self, number: int) -> QColor:
-        return mixed(self.series(number), self.base, 0.24)
+        return self._tints[number % len(self._tints)]
+
+    @cached_property
+    def _tints(self) -> list[QColor]:
+        return [mixed(colour, self.base, 0.24) for colour in self.components]
 
 
 def mixed(colour: QColor, ground: QColor, share: float) -> QColor:

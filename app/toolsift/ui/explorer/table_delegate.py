@@ -1,5 +1,8 @@
 """Paints the ranking's cells. It draws directly: the style's own painting asks the model seven times a cell."""
 
+from collections.abc import Callable
+from functools import lru_cache
+
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QTextLayout, QTextOption
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
@@ -19,6 +22,7 @@ _LEFT = (Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft).value | Qt.
 _RIGHT = (Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight).value | Qt.TextFlag.TextSingleLine.value
 _ELIDE = Qt.TextElideMode.ElideRight
 _SELECTED = QStyle.StateFlag.State_Selected
+_WIDTHS_KEPT = 2000
 _LONGEST_NAME = 300
 
 
@@ -43,11 +47,15 @@ class RankingDelegate(QStyledItemDelegate):
     def __init__(self, model: RankingModel, view: QWidget) -> None:
         super().__init__(view)
         self._model = model
-        self.prepare(view.fontMetrics())
+        self._metrics = view.fontMetrics()
+        # The same few texts fill most cells, and measuring one costs as much as drawing it.
+        self._width: Callable[[str], int] = lru_cache(_WIDTHS_KEPT)(self._metrics.horizontalAdvance)
+        self.prepare(self._metrics)
 
     def prepare(self, metrics: QFontMetrics) -> None:
         """Once before each repaint, for what every cell needs."""
-        self._metrics = metrics
+        if metrics != self._metrics:
+            self._metrics, self._width = metrics, lru_cache(_WIDTHS_KEPT)(metrics.horizontalAdvance)
         self._scheme = colours()
         self._scale = self._model.outcome.after.highest_score
 
@@ -64,12 +72,16 @@ class RankingDelegate(QStyledItemDelegate):
             self._paint_words(painter, area, row)
         elif text := column.text(row):
             if column.part and (part := row.part(column.part)):
-                width = self._metrics.horizontalAdvance(text) + 8
+                width = self._width(text) + 8
                 ground = QRect(area.right() + 4 - width, area.top() + 2, width, area.height() - 4)
                 painter.fillRect(ground, self._scheme.series_tint(part.series))
             painter.setPen(self._ink(column, row))
-            elided = self._metrics.elidedText(showable(text), _ELIDE, area.width())
+            elided = self._fitted(text, area.width())
             painter.drawText(area, _RIGHT if column.right else _LEFT, elided)
+
+    def _fitted(self, text: str, width: int) -> str:
+        text = showable(text)
+        return text if self._width(text) <= width else self._metrics.elidedText(text, _ELIDE, width)
 
     def _ink(self, column: Column, row: Row) -> QColor:
         if column is MOVE:
@@ -89,7 +101,7 @@ class RankingDelegate(QStyledItemDelegate):
             painter.drawText(area, _RIGHT, text)
             area = area.adjusted(0, 0, -metrics.horizontalAdvance(text) - PADDING, 0)
         name = showable(row.tool.name[:_LONGEST_NAME])
-        shown = metrics.elidedText(name, _ELIDE, area.width())
+        shown = self._fitted(name, area.width())
         visible = len(name) if shown == name else len(shown) - 1
         for start, end, series in row.marks:
             for offset, width in _extents(painter, shown, start, min(end, visible)) if start < visible else ():
@@ -105,10 +117,10 @@ class RankingDelegate(QStyledItemDelegate):
         painter.setPen(self._scheme.text)
         left, texts = area.left(), [showable(f"{part.label} {number(part.value)}") for part in row.components]
         # Every word without its number says more than some of the words with theirs.
-        if sum(self._metrics.horizontalAdvance(text) + 11 for text in texts) > area.width() + PADDING:
+        if sum(self._width(text) + 11 for text in texts) > area.width() + PADDING:
             texts = [showable(part.label) for part in row.components]
         for at, (part, text) in enumerate(zip(row.components, texts, strict=True), 1):
-            width = self._metrics.horizontalAdvance(text) + 8
+            width = self._width(text) + 8
             # Any but the last leaves room for the ellipsis.
             if left + width > area.right() + (PADDING if at == len(texts) else -PADDING):
                 painter.drawText(QRect(left, area.top(), 16, area.height()), _LEFT, "…")
@@ -119,7 +131,7 @@ class RankingDelegate(QStyledItemDelegate):
 
     def _paint_score(self, painter: QPainter, area: QRect, row: Row) -> None:
         text = SCORE.text(row)
-        digits = max(self._metrics.horizontalAdvance(each) for each in (text, "00" if "." not in text else "00.00"))
+        digits = max(self._width(each) for each in (text, "00" if "." not in text else "00.00"))
         painter.setPen(self._scheme.muted if row.is_dim else self._scheme.text)
         painter.drawText(QRect(area.left(), area.top(), digits, area.height()), _RIGHT, text)
         bar = QRectF(area.left() + digits + PADDING, area.center().y() - 4, area.width() - digits - PADDING, 10)
