@@ -1,6 +1,8 @@
 """Ranking by meaning, on the real model."""
 
+import os
 import sqlite3
+import subprocess
 import sys
 import threading
 from dataclasses import replace
@@ -191,3 +193,11 @@ def test_without_the_extra_hybrid_says_how_to_get_it_and_sift_works(monkeypatch)
         select(tools(), PROMPT, "hybrid")
     assert availability.is_ready(load_profile("sift"))
     assert select(tools(), "send an email", "sift").sent[0] == MAIL
+
+
+def test_the_libraries_keep_no_record_of_their_use(embedding_model, tmp_path):
+    environ = {name: value for name, value in os.environ.items() if "TELEMETRY" not in name}
+    environ |= {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path / "cache")}
+    script = "import toolsift; toolsift.Selector([{'name': 'a', 'description': 'b'}], 'hybrid').select('c')"
+    subprocess.run([sys.executable, "-c", script], env=environ, check=True)
+    assert [path for path in tmp_path.rglob("*") if "onnxruntime" in path.name] == []

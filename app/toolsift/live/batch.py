@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Iterator
 
+from toolsift.collecting import collecting_here
 from toolsift.live.endpoints import key_for
 from toolsift.live.model import Model
 from toolsift.live.plan import Plan, Run
@@ -10,7 +11,6 @@ from toolsift.live.records import save
 from toolsift.live.resuming import already_done, name_of
 from toolsift.live.scenario import run_scenario
 from toolsift.live.transcript import Transcript
-from toolsift.servers.collecting import collecting_here
 
 __all__ = ["Plan", "run_batch"]
 

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any, Self
 from urllib.parse import urlsplit
 
 from toolsift import __version__
+from toolsift.collecting import collecting_here
 from toolsift.keys import Redactor
 from toolsift.live.endpoints import MAX_REPLY_TOKENS, PRESETS, Endpoint, check_url
 from toolsift.live.replies import ProviderError, Reply, complaint_in, is_transient, read_reply
-from toolsift.servers.collecting import collecting_here
 
 if TYPE_CHECKING:
     import httpx2

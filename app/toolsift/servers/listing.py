@@ -8,8 +8,8 @@ from functools import partial
 
 from toolsift.catalogue.address import LocalServer, Server
 from toolsift.catalogue.source import Source
+from toolsift.collecting import collecting_here
 from toolsift.servers.background import Post, run_apart
-from toolsift.servers.collecting import collecting_here
 
 # How long a cancelled call waits for its connection to close. Only processes must be gone by then.
 _LOCAL_PATIENCE = 10.0

@@ -45,7 +45,7 @@ class EditorPane(QWidget):
         self.more = flat_button("More", self._open_menu, "Duplicate this tool, remove it, or add another")
         self.keep = flat_button("Keep Draft", drafting.keep, "Settle the conflict: the draft stands")
         self.revert = flat_button("Revert", drafting.revert, "Drop this tool’s draft")
-        self.original_name = named(QLineEdit(readOnly=True, placeholderText="A new tool"), "Original name")
+        self.original_name = named(QLineEdit(readOnly=True), "Original name")
         self.name = DraftLine("Draft name", session.history)
         self.description = SideBySide("description", session.history)
         self.description.draft.setObjectName("draft")
@@ -187,6 +187,7 @@ class EditorPane(QWidget):
 
     def _show_name(self, draft: Draft) -> None:
         self.original_name.setText(showable(draft.original.name if draft.original else ""))
+        self.original_name.setPlaceholderText("" if draft.original else "A new tool")
         self.original_name.setCursorPosition(0)
         self.name.setReadOnly(draft.removed)
         if self._named != (draft.key, draft.tool.name):

@@ -26,11 +26,8 @@ _WIDTHS_KEPT = 2000
 _LONGEST_NAME = 300
 
 
-def _extents(painter: QPainter, text: str, start: int, end: int) -> list[tuple[int, int]]:
+def _laid_out_extents(painter: QPainter, text: str, start: int, end: int) -> list[tuple[int, int]]:
     """The left edge and the width of each stretch in which these characters are drawn."""
-    if text.isascii():
-        metrics = painter.fontMetrics()
-        return [(metrics.horizontalAdvance(text[:start]), metrics.horizontalAdvance(text[start:end]))]
     # Right-to-left letters are not drawn in the order of the string, so only a layout knows where they are.
     layout, option = QTextLayout(text, painter.font()), QTextOption()
     option.setTextDirection(painter.layoutDirection())
@@ -91,7 +88,7 @@ class RankingDelegate(QStyledItemDelegate):
         return self._scheme.text if column.part or not (row.is_dim or column.widest) else self._scheme.muted
 
     def _paint_name(self, painter: QPainter, area: QRect, row: Row) -> None:
-        scheme, metrics = self._scheme, self._metrics
+        scheme = self._scheme
         badges = [(row.draft.kind, scheme.accent)] if row.draft else []
         if row.draft and row.draft.conflict:
             badges = [("conflict", scheme.warning)]
@@ -99,19 +96,24 @@ class RankingDelegate(QStyledItemDelegate):
         for text, colour in badges:
             painter.setPen(colour)
             painter.drawText(area, _RIGHT, text)
-            area = area.adjusted(0, 0, -metrics.horizontalAdvance(text) - PADDING, 0)
+            area = area.adjusted(0, 0, -self._width(text) - PADDING, 0)
         name = showable(row.tool.name[:_LONGEST_NAME])
         shown = self._fitted(name, area.width())
         visible = len(name) if shown == name else len(shown) - 1
         for start, end, series in row.marks:
-            for offset, width in _extents(painter, shown, start, min(end, visible)) if start < visible else ():
+            for offset, width in self._extents(painter, shown, start, min(end, visible)) if start < visible else ():
                 left = area.left() + offset
                 painter.fillRect(left - 1, area.top() + 2, width + 2, area.height() - 4, scheme.series_tint(series))
                 painter.fillRect(left - 1, area.bottom() - 2, width + 2, 1, scheme.series(series))
         painter.setPen(scheme.muted if row.is_dim else scheme.text)
         painter.drawText(area, _LEFT, shown)
         if row.stage is Stage.REMOVED:
-            painter.fillRect(area.left(), area.center().y(), metrics.horizontalAdvance(shown), 1, scheme.muted)
+            painter.fillRect(area.left(), area.center().y(), self._width(shown), 1, scheme.muted)
+
+    def _extents(self, painter: QPainter, text: str, start: int, end: int) -> list[tuple[int, int]]:
+        if text.isascii():
+            return [(self._width(text[:start]), self._width(text[start:end]))]
+        return _laid_out_extents(painter, text, start, end)
 
     def _paint_words(self, painter: QPainter, area: QRect, row: Row) -> None:
         painter.setPen(self._scheme.text)

@@ -30,6 +30,7 @@ class Playground(View):
         self.provider.offer(PROVIDERS)
         self.definition, self.arguments = MarkedEdit("What the model sees"), MarkedEdit("Arguments")
         self.definition.setReadOnly(True)
+        self.definition.setPlaceholderText("Open a catalogue, and name one of its tools above.")
         self.errors = RichPane("Errors in the arguments")
         for editor in (self.definition, self.arguments):
             editor.setFont(code_font(self.font()))

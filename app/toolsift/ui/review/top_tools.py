@@ -20,7 +20,6 @@ class TopTools(Grid):
     def __init__(self) -> None:
         super().__init__("Top tools")
         self.horizontalHeader().hide()
-        self.placeholder = "Type a prompt."
         self.slots: list[int] = []
 
     def show_ranking(self, outcome: Outcome, current: int | None, *, after: bool) -> None:
@@ -53,4 +52,5 @@ class TopTools(Grid):
                 [rank, Cell(move.text if after else "", move.colour(scheme)), Cell(name, ink), Cell("", bar=bar), score]
             )
         self.slots = slots
+        self.placeholder = "Type a prompt." if selection.is_blank else "No tool scores."
         self.show_rows(_HEADINGS, rows, slots.index(current) if current in slots else None)

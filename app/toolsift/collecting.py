@@ -1,4 +1,4 @@
-"""Keeps Python's cycle collector off the threads of connections.
+"""Keeps Python's cycle collector off worker threads.
 
 It runs on whichever thread happens to allocate, and a window's objects crash the program if they are freed
 on any thread but their own.
