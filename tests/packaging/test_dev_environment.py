@@ -110,7 +110,8 @@ def test_every_dependency_has_a_plain_pin_that_satisfies_it():
     project = tomllib.loads((dev.ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     for wanted in map(Requirement, project["dependencies"] + project["optional-dependencies"]["dev"]):
         # Pins are made on one platform, so they may lack what only another needs.
-        if wanted.marker is None:
+        # One extra may include another, and the project itself has no pin.
+        if wanted.marker is None and wanted.name != "toolsift":
             version = pins.get(canonicalize_name(wanted.name), "")
             assert version, f"{wanted} is not pinned: run `python3 packaging/dev.py pin`"
             assert wanted.specifier.contains(version, prereleases=True)

@@ -82,7 +82,7 @@ def test_every_control_in_a_dialog_has_a_name(open_window, qtbot, kind):
     dialog = DIALOGS[kind](window)
     dialog.show()
     found = nameless(dialog)
-    dialog.reject()
+    dialog.close()
     assert found == []
 
 
