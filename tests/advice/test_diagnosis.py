@@ -80,3 +80,8 @@ def test_leaked_words_are_marked_with_the_margin_to_the_rival():
 )
 def test_clauses_that_point_away(text, clauses):
     assert [text[start:end] for start, end in pointing_away(text)] == clauses
+
+
+@pytest.mark.parametrize("description", ["Discards an unsent draft.", "Scraps the post.", "A tool to delete a draft."])
+def test_the_object_of_a_description_is_not_taken_for_its_verb(description):
+    assert "misread" not in notes(catalogue_of(MAIL_DELETE_DRAFT_POST=description), "delete it")

@@ -97,5 +97,5 @@ def test_an_argument_that_can_be_no_path_is_refused(argument):
 def test_the_limit_on_tools(load, monkeypatch):
     monkeypatch.setattr(limits, "TOOLS", 2)
     assert len(load([definition("a")] * 2)) == 2
-    with pytest.raises(ToolsiftError, match="3 tools from .*tools.json, and the limit is 2"):
+    with pytest.raises(ToolsiftError, match=r"3 tools from .*tools.json, and the limit is 2"):
         load([definition("a")] * 3)

@@ -23,6 +23,8 @@ _OTHER_ACTIONS = word_set(
     "close open append generate configure scale migrate rotate copy submit invite share save summarize"
 )
 _ACTIONS = _OTHER_ACTIONS.union(PROMPT_WORDS, NAME_SEGMENTS, *_SYNONYMS) - {"new"}
+_ARTICLES = frozenset({"a", "an", "the"})
+_LEADS_TO_A_VERB = frozenset({"to", "that", "which", "for", "tool", "command"})
 _OPENING_WORDS = 6
 
 
@@ -45,8 +47,14 @@ def implies_action(word: str) -> bool:
 
 def _opening_verb(description: str) -> str:
     words = WORD.findall(description[:200])[:_OPENING_WORDS]
-    # A capital in the middle of a sentence marks a product, not a verb.
-    return next(filter(None, (action(word) for at, word in enumerate(words) if not at or word.islower())), "")
+    is_in_noun_phrase = False
+    for at, word in enumerate(words):
+        # A capital in the middle of a sentence marks a product, and "an unsent draft" is a thing.
+        if not is_in_noun_phrase and (not at or word.islower()) and (verb := action(word)):
+            return verb
+        if word.lower() in _ARTICLES or word in _LEADS_TO_A_VERB:
+            is_in_noun_phrase = word.lower() in _ARTICLES
+    return ""
 
 
 def _agree(first: str, second: str) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from toolsift.ui.widgets.plain import showable
@@ -24,5 +25,5 @@ def ask(parent: QWidget, question: str, detail: str, accept: Answer, decline: An
             choice.clicked.connect(answer[1])
             if answer is accept:
                 box.setDefaultButton(choice)
-    box.addButton(QMessageBox.StandardButton.Cancel)
+    box.addButton(QMessageBox.StandardButton.Cancel).setIcon(QIcon())
     box.open()
