@@ -41,6 +41,9 @@ class Stage(IntEnum):
         return ("Sent", "Below the cut", "No score", "Gated out", "Removed")[self]
 
 
+_STAGES: list[Stage] = list(Stage)
+
+
 @dataclasses.dataclass(slots=True)
 class Scoring:
     """What a profile's parts made of a prompt, each adding to it in turn."""
@@ -103,7 +106,7 @@ class Selection:
         return stages
 
     def stage(self, slot: int) -> Stage:
-        return Stage(self.stages[slot])
+        return _STAGES[int(self.stages[slot])]
 
     @cached_property
     def counts(self) -> dict[Stage, int]:

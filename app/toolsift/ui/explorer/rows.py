@@ -29,7 +29,7 @@ class Row:
     def move(self) -> Move:
         return Move(rank_in(self._outcome.before, self.slot), self.rank)
 
-    @property
+    @cached_property
     def verb(self) -> str:
         verb = verb_of(self.tool.name).verb
         return "none" if verb is Verb.NEUTRAL else verb.label

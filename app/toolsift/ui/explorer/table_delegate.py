@@ -53,12 +53,17 @@ class RankingDelegate(QStyledItemDelegate):
         """Once before each repaint, for what every cell needs."""
         if metrics != self._metrics:
             self._metrics, self._width = metrics, lru_cache(_WIDTHS_KEPT)(metrics.horizontalAdvance)
+        self._is_selected: dict[int, bool] = {}
         self._scheme = colours()
         self._scale = self._model.outcome.after.highest_score
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        row, column, cell = self._model.row(index.row()), COLUMNS[index.column()], option.rect
-        if option.state & _SELECTED:
+        at, column, cell = index.row(), COLUMNS[index.column()], option.rect
+        row = self._model.row(at)
+        # Whole rows are selected, and reading Qt's flags from Python is slow, so once a row is enough.
+        if at not in self._is_selected:
+            self._is_selected[at] = bool(option.state & _SELECTED)
+        if self._is_selected[at]:
             painter.fillRect(cell, self._scheme.selection)
         area = cell.adjusted(PADDING, 0, -PADDING, 0)
         if column is NAME:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QPointF, QRect, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSize, QSizeF, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
@@ -14,6 +14,9 @@ from toolsift.wording import ordinal
 
 _LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft
 _RIGHT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight
+
+# The right side also shows each move, so it takes this much of the left side's width.
+_ROOM_FOR_MOVES = 14
 
 
 class Side(NamedTuple):
@@ -66,11 +69,10 @@ class Ladder(QWidget):
         return slots
 
     def _area(self, side: int, row: int) -> QRect:
-        bridge = max(self.width() // 12, 26)
-        width = (self.width() - bridge) // 2
-        if side and self._sides:
-            return QRect(self.width() - width - 14, (row + 1) * self._row_height, width + 14, self._row_height)
-        return QRect(0, (row + 1) * self._row_height, width - 14, self._row_height)
+        whole, height = self.width(), self._row_height
+        half = (whole - max(whole // 12, 26)) // 2
+        left, width = (whole - half - _ROOM_FOR_MOVES, half + _ROOM_FOR_MOVES) if side else (0, half - _ROOM_FOR_MOVES)
+        return QRect(left, (row + 1) * height, width, height)
 
     def _move(self, slot: int) -> Move:
         return Move(*(rank_in(side.selection, slot) for side in self._sides or ()))
@@ -120,6 +122,10 @@ class Ladder(QWidget):
             source, target = self._area(0, left.index(slot)), self._area(1, right.index(slot))
             start = QPointF(source.right() + 2, source.center().y() + 1)
             end = QPointF(target.left() - 1, target.center().y() + 1)
+            if start.y() == end.y() and not self._move(slot).direction:
+                # Most lines are level, and smoothing a curve costs more than all the text of its row.
+                painter.fillRect(QRectF(start, QSizeF(end.x() - start.x(), 1)), scheme.faint)
+                continue
             middle = (start.x() + end.x()) / 2
             path = QPainterPath(start)
             path.cubicTo(QPointF(middle, start.y()), QPointF(middle, end.y()), end)

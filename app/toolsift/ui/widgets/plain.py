@@ -78,9 +78,13 @@ class Line(QLabel):
     def __init__(self, role: str = "") -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
         self.setProperty("role", role)
+        self._said: object = None
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def say(self, text: str, role: str | None = None, explanation: str = "") -> None:
+        if (text, role, explanation) == self._said:
+            return
+        self._said = (text, role, explanation)
         self.setText(showable(" ".join(text[:2000].split())))
         self.setToolTip(tooltip(explanation or text))
         if role is not None:
