@@ -16,9 +16,10 @@ def command(
     output: Annotated[Path | None, options.option("--output", "FILE", "Where to write the patch.")] = None,
 ) -> None:
     """Make a patch for descriptions that live in Python or TypeScript."""
-    if sources.edits is None:
-        raise ToolsiftError("Give the edits to make with --edits FILE.")
-    patch = patch_for(code, sources.open().drafts)
+    drafts = sources.open().drafts
+    if sources.edits is None and not drafts:
+        raise ToolsiftError("Give the edits to make with --edits FILE, or a project that has drafts.")
+    patch = patch_for(code, drafts.unrejected())
     if output:
         files.write_text(output, patch.diff)
     else:
