@@ -8,8 +8,8 @@ from PySide6.QtCore import QSettings
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QWidget
 
-from toolsift.launch import Launch
-from toolsift.ranking.profiles import DEFAULT_PROFILE, load_profile
+from toolsift.project.launch import Launch
+from toolsift.ranking.profile_files import DEFAULT_PROFILE, load_profile
 from toolsift.ui.application import application
 from toolsift.ui.review.presentation import Presentation
 from toolsift.ui.settings import Settings

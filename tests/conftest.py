@@ -40,7 +40,7 @@ def pytest_configure(config):
 def embedding_model():
     """The real default model, on disk. Without it a test is skipped, except in CI."""
     from toolsift.errors import ToolsiftError
-    from toolsift.ranking.profiles import load_profile
+    from toolsift.ranking.profile_files import load_profile
     from toolsift.ranking.semantic.availability import download
 
     try:
@@ -64,8 +64,8 @@ def open_window(qtbot, tmp_path, monkeypatch, request):
 
     from tests.author import Author
     from toolsift.catalogue.drafts import DraftedCatalogue
-    from toolsift.launch import Launch
-    from toolsift.ranking.profiles import load_profile
+    from toolsift.project.launch import Launch
+    from toolsift.ranking.profile_files import load_profile
     from toolsift.ui.application import application
     from toolsift.ui.settings import Settings
     from toolsift.ui.window import MainWindow

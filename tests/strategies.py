@@ -8,9 +8,9 @@ from tests.support import definition, source_of
 from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.tool import Tool
+from toolsift.ranking.overrides import Tunable, overridden, tunables_of
 from toolsift.ranking.profile import Profile
-from toolsift.ranking.profiles import load_profile
-from toolsift.ranking.what_if import Setting, departed, settings_of
+from toolsift.ranking.profile_files import load_profile
 
 _VERBS = ["list", "search", "get", "GETS", "send", "new", "delete", "set", "approve"]
 _NOUNS = ["mail", "MAIL", "message", "issue", "pull", "repository", "getMail", "x"]
@@ -31,7 +31,7 @@ catalogues = st.lists(st.lists(definitions, max_size=7), min_size=1, max_size=3)
 )
 
 
-def _values(setting: Setting) -> st.SearchStrategy:
+def _values(setting: Tunable) -> st.SearchStrategy:
     if isinstance(setting.value, bool):
         return st.booleans()
     if isinstance(setting.value, int):
@@ -42,8 +42,8 @@ def _values(setting: Setting) -> st.SearchStrategy:
 def variations(profile_id: str) -> st.SearchStrategy[Profile]:
     """The profile, with any number of its what-if settings changed."""
     profile = load_profile(profile_id)
-    changes = {setting.path: _values(setting) for setting in settings_of(profile)}
-    return st.fixed_dictionaries({}, optional=changes).map(lambda departures: departed(profile, departures))
+    changes = {setting.path: _values(setting) for setting in tunables_of(profile)}
+    return st.fixed_dictionaries({}, optional=changes).map(lambda departures: overridden(profile, departures))
 
 
 _ACTIONS = ("describe", "rename", "reword", "schema", "add", "duplicate", "remove", "restore", "revert")

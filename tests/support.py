@@ -13,10 +13,10 @@ from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.loading import load_catalogue
 from toolsift.catalogue.readers.documents import read_document
 from toolsift.catalogue.source import Source
-from toolsift.ranking.profiles import DEFAULT_PROFILE, load_profile
+from toolsift.ranking.overrides import Overrides, overridden
+from toolsift.ranking.profile_files import DEFAULT_PROFILE, load_profile
 from toolsift.ranking.ranker import Ranker
 from toolsift.ranking.selection import Selection
-from toolsift.ranking.what_if import Departures, departed
 
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 INBOX_PROMPT = "Search the inbox for job opportunity emails and summarize sender, subject and date"
@@ -77,10 +77,10 @@ def select(
     profile: str = DEFAULT_PROFILE,
     *,
     top: int | None = None,
-    what_if: Departures | None = None,
+    what_if: Overrides | None = None,
 ) -> Selection:
     drafted = DraftedCatalogue(catalogue) if isinstance(catalogue, Catalogue) else catalogue
-    return Ranker(drafted, departed(load_profile(profile), what_if or {})).select(prompt, top)
+    return Ranker(drafted, overridden(load_profile(profile), what_if or {})).select(prompt, top)
 
 
 def sent(selection: Selection) -> list[tuple[str, float]]:

@@ -9,12 +9,12 @@ import pytest
 
 from tests.support import write_json
 from toolsift import load
+from toolsift.catalogue.samples import samples
 from toolsift.cli.application import COMMANDS, run
 from toolsift.project.file import save_project
 from toolsift.project.project import Project
 from toolsift.project.workspace import Workspace
-from toolsift.ranking.profiles import load_profile
-from toolsift.samples import samples
+from toolsift.ranking.profile_files import load_profile
 from toolsift.suite.case import Case
 from toolsift.suite.files import save_suite
 

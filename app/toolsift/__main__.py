@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from toolsift.cli.application import collector_paused, run
-from toolsift.frozen import restore_environment
+from toolsift.runtime.pyinstaller import restore_environment
 
 if TYPE_CHECKING:
-    from toolsift.launch import Launch
+    from toolsift.project.launch import Launch
 
 
 def _has_display() -> bool:

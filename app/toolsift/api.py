@@ -6,19 +6,20 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from toolsift import files, limits
+from toolsift import limits
 from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.edits import apply_edits, load_edits, parse_edits
 from toolsift.catalogue.readers.documents import read_document
 from toolsift.catalogue.tool import Tool
 from toolsift.errors import ToolsiftError
+from toolsift.io import files
 from toolsift.project.arguments import Reach, catalogue_from
 from toolsift.project.gathering import gather
-from toolsift.ranking.profiles import DEFAULT_PROFILE, builtin_ids, load_profile
+from toolsift.ranking.profile_files import DEFAULT_PROFILE, builtin_ids, load_profile
 from toolsift.ranking.ranker import Ranker
+from toolsift.ranking.reasons import reason_for
 from toolsift.ranking.selection import Selection
-from toolsift.ranking.verdict import verdict
 
 __all__ = ["Catalogue", "Hit", "Ranking", "Selector", "Tool", "ToolsiftError", "load", "profiles"]
 
@@ -112,7 +113,7 @@ class Ranking:
             selection.rank(slot),
             float(selection.scores[slot]),
             tuple((part.label, part.value) for part in selection.components(slot)),
-            verdict(selection, slot),
+            reason_for(selection, slot),
         )
 
 

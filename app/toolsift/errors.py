@@ -12,3 +12,7 @@ class ReadError(ToolsiftError):
         self.cause, self.line, self.column = cause, line, column
         place = ", ".join(f"{unit} {at}" for unit, at in (("line", line), ("column", column)) if at)
         super().__init__(f"{place}: {cause}" if place else cause)
+
+
+class FileChangedError(ToolsiftError):
+    """A write was refused because someone else has changed the file. The window offers to overwrite it."""

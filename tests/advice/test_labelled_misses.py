@@ -9,7 +9,7 @@ from toolsift.advice.diagnosis import diagnose
 from toolsift.advice.suggestions import shortfall, suggest
 from toolsift.catalogue.loading import load_catalogue
 from toolsift.ranking.verbs import NAME_SEGMENTS, PROMPT_WORDS, Verb
-from toolsift.wording import ordinal
+from toolsift.text.wording import ordinal
 
 
 def conflict(name, prompt):

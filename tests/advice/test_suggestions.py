@@ -10,7 +10,7 @@ from toolsift.advice.diagnosis import diagnose
 from toolsift.advice.suggestions import shortfall, suggest
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.edits import apply_edits, edit_for, parse_edits
-from toolsift.ranking.profiles import builtin_ids
+from toolsift.ranking.profile_files import builtin_ids
 
 
 def drafted(catalogue, prompt, profile="verb-gate"):

@@ -9,7 +9,7 @@ from tests.benchmarks.measure import TOP, Row, large_file, prompts, seconds
 from tests.benchmarks.query import bm25s_search
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.loading import load_catalogue
-from toolsift.ranking.profiles import DEFAULT_PROFILE, load_profile
+from toolsift.ranking.profile_files import DEFAULT_PROFILE, load_profile
 from toolsift.ranking.ranker import Ranker
 
 

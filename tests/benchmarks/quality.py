@@ -13,10 +13,10 @@ from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.loading import load_catalogue
 from toolsift.cli.output import print_table
 from toolsift.errors import ToolsiftError
-from toolsift.ranking.profiles import builtin_ids, load_profile
+from toolsift.ranking.profile_files import builtin_ids, load_profile
 from toolsift.ranking.ranker import Ranker
 from toolsift.ranking.semantic.embeddings import embeddings_of
-from toolsift.suite.evaluation import Results, evaluate
+from toolsift.suite.evaluation import SuiteResult, evaluate
 from toolsift.suite.files import load_suite
 
 SETS = ("azure-mcp", "bfcl-live", "metatool")
@@ -27,12 +27,12 @@ def is_held_out(case) -> bool:
     return hashlib.sha256(case.id.encode()).digest()[0] % 2 == 1
 
 
-def held_out(results: Results) -> Results:
-    kept = [pair for pair in zip(results.cases, results.verdicts, strict=True) if is_held_out(pair[0])]
-    return Results(*zip(*kept, strict=True))
+def held_out(results: SuiteResult) -> SuiteResult:
+    kept = [pair for pair in zip(results.cases, results.by_case, strict=True) if is_held_out(pair[0])]
+    return SuiteResult(*zip(*kept, strict=True))
 
 
-def pair(*all_results: Results) -> str:
+def pair(*all_results: SuiteResult) -> str:
     hit, recall = (mean(getattr(each.metrics, name) for each in all_results) for name in ("hit_at_1", "recall_at_k"))
     return f"{hit * 100:.1f} / {recall * 100:.1f}"
 

@@ -10,7 +10,7 @@ from rank_bm25 import BM25Okapi
 
 from tests.benchmarks.measure import TOP, Row, large_catalogue, median_of, median_over, prompts
 from toolsift.catalogue.drafts import DraftedCatalogue
-from toolsift.ranking.profiles import builtin_profiles
+from toolsift.ranking.profile_files import builtin_profiles
 from toolsift.ranking.ranker import Ranker
 
 _WORD = re.compile(r"[a-z0-9]+")

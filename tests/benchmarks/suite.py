@@ -11,7 +11,7 @@ from tests.benchmarks.measure import Row, data_file, median_of
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.loading import load_catalogue
 from toolsift.ranking.profile import Profile
-from toolsift.ranking.profiles import DEFAULT_PROFILE, load_profile
+from toolsift.ranking.profile_files import DEFAULT_PROFILE, load_profile
 from toolsift.ranking.ranker import Ranker
 from toolsift.suite.case import Case
 from toolsift.suite.evaluation import evaluate

@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QApplication, QTableView
 from tests.benchmarks.measure import Row, clock, large_catalogue, median_of, prompts, seconds
 from tests.benchmarks.quiet import silence_offscreen
 from toolsift.catalogue.drafts import DraftedCatalogue
-from toolsift.launch import Launch
-from toolsift.ranking.profiles import load_profile
+from toolsift.project.launch import Launch
+from toolsift.ranking.profile_files import load_profile
 from toolsift.suite.case import Case
 from toolsift.ui.application import _COLLECTOR_THRESHOLDS, application
 from toolsift.ui.settings import Settings

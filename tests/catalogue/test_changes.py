@@ -1,5 +1,5 @@
 from tests.support import definition, source_of
-from toolsift.catalogue.changes import changes_between, summary_of
+from toolsift.catalogue.diff import changes_between, summary_of
 
 
 def test_each_kind_of_change_is_told_apart():

@@ -4,7 +4,7 @@ from hypothesis import given
 from tests import strategies
 from tests.support import catalogue_of, definition
 from toolsift.catalogue.drafts import DraftedCatalogue
-from toolsift.catalogue.search import TextFilter
+from toolsift.catalogue.text_filter import TextFilter
 
 CATALOGUE = DraftedCatalogue(catalogue_of(definition("get_mail", "Reads it", thread="Which Straße"), ping="Reads"))
 

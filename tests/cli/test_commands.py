@@ -4,8 +4,8 @@ import pytest
 
 from tests.support import definition, json_lines, write_json
 from toolsift import __version__
-from toolsift.ranking.profiles import builtin_ids
-from toolsift.samples import samples
+from toolsift.catalogue.samples import samples
+from toolsift.ranking.profile_files import builtin_ids
 
 
 def test_list_as_json(toolsift, tmp_path):

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.live.scripted import scripted_model
-from toolsift import keys
+from toolsift.secrets import storage
 
 
 @pytest.fixture
@@ -45,7 +45,7 @@ def test_a_failed_run_gives_status_1(live, tmp_path):
     ],
 )
 def test_what_is_unusable_is_explained_before_anything_runs(live, server, monkeypatch, arguments, cause):
-    monkeypatch.setattr(keys, "stored", lambda _: None)
+    monkeypatch.setattr(storage, "stored", lambda _: None)
     status, _, err = live(*arguments)
     assert (status, server.requests) == (2, [])
     assert cause in err

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from tests.support import definition, write_json
-from toolsift.samples import samples
+from toolsift.catalogue.samples import samples
 
 COMMAND = [sys.executable, "-m", "toolsift"]
 

@@ -6,7 +6,7 @@ from toolsift.catalogue.drafts import Draft, Drafts
 from toolsift.project.file import save_project
 from toolsift.project.project import Project
 from toolsift.project.workspace import Workspace
-from toolsift.ranking.profiles import load_profile
+from toolsift.ranking.profile_files import load_profile
 
 
 def test_a_rejected_draft_is_in_no_patch_and_no_export(toolsift):

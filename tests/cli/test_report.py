@@ -1,11 +1,11 @@
 from pathlib import Path
 
 from tests.support import catalogue_of, write_json
+from toolsift.io.resources import resource
 from toolsift.project.file import save_project
 from toolsift.project.project import Project
 from toolsift.project.workspace import Workspace
-from toolsift.ranking.profiles import builtin_profiles, load_profile
-from toolsift.resources import resource
+from toolsift.ranking.profile_files import builtin_profiles, load_profile
 
 
 def test_it_judges_edits_under_every_profile_that_needs_no_model(toolsift):

@@ -10,7 +10,7 @@ from tests.cost.recorded import FITTED_SENTENCES, SENTENCES, TOOLKITS
 from toolsift.catalogue.loading import load_catalogue
 from toolsift.catalogue.tokens import WEIGHTS, estimate, features
 from toolsift.cli.output import print_table
-from toolsift.jsontext import compact
+from toolsift.io.json_text import compact
 
 _VOCABULARY = "tekken_240911.json"
 # So that a few sentences are heard among thousands of tools.

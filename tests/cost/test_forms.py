@@ -3,7 +3,7 @@ import pytest
 from tests.support import composio
 from toolsift.catalogue.readers.documents import read_document
 from toolsift.catalogue.tool import Tool
-from toolsift.cost.forms import PROVIDERS, form_of
+from toolsift.lint.cost import PROVIDERS, form_of
 
 
 @pytest.mark.parametrize("provider", PROVIDERS)

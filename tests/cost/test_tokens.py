@@ -9,8 +9,8 @@ from tests.support import composio
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.tokens import estimate
 from toolsift.catalogue.tool import Tool
-from toolsift.cost.breakdown import breakdown
-from toolsift.jsontext import compact
+from toolsift.io.json_text import compact
+from toolsift.lint.cost import breakdown
 
 
 @pytest.mark.parametrize(("toolkit", "real"), TOOLKITS.items())

@@ -11,15 +11,16 @@ from hypothesis import strategies as st
 
 from tests.faults.mutations import ODD_TEXTS, mutations
 from tests.support import definition, source_of
-from toolsift import files
-from toolsift.catalogue.address import LocalServer, RemoteServer
 from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.edits import apply_edits, load_edits, parse_edits
 from toolsift.catalogue.loading import load_file, load_text
 from toolsift.catalogue.schema_check import schema_problems
 from toolsift.catalogue.snapshot import snapshot
+from toolsift.catalogue.source import LocalServer, RemoteServer
 from toolsift.errors import ToolsiftError
+from toolsift.io import files
+from toolsift.io.resources import resource
 from toolsift.lint.linter import Linter, lint
 from toolsift.lint.settings import LintSettings
 from toolsift.project.file import load_project, save_project
@@ -27,10 +28,9 @@ from toolsift.project.places import Places
 from toolsift.project.project import Project
 from toolsift.project.workspace import Workspace
 from toolsift.project.writing import document_of
-from toolsift.ranking.profiles import builtin_profiles, load_profile
+from toolsift.ranking.overrides import overridden
+from toolsift.ranking.profile_files import builtin_profiles, load_profile
 from toolsift.ranking.ranker import Ranker
-from toolsift.ranking.what_if import departed
-from toolsift.resources import resource
 from toolsift.shipping.write_back import rewrite
 from toolsift.suite.case import Case
 from toolsift.suite.evaluation import evaluate
@@ -210,7 +210,7 @@ def test_projects(folder, text):
     except ToolsiftError:
         return
     drafted = DraftedCatalogue(Catalogue(project.workspace.sources), project.workspace.drafts)
-    Ranker(drafted, departed(project.host, project.departures)).select(PROMPT)
+    Ranker(drafted, overridden(project.host, project.departures)).select(PROMPT)
     lint(drafted)
     save_project(folder / "saved.toolsift", project)
 

@@ -83,7 +83,7 @@ def test_3_the_case_is_pinned_and_checked_among_neighbours_on_other_hosts(author
     qtbot.waitUntil(lambda: len(author.session.catalogue) > 100)
     keys(author, "Ctrl+2")
     compare = author.window.compare
-    qtbot.waitUntil(lambda: not compare.slices.is_busy and bool(author.rows(compare.grid)), timeout=SLOW)
+    qtbot.waitUntil(lambda: not compare.job.is_busy and bool(author.rows(compare.grid)), timeout=SLOW)
     row = next(row for row in author.rows(compare.grid) if row["Tool"] == "refund_payment")
     assert (row["hermes"], author.session.workspace.cases[1].expected) == ("1", ("refund_payment",))
     keys(author, "Alt+Left")
@@ -109,7 +109,7 @@ def test_4_the_edit_leaves_as_a_patch_and_a_reload_confirms_it(author, qtbot, ch
 
 def test_5_a_review_steps_flips_decides_and_takes_any_prompt(author, qtbot, choose_file, tmp_path):
     mend_it(author)
-    qtbot.waitUntil(lambda: not author.window.runs.slices.is_busy)
+    qtbot.waitUntil(lambda: not author.window.runs.job.is_busy)
     author.press("F11")
     show = author.window.findChild(Presentation)
     qtbot.waitUntil(lambda: QApplication.focusWidget() is show)

@@ -9,10 +9,10 @@ from PySide6.QtTest import QTest
 from tests.support import definition, json_lines, write_json
 from toolsift.catalogue.edits import save_edits
 from toolsift.cli.application import run
-from toolsift.ranking.profiles import builtin_profiles
+from toolsift.ranking.profile_files import builtin_profiles
 from toolsift.suite.files import save_suite
-from toolsift.ui.slices import Slices
-from toolsift.wording import number
+from toolsift.text.wording import number
+from toolsift.ui.sliced_job import SlicedJob
 
 WORDS = ["find", "send", "get", "delete", "mail", "order", "invoice", "user", "draft", "money", "the", "list"]
 HOSTS = [profile.id for profile in builtin_profiles() if not profile.meaning]
@@ -107,7 +107,7 @@ class Sequence:
     def settle(self):
         window = self.author.window
         self.qtbot.waitUntil(
-            lambda: not (window.shell.tasks.subjects or any(each.is_busy for each in window.findChildren(Slices))),
+            lambda: not (window.context.tasks.subjects or any(each.is_busy for each in window.findChildren(SlicedJob))),
             timeout=60_000,
         )
 
@@ -126,8 +126,8 @@ class Sequence:
         if session.workspace.cases:
             save_suite(self.folder / "cases.jsonl", session.workspace.cases)
             run(["check", *arguments, "--suite", str(self.folder / "cases.jsonl")], None)
-            verdicts = [case["passed"] for case in json.loads(capsys.readouterr().out)["cases"]]
-            assert verdicts == [verdict.passed for verdict in author.window.runs.latest.after.verdicts]
+            by_case = [case["passed"] for case in json.loads(capsys.readouterr().out)["cases"]]
+            assert by_case == [verdict.passed for verdict in author.window.runs.latest.after.by_case]
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -1,8 +1,8 @@
 import pytest
 
 from toolsift.catalogue.loading import load_catalogue
+from toolsift.io.resources import resource
 from toolsift.lint.arguments import argument_errors, example_arguments, span_of
-from toolsift.resources import resource
 
 
 def test_errors_are_at_their_places():

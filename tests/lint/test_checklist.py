@@ -1,8 +1,8 @@
 import pytest
 
 import toolsift
+from toolsift.catalogue.samples import samples
 from toolsift.lint.checklist import checklist
-from toolsift.samples import samples
 
 
 def answers(text):

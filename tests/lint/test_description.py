@@ -1,11 +1,11 @@
 import pytest
 
 import toolsift
+from toolsift.catalogue.samples import samples
 from toolsift.catalogue.tool import Tool
 from toolsift.lint.checklist import checklist
 from toolsift.lint.rule import ToolRule
 from toolsift.lint.rules import description, description_characters, description_tone, scope, scope_names
-from toolsift.samples import samples
 
 MODULES = (description, description_characters, description_tone, scope, scope_names)
 RULES = {rule.id: rule for module in MODULES for rule in vars(module).values() if isinstance(rule, ToolRule)}

@@ -2,12 +2,12 @@ import pytest
 
 from toolsift.catalogue.loading import load_catalogue
 from toolsift.catalogue.tool import Tool
+from toolsift.io.resources import resource
 from toolsift.lint.arguments import argument_errors, example_arguments
 from toolsift.lint.rule import ToolRule
 from toolsift.lint.rules import inputs, inputs_values, limits, limits_schema
 from toolsift.lint.settings import DEFAULT_TARGETS
 from toolsift.lint.targets import TARGETS, TargetRule
-from toolsift.resources import resource
 
 MEMBERS = [each for module in (inputs, inputs_values, limits, limits_schema) for each in vars(module).values()]
 KEYWORDS = ("type", "properties", "required", "items", "anyOf", "allOf", "enum", "$ref", "examples", "pattern")

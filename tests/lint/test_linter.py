@@ -9,7 +9,7 @@ from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.lint import linter as engine
 from toolsift.lint.linter import Linter, lint
-from toolsift.lint.rule import SEVERITIES, Hit, ToolRule
+from toolsift.lint.rule import SEVERITIES, ToolRule, Violation
 from toolsift.lint.settings import LintSettings, Waiver
 
 NAMES = ["get_user", "get-user", "fetch_user", "search_orders", "search_refunds", "list_users", "bad name"]
@@ -90,7 +90,7 @@ def test_any_run_of_edits_and_abandoned_runs_ends_as_a_fresh_run_does(seed, monk
 
 def test_an_edit_rechecks_one_tool_and_leaves_the_earlier_report_alone():
     checked = []
-    linter = Linter([rule_of("echo", lambda tool: checked.append(tool.name) or [Hit(tool.description)])])
+    linter = Linter([rule_of("echo", lambda tool: checked.append(tool.name) or [Violation(tool.description)])])
     catalogue = DraftedCatalogue(catalogue_of(a="One.", b="Two."))
     before = linter.run(catalogue, LintSettings())
     checked.clear()
@@ -100,7 +100,7 @@ def test_an_edit_rechecks_one_tool_and_leaves_the_earlier_report_alone():
 
 
 def test_a_rule_that_raises_hides_nothing_else():
-    linter = Linter([rule_of("broken", lambda tool: 1 / 0), rule_of("sound", lambda tool: [Hit("Found.")])])
+    linter = Linter([rule_of("broken", lambda tool: 1 / 0), rule_of("sound", lambda tool: [Violation("Found.")])])
     report = linter.run(DraftedCatalogue(catalogue_of(a="One.")), LintSettings())
     assert [finding.rule.id for finding in report.findings] == ["sound"]
     assert list(linter.failures) == ["broken"]
@@ -109,6 +109,8 @@ def test_a_rule_that_raises_hides_nothing_else():
 def test_a_waiver_follows_a_tool_through_a_rename():
     waiver = Waiver(rule="any", source="tools", tool="a", reason="Known.")
     catalogue = edited(DraftedCatalogue(catalogue_of(a="One.", b="Two.")), 0, name="c")
-    report = Linter([rule_of("any", lambda tool: [Hit("Found.")])]).run(catalogue, LintSettings(waivers=(waiver,)))
+    report = Linter([rule_of("any", lambda tool: [Violation("Found.")])]).run(
+        catalogue, LintSettings(waivers=(waiver,))
+    )
     assert [finding.tool.name for finding in report.findings] == ["b"]
     assert [(finding.tool.name, why) for finding, why in report.waived] == [("c", waiver)]

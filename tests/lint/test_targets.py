@@ -9,7 +9,7 @@ from toolsift.lint.targets import TARGETS, catalogue_hits
 ALL = tuple(TARGETS)
 
 
-def verdicts(rule, tool, targets=ALL):
+def by_case(rule, tool, targets=ALL):
     return {(hit.target, hit.severity, hit.path) for hit in rule.check(tool, targets)}
 
 
@@ -28,22 +28,22 @@ def test_the_cut_is_drawn_where_claude_code_makes_it():
     tool = Tool("get", "Never for refunds.".rjust(2100, "x"))
     (hit,) = limits.DESCRIPTION_CUT.check(tool, ALL)
     assert (hit.target, hit.severity, hit.span) == ("claude-code", "warning", (2048, 2100))
-    assert not verdicts(limits.DESCRIPTION_CUT, Tool("get", "x" * 2048))
+    assert not by_case(limits.DESCRIPTION_CUT, Tool("get", "x" * 2048))
 
 
 def test_a_root_union_is_rejected_or_deleted_and_a_nested_one_is_fine():
     union = {"type": "object", "oneOf": [{"required": ["a"]}, {"required": ["b"]}]}
-    assert verdicts(limits_schema.ROOT_KEYWORD, Tool("get", input_schema=union)) == {
+    assert by_case(limits_schema.ROOT_KEYWORD, Tool("get", input_schema=union)) == {
         ("anthropic", "error", "input_schema.oneOf"),
         ("vscode", "warning", "input_schema.oneOf"),
     }
-    assert not verdicts(limits_schema.ROOT_KEYWORD, taking(a=union))
-    assert all(severity != "error" for _, severity, _ in verdicts(limits_schema.KEYWORD, taking(a=union)))
+    assert not by_case(limits_schema.ROOT_KEYWORD, taking(a=union))
+    assert all(severity != "error" for _, severity, _ in by_case(limits_schema.KEYWORD, taking(a=union)))
 
 
 def test_each_bad_key_is_an_error_for_each_target():
     keys = ("$skip", "page[size]")
-    assert verdicts(limits.PROPERTY_KEY, taking(**{key: {} for key in keys})) == {
+    assert by_case(limits.PROPERTY_KEY, taking(**{key: {} for key in keys})) == {
         (target, "error", f"input_schema.properties.{key}") for key in keys for target in ("anthropic", "gemini")
     }
 
@@ -54,17 +54,17 @@ def test_cursor_shows_the_sum():
     assert (hit.target, hit.severity) == ("cursor", "warning")
     assert "“warehouse”" in hit.message
     assert "9 + 55 = 64" in hit.message
-    assert not verdicts(limits.PREFIXED_NAME, tool, DEFAULT_TARGETS)
+    assert not by_case(limits.PREFIXED_NAME, tool, DEFAULT_TARGETS)
 
 
 @pytest.mark.parametrize("name", ["orders.get", "2fa check", "get\n"])
 def test_a_mended_name_is_safe_everywhere(name):
     hit = next(iter(limits.NAME_REJECTED.check(Tool(name), ALL)))
-    assert not verdicts(limits.NAME_REJECTED, hit.fix.tool)
+    assert not by_case(limits.NAME_REJECTED, hit.fix.tool)
 
 
 def test_a_property_named_like_a_keyword_is_not_one():
-    assert not verdicts(limits_schema.KEYWORD, taking(const={"default": {"allOf": []}}))
+    assert not by_case(limits_schema.KEYWORD, taking(const={"default": {"allOf": []}}))
 
 
 def test_tool_counts():

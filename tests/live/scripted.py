@@ -11,7 +11,7 @@ from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.lint.arguments import example_arguments
 from toolsift.live.batch import Plan
 from toolsift.live.endpoints import endpoint_for
-from toolsift.live.shipped import shipped
+from toolsift.live.example import example_suite
 
 
 @dataclass
@@ -66,7 +66,7 @@ def in_turn(*replies):
     return lambda _: left.pop(0) if len(left) > 1 else left[0]
 
 
-_CATALOGUE, _CASES = shipped()
+_CATALOGUE, _CASES = example_suite()
 
 
 def well_behaved(request):

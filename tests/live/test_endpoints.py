@@ -4,11 +4,11 @@ import logging
 import pytest
 
 from tests.live.scripted import Raw, calls, in_turn, plan_for, says, scripted_model
-from toolsift import keys
 from toolsift.errors import ToolsiftError
 from toolsift.live.batch import run_batch
+from toolsift.live.client import ChatClient
 from toolsift.live.endpoints import PRESETS, endpoint_for, key_for
-from toolsift.live.model import Model
+from toolsift.secrets import storage
 
 KEY = "sk-made-up-0123456789"
 
@@ -17,11 +17,11 @@ KEY = "sk-made-up-0123456789"
 def _no_real_keys(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("OPENROUTER_API_KEY", raising=False)
-    monkeypatch.setattr(keys, "stored", lambda _: None)
+    monkeypatch.setattr(storage, "stored", lambda _: None)
 
 
 async def ask(server, key=None):
-    async with Model(endpoint_for(server.url), key) as model:
+    async with ChatClient(endpoint_for(server.url), key) as model:
         return await model.reply([{"role": "user", "content": "Hi"}])
 
 
@@ -44,7 +44,7 @@ def test_a_key_in_the_wrong_place_is_refused_and_not_repeated(given):
 def test_where_a_key_is_found(tmp_path, monkeypatch):
     with pytest.raises(ToolsiftError, match="OPENROUTER_API_KEY has no value"):
         key_for(endpoint_for())
-    monkeypatch.setattr(keys, "stored", lambda _: "keyring")
+    monkeypatch.setattr(storage, "stored", lambda _: "keyring")
     assert key_for(endpoint_for()) == "keyring"
     (tmp_path / ".env").write_text("OPENROUTER_API_KEY=file\n")
     assert key_for(endpoint_for()) == "file"

@@ -5,7 +5,7 @@ import pytest
 
 from tests.live.scripted import Raw, calls, in_turn, plan_for, says, scripted_model
 from tests.support import catalogue_of, definition
-from toolsift.live import model
+from toolsift.live import client
 from toolsift.live.batch import run_batch
 from toolsift.live.outcome import passed
 from toolsift.suite.case import Case
@@ -22,7 +22,7 @@ TRANSIENT = [
 
 @pytest.fixture
 def play(tmp_path, monkeypatch):
-    monkeypatch.setattr(model, "RETRY_WAITS", (0, 0))
+    monkeypatch.setattr(client, "RETRY_WAITS", (0, 0))
 
     def play(*replies, mode="disabled", **settings):
         catalogue = catalogue_of(definition("send", "Sends.", to="Whom."))

@@ -1,8 +1,8 @@
-from toolsift.live.shipped import shipped
+from toolsift.live.example import example_suite
 
 
 def test_five_scenarios_over_a_catalogue_that_fits_a_small_model():
-    catalogue, cases = shipped()
+    catalogue, cases = example_suite()
     assert [case.id for case in cases] == [
         "A_obvious_single",
         "B_vague_paraphrased",

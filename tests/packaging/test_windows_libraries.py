@@ -5,7 +5,7 @@ import os
 import sys
 from unittest.mock import Mock, call
 
-from toolsift.frozen import restore_environment
+from toolsift.runtime.pyinstaller import restore_environment
 
 
 def test_the_bundle_stays_searched_but_is_not_handed_on(monkeypatch):

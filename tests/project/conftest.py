@@ -3,14 +3,14 @@ from dataclasses import replace
 import pytest
 
 from tests.support import definition, source_of, write_json
-from toolsift.catalogue.address import LocalServer
 from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.edits import apply_edits, parse_edits
 from toolsift.catalogue.loading import load_file
+from toolsift.catalogue.source import LocalServer
 from toolsift.project.project import Project
 from toolsift.project.workspace import Workspace
-from toolsift.ranking.profiles import profile_from
+from toolsift.ranking.profile_files import profile_from
 from toolsift.suite.case import Case
 
 

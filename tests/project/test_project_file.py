@@ -7,17 +7,16 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from tests.support import definition, write_json
-from toolsift.catalogue.address import LocalServer, RemoteServer
 from toolsift.catalogue.drafts import Draft, Drafts
 from toolsift.catalogue.loading import load_file
-from toolsift.catalogue.source import Source
+from toolsift.catalogue.samples import samples
+from toolsift.catalogue.source import LocalServer, RemoteServer, Source
 from toolsift.catalogue.tool import Tool, ToolKey
 from toolsift.errors import ToolsiftError
 from toolsift.project.file import load_project, save_project, stamp_of
 from toolsift.project.project import Project
 from toolsift.project.workspace import Workspace
-from toolsift.ranking.profiles import builtin_profiles, load_profile
-from toolsift.samples import samples
+from toolsift.ranking.profile_files import builtin_profiles, load_profile
 from toolsift.suite.case import Case
 
 SAMPLE = Path(__file__).parent / "samples" / "format-1.toolsift"

@@ -7,7 +7,7 @@ from rank_bm25 import BM25Okapi
 
 from tests.support import catalogue_of, composio, composio_files, json_lines, select, sent, shared_data
 from toolsift.__main__ import main
-from toolsift.ranking.verdict import verdict
+from toolsift.ranking.reasons import reason_for
 
 
 @pytest.mark.parametrize("profile", ["hermes", "hermes-gated", "codex", "fastmcp", "tinyagents", "pydantic-ai"])
@@ -55,7 +55,7 @@ def test_okapi_loses_true_matches_in_a_small_catalogue_and_says_why(names, score
     assert selection.scores[0] == pytest.approx(score, abs=5e-5)
     assert reason in selection.explain(0).children[0].children[0].label
     assert bool(selection.sent) is (score > 0)
-    assert ("only scores above 0 are kept" in verdict(selection, 0)) is (score <= 0)
+    assert ("only scores above 0 are kept" in reason_for(selection, 0)) is (score <= 0)
 
 
 @pytest.mark.parametrize("catalogue", [catalogue_of(), catalogue_of(发票="")])

@@ -8,10 +8,10 @@ import toolsift
 from tests.support import catalogue_of, definition, select, sent, source_of
 from toolsift.catalogue.catalogue import Catalogue
 from toolsift.ranking.analysis import analyser_for
-from toolsift.ranking.profiles import builtin_ids, load_profile
+from toolsift.ranking.profile_files import builtin_ids, load_profile
 from toolsift.ranking.query import Use
+from toolsift.ranking.reasons import reason_for
 from toolsift.ranking.selection import Stage
-from toolsift.ranking.verdict import verdict
 
 MAIL = catalogue_of(send_mail="Sends a letter.", read_mail="Opens a letter.", ping="Checks the line.")
 
@@ -62,7 +62,7 @@ def test_a_repeated_word_counts_again_in_bm25_and_not_in_overlap():
 def test_the_exact_name_is_the_registered_one_and_passes_the_gate():
     selection = select(MAIL, " MCP__tools__send_mail ", "hermes-gated")
     assert sent(selection) == [("send_mail", math.inf)]
-    assert "exact name" in verdict(selection, 0)
+    assert "exact name" in reason_for(selection, 0)
     assert selection.component_values("exact name").tolist() == [math.inf, 0, 0]
     assert math.isfinite(select(MAIL, "send_mail", "hermes-gated").scores[0])
     hit = toolsift.Selector(MAIL, "hermes-gated").select("mcp__tools__ping").to_json()["ranked"][0]
@@ -71,7 +71,7 @@ def test_the_exact_name_is_the_registered_one_and_passes_the_gate():
 
 def test_a_tool_behind_the_exact_name_is_told_so():
     selection = select(MAIL, "mcp__tools__ping", "hermes-gated", top=1, what_if={"admission.rarest_word": False})
-    assert "another tool’s exact name" in verdict(selection, 0)
+    assert "another tool’s exact name" in reason_for(selection, 0)
 
 
 def test_a_server_name_is_made_safe_before_it_is_registered():
@@ -89,7 +89,7 @@ def test_the_server_label_is_added_unless_it_is_a_word_of_the_name(source, times
 def test_hermes_falls_back_on_part_of_a_name_only_when_nothing_scores():
     selection = select(MAIL, " AI ", "hermes")
     assert sent(selection) == [("send_mail", 0.1), ("read_mail", 0.1)]
-    assert "names that contain the prompt" in verdict(selection, 0)
+    assert "names that contain the prompt" in reason_for(selection, 0)
     assert [selection.series[part.series] for part in selection.components(0)] == ["part of the name"]
     assert names(catalogue_of(send_mail="", other="ai"), "ai", "hermes") == ["other"]
     assert names(MAIL, "_", "hermes") == names(MAIL, "ai", "hermes-gated") == []
@@ -100,14 +100,14 @@ def test_the_gate_asks_for_the_rarest_word_and_the_leftmost_of_equals():
     assert names(MAIL, "read send", "hermes-gated") == ["read_mail"]
     selection = select(MAIL, "send mail quickly", "hermes-gated")
     assert (selection.sent, selection.stage(0), selection.stage(2)) == ([], Stage.GATED, Stage.NO_SCORE)
-    assert "no tool has “quickly”" in verdict(selection, 0)
+    assert "no tool has “quickly”" in reason_for(selection, 0)
 
 
 def test_from_four_known_words_a_tool_needs_half_rounded_up():
     catalogue = catalogue_of(one="red", two="red green", three="green blue pink grey", four="blue pink grey")
     assert names(catalogue, "red green blue", "hermes-gated") == ["two", "one"]
     assert names(catalogue, "red green blue pink", "hermes-gated") == ["two"]
-    assert "has 2 of the prompt’s 5" in verdict(select(catalogue, "red green blue pink grey", "hermes-gated"), 1)
+    assert "has 2 of the prompt’s 5" in reason_for(select(catalogue, "red green blue pink grey", "hermes-gated"), 1)
 
 
 @pytest.mark.parametrize(("holders", "size", "common"), [(1, 1, False), (2, 2, True), (3, 4, False), (4, 5, True)])

@@ -7,10 +7,10 @@ from tests.support import catalogue_of, select, sent
 from toolsift.errors import ToolsiftError
 from toolsift.ranking import profile as models
 from toolsift.ranking.fields import FIELDS
-from toolsift.ranking.profiles import builtin_ids, load_profile, save_profile, settings_of_copy
+from toolsift.ranking.overrides import overridden
+from toolsift.ranking.profile_files import builtin_ids, load_profile, save_profile, settings_of_copy
 from toolsift.ranking.query import Use
 from toolsift.ranking.splitting import SPLITTERS
-from toolsift.ranking.what_if import departed
 
 PAGE = (Path(__file__).parents[2] / "docs" / "profiles.md").read_text(encoding="utf-8")
 CATALOGUE = catalogue_of(list_labels="", get_mail="", delete_mail="mail mail", clone="Copies a repository.")
@@ -40,7 +40,7 @@ def test_extending_a_host_keeps_its_rules_but_not_its_claim_to_be_exact(written)
 @pytest.mark.parametrize("departures", [{}, {"top": 3, "fields.description": 0}])
 @pytest.mark.parametrize("host", builtin_ids())
 def test_a_saved_profile_comes_back_the_same(host, departures, tmp_path):
-    profile = departed(load_profile(host), departures)
+    profile = overridden(load_profile(host), departures)
     save_profile(tmp_path / "copy.toml", settings_of_copy(profile))
     assert load_profile(tmp_path / "copy.toml").model_dump(exclude=ABOUT) == profile.model_dump(exclude=ABOUT)
 

@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from tests import strategies
 from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.drafts import DraftedCatalogue
-from toolsift.ranking.profiles import builtin_ids
+from toolsift.ranking.profile_files import builtin_ids
 from toolsift.ranking.ranker import Ranker
+from toolsift.ranking.reasons import reason_for
 from toolsift.ranking.selection import Stage
-from toolsift.ranking.verdict import verdict
 
 pytestmark = pytest.mark.parametrize("profile_id", builtin_ids())
 
@@ -55,7 +55,7 @@ def test_stages_add_up_to_the_catalogue_and_agree_with_the_ranks(profile_id, dat
 def all_that_is_shown(selection):
     catalogue = selection.catalogue
     rows = [
-        (catalogue.tool(slot), selection.explain(slot), selection.ungated_rank(slot), verdict(selection, slot))
+        (catalogue.tool(slot), selection.explain(slot), selection.ungated_rank(slot), reason_for(selection, slot))
         for slot in selection.order.tolist()
         if selection.stage(slot) is not Stage.REMOVED
     ]

@@ -9,7 +9,7 @@ from tests import strategies
 from tests.support import catalogue_of, select
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.ranking.query import Use
-from toolsift.ranking.verdict import fallback_warning, verdict
+from toolsift.ranking.reasons import fallback_warning, reason_for
 
 CATALOGUE = catalogue_of(
     list_mail="Lists the mail.",
@@ -56,18 +56,20 @@ def test_matched_words_and_the_verb_are_marked_in_their_series():
 )
 def test_the_verdict_gives_the_cause(tool, words):
     selection = select(CATALOGUE, "find mail", top=2)
-    assert words in verdict(selection, selection.catalogue.find(tool))
+    assert words in reason_for(selection, selection.catalogue.find(tool))
 
 
 def test_verdicts_under_departures_and_drafts():
-    assert "verb alone" in verdict(select(CATALOGUE, "find mail", what_if={"admission.require_match": True}), 1)
-    assert "come to −1" in verdict(select(CATALOGUE, "find mail", what_if={"verbs.gate": False, "fields.name": 0}), 4)
+    assert "verb alone" in reason_for(select(CATALOGUE, "find mail", what_if={"admission.require_match": True}), 1)
+    assert "come to −1" in reason_for(
+        select(CATALOGUE, "find mail", what_if={"verbs.gate": False, "fields.name": 0}), 4
+    )
     exact_first = select(CATALOGUE, "find mail", top=2, what_if={"verbs.exact_first": True, "fields.description": 9})
-    assert "exact verb take every place" in verdict(exact_first, 3)
-    assert "no word that this host can use" in verdict(select(CATALOGUE, "the"), 0)
+    assert "exact verb take every place" in reason_for(exact_first, 3)
+    assert "no word that this host can use" in reason_for(select(CATALOGUE, "the"), 0)
     drafted = DraftedCatalogue(CATALOGUE)
     removed = drafted.with_draft(replace(drafted.draft(0), removed=True))
-    assert verdict(select(removed, "find mail"), 0).startswith("Removed by a draft")
+    assert reason_for(select(removed, "find mail"), 0).startswith("Removed by a draft")
 
 
 @given(strategies.drafted_catalogues, strategies.prompts)

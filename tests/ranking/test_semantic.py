@@ -12,7 +12,7 @@ import pytest
 from tests.support import catalogue_of, composio, select
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.errors import ToolsiftError
-from toolsift.ranking.profiles import load_profile
+from toolsift.ranking.profile_files import load_profile
 from toolsift.ranking.semantic import availability, background
 from toolsift.ranking.semantic.embeddings import embeddings_of
 from toolsift.ranking.semantic.encoder import Encoder

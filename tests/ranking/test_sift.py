@@ -10,9 +10,9 @@ from tests.support import catalogue_of, composio, definition, select, sent, sour
 from toolsift.advice.weakness import weakness
 from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.loading import load_catalogue
+from toolsift.io.resources import resource
 from toolsift.ranking.analysis import analyser_for
-from toolsift.ranking.profiles import load_profile
-from toolsift.resources import resource
+from toolsift.ranking.profile_files import load_profile
 
 DEFECT = "find job opportunities from the last 5 days"
 CONTENT_SEARCHES = {

@@ -5,7 +5,7 @@ import pytest
 from tests.support import catalogue_of, select, source_of
 from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.drafts import DraftedCatalogue
-from toolsift.ranking.profiles import builtin_ids
+from toolsift.ranking.profile_files import builtin_ids
 from toolsift.ranking.standing import alone, margin, place
 
 TWO_SERVERS = Catalogue([source_of("a", send_mail="Sends mail."), source_of("b", ping="", post="Posts any mail.")])

@@ -2,8 +2,8 @@ import pytest
 
 from tests.support import catalogue_of, select, sent
 from toolsift.errors import ToolsiftError
-from toolsift.ranking.profiles import builtin_ids, builtin_profiles, load_profile
-from toolsift.ranking.what_if import departed, settings_of
+from toolsift.ranking.overrides import overridden, tunables_of
+from toolsift.ranking.profile_files import builtin_ids, builtin_profiles, load_profile
 
 CATALOGUE = catalogue_of(list_labels="", get_mail="", delete_mail="mail", other="mail")
 AS_THE_HOST = [("get_mail", 4), ("list_labels", 3), ("other", 1)]
@@ -38,16 +38,16 @@ def test_the_fallback_threshold():
 
 @pytest.mark.parametrize("profile", builtin_profiles(), ids=builtin_ids())
 def test_each_setting_starts_at_the_hosts_value_and_takes_its_whole_range(profile):
-    settings = settings_of(profile)
-    assert departed(profile, {setting.path: setting.value for setting in settings}) == profile
+    settings = tunables_of(profile)
+    assert overridden(profile, {setting.path: setting.value for setting in settings}) == profile
     for setting in settings:
         for value in (False, True) if isinstance(setting.value, bool) else (setting.lowest, setting.highest):
-            changed = {each.path: each.value for each in settings_of(departed(profile, {setting.path: value}))}
+            changed = {each.path: each.value for each in tunables_of(overridden(profile, {setting.path: value}))}
             assert changed == {each.path: each.value for each in settings} | {setting.path: value}
 
 
 def test_a_departure_is_described_in_words():
-    settings = {setting.path: setting for setting in settings_of(load_profile("verb-gate"))}
+    settings = {setting.path: setting for setting in tunables_of(load_profile("verb-gate"))}
     assert settings["verbs.gate"].describe(False) == "Verb gate off"
     assert settings["verbs.conflict"].describe(-1.5) == "Conflicting verb bonus −1.50"
 
@@ -55,4 +55,4 @@ def test_a_departure_is_described_in_words():
 @pytest.mark.parametrize(("path", "value"), [("top", 0), ("fields.name", -1), ("verbs.gaet", True)])
 def test_an_impossible_departure_is_refused_by_name(path, value):
     with pytest.raises(ToolsiftError, match=path):
-        departed(load_profile("verb-gate"), {path: value})
+        overridden(load_profile("verb-gate"), {path: value})

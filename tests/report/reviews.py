@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from tests.support import catalogue_of
 from toolsift.catalogue.drafts import DraftedCatalogue
-from toolsift.ranking.profiles import load_profile
+from toolsift.ranking.profile_files import load_profile
 from toolsift.report.review import Review
 from toolsift.suite.case import Case
 

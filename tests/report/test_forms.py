@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 from tests.report.reviews import AWKWARD, awkward_review, large_review, mail_review
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.tool import Tool
-from toolsift.ranking.profiles import builtin_profiles
+from toolsift.ranking.profile_files import builtin_profiles
 from toolsift.report.assessment import Assessment
 from toolsift.report.html import html_report
 from toolsift.report.markdown import markdown_report, markdown_table

@@ -20,7 +20,7 @@ import keyring
 import psutil
 from keyring.backend import KeyringBackend
 
-from toolsift.catalogue.address import LocalServer
+from toolsift.catalogue.source import LocalServer
 
 _HERE = Path(__file__).parent
 

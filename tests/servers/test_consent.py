@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from toolsift.catalogue.address import LocalServer, RemoteServer
+from toolsift.catalogue.source import LocalServer, RemoteServer
 from toolsift.servers.consent import describe, fingerprint
 from toolsift.servers.secrecy import location_of
 

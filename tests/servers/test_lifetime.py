@@ -9,7 +9,7 @@ import threading
 import pytest
 
 from tests.servers.fixtures import http_server, local_server, set_tools, survivors
-from toolsift.catalogue.address import RemoteServer
+from toolsift.catalogue.source import RemoteServer
 from toolsift.errors import ToolsiftError
 from toolsift.servers.listing import list_server, watch_server
 
@@ -76,7 +76,7 @@ def test_a_program_that_ends_while_connected_leaves_no_children(pids):
     server = local_server("changing-legacy", __file__, PID_FILE=pids)
     script = f"""
 import asyncio
-from toolsift.catalogue.address import LocalServer
+from toolsift.catalogue.source import LocalServer
 from toolsift.servers.listing import watch_server
 loop = asyncio.new_event_loop()
 server = LocalServer({server.command!r}, {server.arguments!r}, "", {server.environment!r})

@@ -11,11 +11,12 @@ from dataclasses import replace
 import pytest
 
 from tests.servers.fixtures import local_server
-from toolsift import keys, limits
-from toolsift.catalogue.address import LocalServer
+from toolsift import limits
 from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.schema_check import schema_problems
+from toolsift.catalogue.source import LocalServer
 from toolsift.errors import ToolsiftError
+from toolsift.secrets import storage
 from toolsift.servers import pages
 from toolsift.servers.listing import list_server
 
@@ -113,7 +114,7 @@ def test_a_server_without_tools():
 
 def test_the_folder_and_the_variables_arrive_and_only_listing_is_requested(tmp_path, monkeypatch):
     monkeypatch.setenv("UNRELATED", "ours")
-    keys.store("KEPT", "from the keyring")
+    storage.store("KEPT", "from the keyring")
     source = listing(local_server("telling", folder=tmp_path, GIVEN="${KEPT}"))
     facts = json.loads(source.tools[0].description)
     assert tmp_path.samefile(facts["folder"])

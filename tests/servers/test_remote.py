@@ -12,7 +12,7 @@ import pytest
 
 from tests.servers.fixtures import http_server
 from toolsift import limits
-from toolsift.catalogue.address import RemoteServer
+from toolsift.catalogue.source import RemoteServer
 from toolsift.errors import ToolsiftError
 from toolsift.servers import sign_in
 from toolsift.servers.listing import list_server, watch_server

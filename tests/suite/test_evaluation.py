@@ -5,7 +5,7 @@ import pytest
 from tests.support import catalogue_of, source_of
 from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.drafts import DraftedCatalogue
-from toolsift.ranking.profiles import load_profile
+from toolsift.ranking.profile_files import load_profile
 from toolsift.ranking.ranker import Ranker
 from toolsift.suite.case import Case
 from toolsift.suite.evaluation import Status, evaluate, judge, moved

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from toolsift.errors import ToolsiftError
-from toolsift.spreadsheet import as_text_cell, from_text_cell
+from toolsift.io.csv_text import as_text_cell, from_text_cell
 from toolsift.suite.case import Case
 from toolsift.suite.files import load_suite, parse_suite, save_suite
 

@@ -5,22 +5,21 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QAbstractButton, QApplication, QTabBar, QWidget
 
-from toolsift.live.shipped import BASELINE
+from toolsift.live.example import BASELINE
 from toolsift.suite.case import Case
 from toolsift.ui.findings.dialogs import RulesDialog, WaiverDialog
-from toolsift.ui.help.manual import Manual
-from toolsift.ui.help.preferences import Preferences
+from toolsift.ui.help import Manual
 from toolsift.ui.live.assist_dialog import AssistDialog
 from toolsift.ui.live.run_dialog import RunDialog
+from toolsift.ui.preferences import Preferences
 from toolsift.ui.project.notes_dialog import NotesDialog
 from toolsift.ui.project.ship_dialog import ShipDialog
 from toolsift.ui.review.presentation import Presentation
-from toolsift.ui.sources.server_dialog import KeyDialog, ServerDialog
-from toolsift.ui.sources.server_picker import ServerPicker
+from toolsift.ui.sources.server_dialogs import KeyDialog, ServerDialog, ServerPicker
 from toolsift.ui.suite.case_dialog import CaseDialog
 from toolsift.ui.theme import DARK, LIGHT, palette_of
-from toolsift.ui.widgets.dialogs import Page
-from toolsift.ui.widgets.moves import Move
+from toolsift.ui.widgets.dialogs import TextDialog
+from toolsift.ui.widgets.moves import RankMove
 
 AA = 4.5
 THEMES = pytest.mark.parametrize("scheme", [LIGHT, DARK], ids=["light", "dark"])
@@ -30,15 +29,15 @@ DIALOGS = {
     "server": lambda window: ServerDialog(window, 30),
     "picker": lambda window: ServerPicker(window, [], bool),
     "key": KeyDialog,
-    "run": lambda window: RunDialog(window.shell, print),
-    "assist": lambda window: AssistDialog(window.shell, window.cases, 0, for_prompts=True),
+    "run": lambda window: RunDialog(window.context, print),
+    "assist": lambda window: AssistDialog(window.context, window.cases, 0, for_prompts=True),
     "case": lambda window: CaseDialog(window, Case(id="one", prompt="find mail"), [], print),
-    "notes": lambda window: NotesDialog(window.shell),
-    "ship": lambda window: ShipDialog(window.shell),
-    "preferences": lambda window: Preferences(window.shell, window.appearance),
+    "notes": lambda window: NotesDialog(window.context),
+    "ship": lambda window: ShipDialog(window.context),
+    "preferences": lambda window: Preferences(window.context, window.appearance),
     "manual": lambda window: Manual(window, "explorer"),
     "presentation": lambda window: Presentation(window, window.session, window.runs),
-    "page": lambda window: Page(window, "A page", "Text", None),
+    "page": lambda window: TextDialog(window, "A page", "Text", None),
 }
 
 
@@ -148,5 +147,5 @@ def test_text_has_aa_contrast_on_every_ground_that_it_is_drawn_on(scheme):
 def test_selected_text_and_moves_have_aa_contrast(scheme):
     palette, role = palette_of(scheme), QPalette.ColorRole
     assert contrast(palette.color(role.HighlightedText), palette.color(role.Highlight)) >= AA
-    for move in (Move(2, 1), Move(1, 2)):
+    for move in (RankMove(2, 1), RankMove(1, 2)):
         assert contrast(move.colour(scheme), scheme.selection) >= AA

@@ -23,7 +23,7 @@ def test_the_cursor_and_the_selection_stay_while_rows_move(open_window):
     author.type(author.draft, "Customer money back. ", at="start")
     assert author.draft.toPlainText() == "Customer money back. Returns a payment."
     assert (author.selected, author.cell("refund", "#"), author.cell("refund", "Δ")) == ("refund", "1", "▲in")
-    assert [author.editor.ladder.slots_shown(side) for side in (0, 1)] == [[1, 2, 0], [0, 1, 2]]
+    assert [author.editor.slope_chart.slots_shown(side) for side in (0, 1)] == [[1, 2, 0], [0, 1, 2]]
 
 
 def test_the_word_diff_marks_both_sides(open_window):

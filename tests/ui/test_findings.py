@@ -23,7 +23,7 @@ TOOLS = catalogue_of(
 @pytest.fixture
 def author(open_window, qtbot):
     author = open_window(TOOLS)
-    author.settle = lambda: qtbot.waitUntil(lambda: not author.session.linting.slices.is_busy)
+    author.settle = lambda: qtbot.waitUntil(lambda: not author.session.linting.job.is_busy)
     author.listing = author.window.findings.listing
     author.settle()
     return author

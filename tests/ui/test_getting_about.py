@@ -3,10 +3,10 @@ from dataclasses import replace
 from PySide6.QtGui import QGuiApplication
 
 from tests.support import catalogue_of
-from toolsift.ui.help.manual import Manual
-from toolsift.ui.help.preferences import Preferences
+from toolsift.ui.help import Manual
+from toolsift.ui.preferences import Preferences
 from toolsift.ui.project.ship_dialog import ShipDialog
-from toolsift.ui.widgets.dialogs import Page
+from toolsift.ui.widgets.dialogs import TextDialog
 
 TOOLS = catalogue_of(pay="Pays a | b.", ping="Pings.")
 
@@ -48,7 +48,7 @@ def test_help_opens_at_the_page_of_the_view(open_window):
 def test_the_shortcut_list_has_the_menus_keys_and_none_is_used_twice(open_window):
     author = open_window(TOOLS)
     author.menu("Help", "Keyboard")
-    assert "Present\nF11" in author.window.findChild(Page).pane.toPlainText()
+    assert "Present\nF11" in author.window.findChild(TextDialog).pane.toPlainText()
     menus = [title.menu() for title in author.window.menuBar().actions()]
     keys = [each.toString() for menu in menus for action in menu.actions() for each in action.shortcuts()]
     assert len(keys) == len(set(keys))

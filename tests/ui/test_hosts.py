@@ -4,7 +4,7 @@ from PySide6.QtTest import QTest
 
 from tests.support import catalogue_of, definition, source_of
 from toolsift.catalogue.catalogue import Catalogue
-from toolsift.ranking.profiles import builtin_ids, load_profile
+from toolsift.ranking.profile_files import builtin_ids, load_profile
 
 TOOLS = catalogue_of(
     definition("MAIL_SEND_EMAIL", "Delivers one.", recipient="Who gets it"),

@@ -32,7 +32,7 @@ def test_a_missing_key_is_explained_before_anything_runs(author):
     assert dialog.estimate.text().startswith("10 runs")
     author.click(dialog.action)
     assert "OPENROUTER_API_KEY" in dialog.error.text()
-    assert not author.window.shell.tasks.subjects
+    assert not author.window.context.tasks.subjects
 
 
 def test_a_key_does_not_follow_an_edited_address(author):
@@ -50,7 +50,7 @@ def test_a_run_is_shown_and_its_searches_lead_to_the_explorer_and_the_suite(auth
         point_at(author, dialog.endpoint, server)
         author.type(dialog.folder, str(tmp_path / "run"))
         author.click(dialog.action)
-        qtbot.waitUntil(lambda: not author.window.shell.tasks.subjects, timeout=SLOW)
+        qtbot.waitUntil(lambda: not author.window.context.tasks.subjects, timeout=SLOW)
     assert {(row["Search on"], row["Search off"]) for row in author.rows(live.grid)} == {("✓ Passed", "✓ Passed")}
     assert (tmp_path / "run" / "_summary.json").exists()
 

@@ -13,7 +13,7 @@ from tests.live.scripted import HANG, plan_for, scripted_model, well_behaved
 from tests.support import catalogue_of, definition, write_json
 from toolsift.catalogue.loading import load_catalogue, load_file
 from toolsift.live.records import load_folder
-from toolsift.ui import boundary
+from toolsift.ui import error_boundary
 
 TOOLS = catalogue_of(pay="Pays.", ping="Pings.")
 
@@ -29,10 +29,10 @@ def test_an_unexpected_exception_keeps_the_drafts_and_logs_no_secret(open_window
     def fail():
         raise KeyError("sk-" + "0123456789abcdef")
 
-    with boundary.error_boundary(author.window.notice, author.window.projects.keep_copy):
+    with error_boundary.error_boundary(author.window.notice, author.window.projects.keep_copy):
         QTimer.singleShot(0, fail)
         qtbot.waitUntil(lambda: "(KeyError). Your work is safe" in author.notice)
-    log = boundary.log_path().read_text()
+    log = error_boundary.log_path().read_text()
     assert "in fail" in log
     assert "0123456789" not in log + author.notice
     assert any("Unsaved words." in path.read_text() for path in recovery_files())
@@ -67,7 +67,7 @@ def test_quitting_during_a_load_is_quiet(open_window, tmp_path):
     author.window.sources.opening.open_paths([path])
     assert author.window.close()
     QApplication.processEvents()
-    assert (author.window.shell.tasks.subjects, len(author.session.catalogue)) == ([], 2)
+    assert (author.window.context.tasks.subjects, len(author.session.catalogue)) == ([], 2)
 
 
 def test_quitting_during_a_live_run_asks_and_keeps_what_finished(open_window, qtbot, tmp_path):

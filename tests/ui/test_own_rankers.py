@@ -1,5 +1,5 @@
 from tests.support import catalogue_of, composio
-from toolsift.ranking.profiles import load_profile
+from toolsift.ranking.profile_files import load_profile
 from toolsift.ranking.semantic import background
 from toolsift.ranking.semantic.availability import HOW_TO_GET_EXTRA
 
@@ -22,7 +22,7 @@ def test_nothing_is_downloaded_unasked(open_window, monkeypatch):
     author.session.set_host(load_profile("hybrid"))
     assert "downloaded once" in author.question().text()
     author.answer("Cancel")
-    assert (author.window.prompt_bar.hosts.currentText(), author.window.shell.tasks.subjects) == ("verb-gate", [])
+    assert (author.window.prompt_bar.hosts.currentText(), author.window.context.tasks.subjects) == ("verb-gate", [])
 
 
 def test_without_the_extra_the_window_says_how_to_get_it(open_window, monkeypatch):
@@ -36,7 +36,7 @@ def test_hybrid_ranks_by_meaning_and_follows_an_edit(embedding_model, open_windo
     author = open_window(TOOLS, profile="hybrid")
 
     def settled():
-        return not background.is_behind() and not author.window.shell.tasks.subjects
+        return not background.is_behind() and not author.window.context.tasks.subjects
 
     author.type(author.prompt, "do I need an umbrella")
     qtbot.waitUntil(lambda: settled() and author.names()[0] == "weather", timeout=30_000)

@@ -10,7 +10,7 @@ TOOLS = catalogue_of(pay="Pays.", ping="Pings.")
 TYPES_AND_IS_KILLED = """
     import os, signal
     from PySide6.QtTest import QTest
-    from toolsift.launch import Launch
+    from toolsift.project.launch import Launch
     from toolsift.ui.application import application
     from toolsift.ui.settings import Settings
     from toolsift.ui.window import MainWindow

@@ -3,7 +3,7 @@ from PySide6.QtGui import QGuiApplication
 
 from tests.support import definition, write_json
 from toolsift.catalogue.loading import load_catalogue
-from toolsift.ui.widgets.dialogs import Page
+from toolsift.ui.widgets.dialogs import TextDialog
 
 
 def save(path, **descriptions):
@@ -31,7 +31,7 @@ def test_a_saved_file_reloads_and_keeps_the_prompt_the_selection_and_the_drafts(
         "Money back.",
     )
     author.click(author.window.notice.button)
-    assert "− Takes a card.\n+ Takes cash." in author.window.findChild(Page).pane.toPlainText()
+    assert "− Takes a card.\n+ Takes cash." in author.window.findChild(TextDialog).pane.toPlainText()
 
 
 def test_a_shipped_draft_is_retired_and_a_crossed_one_is_a_conflict(open_window, shop, qtbot):
@@ -91,7 +91,7 @@ def test_a_bad_schema_is_shown_on_its_tool_after_the_first_ranking(open_window, 
     problems = author.window.sidebar.problems
     qtbot.waitUntil(problems.isVisible)
     author.click(problems)
-    page = author.window.findChild(Page)
+    page = author.window.findChild(TextDialog)
     author.press("Tab", page.pane)
     author.press("Return", page.pane)
     assert author.selected == "bad"

@@ -9,11 +9,10 @@ from PySide6.QtWidgets import QPlainTextEdit
 
 from tests.servers.fixtures import local_server, set_tools
 from tests.support import catalogue_of, write_json
-from toolsift.catalogue.address import LocalServer
 from toolsift.catalogue.catalogue import Catalogue
+from toolsift.catalogue.source import LocalServer
 from toolsift.project.arguments import unlisted
-from toolsift.ui.sources.server_dialog import ServerDialog
-from toolsift.ui.sources.server_picker import ServerPicker
+from toolsift.ui.sources.server_dialogs import ServerDialog, ServerPicker
 
 SLOW = 40_000
 
@@ -99,7 +98,7 @@ def test_a_command_that_was_never_agreed_to_is_asked_about(open_window):
     author.press("F5")
     assert sys.executable in author.question().text()
     author.answer("Cancel")
-    assert not author.window.shell.tasks.subjects
+    assert not author.window.context.tasks.subjects
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")

@@ -8,7 +8,7 @@ from tests.support import definition, write_json
 from toolsift.catalogue.loading import load_catalogue
 from toolsift.suite.files import load_suite
 from toolsift.ui.suite.case_dialog import CaseDialog
-from toolsift.ui.widgets.dialogs import Page
+from toolsift.ui.widgets.dialogs import TextDialog
 
 TOOLS = {
     "refund": "Reverses a charge.",
@@ -73,7 +73,7 @@ def test_every_field_can_be_edited_and_exported(author, choose_file, tmp_path):
 def test_the_other_pages_look_at_the_whole_suite(author, qtbot):
     suite = author.window.suite
     author.click_tab(suite.tabs, "By host")
-    qtbot.waitUntil(lambda: not suite.by_host.slices.is_busy)
+    qtbot.waitUntil(lambda: not suite.by_host.job.is_busy)
     assert [row["hermes"] for row in author.rows(suite.by_host.grid)[-2:]] == ["✗", "✓ 1"]
     author.click_tab(suite.tabs, "Recall")
     qtbot.waitUntil(lambda: suite.curves.recall.accessibleDescription() == "At 5: original 50%")
@@ -95,7 +95,7 @@ def test_a_rename_carries_its_cases_as_a_draft_and_once_shipped(author, qtbot, t
     author.press("Ctrl+1")
     author.pick("cancel")
     author.type(author.editor.name, "void")
-    qtbot.waitUntil(lambda: not author.window.runs.slices.is_busy)
+    qtbot.waitUntil(lambda: not author.window.runs.job.is_busy)
     assert author.editor.impact.toPlainText().startswith("0 fixed, 0 broken")
     save(tmp_path / "shop.json", cancel="", void="Stops an order.")
     qtbot.waitUntil(lambda: author.session.workspace.cases[1].expected == ("void",))
@@ -104,7 +104,7 @@ def test_a_rename_carries_its_cases_as_a_draft_and_once_shipped(author, qtbot, t
 def test_another_version_shows_its_changes_and_cases(author, qtbot, choose_file, tmp_path):
     choose_file(save(tmp_path / "old.json", refund="Gives money back."))
     author.menu("File", "Selected Source", "Changes Since")
-    qtbot.waitUntil(lambda: author.window.findChild(Page) is not None)
-    text = author.window.findChild(Page).pane.toPlainText()
+    qtbot.waitUntil(lambda: author.window.findChild(TextDialog) is not None)
+    text = author.window.findChild(TextDialog).pane.toPlainText()
     assert "1 reworded" in text
     assert "0 fixed, 1 broken" in text

@@ -10,7 +10,7 @@ from toolsift.advice.english import VAGUE, WORD, by_root, name_words, root
 from toolsift.advice.leaks import pointing_away
 from toolsift.advice.reading import Role, Said, read, runs
 from toolsift.ranking.selection import Selection
-from toolsift.wording import joined, quoted
+from toolsift.text.wording import joined, quoted
 
 _LONGEST_PHRASE = 3
 _OPENING = re.compile(r"\s*([A-Za-z]+) ([^.\n]*)")

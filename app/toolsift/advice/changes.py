@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from toolsift.catalogue.tool import Tool
 from toolsift.ranking.analysis import Analyser
-from toolsift.wording import joined, quoted
+from toolsift.text.wording import joined, quoted
 
 _TOPIC_FRAMES = ("Use it when someone asks about {}.", "It helps with questions on {}.", "Also covers {}.")
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from toolsift.advice.leaks import leaked_words, pointing_away
 from toolsift.advice.misreadings import hidden_word_notes, name_notes, prompt_notes
 from toolsift.advice.weakness import weakness
+from toolsift.ranking.reasons import reason_for
 from toolsift.ranking.selection import Selection, Stage
-from toolsift.ranking.verdict import verdict
-from toolsift.wording import joined, number, quoted
+from toolsift.text.wording import joined, number, quoted
 
 _HOLDERS = 3
 _NAME = re.compile(r"[\w-]+")
@@ -24,7 +24,7 @@ class Diagnosis:
 
 
 def diagnose(selection: Selection, slot: int) -> Diagnosis:
-    reason, stage, sent = verdict(selection, slot), selection.stage(slot), selection.sent
+    reason, stage, sent = reason_for(selection, slot), selection.stage(slot), selection.sent
     if stage is Stage.REMOVED or selection.is_blank:
         return Diagnosis(reason, [], "", [])
     notes = [

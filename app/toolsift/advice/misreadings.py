@@ -8,7 +8,7 @@ from toolsift.ranking.fields import FIELDS, reads
 from toolsift.ranking.profile import FieldName
 from toolsift.ranking.selection import Selection
 from toolsift.ranking.verbs import NAME_SEGMENTS, SENDING_NOUNS, Cue, Verb, verb_of
-from toolsift.wording import joined, quoted
+from toolsift.text.wording import joined, quoted
 
 _ALSO_NOUNS = SENDING_NOUNS | word_set("draft post list search view change update set archive start reply merge")
 _PREPOSITIONS = word_set("of in on for from with about by")

@@ -1,10 +1,10 @@
 """Tells a bad description from a bad host, by asking Toolsift's own rankers."""
 
-from toolsift.ranking.profiles import load_profile
+from toolsift.ranking.profile_files import load_profile
 from toolsift.ranking.ranker import Ranker
 from toolsift.ranking.selection import Selection, Stage
 from toolsift.ranking.semantic.availability import is_ready
-from toolsift.wording import ordinal
+from toolsift.text.wording import ordinal
 
 # Embedding more tools than this is too much work to start unasked.
 _MOST_TO_EMBED = 2000

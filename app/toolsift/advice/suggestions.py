@@ -14,7 +14,7 @@ from toolsift.catalogue.drafts import Draft
 from toolsift.catalogue.edits import Edit, edit_for
 from toolsift.ranking.ranker import Ranker
 from toolsift.ranking.selection import Selection, Stage
-from toolsift.wording import joined, ordinal, quoted
+from toolsift.text.wording import joined, ordinal, quoted
 
 _MOST_OFFERED = 3
 _MOST_TRIED = 6

@@ -9,7 +9,7 @@ from toolsift import limits
 from toolsift.catalogue.source import Problem, Source, unused_name
 from toolsift.catalogue.tool import Tool, ToolKey
 from toolsift.errors import ToolsiftError
-from toolsift.wording import did_you_mean, joined, plural
+from toolsift.text.wording import did_you_mean, joined, plural
 
 T = TypeVar("T")
 

@@ -7,19 +7,19 @@ from typing import Any, Self
 
 from pydantic import Field, model_validator
 
-from toolsift import files
 from toolsift.catalogue.catalogue import Catalogue, only_match
 from toolsift.catalogue.drafts import Draft, DraftedCatalogue, Drafts, addition
 from toolsift.catalogue.tool import Tool, ToolKey
 from toolsift.errors import ReadError, ToolsiftError
-from toolsift.jsontext import compact, parse_json, pretty, unfenced
-from toolsift.validation import Model, validated
-from toolsift.wording import did_you_mean, joined
+from toolsift.io import files
+from toolsift.io.json_text import compact, parse_json, pretty, unfenced
+from toolsift.io.validation import StrictModel, validated
+from toolsift.text.wording import did_you_mean, joined
 
 EMPTY_SCHEMA: dict[str, Any] = {"type": "object", "properties": {}}
 
 
-class Edit(Model):
+class Edit(StrictModel):
     tool: str
     source: str | None = None
     occurrence: int | None = Field(default=None, ge=1)
@@ -41,7 +41,7 @@ class Edit(Model):
         return {name: value for name, value in values if value is not None and value is not False}
 
 
-class _EditsFile(Model):
+class _EditsFile(StrictModel):
     edits: list[Edit]
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from toolsift.catalogue.tool import Pointer, Schema
-from toolsift.jsontext import compact
+from toolsift.io.json_text import compact
 
 _INDEX = re.compile(r"0|[1-9][0-9]{0,9}")
 _COMBINERS = ("anyOf", "oneOf", "allOf")

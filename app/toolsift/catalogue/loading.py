@@ -5,12 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from toolsift import files
-from toolsift.catalogue.address import ConfiguredServer, FileAddress
 from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.readers.reading import read_text
-from toolsift.catalogue.source import Problem, Source
+from toolsift.catalogue.source import ConfiguredServer, FileAddress, Problem, Source
 from toolsift.errors import ToolsiftError
+from toolsift.io import files
 
 _NOT_AN_AUTHORS = frozenset({"node_modules", "__pycache__"})
 

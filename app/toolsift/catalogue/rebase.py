@@ -8,7 +8,7 @@ from toolsift.catalogue.drafts import Draft, DraftedCatalogue, Drafts
 from toolsift.catalogue.edits import edit_for, edited
 from toolsift.catalogue.source import Source
 from toolsift.catalogue.tool import Tool
-from toolsift.wording import quoted, shortened
+from toolsift.text.wording import quoted, shortened
 
 
 def rebased(drafts: Drafts, old: Source, new: Source) -> Drafts:

@@ -15,7 +15,7 @@ from toolsift.catalogue.inputs import follow
 from toolsift.catalogue.readers.definitions import kind_of
 from toolsift.catalogue.readers.schemas import HOLDS_NAMED_SCHEMAS, HOLDS_SCHEMAS
 from toolsift.catalogue.tool import Pointer, Schema
-from toolsift.wording import joined, quoted, shortened
+from toolsift.text.wording import joined, quoted, shortened
 
 _MOST_PROBLEMS = 10
 _FREE_TEXT = frozenset(("description", "title", "$comment"))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from toolsift.catalogue.tokens import estimate
-from toolsift.jsontext import compact
+from toolsift.io.json_text import compact
 
 Schema = Mapping[str, Any]
 # The keys and indexes that lead from the top of a document to a value in it.

@@ -13,10 +13,10 @@ import typer
 
 from toolsift import __version__
 from toolsift.errors import ToolsiftError
-from toolsift.wording import printable
+from toolsift.text.wording import printable
 
 if TYPE_CHECKING:
-    from toolsift.launch import OpenWindow
+    from toolsift.project.launch import OpenWindow
 
 UNUSABLE = 2
 # Each has a module here with a function `command`, imported only when it is the one to run.
@@ -50,7 +50,7 @@ def run(arguments: Sequence[str], open_window: "OpenWindow | None") -> int:
             sys.stdout.flush()
     except ToolsiftError as error:
         if sys.stderr is None and open_window:
-            from toolsift.launch import Launch
+            from toolsift.project.launch import Launch
 
             return open_window(Launch(None, failure=str(error)))
         print(f"toolsift: {printable(str(error), keep_lines=True)}", file=sys.stderr)

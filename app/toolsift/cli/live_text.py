@@ -7,7 +7,7 @@ from toolsift.cli.output import print_table, say
 from toolsift.live.outcome import outcome, passed, queries_of, timeline
 from toolsift.live.summary import Column, Summary, summarise
 from toolsift.live.transcript import Step, Transcript
-from toolsift.wording import joined, plural, quoted, shortened
+from toolsift.text.wording import joined, plural, quoted, shortened
 
 
 def print_report(transcripts: Iterable[Transcript]) -> None:

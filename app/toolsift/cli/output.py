@@ -8,8 +8,8 @@ from collections.abc import Iterable, Sequence
 from rich.cells import cell_len, set_cell_size
 
 from toolsift.catalogue.source import Problem
-from toolsift.jsontext import compact
-from toolsift.wording import plural, printable
+from toolsift.io.json_text import compact
+from toolsift.text.wording import plural, printable
 
 _LEAST_LAST_COLUMN = 30
 _MOST_PROBLEMS = 5

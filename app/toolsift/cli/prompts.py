@@ -4,9 +4,9 @@ import re
 import sys
 from pathlib import Path
 
-from toolsift import files
 from toolsift.errors import ReadError, ToolsiftError
-from toolsift.jsontext import parse_json
+from toolsift.io import files
+from toolsift.io.json_text import parse_json
 from toolsift.ranking.query import check_length
 
 # Not str.splitlines: it also breaks at characters that JSON allows inside a string.

@@ -2,10 +2,10 @@
 
 from toolsift.cli.output import print_table, say
 from toolsift.ranking.query import Use
+from toolsift.ranking.reasons import fallback_warning
 from toolsift.ranking.selection import Selection, Stage
 from toolsift.ranking.verbs import Verb, verb_of
-from toolsift.ranking.verdict import fallback_warning
-from toolsift.wording import number, plural, quoted, roughly, shortened
+from toolsift.text.wording import number, plural, quoted, roughly, shortened
 
 
 def print_selection(selection: Selection) -> None:

@@ -13,7 +13,7 @@ from toolsift.catalogue.tool import Pointer, Schema
 from toolsift.lint.arguments_example import example_of
 from toolsift.shipping.changes import Obstacle
 from toolsift.shipping.json_splices import JsonText
-from toolsift.wording import quoted, shortened
+from toolsift.text.wording import quoted, shortened
 
 _MOST_ERRORS = 100
 _SECONDS = 1.0

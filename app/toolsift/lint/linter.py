@@ -8,12 +8,10 @@ from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.tool import Tool, ToolKey
 from toolsift.lint.neighbourhood import Neighbourhood, NeighbourRule
 from toolsift.lint.registry import all_rules
-from toolsift.lint.report import Report
-from toolsift.lint.rule import SEVERITIES, Finding, Hit, Rule, ToolRule
+from toolsift.lint.report import LintReport
+from toolsift.lint.rule import SEVERITIES, Finding, Rule, ToolRule, Violation
 from toolsift.lint.settings import DEFAULT_TARGETS, LintSettings, Waiver
 from toolsift.lint.targets import TARGETS, TargetRule, catalogue_hits
-
-__all__ = ["Linter", "Report", "lint"]
 
 _SLICE_SECONDS = 0.001
 
@@ -22,7 +20,7 @@ class Linter:
     """All work that is left waits in queues of slots, so a run may be abandoned at any yield."""
 
     def __init__(self, rules: Iterable[Rule] | None = None) -> None:
-        self.report = Report()
+        self.report = LintReport()
         # The ids of rules that raised, with the last tool that each raised on and why.
         self.failures: dict[str, str] = {}
         chosen = all_rules() if rules is None else list(rules)
@@ -34,9 +32,9 @@ class Linter:
         self._waivers: dict[tuple[str, str, str], Waiver] = {}
 
         self._tools: dict[int, tuple[ToolKey, Tool]] = {}
-        self._own_hits: dict[int, tuple[tuple[Rule, Hit], ...]] = {}
-        self._neighbour_hits: dict[Rule, dict[int, list[Hit]]] = {each.rule: {} for each in self._neighbourhoods}
-        self._count_hits: dict[int, list[tuple[Rule, Hit]]] = {}
+        self._own_hits: dict[int, tuple[tuple[Rule, Violation], ...]] = {}
+        self._neighbour_hits: dict[Rule, dict[int, list[Violation]]] = {each.rule: {} for each in self._neighbourhoods}
+        self._count_hits: dict[int, list[tuple[Rule, Violation]]] = {}
         self._findings: dict[int, tuple[Finding, ...]] = {}
         self._waived: dict[int, list[tuple[Finding, Waiver]]] = {}
         self._counts = dict.fromkeys(SEVERITIES, 0)
@@ -68,7 +66,7 @@ class Linter:
             # An emptied set keeps its table, and popping from that is slow.
             queue.clear()
             done += share
-        self.report = Report(catalogue, self._findings.copy(), self._waived.copy(), self._counts.copy())
+        self.report = LintReport(catalogue, self._findings.copy(), self._waived.copy(), self._counts.copy())
         yield 1.0
 
     def _take_catalogue(self, catalogue: DraftedCatalogue) -> None:
@@ -129,7 +127,7 @@ class Linter:
             self._own_hits.pop(slot, None)
             return
         tool = self._tools[slot][1]
-        found: list[tuple[Rule, Hit]] = []
+        found: list[tuple[Rule, Violation]] = []
         for rule in self._own_rules:
             arguments = (tool, self._targets) if isinstance(rule, TargetRule) else (tool,)
             found += [(rule, hit) for hit in self._guarded(rule, tool, rule.check, *arguments)]
@@ -168,7 +166,7 @@ class Linter:
         if standing:
             self._findings[slot] = tuple(sorted(standing, key=lambda each: SEVERITIES.index(each.severity)))
 
-    def _hits(self, slot: int) -> Iterator[tuple[Rule, Hit]]:
+    def _hits(self, slot: int) -> Iterator[tuple[Rule, Violation]]:
         yield from self._own_hits[slot]
         yield from self._count_hits.get(slot, ())
         for rule, known in self._neighbour_hits.items():
@@ -177,9 +175,11 @@ class Linter:
                 unchosen = hit.target and hit.target not in self._targets
                 yield rule, hit._replace(severity="warning", target="") if unchosen else hit
 
-    def _guarded(self, rule: Rule, tool: Tool | None, check: Callable[..., Iterable[Hit]], *given: Any) -> list[Hit]:
+    def _guarded(
+        self, rule: Rule, tool: Tool | None, check: Callable[..., Iterable[Violation]], *given: Any
+    ) -> list[Violation]:
         """A rule that trips on an odd tool must not hide what the others find."""
-        hits: list[Hit] = []
+        hits: list[Violation] = []
         try:
             hits.extend(check(*given))
         except Exception as error:
@@ -189,11 +189,11 @@ class Linter:
     def _fail(self, rule: Rule, tool: Tool | None, error: Exception) -> None:
         self.failures[rule.id] = f"{tool.name if tool else ''}: {error!r}"
 
-    def run(self, catalogue: DraftedCatalogue, settings: LintSettings) -> Report:
+    def run(self, catalogue: DraftedCatalogue, settings: LintSettings) -> LintReport:
         for _ in self.steps(catalogue, settings):
             pass
         return self.report
 
 
-def lint(catalogue: DraftedCatalogue, settings: LintSettings | None = None) -> Report:
+def lint(catalogue: DraftedCatalogue, settings: LintSettings | None = None) -> LintReport:
     return Linter().run(catalogue, settings or LintSettings())

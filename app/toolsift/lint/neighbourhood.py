@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from toolsift.catalogue.tool import Tool, ToolKey
-from toolsift.lint.rule import Hit, Rule
+from toolsift.lint.rule import Rule, Violation
 
 # A rule sees only the first few tools under a heading, which keeps the cost in line with the catalogue's size.
 MOST_NEIGHBOURS = 6
@@ -31,7 +31,7 @@ class NeighbourRule(Rule):
 
     notes: Callable[[Tool], Notes]
     # Given the tool, its own notes, and the way to the others'.
-    check: Callable[[Tool, Notes, LookUp], Iterable[Hit]]
+    check: Callable[[Tool, Notes, LookUp], Iterable[Violation]]
 
 
 class Neighbourhood:
@@ -56,7 +56,7 @@ class Neighbourhood:
                     self.stale.update(self._readers.get(heading, ()))
         self.stale.add(slot)
 
-    def check(self, slot: int, tool: Tool | None) -> Iterable[Hit]:
+    def check(self, slot: int, tool: Tool | None) -> Iterable[Violation]:
         for heading in self._read.pop(slot, ()):
             self._readers.remove(heading, slot)
         if tool is None:

@@ -10,7 +10,7 @@ from toolsift.lint.settings import Waiver
 
 
 @dataclass(frozen=True, eq=False)
-class Report:
+class LintReport:
     catalogue: DraftedCatalogue | None = None
     by_slot: Mapping[int, Sequence[Finding]] = field(default_factory=dict, repr=False)
     waived_by_slot: Mapping[int, Sequence[tuple[Finding, Waiver]]] = field(default_factory=dict, repr=False)

@@ -18,7 +18,7 @@ class Fix(NamedTuple):
     tool: Tool
 
 
-class Hit(NamedTuple):
+class Violation(NamedTuple):
     """One place where a rule applies."""
 
     message: str
@@ -50,14 +50,14 @@ class Rule:
 class ToolRule(Rule):
     """Looks at one tool and nothing else, so its hits hold for as long as that tool does."""
 
-    check: Callable[[Tool], Iterable[Hit]]
+    check: Callable[[Tool], Iterable[Violation]]
 
 
 class Finding(NamedTuple):
     rule: Rule
     key: ToolKey
     tool: Tool
-    hit: Hit
+    hit: Violation
 
     @property
     def severity(self) -> Severity:

@@ -6,13 +6,13 @@ from typing import Any
 from urllib.parse import quote
 
 from toolsift import __version__
-from toolsift.lint.report import Report
+from toolsift.lint.report import LintReport
 from toolsift.lint.rule import Finding, Rule
 
 _LEVELS = {"error": "error", "warning": "warning", "advice": "note"}
 
 
-def sarif(report: Report) -> dict[str, Any]:
+def sarif(report: LintReport) -> dict[str, Any]:
     sources = report.catalogue.base.sources if report.catalogue else ()
     files = {source.name: uri for source in sources if (uri := _uri(source.location))}
     results = [_result(finding, files) for finding in report.findings]

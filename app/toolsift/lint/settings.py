@@ -2,12 +2,12 @@
 
 from pydantic import Field
 
-from toolsift.validation import Model
+from toolsift.io.validation import StrictModel
 
 DEFAULT_TARGETS = ("mcp", "openai", "anthropic", "gemini", "claude-code", "vscode")
 
 
-class Waiver(Model):
+class Waiver(StrictModel):
     rule: str
     source: str
     # Its name as shipped.
@@ -15,7 +15,7 @@ class Waiver(Model):
     reason: str = Field(min_length=1)
 
 
-class LintSettings(Model):
+class LintSettings(StrictModel):
     # None means the default targets, and of those only the limits that apply to one tool.
     targets: tuple[str, ...] | None = None
     off: tuple[str, ...] = ()

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from toolsift.catalogue.tool import Tool
-from toolsift.lint.rule import Fix, Hit, Rule
-from toolsift.resources import resource
+from toolsift.io.resources import resource
+from toolsift.lint.rule import Fix, Rule, Violation
 
 
 @dataclass(frozen=True)
@@ -26,9 +26,9 @@ class Limit:
     first: str = ""
     keywords: Sequence[str] = ()
 
-    def hit(self, fact: str, path: str, *, span: tuple[int, int] | None = None, fix: Fix | None = None) -> Hit:
+    def hit(self, fact: str, path: str, *, span: tuple[int, int] | None = None, fix: Fix | None = None) -> Violation:
         message = f"{fact} {TARGETS[self.target].title}: {self.says[0].lower()}{self.says[1:]}"
-        return Hit(message, path, span, fix, "warning" if self.doubtful or self.soft else "error", self.target)
+        return Violation(message, path, span, fix, "warning" if self.doubtful or self.soft else "error", self.target)
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Target:
 class TargetRule(Rule):
     """Looks at one tool, for the chosen targets. It gives a hit for each place and target."""
 
-    check: Callable[[Tool, Sequence[str]], Iterable[Hit]]
+    check: Callable[[Tool, Sequence[str]], Iterable[Violation]]
 
 
 TARGETS: dict[str, Target] = {
@@ -62,7 +62,7 @@ def _limits_of(kind: str, targets: tuple[str, ...]) -> tuple[Limit, ...]:
     return tuple(limit for target in chosen for limit in target.limits if limit.kind == kind)
 
 
-def catalogue_hits(tool_count: int, targets: Sequence[str]) -> Iterable[tuple[Rule, Hit]]:
+def catalogue_hits(tool_count: int, targets: Sequence[str]) -> Iterable[tuple[Rule, Violation]]:
     """The limits that no one tool breaks."""
     from toolsift.lint.rules.limits import TOO_MANY_TOOLS  # That module is built on this one.
 

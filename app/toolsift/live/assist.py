@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 from toolsift.catalogue.tool import Tool
 from toolsift.errors import ReadError, ToolsiftError
-from toolsift.jsontext import fences, parse_json
+from toolsift.io.json_text import fences, parse_json
 
 if TYPE_CHECKING:
-    from toolsift.live.model import Model
+    from toolsift.live.client import ChatClient
 
 _THINKING = re.compile(r"<think>.*?(?:</think>|\Z)", re.DOTALL)
 _MARKER = re.compile(r"\**(?:\(?\d+[.):]|[-*•]|(?:prompt|request|user) ?\d*:)\**\s+", re.IGNORECASE)
@@ -24,7 +24,7 @@ _SIGN_OFF = re.compile(r"^(?:let me know if|(?:i )?hope (?:this|these|that) help
 _QUOTES = (("**", "**"), ('"', '"'), ("“", "”"), ("'", "'"), ("`", "`"))
 
 
-async def paraphrases(model: "Model", tool: Tool, count: int = 5) -> list[str]:
+async def paraphrases(model: "ChatClient", tool: Tool, count: int = 5) -> list[str]:
     """At most `count` things that a user who needs the tool might say."""
     answer = await _ask(
         model,
@@ -41,7 +41,7 @@ async def paraphrases(model: "Model", tool: Tool, count: int = 5) -> list[str]:
     return list(prompts.values())[:count]
 
 
-async def rewritten(model: "Model", tool: Tool, prompts: Sequence[str] = ()) -> str:
+async def rewritten(model: "ChatClient", tool: Tool, prompts: Sequence[str] = ()) -> str:
     """A new description, written so that these prompts find the tool."""
     wanted = "".join(f"\nA request that should find it: {prompt}" for prompt in prompts)
     answer = await _ask(
@@ -67,7 +67,7 @@ def _card(tool: Tool) -> str:
     return "\n".join([f"Tool: {tool.name}", f"Description: {tool.description or '(none)'}", *inputs])
 
 
-async def _ask(model: "Model", request: str) -> str:
+async def _ask(model: "ChatClient", request: str) -> str:
     """The answer, without what a model says around it."""
     reply = await model.reply([{"role": "user", "content": request}])
     text = _THINKING.sub("", reply.text or "").replace("\r\n", "\n").strip()

@@ -3,14 +3,14 @@
 import asyncio
 from collections.abc import Callable, Iterator
 
-from toolsift.collecting import collecting_here
+from toolsift.live.client import ChatClient
 from toolsift.live.endpoints import key_for
-from toolsift.live.model import Model
 from toolsift.live.plan import Plan, Run
 from toolsift.live.records import save
 from toolsift.live.resuming import already_done, name_of
 from toolsift.live.scenario import run_scenario
 from toolsift.live.transcript import Transcript
+from toolsift.runtime.garbage_collection import collecting_here
 
 __all__ = ["Plan", "run_batch"]
 
@@ -25,7 +25,7 @@ async def run_batch(
     plan.check()
     with collecting_here():
         key = await asyncio.to_thread(key_for, plan.endpoint)
-        model = Model(plan.endpoint, key)
+        model = ChatClient(plan.endpoint, key)
         runs = await asyncio.to_thread(plan.runs)
         done = await asyncio.to_thread(already_done, plan.folder, [run.blank for run in runs])
         saving = asyncio.Lock()

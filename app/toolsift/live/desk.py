@@ -6,7 +6,7 @@ from typing import Any
 
 from toolsift import limits
 from toolsift.errors import ReadError
-from toolsift.jsontext import check_nesting, compact
+from toolsift.io.json_text import check_nesting, compact
 from toolsift.lint.arguments import argument_errors
 from toolsift.live.bridge import Bridge, bridge_definitions
 from toolsift.live.names import BRIDGE_NAMES

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from toolsift import keys
 from toolsift.errors import ToolsiftError
+from toolsift.secrets import storage
 
 MAX_REPLY_TOKENS = 2048
 
@@ -63,12 +63,12 @@ def key_for(endpoint: Endpoint) -> str | None:
     if not (name := endpoint.key_name):
         return None
     _check_key_name(name)
-    key = os.environ.get(name, "").strip() or _from_dotenv(name) or (keys.stored(name) or "").strip()
+    key = os.environ.get(name, "").strip() or _from_dotenv(name) or (storage.stored(name) or "").strip()
     if not key:
         raise ToolsiftError(
             f"{endpoint.base_url} needs a key, and {name} has no value. Set it as an environment variable, "
             f"put it in a .env file in the working folder, or keep it in the system keyring under the service "
-            f"“{keys.SERVICE}”. A local model, on Ollama or llama.cpp, needs no key."
+            f"“{storage.SERVICE}”. A local model, on Ollama or llama.cpp, needs no key."
         )
     if not (key.isascii() and key.isprintable()):
         raise ToolsiftError(f"{name} holds a line break or another character that a key cannot have.")

@@ -4,7 +4,7 @@ from enum import Enum
 from typing import Any, NamedTuple
 
 from toolsift.live.transcript import Call, Step, Transcript
-from toolsift.wording import joined, quoted, shortened
+from toolsift.text.wording import joined, quoted, shortened
 
 
 class Cause(Enum):

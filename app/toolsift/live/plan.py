@@ -14,7 +14,7 @@ from toolsift.live.endpoints import MAX_REPLY_TOKENS, Endpoint
 from toolsift.live.stock import Stock, fingerprint
 from toolsift.live.transcript import Mode, Transcript, Version
 from toolsift.ranking.profile import Profile
-from toolsift.ranking.profiles import is_builtin, load_profile
+from toolsift.ranking.profile_files import is_builtin, load_profile
 from toolsift.suite.case import Case
 from toolsift.suite.references import slot_of, why_not_found
 

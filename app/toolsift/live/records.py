@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from toolsift.errors import ReadError, ToolsiftError
-from toolsift.files import read_text, reading, write_text
-from toolsift.jsontext import parse_json, pretty, unfenced
+from toolsift.io.files import read_text, reading, write_text
+from toolsift.io.json_text import parse_json, pretty, unfenced
+from toolsift.io.validation import validated
 from toolsift.live.transcript import Mode, Transcript, Version
-from toolsift.validation import validated
 
 FORMAT = 1
 SUMMARY = "_summary.json"

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from toolsift.errors import ToolsiftError
-from toolsift.jsontext import compact
+from toolsift.io.json_text import compact
 from toolsift.live.transcript import Usage
-from toolsift.wording import shortened
+from toolsift.text.wording import shortened
 
 
 class ProviderError(ToolsiftError):

@@ -4,9 +4,9 @@ import time
 from typing import Any
 
 from toolsift.catalogue.tokens import estimate
-from toolsift.jsontext import compact
+from toolsift.io.json_text import compact
+from toolsift.live.client import ChatClient
 from toolsift.live.desk import Desk, parsed_arguments
-from toolsift.live.model import Model
 from toolsift.live.names import mended
 from toolsift.live.plan import Plan, Run
 from toolsift.live.replies import ProviderError, Reply, ToolCall
@@ -16,7 +16,7 @@ _NUDGE = "Your reply was empty. Continue with the request."
 _MOST_EMPTY_IN_A_ROW = 2
 
 
-async def run_scenario(plan: Plan, run: Run, model: Model) -> Transcript:
+async def run_scenario(plan: Plan, run: Run, model: ChatClient) -> Transcript:
     """Whatever goes wrong is in the transcript. Only cancellation is raised."""
     started, conversation = time.monotonic(), _Conversation(plan, run, model)
     try:
@@ -30,7 +30,7 @@ async def run_scenario(plan: Plan, run: Run, model: Model) -> Transcript:
 
 
 class _Conversation:
-    def __init__(self, plan: Plan, run: Run, model: Model) -> None:
+    def __init__(self, plan: Plan, run: Run, model: ChatClient) -> None:
         self._plan, self._run, self._model = plan, run, model
         # No system prompt, so that the definitions are all that the model has to go by.
         self._messages: list[dict[str, Any]] = [{"role": "user", "content": run.case.prompt}]

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from toolsift.catalogue.drafts import DraftedCatalogue, Drafts
-from toolsift.cost.forms import form_of
+from toolsift.lint.cost import form_of
 from toolsift.live.names import ToolNames
 from toolsift.ranking.profile import Profile
 from toolsift.ranking.ranker import Ranker

@@ -9,14 +9,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from toolsift import files
-from toolsift.catalogue.address import ConfiguredServer, LocalServer, RemoteServer, Server, Variables
 from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.loading import Loaded, load_path, load_standard_input
-from toolsift.catalogue.source import Problem, Source
+from toolsift.catalogue.source import ConfiguredServer, LocalServer, Problem, RemoteServer, Server, Source, Variables
 from toolsift.errors import ToolsiftError
+from toolsift.io import files
 from toolsift.servers.secrecy import location_of
-from toolsift.wording import did_you_mean
+from toolsift.text.wording import did_you_mean
 
 _URL = re.compile(r"https?://", re.IGNORECASE)
 _ASSIGNMENT = re.compile(r"([\w.-]+)=(.*)", re.DOTALL)
@@ -133,9 +132,9 @@ def catalogue_from(loaded: Loaded, timeout: float) -> Catalogue:
     """List the servers, all at once, and wait for them."""
     sources = loaded.sources
     if any(source.is_unlisted for source in sources):
-        from toolsift.project.waiting import listed
+        from toolsift.servers.blocking import list_servers
 
-        sources = listed(sources, timeout)
+        sources = list_servers(sources, timeout)
     return Catalogue(sources, [*loaded.skipped, *map(_not_started, loaded.servers)])
 
 

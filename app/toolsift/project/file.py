@@ -5,9 +5,10 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from toolsift import files, limits
+from toolsift import limits
 from toolsift.errors import ReadError, ToolsiftError
-from toolsift.jsontext import check_nesting, parse_json, pretty
+from toolsift.io import files
+from toolsift.io.json_text import check_nesting, parse_json, pretty
 from toolsift.project.format import SUFFIX
 from toolsift.project.places import Places
 from toolsift.project.project import Project

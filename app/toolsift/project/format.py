@@ -5,17 +5,17 @@ from typing import Any, Literal, Self
 from pydantic import Field, model_validator
 
 from toolsift.catalogue.drafts import Decision
+from toolsift.io.validation import StrictModel
 from toolsift.lint.settings import LintSettings
 from toolsift.ranking.profile import Profile
-from toolsift.ranking.profiles import DEFAULT_PROFILE
+from toolsift.ranking.profile_files import DEFAULT_PROFILE
 from toolsift.suite.case import Case
-from toolsift.validation import Model
 
 FORMAT_VERSION = 1
 SUFFIX = ".toolsift"
 
 
-class ToolRecord(Model):
+class ToolRecord(StrictModel):
     name: str
     description: str = ""
     input_schema: dict[str, Any] = Field(default_factory=dict)
@@ -26,7 +26,7 @@ class ToolRecord(Model):
     problems: tuple[str, ...] = ()
 
 
-class SnapshotRecord(Model):
+class SnapshotRecord(StrictModel):
     format: str = ""
     title: str = ""
     instructions: str = ""
@@ -34,20 +34,20 @@ class SnapshotRecord(Model):
     tools: tuple[ToolRecord, ...] = ()
 
 
-class LocalRecord(Model):
+class LocalRecord(StrictModel):
     command: str
     arguments: tuple[str, ...] = ()
     folder: str = "."
     environment: tuple[tuple[str, str], ...] = ()
 
 
-class RemoteRecord(Model):
+class RemoteRecord(StrictModel):
     url: str
     transport: Literal["auto", "http", "sse"] = "auto"
     headers: tuple[tuple[str, str], ...] = ()
 
 
-class SourceRecord(Model):
+class SourceRecord(StrictModel):
     name: str = Field(min_length=1)
     checked: bool = True
     part: str = ""
@@ -67,7 +67,7 @@ class SourceRecord(Model):
         return self
 
 
-class DraftRecord(Model):
+class DraftRecord(StrictModel):
     """The tool that it began from, and the fields that differ, as in an edits file."""
 
     source: str
@@ -93,7 +93,7 @@ class DraftRecord(Model):
         return self
 
 
-class ProjectRecord(Model):
+class ProjectRecord(StrictModel):
     format: int
     host: str | Profile = DEFAULT_PROFILE
     departures: dict[str, bool | int | float] = Field(default_factory=dict)

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from toolsift import files
-from toolsift.catalogue.address import ConfiguredServer, Server
 from toolsift.catalogue.catalogue import with_unique_names
 from toolsift.catalogue.loading import Loaded
-from toolsift.catalogue.source import Source
+from toolsift.catalogue.source import ConfiguredServer, Server, Source
 from toolsift.errors import ToolsiftError
+from toolsift.io import files
 from toolsift.project.arguments import Reach, is_url, read_arguments
 from toolsift.project.file import Opened, is_project, load_project
 from toolsift.project.project import Project
@@ -41,9 +40,9 @@ def open_project(path: Path, reach: Reach, timeout: float) -> Opened:
     ]
     if not stale:
         return opened
-    from toolsift.project.waiting import listed
+    from toolsift.servers.blocking import list_servers
 
-    fresh = listed([replace(source, format="", awaits_name=False) for source in stale], timeout)
+    fresh = list_servers([replace(source, format="", awaits_name=False) for source in stale], timeout)
     for old, new in zip(stale, fresh, strict=True):
         sources = tuple(new if source is old else source for source in workspace.sources)
         workspace = replace(carried_over(workspace, old, new), sources=sources)
@@ -72,10 +71,10 @@ def _checked(opened: Opened) -> Loaded:
     # With a source missing, a check could pass for lack of rivals.
     if causes := [opened.unreadable[source.name] for source in sources if source.name in opened.unreadable]:
         raise ToolsiftError("\n".join(dict.fromkeys(causes)) + f"\n{opened.path.name} names it as a source.")
-    listed: list[Source] = [source for source in sources if not source.is_unlisted]
+    list_servers: list[Source] = [source for source in sources if not source.is_unlisted]
     waiting = [
         ConfiguredServer(source.name, source.address, opened.path.name)
         for source in sources
         if source.is_unlisted and isinstance(source.address, Server)
     ]
-    return Loaded(listed, waiting)
+    return Loaded(list_servers, waiting)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 
 from toolsift.project.workspace import Workspace
+from toolsift.ranking.overrides import Overrides
 from toolsift.ranking.profile import Profile
-from toolsift.ranking.what_if import Departures
 
 
 @dataclass(frozen=True)
@@ -12,7 +12,7 @@ class Project:
     workspace: Workspace
     # The host that it is checked against, and the what-if settings that were on.
     host: Profile
-    departures: Departures = field(default_factory=dict)
+    departures: Overrides = field(default_factory=dict)
     # The author's own profiles, so that a colleague has them too.
     profiles: tuple[Profile, ...] = ()
     prompt: str = ""

@@ -5,24 +5,23 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from toolsift import files
-from toolsift.catalogue.address import FileAddress, LocalServer, RemoteServer, Server
 from toolsift.catalogue.drafts import Draft, Drafts
 from toolsift.catalogue.edits import Edit, edited
 from toolsift.catalogue.loading import load_file
-from toolsift.catalogue.source import Source
+from toolsift.catalogue.source import FileAddress, LocalServer, RemoteServer, Server, Source
 from toolsift.catalogue.tool import Tool, ToolKey
 from toolsift.errors import ReadError, ToolsiftError
+from toolsift.io import files
+from toolsift.io.validation import validated
 from toolsift.project.format import FORMAT_VERSION, DraftRecord, ProjectRecord, SourceRecord, ToolRecord
 from toolsift.project.places import Places
 from toolsift.project.project import Project
 from toolsift.project.versions import carried_over
 from toolsift.project.workspace import Workspace
+from toolsift.ranking.overrides import overridden
 from toolsift.ranking.profile import Profile
-from toolsift.ranking.profiles import builtin_ids, load_profile
-from toolsift.ranking.what_if import departed
+from toolsift.ranking.profile_files import builtin_ids, load_profile
 from toolsift.servers.secrecy import location_of
-from toolsift.validation import validated
 
 
 def project_from(document: object, places: Places) -> tuple[Project, dict[str, str]]:
@@ -30,7 +29,7 @@ def project_from(document: object, places: Places) -> tuple[Project, dict[str, s
     record = _record(document)
     host = _host(record)
     try:
-        departed(host, record.departures)
+        overridden(host, record.departures)
     except (ReadError, TypeError) as error:
         raise ReadError(f"departures do not fit the host: {error}") from error
     workspace = Workspace(

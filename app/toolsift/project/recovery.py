@@ -14,9 +14,9 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from toolsift import files
 from toolsift.catalogue.source import Source
 from toolsift.errors import ReadError, ToolsiftError
+from toolsift.io import files
 from toolsift.project.places import Places
 from toolsift.project.project import Project
 from toolsift.project.reading import project_from

@@ -3,10 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from toolsift.catalogue.address import Address
 from toolsift.catalogue.drafts import Drafts
 from toolsift.catalogue.rebase import rebased
-from toolsift.catalogue.source import Source, unused_name
+from toolsift.catalogue.source import Address, Source, unused_name
 from toolsift.project.workspace import Workspace
 from toolsift.suite.case import Case
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.project.project import Project
+from toolsift.ranking.overrides import overridden
 from toolsift.ranking.profile import Profile
-from toolsift.ranking.profiles import DEFAULT_PROFILE, builtin_ids, load_profile
-from toolsift.ranking.what_if import departed
+from toolsift.ranking.profile_files import DEFAULT_PROFILE, builtin_ids, load_profile
 from toolsift.suite.case import Case
 
 
@@ -25,6 +25,6 @@ def chosen_profile(name: str | None, project: Project | None) -> Profile:
     if project is None:
         return load_profile(name or DEFAULT_PROFILE)
     if not name:
-        return departed(project.host, project.departures)
+        return overridden(project.host, project.departures)
     own = (each for each in (*project.profiles, project.host) if each.id == name and name not in builtin_ids())
     return next(own, None) or load_profile(name)

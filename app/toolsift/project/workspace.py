@@ -3,10 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from toolsift.catalogue.address import Server
 from toolsift.catalogue.catalogue import with_unique_names
 from toolsift.catalogue.drafts import Drafts
-from toolsift.catalogue.source import Source
+from toolsift.catalogue.source import Server, Source
 from toolsift.errors import ToolsiftError
 from toolsift.lint.settings import LintSettings
 from toolsift.servers.secrecy import location_of

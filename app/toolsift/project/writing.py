@@ -4,19 +4,18 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from toolsift.catalogue.address import FileAddress, LocalServer, Server
 from toolsift.catalogue.drafts import Draft
 from toolsift.catalogue.edits import edit_for
 from toolsift.catalogue.snapshot import as_mcp
-from toolsift.catalogue.source import Source
+from toolsift.catalogue.source import FileAddress, LocalServer, Server, Source
 from toolsift.catalogue.tool import Tool
+from toolsift.io.resources import resource
 from toolsift.project.format import FORMAT_VERSION
 from toolsift.project.places import Places
 from toolsift.project.project import Project
-from toolsift.project.references import without_secrets
 from toolsift.project.workspace import Workspace
-from toolsift.ranking.profiles import builtin_ids, is_builtin
-from toolsift.resources import resource
+from toolsift.ranking.profile_files import builtin_ids, is_builtin
+from toolsift.servers.saved_address import without_secrets
 
 Document = dict[str, Any]
 _OWN_FIELDS = ("name", "description", "inputSchema", "title", "annotations")

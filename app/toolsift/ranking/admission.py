@@ -8,7 +8,7 @@ import numpy as np
 from toolsift.ranking.arrays import Mask
 from toolsift.ranking.index import Index
 from toolsift.ranking.query import Query
-from toolsift.wording import quoted
+from toolsift.text.wording import quoted
 
 _TERMS_BEFORE_COVERAGE = 4
 

@@ -5,8 +5,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, field_validator, model_validator
 
+from toolsift.io.validation import StrictModel
 from toolsift.ranking.splitting import SplitName
-from toolsift.validation import Model
 
 FieldName = Literal[
     "name",
@@ -33,7 +33,7 @@ Words = Annotated[
 ]
 
 
-class TextRules(Model):
+class TextRules(StrictModel):
     """How any text, a tool's or a prompt's, becomes terms."""
 
     words: SplitName = "ascii"
@@ -45,7 +45,7 @@ class TextRules(Model):
     stop_words: Words = frozenset()
 
 
-class QueryRules(Model):
+class QueryRules(StrictModel):
     """What is done to the prompt's terms alone."""
 
     distinct: bool = False
@@ -62,7 +62,7 @@ class QueryRules(Model):
     repeat_power: float = Field(default=1, ge=0, le=1)
 
 
-class ScorerRules(Model):
+class ScorerRules(StrictModel):
     kind: Literal["field-overlap", "word-overlap", "bm25", "weighted-bm25", "okapi"] = "field-overlap"
     k1: float = Field(default=1.5, ge=0, le=100)
     b: float = Field(default=0.75, ge=0, le=1)
@@ -71,13 +71,13 @@ class ScorerRules(Model):
     rarity_power: float = Field(default=1, ge=0, le=4)
 
 
-class NameRules(Model):
+class NameRules(StrictModel):
     exact_first: bool = False
     # What a tool whose name holds the whole prompt scores, when no tool scores otherwise.
     substring_score: float = Field(default=0, ge=0)
 
 
-class MeaningRules(Model):
+class MeaningRules(StrictModel):
     """Embeddings of the prompt and of each tool, compared by their cosine."""
 
     # A name on Hugging Face, or a folder.
@@ -86,7 +86,7 @@ class MeaningRules(Model):
     words: float = Field(default=0, ge=0, le=100)
 
 
-class EvidenceRules(Model):
+class EvidenceRules(StrictModel):
     """What counts besides the words. None of it removes a tool."""
 
     # The share of its word score that a tool gains when it does what the prompt asks.
@@ -100,7 +100,7 @@ class EvidenceRules(Model):
     named_first: bool = False
 
 
-class VerbRules(Model):
+class VerbRules(StrictModel):
     gate: bool = True
     list_accepts_read: bool = True
     exact_first: bool = False
@@ -109,13 +109,13 @@ class VerbRules(Model):
     conflict: Weight = -2
 
 
-class AdmissionRules(Model):
+class AdmissionRules(StrictModel):
     require_match: bool = False
     rarest_word: bool = False
     half_the_words: bool = False
 
 
-class Profile(Model):
+class Profile(StrictModel):
     id: str = Field(min_length=1)
     title: str = ""
     summary: str = ""

@@ -6,7 +6,7 @@ from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.ranking.ranker import Ranker
 from toolsift.ranking.selection import Selection, Stage
-from toolsift.wording import ordinal
+from toolsift.text.wording import ordinal
 
 
 def place(selection: Selection, slot: int) -> str:

@@ -9,7 +9,7 @@ from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.ranking.arrays import Codes, Floats, Mask, patched
 from toolsift.ranking.profile import VerbRules
 from toolsift.ranking.verbs import Cue, Verb, verb_of
-from toolsift.wording import joined, quoted
+from toolsift.text.wording import joined, quoted
 
 
 class Fit(IntEnum):

@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from toolsift.catalogue.changes import Change, summary_of
+from toolsift.catalogue.diff import ToolChange, summary_of
 from toolsift.catalogue.drafts import Draft, DraftedCatalogue
 from toolsift.lint.linter import Linter
 from toolsift.lint.rule import Finding
 from toolsift.ranking.profile import Profile
 from toolsift.ranking.ranker import Ranker
 from toolsift.report.review import Review
-from toolsift.suite.evaluation import Results, Status, evaluate, moved
-from toolsift.wording import joined, plural, roughly, shortened
+from toolsift.suite.evaluation import Status, SuiteResult, evaluate, moved
+from toolsift.text.wording import joined, plural, roughly, shortened
 
 Tone = Literal["good", "bad", "warning", "plain"]
 
@@ -23,21 +23,21 @@ class Trial(NamedTuple):
     profile: Profile
     old: Ranker
     new: Ranker
-    before: Results
-    after: Results
+    before: SuiteResult
+    after: SuiteResult
     fixed: list[int]
     broken: list[int]
 
 
-class Move(NamedTuple):
+class MovedCase(NamedTuple):
     kind: Literal["broken", "fixed", "failing"]
     at: int
     # Where the case did so, the main host first.
     trials: list[Trial]
 
 
-def change_of(draft: Draft) -> Change:
-    return Change(draft.original, None if draft.removed else draft.tool)
+def change_of(draft: Draft) -> ToolChange:
+    return ToolChange(draft.original, None if draft.removed else draft.tool)
 
 
 def signed(count: int) -> str:
@@ -59,8 +59,8 @@ class Assessment:
         self.broken = self._moves("broken")
         self.fixed = self._moves("fixed")
         self.failing = [
-            Move("failing", at, [self.main])
-            for at, (was, now) in enumerate(zip(self.main.before.verdicts, self.main.after.verdicts, strict=True))
+            MovedCase("failing", at, [self.main])
+            for at, (was, now) in enumerate(zip(self.main.before.by_case, self.main.after.by_case, strict=True))
             if not (was.passed or now.passed or now.status is Status.LIVE_ONLY)
         ]
         linter = Linter()
@@ -76,11 +76,11 @@ class Assessment:
         after = evaluate(new, self.review.cases, self.review.top) if self.edits else before
         return Trial(profile, old, new, before, after, *moved(before, after))
 
-    def _moves(self, kind: Literal["broken", "fixed"]) -> list[Move]:
-        moves: dict[int, Move] = {}
+    def _moves(self, kind: Literal["broken", "fixed"]) -> list[MovedCase]:
+        moves: dict[int, MovedCase] = {}
         for trial in self.trials:
             for at in trial.broken if kind == "broken" else trial.fixed:
-                moves.setdefault(at, Move(kind, at, [])).trials.append(trial)
+                moves.setdefault(at, MovedCase(kind, at, [])).trials.append(trial)
         return list(moves.values())
 
     @property

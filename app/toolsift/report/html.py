@@ -8,13 +8,13 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from toolsift import __version__
+from toolsift.io.resources import resource
 from toolsift.report.assessment import Assessment, change_of, signed
-from toolsift.report.edits import edit_of
-from toolsift.report.live import live_table
+from toolsift.report.draft_diffs import diff_of
+from toolsift.report.live_table import live_table
 from toolsift.report.rankings import ranking_of_case, ranking_of_prompt
 from toolsift.report.review import Review
-from toolsift.resources import resource
-from toolsift.wording import joined, plural, printable, shortened
+from toolsift.text.wording import joined, plural, printable, shortened
 
 # The parts that grow with the input are given bytes, so that the file can always be mailed.
 _EDIT_BYTES = 800_000
@@ -28,7 +28,7 @@ def html_report(review: Review) -> str:
     parts: Any = environment.get_template("parts.html").module
     # With every failure drawn, a report on edits would bury what the edits did.
     moves = [*assessment.broken, *assessment.fixed] if assessment.edits else assessment.failing
-    edits = _within(_EDIT_BYTES, assessment.drafts, lambda draft: parts.edit(edit_of(draft)))
+    edits = _within(_EDIT_BYTES, assessment.drafts, lambda draft: parts.edit(diff_of(draft)))
     rankings = _within(
         _RANKING_BYTES,
         moves[:_MOST_RANKINGS],

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 
 from toolsift import __version__
 from toolsift.catalogue.drafts import Draft
-from toolsift.report.assessment import Assessment, Move, signed
-from toolsift.report.edits import Piece, edit_of
-from toolsift.report.live import live_table
+from toolsift.report.assessment import Assessment, MovedCase, signed
+from toolsift.report.draft_diffs import DiffPiece, diff_of
+from toolsift.report.live_table import live_table
 from toolsift.report.review import Review
-from toolsift.wording import joined, plural, printable, shortened
+from toolsift.text.wording import joined, plural, printable, shortened
 
 # An underscore inside a word means nothing, and names read better with it left alone.
 _SYNTAX = re.compile(r"[\\`*\[\]<>|~&${}#]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.", re.IGNORECASE)
@@ -76,7 +76,7 @@ def _profiles(a: Assessment) -> str:
 
 
 def _edit(draft: Draft) -> list[str]:
-    edit = edit_of(draft)
+    edit = diff_of(draft)
     sides = [
         "<br>".join(f"{_short(field.label, 40)}: {_diff(field.old, 'del')}" for field in edit.fields[:3]),
         "<br>".join(f"{_short(field.label, 40)}: {_diff(field.new, 'ins')}" for field in edit.fields[:3]),
@@ -87,7 +87,7 @@ def _edit(draft: Draft) -> list[str]:
     return [name, draft.decision or "undecided", *sides, _short(draft.note, 200)]
 
 
-def _diff(pieces: list[Piece], mark: str) -> str:
+def _diff(pieces: list[DiffPiece], mark: str) -> str:
     parts: list[str] = []
     room = 240
     for text, kind in pieces:
@@ -101,7 +101,7 @@ def _diff(pieces: list[Piece], mark: str) -> str:
     return "".join(parts) or "(none)"
 
 
-def _move(a: Assessment, move: Move) -> list[str]:
+def _move(a: Assessment, move: MovedCase) -> list[str]:
     case = a.review.cases[move.at]
     under = joined((each.profile.id for each in move.trials), most=4)
     return [_short(case.id), move.kind, _short(under, 120), _short(case.prompt, 160)]

@@ -3,26 +3,26 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
+from toolsift.ranking.reasons import fallback_warning, reason_for
 from toolsift.ranking.selection import Selection, Stage
-from toolsift.ranking.verdict import fallback_warning, verdict
-from toolsift.report.assessment import Assessment, Move, Trial
-from toolsift.wording import number
+from toolsift.report.assessment import Assessment, MovedCase, Trial
+from toolsift.text.wording import number
 
 _MOST_SENT = 8
 _MOST_OTHERS = 3
 
 
-class Segment(NamedTuple):
+class BarSegment(NamedTuple):
     label: str
     series: int
     percent: float
 
 
-class Row(NamedTuple):
+class RankingRow(NamedTuple):
     rank: int | None
     name: str
     score: str
-    bar: list[Segment]
+    bar: list[BarSegment]
     stage: Stage
     wanted: bool
     move: str
@@ -30,17 +30,17 @@ class Row(NamedTuple):
     reason: str
 
 
-class Side(NamedTuple):
+class RankingSide(NamedTuple):
     label: str
-    rows: list[Row]
+    rows: list[RankingRow]
     counts: str
     warning: str
 
 
-class Ranking(NamedTuple):
+class RankingTable(NamedTuple):
     text: str
     profile: str
-    sides: list[Side]
+    sides: list[RankingSide]
     # The label of each series that has a bar.
     legend: dict[int, str]
 
@@ -50,21 +50,21 @@ class _Scale(NamedTuple):
     labels: list[str]
 
 
-def ranking_of_prompt(assessment: Assessment) -> Ranking:
+def ranking_of_prompt(assessment: Assessment) -> RankingTable:
     return _ranking(assessment, assessment.main, assessment.review.prompt, assessment.review.top, ())
 
 
-def ranking_of_case(assessment: Assessment, move: Move) -> Ranking:
+def ranking_of_case(assessment: Assessment, move: MovedCase) -> RankingTable:
     trial, case = move.trials[0], assessment.review.cases[move.at]
     # The side that fails knows which search and which tool went wrong.
-    failed = (trial.before if move.kind == "fixed" else trial.after).verdicts[move.at]
-    wanted = {*trial.before.verdicts[move.at].wanted, *trial.after.verdicts[move.at].wanted}
+    failed = (trial.before if move.kind == "fixed" else trial.after).by_case[move.at]
+    wanted = {*trial.before.by_case[move.at].wanted, *trial.after.by_case[move.at].wanted}
     return _ranking(assessment, trial, failed.text, case.top or assessment.review.top, wanted, failed.slot)
 
 
 def _ranking(
     assessment: Assessment, trial: Trial, text: str, top: int | None, wanted: Collection[int], fault: int | None = None
-) -> Ranking:
+) -> RankingTable:
     old, new = trial.old.select(text, top), trial.new.select(text, top)
     # Whatever else is cut, a tool that the case is about, or that an edit moved in or out, is on both sides.
     crossed = [slot for slot in assessment.after.changes if (slot in old.sent) != (slot in new.sent)]
@@ -76,25 +76,25 @@ def _ranking(
     labels = list(dict.fromkeys([*new.series, *old.series]))
     shown = [_side(label, each, earlier, followed, wanted, _Scale(full, labels)) for label, each, earlier in sides]
     series = sorted({part.series for side in shown for row in side.rows for part in row.bar})
-    return Ranking(text, trial.profile.id, shown, {each: labels[each] for each in series})
+    return RankingTable(text, trial.profile.id, shown, {each: labels[each] for each in series})
 
 
 def _side(
     label: str, now: Selection, earlier: Selection | None, followed: list[int], wanted: Collection[int], scale: _Scale
-) -> Side:
+) -> RankingSide:
     gated = [slot for slot in now.order[now.stages[now.order] == Stage.GATED][:2].tolist() if now.scores[slot] > 0]
     slots = {*now.sent[:_MOST_SENT], *gated, *(slot for slot in followed if slot < now.catalogue.slots)}
     rows = []
     for slot in sorted(slots, key=lambda slot: (now.stage(slot), now.rank(slot) or 0, -now.scores[slot], slot)):
         stage = now.stage(slot)
-        reason = verdict(now, slot) if stage is Stage.GATED or (stage and slot in followed) else ""
+        reason = reason_for(now, slot) if stage is Stage.GATED or (stage and slot in followed) else ""
         name, score = now.catalogue.tool(slot).name, number(float(now.scores[slot]))
         rank, move = now.rank(slot), _move(earlier, now, slot) if earlier else ""
-        rows.append(Row(rank, name, score, _bar(now, slot, scale), stage, slot in wanted, move, reason))
+        rows.append(RankingRow(rank, name, score, _bar(now, slot, scale), stage, slot in wanted, move, reason))
     counts = [f"{count:,} {stage.label.lower()}" for stage, count in now.counts.items() if count]
     if unlisted := len(set(now.sent) - slots):
         counts[0] += f" ({unlisted:,} not listed)"
-    return Side(label, rows, " · ".join(counts), fallback_warning(now))
+    return RankingSide(label, rows, " · ".join(counts), fallback_warning(now))
 
 
 def _move(old: Selection, new: Selection, slot: int) -> str:
@@ -106,7 +106,7 @@ def _move(old: Selection, new: Selection, slot: int) -> str:
     return f"{'▲' if now < was else '▼'} {abs(was - now):,}"
 
 
-def _bar(selection: Selection, slot: int, scale: _Scale) -> list[Segment]:
+def _bar(selection: Selection, slot: int, scale: _Scale) -> list[BarSegment]:
     """A penalty has no length of its own: it shortens the parts that earn."""
     full, labels = scale
     parts = [part for part in selection.components(slot) if part.value > 0]
@@ -117,4 +117,4 @@ def _bar(selection: Selection, slot: int, scale: _Scale) -> list[Segment]:
         share = length * min(part.value, full) / earned
         series = labels.index(selection.series[part.series])
         widths.setdefault(series, []).append((f"{part.label} {number(part.value)}", share))
-    return [Segment(each[0][0], series, round(sum(w for _, w in each), 1)) for series, each in widths.items()]
+    return [BarSegment(each[0][0], series, round(sum(w for _, w in each), 1)) for series, each in widths.items()]

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from toolsift.files import write_text
+from toolsift.io.files import write_text
 from toolsift.report.html import html_report
 from toolsift.report.markdown import markdown_report
 from toolsift.report.review import Review

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import anyio
 from mcp.client.stdio import get_default_environment
 
-from toolsift.catalogue.address import LocalServer
+from toolsift.catalogue.source import LocalServer
 from toolsift.errors import ToolsiftError
 from toolsift.servers.processes import started
 

@@ -10,7 +10,7 @@ from mcp import Client, MCPError
 from mcp.client.subscriptions import SubscriptionLost
 from mcp.types import REQUEST_TIMEOUT, Implementation, ToolListChangedNotification
 
-from toolsift.catalogue.address import LocalServer, RemoteServer
+from toolsift.catalogue.source import LocalServer, RemoteServer
 from toolsift.errors import ToolsiftError
 from toolsift.servers import remote
 from toolsift.servers.background import in_thread

@@ -6,8 +6,8 @@ import re
 import shlex
 from pathlib import Path
 
-from toolsift.catalogue.address import LocalServer, Server
-from toolsift.keys import MASK, REFERENCE, Redactor
+from toolsift.catalogue.source import LocalServer, Server
+from toolsift.secrets.storage import MASK, REFERENCE, Redactor
 from toolsift.servers.secrecy import is_secret_name, secrets_in
 
 

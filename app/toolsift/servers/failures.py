@@ -15,7 +15,7 @@ from pydantic import ValidationError
 from toolsift.errors import ToolsiftError
 from toolsift.servers.job import Attempt, Job
 from toolsift.servers.secrecy import location_of
-from toolsift.wording import printable
+from toolsift.text.wording import printable
 
 _ERROR_LINES = 30
 _ERROR_CHARACTERS = 4000

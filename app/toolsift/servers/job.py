@@ -9,11 +9,10 @@ from importlib import metadata
 import anyio
 
 from toolsift import limits
-from toolsift.catalogue.address import Server
-from toolsift.catalogue.source import Source
+from toolsift.catalogue.source import Server, Source
 from toolsift.errors import ToolsiftError
-from toolsift.keys import Redactor
-from toolsift.wording import plural, printable, shortened
+from toolsift.secrets.storage import Redactor
+from toolsift.text.wording import plural, printable, shortened
 
 _STRAY_LINES_QUOTED = 5
 

@@ -6,9 +6,8 @@ Callbacks are called in the task that awaits, so they may touch the window.
 from collections.abc import Callable
 from functools import partial
 
-from toolsift.catalogue.address import LocalServer, Server
-from toolsift.catalogue.source import Source
-from toolsift.collecting import collecting_here
+from toolsift.catalogue.source import LocalServer, Server, Source
+from toolsift.runtime.garbage_collection import collecting_here
 from toolsift.servers.background import Post, run_apart
 
 # How long a cancelled call waits for its connection to close. Only processes must be gone by then.

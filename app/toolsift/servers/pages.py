@@ -13,7 +13,7 @@ from toolsift.catalogue.source import Source
 from toolsift.errors import ToolsiftError
 from toolsift.servers.job import Attempt
 from toolsift.servers.secrecy import location_of
-from toolsift.wording import plural
+from toolsift.text.wording import plural
 
 PAGES = 10_000
 

@@ -10,7 +10,7 @@ from mcp.client.sse import sse_client
 from mcp.client.streamable_http import streamable_http_client
 
 from toolsift import limits
-from toolsift.catalogue.address import RemoteServer
+from toolsift.catalogue.source import RemoteServer
 from toolsift.errors import ToolsiftError
 from toolsift.servers.job import Attempt, own_version
 from toolsift.servers.sign_in import browser_auth

@@ -7,8 +7,8 @@ from dataclasses import replace
 from itertools import pairwise
 from urllib.parse import unquote, unquote_plus
 
-from toolsift.catalogue.address import LocalServer, RemoteServer, Server, Variables
-from toolsift.keys import REFERENCE, Redactor, expand
+from toolsift.catalogue.source import LocalServer, RemoteServer, Server, Variables
+from toolsift.secrets.storage import REFERENCE, Redactor, expand
 
 _SECRET_NAME = re.compile(
     r"secret|passw(or)?d|passphrase|credential|authorization|cookie|signature"

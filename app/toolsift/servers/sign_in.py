@@ -12,8 +12,8 @@ from typing import Any
 import httpx2
 from mcp.client.oauth import Challenge, OAuthApp, StoreKey, UserAuth, authorize_in_browser
 
-from toolsift import keys
 from toolsift.errors import ToolsiftError
+from toolsift.secrets import storage
 from toolsift.servers.background import in_thread
 from toolsift.servers.job import Attempt
 
@@ -80,7 +80,7 @@ class _TokenStore:
 
 def _read(name: str) -> str | None:
     value, expires = _memory.get(name, (None, 0))
-    return value if time.time() < expires else keys.stored(name, SERVICE)
+    return value if time.time() < expires else storage.stored(name, SERVICE)
 
 
 def _swap(name: str, expected: str | None, value: str | None, ttl: int | None) -> bool:
@@ -89,12 +89,12 @@ def _swap(name: str, expected: str | None, value: str | None, ttl: int | None) -
             return False
         if value is not None and ttl is None:
             with contextlib.suppress(ToolsiftError):
-                keys.store(name, value, SERVICE)
+                storage.store(name, value, SERVICE)
                 # Some backends take a value and keep nothing.
-                if keys.stored(name, SERVICE) == value:
+                if storage.stored(name, SERVICE) == value:
                     _memory.pop(name, None)
                     return True
-        keys.forget(name, SERVICE)
+        storage.forget(name, SERVICE)
         if value is None:
             _memory.pop(name, None)
         else:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from toolsift.catalogue.tool import Pointer
-from toolsift.jsontext import compact
+from toolsift.io.json_text import compact
 
 GONE: Any = object()
 

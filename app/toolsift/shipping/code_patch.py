@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from toolsift import files
 from toolsift.catalogue.drafts import Drafts
 from toolsift.catalogue.edits import edit_for
 from toolsift.errors import ReadError, ToolsiftError
-from toolsift.jsontext import pretty
+from toolsift.io import files
+from toolsift.io.json_text import pretty
 from toolsift.shipping import diffs
 from toolsift.shipping.changes import Splice, spliced
 from toolsift.shipping.literals import Literal, python_literals, script_literals, written
-from toolsift.wording import joined
+from toolsift.text.wording import joined
 
 _SUFFIXES = frozenset((".py", ".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs"))
 _NOT_SOURCE = frozenset(("node_modules", "__pycache__", "site-packages", "venv", "build", "dist", "out", "coverage"))

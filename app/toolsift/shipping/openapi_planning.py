@@ -7,7 +7,7 @@ from toolsift.catalogue.drafts import Draft
 from toolsift.catalogue.edits import edit_for
 from toolsift.catalogue.inputs import locate
 from toolsift.catalogue.tool import Pointer
-from toolsift.jsontext import compact
+from toolsift.io.json_text import compact
 from toolsift.shipping.changes import GONE, Change, Obstacle, value_at
 
 _Place = tuple[dict[str, Any], Pointer]

@@ -12,7 +12,7 @@ from toolsift.catalogue.readers.syntax.detection import parse_text
 from toolsift.catalogue.readers.syntax.parsed import Parsed
 from toolsift.catalogue.source import Source
 from toolsift.catalogue.tool import Pointer, Tool
-from toolsift.jsontext import compact
+from toolsift.io.json_text import compact
 from toolsift.shipping.changes import GONE, Change, NewKey, Obstacle, differences, spliced, value_at
 from toolsift.shipping.json_splices import JsonText
 

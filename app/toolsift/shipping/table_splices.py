@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from toolsift.catalogue.readers.syntax.parsed import Parsed, Span
-from toolsift.jsontext import compact
+from toolsift.io.json_text import compact
 from toolsift.shipping.changes import GONE, Change, Obstacle, Splice, line_end
 
 _FORMULA_STARTS = ("=", "+", "-", "@")

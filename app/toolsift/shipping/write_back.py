@@ -5,17 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from toolsift import files
-from toolsift.catalogue.address import FileAddress
 from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.drafts import Draft, DraftedCatalogue, Drafts
 from toolsift.catalogue.edits import EMPTY_SCHEMA
 from toolsift.catalogue.readers.openapi import is_openapi
 from toolsift.catalogue.readers.reading import read_text
 from toolsift.catalogue.readers.syntax.detection import parse_text
-from toolsift.catalogue.source import Source, unused_name
+from toolsift.catalogue.source import FileAddress, Source, unused_name
 from toolsift.catalogue.tool import Tool
 from toolsift.errors import ReadError, ToolsiftError
+from toolsift.io import files
 from toolsift.shipping import diffs
 from toolsift.shipping.changes import Change, Obstacle, spliced
 from toolsift.shipping.json_splices import JsonText
@@ -23,7 +22,7 @@ from toolsift.shipping.openapi_planning import operation_changes
 from toolsift.shipping.planning import tool_changes
 from toolsift.shipping.table_splices import TableText
 from toolsift.shipping.yaml_splices import YamlText
-from toolsift.wording import joined, quoted
+from toolsift.text.wording import joined, quoted
 
 _EDITORS: dict[str, type[JsonText | TableText]] = {
     "JSON": JsonText,

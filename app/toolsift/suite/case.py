@@ -5,10 +5,10 @@ from typing import Any
 
 from pydantic import Field
 
-from toolsift.validation import Model
+from toolsift.io.validation import StrictModel
 
 
-class Case(Model):
+class Case(StrictModel):
     """Tools are named as `name` or `source/name`."""
 
     id: str

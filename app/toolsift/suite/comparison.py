@@ -4,18 +4,18 @@ from collections.abc import Iterable
 from functools import cache
 
 from toolsift.catalogue.catalogue import Catalogue
-from toolsift.catalogue.changes import changes_between
+from toolsift.catalogue.diff import changes_between
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.tool import Tool
 from toolsift.ranking.profile import Profile
 from toolsift.ranking.ranker import Ranker
 from toolsift.suite.case import Case
-from toolsift.suite.evaluation import Results, judge
+from toolsift.suite.evaluation import SuiteResult, judge
 
 
 def case_changes(
     old: Catalogue, new: Catalogue, cases: Iterable[Case], profile: Profile, top: int | None = None
-) -> tuple[Results, Results]:
+) -> tuple[SuiteResult, SuiteResult]:
     """A case may name a tool as either version does. Each result's slots are those of its own catalogue."""
     cases, are_single = tuple(cases), len(old.sources) == len(new.sources) == 1
     if are_single and old.sources[0].name != new.sources[0].name:
@@ -24,7 +24,7 @@ def case_changes(
     pairs = [(was, now) for was, now in changes_between(old, new) if was and now]
     gone = {source.name for source in old.sources} ^ {source.name for source in new.sources}
 
-    def results(own: Catalogue, other: Catalogue, counterparts: dict[Tool, Tool]) -> Results:
+    def results(own: Catalogue, other: Catalogue, counterparts: dict[Tool, Tool]) -> SuiteResult:
         @cache
         def local(reference: str) -> str:
             source, _, name = reference.partition("/")
@@ -41,6 +41,6 @@ def case_changes(
             return reference
 
         ranker = Ranker(DraftedCatalogue(own), profile)
-        return Results(cases, [judge(ranker, case.with_tools_renamed(local), top) for case in cases])
+        return SuiteResult(cases, [judge(ranker, case.with_tools_renamed(local), top) for case in cases])
 
     return results(old, new, {now: was for was, now in pairs}), results(new, old, dict(pairs))

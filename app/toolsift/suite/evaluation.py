@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from toolsift.errors import ToolsiftError
 from toolsift.ranking.ranker import Ranker
-from toolsift.ranking.verdict import fallback_warning
+from toolsift.ranking.reasons import fallback_warning
 from toolsift.suite.case import Case
 from toolsift.suite.faults import closest, fate, faults_of, is_hidden_by_fallback, worded
 from toolsift.suite.references import named_in, slot_of, why_not_found
@@ -31,7 +31,7 @@ class Status(Enum):
 
 
 @dataclass
-class Verdict:
+class CaseResult:
     status: Status
     # The prompt or query to open in the explorer, and the tool to explain there.
     text: str
@@ -58,15 +58,15 @@ class Verdict:
         return self.explain()
 
 
-def judge(ranker: Ranker, case: Case, top: int | None = None) -> Verdict:
+def judge(ranker: Ranker, case: Case, top: int | None = None) -> CaseResult:
     """A case's own `top` comes before the one given."""
     names = named_in(case)
     if not names:
-        return Verdict(Status.LIVE_ONLY, texts_of(case, ranker.profile)[0], lambda: _LIVE_ONLY)
+        return CaseResult(Status.LIVE_ONLY, texts_of(case, ranker.profile)[0], lambda: _LIVE_ONLY)
     try:
         searches = Searches(ranker, case, case.top or top)
     except ToolsiftError as error:
-        return Verdict(Status.FAILED, "", partial(str, str(error)))
+        return CaseResult(Status.FAILED, "", partial(str, str(error)))
     slots = _slots(ranker, names)
     wanted = [slots[name] for name in case.expected + case.any_of if name in slots]
     slot = closest(searches, wanted) if wanted else next(iter(slots.values()), None)
@@ -82,7 +82,7 @@ def judge(ranker: Ranker, case: Case, top: int | None = None) -> Verdict:
     # The reason ranks again when it is asked for: keeping each case's scores would take far too much memory.
     explain = partial(_reason, ranker, case, top)
     recall = recall_of(case, slots, searches.sent)
-    return Verdict(
+    return CaseResult(
         status, selection.query.prompt, explain, slot, rank if wanted else None, searches.sent, wanted, recall
     )
 
@@ -126,17 +126,17 @@ class Metrics(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Results:
+class SuiteResult:
     cases: Sequence[Case]
-    verdicts: Sequence[Verdict]
+    by_case: Sequence[CaseResult]
 
     def count(self, status: Status) -> int:
-        return sum(verdict.status is status for verdict in self.verdicts)
+        return sum(verdict.status is status for verdict in self.by_case)
 
     @property
     def total(self) -> int:
         """The cases that a ranking can pass or fail."""
-        return len(self.verdicts) - self.live_only
+        return len(self.by_case) - self.live_only
 
     @cached_property
     def passed(self) -> int:
@@ -148,7 +148,7 @@ class Results:
 
     @cached_property
     def metrics(self) -> Metrics:
-        scored = [each for case, each in zip(self.cases, self.verdicts, strict=True) if case.expected or case.any_of]
+        scored = [each for case, each in zip(self.cases, self.by_case, strict=True) if case.expected or case.any_of]
         if not scored:
             return Metrics()
         ranks = [each.rank for each in scored if each.rank and each.recall]
@@ -156,14 +156,14 @@ class Results:
         return Metrics(*(value / len(scored) for value in sums))
 
 
-def evaluate(ranker: Ranker, cases: Iterable[Case], top: int | None = None) -> Results:
+def evaluate(ranker: Ranker, cases: Iterable[Case], top: int | None = None) -> SuiteResult:
     cases = tuple(cases)
-    return Results(cases, [judge(ranker, case, top) for case in cases])
+    return SuiteResult(cases, [judge(ranker, case, top) for case in cases])
 
 
-def moved(before: Results, after: Results) -> tuple[list[int], list[int]]:
+def moved(before: SuiteResult, after: SuiteResult) -> tuple[list[int], list[int]]:
     """The positions of the cases that are fixed, and of those that are broken."""
-    pairs = list(enumerate(zip(before.verdicts, after.verdicts, strict=True)))
+    pairs = list(enumerate(zip(before.by_case, after.by_case, strict=True)))
     return (
         [at for at, (was, now) in pairs if now.passed and not was.passed],
         [at for at, (was, now) in pairs if was.passed and not now.passed],

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
-from toolsift.ranking.verdict import fallback_warning, verdict
+from toolsift.ranking.reasons import fallback_warning, reason_for
 from toolsift.suite.case import Case
 from toolsift.suite.searches import Searches
-from toolsift.wording import joined, ordinal, quoted, shortened
+from toolsift.text.wording import joined, ordinal, quoted, shortened
 
 
 class Fault(NamedTuple):
@@ -50,7 +50,7 @@ def fate(case: Case, searches: Searches, slot: int) -> str:
     selection = searches.best(slot)[1]
     text = selection.query.prompt
     query = "" if text == case.prompt else f", for the query {quoted(shortened(text))}"
-    return f"{selection.catalogue.tool(slot).name}{query}: {verdict(selection, slot)}"
+    return f"{selection.catalogue.tool(slot).name}{query}: {reason_for(selection, slot)}"
 
 
 def worded(fault: Fault, case: Case, searches: Searches) -> str:

@@ -8,10 +8,10 @@ from functools import lru_cache
 from typing import Any
 
 from toolsift.errors import ReadError, ToolsiftError
-from toolsift.jsontext import parse_json
+from toolsift.io.json_text import parse_json
+from toolsift.io.validation import validated
 from toolsift.ranking.query import check_length
 from toolsift.suite.case import Case
-from toolsift.validation import validated
 
 FIELDS = tuple(Case.model_fields)
 LISTS = ("expected", "any_of", "never", "queries", "tags", "core")

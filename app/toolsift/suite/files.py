@@ -9,11 +9,11 @@ from toolsift.catalogue.readers.syntax.detection import parse_text
 from toolsift.catalogue.readers.syntax.parsed import Parsed
 from toolsift.catalogue.readers.syntax.yaml import parse_yaml
 from toolsift.errors import ReadError, ToolsiftError
-from toolsift.files import read_text, reading, write_text
-from toolsift.jsontext import compact, unfenced
+from toolsift.io.files import read_text, reading, write_text
+from toolsift.io.json_text import compact, unfenced
 from toolsift.suite.case import Case
+from toolsift.suite.csv_format import find_header, headless_records, table_records, table_text
 from toolsift.suite.fields import case_from, field_for, record_of, with_distinct_ids
-from toolsift.suite.tables import find_header, headless_records, table_records, table_text
 
 _JSON = re.compile(r"""(?:\s*+(?://|#).*+)*+\s*+(?:\[\s*+)?(?:\{\s*+["'}/]|(?<=[\[\s])\]\s*+\Z)|\s*+\[\s*+"|\s*+```""")
 _YAML = re.compile(r"""^[ \t\xa0-]*+(?:\{.*)?["']?(?:prompt|cases)["']? *+:(?:\s|\Z)""", re.MULTILINE | re.IGNORECASE)

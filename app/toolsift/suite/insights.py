@@ -9,7 +9,7 @@ from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.errors import ToolsiftError
 from toolsift.ranking.ranker import Ranker
 from toolsift.suite.case import Case
-from toolsift.suite.evaluation import Results, recall_of
+from toolsift.suite.evaluation import SuiteResult, recall_of
 from toolsift.suite.references import slot_of
 from toolsift.suite.searches import Searches
 
@@ -61,10 +61,10 @@ def _sent_at_each_k(ranker: Ranker, case: Case) -> list[list[int]]:
     return [searches.within(k) if several else searches.sent[:k] for k in range(1, LARGEST_K + 1)]
 
 
-def confusions(catalogue: DraftedCatalogue, results: Results) -> list[Confusion]:
+def confusions(catalogue: DraftedCatalogue, results: SuiteResult) -> list[Confusion]:
     """Which tools come first for which other tools' prompts, the most frequent first."""
     taken = defaultdict(list)
-    for at, verdict in enumerate(results.verdicts):
+    for at, verdict in enumerate(results.by_case):
         if verdict.first is not None and verdict.rank != 1:
             for slot in dict.fromkeys(verdict.wanted):
                 if slot not in catalogue.removed:
@@ -73,8 +73,8 @@ def confusions(catalogue: DraftedCatalogue, results: Results) -> list[Confusion]
     return sorted(found, key=lambda each: (-len(each.cases), each.wanted, each.taker))
 
 
-def coverage(catalogue: DraftedCatalogue, results: Results) -> Coverage:
-    covered = {slot for verdict in results.verdicts for slot in verdict.wanted}.union(catalogue.removed)
-    reached = {slot for verdict in results.verdicts for slot in verdict.sent}.union(catalogue.removed)
+def coverage(catalogue: DraftedCatalogue, results: SuiteResult) -> Coverage:
+    covered = {slot for verdict in results.by_case for slot in verdict.wanted}.union(catalogue.removed)
+    reached = {slot for verdict in results.by_case for slot in verdict.sent}.union(catalogue.removed)
     slots = range(catalogue.slots)
     return Coverage([slot for slot in slots if slot not in covered], [slot for slot in slots if slot not in reached])

@@ -3,7 +3,7 @@
 import re
 from xml.etree import ElementTree as ET
 
-from toolsift.suite.evaluation import Results, Status
+from toolsift.suite.evaluation import Status, SuiteResult
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -13,13 +13,13 @@ def _legal(text: str) -> str:
     return _NOT_XML.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
-def junit_xml(results: Results, profile_id: str) -> str:
+def junit_xml(results: SuiteResult, profile_id: str) -> str:
     name = _legal(f"toolsift.{profile_id}")
     counts = {"tests": len(results.cases), "failures": results.total - results.passed, "errors": 0}
     attributes = {key: str(count) for key, count in counts.items()}
     root = ET.Element("testsuites", attributes)
     suite = ET.SubElement(root, "testsuite", attributes, name=name, skipped=str(results.live_only))
-    for case, verdict in zip(results.cases, results.verdicts, strict=True):
+    for case, verdict in zip(results.cases, results.by_case, strict=True):
         element = ET.SubElement(suite, "testcase", name=_legal(case.id), classname=name)
         if verdict.status is Status.LIVE_ONLY:
             ET.SubElement(element, "skipped", message=verdict.reason)

@@ -4,7 +4,7 @@ from toolsift.catalogue.catalogue import only_match
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.errors import ToolsiftError
 from toolsift.suite.case import Case
-from toolsift.wording import did_you_mean
+from toolsift.text.wording import did_you_mean
 
 
 def named_in(case: Case) -> tuple[str, ...]:

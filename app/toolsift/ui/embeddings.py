@@ -9,29 +9,29 @@ from toolsift.errors import ToolsiftError
 from toolsift.ranking.profile import Profile
 from toolsift.ranking.semantic import background
 from toolsift.ranking.semantic.availability import HOW_TO_GET_EXTRA, describe_download, download, has_extra
-from toolsift.ui.shell import Shell
+from toolsift.ui.context import WindowContext
 from toolsift.ui.tasks import in_thread
-from toolsift.ui.widgets.questions import ask
+from toolsift.ui.widgets.dialogs import ask
 
 
 class _Stopped(ToolsiftError):
     """Ends a download from inside its progress callback."""
 
 
-class Embeddings(QObject):
+class EmbeddingWorker(QObject):
     # These two cross from other threads, and out of the middle of a ranking.
     _wanted = Signal()
     _progressed = Signal(str, str)
 
-    def __init__(self, shell: Shell) -> None:
-        super().__init__(shell.window)
-        self._shell = shell
+    def __init__(self, context: WindowContext) -> None:
+        super().__init__(context.window)
+        self._context = context
         # After a cancel or a failure, nothing starts again until another host is chosen.
         self._is_paused = False
         self._wanted.connect(self._catch_up, Qt.ConnectionType.QueuedConnection)
         self._progressed.connect(self._report)
-        shell.session.model_wanted.connect(self._offer)
-        shell.session.profile_changed.connect(self._resume)
+        context.session.model_wanted.connect(self._offer)
+        context.session.profile_changed.connect(self._resume)
         background.defer(self._wanted.emit)
 
     def close(self) -> None:
@@ -44,13 +44,16 @@ class Embeddings(QObject):
         if has_extra():
             question = f"{host.id} needs an embedding model, which is downloaded once."
             ask(
-                self._shell.window, question, describe_download(host), ("Download", partial(self._start_download, host))
+                self._context.window,
+                question,
+                describe_download(host),
+                ("Download", partial(self._start_download, host)),
             )
         else:
-            self._shell.notice.say(HOW_TO_GET_EXTRA, "warning")
+            self._context.notice.say(HOW_TO_GET_EXTRA, "warning")
 
     def _start_download(self, host: Profile) -> None:
-        self._shell.tasks.start("download", "Downloading the model", self._download(host), self._shell.notice.fail)
+        self._context.tasks.start("download", "Downloading the model", self._download(host), self._context.notice.fail)
 
     async def _download(self, host: Profile) -> None:
         stop = threading.Event()
@@ -64,11 +67,11 @@ class Embeddings(QObject):
             await in_thread(download, host, progress)
         finally:
             stop.set()
-        self._shell.session.set_host(host)
+        self._context.session.set_host(host)
 
     def _catch_up(self) -> None:
-        if not self._is_paused and "embedding" not in self._shell.tasks.subjects and background.is_behind():
-            self._shell.tasks.start("embedding", "", self._embed(), self._shell.notice.fail)
+        if not self._is_paused and "embedding" not in self._context.tasks.subjects and background.is_behind():
+            self._context.tasks.start("embedding", "", self._embed(), self._context.notice.fail)
 
     async def _embed(self) -> None:
         stop = threading.Event()
@@ -81,7 +84,7 @@ class Embeddings(QObject):
         try:
             while background.is_behind():
                 await in_thread(background.catch_up, progress, stop)
-                self._shell.session.rank_again()
+                self._context.session.rank_again()
         finally:
             stop.set()
         self._is_paused = False
@@ -89,4 +92,4 @@ class Embeddings(QObject):
         QTimer.singleShot(20, self, self._catch_up)
 
     def _report(self, subject: str, status: str) -> None:
-        self._shell.tasks.report(subject, status)
+        self._context.tasks.report(subject, status)

@@ -8,10 +8,11 @@ from PySide6.QtCore import QObject, Signal
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.lint.rule import Finding
 from toolsift.lint.settings import LintSettings
-from toolsift.ui.slices import Slices
+from toolsift.ui.sliced_job import SlicedJob
 
 if TYPE_CHECKING:
-    from toolsift.lint.linter import Linter, Report
+    from toolsift.lint.linter import Linter
+    from toolsift.lint.report import LintReport
 
 _AFTER_FIRST_PAINT = 250
 
@@ -24,15 +25,15 @@ class Linting(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._linter: Linter | None = None
-        self.report: Report | None = None
+        self.report: LintReport | None = None
         self._reported_on: DraftedCatalogue | None = None
-        self.slices = Slices(self)
-        self.slices.finished.connect(self.finished)
+        self.job = SlicedJob(self)
+        self.job.finished.connect(self.finished)
 
     def check(self, catalogue: DraftedCatalogue, settings: LintSettings) -> None:
         if self._reported_on is None or self._reported_on.base is not catalogue.base:
             self.report = None
-        self.slices.start(self._steps(catalogue, settings), 1 if self.report else _AFTER_FIRST_PAINT)
+        self.job.start(self._steps(catalogue, settings), 1 if self.report else _AFTER_FIRST_PAINT)
 
     def _steps(self, catalogue: DraftedCatalogue, settings: LintSettings) -> Iterator[None]:
         from toolsift.lint.linter import Linter

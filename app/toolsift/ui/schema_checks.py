@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from toolsift.catalogue.schema_check import schema_problems
 from toolsift.catalogue.source import Source
 from toolsift.catalogue.tool import Schema, Tool
-from toolsift.ui.slices import Slices
+from toolsift.ui.sliced_job import SlicedJob
 
 _AFTER_FIRST_PAINT = 150
 
@@ -19,13 +19,13 @@ class SchemaChecks(QObject):
         super().__init__(parent)
         # By identity. Holding the schema keeps its id from being reused.
         self._verdicts: dict[int, tuple[Schema, tuple[str, ...]]] = {}
-        self.slices = Slices(self)
-        self.slices.finished.connect(self.found)
+        self.job = SlicedJob(self)
+        self.job.finished.connect(self.found)
 
     def check(self, sources: Iterable[Source]) -> None:
         schemas = {id(tool.input_schema): tool.input_schema for source in sources for tool in source.tools}
         self._verdicts = {key: verdict for key, verdict in self._verdicts.items() if key in schemas}
-        self.slices.start(self._steps(schemas), _AFTER_FIRST_PAINT)
+        self.job.start(self._steps(schemas), _AFTER_FIRST_PAINT)
 
     def _steps(self, schemas: dict[int, Schema]) -> Iterator[None]:
         for key, schema in schemas.items():

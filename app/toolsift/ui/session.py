@@ -5,22 +5,21 @@ from collections.abc import Hashable, Sequence
 from PySide6.QtCore import QObject, Signal
 
 from toolsift import limits
-from toolsift.catalogue.address import Address
 from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.drafts import Draft, DraftedCatalogue
-from toolsift.catalogue.source import Source
+from toolsift.catalogue.source import Address, Source
 from toolsift.catalogue.tool import ToolKey
 from toolsift.project.history import Change, History
 from toolsift.project.project import Project
 from toolsift.project.versions import Versions
 from toolsift.project.workspace import Workspace
+from toolsift.ranking.overrides import Overrides, overridden, tunables_of
 from toolsift.ranking.profile import Profile
-from toolsift.ranking.profiles import builtin_ids, builtin_profiles, is_builtin
+from toolsift.ranking.profile_files import builtin_ids, builtin_profiles, is_builtin
 from toolsift.ranking.ranker import Ranker
 from toolsift.ranking.selection import Selection
 from toolsift.ranking.semantic import background
 from toolsift.ranking.semantic.availability import is_ready
-from toolsift.ranking.what_if import Departures, departed, settings_of
 from toolsift.ui.linting import Linting
 from toolsift.ui.schema_checks import SchemaChecks
 
@@ -70,7 +69,7 @@ class Session(QObject):
         self.hosts = {profile.id: profile for profile in builtin_profiles()}
         self.host_name = self.add_host(host)
         self.host = self.profile = self.hosts[self.host_name]
-        self.departures: Departures = {}
+        self.departures: Overrides = {}
         self.prompt = ""
         self.current: ToolKey | None = None
         # Until the author picks a tool, the views follow whichever is first.
@@ -110,16 +109,16 @@ class Session(QObject):
         self.hosts = dict(sorted((self.hosts | {name: host}).items(), key=lambda each: bool(each[1].meaning)))
         return name
 
-    def set_host(self, host: Profile, departures: Departures | None = None) -> None:
+    def set_host(self, host: Profile, departures: Overrides | None = None) -> None:
         if not is_ready(host):
             self.profile_changed.emit()
             self.model_wanted.emit(host)
             return
-        own = {setting.path: setting.value for setting in settings_of(host)}
+        own = {setting.path: setting.value for setting in tunables_of(host)}
         self.departures = {path: value for path, value in (departures or {}).items() if own.get(path, value) != value}
         self.host_name = self.add_host(host)
         self.host = self.hosts[self.host_name]
-        self.profile = departed(self.host, self.departures)
+        self.profile = overridden(self.host, self.departures)
         self._make_rankers()
         self.profile_changed.emit()
         self.ranked.emit()

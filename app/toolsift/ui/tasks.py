@@ -116,7 +116,7 @@ class Tasks(QObject):
 
 
 async def in_thread(work: Callable[..., Any], *arguments: object) -> Any:
-    from toolsift.collecting import collecting_here
+    from toolsift.runtime.garbage_collection import collecting_here
 
     with collecting_here():
         return await _loop().run_in_executor(None, work, *arguments)

@@ -7,7 +7,7 @@ from string import Template
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QPalette
 
-from toolsift.resources import resource
+from toolsift.io.resources import resource
 
 
 @dataclass(frozen=True)

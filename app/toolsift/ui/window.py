@@ -5,42 +5,42 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QMainWindow, QPlainTextEdit, QSplitter, QStackedWidget
 
 from toolsift.catalogue.tool import ToolKey
-from toolsift.launch import Launch
-from toolsift.ranking.profiles import DEFAULT_PROFILE, load_profile
-from toolsift.resources import resource
+from toolsift.io.resources import resource
+from toolsift.project.launch import Launch
+from toolsift.ranking.profile_files import DEFAULT_PROFILE, load_profile
+from toolsift.text.wording import joined, shortened
 from toolsift.ui.appearance import Appearance
+from toolsift.ui.application import start
 from toolsift.ui.compare.view import CompareView
+from toolsift.ui.context import WindowContext
 from toolsift.ui.editor.drafting import Drafting
-from toolsift.ui.embeddings import Embeddings
+from toolsift.ui.embeddings import EmbeddingWorker
 from toolsift.ui.explorer.prompt_bar import PromptBar
-from toolsift.ui.explorer.prompt_history import PromptHistory
+from toolsift.ui.explorer.prompt_edit import PromptHistory
 from toolsift.ui.explorer.view import Explorer
 from toolsift.ui.findings.view import FindingsView
 from toolsift.ui.hosts import OwnProfiles
 from toolsift.ui.live.view import LiveView
 from toolsift.ui.menus import edit, file, review, suite, view
 from toolsift.ui.menus import help as help_menu
-from toolsift.ui.menus.entries import MenuFiller, pop_up
 from toolsift.ui.navigation import Navigation
 from toolsift.ui.project.projects import Projects
 from toolsift.ui.project.saving import Saving
 from toolsift.ui.project.ship_dialog import ShipDialog
 from toolsift.ui.session import Session
 from toolsift.ui.settings import Settings
-from toolsift.ui.shell import Shell
 from toolsift.ui.sidebar.view import Sidebar
-from toolsift.ui.slices import Slices
+from toolsift.ui.sliced_job import SlicedJob
 from toolsift.ui.sources.commands import SourceCommands
-from toolsift.ui.startup import start
 from toolsift.ui.suite.commands import SuiteCommands
 from toolsift.ui.suite.runs import SuiteRuns
 from toolsift.ui.suite.view import SuiteView
 from toolsift.ui.tasks import Tasks
+from toolsift.ui.widgets.dialogs import ask
 from toolsift.ui.widgets.layouts import column, panel, splitter
+from toolsift.ui.widgets.menu import MenuFiller, pop_up
 from toolsift.ui.widgets.notice import Notice
-from toolsift.ui.widgets.questions import ask
 from toolsift.ui.widgets.view import View
-from toolsift.wording import joined, shortened
 
 
 class MainWindow(QMainWindow):
@@ -56,25 +56,25 @@ class MainWindow(QMainWindow):
         )
         self.notice = Notice()
         self.drafting = Drafting(self.session)
-        self.shell = Shell(self, self.session, settings, self.notice, Tasks(self))
-        self.embeddings = Embeddings(self.shell)
-        self.sources = SourceCommands(self.shell)
-        self.saving = Saving(self.shell)
-        self.projects = Projects(self.shell, self.saving)
-        self.cases = SuiteCommands(self.shell)
+        self.context = WindowContext(self, self.session, settings, self.notice, Tasks(self))
+        self.embeddings = EmbeddingWorker(self.context)
+        self.sources = SourceCommands(self.context)
+        self.saving = Saving(self.context)
+        self.projects = Projects(self.context, self.saving)
+        self.cases = SuiteCommands(self.context)
         self.runs = SuiteRuns(self.session)
-        self.profiles = OwnProfiles(self.shell)
+        self.profiles = OwnProfiles(self.context)
         self.prompt_bar = PromptBar(self.session, self.profiles.save)
         self.explorer = Explorer(self.session, self.drafting, self.runs, self.cases.pin)
         self.compare = CompareView(self.session)
-        self.suite = SuiteView(self.shell, self.runs, self.cases, self.go_to)
+        self.suite = SuiteView(self.context, self.runs, self.cases, self.go_to)
         self.findings = FindingsView(self.session, self.go_to)
-        self.live = LiveView(self.shell, self.cases, self.sources.opening, self.show_explorer)
+        self.live = LiveView(self.context, self.cases, self.sources.opening, self.show_explorer)
         self.views: list[View] = [self.explorer, self.compare, self.suite, self.findings, self.live]
         self._pages = QStackedWidget()
-        self.sidebar = Sidebar(self.shell, self.sources, self.ship)
+        self.sidebar = Sidebar(self.context, self.sources, self.ship)
         self.navigation = Navigation(self.session, self.sidebar.views)
-        self.history = PromptHistory(self.shell, self.prompt_bar.prompt)
+        self.history = PromptHistory(self.context, self.prompt_bar.prompt)
         self.work = panel(column(self.prompt_bar, (self._pages, 1), gap=6))
         self._lay_out()
         self._connect()
@@ -149,7 +149,7 @@ class MainWindow(QMainWindow):
         self.findings.listing.show_tool(name)
 
     def ship(self) -> None:
-        ShipDialog(self.shell).open()
+        ShipDialog(self.context).open()
 
     def _show_page(self, at: int) -> None:
         self.prompt_bar.setVisible(self.views[at].shows_prompt)
@@ -185,7 +185,7 @@ class MainWindow(QMainWindow):
         self.close()
 
     def _stop_and_close(self) -> None:
-        self.shell.tasks.cancel(LiveView)
+        self.context.tasks.cancel(LiveView)
         self.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
@@ -198,8 +198,8 @@ class MainWindow(QMainWindow):
             event.ignore()
             self.saving.once_safe(self.close_without_asking)
             return
-        self.shell.tasks.shut_down()
-        for work in self.findChildren(Slices):
+        self.context.tasks.shut_down()
+        for work in self.findChildren(SlicedJob):
             work.stop()
         self.projects.close()
         self.embeddings.close()

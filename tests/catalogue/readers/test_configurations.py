@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from toolsift.catalogue.address import ConfiguredServer, LocalServer, RemoteServer
 from toolsift.catalogue.readers.reading import read_text
+from toolsift.catalogue.source import ConfiguredServer, LocalServer, RemoteServer
 from toolsift.errors import ReadError
 
 SERVERS = {

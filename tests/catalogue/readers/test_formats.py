@@ -4,12 +4,12 @@ import pytest
 
 from tests.catalogue.readers.reading import at, names, read
 from tests.support import definition, shared_data
-from toolsift import files
 from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.readers.documents import read_document
 from toolsift.catalogue.readers.reading import read_text
 from toolsift.catalogue.readers.syntax.detection import parse_text
 from toolsift.catalogue.schema_check import schema_problems
+from toolsift.io import files
 
 # Each file's format, and one tool's name, the start of its description, one of its inputs and that input's type.
 REAL = {

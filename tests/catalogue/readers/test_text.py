@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 
 from tests.catalogue.readers.reading import names, read
 from tests.support import definition
-from toolsift import files
 from toolsift.catalogue.readers.reading import read_text
 from toolsift.catalogue.readers.syntax.detection import parse_text
 from toolsift.catalogue.schema_check import schema_problems
 from toolsift.errors import ReadError
+from toolsift.io import files
 
 TOOLS = [
     definition("no", 'A café’s "menu", at https://example.com/* a */; [1,]', id="Which"),

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from typing import Any, Literal
 from urllib.parse import urlsplit
 
-from toolsift.catalogue.address import ConfiguredServer, LocalServer, RemoteServer, Server, Variables
 from toolsift.catalogue.readers.definitions import SCHEMA_KEYS, kind_of
 from toolsift.catalogue.readers.schemas import is_true
-from toolsift.catalogue.source import unused_name
+from toolsift.catalogue.source import ConfiguredServer, LocalServer, RemoteServer, Server, Variables, unused_name
 from toolsift.errors import ReadError
-from toolsift.jsontext import compact
+from toolsift.io.json_text import compact
 
 _SERVER_LISTS = ("mcpServers", "mcp_servers", "mcp.servers", "context_servers")
 # Tools and specifications are most of a large file, and need no search.

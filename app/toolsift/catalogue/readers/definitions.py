@@ -7,8 +7,8 @@ from toolsift.catalogue.readers.schemas import from_arguments, with_standard_typ
 from toolsift.catalogue.readers.syntax.python import parse_python
 from toolsift.catalogue.tool import Pointer, Schema, Tool
 from toolsift.errors import ReadError
-from toolsift.jsontext import parse_json
-from toolsift.wording import joined, quoted, shortened
+from toolsift.io.json_text import parse_json
+from toolsift.text.wording import joined, quoted, shortened
 
 _WRAPPERS = ("function", "toolSpec", "custom")
 # These hold JSON Schema proper, where a type such as "dict" is a fault to report and not a spelling.

@@ -12,7 +12,7 @@ from toolsift.catalogue.readers.openapi import is_openapi, read_openapi
 from toolsift.catalogue.source import Source, unused_name
 from toolsift.catalogue.tool import Pointer, Tool
 from toolsift.errors import ReadError
-from toolsift.wording import joined, quoted, shortened
+from toolsift.text.wording import joined, quoted, shortened
 
 _EXPECTED = "expected a list of tools, each with a name and a description, an OpenAPI specification or MCP servers"
 

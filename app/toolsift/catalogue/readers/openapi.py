@@ -9,7 +9,7 @@ from toolsift.catalogue.readers.schemas import is_true, object_schema
 from toolsift.catalogue.source import Source, unused_name
 from toolsift.catalogue.tool import Pointer, Tool
 from toolsift.errors import ReadError
-from toolsift.wording import joined, quoted, shortened
+from toolsift.text.wording import joined, quoted, shortened
 
 _METHODS = frozenset(("get", "put", "post", "delete", "options", "head", "patch", "trace", "query"))
 # Swagger 2 puts a parameter's schema among these, its own fields.

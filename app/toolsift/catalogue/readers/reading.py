@@ -3,12 +3,11 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from toolsift.catalogue.address import ConfiguredServer
 from toolsift.catalogue.readers.configurations import read_servers, server_lists
 from toolsift.catalogue.readers.documents import has_tools, read_sources
 from toolsift.catalogue.readers.syntax.detection import parse_text
 from toolsift.catalogue.readers.syntax.parsed import Parsed
-from toolsift.catalogue.source import Source
+from toolsift.catalogue.source import ConfiguredServer, Source
 from toolsift.errors import ReadError
 
 

@@ -12,7 +12,7 @@ from toolsift.catalogue.readers.schemas import allow_null, rewritten
 from toolsift.catalogue.source import unused_name
 from toolsift.catalogue.tool import Pointer
 from toolsift.errors import ReadError
-from toolsift.jsontext import compact
+from toolsift.io.json_text import compact
 
 # About documents and XML, or made untrue by the move. None says anything about an input.
 _DROPPED = ("xml", "externalDocs", "discriminator", "$id", "$schema")

@@ -6,7 +6,7 @@ import typer
 from toolsift.cli import options
 from toolsift.cli.output import say, warn_of
 from toolsift.shipping.write_back import rewrite
-from toolsift.wording import plural
+from toolsift.text.wording import plural
 
 
 def command(

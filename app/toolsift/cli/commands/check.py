@@ -7,7 +7,7 @@ from toolsift.cli import options
 from toolsift.cli.output import print_json, say, warn_of
 from toolsift.cli.suite_text import case_json, metrics_text, print_case, totals_json, totals_text
 from toolsift.errors import ToolsiftError
-from toolsift.files import write_text
+from toolsift.io.files import write_text
 from toolsift.ranking.ranker import Ranker
 from toolsift.suite.evaluation import Status, evaluate
 
@@ -37,7 +37,7 @@ def command(
 
         write_text(junit, junit_xml(results, work.profile.id))
     judged = [
-        pair for pair in zip(results.cases, results.verdicts, strict=True) if pair[1].status is not Status.LIVE_ONLY
+        pair for pair in zip(results.cases, results.by_case, strict=True) if pair[1].status is not Status.LIVE_ONLY
     ]
     k = work.top or work.profile.top
     if as_json:

@@ -5,9 +5,8 @@ from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.tool import Tool
 from toolsift.cli import options
 from toolsift.cli.output import print_json, print_table, say, warn_of
-from toolsift.cost.breakdown import Cost, breakdown
-from toolsift.cost.forms import PROVIDERS, check_provider, form_of
-from toolsift.wording import plural
+from toolsift.lint.cost import PROVIDERS, Cost, breakdown, check_provider, form_of
+from toolsift.text.wording import plural
 
 _ROWS = 20
 _FIGURES = ("≈ Tokens", "Name", "Description", "Schema")

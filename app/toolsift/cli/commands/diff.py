@@ -2,7 +2,7 @@ from typing import Annotated, Any
 
 import typer
 
-from toolsift.catalogue.changes import Change, changes_between, summary_of
+from toolsift.catalogue.diff import ToolChange, changes_between, summary_of
 from toolsift.cli import options
 from toolsift.cli.output import print_json, say, warn_of
 from toolsift.cli.suite_text import case_json, metrics_text, print_case, totals_json
@@ -39,9 +39,9 @@ def command(
         say(f"Tools: {summary_of(changes)}.")
     if before and after:
         for label, positions in zip(("fixed", "broken"), moved(before, after), strict=True):
-            report[label] = [case_json(after.cases[at], after.verdicts[at]) for at in positions]
+            report[label] = [case_json(after.cases[at], after.by_case[at]) for at in positions]
             for at in () if as_json else positions:
-                print_case(label.upper(), after.cases[at], after.verdicts[at])
+                print_case(label.upper(), after.cases[at], after.by_case[at])
         report |= {"before": totals_json(before), "after": totals_json(after)}
         if not as_json:
             say(f"Cases: {len(report['fixed']):,} fixed, {len(report['broken']):,} broken.")
@@ -54,12 +54,12 @@ def command(
         raise typer.Exit(1)
 
 
-def _change_json(change: Change) -> dict[str, Any]:
+def _change_json(change: ToolChange) -> dict[str, Any]:
     old, new = (tool and {"name": tool.name, "source": tool.source, "description": tool.description} for tool in change)
     return {"tool": change.tool.name, "kinds": change.kinds, "old": old, "new": new, "inputs": change.inputs}
 
 
-def _print_change(change: Change) -> None:
+def _print_change(change: ToolChange) -> None:
     old, new = change
     name = f"{old.name} → {new.name}" if old and new and old.name != new.name else change.tool.name
     say(f"{name}: {', '.join(change.kinds)}")

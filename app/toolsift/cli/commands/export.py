@@ -1,10 +1,10 @@
-from toolsift import files
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.snapshot import snapshot
 from toolsift.cli import options
 from toolsift.cli.output import say, warn_of
-from toolsift.jsontext import pretty
-from toolsift.wording import plural
+from toolsift.io import files
+from toolsift.io.json_text import pretty
+from toolsift.text.wording import plural
 
 
 def command(sources: options.Sources, output: options.Output) -> None:

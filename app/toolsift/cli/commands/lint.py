@@ -7,15 +7,16 @@ import typer
 from toolsift.cli import options
 from toolsift.cli.output import print_json, say, warn, warn_of
 from toolsift.errors import ToolsiftError
-from toolsift.files import write_text
-from toolsift.jsontext import compact
-from toolsift.lint.linter import Linter, Report
+from toolsift.io.files import write_text
+from toolsift.io.json_text import compact
+from toolsift.lint.linter import Linter
 from toolsift.lint.registry import all_rules
+from toolsift.lint.report import LintReport
 from toolsift.lint.rule import Finding
 from toolsift.lint.sarif import sarif
 from toolsift.lint.settings import LintSettings
 from toolsift.lint.targets import TARGETS
-from toolsift.wording import did_you_mean, plural
+from toolsift.text.wording import did_you_mean, plural
 
 Targets = Annotated[list[str] | None, options.option("--target", "ID", "A provider or host whose limits apply.")]
 Off = Annotated[list[str] | None, options.option("--off", "RULE", "A rule to switch off.")]
@@ -82,7 +83,7 @@ def _as_json(finding: Finding) -> dict[str, Any]:
     }
 
 
-def _print(report: Report, tools: int, advice: bool) -> None:
+def _print(report: LintReport, tools: int, advice: bool) -> None:
     shown = [finding for finding in report.findings if advice or finding.severity != "advice"]
     for each in shown:
         place = f"{each.tool.source}/{each.tool.name}: {each.hit.path}"

@@ -2,7 +2,7 @@ from toolsift.catalogue.schema_check import schema_problems
 from toolsift.catalogue.source import Problem
 from toolsift.cli import options
 from toolsift.cli.output import print_json, print_table, say
-from toolsift.wording import plural, roughly, shortened
+from toolsift.text.wording import plural, roughly, shortened
 
 
 def command(sources: options.Sources, as_json: options.AsJson = False) -> None:

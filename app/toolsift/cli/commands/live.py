@@ -16,14 +16,14 @@ from toolsift.cli.output import print_json, warn, warn_of
 from toolsift.errors import ToolsiftError
 from toolsift.live.batch import run_batch
 from toolsift.live.endpoints import DEFAULT_PRESET, MAX_REPLY_TOKENS, PRESETS, Endpoint, endpoint_for, key_for
+from toolsift.live.example import example_suite
 from toolsift.live.outcome import passed
 from toolsift.live.plan import CONCURRENCY, MAX_ITERATIONS, MAX_TOKENS, Plan
 from toolsift.live.resuming import name_of
-from toolsift.live.shipped import shipped
 from toolsift.live.transcript import Mode, Transcript, Version
 from toolsift.project.work import Work, chosen_profile
 from toolsift.suite.files import load_suite
-from toolsift.wording import joined, plural, quoted, roughly
+from toolsift.text.wording import joined, plural, quoted, roughly
 
 T = TypeVar("T", bound=str)
 _INTERRUPTED = 130
@@ -115,7 +115,7 @@ def _work(sources: options.Sources, suite: Path | None, profile: str | None) -> 
     if sources.sources or sources.stdio:
         work = sources.work(suite, profile)
     else:
-        base, cases = shipped()
+        base, cases = example_suite()
         catalogue = DraftedCatalogue(base)
         if sources.edits:
             catalogue = DraftedCatalogue(base, load_edits(sources.edits, catalogue))

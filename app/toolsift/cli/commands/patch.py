@@ -2,12 +2,12 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-from toolsift import files
 from toolsift.cli import options
 from toolsift.cli.output import warn
 from toolsift.errors import ToolsiftError
+from toolsift.io import files
 from toolsift.shipping.code_patch import copy_list, patch_for
-from toolsift.wording import plural
+from toolsift.text.wording import plural
 
 
 def command(

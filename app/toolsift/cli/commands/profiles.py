@@ -5,7 +5,7 @@ import typer
 from toolsift.cli import options
 from toolsift.cli.output import print_json, say
 from toolsift.ranking.fields import unseen
-from toolsift.ranking.profiles import builtin_ids, load_profile
+from toolsift.ranking.profile_files import builtin_ids, load_profile
 
 _FIELDS = {"id", "title", "summary", "fidelity", "follows", "caveat", "expects", "top"}
 Names = Annotated[

@@ -6,8 +6,8 @@ from toolsift.cli.output import say, warn, warn_of
 from toolsift.lint.settings import LintSettings
 from toolsift.live.records import Records, load_folder
 from toolsift.project.project import Project
-from toolsift.ranking.profiles import builtin_profiles
-from toolsift.ranking.what_if import settings_of
+from toolsift.ranking.overrides import tunables_of
+from toolsift.ranking.profile_files import builtin_profiles
 from toolsift.report.review import Review
 from toolsift.report.writing import write_report
 
@@ -49,5 +49,5 @@ def command(
 
 
 def _departures(project: Project) -> str:
-    changed = (each for each in settings_of(project.host) if each.path in project.departures)
+    changed = (each for each in tunables_of(project.host) if each.path in project.departures)
     return ", ".join(each.describe(project.departures[each.path]) for each in changed)

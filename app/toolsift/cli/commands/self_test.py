@@ -7,16 +7,16 @@ import typer
 
 from toolsift import __version__
 from toolsift.api import Selector, load
-from toolsift.catalogue.address import LocalServer
 from toolsift.catalogue.drafts import DraftedCatalogue
+from toolsift.catalogue.samples import samples
+from toolsift.catalogue.source import LocalServer
 from toolsift.cli.output import say
 from toolsift.errors import ToolsiftError
-from toolsift.launch import Launch, OpenWindow
+from toolsift.io.resources import manual
 from toolsift.project.arguments import unlisted
-from toolsift.ranking.profiles import DEFAULT_PROFILE, builtin_profiles, load_profile
+from toolsift.project.launch import Launch, OpenWindow
+from toolsift.ranking.profile_files import DEFAULT_PROFILE, builtin_profiles, load_profile
 from toolsift.ranking.semantic.availability import has_extra
-from toolsift.resources import manual
-from toolsift.samples import samples
 
 _SERVER_SECONDS = 120
 
@@ -56,12 +56,12 @@ def _sample() -> tuple[DraftedCatalogue, str]:
 
 def _resources() -> str:
     from toolsift.lint.registry import all_rules
-    from toolsift.live.shipped import shipped
+    from toolsift.live.example import example_suite
 
     counts = {
         "sample tools": len(load(*(sample.path for sample in samples()))),
         "rules": len(all_rules()),
-        "scenarios": len(shipped()[1]),
+        "scenarios": len(example_suite()[1]),
         "manual pages": len(list(manual().glob("*.md"))),
     }
     summary = ", ".join(f"{count} {what}" for what, count in counts.items())
@@ -84,10 +84,12 @@ def _window(open_window: OpenWindow) -> str:
 
 
 def _server() -> str:
-    from toolsift.project.waiting import listed
+    from toolsift.servers.blocking import list_servers
 
     program = () if getattr(sys, "frozen", False) else ("-m", "toolsift")
-    (source,) = listed([unlisted(LocalServer(sys.executable, (*program, "self-test", "--serve")))], _SERVER_SECONDS)
+    (source,) = list_servers(
+        [unlisted(LocalServer(sys.executable, (*program, "self-test", "--serve")))], _SERVER_SECONDS
+    )
     _expect([tool.name for tool in source.tools] == ["ping"], "it listed the wrong tools")
     return source.format
 

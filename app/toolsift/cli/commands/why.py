@@ -6,14 +6,14 @@ from toolsift.advice.second_opinion import second_opinion
 from toolsift.advice.suggestions import Suggestion, shortfall, suggest
 from toolsift.cli import options
 from toolsift.cli.output import print_json, say, warn_of
-from toolsift.jsontext import compact
+from toolsift.io.json_text import compact
 from toolsift.ranking.fields import approximation
 from toolsift.ranking.query import check_length
 from toolsift.ranking.ranker import Ranker
+from toolsift.ranking.reasons import fallback_warning
 from toolsift.ranking.selection import Selection
 from toolsift.ranking.standing import alone, place
-from toolsift.ranking.verdict import fallback_warning
-from toolsift.wording import number, ordinal
+from toolsift.text.wording import number, ordinal
 
 Prompt = Annotated[str, options.option("--prompt", "TEXT", "The text to rank the tools for.")]
 ToolName = Annotated[str, options.option("--tool", "NAME", "The tool to explain, as name or source/name.")]

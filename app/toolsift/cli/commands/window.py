@@ -4,23 +4,23 @@ from pathlib import Path
 
 import typer
 
-from toolsift import files
 from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.edits import load_edits
+from toolsift.catalogue.samples import samples
 from toolsift.cli import options
 from toolsift.cli.application import COMMANDS
 from toolsift.cli.output import warn
 from toolsift.cli.ranking_text import print_selection
 from toolsift.errors import ToolsiftError
-from toolsift.launch import Launch
+from toolsift.io import files
 from toolsift.project.file import Opened
 from toolsift.project.gathering import names_a_project, open_project
+from toolsift.project.launch import Launch
 from toolsift.project.work import chosen_profile
 from toolsift.ranking.query import check_length
 from toolsift.ranking.ranker import Ranker
-from toolsift.samples import samples
-from toolsift.wording import did_you_mean
+from toolsift.text.wording import did_you_mean
 
 
 def command(

@@ -8,8 +8,8 @@ from toolsift.advice.actions import action, synonyms
 from toolsift.advice.english import FUNCTION_WORDS, VAGUE, WORD, name_words, root, word_set
 from toolsift.catalogue.tool import Tool
 from toolsift.lint.english import is_english, words_of
-from toolsift.lint.rule import Hit, ToolRule
-from toolsift.wording import quoted
+from toolsift.lint.rule import ToolRule, Violation
+from toolsift.text.wording import quoted
 
 # Anything longer has room to say something, whatever else it says.
 _SHORT = 120
@@ -41,20 +41,20 @@ def _is_missing(description: str) -> bool:
     return not any(map(str.isalnum, description)) or description.strip(" \t\r\n.").lower() in _PLACEHOLDERS
 
 
-def _missing(tool: Tool) -> Iterator[Hit]:
+def _missing(tool: Tool) -> Iterator[Violation]:
     if not tool.description.strip():
-        yield Hit("It has no description.")
+        yield Violation("It has no description.")
     elif _is_missing(tool.description):
-        yield Hit("Its description is only a placeholder.", span=(0, len(tool.description)))
+        yield Violation("Its description is only a placeholder.", span=(0, len(tool.description)))
 
 
-def _vague(tool: Tool) -> Iterator[Hit]:
+def _vague(tool: Tool) -> Iterator[Violation]:
     text = tool.description
     if len(text) > _SHORT or _is_missing(text):
         return
     whole, named = (0, len(text)), [word.lower() for word in name_words(tool.name)]
     said = [word for word in WORD.findall(text.lower()) if word not in _PADDING]
-    repeats = Hit(
+    repeats = Violation(
         "The description only repeats the name.", span=whole, severity="advice" if len(said) > _BARE else None
     )
     if [word.lower() for word in name_words(text)] == named:
@@ -64,9 +64,9 @@ def _vague(tool: Tool) -> Iterator[Hit]:
     elif not (added := _beyond_name(text, named)):
         yield repeats
     elif added <= _GENERIC and _GENERIC.issuperset(said[1:]) and (said[0] in _GENERIC or action(said[0])):
-        yield Hit("The description could be said of almost any tool.", span=whole)
+        yield Violation("The description could be said of almost any tool.", span=whole)
     elif match := _OPEN_ENDED.search(text) or (_EMPTY_VERB.match(text) and _AS_NEEDED.search(text)):
-        yield Hit(f"{quoted(match[0])} leaves a model to guess what the tool covers.", span=match.span())
+        yield Violation(f"{quoted(match[0])} leaves a model to guess what the tool covers.", span=match.span())
 
 
 def _beyond_name(text: str, named: list[str]) -> set[str]:

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from toolsift.catalogue.tool import Tool
-from toolsift.lint.rule import Fix, Hit, ToolRule
+from toolsift.lint.rule import Fix, ToolRule, Violation
 from toolsift.lint.rules.description import example
-from toolsift.wording import joined, plural, quoted, shortened
+from toolsift.text.wording import joined, plural, quoted, shortened
 
 # The flags of England, Scotland and Wales are spelled in tag characters.
 _FLAG = "\U0001f3f4\U000e0067\U000e0062[\U000e0061-\U000e007a]{3}\U000e007f"
@@ -48,7 +48,7 @@ def _named(character: str) -> str:
     return f"U+{ord(character):04X} ({unicodedata.name(character, 'control character').lower()})"
 
 
-def _invisible(tool: Tool) -> Iterator[Hit]:
+def _invisible(tool: Tool) -> Iterator[Violation]:
     text = tool.description
     if text.isascii() and text.isprintable():
         return
@@ -68,7 +68,7 @@ def _invisible(tool: Tool) -> Iterator[Hit]:
     if hidden := "".join(chr(ord(each) - _TAGS) for each in found if 0x20 <= ord(each) - _TAGS < 0x7F):
         message += f" They spell {quoted(shortened(hidden))}."
     fix = Fix("Remove the invisible characters", replace(tool, description="".join(kept)))
-    yield Hit(message, span=(places[0], places[0] + 1), fix=fix)
+    yield Violation(message, span=(places[0], places[0] + 1), fix=fix)
 
 
 INVISIBLE = ToolRule(

@@ -7,9 +7,9 @@ from itertools import islice
 from toolsift.advice.english import word_set
 from toolsift.catalogue.tool import Tool
 from toolsift.lint.english import is_english, words_of
-from toolsift.lint.rule import Hit, ToolRule
+from toolsift.lint.rule import ToolRule, Violation
 from toolsift.lint.rules.description import example
-from toolsift.wording import quoted, shortened
+from toolsift.text.wording import quoted, shortened
 
 _MOST_HITS = 3
 # Narrower than advice.english.PRAISE: "best match" and "top results" are facts.
@@ -43,14 +43,16 @@ def _phrases(text: str, cues: frozenset[str], pattern: re.Pattern[str]) -> Itera
         yield from islice(pattern.finditer(text), _MOST_HITS)
 
 
-def _praise(tool: Tool) -> Iterator[Hit]:
+def _praise(tool: Tool) -> Iterator[Violation]:
     for match in _phrases(tool.description, _PRAISE_CUES, _PRAISE):
-        yield Hit(f"{quoted(shortened(match[0]))} praises the tool and says nothing of its job.", span=match.span())
+        yield Violation(
+            f"{quoted(shortened(match[0]))} praises the tool and says nothing of its job.", span=match.span()
+        )
 
 
-def _orders(tool: Tool) -> Iterator[Hit]:
+def _orders(tool: Tool) -> Iterator[Violation]:
     for match in _phrases(tool.description, _ORDER_CUES, _ORDER):
-        yield Hit(f"{quoted(shortened(match[0]))} is an order aimed at the model.", span=match.span())
+        yield Violation(f"{quoted(shortened(match[0]))} is an order aimed at the model.", span=match.span())
 
 
 SELF_PRAISE = ToolRule(

@@ -7,7 +7,7 @@ from functools import lru_cache
 from toolsift.catalogue.inputs import follow
 from toolsift.catalogue.schema_check import schema_problems
 from toolsift.catalogue.tool import Pointer, Schema, Tool
-from toolsift.lint.rule import Fix, Hit, ToolRule
+from toolsift.lint.rule import Fix, ToolRule, Violation
 from toolsift.lint.rules.inputs_examples import TEXT, example
 from toolsift.lint.schema_walk import (
     COMBINERS,
@@ -19,7 +19,7 @@ from toolsift.lint.schema_walk import (
     required_of,
     subschemas,
 )
-from toolsift.wording import did_you_mean, quoted
+from toolsift.text.wording import did_you_mean, quoted
 
 _PLACED = re.compile(r"Its input schema (is invalid|refers) at (.*?)(?:: | to “)", re.DOTALL)
 _SAYS_TYPE = frozenset(("type", "enum", "const", "properties", "items", "$dynamicRef"))
@@ -35,22 +35,24 @@ _EXPLAINED = re.compile(
 
 
 @lru_cache(maxsize=4)
-def _problems(tool: Tool) -> list[tuple[bool, Hit]]:
+def _problems(tool: Tool) -> list[tuple[bool, Violation]]:
     """Each with whether it is about a reference."""
     found = []
     for problem in schema_problems(tool.input_schema):
         if placed := _PLACED.match(problem):
-            found.append((placed[1] == "refers", Hit(problem, path_of(() if placed[2] == "its top" else (placed[2],)))))
+            found.append(
+                (placed[1] == "refers", Violation(problem, path_of(() if placed[2] == "its top" else (placed[2],))))
+            )
         else:  # That it could not be checked is no proof that it is rejected.
-            found.append((False, Hit(problem, "input_schema", severity=None if found else "warning")))
+            found.append((False, Violation(problem, "input_schema", severity=None if found else "warning")))
     return found
 
 
-def _invalid(tool: Tool) -> Iterator[Hit]:
+def _invalid(tool: Tool) -> Iterator[Violation]:
     return (hit for refers, hit in _problems(tool) if not refers)
 
 
-def _dangling(tool: Tool) -> Iterator[Hit]:
+def _dangling(tool: Tool) -> Iterator[Violation]:
     return (hit for refers, hit in _problems(tool) if refers)
 
 
@@ -58,16 +60,16 @@ def _is_described(schema: Schema) -> bool:
     return isinstance(text := schema.get("description"), str) and bool(text.strip())
 
 
-def _undescribed(tool: Tool) -> Iterator[Hit]:
+def _undescribed(tool: Tool) -> Iterator[Violation]:
     # Only the top level: nested fields are often explained by the input that holds them.
     for name, schema in properties_of(tool.input_schema).items():
         if schema is False or (isinstance(schema, dict) and _is_described(schema)):
             continue
         if not any(map(_is_described, forms_of(schema, tool.input_schema))):
-            yield Hit(f"{quoted(name)} has no description.", path_of(("properties", name)))
+            yield Violation(f"{quoted(name)} has no description.", path_of(("properties", name)))
 
 
-def _untyped(tool: Tool) -> Iterator[Hit]:
+def _untyped(tool: Tool) -> Iterator[Violation]:
     for name, schema in properties_of(tool.input_schema).items():
         if schema is False or (isinstance(schema, dict) and "type" in schema):
             continue
@@ -75,7 +77,7 @@ def _untyped(tool: Tool) -> Iterator[Hit]:
         # A reference that leads nowhere has its own rule.
         lost = any("$ref" in form and follow(tool.input_schema, str(form["$ref"])) is None for form in forms)
         if not lost and all(map(_SAYS_TYPE.isdisjoint, forms)):
-            yield Hit(f"{quoted(name)} has no type.", path_of(("properties", name)))
+            yield Violation(f"{quoted(name)} has no type.", path_of(("properties", name)))
 
 
 def _owner(place: Pointer, schemas: dict[Pointer, Schema]) -> Pointer:
@@ -88,7 +90,7 @@ def _owner(place: Pointer, schemas: dict[Pointer, Schema]) -> Pointer:
     return place
 
 
-def _unknown_required(tool: Tool) -> Iterator[Hit]:
+def _unknown_required(tool: Tool) -> Iterator[Violation]:
     schemas: dict[Pointer, Schema] = {}
     owned: dict[Pointer, list[Schema]] = {}
     for place, schema in subschemas(tool):
@@ -111,7 +113,7 @@ def _unknown_required(tool: Tool) -> Iterator[Hit]:
         for name in [name for name in dict.fromkeys(missing) if name not in known][:20]:
             close = did_you_mean(name, sorted(map(str, known))[:100])
             message = f"{label_of(place)} requires {quoted(name)}, which is not among its properties.{close}"
-            yield Hit(message, path_of((*place, "required")), fix=_respelled(tool, place, name, own))
+            yield Violation(message, path_of((*place, "required")), fix=_respelled(tool, place, name, own))
 
 
 def _plain(name: object) -> str:
@@ -131,7 +133,7 @@ def _respelled(tool: Tool, place: Pointer, wrong: str, properties: Schema) -> Fi
     return Fix(f"Require {alike[0]} instead", changed_at(tool, place, mend))
 
 
-def _alternatives(tool: Tool) -> Iterator[Hit]:
+def _alternatives(tool: Tool) -> Iterator[Violation]:
     root = tool.input_schema
     required = set(required_of(root))
     optional = [str(name) for name in properties_of(root) if name not in required]
@@ -149,7 +151,7 @@ def _alternatives(tool: Tool) -> Iterator[Hit]:
         is_foreign = any(character > "ɏ" and character.isalpha() for character in text)
         if not is_foreign and not _EXPLAINED.search(text):
             message = f"{quoted(name)} and {quoted(other)} are optional, with no word on giving neither or both."
-            yield Hit(message, path_of(("properties", name)))
+            yield Violation(message, path_of(("properties", name)))
 
 
 INVALID_SCHEMA = ToolRule(

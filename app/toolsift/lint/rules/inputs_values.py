@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from toolsift.catalogue.tool import Pointer, Schema, Tool
-from toolsift.jsontext import compact
+from toolsift.io.json_text import compact
 from toolsift.lint.arguments import Checker, Unchecked
-from toolsift.lint.rule import Fix, Hit, ToolRule
+from toolsift.lint.rule import Fix, ToolRule, Violation
 from toolsift.lint.rules.inputs_examples import example
 from toolsift.lint.schema_walk import changed_at, label_of, listed, path_of, required_of, subschemas
-from toolsift.wording import shortened
+from toolsift.text.wording import shortened
 
 _SECONDS = 0.25
 _MOST_EXAMPLES = 20
@@ -77,7 +77,7 @@ def _without_default(schema: Schema) -> Schema:
     return {keyword: value for keyword, value in schema.items() if keyword != "default"}
 
 
-def _defaults(tool: Tool) -> Iterator[Hit]:
+def _defaults(tool: Tool) -> Iterator[Violation]:
     checker = Checker(tool.input_schema, _SECONDS)
     for place, schema in subschemas(tool):
         if "default" not in schema:
@@ -92,12 +92,12 @@ def _defaults(tool: Tool) -> Iterator[Hit]:
         label, path = label_of(place), path_of((*place, "default"))
         if value is not None:
             mend = None if _unquoted(value, schema) is value else _unquoting(tool, place, "default")
-            yield Hit(f"{label} has the default {shortened(compact(value))}, but {fault}.", path, fix=mend)
+            yield Violation(f"{label} has the default {shortened(compact(value))}, but {fault}.", path, fix=mend)
         elif schema.get("nullable") is not True:
             # Generators write this for "may be left out", and models read it so.
             fix = Fix("Remove the default", changed_at(tool, place, _without_default))
             message = f"{label} has the default null, which it does not allow."
-            yield Hit(message, path, fix=fix, severity=None if _is_required(tool, place) else "advice")
+            yield Violation(message, path, fix=fix, severity=None if _is_required(tool, place) else "advice")
 
 
 def _unquoted(value: Any, schema: Schema) -> Any:
@@ -117,7 +117,7 @@ def _unquoting(tool: Tool, place: Pointer, keyword: str) -> Fix:
     return Fix("Remove the quotes", changed_at(tool, place, mend))
 
 
-def _examples(tool: Tool) -> Iterator[Hit]:
+def _examples(tool: Tool) -> Iterator[Violation]:
     checker = Checker(tool.input_schema, _SECONDS)
     for place, schema in subschemas(tool):
         if "examples" not in schema and "example" not in schema:
@@ -129,13 +129,15 @@ def _examples(tool: Tool) -> Iterator[Hit]:
             if _unquoted(value, schema) is not value:
                 # The type beside it is plain, and most servers read "30" as 30 anyway.
                 message = f"{label_of(place)} has the example {compact(value)}, which should have no quotes."
-                yield Hit(message, path_of((*place, *way)), fix=_unquoting(tool, place, str(way[0])), severity="advice")
+                yield Violation(
+                    message, path_of((*place, *way)), fix=_unquoting(tool, place, str(way[0])), severity="advice"
+                )
                 break
             if value is not None and (fault := _fault(value, schema, checker)):
                 message = f"{label_of(place)} has the example {shortened(compact(value))}, but {fault}."
                 # A list that shows its items one by one is understood well enough.
                 is_item = "items" in schema and not _fault([value], schema, checker)
-                yield Hit(message, path_of((*place, *way)), severity="advice" if is_item else None)
+                yield Violation(message, path_of((*place, *way)), severity="advice" if is_item else None)
                 break  # The rest are usually wrong in the same way.
 
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 from functools import cache
 
 from toolsift.catalogue.tool import Tool
-from toolsift.lint.rule import Fix, Hit, Rule
+from toolsift.lint.rule import Fix, Rule, Violation
 from toolsift.lint.rules.inputs_examples import TEXT, example
 from toolsift.lint.schema_walk import path_of, properties_of
 from toolsift.lint.targets import Limit, TargetRule, limits_of
-from toolsift.wording import joined, printable, quoted, shortened
+from toolsift.text.wording import joined, printable, quoted, shortened
 
 _SAFE_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_-]{0,63}")
 
@@ -41,13 +41,13 @@ def _renamed(tool: Tool) -> Fix | None:
     return None
 
 
-def _name(tool: Tool, targets: Sequence[str]) -> Iterator[Hit]:
+def _name(tool: Tool, targets: Sequence[str]) -> Iterator[Violation]:
     for limit in limits_of("name", targets):
         if fault := _fault(tool.name, limit):
             yield limit.hit(f"The name {fault}.", "name", fix=_renamed(tool))
 
 
-def _prefixed_name(tool: Tool, targets: Sequence[str]) -> Iterator[Hit]:
+def _prefixed_name(tool: Tool, targets: Sequence[str]) -> Iterator[Violation]:
     for limit in limits_of("prefixed-name", targets):
         server, name = len(tool.source), len(tool.name)
         if server + name > limit.most:
@@ -55,7 +55,7 @@ def _prefixed_name(tool: Tool, targets: Sequence[str]) -> Iterator[Hit]:
             yield limit.hit(f"The server's name, {quoted(tool.source)}, and the tool's come to {total}.", "name")
 
 
-def _property_keys(tool: Tool, targets: Sequence[str]) -> Iterator[Hit]:
+def _property_keys(tool: Tool, targets: Sequence[str]) -> Iterator[Violation]:
     # There is evidence only of the top-level keys being checked. No fix: the server reads these names.
     for limit in limits_of("property-key", targets):
         for key in properties_of(tool.input_schema):
@@ -63,7 +63,7 @@ def _property_keys(tool: Tool, targets: Sequence[str]) -> Iterator[Hit]:
                 yield limit.hit(f"The key {quoted(shortened(str(key), 80))} {fault}.", path_of(("properties", key)))
 
 
-def _cut(tool: Tool, targets: Sequence[str]) -> Iterator[Hit]:
+def _cut(tool: Tool, targets: Sequence[str]) -> Iterator[Violation]:
     length = len(tool.description)
     for limit in limits_of("description-cut", targets):
         if lost := tool.description[limit.most :].strip():
@@ -71,14 +71,14 @@ def _cut(tool: Tool, targets: Sequence[str]) -> Iterator[Hit]:
             yield limit.hit(fact, "description", span=(limit.most, length))
 
 
-def _length(tool: Tool, targets: Sequence[str]) -> Iterator[Hit]:
+def _length(tool: Tool, targets: Sequence[str]) -> Iterator[Violation]:
     length = len(tool.description)
     for limit in limits_of("description-length", targets):
         if length > limit.most:
             yield limit.hit(f"The description is {length:,} characters long.", "description")
 
 
-def _empty(tool: Tool, targets: Sequence[str]) -> Iterator[Hit]:
+def _empty(tool: Tool, targets: Sequence[str]) -> Iterator[Violation]:
     for limit in limits_of("empty-description", targets):
         # A Tool does not tell an empty description from none, but its definition does.
         body = tool.raw if isinstance(tool.raw, dict) else {}

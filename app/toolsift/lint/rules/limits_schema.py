@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from toolsift.catalogue.tool import Pointer, Schema, Tool
-from toolsift.lint.rule import Fix, Hit
+from toolsift.lint.rule import Fix, Violation
 from toolsift.lint.rules.inputs_examples import TEXT, example
 from toolsift.lint.schema_walk import (
     changed_at,
@@ -16,10 +16,10 @@ from toolsift.lint.schema_walk import (
     subschemas,
 )
 from toolsift.lint.targets import TargetRule, limits_of
-from toolsift.wording import joined, quoted
+from toolsift.text.wording import joined, quoted
 
 
-def _root_type(tool: Tool, targets: Sequence[str]) -> Iterator[Hit]:
+def _root_type(tool: Tool, targets: Sequence[str]) -> Iterator[Violation]:
     schema = tool.input_schema
     # The reader puts an empty schema in the place of one that is not an object, and says so.
     if not schema and (problem := next((each for each in tool.problems if each.startswith("Its input schema")), "")):
@@ -32,14 +32,14 @@ def _root_type(tool: Tool, targets: Sequence[str]) -> Iterator[Hit]:
             yield limit.hit("The input schema is not of the type object.", "input_schema", fix=fix)
 
 
-def _root_keywords(tool: Tool, targets: Sequence[str]) -> Iterator[Hit]:
+def _root_keywords(tool: Tool, targets: Sequence[str]) -> Iterator[Violation]:
     for limit in limits_of("root-keywords", targets):
         for keyword in limit.keywords:
             if keyword in tool.input_schema:
                 yield limit.hit(f"The input schema has {keyword} at its top.", path_of((keyword,)))
 
 
-def _keywords(tool: Tool, targets: Sequence[str]) -> Iterator[Hit]:
+def _keywords(tool: Tool, targets: Sequence[str]) -> Iterator[Violation]:
     for limit in limits_of("keywords", targets):
         for place, schema in subschemas(tool):
             for keyword in limit.keywords:
@@ -49,7 +49,7 @@ def _keywords(tool: Tool, targets: Sequence[str]) -> Iterator[Hit]:
                     yield hit._replace(severity="advice") if limit.soft else hit
 
 
-def _array_items(tool: Tool, targets: Sequence[str]) -> Iterator[Hit]:
+def _array_items(tool: Tool, targets: Sequence[str]) -> Iterator[Violation]:
     for limit in limits_of("array-items", targets):
         for place, schema in subschemas(tool):
             if "items" not in schema and has_type(schema, "array"):
@@ -67,7 +67,7 @@ def _closed(tool: Tool, place: Pointer, schema: Schema) -> Fix | None:
     return Fix("Allow no other keys", changed_at(tool, place, lambda part: {**part, "additionalProperties": False}))
 
 
-def _strict_objects(tool: Tool, targets: Sequence[str]) -> Iterator[Hit]:
+def _strict_objects(tool: Tool, targets: Sequence[str]) -> Iterator[Violation]:
     for limit in limits_of("closed-objects", targets):
         for place, schema in subschemas(tool):
             if _is_object(schema) and schema.get("additionalProperties") is not False:
@@ -85,7 +85,7 @@ def _depth(tool: Tool) -> int:
     return max((place.count("properties") + 1 for place, schema in subschemas(tool) if _is_object(schema)), default=0)
 
 
-def _size(tool: Tool, targets: Sequence[str]) -> Iterator[Hit]:
+def _size(tool: Tool, targets: Sequence[str]) -> Iterator[Violation]:
     for kind, keyword, noun in (("property-count", "properties", "properties"), ("enum-count", "enum", "enum values")):
         for limit in limits_of(kind, targets):
             parts = (part for _, part in subschemas(tool) if keyword in part)

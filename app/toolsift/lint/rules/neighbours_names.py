@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from toolsift.catalogue.tool import Tool
-from toolsift.jsontext import compact
+from toolsift.io.json_text import compact
 from toolsift.lint.neighbourhood import LookUp, NeighbourRule, Notes
-from toolsift.lint.rule import Hit
+from toolsift.lint.rule import Violation
 
 _UNSAFE = re.compile(r"[^A-Za-z0-9_]")
 _REFERENCE = re.compile(
@@ -22,20 +22,20 @@ def _tool(name: str, description: str) -> dict[str, Any]:
     return {"name": name, "description": description, "inputSchema": {"type": "object"}}
 
 
-def _duplicates(tool: Tool, notes: Notes, look_up: LookUp) -> Iterator[Hit]:
+def _duplicates(tool: Tool, notes: Notes, look_up: LookUp) -> Iterator[Violation]:
     if other := next(look_up((tool.source, tool.name)), None):
-        yield Hit(f"Another tool in {tool.source} has this name.", "name", target="mcp", related=other.key)
+        yield Violation(f"Another tool in {tool.source} has this name.", "name", target="mcp", related=other.key)
 
 
 def _sanitised(tool: Tool) -> Notes:
     return {(tool.source, _UNSAFE.sub("_", tool.name)): tool.name}
 
 
-def _collisions(tool: Tool, notes: Notes, look_up: LookUp) -> Iterator[Hit]:
+def _collisions(tool: Tool, notes: Notes, look_up: LookUp) -> Iterator[Violation]:
     for source_and_name in notes:
         if other := next((each for each in look_up(source_and_name) if each.note != tool.name), None):
             message = f"It collides with {other.note} once a host sanitises names: both become"
-            yield Hit(f"{message} {_UNSAFE.sub('_', tool.name)}.", "name", related=other.key)
+            yield Violation(f"{message} {_UNSAFE.sub('_', tool.name)}.", "name", related=other.key)
 
 
 def _known_as(tool: Tool) -> Notes:
@@ -44,7 +44,7 @@ def _known_as(tool: Tool) -> Notes:
     return dict.fromkeys((name, name.partition("_")[2], name.rpartition("__")[2]))
 
 
-def _missing(tool: Tool, notes: Notes, look_up: LookUp) -> Iterator[Hit]:
+def _missing(tool: Tool, notes: Notes, look_up: LookUp) -> Iterator[Violation]:
     if "_" not in tool.description:
         return
     seen, schema = set(notes), None
@@ -56,7 +56,7 @@ def _missing(tool: Tool, notes: Notes, look_up: LookUp) -> Iterator[Hit]:
         schema = schema or compact(tool.input_schema).lower()
         # An input, or one of its values.
         if f'"{name}"' not in schema and not any(look_up(name)):
-            yield Hit(f"It refers to {match[1]}, and no tool here has that name.", span=match.span(1))
+            yield Violation(f"It refers to {match[1]}, and no tool here has that name.", span=match.span(1))
 
 
 DUPLICATE_NAME = NeighbourRule(

@@ -5,9 +5,9 @@ from typing import Any
 
 from toolsift.catalogue.tool import Tool
 from toolsift.lint.neighbourhood import LookUp, NeighbourRule, Notes
-from toolsift.lint.rule import Hit
+from toolsift.lint.rule import Violation
 from toolsift.lint.twins import Gist, gist, headings, likeness, own_words
-from toolsift.wording import joined, quoted
+from toolsift.text.wording import joined, quoted
 
 
 def _notes(tool: Tool) -> Notes:
@@ -15,7 +15,7 @@ def _notes(tool: Tool) -> Notes:
     return dict.fromkeys(headings(own), own)
 
 
-def _check(tool: Tool, notes: Notes, look_up: LookUp) -> Iterator[Hit]:
+def _check(tool: Tool, notes: Notes, look_up: LookUp) -> Iterator[Violation]:
     if not notes:
         return
     own: Gist = next(iter(notes.values()))
@@ -31,7 +31,7 @@ def _check(tool: Tool, notes: Notes, look_up: LookUp) -> Iterator[Hit]:
             break
     if twins:
         mild, _, twin = min(twins)
-        yield Hit(_message(own, twin.note), severity="advice" if mild else None, related=twin.key)
+        yield Violation(_message(own, twin.note), severity="advice" if mild else None, related=twin.key)
 
 
 def _is_grave(own: Gist, twin: Gist, share: float) -> bool:

@@ -9,9 +9,9 @@ from toolsift.advice.english import FUNCTION_WORDS, VAGUE, WORD, name_words
 from toolsift.advice.leaks import pointing_away
 from toolsift.catalogue.tool import Tool
 from toolsift.lint.neighbourhood import LookUp, NeighbourRule, Notes
-from toolsift.lint.rule import Hit
+from toolsift.lint.rule import Violation
 from toolsift.lint.twins import sense
-from toolsift.wording import joined, quoted, shortened
+from toolsift.text.wording import joined, quoted, shortened
 
 # An input that says which parent to work in rightly speaks of that parent.
 _IDENTIFIES = re.compile(r"\b(?:name|id|identifier)\b", re.IGNORECASE)
@@ -41,7 +41,7 @@ def _subjects(tool: Tool) -> Notes:
     return {(tool.source, topic): tool.name for topic in _topics(tool.name) - _verbs()}
 
 
-def _attracting(tool: Tool, notes: Notes, look_up: LookUp) -> Iterator[Hit]:
+def _attracting(tool: Tool, notes: Notes, look_up: LookUp) -> Iterator[Violation]:
     text = tool.description
     if not (clauses := pointing_away(text)):
         return
@@ -57,7 +57,7 @@ def _attracting(tool: Tool, notes: Notes, look_up: LookUp) -> Iterator[Hit]:
             rival = min(whole, key=lambda each: (-len(_topics(each.note) & foreign.keys()), each.slot))
             words = joined((quoted(word) for topic, word in foreign.items() if topic in _topics(rival.note)), most=4)
             message = f"Only this clause says {words}, so a keyword search may send it prompts meant for {rival.note}."
-            yield Hit(message, span=(start, end), related=rival.key)
+            yield Violation(message, span=(start, end), related=rival.key)
 
 
 def _input_texts(tool: Tool) -> Notes:
@@ -67,7 +67,7 @@ def _input_texts(tool: Tool) -> Notes:
     return {(tool.source, text): tool.name for text in texts if named & _topics(text) and not _IDENTIFIES.search(text)}
 
 
-def _pasted(tool: Tool, notes: Notes, look_up: LookUp) -> Iterator[Hit]:
+def _pasted(tool: Tool, notes: Notes, look_up: LookUp) -> Iterator[Violation]:
     named = _topics(tool.name)
     for parameter, text in tool.parameters.items():
         if text.count(" ") < 2:
@@ -80,7 +80,7 @@ def _pasted(tool: Tool, notes: Notes, look_up: LookUp) -> Iterator[Hit]:
             if not theirs & (_verbs() | _topics(tool.description) | _topics(parameter)):
                 word = next(word for word in name_words(text) if _topic(word) in theirs)
                 message = f"{quoted(shortened(text))} looks pasted from {other.note}: it speaks of {quoted(word)}."
-                yield Hit(message, f"input_schema.properties.{parameter}.description", related=other.key)
+                yield Violation(message, f"input_schema.properties.{parameter}.description", related=other.key)
                 break
 
 

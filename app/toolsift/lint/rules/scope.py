@@ -7,9 +7,9 @@ from dataclasses import replace
 from toolsift.advice.english import name_words, word_set
 from toolsift.catalogue.tool import Tool
 from toolsift.lint.english import is_english, words_of
-from toolsift.lint.rule import Fix, Hit, ToolRule
+from toolsift.lint.rule import Fix, ToolRule, Violation
 from toolsift.lint.rules.description import example
-from toolsift.wording import quoted
+from toolsift.text.wording import quoted
 
 _OPENING = 200
 _CARRIERS = {
@@ -53,7 +53,7 @@ def _is_free_text(schema: object) -> bool:
     return schema.get("type", "string") == "string" and schema.keys().isdisjoint(("enum", "const", "pattern", "$ref"))
 
 
-def _free_form(tool: Tool) -> Iterator[Hit]:
+def _free_form(tool: Tool) -> Iterator[Violation]:
     properties = tool.input_schema.get("properties")
     for name, schema in properties.items() if isinstance(properties, dict) else ():
         key = name.lower()
@@ -66,7 +66,7 @@ def _free_form(tool: Tool) -> Iterator[Hit]:
         runs = _RUNNING.search(text) or (key in _CARRIERS and "query" in name_words(tool.name.lower()))
         if runs and (kind := _CARRIERS.get(key) or next(named, "")):
             message = f"It runs whatever {kind.removeprefix('a ')} the model writes in {quoted(name)}."
-            yield Hit(message, f"input_schema.properties.{name}")
+            yield Violation(message, f"input_schema.properties.{name}")
             return
 
 
@@ -81,7 +81,7 @@ def _written_thing(name: str) -> str:
     return last if last in _WRITTEN else ""
 
 
-def _unmarked(tool: Tool) -> Iterator[Hit]:
+def _unmarked(tool: Tool) -> Iterator[Violation]:
     text = tool.description
     if _WRITTEN.isdisjoint(words_of(text)) or not (thing := _written_thing(tool.name)):
         return
@@ -90,7 +90,9 @@ def _unmarked(tool: Tool) -> Iterator[Hit]:
         # A full stop would spoil a list, a link or a code block.
         gap = " " if kept[-1] in ".!?" else ". " if "\n" not in kept and kept.split()[-1].isalnum() else "\n\n"
         fix = Fix("Mark the result as data", replace(tool, description=f"{kept}{gap}{_MARK}"))
-        yield Hit(f"It seems to return text that people wrote ({quoted(thing)}), and does not call it data.", fix=fix)
+        yield Violation(
+            f"It seems to return text that people wrote ({quoted(thing)}), and does not call it data.", fix=fix
+        )
 
 
 FREE_FORM = ToolRule(

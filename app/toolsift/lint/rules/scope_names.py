@@ -7,10 +7,10 @@ from toolsift.advice.actions import action, name_verb
 from toolsift.advice.english import name_words, word_set
 from toolsift.catalogue.tool import Tool
 from toolsift.lint.english import is_english, words_of
-from toolsift.lint.rule import Hit, ToolRule
+from toolsift.lint.rule import ToolRule, Violation
 from toolsift.lint.rules.description import example
 from toolsift.ranking.verbs import NAME_SEGMENTS, Verb, verb_of
-from toolsift.wording import quoted
+from toolsift.text.wording import quoted
 
 _LOOKING = (Verb.READ, Verb.LIST)
 _WRITING = word_set(
@@ -43,26 +43,26 @@ def _writing_verb(tool: Tool) -> str:
     return next((verb for verb in verbs if verb not in _ALSO_NOUNS), verbs[0]) if opening in _WRITING else ""
 
 
-def _read_only(tool: Tool) -> Iterator[Hit]:
+def _read_only(tool: Tool) -> Iterator[Violation]:
     text = tool.description
     is_hinted = (tool.annotations or {}).get("readOnlyHint") is True
     claim = None if words_of(text).isdisjoint(("only", "readonly")) else _READ_ONLY.search(text)
     if not (is_hinted or claim) or not (verb := _writing_verb(tool)):
         return
     if claim and is_english(text):
-        yield Hit(f"It is called read-only, yet its name says {quoted(verb)}. {_LABEL}.", span=claim.span(1))
+        yield Violation(f"It is called read-only, yet its name says {quoted(verb)}. {_LABEL}.", span=claim.span(1))
     if is_hinted:
-        yield Hit(f"It has readOnlyHint, yet its name says {quoted(verb)}. {_LABEL}.", "annotations")
+        yield Violation(f"It has readOnlyHint, yet its name says {quoted(verb)}. {_LABEL}.", "annotations")
 
 
-def _no_verb(tool: Tool) -> Iterator[Hit]:
+def _no_verb(tool: Tool) -> Iterator[Violation]:
     if verb_of(tool.name).verb is not Verb.NEUTRAL or not tool.name.isascii() or not is_english(tool.description):
         return
     if verb := next((word for word in name_words(tool.name) if word.lower() in NAME_SEGMENTS), ""):
         place = "only in the first three parts between underscores"
-        yield Hit(f"A verb gate misses {quoted(verb)}, since it looks for a verb {place}.", "name")
+        yield Violation(f"A verb gate misses {quoted(verb)}, since it looks for a verb {place}.", "name")
     else:
-        yield Hit("A verb gate finds no verb that it knows in the name.", "name")
+        yield Violation("A verb gate finds no verb that it knows in the name.", "name")
 
 
 def _opening_verb(tool: Tool) -> str:
@@ -70,7 +70,7 @@ def _opening_verb(tool: Tool) -> str:
     return next(filter(None, map(action, name_words(tool.description[:60])[:3])), "")
 
 
-def _wrong_verb(tool: Tool) -> Iterator[Hit]:
+def _wrong_verb(tool: Tool) -> Iterator[Violation]:
     taken = verb_of(tool.name)
     word = taken.word.lower()
     if word not in _ALSO_NOUNS and word.removesuffix("s") not in _ALSO_NOUNS:
@@ -88,7 +88,7 @@ def _wrong_verb(tool: Tool) -> Iterator[Hit]:
             f"A verb gate takes {quoted(taken.word)} for the verb and reads the tool as {taken.verb.label}, "
             f"though {quoted(verb)} makes it {meant.label}."
         )
-        yield Hit(message, "name", severity="advice" if meant in _LOOKING and taken.verb in _LOOKING else None)
+        yield Violation(message, "name", severity="advice" if meant in _LOOKING and taken.verb in _LOOKING else None)
 
 
 FALSE_READ_ONLY = ToolRule(

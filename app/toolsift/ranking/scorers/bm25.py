@@ -10,7 +10,7 @@ from toolsift.ranking.explanation import Explanation
 from toolsift.ranking.postings import Counts
 from toolsift.ranking.query import Query
 from toolsift.ranking.scorers.base import TermScorer
-from toolsift.wording import number
+from toolsift.text.wording import number
 
 
 class Bm25(TermScorer):

@@ -9,7 +9,7 @@ from toolsift.ranking.postings import Counts
 from toolsift.ranking.profile import FieldName
 from toolsift.ranking.query import Query
 from toolsift.ranking.scorers.base import Scorer, TermScorer
-from toolsift.wording import quoted
+from toolsift.text.wording import quoted
 
 
 class FieldOverlap(Scorer):

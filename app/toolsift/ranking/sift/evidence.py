@@ -17,7 +17,7 @@ from toolsift.ranking.sift.asking import LOOKING, VERBS, asking
 from toolsift.ranking.sift.pairs import Pairs
 from toolsift.ranking.sift.traits import actions, search_fitnesses
 from toolsift.ranking.verbs import Cue, Verb
-from toolsift.wording import number
+from toolsift.text.wording import number
 
 NAMED = "named outright"
 # A content search passes the tool in this place, which leaves room for a few of them among 12.

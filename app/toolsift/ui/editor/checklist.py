@@ -4,9 +4,9 @@ from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from toolsift.lint.checklist import Answer, checklist
+from toolsift.text.wording import quoted, shortened
+from toolsift.ui.widgets.controls import flat_button, set_role, tooltip
 from toolsift.ui.widgets.layouts import row
-from toolsift.ui.widgets.plain import flat_button, set_role, tooltip
-from toolsift.wording import quoted, shortened
 
 _QUESTIONS = 5
 _ENTERS, _LEAVES = (QEvent.Type.Enter, QEvent.Type.FocusIn), (QEvent.Type.Leave, QEvent.Type.FocusOut)

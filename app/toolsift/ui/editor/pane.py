@@ -9,21 +9,23 @@ from toolsift.catalogue.drafts import Draft
 from toolsift.catalogue.schema_check import schema_problems
 from toolsift.catalogue.tool import Tool, ToolKey
 from toolsift.errors import ReadError
-from toolsift.jsontext import compact, parse_json, pretty
+from toolsift.io.json_text import compact, parse_json, pretty
+from toolsift.ranking.selection import Stage
+from toolsift.text.wording import number, ordinal
 from toolsift.ui.editor.checklist import Checklist
 from toolsift.ui.editor.drafting import Drafting
-from toolsift.ui.editor.notes import editing_note
 from toolsift.ui.editor.side_by_side import DraftLine, SideBySide
-from toolsift.ui.findings.looks import markings
-from toolsift.ui.menus.entries import Command, pop_up
-from toolsift.ui.session import Session
+from toolsift.ui.findings.styles import markings
+from toolsift.ui.session import Outcome, Session
 from toolsift.ui.suite.impact import Impact
 from toolsift.ui.suite.runs import SuiteRuns
 from toolsift.ui.theme import code_font, colours
-from toolsift.ui.widgets.ladder import Ladder, Side
+from toolsift.ui.widgets.controls import ElidedLabel, flat_button, label, named, showable
 from toolsift.ui.widgets.layouts import card, column, row, splitter, tabs
 from toolsift.ui.widgets.marked_edit import marking
-from toolsift.ui.widgets.plain import Line, flat_button, label, named, showable
+from toolsift.ui.widgets.menu import MenuAction, pop_up
+from toolsift.ui.widgets.moves import rank_in
+from toolsift.ui.widgets.slope_chart import SlopeChart, TitledRanking
 
 _NO_TOOL = Tool("")
 
@@ -57,8 +59,8 @@ class EditorPane(QWidget):
         self._pages = QStackedWidget()
         for page in (self.description, self.input, self.schema):
             self._pages.addWidget(page)
-        self.note = Line("muted")
-        self.ladder = Ladder("Ranking before and after the drafts")
+        self.note = ElidedLabel("muted")
+        self.slope_chart = SlopeChart("Ranking before and after the drafts")
         self.impact = Impact(runs)
         self._lay_out()
 
@@ -68,7 +70,7 @@ class EditorPane(QWidget):
         self.description.draft.edited.connect(self._describe)
         self.input.draft.edited.connect(self._describe_input)
         self.schema.draft.edited.connect(self._change_schema)
-        self.ladder.picked.connect(self._pick)
+        self.slope_chart.picked.connect(self._pick)
         drafting.tool_added.connect(self.edit_name)
         self.checklist.pointed.connect(self._refresh)
         session.linting.finished.connect(self._show_findings)
@@ -83,7 +85,7 @@ class EditorPane(QWidget):
             (row(label("Draft", "heading"), (self.name, 1)), 1),
         )
         self._fields = card(column(tools, names, (self._pages, 1), self.note, gap=5, margin=7))
-        rankings = card(column((self.ladder, 1), self.impact, gap=2, margin=7))
+        rankings = card(column((self.slope_chart, 1), self.impact, gap=2, margin=7))
         self.setLayout(column(splitter("editor-and-moves", (self._fields, 650), (rankings, 420))))
 
     def edit_description(self) -> None:
@@ -98,9 +100,9 @@ class EditorPane(QWidget):
         drafting = self._drafting
         removal = "&Restore" if drafting.current and drafting.current.removed else "&Remove"
         entries = [
-            Command("&Duplicate", drafting.duplicate),
-            Command(removal, drafting.remove_or_restore),
-            Command("&New Tool", drafting.add),
+            MenuAction("&Duplicate", drafting.duplicate),
+            MenuAction(removal, drafting.remove_or_restore),
+            MenuAction("&New Tool", drafting.add),
         ]
         pop_up(self.more, self.more.rect().bottomLeft(), entries)
 
@@ -181,9 +183,11 @@ class EditorPane(QWidget):
     def _show_rankings(self, slot: int | None) -> None:
         outcome = self._session.outcome
         if outcome.after.is_blank:
-            self.ladder.show_placeholder("Type a prompt to see the ranking before and after your drafts.")
+            self.slope_chart.show_placeholder("Type a prompt to see the ranking before and after your drafts.")
         else:
-            self.ladder.show_rankings(Side("Before", outcome.before), Side("With drafts", outcome.after), slot)
+            self.slope_chart.show_rankings(
+                TitledRanking("Before", outcome.before), TitledRanking("With drafts", outcome.after), slot
+            )
 
     def _show_name(self, draft: Draft) -> None:
         self.original_name.setText(showable(draft.original.name if draft.original else ""))
@@ -234,3 +238,33 @@ class EditorPane(QWidget):
             text, fault = typed_text if compact(typed) == compact(schema) else pretty(schema), ""
         self.schema.show_texts(draft.key, pretty(draft.original.input_schema) if draft.original else "", text)
         return fault or next(iter(schema_problems(schema)), "")
+
+
+def editing_note(outcome: Outcome, slot: int, draft: Draft) -> tuple[str, str]:
+    """A sentence, and the role that colours it."""
+    after = outcome.after
+    if draft.conflict:
+        return f"Conflict. {draft.conflict}", "warning"
+    if draft.removed:
+        return "This draft removes the tool. Restore it to edit it.", "warning"
+    refusal = after.refusal(slot) if after.stage(slot) is Stage.GATED else None
+    if refusal and not refusal.reads_description:
+        return "Gated out by the verb in its name. No description can bring it back.", "warning"
+    if len(after.catalogue.matching(f"{draft.key.source}/{draft.tool.name}")) > 1:
+        return "Another tool in this source has the same name.", "warning"
+    if draft.changes_nothing:
+        return "Type in the draft and watch the ranking move. The source is not changed.", "muted"
+    tokens = draft.tool.estimated_tokens - (draft.original.estimated_tokens if draft.original else 0)
+    facts = [] if after.is_blank else [f"{_place(outcome, slot, before=True)} → {_place(outcome, slot, before=False)}"]
+    facts.append(f"about {number(tokens, signed=True)} tokens")
+    if draft.original and draft.tool.name != draft.original.name:
+        facts.append("a rename breaks callers that use the old name")
+    return " · ".join(facts), ""
+
+
+def _place(outcome: Outcome, slot: int, *, before: bool) -> str:
+    selection = outcome.before if before else outcome.after
+    if slot >= selection.catalogue.slots:
+        return "New"
+    rank = rank_in(selection, slot)
+    return ordinal(rank) if rank else selection.stage(slot).label

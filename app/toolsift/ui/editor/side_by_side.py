@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from toolsift.project.history import History
 from toolsift.ranking.explanation import Mark
-from toolsift.textdiff import word_diff
+from toolsift.text.diff import word_diff
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.layouts import row
 from toolsift.ui.widgets.marked_edit import MarkedEdit, Marking, marking

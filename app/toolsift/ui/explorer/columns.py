@@ -12,14 +12,14 @@ from toolsift.ranking.arrays import patched, places_among
 from toolsift.ranking.selection import Selection, Stage
 from toolsift.ranking.verb_gate import tool_verbs
 from toolsift.ranking.verbs import Verb
-from toolsift.ui.explorer.rows import Row
+from toolsift.text.wording import number, ordinal, shortened
+from toolsift.ui.explorer.table_model import ToolRow
 from toolsift.ui.session import Outcome
-from toolsift.wording import number, ordinal, shortened
 
 SortKey = Callable[[Outcome], NDArray[Any]]
 
 
-class Showing(NamedTuple):
+class ColumnNeeds(NamedTuple):
     """What decides which columns are worth their room."""
 
     ranking: bool
@@ -30,7 +30,7 @@ class Showing(NamedTuple):
     sources: bool
 
     @classmethod
-    def of(cls, selection: Selection, stage: Stage | None) -> "Showing":
+    def of(cls, selection: Selection, stage: Stage | None) -> "ColumnNeeds":
         catalogue, ranking = selection.catalogue, not selection.is_blank
         several = len(catalogue.base.sources) > 1
         gated_only, by_field = ranking and stage is Stage.GATED, selection.profile.scores_by_field
@@ -42,15 +42,15 @@ class Showing(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Column:
+class TableColumn:
     title: str
     explanation: str
     # Text as wide as the column should be. Empty for a column that shares what is left.
     widest: str
-    text: Callable[[Row], str]
+    text: Callable[[ToolRow], str]
     # One value per slot. Ascending order is the most useful one first: A to Z, or high to low.
     sort_key: SortKey
-    shown: Callable[[Showing], bool]
+    shown: Callable[[ColumnNeeds], bool]
     right: bool = False
     # The component that it gives the number for.
     part: str = ""
@@ -94,12 +94,12 @@ def _by_score(outcome: Outcome) -> NDArray[Any]:
     return -outcome.after.scores
 
 
-def _part_column(title: str, part: str, explanation: str) -> Column:
-    def text(row: Row) -> str:
+def _part_column(title: str, part: str, explanation: str) -> TableColumn:
+    def text(row: ToolRow) -> str:
         component = row.part(part)
         return number(component.value, signed=True) if component else ""
 
-    return Column(
+    return TableColumn(
         title,
         explanation,
         title,
@@ -111,13 +111,15 @@ def _part_column(title: str, part: str, explanation: str) -> Column:
     )
 
 
-def _ungated(row: Row) -> str:
+def _ungated(row: ToolRow) -> str:
     rank = row.selection.ungated_rank(row.slot)
     return ordinal(rank) if rank else "no score"
 
 
-RANK = Column("#", "Rank", "00000", lambda row: str(row.rank or ""), _by_rank, lambda showing: showing.scores, True)
-MOVE = Column(
+RANK = TableColumn(
+    "#", "Rank", "00000", lambda row: str(row.rank or ""), _by_rank, lambda showing: showing.scores, True
+)
+MOVE = TableColumn(
     "Δ",
     "How far the drafts move it",
     "▼000",
@@ -125,10 +127,10 @@ MOVE = Column(
     _by_move,
     lambda showing: showing.scores and showing.drafts,
 )
-NAME = Column(
+NAME = TableColumn(
     "Tool", "Its name", "", lambda row: row.tool.name, _by_tool("name", lambda tool: tool.name.casefold()), bool
 )
-SCORE = Column(
+SCORE = TableColumn(
     "Score",
     "The score, with a colour for each component",
     "0" * 12,
@@ -136,7 +138,7 @@ SCORE = Column(
     _by_score,
     lambda showing: showing.ranking,
 )
-STAGE = Column(
+STAGE = TableColumn(
     "Stage",
     "How far it got",
     "Sent, verb only",
@@ -144,7 +146,7 @@ STAGE = Column(
     lambda outcome: outcome.after.stages,
     lambda showing: showing.scores,
 )
-WORDS = Column(
+WORDS = TableColumn(
     "Made of",
     "What each word of the prompt adds",
     "",
@@ -156,7 +158,7 @@ COLUMNS = (
     RANK,
     MOVE,
     NAME,
-    Column(
+    TableColumn(
         "Source",
         "The file or server that it came from",
         "0" * 9,
@@ -164,7 +166,7 @@ COLUMNS = (
         _by_tool("source", lambda tool: tool.source.casefold()),
         lambda showing: showing.sources and not showing.gated_only,
     ),
-    Column(
+    TableColumn(
         "Verb",
         "The verb that the gate reads in its name",
         "Update",
@@ -178,11 +180,13 @@ COLUMNS = (
     _part_column("Bonus", "verb", "Points for how its verb fits the prompt"),
     WORDS,
     STAGE,
-    Column(
+    TableColumn(
         "Gate off", "The rank that it would have", "no score", _ungated, _by_score, lambda s: s.gated_only, right=True
     ),
-    Column("Gated out because", "The rule", "", lambda row: row.reason, _by_verb, lambda showing: showing.gated_only),
-    Column(
+    TableColumn(
+        "Gated out because", "The rule", "", lambda row: row.reason, _by_verb, lambda showing: showing.gated_only
+    ),
+    TableColumn(
         "Inputs",
         "How many top-level inputs it takes",
         "Inputs",
@@ -191,7 +195,7 @@ COLUMNS = (
         lambda showing: not showing.ranking,
         right=True,
     ),
-    Column(
+    TableColumn(
         "Tokens",
         "An estimate of what its definition costs",
         "≈00,000",
@@ -200,7 +204,7 @@ COLUMNS = (
         lambda showing: not showing.ranking,
         right=True,
     ),
-    Column(
+    TableColumn(
         "Description",
         "The start of its description",
         "",

@@ -5,21 +5,20 @@ from collections.abc import Callable
 from PySide6.QtCore import QUrl, Signal
 from PySide6.QtWidgets import QFrame, QStackedWidget
 
-from toolsift.jsontext import pretty
-from toolsift.ui.explorer.host_text import host_markup
+from toolsift.io.json_text import pretty
+from toolsift.text.wording import plural, roughly
+from toolsift.ui.explorer.detail_markup import host_markup, why_markup
 from toolsift.ui.explorer.inputs_tree import InputsTree
-from toolsift.ui.explorer.suggesting import Suggesting
-from toolsift.ui.explorer.why_text import why_markup
+from toolsift.ui.explorer.suggestions import SuggestionFinder
 from toolsift.ui.findings.listing import draft_fix
-from toolsift.ui.findings.looks import tool_markup
+from toolsift.ui.findings.styles import tool_markup
 from toolsift.ui.session import Session
 from toolsift.ui.suite.runs import SuiteRuns
 from toolsift.ui.theme import code_font, colours
+from toolsift.ui.widgets.controls import ElidedLabel, flat_button
 from toolsift.ui.widgets.layouts import column, row, tabs
 from toolsift.ui.widgets.marked_edit import MarkedEdit
-from toolsift.ui.widgets.plain import Line, flat_button
 from toolsift.ui.widgets.rich_pane import RichPane, muted
-from toolsift.wording import plural, roughly
 
 
 class DetailPane(QFrame):
@@ -31,11 +30,11 @@ class DetailPane(QFrame):
         self.setProperty("role", "card")
         self.setMinimumWidth(240)
         self._session = session
-        self.title, self.facts = Line("title"), Line("muted")
+        self.title, self.facts = ElidedLabel("title"), ElidedLabel("muted")
         self.pin = flat_button("Pin", pin, "Keep this prompt as a case that must send this tool (Ctrl+P)")
         self.why = RichPane("Why it ranks as it does")
         self.host = RichPane("As this host sees it")
-        self.suggesting = Suggesting(session, runs, self)
+        self.suggesting = SuggestionFinder(session, runs, self)
         self.inputs = InputsTree()
         self.raw = MarkedEdit("Raw definition")
         self.raw.setReadOnly(True)

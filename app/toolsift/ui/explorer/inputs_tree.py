@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 from toolsift.catalogue.inputs import Input, inputs_of
 from toolsift.catalogue.tool import Schema
 from toolsift.ui.theme import bold, colours
+from toolsift.ui.widgets.controls import escaped, showable, tooltip
 from toolsift.ui.widgets.layouts import column, panel
-from toolsift.ui.widgets.plain import escaped, showable, tooltip
 from toolsift.ui.widgets.rich_pane import RichPane, muted, paragraph
 
 _INPUT = Qt.ItemDataRole.UserRole

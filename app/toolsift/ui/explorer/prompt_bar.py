@@ -8,19 +8,18 @@ from PySide6.QtWidgets import QSpinBox, QWidget
 from toolsift import limits
 from toolsift.errors import ToolsiftError
 from toolsift.ranking.fields import unseen
+from toolsift.ranking.overrides import tunables_of
 from toolsift.ranking.profile import Profile
 from toolsift.ranking.query import check_length
-from toolsift.ranking.what_if import settings_of
+from toolsift.text.wording import joined
+from toolsift.ui.explorer.prompt_chips import funnel_chips, reading_chips
 from toolsift.ui.explorer.prompt_edit import PromptEdit
-from toolsift.ui.explorer.reading import funnel_chips, reading_chips
 from toolsift.ui.explorer.what_if_panel import WhatIfPanel
 from toolsift.ui.session import Session
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.chips import Chip, ChipLine
-from toolsift.ui.widgets.choice import Choice
+from toolsift.ui.widgets.controls import ComboBox, button, flat_button, label, named, set_role, tooltip
 from toolsift.ui.widgets.layouts import column, row
-from toolsift.ui.widgets.plain import button, flat_button, label, named, set_role, tooltip
-from toolsift.wording import joined
 
 
 class PromptBar(QWidget):
@@ -30,7 +29,7 @@ class PromptBar(QWidget):
         self._save_profile = save_profile
         self.prompt = PromptEdit(session)
         self.prompt.setObjectName("prompt")
-        self.hosts = Choice("Host profile", 13)
+        self.hosts = ComboBox("Host profile", 13)
         self.top = named(QSpinBox(prefix="Top ", minimum=1, maximum=limits.TOOLS), "Tools sent")
         self.top.setToolTip("How many tools the host sends")
         self.top.setFixedWidth(self.fontMetrics().horizontalAdvance("Top 0000") + 24)
@@ -74,7 +73,7 @@ class PromptBar(QWidget):
         with QSignalBlocker(self.top):
             if self.top.value() != self._session.profile.top:
                 self.top.setValue(min(self._session.profile.top, limits.TOOLS))
-        changes = [each.describe(departures[each.path]) for each in settings_of(host) if each.path in departures]
+        changes = [each.describe(departures[each.path]) for each in tunables_of(host) if each.path in departures]
         about = _about(host)
         self.hosts.setToolTip(tooltip(about))
         if changes:

@@ -1,16 +1,20 @@
-"""The prompt, with each word marked by what became of it."""
+"""The prompt's editor, which marks each word by how it was used and recalls earlier prompts."""
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent, QTextCharFormat
 from PySide6.QtWidgets import QSizePolicy
 
 from toolsift.ranking.query import Use
 from toolsift.ranking.selection import Selection
+from toolsift.ui.context import WindowContext
 from toolsift.ui.session import Session
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.marked_edit import MarkedEdit, Marking, marking
 
 _MOST_LINES = 3
+_KEPT = 30
+_LONGEST = 2000
+_STEPS: dict[int, int] = {Qt.Key.Key_Up: 1, Qt.Key.Key_Down: -1}
 
 
 class PromptEdit(MarkedEdit):
@@ -73,3 +77,38 @@ def _markings(selection: Selection) -> list[Marking]:
     )
     intent = marking(ground, underline=colour, ink=scheme.text)
     return markings + [(cue.start, cue.start + len(cue.word), intent) for cue in selection.intents]
+
+
+class PromptHistory(QObject):
+    def __init__(self, context: WindowContext, prompt: PromptEdit) -> None:
+        super().__init__(prompt)
+        self._context, self._prompt = context, prompt
+        self._is_new = False
+        prompt.installEventFilter(self)
+        prompt.edited.connect(self._note_typing)
+
+    @property
+    def prompts(self) -> list[str]:
+        return self._context.settings.texts("prompts")
+
+    def _note_typing(self) -> None:
+        self._is_new = True
+
+    def _keep(self) -> None:
+        if self._is_new and 0 < len(self._prompt.text.strip()) <= _LONGEST:
+            self._context.settings.keep_recent("prompts", self._prompt.text, _KEPT)
+        self._is_new = False
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.FocusOut:
+            self._keep()
+        is_step = event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent) and event.key() in _STEPS
+        # In a prompt of several lines, the arrows are needed for the cursor.
+        if not (is_step and isinstance(event, QKeyEvent) and self._prompt.document().lineCount() == 1):
+            return False
+        self._keep()
+        prompts, text = self.prompts, self._prompt.text
+        at = (prompts.index(text) if text in prompts else -1) + _STEPS[event.key()]
+        if 0 <= at < len(prompts):
+            self._context.session.set_prompt(prompts[at])
+        return True

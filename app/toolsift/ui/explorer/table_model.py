@@ -1,18 +1,24 @@
 """The ranking as a Qt model: an array of slots, since a proxy model would take seconds to sort."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 
 from toolsift.ranking.arrays import Ints
-from toolsift.ranking.verdict import verdict
-from toolsift.ui.explorer.columns import COLUMNS, NAME, SCORE, STAGE, Column
-from toolsift.ui.explorer.rows import Row
-from toolsift.ui.findings.looks import badges
+from toolsift.ranking.explanation import Component, Mark
+from toolsift.ranking.reasons import reason_for
+from toolsift.ranking.selection import Stage
+from toolsift.ranking.verbs import Verb, verb_of
+from toolsift.text.wording import number
+from toolsift.ui.explorer.columns import COLUMNS, NAME, SCORE, STAGE, TableColumn
+from toolsift.ui.findings.styles import badges
+from toolsift.ui.linting import Linting
+from toolsift.ui.schema_checks import SchemaChecks
 from toolsift.ui.session import Outcome, Session
-from toolsift.ui.widgets.plain import showable, tooltip
-from toolsift.wording import number
+from toolsift.ui.widgets.controls import showable, tooltip
+from toolsift.ui.widgets.moves import RankMove, rank_in
 
 Index = QModelIndex | QPersistentModelIndex
 
@@ -27,6 +33,50 @@ _ROOT = QModelIndex()
 _ROWS_KEPT = 500
 
 
+class ToolRow:
+    def __init__(self, outcome: Outcome, slot: int, checks: SchemaChecks, linting: Linting) -> None:
+        self._outcome = outcome
+        self.selection = outcome.after
+        self.slot = slot
+        self.tool = self.selection.catalogue.tool(slot)
+        self.problems = checks.problems(self.tool)
+        self.findings = linting.of(slot)
+        self.draft = self.selection.catalogue.changes.get(slot)
+        self.stage = self.selection.stage(slot)
+        self.rank = rank_in(self.selection, slot)
+        self.score = float(self.selection.scores[slot])
+        self.is_dim = self.stage is Stage.REMOVED or not (self.stage is Stage.SENT or self.selection.is_blank)
+
+    @property
+    def move(self) -> RankMove:
+        return RankMove(rank_in(self._outcome.before, self.slot), self.rank)
+
+    @cached_property
+    def verb(self) -> str:
+        verb = verb_of(self.tool.name).verb
+        return "none" if verb is Verb.NEUTRAL else verb.label
+
+    @cached_property
+    def components(self) -> list[Component]:
+        return self.selection.components(self.slot)
+
+    def part(self, label: str) -> Component | None:
+        return next((part for part in self.components if part.label == label and part.value), None)
+
+    @cached_property
+    def marks(self) -> list[Mark]:
+        return self.selection.name_marks(self.slot)
+
+    @cached_property
+    def is_sent_on_verb_alone(self) -> bool:
+        return self.stage is Stage.SENT and self.selection.on_verb_alone(self.slot)
+
+    @property
+    def reason(self) -> str:
+        refusal = self.selection.refusal(self.slot)
+        return refusal.reason(self.slot) if refusal else ""
+
+
 class RankingModel(QAbstractTableModel):
     def __init__(self, session: Session, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -36,7 +86,7 @@ class RankingModel(QAbstractTableModel):
         session.linting.finished.connect(self._show_again)
         self.slots: Ints = np.zeros(0, np.intp)
         self._count = 0
-        self._rows: dict[int, Row] = {}
+        self._rows: dict[int, ToolRow] = {}
 
     def show(self, outcome: Outcome, slots: Ints) -> None:
         """Rows stay and their tools change, which spares the view a reset on every keystroke."""
@@ -61,11 +111,11 @@ class RankingModel(QAbstractTableModel):
         ):
             self.show(self.outcome, self.slots)
 
-    def row(self, at: int) -> Row:
+    def row(self, at: int) -> ToolRow:
         if at not in self._rows:
             if len(self._rows) == _ROWS_KEPT:
                 self._rows.clear()
-            self._rows[at] = Row(self.outcome, int(self.slots[at]), self._session.checks, self._session.linting)
+            self._rows[at] = ToolRow(self.outcome, int(self.slots[at]), self._session.checks, self._session.linting)
         return self._rows[at]
 
     def row_of(self, slot: int | None) -> int | None:
@@ -94,10 +144,10 @@ class RankingModel(QAbstractTableModel):
         return column.title if role == _DISPLAY else column.explanation if role == _TOOLTIP else None
 
 
-def _explanation(column: Column, row: Row) -> str:
+def _explanation(column: TableColumn, row: ToolRow) -> str:
     if column is NAME:
         serious = [finding.hit.message for finding in row.findings if finding.severity != "advice"][:4]
         return "\n\n".join(filter(None, [row.tool.name, *row.problems, *serious, row.tool.description]))
     if column is SCORE:
         return "\n".join(f"{part.label} {number(part.value, signed=True)}" for part in row.components)
-    return verdict(row.selection, row.slot) if column is STAGE else column.text(row)
+    return reason_for(row.selection, row.slot) if column is STAGE else column.text(row)

@@ -4,15 +4,15 @@ import numpy as np
 from PySide6.QtCore import QItemSelectionModel, QModelIndex, QSignalBlocker, Qt
 from PySide6.QtWidgets import QFrame, QLineEdit
 
-from toolsift.catalogue.search import TextFilter
+from toolsift.catalogue.text_filter import TextFilter
 from toolsift.ranking.arrays import Ints
 from toolsift.ranking.selection import Stage
-from toolsift.ui.explorer.columns import COLUMNS, NAME, Showing
+from toolsift.text.wording import quoted, shortened
+from toolsift.ui.explorer.columns import COLUMNS, NAME, ColumnNeeds
 from toolsift.ui.explorer.table_model import RankingModel
 from toolsift.ui.explorer.table_view import RankingView
 from toolsift.ui.session import Session
 from toolsift.ui.widgets.layouts import column, row, tabs
-from toolsift.wording import quoted, shortened
 
 STAGES = (None, Stage.SENT, Stage.BELOW_CUT, Stage.NO_SCORE, Stage.GATED)
 _SELECT_ROW = QItemSelectionModel.SelectionFlag.ClearAndSelect | QItemSelectionModel.SelectionFlag.Rows
@@ -89,7 +89,7 @@ class TablePane(QFrame):
         slots = slots[matched[slots]]
         self._syncing = True
         self.model.show(session.outcome, slots)
-        self.view.show_columns(Showing.of(selection, self.stage))
+        self.view.show_columns(ColumnNeeds.of(selection, self.stage))
         self.view.rows_above_cut = 0 if is_sorted else int(matched[selection.sent].sum())
         self.view.placeholder = self._why_empty()
         if not session.current_is_chosen or self.model.row_of(session.current_slot) is None:
@@ -100,7 +100,7 @@ class TablePane(QFrame):
     def _order(self) -> tuple[Ints, bool]:
         outcome, header = self._session.outcome, self.view.horizontalHeader()
         order, section = outcome.after.order, header.sortIndicatorSection()
-        if not 0 <= section < len(COLUMNS) or not COLUMNS[section].shown(Showing.of(outcome.after, self.stage)):
+        if not 0 <= section < len(COLUMNS) or not COLUMNS[section].shown(ColumnNeeds.of(outcome.after, self.stage)):
             return order, False
         keys = COLUMNS[section].sort_key(outcome)[order].astype(np.float64)
         ascending = header.sortIndicatorOrder() == Qt.SortOrder.AscendingOrder

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QFrame, QSpinBox, QWidget
 
-from toolsift.ranking.what_if import Setting, settings_of
+from toolsift.ranking.overrides import Tunable, tunables_of
+from toolsift.text.wording import number
 from toolsift.ui.session import Session
+from toolsift.ui.widgets.controls import button, label, set_role, tooltip
 from toolsift.ui.widgets.layouts import column, row
-from toolsift.ui.widgets.plain import button, label, set_role, tooltip
-from toolsift.wording import number
 
 Control = QCheckBox | QSpinBox | QDoubleSpinBox
 
@@ -21,7 +21,7 @@ class WhatIfPanel(QFrame):
         self.setProperty("role", "popup")
         self._session = session
         self.controls: dict[str, Control] = {}
-        self._settings = settings_of(session.host)
+        self._settings = tunables_of(session.host)
         self._own_values = {setting.path: label(role="muted") for setting in self._settings}
         form = QFormLayout(verticalSpacing=5)
         for setting in self._settings:
@@ -46,7 +46,7 @@ class WhatIfPanel(QFrame):
         session.profile_changed.connect(self._refresh)
         self._refresh()
 
-    def _control(self, setting: Setting) -> Control:
+    def _control(self, setting: Tunable) -> Control:
         if isinstance(setting.value, bool):
             switch = QCheckBox(setting.label)
             switch.toggled.connect(self._depart)

@@ -5,15 +5,15 @@ from functools import partial
 
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.tool import ToolKey
-from toolsift.cost.breakdown import breakdown
+from toolsift.lint.cost import breakdown
 from toolsift.ranking.explanation import Component
+from toolsift.text.wording import number, plural, roughly
 from toolsift.ui.session import Session
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.chips import Chip, ChipLine
 from toolsift.ui.widgets.grid import RIGHT, Cell, Grid, Heading, Index
 from toolsift.ui.widgets.layouts import column, row
 from toolsift.ui.widgets.view import View
-from toolsift.wording import number, plural, roughly
 
 _PARTS = ("name", "description", "schema")
 _HEADINGS = (

@@ -8,19 +8,19 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 from toolsift.errors import ToolsiftError
 from toolsift.lint.rule import Finding
 from toolsift.lint.settings import DEFAULT_TARGETS, Waiver
-from toolsift.ui.findings.looks import SIGNS
+from toolsift.text.wording import shortened
+from toolsift.ui.findings.styles import SIGNS
 from toolsift.ui.session import Session
+from toolsift.ui.widgets.controls import label, named, showable, tooltip
 from toolsift.ui.widgets.dialogs import Dialog, form
 from toolsift.ui.widgets.layouts import card, column, row
-from toolsift.ui.widgets.plain import label, named, showable, tooltip
-from toolsift.wording import shortened
 
 
 def change_settings(session: Session, what: str, **changes: object) -> None:
     session.change(what, replace(session.workspace, lint=session.workspace.lint.model_copy(update=changes)))
 
 
-class Ticks(QListWidget):
+class CheckList(QListWidget):
     def add(self, key: str, text: str, explanation: str, *, ticked: bool) -> None:
         item = QListWidgetItem(text, self)
         item.setData(Qt.ItemDataRole.UserRole, key)
@@ -39,7 +39,7 @@ class RulesDialog(Dialog):
 
         super().__init__(parent, "Targets and Rules", "Keep")
         self._session, settings = session, session.workspace.lint
-        self.targets, self.rules = named(Ticks(), "Targets"), named(Ticks(), "Rules")
+        self.targets, self.rules = named(CheckList(), "Targets"), named(CheckList(), "Rules")
         chosen = DEFAULT_TARGETS if settings.targets is None else settings.targets
         for target in TARGETS.values():
             self.targets.add(target.id, target.title, target.summary, ticked=target.id in chosen)

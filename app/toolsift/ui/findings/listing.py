@@ -11,14 +11,13 @@ from toolsift.catalogue.tool import ToolKey
 from toolsift.lint.rule import Finding
 from toolsift.lint.settings import Waiver
 from toolsift.ui.findings.dialogs import RulesDialog, WaiverDialog, change_settings
-from toolsift.ui.findings.looks import SIGNS, ink
+from toolsift.ui.findings.styles import SIGNS, ink
 from toolsift.ui.session import Session
-from toolsift.ui.sources.changes_text import pair_markup
 from toolsift.ui.theme import colours
-from toolsift.ui.widgets.choice import Choice
+from toolsift.ui.widgets.controls import ComboBox, button, escaped, flat_button, named, showable, without_mnemonic
+from toolsift.ui.widgets.diff_markup import pair_markup
 from toolsift.ui.widgets.grid import CENTRE, RIGHT, Cell, Grid, Heading
 from toolsift.ui.widgets.layouts import column, panel, row, splitter
-from toolsift.ui.widgets.plain import button, escaped, flat_button, named, showable, without_mnemonic
 from toolsift.ui.widgets.rich_pane import RichPane, inked, muted, paragraph, strong
 from toolsift.ui.widgets.view import View
 
@@ -49,7 +48,7 @@ class FindingList(View):
         self.filter = named(
             QLineEdit(placeholderText="Filter by tool, rule or text", clearButtonEnabled=True), "Filter findings"
         )
-        self.grouping = Choice("Grouping", 9)
+        self.grouping = ComboBox("Grouping", 9)
         self.grouping.offer({name: name for name in _GROUPINGS})
         self.advice = QCheckBox("Show advice")
         self.groups, self.grid, self.about = Grid("Groups"), Grid("Findings"), RichPane("About the finding")

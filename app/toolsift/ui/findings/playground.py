@@ -4,19 +4,18 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QLineEdit
 
 from toolsift.catalogue.tool import Tool, ToolKey
-from toolsift.cost.forms import PROVIDERS, form_of
 from toolsift.errors import ReadError
-from toolsift.jsontext import parse_json, pretty
+from toolsift.io.json_text import parse_json, pretty
 from toolsift.lint.arguments import argument_errors, example_arguments, span_of
+from toolsift.lint.cost import PROVIDERS, form_of
 from toolsift.ui.session import Session
 from toolsift.ui.suite.case_fields import completing, tool_names
 from toolsift.ui.theme import code_font, colours
-from toolsift.ui.widgets.choice import Choice
-from toolsift.ui.widgets.copying import copy_text
+from toolsift.ui.widgets.controls import ComboBox, escaped, flat_button, label, named, showable
 from toolsift.ui.widgets.layouts import column, row
 from toolsift.ui.widgets.marked_edit import MarkedEdit, marking
-from toolsift.ui.widgets.plain import escaped, flat_button, label, named, showable
 from toolsift.ui.widgets.rich_pane import RichPane, inked, muted, paragraph, strong
+from toolsift.ui.widgets.table import copy_text
 from toolsift.ui.widgets.view import View
 
 
@@ -26,7 +25,7 @@ class Playground(View):
         self._session = session
         self._typed: dict[ToolKey | None, str] = {}
         self.tool = named(QLineEdit(placeholderText="Type part of a tool’s name"), "Tool")
-        self.provider = Choice("Provider", 18)
+        self.provider = ComboBox("Provider", 18)
         self.provider.offer(PROVIDERS)
         self.definition, self.arguments = MarkedEdit("What the model sees"), MarkedEdit("Arguments")
         self.definition.setReadOnly(True)

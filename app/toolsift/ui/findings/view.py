@@ -3,13 +3,13 @@
 from collections.abc import Callable
 
 from toolsift.catalogue.tool import ToolKey
+from toolsift.text.wording import plural
 from toolsift.ui.findings.cost import CostPage
 from toolsift.ui.findings.listing import FindingList
 from toolsift.ui.findings.playground import Playground
 from toolsift.ui.session import Session
-from toolsift.ui.widgets.plain import label
-from toolsift.ui.widgets.tabbed import TabbedView
-from toolsift.wording import plural
+from toolsift.ui.widgets.controls import label
+from toolsift.ui.widgets.view import TabbedView
 
 
 class FindingsView(TabbedView):

@@ -8,38 +8,38 @@ from PySide6.QtCore import Qt
 from toolsift.catalogue.drafts import Draft
 from toolsift.errors import ToolsiftError
 from toolsift.live.assist import paraphrases, rewritten
+from toolsift.live.client import ChatClient
 from toolsift.live.endpoints import Endpoint, key_for
-from toolsift.live.model import Model
 from toolsift.ranking.ranker import Ranker
 from toolsift.suite.case import Case, unused_id
 from toolsift.suite.evaluation import evaluate, moved
-from toolsift.ui.findings.dialogs import Ticks
+from toolsift.text.wording import shortened
+from toolsift.ui.context import WindowContext
+from toolsift.ui.findings.dialogs import CheckList
 from toolsift.ui.live.endpoint_form import EndpointForm
-from toolsift.ui.shell import Shell
-from toolsift.ui.sources.changes_text import pair_markup
 from toolsift.ui.suite.commands import SuiteCommands, reference_to
 from toolsift.ui.suite.impact import impact_markup
 from toolsift.ui.tasks import in_thread
+from toolsift.ui.widgets.controls import button, label, named, showable
 from toolsift.ui.widgets.dialogs import Dialog
+from toolsift.ui.widgets.diff_markup import pair_markup
 from toolsift.ui.widgets.layouts import card, column, row
-from toolsift.ui.widgets.plain import button, label, named, showable
 from toolsift.ui.widgets.rich_pane import RichPane, muted, paragraph
-from toolsift.wording import shortened
 
 MODEL_WRITTEN = "model-written"
 
 
 class AssistDialog(Dialog):
-    def __init__(self, shell: Shell, cases: SuiteCommands, slot: int, *, for_prompts: bool) -> None:
+    def __init__(self, context: WindowContext, cases: SuiteCommands, slot: int, *, for_prompts: bool) -> None:
         title, action = ("Ask for Prompts", "Keep as Cases") if for_prompts else ("Ask for a Description", "Draft It")
-        super().__init__(shell.window, title, action)
-        self._shell, self._cases, self._for_prompts = shell, cases, for_prompts
-        self._draft: Draft = shell.session.catalogue.draft(slot)
+        super().__init__(context.window, title, action)
+        self._context, self._cases, self._for_prompts = context, cases, for_prompts
+        self._draft: Draft = context.session.catalogue.draft(slot)
         self._proposed = self._draft
-        self._reference = reference_to(shell.session.catalogue, slot)
-        self.endpoint = EndpointForm(shell.settings)
+        self._reference = reference_to(context.session.catalogue, slot)
+        self.endpoint = EndpointForm(context.settings)
         self.ask = button("Ask", self._ask)
-        self.prompts, self.answer = named(Ticks(), "Prompts"), RichPane("The model’s description")
+        self.prompts, self.answer = named(CheckList(), "Prompts"), RichPane("The model’s description")
         self.answer.setPlaceholderText("Choose Ask, and the model’s description is shown here beside yours.")
         name = shortened(self._draft.tool.name, 48)
         note = label(showable(f"The definition of {name} goes to that endpoint."), "muted", wrap=True)
@@ -49,7 +49,7 @@ class AssistDialog(Dialog):
         self.finished.connect(self._stop)
 
     def _stop(self) -> None:
-        self._shell.tasks.cancel(AssistDialog)
+        self._context.tasks.cancel(AssistDialog)
 
     def _ask(self) -> None:
         self.error.hide()
@@ -59,10 +59,10 @@ class AssistDialog(Dialog):
             self.fail(error)
             return
         self.endpoint.remember()
-        self._shell.tasks.start(AssistDialog, "Asking the model", self._wait_for(endpoint), self.fail)
+        self._context.tasks.start(AssistDialog, "Asking the model", self._wait_for(endpoint), self.fail)
 
     async def _wait_for(self, endpoint: Endpoint) -> None:
-        async with Model(endpoint, await in_thread(key_for, endpoint)) as model:
+        async with ChatClient(endpoint, await in_thread(key_for, endpoint)) as model:
             if self._for_prompts:
                 self._show_prompts(await paraphrases(model, self._draft.tool))
             else:
@@ -76,7 +76,7 @@ class AssistDialog(Dialog):
             self.prompts.add(prompt, showable(prompt), prompt, ticked=True)
 
     def _show_description(self, text: str) -> None:
-        session, cases = self._shell.session, self._cases.cases
+        session, cases = self._context.session, self._cases.cases
         self._proposed = replace(self._draft, tool=replace(self._draft.tool, description=text))
         ranker = Ranker(session.catalogue.with_draft(self._proposed), session.profile)
         impact = (
@@ -91,7 +91,7 @@ class AssistDialog(Dialog):
 
     def submit(self) -> None:
         if not self._for_prompts:
-            self._shell.session.draft("Take the Model’s Description", self._proposed)
+            self._context.session.draft("Take the Model’s Description", self._proposed)
             return
         name = unused_id(self._cases.cases)
         prompts = self.prompts.keys(Qt.CheckState.Checked)

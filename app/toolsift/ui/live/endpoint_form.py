@@ -5,15 +5,14 @@ import re
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from toolsift.catalogue.address import RemoteServer
+from toolsift.catalogue.source import RemoteServer
 from toolsift.errors import ToolsiftError
 from toolsift.live.endpoints import PRESETS, Endpoint, endpoint_for
 from toolsift.ui.settings import Settings
-from toolsift.ui.sources.server_dialog import KeyDialog
-from toolsift.ui.widgets.choice import Choice
+from toolsift.ui.sources.server_dialogs import KeyDialog
+from toolsift.ui.widgets.controls import ComboBox, button, named
 from toolsift.ui.widgets.dialogs import form
 from toolsift.ui.widgets.layouts import panel, row
-from toolsift.ui.widgets.plain import button, named
 
 _CUSTOM = "custom"
 
@@ -24,7 +23,7 @@ class EndpointForm(QWidget):
     def __init__(self, settings: Settings) -> None:
         super().__init__()
         self._settings = settings
-        self.preset = Choice("Provider")
+        self.preset = ComboBox("Provider")
         self.url, self.model = QLineEdit(placeholderText="http://localhost:8080/v1"), QLineEdit()
         self.key_name = named(QLineEdit(placeholderText="None. Or the name of a variable that holds it"), "Key’s name")
         key = panel(row((self.key_name, 1), button("Store…", self._store_key, "Put the key in the system keyring")))

@@ -11,15 +11,14 @@ from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.errors import ToolsiftError
 from toolsift.live.batch import Plan
 from toolsift.live.endpoints import key_for
-from toolsift.live.shipped import shipped
+from toolsift.live.example import example_suite
 from toolsift.live.transcript import MODE_TITLES, Version
+from toolsift.text.wording import plural, roughly
+from toolsift.ui.context import WindowContext
 from toolsift.ui.live.endpoint_form import EndpointForm
-from toolsift.ui.shell import Shell
-from toolsift.ui.widgets.choice import Choice
+from toolsift.ui.widgets.controls import ComboBox, label, named
 from toolsift.ui.widgets.dialogs import Dialog, form
 from toolsift.ui.widgets.layouts import panel, row
-from toolsift.ui.widgets.plain import label, named
-from toolsift.wording import plural, roughly
 
 _VERSIONS: dict[tuple[Version, ...], str] = {
     ("drafts",): "With drafts",
@@ -29,12 +28,12 @@ _VERSIONS: dict[tuple[Version, ...], str] = {
 
 
 class RunDialog(Dialog):
-    def __init__(self, shell: Shell, start: Callable[[Plan], None]) -> None:
-        super().__init__(shell.window, "Run on a Model", "Run")
-        self._session, self._start = shell.session, start
-        session, cases = shell.session, shell.session.workspace.cases
-        self.endpoint = EndpointForm(shell.settings)
-        self.cases, self.versions = Choice("Cases"), Choice("Which text")
+    def __init__(self, context: WindowContext, start: Callable[[Plan], None]) -> None:
+        super().__init__(context.window, "Run on a Model", "Run")
+        self._session, self._start = context.session, start
+        session, cases = context.session, context.session.workspace.cases
+        self.endpoint = EndpointForm(context.settings)
+        self.cases, self.versions = ComboBox("Cases"), ComboBox("Which text")
         tags = sorted({tag for case in cases for tag in case.tags})
         own = {"": f"The suite’s {plural(len(cases), 'case')}", **{tag: f"Those tagged {tag}" for tag in tags}}
         self.cases.offer((own if cases else {}) | {0: "The five sample scenarios, on their own tools"})
@@ -42,7 +41,7 @@ class RunDialog(Dialog):
         self.modes = {mode: QCheckBox(title) for mode, title in MODE_TITLES.items()}
         for mode, box in self.modes.items():
             box.setChecked(mode != "ranked")
-        self.search_host, self.ranking_host = Choice("Host that answers searches"), Choice("Host that ranks first")
+        self.search_host, self.ranking_host = ComboBox("Host that answers searches"), ComboBox("Host that ranks first")
         for choice, usual, kind in (
             (self.search_host, "hermes", "keywords"),
             (self.ranking_host, "verb-gate", "prompt"),
@@ -76,7 +75,7 @@ class RunDialog(Dialog):
     def _plan(self) -> Plan:
         session, tag = self._session, self.cases.chosen
         if tag == 0:
-            base, cases = shipped()
+            base, cases = example_suite()
             catalogue = DraftedCatalogue(base)
         else:
             catalogue, cases = (

@@ -3,15 +3,14 @@
 from PySide6.QtCore import QUrl, Signal
 from PySide6.QtWidgets import QFrame
 
-from toolsift.jsontext import compact
+from toolsift.io.json_text import compact
 from toolsift.live.outcome import outcome, queries_of, timeline
 from toolsift.live.transcript import Step, Transcript
+from toolsift.text.wording import plural, quoted, shortened
 from toolsift.ui.theme import colours
-from toolsift.ui.widgets.choice import Choice
+from toolsift.ui.widgets.controls import ComboBox, escaped
 from toolsift.ui.widgets.layouts import column
-from toolsift.ui.widgets.plain import escaped
 from toolsift.ui.widgets.rich_pane import RichPane, inked, link, muted, paragraph, strong
-from toolsift.wording import plural, quoted, shortened
 
 _VERBS = {
     "search": "Searched",
@@ -33,7 +32,7 @@ class Timeline(QFrame):
     def __init__(self, name: str) -> None:
         super().__init__()
         self.setProperty("role", "card")
-        self.runs, self.pane = Choice(name), RichPane(name)
+        self.runs, self.pane = ComboBox(name), RichPane(name)
         self.setLayout(column(self.runs, (self.pane, 1), gap=6, margin=8))
         self._transcripts: dict[str, Transcript] = {}
         self._queries: list[str] = []

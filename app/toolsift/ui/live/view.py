@@ -9,22 +9,22 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QFileDialog
 
 from toolsift.catalogue.drafts import DraftedCatalogue
+from toolsift.live.example import BASELINE, example_suite
 from toolsift.live.outcome import outcome, queries_of
 from toolsift.live.records import load_folder
-from toolsift.live.shipped import BASELINE, shipped
 from toolsift.live.summary import Summary, summarise
 from toolsift.live.transcript import Transcript
 from toolsift.suite.case import Case
+from toolsift.text.wording import joined, plural
+from toolsift.ui.context import WindowContext
 from toolsift.ui.live.timeline import Timeline
-from toolsift.ui.shell import Shell
 from toolsift.ui.sources.opening import Opening
 from toolsift.ui.suite.commands import SuiteCommands
 from toolsift.ui.theme import colours
+from toolsift.ui.widgets.controls import ElidedLabel, button
 from toolsift.ui.widgets.grid import Cell, Grid, Heading
 from toolsift.ui.widgets.layouts import card, column, panel, row, splitter
-from toolsift.ui.widgets.plain import Line, button
 from toolsift.ui.widgets.view import View
-from toolsift.wording import joined, plural
 
 if TYPE_CHECKING:
     from toolsift.live.batch import Plan
@@ -35,13 +35,15 @@ _EMPTY = (
 
 
 class LiveView(View):
-    def __init__(self, shell: Shell, cases: SuiteCommands, opening: Opening, show_explorer: Callable[[], None]) -> None:
+    def __init__(
+        self, context: WindowContext, cases: SuiteCommands, opening: Opening, show_explorer: Callable[[], None]
+    ) -> None:
         super().__init__("Live runs")
-        self._shell, self._cases, self._opening, self._show_explorer = shell, cases, opening, show_explorer
+        self._context, self._cases, self._opening, self._show_explorer = context, cases, opening, show_explorer
         self.transcripts: list[Transcript] = []
         self._summary = summarise([])
         self._folder: Path | None = None
-        self.about, self.rates = Line("muted"), Line()
+        self.about, self.rates = ElidedLabel("muted"), ElidedLabel()
         self.grid = Grid("Scenarios by modes")
         self.grid.placeholder = _EMPTY
         self.timelines = Timeline("Left transcript"), Timeline("Right transcript")
@@ -61,22 +63,22 @@ class LiveView(View):
 
     @property
     def is_running(self) -> bool:
-        return LiveView in self._shell.tasks.subjects
+        return LiveView in self._context.tasks.subjects
 
     def set_up(self) -> None:
         from toolsift.ui.live.run_dialog import RunDialog
 
-        RunDialog(self._shell, self._start).open()
+        RunDialog(self._context, self._start).open()
 
     def _start(self, plan: "Plan") -> None:
         self._show(plan.folder, [])
-        self._shell.tasks.start(LiveView, "Live run: starting", self._run(plan), self._shell.notice.fail)
+        self._context.tasks.start(LiveView, "Live run: starting", self._run(plan), self._context.notice.fail)
 
     async def _run(self, plan: "Plan") -> None:
         from toolsift.live.batch import run_batch
 
         def progress(done: int, total: int) -> None:
-            self._shell.tasks.report(LiveView, f"Live run: {done:,} of {total:,} done")
+            self._context.tasks.report(LiveView, f"Live run: {done:,} of {total:,} done")
 
         def finished(transcript: Transcript) -> None:
             if self._folder == plan.folder:
@@ -93,9 +95,9 @@ class LiveView(View):
             records = load_folder(folder)
             self._show(folder, list(records.transcripts))
             if records.problems:
-                self._shell.notice.say("\n".join(map(str, records.problems)), "warning")
+                self._context.notice.say("\n".join(map(str, records.problems)), "warning")
 
-        self._shell.attempt(load)
+        self._context.attempt(load)
 
     def _show(self, folder: Path, transcripts: list[Transcript]) -> None:
         self._folder, self.transcripts = folder, transcripts
@@ -142,8 +144,8 @@ class LiveView(View):
             timeline.offer(by_title, usual)
 
     def _explore(self, run: Transcript, query: str) -> None:
-        session, wanted = self._shell.session, run.expected_underlying_tools
-        sample = shipped()[0]
+        session, wanted = self._context.session, run.expected_underlying_tools
+        sample = example_suite()[0]
         if wanted and not session.catalogue.matching(wanted[0]) and DraftedCatalogue(sample).matching(wanted[0]):
             self._opening.add(sample.sources)
         session.set_host(session.hosts.get(run.profile) or session.hosts["hermes"])
@@ -154,11 +156,11 @@ class LiveView(View):
 
     def _open_tool(self, run: Transcript, name: str) -> None:
         self._explore(run, next(iter(queries_of(run)), run.prompt))
-        session = self._shell.session
+        session = self._context.session
         if slots := session.catalogue.matching(name):
             session.set_current(session.catalogue.key(slots[0]))
         else:
-            self._shell.notice.say(f"{name} is in none of the ticked sources.", "warning")
+            self._context.notice.say(f"{name} is in none of the ticked sources.", "warning")
 
     def _keep_queries(self, run: Transcript) -> None:
         cases, queries = self._cases.cases, queries_of(run)
@@ -178,7 +180,7 @@ class LiveView(View):
             self._cases.put(
                 at, cases[at].model_copy(update={"queries": tuple(dict.fromkeys([*cases[at].queries, *queries]))})
             )
-        self._shell.notice.say(f"Kept {plural(len(queries), 'query', 'queries')} in the suite.", passing=True)
+        self._context.notice.say(f"Kept {plural(len(queries), 'query', 'queries')} in the suite.", passing=True)
 
 
 def _cell(summary: Summary, row: int, column: int) -> Cell:

@@ -2,17 +2,17 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from toolsift.jsontext import pretty
+from toolsift.io.json_text import pretty
 from toolsift.project.history import Change
-from toolsift.ui.help.preferences import Preferences
-from toolsift.ui.menus.entries import Command, Entry, Keys, Submenu
-from toolsift.ui.widgets.copying import copy_text
+from toolsift.ui.preferences import Preferences
+from toolsift.ui.widgets.menu import Keys, MenuAction, MenuEntry, Submenu
+from toolsift.ui.widgets.table import copy_text
 
 if TYPE_CHECKING:
     from toolsift.ui.window import MainWindow
 
 
-def entries(window: "MainWindow") -> list[Entry]:
+def entries(window: "MainWindow") -> list[MenuEntry]:
     history, drafting = window.session.history, window.drafting
 
     def titled(verb: str, changes: list[Change]) -> str:
@@ -21,19 +21,19 @@ def entries(window: "MainWindow") -> list[Entry]:
     def ask(*, for_prompts: bool) -> None:
         from toolsift.ui.live.assist_dialog import AssistDialog
 
-        AssistDialog(window.shell, window.cases, window.session.current_slot or 0, for_prompts=for_prompts).open()
+        AssistDialog(window.context, window.cases, window.session.current_slot or 0, for_prompts=for_prompts).open()
 
-    def asking() -> list[Entry]:
+    def asking() -> list[MenuEntry]:
         return [
-            Command("For &Prompts…", partial(ask, for_prompts=True), enabled=drafting.has_tool),
-            Command("For a &Description…", partial(ask, for_prompts=False), enabled=drafting.has_tool),
+            MenuAction("For &Prompts…", partial(ask, for_prompts=True), enabled=drafting.has_tool),
+            MenuAction("For a &Description…", partial(ask, for_prompts=False), enabled=drafting.has_tool),
         ]
 
     return [
-        Command(
+        MenuAction(
             "&Undo", history.undo, Keys.Undo, lambda: bool(history.done), title=lambda: titled("&Undo", history.done)
         ),
-        Command(
+        MenuAction(
             "&Redo",
             history.redo,
             Keys.Redo,
@@ -44,14 +44,14 @@ def entries(window: "MainWindow") -> list[Entry]:
         *tool_entries(window),
         None,
         Submenu("Ask the Mode&l", asking),
-        Command("&New Tool", drafting.add, "Ctrl+T", drafting.has_source),
-        Command("Revert &All Drafts", drafting.revert_all, enabled=drafting.has_drafts),
+        MenuAction("&New Tool", drafting.add, "Ctrl+T", drafting.has_source),
+        MenuAction("Revert &All Drafts", drafting.revert_all, enabled=drafting.has_drafts),
         None,
-        Command("Preference&s…", lambda: Preferences(window.shell, window.appearance).open(), "Ctrl+,"),
+        MenuAction("Preference&s…", lambda: Preferences(window.context, window.appearance).open(), "Ctrl+,"),
     ]
 
 
-def tool_entries(window: "MainWindow") -> list[Entry]:
+def tool_entries(window: "MainWindow") -> list[MenuEntry]:
     """Also the table's context menu."""
     drafting, editor = window.drafting, window.explorer.editor
 
@@ -66,13 +66,13 @@ def tool_entries(window: "MainWindow") -> list[Entry]:
         copy_text(pretty(drafting.current.tool.definition) if drafting.current else "")
 
     return [
-        Command("&Pin Prompt as a Case", window.cases.pin, enabled=window.cases.can_pin),
-        Command("&Edit Description", partial(edit, editor.edit_description), "Ctrl+E", drafting.has_tool),
-        Command("Rena&me Tool", partial(edit, editor.edit_name), enabled=drafting.has_tool),
-        Command("&Duplicate Tool", drafting.duplicate, "Ctrl+D", drafting.has_tool),
-        Command("Rem&ove or Restore Tool", drafting.remove_or_restore, enabled=drafting.has_tool),
-        Command("Re&vert Tool", drafting.revert, enabled=drafting.has_draft),
+        MenuAction("&Pin Prompt as a Case", window.cases.pin, enabled=window.cases.can_pin),
+        MenuAction("&Edit Description", partial(edit, editor.edit_description), "Ctrl+E", drafting.has_tool),
+        MenuAction("Rena&me Tool", partial(edit, editor.edit_name), enabled=drafting.has_tool),
+        MenuAction("&Duplicate Tool", drafting.duplicate, "Ctrl+D", drafting.has_tool),
+        MenuAction("Rem&ove or Restore Tool", drafting.remove_or_restore, enabled=drafting.has_tool),
+        MenuAction("Re&vert Tool", drafting.revert, enabled=drafting.has_draft),
         None,
-        Command("&Copy Name", copy_name, enabled=drafting.has_tool),
-        Command("Copy De&finition", copy_definition, enabled=drafting.has_tool),
+        MenuAction("&Copy Name", copy_name, enabled=drafting.has_tool),
+        MenuAction("Copy De&finition", copy_definition, enabled=drafting.has_tool),
     ]

@@ -1,16 +1,14 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from toolsift.ui.help.guide import show_guide
-from toolsift.ui.help.manual import Manual
-from toolsift.ui.help.pages import show_about, show_shortcuts
-from toolsift.ui.menus.entries import Command, Entry
+from toolsift.ui.help import Manual, show_about, show_guide, show_shortcuts
+from toolsift.ui.widgets.menu import MenuAction, MenuEntry
 
 if TYPE_CHECKING:
     from toolsift.ui.window import MainWindow
 
 
-def entries(window: "MainWindow") -> list[Entry]:
+def entries(window: "MainWindow") -> list[MenuEntry]:
     pages = {window.suite: "suites", window.findings: "findings", window.live: "live", window.compare: "profiles"}
 
     def guide() -> None:
@@ -18,9 +16,9 @@ def entries(window: "MainWindow") -> list[Entry]:
         show_guide(window.notice)
 
     return [
-        Command("&Help for This View", lambda: Manual(window, pages.get(window.view, "explorer")).open(), "F1"),
-        Command("&Getting Started", guide),
-        Command("&Keyboard Shortcuts", partial(show_shortcuts, window), "Ctrl+/"),
+        MenuAction("&Help for This View", lambda: Manual(window, pages.get(window.view, "explorer")).open(), "F1"),
+        MenuAction("&Getting Started", guide),
+        MenuAction("&Keyboard Shortcuts", partial(show_shortcuts, window), "Ctrl+/"),
         None,
-        Command("&About Toolsift", partial(show_about, window)),
+        MenuAction("&About Toolsift", partial(show_about, window)),
     ]

@@ -1,12 +1,12 @@
 from typing import TYPE_CHECKING
 
-from toolsift.ui.menus.entries import Command, Entry
+from toolsift.ui.widgets.menu import MenuAction, MenuEntry
 
 if TYPE_CHECKING:
     from toolsift.ui.window import MainWindow
 
 
-def entries(window: "MainWindow") -> list[Entry]:
+def entries(window: "MainWindow") -> list[MenuEntry]:
     cases = window.cases
 
     def run_live() -> None:
@@ -14,12 +14,12 @@ def entries(window: "MainWindow") -> list[Entry]:
         window.live.set_up()
 
     return [
-        Command("&Pin Prompt as a Case", cases.pin, "Ctrl+P", cases.can_pin),
-        Command("&New Case…", window.suite.cases.new),
-        Command("P&aste Cases", cases.paste),
+        MenuAction("&Pin Prompt as a Case", cases.pin, "Ctrl+P", cases.can_pin),
+        MenuAction("&New Case…", window.suite.cases.new),
+        MenuAction("P&aste Cases", cases.paste),
         None,
-        Command("&Import Cases…", cases.choose_file),
-        Command("&Export Cases…", cases.export, enabled=lambda: bool(cases.cases)),
+        MenuAction("&Import Cases…", cases.choose_file),
+        MenuAction("&Export Cases…", cases.export, enabled=lambda: bool(cases.cases)),
         None,
-        Command("&Run on a Model…", run_live),
+        MenuAction("&Run on a Model…", run_live),
     ]

@@ -4,16 +4,16 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
 from toolsift.ranking.selection import Stage
+from toolsift.text.wording import shortened
 from toolsift.ui.appearance import CHOICES
-from toolsift.ui.menus.entries import Command, Entry, Keys, Submenu
-from toolsift.ui.widgets.plain import without_mnemonic
-from toolsift.wording import shortened
+from toolsift.ui.widgets.controls import without_mnemonic
+from toolsift.ui.widgets.menu import Keys, MenuAction, MenuEntry, Submenu
 
 if TYPE_CHECKING:
     from toolsift.ui.window import MainWindow
 
 
-def entries(window: "MainWindow") -> list[Entry]:
+def entries(window: "MainWindow") -> list[MenuEntry]:
     table, session, appearance = window.explorer.table, window.session, window.appearance
 
     def toggle_gated() -> None:
@@ -23,18 +23,18 @@ def entries(window: "MainWindow") -> list[Entry]:
     def is_chosen(choice: str) -> bool:
         return appearance.choice == choice
 
-    def appearances() -> list[Entry]:
+    def appearances() -> list[MenuEntry]:
         return [
-            Command(each.capitalize(), partial(appearance.choose, each), checked=partial(is_chosen, each))
+            MenuAction(each.capitalize(), partial(appearance.choose, each), checked=partial(is_chosen, each))
             for each in CHOICES
         ]
 
-    def earlier_prompts() -> list[Entry]:
+    def earlier_prompts() -> list[MenuEntry]:
         prompts = window.history.prompts
-        commands: list[Entry] = [
-            Command(without_mnemonic(shortened(each, 80)), partial(session.set_prompt, each)) for each in prompts
+        commands: list[MenuEntry] = [
+            MenuAction(without_mnemonic(shortened(each, 80)), partial(session.set_prompt, each)) for each in prompts
         ]
-        return commands or [Command("None yet", list, enabled=bool)]
+        return commands or [MenuAction("None yet", list, enabled=bool)]
 
     def start_typing(field: QLineEdit | QPlainTextEdit) -> None:
         if not field.isVisible():
@@ -44,20 +44,20 @@ def entries(window: "MainWindow") -> list[Entry]:
 
     return [
         *(
-            Command(each.title, partial(window.show_view, each), f"Ctrl+{number}", checked=each.isVisible)
+            MenuAction(each.title, partial(window.show_view, each), f"Ctrl+{number}", checked=each.isVisible)
             for number, each in enumerate(window.views, 1)
         ),
-        Command("&Back", window.navigation.go_back, "Alt+Left", window.navigation.can_go_back),
+        MenuAction("&Back", window.navigation.go_back, "Alt+Left", window.navigation.can_go_back),
         None,
         Submenu("&Earlier Prompts", earlier_prompts),
-        Command("Go to &Prompt", partial(start_typing, window.prompt_bar.prompt), "Ctrl+L"),
-        Command("&Filter Tools", partial(start_typing, table.filter), Keys.Find),
-        Command("&Gated-out Tools", toggle_gated, "Ctrl+G", checked=lambda: table.stage is Stage.GATED),
+        MenuAction("Go to &Prompt", partial(start_typing, window.prompt_bar.prompt), "Ctrl+L"),
+        MenuAction("&Filter Tools", partial(start_typing, table.filter), Keys.Find),
+        MenuAction("&Gated-out Tools", toggle_gated, "Ctrl+G", checked=lambda: table.stage is Stage.GATED),
         None,
-        Command("&What If…", window.prompt_bar.open_what_if, "Ctrl+I"),
-        Command("&Reset to the Host", session.reset_departures, enabled=lambda: bool(session.departures)),
-        Command("&Open Profile…", window.profiles.choose),
-        Command("&Save as Profile…", window.profiles.save),
+        MenuAction("&What If…", window.prompt_bar.open_what_if, "Ctrl+I"),
+        MenuAction("&Reset to the Host", session.reset_departures, enabled=lambda: bool(session.departures)),
+        MenuAction("&Open Profile…", window.profiles.choose),
+        MenuAction("&Save as Profile…", window.profiles.save),
         None,
         Submenu("&Appearance", appearances),
     ]

@@ -7,17 +7,17 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog
 
-from toolsift.catalogue.address import FileAddress
 from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.edits import edits_document, load_edits, save_edits
+from toolsift.catalogue.samples import sample_at
+from toolsift.catalogue.source import FileAddress
 from toolsift.errors import ToolsiftError
 from toolsift.project.file import save_project, stamp_of
 from toolsift.project.workspace import Workspace
-from toolsift.samples import sample_at
-from toolsift.ui.shell import Shell
-from toolsift.ui.widgets.questions import ask
-from toolsift.wording import plural
+from toolsift.text.wording import plural
+from toolsift.ui.context import WindowContext
+from toolsift.ui.widgets.dialogs import ask
 
 _EDITS = "Edits (*.json);;All files (*)"
 Then = Callable[[], object] | None
@@ -32,10 +32,10 @@ def _authored(workspace: Workspace) -> tuple[object, ...]:
 class Saving(QObject):
     saved = Signal()
 
-    def __init__(self, shell: Shell) -> None:
-        super().__init__(shell.window)
-        self._shell = shell
-        self._session = shell.session
+    def __init__(self, context: WindowContext) -> None:
+        super().__init__(context.window)
+        self._context = context
+        self._session = context.session
         self.path: Path | None = None
         # Of the project file as it was last read or written, to notice someone else's change.
         self.stamp: str | None = None
@@ -46,8 +46,8 @@ class Saving(QObject):
     def mark_saved(self, path: Path | None, stamp: str | None, *, is_current: bool = True) -> None:
         self.path, self.stamp, self._saved = path, stamp, self._contents() if is_current else None
         if path:
-            self._shell.settings.keep_recent("recent", str(path.absolute()))
-        self._shell.settings.keep("project", str(path.absolute()) if path else "")
+            self._context.settings.keep_recent("recent", str(path.absolute()))
+        self._context.settings.keep("project", str(path.absolute()) if path else "")
         self.saved.emit()
 
     def mark_edits_saved(self, path: Path | None) -> None:
@@ -87,7 +87,7 @@ class Saving(QObject):
             question = f"{self.path.name} has been changed by someone else since you opened it."
             copy, overwrite = partial(self.save_as, then), partial(self._write, self.path, then)
             ask(
-                self._shell.window,
+                self._context.window,
                 question,
                 "Overwriting it loses their changes.",
                 ("Save As…", copy),
@@ -106,7 +106,7 @@ class Saving(QObject):
         )
         suggested = self.path or beside / f"{Path(sources[0].name).name if sources else 'project'}.toolsift"
         name, _ = QFileDialog.getSaveFileName(
-            self._shell.window, "Save Project", str(suggested), "Projects (*.toolsift)"
+            self._context.window, "Save Project", str(suggested), "Projects (*.toolsift)"
         )
         if not name:
             return
@@ -114,14 +114,17 @@ class Saving(QObject):
         # The dialog has asked about the name as it was typed, and not about this one.
         if path != Path(name) and path.exists():
             ask(
-                self._shell.window, f"{path.name} exists.", "Replace it?", ("Replace", partial(self._write, path, then))
+                self._context.window,
+                f"{path.name} exists.",
+                "Replace it?",
+                ("Replace", partial(self._write, path, then)),
             )
         else:
             self._write(path, then)
 
     def _write(self, path: Path, then: Then) -> None:
         if (
-            self._shell.attempt(
+            self._context.attempt(
                 lambda: self.mark_saved(path, save_project(path, self._session.project)), f"Saved {path}."
             )
             and then
@@ -130,7 +133,7 @@ class Saving(QObject):
 
     def export_edits(self) -> None:
         name, _ = QFileDialog.getSaveFileName(
-            self._shell.window, "Save Drafts", str(self._edits_path or "edits.json"), _EDITS
+            self._context.window, "Save Drafts", str(self._edits_path or "edits.json"), _EDITS
         )
         if name:
             self._write_edits(Path(name), None)
@@ -147,19 +150,19 @@ class Saving(QObject):
             save_edits(path, workspace.drafts)
             self.mark_edits_saved(path)
 
-        if self._shell.attempt(write, f"Saved {plural(len(workspace.drafts), 'draft')} to {path}.") and then:
+        if self._context.attempt(write, f"Saved {plural(len(workspace.drafts), 'draft')} to {path}.") and then:
             then()
 
     def choose_edits(self) -> None:
-        name, _ = QFileDialog.getOpenFileName(self._shell.window, "Load Drafts", str(self._edits_path or ""), _EDITS)
+        name, _ = QFileDialog.getOpenFileName(self._context.window, "Load Drafts", str(self._edits_path or ""), _EDITS)
         if name:
-            self._shell.attempt(partial(self._load_edits, Path(name)))
+            self._context.attempt(partial(self._load_edits, Path(name)))
 
     def _load_edits(self, path: Path) -> None:
         workspace = self._session.workspace
         drafts = load_edits(path, DraftedCatalogue(Catalogue(workspace.sources), workspace.drafts))
         self._session.change("Load Drafts", workspace.with_drafts(drafts))
-        self._shell.notice.hide()
+        self._context.notice.hide()
         if not workspace.drafts:
             self.mark_edits_saved(path)
 
@@ -168,7 +171,7 @@ class Saving(QObject):
         if self.has_unsaved():
             question = f"Save your changes to {self.path.name} first?" if self.path else "Save your work first?"
             ask(
-                self._shell.window,
+                self._context.window,
                 question,
                 "If you do not, they are lost." if self.path else "If you do not, your drafts and cases are lost.",
                 ("Save", partial(self.save, then)),

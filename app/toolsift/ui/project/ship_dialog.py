@@ -5,33 +5,33 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog
 
-from toolsift import files
-from toolsift.catalogue.address import FileAddress
 from toolsift.catalogue.drafts import DraftedCatalogue
+from toolsift.catalogue.samples import sample_at
 from toolsift.catalogue.snapshot import snapshot
+from toolsift.catalogue.source import FileAddress
 from toolsift.errors import ToolsiftError
-from toolsift.jsontext import pretty
-from toolsift.samples import sample_at
+from toolsift.io import files
+from toolsift.io.json_text import pretty
 from toolsift.shipping.code_patch import CodePatch, copies_of, copy_list, patch_for
 from toolsift.shipping.write_back import Rewrite, rewrite
-from toolsift.ui.shell import Shell
+from toolsift.text.wording import joined, plural
+from toolsift.ui.context import WindowContext
 from toolsift.ui.tasks import in_thread
 from toolsift.ui.theme import code_font, colours
-from toolsift.ui.widgets.copying import copy_text
+from toolsift.ui.widgets.controls import button, label, set_role, showable
 from toolsift.ui.widgets.dialogs import Dialog
 from toolsift.ui.widgets.layouts import row, tabs
 from toolsift.ui.widgets.marked_edit import MarkedEdit, marking
-from toolsift.ui.widgets.plain import button, label, set_role, showable
-from toolsift.wording import joined, plural
+from toolsift.ui.widgets.table import copy_text
 
 _FILES, _CODE, _LIST = range(3)
 
 
 class ShipDialog(Dialog):
-    def __init__(self, shell: Shell) -> None:
-        super().__init__(shell.window, "Ship Drafts", "Write")
-        self._shell = shell
-        self._workspace = shell.session.workspace.with_drafts(shell.session.workspace.drafts.unrejected())
+    def __init__(self, context: WindowContext) -> None:
+        super().__init__(context.window, "Ship Drafts", "Write")
+        self._context = context
+        self._workspace = context.session.workspace.with_drafts(context.session.workspace.drafts.unrejected())
         self._rewrites: list[Rewrite] | None = None
         self._refusals: list[str] = []
         self._patch: CodePatch | None = None
@@ -46,12 +46,12 @@ class ShipDialog(Dialog):
         self.hold(top, self.about, (self.preview, 1), width=860, height=540)
         self.tabs.currentChanged.connect(self._show)
         self.finished.connect(self._stop)
-        shell.tasks.start(ShipDialog, "Preparing the files", self._prepare(), shell.notice.fail)
+        context.tasks.start(ShipDialog, "Preparing the files", self._prepare(), context.notice.fail)
         self._show()
 
     def _stop(self) -> None:
-        self._shell.tasks.cancel(ShipDialog)
-        self._shell.tasks.cancel(CodePatch)
+        self._context.tasks.cancel(ShipDialog)
+        self._context.tasks.cancel(CodePatch)
 
     async def _prepare(self) -> None:
         workspace, rewrites = self._workspace, []
@@ -70,7 +70,9 @@ class ShipDialog(Dialog):
 
     def _choose_folder(self) -> None:
         if name := QFileDialog.getExistingDirectory(self, "The Folder of the Code"):
-            self._shell.tasks.start(CodePatch, "Searching the code", self._search(Path(name)), self._shell.notice.fail)
+            self._context.tasks.start(
+                CodePatch, "Searching the code", self._search(Path(name)), self._context.notice.fail
+            )
 
     async def _search(self, folder: Path) -> None:
         self._patch = await in_thread(patch_for, folder, self._workspace.drafts)
@@ -125,7 +127,7 @@ class ShipDialog(Dialog):
                 raise ToolsiftError("The patch was not saved.")
             files.write_text(Path(name), self._patch.diff)
             if self._patch.rest:
-                self._shell.notice.say(f"Saved. Still to copy by hand:\n{copy_list(self._patch.rest)}", "warning")
+                self._context.notice.say(f"Saved. Still to copy by hand:\n{copy_list(self._patch.rest)}", "warning")
         else:
             copy_text(self.preview.text)
 
@@ -133,9 +135,9 @@ class ShipDialog(Dialog):
         name, _ = QFileDialog.getSaveFileName(self, "Save Snapshot", "tools.json", "JSON (*.json)")
         text = (
             pretty(
-                snapshot(DraftedCatalogue(self._shell.session.catalogue.base, self._workspace.drafts).applied.sources)
+                snapshot(DraftedCatalogue(self._context.session.catalogue.base, self._workspace.drafts).applied.sources)
             )
             + "\n"
         )
-        if name and self._shell.attempt(lambda: files.write_text(Path(name), text), f"Wrote {name}."):
+        if name and self._context.attempt(lambda: files.write_text(Path(name), text), f"Wrote {name}."):
             self.reject()

@@ -2,30 +2,107 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QFont, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QLineEdit, QPushButton, QWidget
 
-from toolsift.catalogue.changes import Change
+from toolsift.catalogue.diff import ToolChange
 from toolsift.catalogue.drafts import Decision, Draft
+from toolsift.catalogue.tool import ToolKey
+from toolsift.ranking.selection import Stage
+from toolsift.text.wording import number
 from toolsift.ui.editor.side_by_side import SideBySide
+from toolsift.ui.explorer.prompt_chips import funnel_chips, reading_chips
 from toolsift.ui.explorer.prompt_edit import PromptEdit
-from toolsift.ui.explorer.reading import funnel_chips, reading_chips
-from toolsift.ui.review.steps import steps_of
-from toolsift.ui.review.top_tools import TopTools
-from toolsift.ui.session import Session
-from toolsift.ui.suite.runs import SuiteRuns
+from toolsift.ui.session import Outcome, Session
+from toolsift.ui.suite.runs import Run, SuiteRuns
+from toolsift.ui.theme import colours
 from toolsift.ui.widgets.chips import ChipLine
+from toolsift.ui.widgets.controls import ElidedLabel, button, label, named, set_role, showable
+from toolsift.ui.widgets.grid import RIGHT, Cell, Grid, Heading
 from toolsift.ui.widgets.layouts import card, column, row, tabs
-from toolsift.ui.widgets.plain import Line, button, label, named, set_role, showable
+from toolsift.ui.widgets.moves import RankMove, rank_in
 
+_HEADINGS = (
+    Heading("", "000", align=RIGHT),
+    Heading("", "▼000"),
+    Heading("", "0" * 16, share=3),
+    Heading("", share=1),
+    Heading("", "00.00", align=RIGHT),
+)
 _KEYS = "← → step   ·   Space flips before and after   ·   Type for a new prompt   ·   Esc leaves"
 _LINES_ON_SCREEN = 40
 _BACK, _FORWARD = (
     (Qt.Key.Key_Left, Qt.Key.Key_Up, Qt.Key.Key_PageUp),
     (Qt.Key.Key_Right, Qt.Key.Key_Down, Qt.Key.Key_PageDown),
 )
+
+
+class Slide(NamedTuple):
+    title: str
+    # None leaves the prompt, or the tool, as it is.
+    prompt: str | None
+    tool: ToolKey | None
+
+
+def slides_of(session: Session, run: Run | None) -> list[Slide]:
+    """An edit comes with a prompt that shows it at work. Of the cases, the broken come first, then the fixed."""
+    cases = []
+    if run:
+        moves = dict.fromkeys(run.broken, " · broken") | dict.fromkeys(run.fixed, " · fixed")
+        numbers = list(dict.fromkeys([*moves, *range(len(run.after.cases))]))
+        for place, at in enumerate(numbers, 1):
+            verdict = run.after.by_case[at]
+            tool = None if verdict.slot is None else run.ranker.catalogue.key(verdict.slot)
+            cases.append(Slide(f"Prompt {place:,} of {len(numbers):,}{moves.get(at, '')}", verdict.text, tool))
+    prompts = {step.tool: step.prompt for step in reversed(cases)}
+    drafts = list(session.catalogue.changes.values())
+    edits = [
+        Slide(f"Edit {at:,} of {len(drafts):,}", prompts.get(each.key), each.key) for at, each in enumerate(drafts, 1)
+    ]
+    return edits + cases
+
+
+class TopTools(Grid):
+    def __init__(self) -> None:
+        super().__init__("Top tools")
+        self.horizontalHeader().hide()
+        self.slots: list[int] = []
+
+    def show_ranking(self, outcome: Outcome, current: int | None, *, after: bool) -> None:
+        selection, scheme = outcome.after if after else outcome.before, colours()
+        room = max(self.viewport().height() // self.verticalHeader().defaultSectionSize(), 2)
+        slots = selection.ranked[:room].tolist()
+        if (
+            current is not None
+            and current < selection.catalogue.slots
+            and current not in slots
+            and not selection.is_blank
+        ):
+            slots[room - 1 :] = [current]
+        rows = []
+        for slot in slots:
+            move, is_sent = (
+                RankMove(rank_in(outcome.before, slot), rank_in(outcome.after, slot)),
+                selection.stage(slot) is Stage.SENT,
+            )
+            ink, scale = scheme.text if is_sent else scheme.muted, selection.highest_score
+            name = selection.catalogue.tool(slot).name + (
+                "" if is_sent else f"  ({selection.stage(slot).label.lower()})"
+            )
+            bar = [part._replace(value=part.value / scale) for part in selection.components(slot)]
+            rank, score = (
+                Cell(str(rank_in(selection, slot) or "–"), scheme.muted),
+                Cell(number(selection.scores[slot]), ink),
+            )
+            rows.append(
+                [rank, Cell(move.text if after else "", move.colour(scheme)), Cell(name, ink), Cell("", bar=bar), score]
+            )
+        self.slots = slots
+        self.placeholder = "Type a prompt." if selection.is_blank else "No tool scores."
+        self.show_rows(_HEADINGS, rows, slots.index(current) if current in slots else None)
 
 
 class Presentation(QWidget):
@@ -35,8 +112,13 @@ class Presentation(QWidget):
         self.setWindowTitle("Toolsift")
         self.setAccessibleName("Presentation")
         self._session, self._runs = session, runs
-        self._steps, self._at = steps_of(session, runs.latest), 0
-        self.title, self.tool, self.totals, keys = Line("title"), Line("title"), label(role="muted"), Line("muted")
+        self._steps, self._at = slides_of(session, runs.latest), 0
+        self.title, self.tool, self.totals, keys = (
+            ElidedLabel("title"),
+            ElidedLabel("title"),
+            label(role="muted"),
+            ElidedLabel("muted"),
+        )
         self.side = tabs("Before or after", "Before", "With drafts")
         self.side.setCurrentIndex(1)
         self.prompt = PromptEdit(session)
@@ -146,7 +228,7 @@ class Presentation(QWidget):
             self.tool.say("")
             self.texts.show_texts(None, "", "")
             return
-        kinds = Change(draft.original, None if draft.removed else draft.tool).kinds or ["unchanged"]
+        kinds = ToolChange(draft.original, None if draft.removed else draft.tool).kinds or ["unchanged"]
         self.tool.say(" · ".join(filter(None, [draft.tool.name, *kinds, draft.decision])))
         original, text = (
             draft.original.description if draft.original else "",

@@ -8,29 +8,28 @@ from PySide6.QtGui import QDesktopServices, QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from toolsift.live.transcript import Transcript
-from toolsift.ranking.what_if import settings_of
-from toolsift.ui.shell import Shell
+from toolsift.ranking.overrides import tunables_of
+from toolsift.text.wording import joined, plural
+from toolsift.ui.context import WindowContext
 from toolsift.ui.tasks import in_thread
-from toolsift.ui.widgets.copying import copy_text, selected_rows
-from toolsift.ui.widgets.table import Table
-from toolsift.wording import joined, plural
+from toolsift.ui.widgets.table import Table, copy_text, selected_rows
 
 _MOST_ROWS = 50
 
 
-def choose_report(shell: Shell, title: str, transcripts: Sequence[Transcript]) -> None:
+def choose_report(context: WindowContext, title: str, transcripts: Sequence[Transcript]) -> None:
     kinds = "Web page (*.html);;Markdown, for a pull request (*.md)"
-    name, kind = QFileDialog.getSaveFileName(shell.window, "Write a Report", "review", kinds)
+    name, kind = QFileDialog.getSaveFileName(context.window, "Write a Report", "review", kinds)
     if name:
         path = Path(name if Path(name).suffix else name + (".md" if "*.md" in kind else ".html"))
-        shell.tasks.start(path, "Writing the report", _write(shell, path, title, transcripts), shell.notice.fail)
+        context.tasks.start(path, "Writing the report", _write(context, path, title, transcripts), context.notice.fail)
 
 
-async def _write(shell: Shell, path: Path, title: str, transcripts: Sequence[Transcript]) -> None:
+async def _write(context: WindowContext, path: Path, title: str, transcripts: Sequence[Transcript]) -> None:
     from toolsift.report.review import Review
     from toolsift.report.writing import write_report
 
-    session, workspace, changed = shell.session, shell.session.workspace, shell.session.departures
+    session, workspace, changed = context.session, context.session.workspace, context.session.departures
     review = Review(
         session.catalogue,
         session.profile,
@@ -42,18 +41,18 @@ async def _write(shell: Shell, path: Path, title: str, transcripts: Sequence[Tra
         notes=workspace.notes,
         title=title,
         departures=joined(
-            each.describe(changed[each.path]) for each in settings_of(session.host) if each.path in changed
+            each.describe(changed[each.path]) for each in tunables_of(session.host) if each.path in changed
         ),
     )
     await in_thread(write_report, path, review)
-    shell.notice.say(
+    context.notice.say(
         f"Wrote {path}.", offer=("Open It", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path.absolute())))
     )
 
 
-def copy_image(shell: Shell, view: QWidget) -> None:
+def copy_image(context: WindowContext, view: QWidget) -> None:
     QGuiApplication.clipboard().setPixmap(view.grab())
-    shell.notice.say("Copied the view as an image.", passing=True)
+    context.notice.say("Copied the view as an image.", passing=True)
 
 
 def main_table(view: QWidget) -> Table | None:
@@ -61,7 +60,7 @@ def main_table(view: QWidget) -> Table | None:
     return max(tables, key=lambda table: (table.hasFocus(), table.width() * table.height()), default=None)
 
 
-def copy_markdown(shell: Shell, view: QWidget) -> None:
+def copy_markdown(context: WindowContext, view: QWidget) -> None:
     """The selected rows if there are several, and else the first ones."""
     from toolsift.report.markdown import markdown_table
 
@@ -72,4 +71,4 @@ def copy_markdown(shell: Shell, view: QWidget) -> None:
     columns = [at for at in range(model.columnCount()) if not table.isColumnHidden(at)]
     header = [str(model.headerData(at, Qt.Orientation.Horizontal)).replace("\n", " ") for at in columns]
     copy_text(markdown_table(header, [[str(model.index(row, at).data() or "") for at in columns] for row in rows]))
-    shell.notice.say(f"Copied {len(rows):,} of {plural(model.rowCount(), 'row')} as Markdown.", passing=True)
+    context.notice.say(f"Copied {len(rows):,} of {plural(model.rowCount(), 'row')} as Markdown.", passing=True)

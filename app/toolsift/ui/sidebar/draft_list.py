@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from toolsift.catalogue.tool import ToolKey
 from toolsift.ui.session import Session
-from toolsift.ui.widgets.plain import showable, tooltip
+from toolsift.ui.widgets.controls import showable, tooltip
 
 _SIGNS = {"edited": "•", "new": "+", "removed": "−", "conflict": "⚠", "accepted": "✓", "rejected": "✗"}
 

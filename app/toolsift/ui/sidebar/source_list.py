@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QTreeWidget, QTr
 
 from toolsift.catalogue.source import Source
 from toolsift.errors import ToolsiftError
-from toolsift.ui.menus.entries import Command, Entry, pop_up
+from toolsift.text.wording import plural
 from toolsift.ui.session import Session
 from toolsift.ui.theme import colours
-from toolsift.ui.widgets.plain import showable, tooltip
-from toolsift.wording import plural
+from toolsift.ui.widgets.controls import showable, tooltip
+from toolsift.ui.widgets.menu import MenuAction, MenuEntry, pop_up
 
 
 class _NotEditable(QStyledItemDelegate):
@@ -24,7 +24,7 @@ class _NotEditable(QStyledItemDelegate):
 class SourceList(QTreeWidget):
     refused = Signal(str)
 
-    def __init__(self, session: Session, commands: Callable[[Source], list[Entry]]) -> None:
+    def __init__(self, session: Session, commands: Callable[[Source], list[MenuEntry]]) -> None:
         super().__init__(columnCount=2)
         self.setHeaderHidden(True)
         self.setRootIsDecorated(False)
@@ -84,7 +84,7 @@ class SourceList(QTreeWidget):
         if self.itemAt(point) is not None:
             pop_up(self.viewport(), point, self.entries())
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[MenuEntry]:
         """What can be done with the current source."""
         if (source := self.current) is None:
             return []
@@ -92,11 +92,11 @@ class SourceList(QTreeWidget):
         return [
             *self._commands(source),
             None,
-            Command("&Rename", self._rename),
-            Command("Move &Up", partial(self._move, -1), enabled=lambda: at > 0),
-            Command("Move Do&wn", partial(self._move, 1), enabled=lambda: at < last),
+            MenuAction("&Rename", self._rename),
+            MenuAction("Move &Up", partial(self._move, -1), enabled=lambda: at > 0),
+            MenuAction("Move Do&wn", partial(self._move, 1), enabled=lambda: at < last),
             None,
-            Command("Cl&ose", self._close_source),
+            MenuAction("Cl&ose", self._close_source),
         ]
 
     def _rename(self) -> None:

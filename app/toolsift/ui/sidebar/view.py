@@ -1,27 +1,119 @@
-"""Lays the sidebar out."""
+"""The sidebar, and its short lists: the views, the sample prompts and the running tasks."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QProgressBar, QWidget
 
-from toolsift.ui.menus.entries import pop_up
-from toolsift.ui.shell import Shell
+from toolsift.catalogue.samples import SamplePrompt, sample_at
+from toolsift.text.wording import plural, shortened
+from toolsift.ui.context import WindowContext
+from toolsift.ui.session import Session
 from toolsift.ui.sidebar.draft_list import DraftList
-from toolsift.ui.sidebar.sample_prompts import SamplePrompts
 from toolsift.ui.sidebar.source_list import SourceList
-from toolsift.ui.sidebar.task_list import TaskList
-from toolsift.ui.sidebar.view_list import ViewList
 from toolsift.ui.sources.commands import SourceCommands
+from toolsift.ui.tasks import Tasks
+from toolsift.ui.theme import bold
+from toolsift.ui.widgets.controls import flat_button, label, named, set_role, showable, tooltip
 from toolsift.ui.widgets.layouts import column, panel, row
-from toolsift.ui.widgets.plain import flat_button, label, set_role
-from toolsift.wording import plural
+from toolsift.ui.widgets.menu import pop_up
+from toolsift.ui.widgets.view import View
+
+
+class ViewList(QListWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Views")
+        self.setFont(bold(self.font()))
+        self.setProperty("role", "views")
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+    def offer(self, views: Sequence[View]) -> None:
+        height = self.fontMetrics().height() + 9
+        self._views = views
+        for view in views:
+            QListWidgetItem(view.title, self).setSizeHint(QSize(1, height))
+            view.badged.connect(self._show_badge)
+        self.setCurrentRow(0)
+        self.setFixedHeight(height * len(views) + 2)
+
+    def _show_badge(self, badge: str) -> None:
+        at, view = next((at, view) for at, view in enumerate(self._views) if view is self.sender())
+        self.item(at).setText(f"{view.title}  ·  {badge}" if badge else view.title)
+
+
+class SamplePrompts(QWidget):
+    # What the chosen prompt shows.
+    noted = Signal(str)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._prompts: list[SamplePrompt] = []
+        self.list = QListWidget()
+        self.list.setWordWrap(True)
+        self.list.setTextElideMode(Qt.TextElideMode.ElideNone)
+        self.list.setAccessibleName("Prompts to try")
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.list.setSpacing(1)
+        self.setLayout(column(label("Prompts to try", "heading"), self.list, gap=4))
+        self.list.itemClicked.connect(self._try)
+        self.list.itemActivated.connect(self._try)
+        session.sources_changed.connect(self._refresh)
+        session.prompt_changed.connect(self._mark_current)
+        self.hide()
+
+    def _refresh(self) -> None:
+        open_samples = filter(None, (sample_at(each.location) for each in self._session.workspace.checked_sources))
+        self._prompts = [prompt for sample in open_samples for prompt in sample.prompts]
+        self.list.clear()
+        for prompt in self._prompts:
+            QListWidgetItem(prompt.text, self.list).setToolTip(tooltip(prompt.note))
+        self.setVisible(bool(self._prompts))
+        self._mark_current()
+
+    def _mark_current(self) -> None:
+        texts = [prompt.text for prompt in self._prompts]
+        self.list.setCurrentRow(texts.index(self._session.prompt) if self._session.prompt in texts else -1)
+
+    def _try(self, item: QListWidgetItem) -> None:
+        prompt = self._prompts[self.list.row(item)]
+        self._session.set_current(self._session.current, chosen=False)
+        self._session.set_prompt(prompt.text)
+        self.noted.emit(prompt.note)
+
+
+class TaskList(QWidget):
+    def __init__(self, tasks: Tasks) -> None:
+        super().__init__()
+        self._tasks = tasks
+        self.status = label(role="muted", wrap=True)
+        self.status.setMinimumWidth(1)
+        self.cancel = flat_button("Cancel", self._cancel, "Stop this")
+        bar = named(QProgressBar(maximum=0, textVisible=False), "Working")
+        self.setLayout(column(self.status, row((bar, 1), self.cancel), gap=2))
+        tasks.changed.connect(self._refresh)
+        self.hide()
+
+    def _refresh(self) -> None:
+        visible = self._tasks.visible
+        self.setVisible(bool(visible))
+        if visible:
+            more = f"\n… and {len(visible) - 1} more" if len(visible) > 1 else ""
+            self.status.setText(showable(shortened(visible[0].status, 90)) + more)
+
+    def _cancel(self) -> None:
+        for task in self._tasks.visible[:1]:
+            self._tasks.cancel(task.subject)
 
 
 class Sidebar(QWidget):
-    def __init__(self, shell: Shell, commands: SourceCommands, ship: Callable[[], object]) -> None:
+    def __init__(self, context: WindowContext, commands: SourceCommands, ship: Callable[[], object]) -> None:
         super().__init__()
         self.setMinimumWidth(140)
-        self._session = session = shell.session
+        self._session = session = context.session
         self._commands = commands
         self.views = ViewList()
         self.sources = SourceList(session, commands.about)
@@ -29,7 +121,7 @@ class Sidebar(QWidget):
         set_role(self.problems, "warning")
         self.drafts = DraftList(session)
         self.samples = SamplePrompts(session)
-        self.tasks = TaskList(shell.tasks)
+        self.tasks = TaskList(context.tasks)
         self._drafts_title = label(role="heading")
         self._add = flat_button("Add…", self._open_add_menu, "Add a file, a folder, pasted tools or a server")
         way_out = flat_button("Ship…", ship, "Write the drafts back, or take them out as a patch")
@@ -38,8 +130,8 @@ class Sidebar(QWidget):
         self.setLayout(
             column(self.views, (sources, 2), (self._drafts_section, 2), (self.samples, 3), self.tasks, margin=8)
         )
-        self.sources.refused.connect(shell.notice.fail)
-        self.samples.noted.connect(shell.notice.say)
+        self.sources.refused.connect(context.notice.fail)
+        self.samples.noted.connect(context.notice.say)
         session.workspace_changed.connect(self._count_drafts)
         session.problems_changed.connect(self._count_problems)
         self._count_drafts()

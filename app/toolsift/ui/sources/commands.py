@@ -2,26 +2,24 @@
 
 from functools import partial
 
-from toolsift.catalogue.address import FileAddress, Server
-from toolsift.catalogue.source import Source
-from toolsift.ui.menus.entries import Command, Entry, Keys
-from toolsift.ui.shell import Shell
-from toolsift.ui.sources.about import show_about
+from toolsift.catalogue.source import FileAddress, Server, Source
+from toolsift.ui.context import WindowContext
 from toolsift.ui.sources.connections import Connections
 from toolsift.ui.sources.opening import Opening
+from toolsift.ui.sources.pages import choose_older_version, show_about
 from toolsift.ui.sources.reloading import Reloading
-from toolsift.ui.sources.versions import choose_older_version
+from toolsift.ui.widgets.menu import Keys, MenuAction, MenuEntry
 
 
 class SourceCommands:
-    def __init__(self, shell: Shell) -> None:
-        self._shell = shell
-        self.opening = Opening(shell)
-        self.reloading = Reloading(shell)
-        self.connections = Connections(shell, self.opening, self.reloading)
+    def __init__(self, context: WindowContext) -> None:
+        self._context = context
+        self.opening = Opening(context)
+        self.reloading = Reloading(context)
+        self.connections = Connections(context, self.opening, self.reloading)
 
     def reload_all(self) -> None:
-        self.reload(*self._shell.session.workspace.sources)
+        self.reload(*self._context.session.workspace.sources)
 
     def reload(self, *sources: Source) -> None:
         self.reloading.begin_report()
@@ -32,26 +30,26 @@ class SourceCommands:
                 self.connections.connect_to(address)
 
     def can_reload(self) -> bool:
-        return any(source.address for source in self._shell.session.workspace.sources)
+        return any(source.address for source in self._context.session.workspace.sources)
 
     def show_problems(self) -> None:
-        session = self._shell.session
-        show_about(self._shell, [each for each in session.workspace.sources if session.problems_of(each)], "Problems")
+        session = self._context.session
+        show_about(self._context, [each for each in session.workspace.sources if session.problems_of(each)], "Problems")
 
-    def adding(self) -> list[Entry]:
+    def adding(self) -> list[MenuEntry]:
         return [
-            Command("&Open…", self.opening.choose_files, Keys.Open),
-            Command("Open &Folder…", self.opening.choose_folder),
-            Command("&Paste Tools", self.opening.paste, Keys.Paste),
-            Command("&Connect to a Server…", self.connections.ask_for_server, "Ctrl+K"),
+            MenuAction("&Open…", self.opening.choose_files, Keys.Open),
+            MenuAction("Open &Folder…", self.opening.choose_folder),
+            MenuAction("&Paste Tools", self.opening.paste, Keys.Paste),
+            MenuAction("&Connect to a Server…", self.connections.ask_for_server, "Ctrl+K"),
         ]
 
-    def about(self, source: Source) -> list[Entry]:
-        editing: list[Entry] = [Command("Edit &Connection…", partial(self.connections.edit, source))]
+    def about(self, source: Source) -> list[MenuEntry]:
+        editing: list[MenuEntry] = [MenuAction("Edit &Connection…", partial(self.connections.edit, source))]
         return [
-            Command("&Details and Problems…", partial(show_about, self._shell, [source], source.name)),
-            Command("Re&load", partial(self.reload, source), enabled=lambda: source.address is not None),
+            MenuAction("&Details and Problems…", partial(show_about, self._context, [source], source.name)),
+            MenuAction("Re&load", partial(self.reload, source), enabled=lambda: source.address is not None),
             *(editing if isinstance(source.address, Server) else []),
-            Command("Changes Since Another &Version…", partial(choose_older_version, self._shell, source)),
-            Command("&Export as MCP Snapshot…", partial(self.opening.export, source)),
+            MenuAction("Changes Since Another &Version…", partial(choose_older_version, self._context, source)),
+            MenuAction("&Export as MCP Snapshot…", partial(self.opening.export, source)),
         ]

@@ -7,44 +7,42 @@ from PySide6.QtCore import QObject, QUrl
 from PySide6.QtGui import QDesktopServices
 
 from toolsift import limits
-from toolsift.catalogue.address import ConfiguredServer, LocalServer, Server
-from toolsift.catalogue.source import Source
+from toolsift.catalogue.source import ConfiguredServer, LocalServer, Server, Source
 from toolsift.errors import ToolsiftError
 from toolsift.project.arguments import unlisted
 from toolsift.servers.consent import describe, fingerprint
-from toolsift.ui.shell import Shell
+from toolsift.ui.context import WindowContext
 from toolsift.ui.sources.opening import Opening
 from toolsift.ui.sources.reloading import Reloading
-from toolsift.ui.sources.server_dialog import ServerDialog
-from toolsift.ui.sources.server_picker import ServerPicker
-from toolsift.ui.widgets.questions import ask
+from toolsift.ui.sources.server_dialogs import ServerDialog, ServerPicker
+from toolsift.ui.widgets.dialogs import ask
 
 _AGREEMENTS_KEPT = 200
 
 
 class Connections(QObject):
-    def __init__(self, shell: Shell, opening: Opening, reloading: Reloading) -> None:
-        super().__init__(shell.window)
-        self._shell = shell
+    def __init__(self, context: WindowContext, opening: Opening, reloading: Reloading) -> None:
+        super().__init__(context.window)
+        self._context = context
         self._opening = opening
         self._reloading = reloading
         self.timeout: float = limits.SERVER_SECONDS
         opening.servers_found.connect(self.offer)
         opening.url_pasted.connect(self.ask_for_server)
-        shell.session.sources_changed.connect(self._drop_closed)
+        context.session.sources_changed.connect(self._drop_closed)
 
     def ask_for_server(self, url: str = "") -> None:
-        dialog = ServerDialog(self._shell.window, self.timeout, url=url)
+        dialog = ServerDialog(self._context.window, self.timeout, url=url)
         dialog.chosen.connect(self._add_typed)
         dialog.open()
 
     def edit(self, source: Source) -> None:
-        dialog = ServerDialog(self._shell.window, self.timeout, source=source)
+        dialog = ServerDialog(self._context.window, self.timeout, source=source)
         dialog.chosen.connect(partial(self._replace, source.name))
         dialog.open()
 
     def offer(self, servers: Sequence[ConfiguredServer]) -> None:
-        picker = ServerPicker(self._shell.window, servers, self._is_agreed)
+        picker = ServerPicker(self._context.window, servers, self._is_agreed)
         picker.chosen.connect(self.add)
         picker.open()
 
@@ -53,22 +51,22 @@ class Connections(QObject):
         self.add([server])
 
     def _replace(self, name: str, typed: ConfiguredServer, timeout: float) -> None:
-        self.timeout, session = timeout, self._shell.session
+        self.timeout, session = timeout, self._context.session
         session.change("Edit Connection", session.workspace.with_source_address(name, typed.server))
         self.agree_and_connect(typed.server)
 
     def add(self, servers: Sequence[ConfiguredServer]) -> None:
         """These the user has just seen and chosen."""
         waiting = [unlisted(each.server, each.name) for each in servers]
-        self._opening.add([source for source in waiting if not self._shell.session.workspace.holds(source)])
+        self._opening.add([source for source in waiting if not self._context.session.workspace.holds(source)])
         for each in servers:
             self.agree_and_connect(each.server)
 
     def _is_agreed(self, server: Server) -> bool:
-        return fingerprint(server) in self._shell.settings.texts("agreed")
+        return fingerprint(server) in self._context.settings.texts("agreed")
 
     def agree_and_connect(self, server: Server) -> None:
-        self._shell.settings.keep_recent("agreed", fingerprint(server), _AGREEMENTS_KEPT)
+        self._context.settings.keep_recent("agreed", fingerprint(server), _AGREEMENTS_KEPT)
         self.connect_to(server)
 
     def connect_to(self, server: Server) -> None:
@@ -77,14 +75,14 @@ class Connections(QObject):
             return
         if self._is_agreed(server):
             failed = partial(self._fail, server)
-            self._shell.tasks.start(server, f"{source.name}: connecting", self._watch(server), failed)
+            self._context.tasks.start(server, f"{source.name}: connecting", self._watch(server), failed)
             return
         verb = "Run" if isinstance(server, LocalServer) else "Connect"
         question = f"To list {source.name}, Toolsift would do this. Agree only if you trust where it came from."
-        ask(self._shell.window, question, describe(server), (verb, partial(self.agree_and_connect, server)))
+        ask(self._context.window, question, describe(server), (verb, partial(self.agree_and_connect, server)))
 
     def _source_of(self, server: Server) -> Source | None:
-        return next((each for each in self._shell.session.workspace.sources if each.address == server), None)
+        return next((each for each in self._context.session.workspace.sources if each.address == server), None)
 
     async def _watch(self, server: Server) -> None:
         from toolsift.servers.listing import watch_server
@@ -99,22 +97,22 @@ class Connections(QObject):
 
     def _report(self, server: Server, status: str) -> None:
         if source := self._source_of(server):
-            self._shell.tasks.report(server, f"{source.name}: {status}")
+            self._context.tasks.report(server, f"{source.name}: {status}")
 
     def _take(self, server: Server, listed: Source) -> None:
-        self._shell.tasks.report(server, "")
+        self._context.tasks.report(server, "")
         if self._source_of(server):
             self._reloading.take(server, [listed])
 
     def _fail(self, server: Server, error: ToolsiftError) -> None:
         self._reloading.fail(server, error)
         if source := self._source_of(server):
-            self._shell.notice.offer("Edit Connection…", partial(self.edit, source))
+            self._context.notice.offer("Edit Connection…", partial(self.edit, source))
 
     def _drop_closed(self) -> None:
-        for subject in self._shell.tasks.subjects:
+        for subject in self._context.tasks.subjects:
             if isinstance(subject, Server) and self._source_of(subject) is None:
-                self._shell.tasks.cancel(subject)
+                self._context.tasks.cancel(subject)
 
 
 def _open_browser(url: str) -> None:

@@ -8,18 +8,18 @@ from PySide6.QtCore import QMimeData, QObject, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog
 
-from toolsift import files
 from toolsift.catalogue.loading import Loaded, load_file, load_path, load_text
+from toolsift.catalogue.samples import Sample, sample_at
 from toolsift.catalogue.snapshot import snapshot
 from toolsift.catalogue.source import Source
 from toolsift.errors import ToolsiftError
-from toolsift.jsontext import pretty
+from toolsift.io import files
+from toolsift.io.json_text import pretty
 from toolsift.project.arguments import is_url
 from toolsift.project.file import is_project
-from toolsift.samples import Sample, sample_at
-from toolsift.ui.shell import Shell
+from toolsift.text.wording import joined, plural
+from toolsift.ui.context import WindowContext
 from toolsift.ui.tasks import in_thread
-from toolsift.wording import joined, plural
 
 
 class Opening(QObject):
@@ -29,16 +29,18 @@ class Opening(QObject):
     # With its Path.
     project_found = Signal(object)
 
-    def __init__(self, shell: Shell) -> None:
-        super().__init__(shell.window)
-        self._shell = shell
+    def __init__(self, context: WindowContext) -> None:
+        super().__init__(context.window)
+        self._context = context
 
     def choose_files(self) -> None:
-        names, _ = QFileDialog.getOpenFileNames(self._shell.window, "Open", self._shell.settings.text("folder"))
+        names, _ = QFileDialog.getOpenFileNames(self._context.window, "Open", self._context.settings.text("folder"))
         self.open_paths([Path(name) for name in names])
 
     def choose_folder(self) -> None:
-        if name := QFileDialog.getExistingDirectory(self._shell.window, "Open", self._shell.settings.text("folder")):
+        if name := QFileDialog.getExistingDirectory(
+            self._context.window, "Open", self._context.settings.text("folder")
+        ):
             self.open_paths([Path(name)])
 
     def open_paths(self, paths: Sequence[Path]) -> None:
@@ -46,7 +48,7 @@ class Opening(QObject):
             self.project_found.emit(paths[0])
         elif paths:
             status = f"Opening {joined((path.name for path in paths), most=2)}"
-            self._shell.tasks.start(tuple(paths), status, self._read_paths(paths), self._shell.notice.fail)
+            self._context.tasks.start(tuple(paths), status, self._read_paths(paths), self._context.notice.fail)
 
     async def _read_paths(self, paths: Sequence[Path]) -> None:
         loaded, failures = Loaded(), []
@@ -56,11 +58,11 @@ class Opening(QObject):
             except ToolsiftError as error:
                 failures.append(str(error))
             else:
-                self._shell.settings.keep_recent("recent", str(path.absolute()))
-                self._shell.settings.keep("folder", str(path.absolute().parent))
+                self._context.settings.keep_recent("recent", str(path.absolute()))
+                self._context.settings.keep("folder", str(path.absolute().parent))
         self.take(loaded)
         if failures:
-            self._shell.notice.fail("\n".join(failures))
+            self._context.notice.fail("\n".join(failures))
 
     def paste(self) -> None:
         self.open_data(QGuiApplication.clipboard().mimeData() or QMimeData())
@@ -76,26 +78,26 @@ class Opening(QObject):
             self.open_text(text)
 
     def open_text(self, text: str) -> None:
-        self._shell.tasks.start(object(), "Reading the text", self._read_text(text), self._shell.notice.fail)
+        self._context.tasks.start(object(), "Reading the text", self._read_text(text), self._context.notice.fail)
 
     async def _read_text(self, text: str) -> None:
         self.take(await in_thread(load_text, text, "pasted", "the pasted text"))
 
     def open_sample(self, sample: Sample) -> None:
         self.take(load_file(sample.path))
-        self._shell.session.set_prompt(sample.prompts[0].text)
+        self._context.session.set_prompt(sample.prompts[0].text)
 
     def take(self, loaded: Loaded) -> None:
         if loaded.sources:
             self.add(loaded.sources)
         if loaded.skipped:
-            self._shell.notice.say("\n".join(problem.message for problem in loaded.skipped), "warning")
+            self._context.notice.say("\n".join(problem.message for problem in loaded.skipped), "warning")
         if loaded.servers:
             self.servers_found.emit(loaded.servers)
 
     def add(self, sources: Sequence[Source]) -> None:
         """A source that is open already is refreshed. A sample that is only being looked at makes way."""
-        session = self._shell.session
+        session = self._context.session
         session.refresh(sources)
         workspace, prompt = session.workspace, session.prompt
         fresh = [source for source in sources if not workspace.holds(source)]
@@ -108,15 +110,15 @@ class Opening(QObject):
             if fresh:
                 session.change("Open", workspace.with_sources_added(fresh))
         except ToolsiftError as error:
-            self._shell.notice.fail(error)
+            self._context.notice.fail(error)
             return
-        self._shell.notice.hide()
+        self._context.notice.hide()
         session.set_prompt(prompt)
 
     def export(self, source: Source) -> None:
         """As it was loaded, without drafts."""
-        suggested = Path(self._shell.settings.text("folder"), f"{Path(source.name).name}.snapshot.json")
-        name, _ = QFileDialog.getSaveFileName(self._shell.window, "Export Snapshot", str(suggested), "JSON (*.json)")
+        suggested = Path(self._context.settings.text("folder"), f"{Path(source.name).name}.snapshot.json")
+        name, _ = QFileDialog.getSaveFileName(self._context.window, "Export Snapshot", str(suggested), "JSON (*.json)")
         done = f"Wrote {plural(len(source.tools), 'tool')} to {name}."
         if name:
-            self._shell.attempt(partial(files.write_text, Path(name), pretty(snapshot([source])) + "\n"), done)
+            self._context.attempt(partial(files.write_text, Path(name), pretty(snapshot([source])) + "\n"), done)

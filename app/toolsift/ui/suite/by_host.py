@@ -5,11 +5,11 @@ from functools import partial
 
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.ranking.ranker import Ranker
-from toolsift.suite.evaluation import Results, moved
-from toolsift.ui.compare.host_grid import host_heading
+from toolsift.suite.evaluation import SuiteResult, moved
+from toolsift.ui.compare.view import host_heading
 from toolsift.ui.session import Session
-from toolsift.ui.slices import Slices
-from toolsift.ui.suite.cells import verdict_cell
+from toolsift.ui.sliced_job import SlicedJob
+from toolsift.ui.suite.case_table import verdict_cell
 from toolsift.ui.suite.runs import Run, SuiteRuns, evaluating
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.grid import Cell, Grid, Heading, Index
@@ -20,17 +20,17 @@ METRICS = {"hit_at_1": "hit@1", "recall_at_k": "recall@K", "mrr": "MRR"}
 _TOTALS = ("Passed", "Fixed, broken", *METRICS.values())
 
 
-def metric_text(results: Results, name: str) -> str:
+def metric_text(results: SuiteResult, name: str) -> str:
     value = getattr(results.metrics, name)
     return f"{value:.2f}" if name == "mrr" else f"{value:.0%}"
 
 
-class ByHost(View):
+class ByHostPage(View):
     def __init__(self, session: Session, runs: SuiteRuns) -> None:
         super().__init__("By host")
         self._session, self._runs = session, runs
         self._by_host: dict[str, Run] = {}
-        self.slices = Slices(self)
+        self.job = SlicedJob(self)
         self.grid = Grid("Cases by hosts")
         self.grid.placeholder = "With some cases, this shows how every host does on them."
         self.setLayout(column(self.grid))
@@ -40,7 +40,7 @@ class ByHost(View):
     def refresh(self) -> None:
         self._by_host = {}
         self._show()
-        self.slices.start(self._steps())
+        self.job.start(self._steps())
 
     def _steps(self) -> Iterator[None]:
         session = self._session
@@ -75,7 +75,7 @@ def _cell(prompts: list[str], runs: list[Run | None], row: int, column: int) -> 
     if (run := runs[column - 1]) is None:
         return Cell("…", scheme.muted)
     if number >= 0:
-        return verdict_cell(run.after.verdicts[number], brief=True)
+        return verdict_cell(run.after.by_case[number], brief=True)
     if row == 0:
         return Cell(
             f"{run.after.passed:,}", explanation=f"Of {run.after.total:,}. Without the drafts: {run.before.passed:,}"

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QCompleter, QLineEdit, QWidget
 
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.errors import ReadError
-from toolsift.jsontext import parse_json, pretty
+from toolsift.io.json_text import parse_json, pretty
+from toolsift.io.validation import validated
 from toolsift.suite.case import Case
-from toolsift.validation import validated
 
 _LISTS = ("expected", "any_of", "never", "core", "tags")
 _SEPARATOR = re.compile(r"[,;\n]")

@@ -7,20 +7,19 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QLineEdit, QStyleOptionViewItem, QWidget
 
 from toolsift.suite.case import Case, unused_id
-from toolsift.suite.evaluation import Status
-from toolsift.ui.menus.entries import Command, pop_up
-from toolsift.ui.shell import Shell
+from toolsift.suite.evaluation import CaseResult, Status
+from toolsift.text.wording import ordinal
+from toolsift.ui.context import WindowContext
 from toolsift.ui.suite.case_dialog import CaseDialog
 from toolsift.ui.suite.case_fields import completing, text_of, tool_names, with_texts
-from toolsift.ui.suite.cells import verdict_cell
 from toolsift.ui.suite.commands import SuiteCommands
 from toolsift.ui.suite.runs import Run, SuiteRuns
 from toolsift.ui.theme import colours
-from toolsift.ui.widgets.choice import Choice
-from toolsift.ui.widgets.copying import selected_rows
+from toolsift.ui.widgets.controls import ComboBox, ElidedLabel, button, flat_button, named
 from toolsift.ui.widgets.grid import CENTRE, Cell, CellDelegate, Grid, Heading, Index
 from toolsift.ui.widgets.layouts import column, row
-from toolsift.ui.widgets.plain import Line, button, flat_button, named
+from toolsift.ui.widgets.menu import MenuAction, pop_up
+from toolsift.ui.widgets.table import selected_rows
 from toolsift.ui.widgets.view import View
 
 _HEADINGS = (
@@ -37,9 +36,9 @@ _SHOWN = {"all": "All cases", "failing": "Failing", "fixed": "Fixed", "broken": 
 
 
 class _Completing(CellDelegate):
-    def __init__(self, shell: Shell, parent: QWidget) -> None:
+    def __init__(self, context: WindowContext, parent: QWidget) -> None:
         super().__init__(parent)
-        self._session = shell.session
+        self._session = context.session
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         field, line = _FIELD_AT[index.column()], QLineEdit(parent)
@@ -49,18 +48,18 @@ class _Completing(CellDelegate):
 
 
 class CaseTable(View):
-    def __init__(self, shell: Shell, runs: SuiteRuns, commands: SuiteCommands) -> None:
+    def __init__(self, context: WindowContext, runs: SuiteRuns, commands: SuiteCommands) -> None:
         super().__init__("Cases")
-        self._shell, self._runs, self._commands = shell, runs, commands
+        self._context, self._runs, self._commands = context, runs, commands
         self._numbers: list[int] = []
         self.filter = named(
             QLineEdit(placeholderText="Filter by prompt, tool or tag", clearButtonEnabled=True), "Filter cases"
         )
-        self.shown = Choice("Which cases", 9)
+        self.shown = ComboBox("Which cases", 9)
         self.shown.offer(_SHOWN)
         self.grid = Grid("Cases")
-        self.grid.setItemDelegate(_Completing(shell, self.grid))
-        self.reason = Line()
+        self.grid.setItemDelegate(_Completing(context, self.grid))
+        self.reason = ElidedLabel()
         self.explain = button("Explain", self._explain, "Open this case in the explorer")
         self.edit = button("Edit…", self._edit, "Every field of this case")
         actions = (
@@ -103,24 +102,24 @@ class CaseTable(View):
         self._show_reason()
 
     def _matching(self, run: Run) -> list[int]:
-        words, verdicts = self.filter.text().casefold().split(), run.after.verdicts
+        words, by_case = self.filter.text().casefold().split(), run.after.by_case
         statuses = {"failing": (Status.FAILED, Status.FALLBACK), "live": (Status.LIVE_ONLY,)}.get(
             self.shown.chosen, tuple(Status)
         )
-        numbers = {"fixed": run.fixed, "broken": run.broken}.get(self.shown.chosen, range(len(verdicts)))
+        numbers = {"fixed": run.fixed, "broken": run.broken}.get(self.shown.chosen, range(len(by_case)))
 
         def matches(case: Case) -> bool:
             text = " ".join([case.id, case.prompt, *case.expected, *case.any_of, *case.never, *case.tags]).casefold()
             return all(word in text for word in words)
 
-        return [at for at in numbers if verdicts[at].status in statuses and matches(run.after.cases[at])]
+        return [at for at in numbers if by_case[at].status in statuses and matches(run.after.cases[at])]
 
     def _cell(self, run: Run | None, at: int, column: int) -> Cell:
         assert run is not None
         number = self._numbers[at]
         case = run.after.cases[number]
         if column < 2:
-            cell = verdict_cell((run.before, run.after)[column].verdicts[number])
+            cell = verdict_cell((run.before, run.after)[column].by_case[number])
             change = "▲ fixed" if number in run.fixed else "▼ broken" if number in run.broken else ""
             return cell._replace(text=change) if column and change else cell
         if column in _FIELD_AT:
@@ -136,13 +135,15 @@ class CaseTable(View):
 
     def _show_reason(self) -> None:
         run, number = self._runs.latest, self._current
-        self.reason.say(run.after.verdicts[number].reason if run and number is not None else "")
+        self.reason.say(run.after.by_case[number].reason if run and number is not None else "")
         for each in (self.explain, self.edit):
             each.setEnabled(number is not None)
 
     def _enter(self, at: int, column: int, text: str) -> None:
         number, commands = self._numbers[at], self._commands
-        self._shell.attempt(lambda: commands.put(number, with_texts(commands.cases[number], {_FIELD_AT[column]: text})))
+        self._context.attempt(
+            lambda: commands.put(number, with_texts(commands.cases[number], {_FIELD_AT[column]: text}))
+        )
 
     def _activate(self, index: Index) -> None:
         if index.column() < 2:
@@ -158,18 +159,34 @@ class CaseTable(View):
 
     def _edit(self) -> None:
         if (number := self._current) is not None:
-            tools = tool_names(self._shell.session.catalogue)
+            tools = tool_names(self._context.session.catalogue)
             CaseDialog(self, self._commands.cases[number], tools, partial(self._commands.put, number)).open()
 
     def new(self) -> None:
-        case, tools = Case(id=unused_id(self._commands.cases), prompt=""), tool_names(self._shell.session.catalogue)
+        case, tools = Case(id=unused_id(self._commands.cases), prompt=""), tool_names(self._context.session.catalogue)
         CaseDialog(self, case, tools, lambda typed: self._commands.add([typed], "Add Case")).open()
 
     def _remove(self) -> None:
-        if not self._runs.slices.is_busy:
+        if not self._runs.job.is_busy:
             self._commands.remove(self._numbers[at] for at in selected_rows(self.grid))
 
     def _open_menu(self, point: QPoint) -> None:
-        entries = [Command("E&xplain", self._explain), Command("&Edit…", self._edit), Command("&Delete", self._remove)]
+        entries = [
+            MenuAction("E&xplain", self._explain),
+            MenuAction("&Edit…", self._edit),
+            MenuAction("&Delete", self._remove),
+        ]
         if self._current is not None:
             pop_up(self.grid.viewport(), point, entries)
+
+
+def verdict_cell(verdict: CaseResult, *, brief: bool = False) -> Cell:
+    scheme = colours()
+    place = "" if verdict.rank is None else f" {verdict.rank if brief else ordinal(verdict.rank)}"
+    text, ink, ground = {
+        Status.PASSED: (f"✓{place}", scheme.good, scheme.good_tint),
+        Status.FAILED: (f"✗{place}", scheme.bad, scheme.bad_tint),
+        Status.FALLBACK: ("all" if brief else "all sent", scheme.warning, scheme.warning_tint),
+        Status.LIVE_ONLY: ("live" if brief else "live only", scheme.muted, None),
+    }[verdict.status]
+    return Cell(text, ink, ground, verdict.reason)

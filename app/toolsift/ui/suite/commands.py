@@ -7,13 +7,13 @@ from pathlib import Path
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog
 
-from toolsift import files
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.source import unused_name
+from toolsift.io import files
 from toolsift.suite.case import Case, unused_id
 from toolsift.suite.files import load_suite, parse_suite, save_suite
-from toolsift.ui.shell import Shell
-from toolsift.wording import plural, quoted, shortened
+from toolsift.text.wording import plural, quoted, shortened
+from toolsift.ui.context import WindowContext
 
 _KINDS = "Suites (*.jsonl *.yaml *.yml *.csv);;All files (*)"
 
@@ -26,9 +26,9 @@ def reference_to(catalogue: DraftedCatalogue, slot: int) -> str:
 
 
 class SuiteCommands:
-    def __init__(self, shell: Shell) -> None:
-        self._shell = shell
-        self._session = shell.session
+    def __init__(self, context: WindowContext) -> None:
+        self._context = context
+        self._session = context.session
 
     @property
     def cases(self) -> tuple[Case, ...]:
@@ -48,7 +48,7 @@ class SuiteCommands:
             self.add([Case(id=unused_id(self.cases), prompt=prompt, expected=(tool,))], "Pin Case")
         elif tool not in self.cases[at].expected:
             self.put(at, self.cases[at].model_copy(update={"expected": (*self.cases[at].expected, tool)}))
-        self._shell.notice.say(f"Pinned: {quoted(shortened(prompt))} must send {tool}.", passing=True)
+        self._context.notice.say(f"Pinned: {quoted(shortened(prompt))} must send {tool}.", passing=True)
 
     def add(self, cases: Sequence[Case], label: str = "Add Cases") -> None:
         taken, added = {case.id for case in self.cases}, []
@@ -72,14 +72,14 @@ class SuiteCommands:
             with files.reading("the pasted cases"):
                 self._take(parse_suite(QGuiApplication.clipboard().text()))
 
-        self._shell.attempt(take)
+        self._context.attempt(take)
 
     def choose_file(self) -> None:
         name, _ = QFileDialog.getOpenFileName(
-            self._shell.window, "Import Cases", self._shell.settings.text("folder"), _KINDS
+            self._context.window, "Import Cases", self._context.settings.text("folder"), _KINDS
         )
         if name:
-            self._shell.attempt(lambda: self._take(load_suite(Path(name))))
+            self._context.attempt(lambda: self._take(load_suite(Path(name))))
 
     def _take(self, cases: Sequence[Case]) -> None:
         held = {case.model_dump_json() for case in self.cases}
@@ -87,11 +87,11 @@ class SuiteCommands:
         if fresh:
             self.add(fresh)
         there = f" {len(cases) - len(fresh):,} were there already." if len(fresh) < len(cases) else ""
-        self._shell.notice.say(f"Added {plural(len(fresh), 'case')}.{there}", passing=True)
+        self._context.notice.say(f"Added {plural(len(fresh), 'case')}.{there}", passing=True)
 
     def export(self) -> None:
-        name, _ = QFileDialog.getSaveFileName(self._shell.window, "Export Cases", "suite.jsonl", _KINDS)
+        name, _ = QFileDialog.getSaveFileName(self._context.window, "Export Cases", "suite.jsonl", _KINDS)
         if name:
-            self._shell.attempt(
+            self._context.attempt(
                 partial(save_suite, Path(name), self.cases), f"Wrote {plural(len(self.cases), 'case')} to {name}."
             )

@@ -4,10 +4,10 @@ from collections.abc import Sized
 
 from PySide6.QtCore import QUrl
 
+from toolsift.text.wording import plural, shortened
 from toolsift.ui.suite.runs import SuiteRuns
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.rich_pane import RichPane, inked, link, muted
-from toolsift.wording import plural, shortened
 
 _MOST_NAMED = 40
 

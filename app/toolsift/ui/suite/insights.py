@@ -10,34 +10,34 @@ from PySide6.QtWidgets import QWidget
 
 from toolsift.catalogue.tool import Tool, ToolKey
 from toolsift.suite.insights import Point, confusions, coverage, recall_curve
+from toolsift.text.wording import plural, quoted, roughly, shortened
 from toolsift.ui.session import Session
-from toolsift.ui.slices import Slices
+from toolsift.ui.sliced_job import SlicedJob
 from toolsift.ui.suite.runs import SuiteRuns
 from toolsift.ui.theme import colours, mixed
 from toolsift.ui.widgets.chart import Chart, Curve
+from toolsift.ui.widgets.controls import label
 from toolsift.ui.widgets.grid import CENTRE, Cell, Grid, Heading, Index
 from toolsift.ui.widgets.layouts import column, row
-from toolsift.ui.widgets.plain import label
 from toolsift.ui.widgets.view import View
-from toolsift.wording import plural, quoted, roughly, shortened
 
 _MOST_TAKERS = 8
 _ACROSS = "K, the number of tools sent"
 _NO_CASES = "This needs cases. In Explore, select the right tool for a prompt and choose Pin."
 
 
-class RecallAndCost(View):
+class RecallPage(View):
     def __init__(self, session: Session, runs: SuiteRuns) -> None:
         super().__init__("Recall and cost")
         self._session = session
-        self.slices = Slices(self)
+        self.job = SlicedJob(self)
         self.recall = Chart("Expected tools that are sent", _ACROSS, "{:.0%}".format, highest=1)
         self.tokens = Chart("Estimated tokens sent for a prompt", _ACROSS, lambda tokens: roughly(round(tokens)))
         self.setLayout(row(self.recall, self.tokens, gap=20, margin=12))
         runs.finished.connect(self.invalidate)
 
     def refresh(self) -> None:
-        self.slices.start(self._steps())
+        self.job.start(self._steps())
 
     def _steps(self) -> Iterator[None]:
         session = self._session
@@ -57,7 +57,7 @@ class RecallAndCost(View):
             chart.show_curves(curves, session.profile.top)
 
 
-class Confusions(View):
+class ConfusionsPage(View):
     def __init__(self, runs: SuiteRuns) -> None:
         super().__init__("Confusions")
         self._runs = runs
@@ -96,7 +96,7 @@ class Confusions(View):
             if not cases:
                 return Cell("" if column else tool(losers[row]).name)
             lines = [
-                f"{quoted(shortened(run.after.cases[at].prompt))} → {tool(run.after.verdicts[at].first or 0).name}"
+                f"{quoted(shortened(run.after.cases[at].prompt))} → {tool(run.after.by_case[at].first or 0).name}"
                 for at in cases[:8]
             ]
             return Cell(
@@ -121,7 +121,7 @@ def _folded(name: str, width: int = 11) -> str:
     return "\n".join(lines if len(lines) <= 3 else [f"…{lines[-3]}", *lines[-2:]])
 
 
-class Coverage(View):
+class CoveragePage(View):
     def __init__(self, runs: SuiteRuns, go_to: Callable[[ToolKey], None]) -> None:
         super().__init__("Coverage")
         self._runs, self._go_to = runs, go_to

@@ -7,26 +7,26 @@ from PySide6.QtCore import QObject, Signal
 
 from toolsift.ranking.ranker import Ranker
 from toolsift.suite.case import Case
-from toolsift.suite.evaluation import Results, judge, moved
+from toolsift.suite.evaluation import SuiteResult, judge, moved
 from toolsift.ui.session import Session
-from toolsift.ui.slices import Slices
+from toolsift.ui.sliced_job import SlicedJob
 
 
-def evaluating(ranker: Ranker, cases: Sequence[Case]) -> Generator[None, None, Results]:
+def evaluating(ranker: Ranker, cases: Sequence[Case]) -> Generator[None, None, SuiteResult]:
     """`evaluate`, a case to a step."""
-    verdicts = []
+    by_case = []
     for case in cases:
-        verdicts.append(judge(ranker, case))
+        by_case.append(judge(ranker, case))
         yield
-    return Results(cases, verdicts)
+    return SuiteResult(cases, by_case)
 
 
 class Run(NamedTuple):
     """The suite without the drafts and with them. Its slots are those of `ranker`'s catalogue."""
 
     ranker: Ranker
-    before: Results
-    after: Results
+    before: SuiteResult
+    after: SuiteResult
     fixed: list[int]
     broken: list[int]
 
@@ -40,15 +40,15 @@ class SuiteRuns(QObject):
         super().__init__(session)
         self._session = session
         self.latest: Run | None = None
-        self._undrafted: tuple[Ranker, Results] | None = None
-        self.slices = Slices(self)
-        self.slices.finished.connect(self.finished)
+        self._undrafted: tuple[Ranker, SuiteResult] | None = None
+        self.job = SlicedJob(self)
+        self.job.finished.connect(self.finished)
         session.workspace_changed.connect(self._restart)
         session.profile_changed.connect(self._restart)
 
     def explain(self, number: int, run: Run | None = None) -> None:
         if run := run or self.latest:
-            verdict = run.after.verdicts[number]
+            verdict = run.after.by_case[number]
             self._session.set_prompt(verdict.text)
             self.explained.emit()
             key = None if verdict.slot is None else run.ranker.catalogue.key(verdict.slot)
@@ -57,7 +57,7 @@ class SuiteRuns(QObject):
 
     def _restart(self) -> None:
         if self._session.workspace.cases or self.latest:
-            self.slices.start(self._steps(), 1)
+            self.job.start(self._steps(), 1)
 
     def _steps(self) -> Iterator[None]:
         session = self._session

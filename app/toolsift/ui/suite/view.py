@@ -4,18 +4,17 @@ from collections.abc import Callable
 
 from toolsift.catalogue.tool import ToolKey
 from toolsift.suite.evaluation import Status
-from toolsift.ui.shell import Shell
-from toolsift.ui.suite.by_host import METRICS, ByHost, metric_text
+from toolsift.text.wording import plural
+from toolsift.ui.context import WindowContext
+from toolsift.ui.suite.by_host import METRICS, ByHostPage, metric_text
 from toolsift.ui.suite.case_table import CaseTable
 from toolsift.ui.suite.commands import SuiteCommands
-from toolsift.ui.suite.insights import Confusions, Coverage, RecallAndCost
+from toolsift.ui.suite.insights import ConfusionsPage, CoveragePage, RecallPage
 from toolsift.ui.suite.runs import Run, SuiteRuns
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.chips import Chip, ChipLine
-from toolsift.ui.widgets.choice import Choice
-from toolsift.ui.widgets.plain import label
-from toolsift.ui.widgets.tabbed import TabbedView
-from toolsift.wording import plural
+from toolsift.ui.widgets.controls import ComboBox, label
+from toolsift.ui.widgets.view import TabbedView
 
 _MEANINGS = {
     "hit_at_1": "How often an expected tool comes first.",
@@ -26,12 +25,16 @@ _MEANINGS = {
 
 class SuiteView(TabbedView):
     def __init__(
-        self, shell: Shell, runs: SuiteRuns, commands: SuiteCommands, go_to: Callable[[ToolKey], None]
+        self, context: WindowContext, runs: SuiteRuns, commands: SuiteCommands, go_to: Callable[[ToolKey], None]
     ) -> None:
-        session = shell.session
-        cases, by_host, curves = CaseTable(shell, runs, commands), ByHost(session, runs), RecallAndCost(session, runs)
-        confusions, coverage = Confusions(runs), Coverage(runs, go_to)
-        hosts, totals = Choice("Host for the suite", 13), ChipLine("Totals")
+        session = context.session
+        cases, by_host, curves = (
+            CaseTable(context, runs, commands),
+            ByHostPage(session, runs),
+            RecallPage(session, runs),
+        )
+        confusions, coverage = ConfusionsPage(runs), CoveragePage(runs, go_to)
+        hosts, totals = ComboBox("Host for the suite", 13), ChipLine("Totals")
         super().__init__(
             "Suite", [cases, by_host, curves, confusions, coverage], label("Host", "muted"), hosts, above=[totals]
         )
@@ -67,7 +70,7 @@ class SuiteView(TabbedView):
 def _totals(run: Run) -> list[Chip]:
     scheme, after = colours(), run.after
     chips = [Chip(f"{after.passed:,} of {plural(after.total, 'case')} pass", scheme.text, strong=True)]
-    fallbacks = sum(verdict.status is Status.FALLBACK for verdict in after.verdicts)
+    fallbacks = sum(verdict.status is Status.FALLBACK for verdict in after.by_case)
     for count, text, ink, ground, meaning in (
         (len(run.fixed), "fixed", scheme.good, scheme.good_tint, "They pass only with the drafts."),
         (len(run.broken), "broken", scheme.bad, scheme.bad_tint, "They pass only without the drafts."),

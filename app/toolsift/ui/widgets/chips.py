@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QFontMetrics, QHelpEvent, QPainter, QPaintEven
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from toolsift.ui.theme import bold, colours
-from toolsift.ui.widgets.plain import showable, tooltip
+from toolsift.ui.widgets.controls import showable, tooltip
 
 _PADDING = 6
 _GAP = 5

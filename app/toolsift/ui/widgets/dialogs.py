@@ -1,15 +1,17 @@
-"""The frame that every dialog shares."""
+"""Dialogs: the frame that they share, a page to read, and a question."""
 
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QMessageBox, QPushButton, QWidget
 
 from toolsift.errors import ToolsiftError
+from toolsift.ui.widgets.controls import label, showable
 from toolsift.ui.widgets.layouts import Part, card, column
-from toolsift.ui.widgets.plain import label, showable
 from toolsift.ui.widgets.rich_pane import RichPane
+
+Answer = tuple[str, Callable[[], object]]
 
 
 class Dialog(QDialog):
@@ -65,7 +67,7 @@ def form(*rows: tuple[str, QWidget]) -> QFormLayout:
     return layout
 
 
-class Page(Dialog):
+class TextDialog(Dialog):
     def __init__(self, parent: QWidget, title: str, markup: str, followed: Callable[[str], object] | None) -> None:
         super().__init__(parent, title)
         self._followed = followed
@@ -82,4 +84,22 @@ class Page(Dialog):
 
 def show_page(parent: QWidget, title: str, markup: str, followed: Callable[[str], object] | None = None) -> None:
     """A page to read. Following a link closes it."""
-    Page(parent, title, markup, followed).open()
+    TextDialog(parent, title, markup, followed).open()
+
+
+def ask(parent: QWidget, question: str, detail: str, accept: Answer, decline: Answer | None = None) -> None:
+    """Returns at once, and calls the answer that is chosen. Cancel is always offered, and does nothing."""
+    box = QMessageBox(QMessageBox.Icon.NoIcon, "Toolsift", "", parent=parent)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    # Not as informative text, which guesses at markup whatever the format.
+    box.setText(showable(f"{question}\n\n{detail}"))
+    roles = QMessageBox.ButtonRole
+    for answer, role in ((accept, roles.AcceptRole), (decline, roles.DestructiveRole)):
+        if answer:
+            choice = box.addButton(answer[0], role)
+            choice.clicked.connect(answer[1])
+            if answer is accept:
+                box.setDefaultButton(choice)
+    box.addButton(QMessageBox.StandardButton.Cancel).setIcon(QIcon())
+    box.open()

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from toolsift.ranking.explanation import Component
 from toolsift.ui.theme import colours
-from toolsift.ui.widgets.plain import showable, tooltip
+from toolsift.ui.widgets.controls import showable, tooltip
 from toolsift.ui.widgets.score_bar import paint_score_bar
 from toolsift.ui.widgets.table import PADDING, Table
 

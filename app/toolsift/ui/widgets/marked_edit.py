@@ -8,8 +8,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
-from toolsift.textdiff import common_ends
-from toolsift.ui.widgets.plain import showable
+from toolsift.text.diff import common_ends
+from toolsift.ui.widgets.controls import showable
 
 Marking = tuple[int, int, QTextCharFormat]
 

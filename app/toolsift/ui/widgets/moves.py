@@ -13,7 +13,7 @@ def rank_in(selection: Selection, slot: int) -> int:
     return int(selection.ranks[slot]) if slot < selection.catalogue.slots else 0
 
 
-class Move(NamedTuple):
+class RankMove(NamedTuple):
     before: int
     after: int
 

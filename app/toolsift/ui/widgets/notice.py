@@ -6,8 +6,8 @@ from typing import Literal
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
+from toolsift.ui.widgets.controls import button, flat_button, label, set_role, showable, tooltip
 from toolsift.ui.widgets.layouts import row
-from toolsift.ui.widgets.plain import button, flat_button, label, set_role, showable, tooltip
 
 _LONGEST = 700
 _PASSING_MILLISECONDS = 5000

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTextBrowser
 
 from toolsift.ui.theme import colours
-from toolsift.ui.widgets.plain import escaped
+from toolsift.ui.widgets.controls import escaped
 
 
 class RichPane(QTextBrowser):

@@ -1,16 +1,43 @@
 """How every table looks and behaves: whole rows, copying, and a sentence when it is empty."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
+from toolsift.io.csv_text import as_text_cell
 from toolsift.ui.theme import colours
-from toolsift.ui.widgets.copying import copy_selected_rows
+from toolsift.ui.widgets.controls import showable
 
 PADDING = 6
+
+
+def copy_text(text: str) -> None:
+    QGuiApplication.clipboard().setText(showable(text))
+
+
+def copy_cells(rows: Iterable[Sequence[str]]) -> None:
+    # A quote at the start of a cell would be taken off on pasting, and lay bare whatever follows it.
+    lines = ("\t".join(as_text_cell(" ".join(cell.split()), also='"') for cell in row) for row in rows)
+    copy_text("\n".join(lines))
+
+
+def selected_rows(view: QTableView) -> list[int]:
+    # By ranges: asking for the selected indexes of a large table takes seconds.
+    selection = view.selectionModel().selection()
+    ranges = (selection.at(at) for at in range(selection.count()))
+    return sorted({row for each in ranges for row in range(each.top(), each.bottom() + 1)})
+
+
+def copy_selected_rows(view: QTableView) -> None:
+    model, rows = view.model(), selected_rows(view)
+    columns = [column for column in range(model.columnCount()) if not view.isColumnHidden(column)]
+    titles = [[str(model.headerData(column, Qt.Orientation.Horizontal)) for column in columns]]
+    cells = [[str(model.index(row, column).data() or "") for column in columns] for row in rows]
+    if rows:
+        copy_cells(titles + cells if len(rows) > 1 else cells)
 
 
 class Table(QTableView):

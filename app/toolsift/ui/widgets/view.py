@@ -1,8 +1,12 @@
-"""A view that does no work while it is out of sight."""
+"""The base classes of views. A view does no work while it is out of sight."""
+
+from collections.abc import Sequence
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from toolsift.ui.widgets.layouts import Part, card, column, row, tabs
 
 
 class View(QWidget):
@@ -28,3 +32,17 @@ class View(QWidget):
         if self._is_stale:
             self._is_stale = False
             self.refresh()
+
+
+class TabbedView(View):
+    def __init__(self, title: str, pages: Sequence[View], *beside: Part, above: Sequence[Part] = ()) -> None:
+        super().__init__(title)
+        self.tabs = tabs(title, *(page.title for page in pages))
+        self._pages = QStackedWidget()
+        for page in pages:
+            self._pages.addWidget(page)
+        self.tabs.currentChanged.connect(self._pages.setCurrentIndex)
+        self.setLayout(column(row(self.tabs, None, *beside), *above, (card(column(self._pages, margin=1)), 1)))
+
+    def show_page(self, page: View) -> None:
+        self.tabs.setCurrentIndex(self._pages.indexOf(page))

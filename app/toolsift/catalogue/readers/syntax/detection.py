@@ -11,8 +11,8 @@ from toolsift.catalogue.readers.syntax.tables import DELIMITERS, Header, find_he
 from toolsift.catalogue.readers.syntax.wrappers import without_wrappers
 from toolsift.catalogue.readers.syntax.yaml import parse_yaml
 from toolsift.errors import ReadError
-from toolsift.jsontext import Fence, blanked, fences, parse_json
-from toolsift.wording import joined, quoted, shortened
+from toolsift.io.json_text import Fence, blanked, fences, parse_json
+from toolsift.text.wording import joined, quoted, shortened
 
 _BRACKETED = re.compile(r"""\s*+(?:\{|/[/*]|\[\s*+(?:[{\[\]"'/#]|[\w.]++\(|\Z)|[A-Z]\w*+\(\s*+\w++=)""")
 _JSON_VALUE = re.compile(r'\s*+(?:"\s*+[\[{]|[\d.-]++\s*+\Z|(?:null|true|false)\s*+\Z)')

@@ -8,7 +8,7 @@ from typing import Any
 from toolsift import limits
 from toolsift.catalogue.readers.syntax.parsed import whole_characters
 from toolsift.errors import ReadError
-from toolsift.jsontext import compact
+from toolsift.io.json_text import compact
 
 _WORDS = {"true": True, "false": False, "null": None, "inf": "Infinity", "nan": "NaN"}
 _LONGEST_NUMBER_BITS = 10_000

@@ -5,7 +5,7 @@ import re
 
 from toolsift.catalogue.readers.syntax.parsed import Note, Parsed, Span
 from toolsift.errors import ReadError
-from toolsift.jsontext import check_nesting, parse_json, without_extras
+from toolsift.io.json_text import check_nesting, parse_json, without_extras
 
 _GAP = re.compile(r"[\s,]*")
 

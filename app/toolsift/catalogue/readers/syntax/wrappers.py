@@ -2,7 +2,7 @@
 
 import re
 
-from toolsift.jsontext import blanked
+from toolsift.io.json_text import blanked
 
 _HTTP_HEAD = re.compile(r"\A\s*+HTTP/\d.*+\n(?:.*\S.*+\n)*+")
 _EVENT_DATA = re.compile(r"^data: ?[{\[]", re.MULTILINE)

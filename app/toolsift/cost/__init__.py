@@ -1,1 +1,0 @@
-"""What a definition costs, and how each provider is given it."""

@@ -1,0 +1,15 @@
+"""Finds the files that ship with Toolsift."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+
+
+def resource(*parts: str) -> Path:
+    installed = _PACKAGE / "_resources"
+    return (installed if installed.is_dir() else _PACKAGE.parent.parent / "resources").joinpath(*parts)
+
+
+def manual() -> Path:
+    installed = resource("docs")
+    return installed if installed.is_dir() else _PACKAGE.parent.parent / "docs"

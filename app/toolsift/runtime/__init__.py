@@ -1,0 +1,1 @@
+"""The Python process itself: logging, garbage collection, and running under PyInstaller."""

@@ -1,0 +1,1 @@
+"""Finds secrets, stores them, and keeps them out of files and messages."""

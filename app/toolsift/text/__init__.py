@@ -1,0 +1,1 @@
+"""English: splitting it, comparing it and writing it."""

@@ -1,0 +1,102 @@
+"""What the Help menu shows: the manual, the shortcuts, the About box and the first-run guide."""
+
+import platform
+import re
+from functools import partial
+
+from PySide6.QtCore import QUrl, qVersion
+from PySide6.QtGui import QKeySequence, QTextCursor, QTextDocument
+from PySide6.QtWidgets import QListWidget, QMainWindow, QMenu, QTextBrowser, QWidget
+
+from toolsift import __version__
+from toolsift.io.resources import manual
+from toolsift.ui.widgets.controls import escaped, named
+from toolsift.ui.widgets.dialogs import Dialog, TextDialog, show_page
+from toolsift.ui.widgets.layouts import card, column, row
+from toolsift.ui.widgets.notice import Notice
+from toolsift.ui.widgets.rich_pane import heading, muted, paragraph, strong, table
+
+_FIRST = (
+    "tutorial",
+    "explorer",
+    "sources",
+    "profiles",
+    "suites",
+    "findings",
+    "live",
+    "reviews",
+    "projects",
+    "shipping",
+)
+_UNLISTED = {
+    "In the prompt": (("Earlier prompts", "Up, Down"), ("Go to the table", "Enter"), ("A new line", "Shift+Enter")),
+    "In a table": (("Edit or explain the row", "Enter"), ("Copy the selected rows", "Ctrl+C")),
+    "In the sources": (("Rename", "F2"), ("Include or leave out", "Space"), ("Close", "Delete")),
+}
+_STEPS = (
+    "An agent’s host sends the model only the top few tools for a prompt. Change the prompt, and watch which.",
+    "Select a tool. The pane on the right says why it was sent, or where it was lost.",
+    "Type in the Draft below. The ranking moves as you do, and your source is not changed.",
+    "Pin keeps a prompt as a case, so you see what later edits break. Add… opens your own tools.",
+)
+
+
+class Manual(Dialog):
+    def __init__(self, parent: QWidget, page: str) -> None:
+        super().__init__(parent, "Toolsift Manual")
+        paths = sorted(manual().glob("*.md"), key=lambda path: ((*_FIRST, path.stem).index(path.stem), path.stem))
+        self._pages = [path.stem for path in paths]
+        self.contents, self.text = named(QListWidget(), "Pages"), named(QTextBrowser(openLinks=False), "Page")
+        self.contents.addItems([path.read_text(encoding="utf-8").partition("\n")[0].lstrip("# ") for path in paths])
+        self.contents.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 24))
+        self.text.document().setDocumentMargin(14)
+        self.hold((row(self.contents, (card(column(self.text, margin=1)), 1)), 1), width=980, height=620)
+        self.contents.currentRowChanged.connect(self._show)
+        self.text.anchorClicked.connect(self._follow)
+        self.contents.setCurrentRow(self._pages.index(page))
+
+    def _show(self, at: int) -> None:
+        text = (manual() / f"{self._pages[at]}.md").read_text(encoding="utf-8")
+        # The pictures are of this very window, and too wide for the page.
+        text = re.sub(r"^!\[.*\n", "", text, flags=re.MULTILINE)
+        self.text.document().setMarkdown(
+            text, QTextDocument.MarkdownFeature.MarkdownDialectGitHub | QTextDocument.MarkdownFeature.MarkdownNoHTML
+        )
+        self.text.moveCursor(QTextCursor.MoveOperation.Start)
+
+    def _follow(self, target: QUrl) -> None:
+        if (page := target.path().removesuffix(".md")) in self._pages:
+            self.contents.setCurrentRow(self._pages.index(page))
+
+
+def show_shortcuts(window: QMainWindow) -> None:
+    """Read from the menus, so that it cannot fall behind them."""
+    groups = {}
+    for title in window.menuBar().actions():
+        menu = title.menu()
+        actions = [each for each in menu.actions() if not each.shortcut().isEmpty()] if isinstance(menu, QMenu) else []
+        keys = [(each.iconText(), each.shortcut().toString(QKeySequence.SequenceFormat.NativeText)) for each in actions]
+        groups[title.iconText()] = tuple(keys)
+    parts = (
+        heading(title) + table(([escaped(what), strong(keys)] for what, keys in rows), width=140)
+        for title, rows in (groups | _UNLISTED).items()
+    )
+    show_page(window, "Keyboard Shortcuts", "".join(parts))
+
+
+def show_about(window: QMainWindow) -> None:
+    lines = (
+        strong(f"Toolsift {__version__}"),
+        escaped("See how AI agent hosts rank your tools, and fix the descriptions that lose."),
+        escaped("It never calls a tool, and uses the network only where you ask it to."),
+        muted(f"Python {platform.python_version()}, Qt {qVersion()}, {platform.system()}"),
+        muted("Toolsift is under the MIT licence. It uses Qt and PySide6 under the LGPL, version 3."),
+    )
+    dialog = TextDialog(window, "About Toolsift", "".join(map(paragraph, lines)), None)
+    dialog.resize(520, 230)
+    dialog.open()
+
+
+def show_guide(notice: Notice, at: int = 0) -> None:
+    onward = ("Next", partial(show_guide, notice, at + 1)) if at + 1 < len(_STEPS) else ("Done", notice.hide)
+    notice.say(f"{at + 1} of {len(_STEPS)}.  {_STEPS[at]}", offer=onward)

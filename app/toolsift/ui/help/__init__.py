@@ -1,1 +1,0 @@
-"""The manual, the first-run guide and preferences."""

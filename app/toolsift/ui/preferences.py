@@ -1,0 +1,35 @@
+"""The few things that are the user's, and not a project's."""
+
+from PySide6.QtWidgets import QCheckBox
+
+from toolsift.ui.appearance import CHOICES, Appearance
+from toolsift.ui.context import WindowContext
+from toolsift.ui.widgets.controls import ComboBox
+from toolsift.ui.widgets.dialogs import Dialog, form
+from toolsift.ui.widgets.layouts import column, panel
+
+_STARTS = {"project": "The last project", "sample": "The sample"}
+_MEMORIES = {"prompts": "Earlier prompts", "recent": "Recent files", "agreed": "The server commands that I agreed to"}
+
+
+class Preferences(Dialog):
+    def __init__(self, context: WindowContext, appearance: Appearance) -> None:
+        super().__init__(context.window, "Preferences", "Keep")
+        self._settings, self._appearance = context.settings, appearance
+        self.look, self.start = ComboBox("Appearance"), ComboBox("Start with")
+        self.look.offer({choice: choice.capitalize() for choice in CHOICES}, appearance.choice)
+        self.start.offer(_STARTS, context.settings.text("start", "project"))
+        self.forget = {key: QCheckBox(text) for key, text in _MEMORIES.items()}
+        rows = (
+            ("Appearance", self.look),
+            ("Start with", self.start),
+            ("Forget", panel(column(*self.forget.values(), gap=4))),
+        )
+        self.hold(form(*rows), width=440, height=220)
+
+    def submit(self) -> None:
+        self._appearance.choose(self.look.chosen)
+        self._settings.keep("start", self.start.chosen)
+        for key, box in self.forget.items():
+            if box.isChecked():
+                self._settings.keep(key, [])

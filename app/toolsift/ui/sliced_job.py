@@ -1,0 +1,48 @@
+"""Long pure-Python work, done a few milliseconds at a time. A thread would hold up every repaint."""
+
+from collections.abc import Iterator
+from time import perf_counter
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+# A key may wait for one slice of each job that is running: lint, the suite, schema checks and suggestions.
+_SLICE_SECONDS = 0.0015
+
+
+class SlicedJob(QObject):
+    finished = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._steps: Iterator[object] = iter(())
+        self._delay = 0
+        self._timer = QTimer(self)
+        self._timer.timeout.connect(self._work)
+
+    @property
+    def is_busy(self) -> bool:
+        return self._timer.isActive()
+
+    def start(self, steps: Iterator[object], after_milliseconds: int = 0) -> None:
+        """Takes the place of whatever was running.
+
+        The delay counts from the event loop's next turn, so that a slow start cannot use it up before the first paint.
+        """
+        self._steps, self._delay = steps, after_milliseconds
+        self._timer.start(0)
+
+    def stop(self) -> None:
+        self._timer.stop()
+        self._steps = iter(())
+
+    def _work(self) -> None:
+        delay, self._delay = self._delay, 0
+        self._timer.setInterval(delay)
+        if delay:
+            return
+        until = perf_counter() + _SLICE_SECONDS
+        for _ in self._steps:
+            if perf_counter() > until:
+                return
+        self._timer.stop()
+        self.finished.emit()

@@ -1,0 +1,126 @@
+"""Labels, tooltips and buttons in which users' text stays text. Left alone, Qt guesses that it is markup."""
+
+import html
+import re
+from collections.abc import Callable, Hashable, Mapping
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QComboBox, QLabel, QPushButton, QSizePolicy, QToolButton, QWidget
+
+from toolsift.text.wording import shortened
+
+W = TypeVar("W", bound=QWidget)
+
+_LONGEST_TOOLTIP = 1200
+_UNSHOWABLE = re.compile(r"[\ud800-\udfff\0]|^\ufeff")
+
+
+def showable(text: str) -> str:
+    """The text with a stand-in for each character that Qt would drop, so that offsets still hold."""
+    return text if text.isascii() and "\0" not in text else _UNSHOWABLE.sub("\ufffd", text)
+
+
+def escaped(text: str) -> str:
+    return html.escape(showable(text)).replace("\n", "<br>")
+
+
+def tooltip(text: str) -> str:
+    cut = text if len(text) <= _LONGEST_TOOLTIP else f"{text[:_LONGEST_TOOLTIP]}…"
+    return f"<qt>{escaped(cut)}</qt>" if text else ""
+
+
+def without_mnemonic(text: str) -> str:
+    return text.replace("&", "&&")
+
+
+def named(widget: W, name: str) -> W:
+    """Give a control the name that a screen reader says."""
+    widget.setAccessibleName(name)
+    return widget
+
+
+def set_role(widget: QWidget, role: str) -> None:
+    """Choose the widget's look in the style sheet."""
+    if (widget.property("role") or "") != role:
+        widget.setProperty("role", role)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+
+
+def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
+    widget = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    widget.setText(text)
+    widget.setProperty("role", role)
+    return widget
+
+
+def button(text: str, clicked: Callable[[], object], explanation: str = "") -> QPushButton:
+    widget = QPushButton(text)
+    widget.setAutoDefault(False)
+    widget.setToolTip(tooltip(explanation))
+    widget.clicked.connect(clicked)
+    return widget
+
+
+def flat_button(text: str, clicked: Callable[[], object] | None, explanation: str = "") -> QToolButton:
+    widget = QToolButton()
+    widget.setText(text)
+    widget.setToolTip(tooltip(explanation))
+    widget.setAccessibleName(text if len(text) > 1 else explanation)
+    if clicked:
+        widget.clicked.connect(clicked)
+    return widget
+
+
+class ElidedLabel(QLabel):
+    """One line of text that gives way to its neighbours. Its tooltip has all of it."""
+
+    def __init__(self, role: str = "") -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+        self._said: object = None
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def say(self, text: str, role: str | None = None, explanation: str = "") -> None:
+        if (text, role, explanation) == self._said:
+            return
+        self._said = (text, role, explanation)
+        self.setText(showable(" ".join(text[:2000].split())))
+        self.setToolTip(tooltip(explanation or text))
+        if role is not None:
+            set_role(self, role)
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, self.fontMetrics().height() + 2)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment() | Qt.AlignmentFlag.AlignVCenter, text)
+
+
+class ComboBox(QComboBox):
+    def __init__(self, name: str, letters: int = 12) -> None:
+        super().__init__(minimumContentsLength=letters, maxVisibleItems=20)
+        self.setAccessibleName(name)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self._options: list[tuple[Hashable, str]] = []
+
+    @property
+    def chosen(self) -> Any:
+        return self._options[self.currentIndex()][0] if self._options else None
+
+    def offer(self, options: Mapping[Any, str], chosen: Hashable = None) -> None:
+        """From each option to its text. Without `chosen`, the choice stays if it can."""
+        chosen = self.chosen if chosen is None else chosen
+        with QSignalBlocker(self):
+            if list(options.items()) != self._options:
+                self._options = list(options.items())
+                self.clear()
+                self.addItems([showable(shortened(text, 80)) for text in options.values()])
+            self.setCurrentIndex(list(options).index(chosen) if chosen in options else 0)
