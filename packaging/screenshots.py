@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from toolsift.project.launch import Launch
 from toolsift.ranking.profile_files import DEFAULT_PROFILE, load_profile
-from toolsift.ui.application import application
+from toolsift.ui.application import application, create_window
 from toolsift.ui.review.presentation import Presentation
 from toolsift.ui.settings import Settings
 from toolsift.ui.window import MainWindow
@@ -45,7 +45,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.environ |= {f"XDG_{kind}_HOME": folder for kind in ("STATE", "CACHE")}
         settings = Settings(QSettings(f"{folder}/settings.ini", QSettings.Format.IniFormat))
-        window = MainWindow(Launch(None, load_profile(DEFAULT_PROFILE)), settings)
+        window = create_window(Launch(None, load_profile(DEFAULT_PROFILE)), settings)
         window.appearance.choose("light")
         window.show()
         take_all(window)

@@ -66,7 +66,7 @@ def open_window(qtbot, tmp_path, monkeypatch, request):
     from toolsift.catalogue.drafts import DraftedCatalogue
     from toolsift.project.launch import Launch
     from toolsift.ranking.profile_files import load_profile
-    from toolsift.ui.application import application
+    from toolsift.ui.application import application, create_window
     from toolsift.ui.settings import Settings
     from toolsift.ui.window import MainWindow
 
@@ -80,7 +80,7 @@ def open_window(qtbot, tmp_path, monkeypatch, request):
         launch = Launch(
             None if catalogue is None else DraftedCatalogue(catalogue), profile and load_profile(profile), prompt
         )
-        window = MainWindow(launch, Settings(QSettings(str(tmp_path / "settings.ini"), QSettings.Format.IniFormat)))
+        window = create_window(launch, Settings(QSettings(str(tmp_path / "settings.ini"), QSettings.Format.IniFormat)))
         qtbot.addWidget(window, before_close_func=MainWindow.close_without_asking)
         with qtbot.waitActive(window):
             window.show()

@@ -15,7 +15,7 @@ from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.project.launch import Launch
 from toolsift.ranking.profile_files import load_profile
 from toolsift.suite.case import Case
-from toolsift.ui.application import _COLLECTOR_THRESHOLDS, application
+from toolsift.ui.application import _COLLECTOR_THRESHOLDS, application, create_window
 from toolsift.ui.settings import Settings
 from toolsift.ui.window import MainWindow
 
@@ -101,7 +101,7 @@ def run(size: int) -> Iterator[Row]:
 
     with tempfile.TemporaryDirectory() as folder:
         settings = Settings(QSettings(f"{folder}/settings.ini", QSettings.Format.IniFormat))
-        window = MainWindow(Launch(catalogue, load_profile("verb-gate")), settings)
+        window = create_window(Launch(catalogue, load_profile("verb-gate")), settings)
         window.show()
         QApplication.processEvents()
         prompt, draft = window.prompt_bar.prompt, window.explorer.editor.description.draft

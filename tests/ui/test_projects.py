@@ -11,12 +11,12 @@ TYPES_AND_IS_KILLED = """
     import os, signal
     from PySide6.QtTest import QTest
     from toolsift.project.launch import Launch
-    from toolsift.ui.application import application
+    from toolsift.ui.application import application, create_window
     from toolsift.ui.settings import Settings
     from toolsift.ui.window import MainWindow
 
     application()
-    window = MainWindow(Launch(None, None), Settings.of_user())
+    window = create_window(Launch(None, None), Settings.of_user())
     QTest.keyClicks(window.explorer.editor.description.draft, "Not saved. ")
     for _ in range(20):
         QTest.keyClicks(window.explorer.editor.description.draft, "x")

@@ -10,7 +10,6 @@ import threading
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, QSettings, QSocketNotifier
 from PySide6.QtGui import QFileOpenEvent
@@ -25,11 +24,10 @@ from toolsift.project.workspace import Workspace
 from toolsift.text.wording import plural
 from toolsift.ui.error_boundary import error_boundary
 from toolsift.ui.help import show_guide
+from toolsift.ui.menu_bar import add_menus
 from toolsift.ui.settings import Settings
 from toolsift.ui.window import MainWindow
 
-if TYPE_CHECKING:
-    from toolsift.ui.window import MainWindow
 # A catalogue is millions of objects and no cycles. Walking them as often as Python would stalls typing.
 _COLLECTOR_THRESHOLDS = (5_000, 5, 2_000)
 
@@ -62,7 +60,14 @@ def on_stop_signal(stop: Callable[[int], None]) -> Iterator[None]:
                 signal.signal(number, handler)
 
 
-def start(window: "MainWindow", launch: Launch) -> None:
+def create_window(launch: Launch, settings: Settings) -> MainWindow:
+    window = MainWindow(launch, settings)
+    add_menus(window)
+    _start(window, launch)
+    return window
+
+
+def _start(window: MainWindow, launch: Launch) -> None:
     session, was_damaged = window.session, window.settings.is_damaged
     window.sources.connections.timeout = launch.timeout
     if launch.opened:
@@ -92,7 +97,7 @@ def start(window: "MainWindow", launch: Launch) -> None:
     window.prompt_bar.prompt.setFocus()
 
 
-def _open_catalogue(window: "MainWindow", launch: Launch, catalogue: DraftedCatalogue) -> None:
+def _open_catalogue(window: MainWindow, launch: Launch, catalogue: DraftedCatalogue) -> None:
     connections = window.sources.connections
     window.session.start(Workspace(catalogue.base.sources, drafts=catalogue.drafts))
     window.saving.mark_edits_saved(launch.edits_file)
@@ -133,7 +138,7 @@ class _FinderOpens(QObject):
 
 def _try_window(launch: Launch) -> int:
     with tempfile.TemporaryDirectory() as folder:
-        window = MainWindow(launch, Settings(QSettings(f"{folder}/settings.ini", QSettings.Format.IniFormat)))
+        window = create_window(launch, Settings(QSettings(f"{folder}/settings.ini", QSettings.Format.IniFormat)))
         window.show()
         QApplication.processEvents()
         is_sound = window.explorer.table.model.rowCount() and not window.windowIcon().pixmap(32).isNull()
@@ -146,7 +151,7 @@ def open_window(launch: Launch) -> int:
     app = application()
     if launch.is_trial:
         return _try_window(launch)
-    window = MainWindow(launch, Settings.of_user())
+    window = create_window(launch, Settings.of_user())
     window.show()
     if sys.platform == "darwin":
         app.installEventFilter(_FinderOpens(window))

@@ -1,6 +1,6 @@
 """The main window: it holds the parts together, and does none of their work."""
 
-from PySide6.QtCore import QEvent, QPoint
+from PySide6.QtCore import QEvent
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QMainWindow, QPlainTextEdit, QSplitter, QStackedWidget
 
@@ -10,7 +10,6 @@ from toolsift.project.launch import Launch
 from toolsift.ranking.profile_files import DEFAULT_PROFILE, load_profile
 from toolsift.text.wording import joined, shortened
 from toolsift.ui.appearance import Appearance
-from toolsift.ui.application import start
 from toolsift.ui.compare.view import CompareView
 from toolsift.ui.context import WindowContext
 from toolsift.ui.editor.drafting import Drafting
@@ -21,8 +20,6 @@ from toolsift.ui.explorer.view import Explorer
 from toolsift.ui.findings.view import FindingsView
 from toolsift.ui.hosts import OwnProfiles
 from toolsift.ui.live.view import LiveView
-from toolsift.ui.menus import edit, file, review, suite, view
-from toolsift.ui.menus import help as help_menu
 from toolsift.ui.navigation import Navigation
 from toolsift.ui.project.projects import Projects
 from toolsift.ui.project.saving import Saving
@@ -38,7 +35,6 @@ from toolsift.ui.suite.view import SuiteView
 from toolsift.ui.tasks import Tasks
 from toolsift.ui.widgets.dialogs import ask
 from toolsift.ui.widgets.layouts import column, panel, splitter
-from toolsift.ui.widgets.menu import MenuFiller, pop_up
 from toolsift.ui.widgets.notice import Notice
 from toolsift.ui.widgets.view import View
 
@@ -78,7 +74,6 @@ class MainWindow(QMainWindow):
         self.work = panel(column(self.prompt_bar, (self._pages, 1), gap=6))
         self._lay_out()
         self._connect()
-        start(self, launch)
 
     def _lay_out(self) -> None:
         for each_view in self.views:
@@ -90,15 +85,6 @@ class MainWindow(QMainWindow):
         whole.setStretchFactor(1, 1)
         whole.setCollapsible(0, True)
         self.setCentralWidget(whole)
-        for title, menu in (
-            ("&File", file),
-            ("&Edit", edit),
-            ("&View", view),
-            ("&Suite", suite),
-            ("&Review", review),
-            ("&Help", help_menu),
-        ):
-            MenuFiller(self.menuBar().addMenu(title), menu.entries(self))
         # Otherwise a file dropped on an editor would be typed into it as its address.
         for editor in self.findChildren(QPlainTextEdit):
             editor.setAcceptDrops(False)
@@ -126,7 +112,6 @@ class MainWindow(QMainWindow):
         self.saving.saved.connect(self._show_title)
         self.prompt_bar.prompt.finished.connect(self._leave_prompt)
         self.drafting.tool_added.connect(self.show_explorer)
-        self.explorer.table.view.customContextMenuRequested.connect(self._open_tool_menu)
 
     @property
     def view(self) -> View:
@@ -163,9 +148,6 @@ class MainWindow(QMainWindow):
 
     def _leave_prompt(self) -> None:
         (self.compare.grid if self.compare.isVisible() else self.explorer.table.view).setFocus()
-
-    def _open_tool_menu(self, point: QPoint) -> None:
-        pop_up(self.explorer.table.view.viewport(), point, edit.tool_entries(self))
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ApplicationPaletteChange and hasattr(self, "appearance"):

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem,
 
 from toolsift.ranking.selection import Stage
 from toolsift.text.wording import number
-from toolsift.ui.explorer.columns import COLUMNS, MOVE, NAME, SCORE, STAGE, WORDS, ColumnNeeds, TableColumn
-from toolsift.ui.explorer.table_model import Index, RankingModel, ToolRow
+from toolsift.ui.explorer.columns import COLUMNS, MOVE, NAME, SCORE, STAGE, WORDS, ColumnNeeds, TableColumn, ToolRow
+from toolsift.ui.explorer.table_model import Index, RankingModel
 from toolsift.ui.findings import styles
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.controls import showable

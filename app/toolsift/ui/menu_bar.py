@@ -1,0 +1,247 @@
+"""The window's menus, each as a list of records."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
+
+from toolsift.catalogue.samples import samples
+from toolsift.io.json_text import pretty
+from toolsift.project.history import Change
+from toolsift.ranking.selection import Stage
+from toolsift.text.wording import shortened
+from toolsift.ui.appearance import CHOICES
+from toolsift.ui.help import Manual, show_about, show_guide, show_shortcuts
+from toolsift.ui.preferences import Preferences
+from toolsift.ui.project.notes_dialog import NotesDialog
+from toolsift.ui.review.presentation import Presentation
+from toolsift.ui.review.sharing import choose_report, copy_image, copy_markdown, main_table
+from toolsift.ui.widgets.controls import without_mnemonic
+from toolsift.ui.widgets.menu import Keys, MenuAction, MenuEntry, MenuFiller, Submenu, pop_up
+from toolsift.ui.widgets.table import copy_text
+from toolsift.ui.window import MainWindow
+
+
+def add_menus(window: MainWindow) -> None:
+    menus = {
+        "&File": _file_menu,
+        "&Edit": _edit_menu,
+        "&View": _view_menu,
+        "&Suite": _suite_menu,
+        "&Review": _review_menu,
+        "&Help": _help_menu,
+    }
+    for title, entries in menus.items():
+        MenuFiller(window.menuBar().addMenu(title), entries(window))
+    table = window.explorer.table.view
+    table.customContextMenuRequested.connect(partial(pop_up, table.viewport(), entries=_tool_entries(window)))
+
+
+def _file_menu(window: MainWindow) -> list[MenuEntry]:
+    opening, saving, drafting = window.sources.opening, window.saving, window.drafting
+
+    def recent() -> list[MenuEntry]:
+        names = window.settings.texts("recent")
+        commands: list[MenuEntry] = [
+            MenuAction(without_mnemonic(name), partial(opening.open_paths, [Path(name)])) for name in names
+        ]
+        return commands or [MenuAction("Nothing yet", list, enabled=bool)]
+
+    return [
+        MenuAction("&New Project", window.projects.new, Keys.New),
+        *window.sources.adding(),
+        Submenu("Open &Recent", recent),
+        Submenu("Sa&mples", lambda: [MenuAction(each.title, partial(opening.open_sample, each)) for each in samples()]),
+        None,
+        MenuAction("R&eload Sources", window.sources.reload_all, "Ctrl+R; F5", window.sources.can_reload),
+        Submenu("Selected So&urce", window.sidebar.sources.entries),
+        None,
+        MenuAction("&Save Project", saving.save, Keys.Save),
+        MenuAction("Save Project &As…", saving.save_as, "Ctrl+Shift+S"),
+        MenuAction("Project No&tes…", lambda: NotesDialog(window.context).open()),
+        None,
+        MenuAction("S&hip Drafts…", window.ship, "Ctrl+Shift+E", drafting.has_drafts),
+        MenuAction("&Load Drafts…", saving.choose_edits, enabled=drafting.has_source),
+        MenuAction("Save &Drafts As…", saving.export_edits, enabled=drafting.has_drafts),
+        None,
+        MenuAction("&Quit", window.close, "Ctrl+Q"),
+    ]
+
+
+def _edit_menu(window: MainWindow) -> list[MenuEntry]:
+    history, drafting = window.session.history, window.drafting
+
+    def titled(verb: str, changes: list[Change]) -> str:
+        return f"{verb} {changes[-1].label}" if changes else verb
+
+    def ask(*, for_prompts: bool) -> None:
+        from toolsift.ui.live.assist_dialog import AssistDialog
+
+        AssistDialog(window.context, window.cases, window.session.current_slot or 0, for_prompts=for_prompts).open()
+
+    def asking() -> list[MenuEntry]:
+        return [
+            MenuAction("For &Prompts…", partial(ask, for_prompts=True), enabled=drafting.has_tool),
+            MenuAction("For a &Description…", partial(ask, for_prompts=False), enabled=drafting.has_tool),
+        ]
+
+    return [
+        MenuAction(
+            "&Undo", history.undo, Keys.Undo, lambda: bool(history.done), title=lambda: titled("&Undo", history.done)
+        ),
+        MenuAction(
+            "&Redo",
+            history.redo,
+            Keys.Redo,
+            lambda: bool(history.undone),
+            title=lambda: titled("&Redo", history.undone),
+        ),
+        None,
+        *_tool_entries(window),
+        None,
+        Submenu("Ask the Mode&l", asking),
+        MenuAction("&New Tool", drafting.add, "Ctrl+T", drafting.has_source),
+        MenuAction("Revert &All Drafts", drafting.revert_all, enabled=drafting.has_drafts),
+        None,
+        MenuAction("Preference&s…", lambda: Preferences(window.context, window.appearance).open(), "Ctrl+,"),
+    ]
+
+
+def _tool_entries(window: MainWindow) -> list[MenuEntry]:
+    """Also the table's context menu."""
+    drafting, editor = window.drafting, window.explorer.editor
+
+    def edit(start: Callable[[], None]) -> None:
+        window.show_explorer()
+        start()
+
+    def copy_name() -> None:
+        copy_text(drafting.current.tool.name if drafting.current else "")
+
+    def copy_definition() -> None:
+        copy_text(pretty(drafting.current.tool.definition) if drafting.current else "")
+
+    return [
+        MenuAction("&Pin Prompt as a Case", window.cases.pin, enabled=window.cases.can_pin),
+        MenuAction("&Edit Description", partial(edit, editor.edit_description), "Ctrl+E", drafting.has_tool),
+        MenuAction("Rena&me Tool", partial(edit, editor.edit_name), enabled=drafting.has_tool),
+        MenuAction("&Duplicate Tool", drafting.duplicate, "Ctrl+D", drafting.has_tool),
+        MenuAction("Rem&ove or Restore Tool", drafting.remove_or_restore, enabled=drafting.has_tool),
+        MenuAction("Re&vert Tool", drafting.revert, enabled=drafting.has_draft),
+        None,
+        MenuAction("&Copy Name", copy_name, enabled=drafting.has_tool),
+        MenuAction("Copy De&finition", copy_definition, enabled=drafting.has_tool),
+    ]
+
+
+def _view_menu(window: MainWindow) -> list[MenuEntry]:
+    table, session, appearance = window.explorer.table, window.session, window.appearance
+
+    def toggle_gated() -> None:
+        window.show_explorer()
+        table.show_stage(None if table.stage is Stage.GATED else Stage.GATED)
+
+    def is_chosen(choice: str) -> bool:
+        return appearance.choice == choice
+
+    def appearances() -> list[MenuEntry]:
+        return [
+            MenuAction(each.capitalize(), partial(appearance.choose, each), checked=partial(is_chosen, each))
+            for each in CHOICES
+        ]
+
+    def earlier_prompts() -> list[MenuEntry]:
+        prompts = window.history.prompts
+        commands: list[MenuEntry] = [
+            MenuAction(without_mnemonic(shortened(each, 80)), partial(session.set_prompt, each)) for each in prompts
+        ]
+        return commands or [MenuAction("None yet", list, enabled=bool)]
+
+    def start_typing(field: QLineEdit | QPlainTextEdit) -> None:
+        if not field.isVisible():
+            window.show_explorer()
+        field.setFocus()
+        field.selectAll()
+
+    return [
+        *(
+            MenuAction(each.title, partial(window.show_view, each), f"Ctrl+{number}", checked=each.isVisible)
+            for number, each in enumerate(window.views, 1)
+        ),
+        MenuAction("&Back", window.navigation.go_back, "Alt+Left", window.navigation.can_go_back),
+        None,
+        Submenu("&Earlier Prompts", earlier_prompts),
+        MenuAction("Go to &Prompt", partial(start_typing, window.prompt_bar.prompt), "Ctrl+L"),
+        MenuAction("&Filter Tools", partial(start_typing, table.filter), Keys.Find),
+        MenuAction("&Gated-out Tools", toggle_gated, "Ctrl+G", checked=lambda: table.stage is Stage.GATED),
+        None,
+        MenuAction("&What If…", window.prompt_bar.open_what_if, "Ctrl+I"),
+        MenuAction("&Reset to the Host", session.reset_departures, enabled=lambda: bool(session.departures)),
+        MenuAction("&Open Profile…", window.profiles.choose),
+        MenuAction("&Save as Profile…", window.profiles.save),
+        None,
+        Submenu("&Appearance", appearances),
+    ]
+
+
+def _suite_menu(window: MainWindow) -> list[MenuEntry]:
+    cases = window.cases
+
+    def run_live() -> None:
+        window.show_view(window.live)
+        window.live.set_up()
+
+    return [
+        MenuAction("&Pin Prompt as a Case", cases.pin, "Ctrl+P", cases.can_pin),
+        MenuAction("&New Case…", window.suite.cases.new),
+        MenuAction("P&aste Cases", cases.paste),
+        None,
+        MenuAction("&Import Cases…", cases.choose_file),
+        MenuAction("&Export Cases…", cases.export, enabled=lambda: bool(cases.cases)),
+        None,
+        MenuAction("&Run on a Model…", run_live),
+    ]
+
+
+def _review_menu(window: MainWindow) -> list[MenuEntry]:
+    context = window.context
+
+    def present() -> None:
+        presentation = Presentation(window, window.session, window.runs)
+        presentation.showFullScreen()
+        presentation.activateWindow()
+
+    def report() -> None:
+        prompts = {case.prompt for case in window.cases.cases}
+        own_runs = [run for run in window.live.transcripts if run.prompt in prompts]
+        choose_report(context, window.saving.path.stem if window.saving.path else "", own_runs)
+
+    return [
+        MenuAction("&Present", present, "F11"),
+        MenuAction("Write a &Report…", report, "Ctrl+Shift+R", window.drafting.has_source),
+        None,
+        MenuAction("Copy View as an &Image", lambda: copy_image(context, window.work), "Ctrl+Shift+C"),
+        MenuAction(
+            "Copy Table as &Markdown",
+            lambda: copy_markdown(context, window.view),
+            "Ctrl+Shift+M",
+            lambda: main_table(window.view) is not None,
+        ),
+    ]
+
+
+def _help_menu(window: MainWindow) -> list[MenuEntry]:
+    pages = {window.suite: "suites", window.findings: "findings", window.live: "live", window.compare: "profiles"}
+
+    def guide() -> None:
+        window.show_explorer()
+        show_guide(window.notice)
+
+    return [
+        MenuAction("&Help for This View", lambda: Manual(window, pages.get(window.view, "explorer")).open(), "F1"),
+        MenuAction("&Getting Started", guide),
+        MenuAction("&Keyboard Shortcuts", partial(show_shortcuts, window), "Ctrl+/"),
+        None,
+        MenuAction("&About Toolsift", partial(show_about, window)),
+    ]

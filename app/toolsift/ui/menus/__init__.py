@@ -1,1 +1,0 @@
-"""The menus, as records: a file for each."""
