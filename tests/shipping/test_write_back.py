@@ -10,7 +10,8 @@ from tests.support import SHARED_DATA, definition, select, sent, shared_data
 from toolsift.catalogue.drafts import DraftedCatalogue, Drafts
 from toolsift.catalogue.edits import apply_edits, parse_edits
 from toolsift.catalogue.loading import load_catalogue
-from toolsift.errors import ToolsiftError
+from toolsift.errors import FileChangedError, ToolsiftError
+from toolsift.io.guard import WriteGuard
 from toolsift.shipping.write_back import Unfaithful, rewrite
 
 FORMATS = sorted(path.name for path in SHARED_DATA.glob("formats/*") if not path.name.startswith("config-"))
@@ -63,7 +64,7 @@ def test_one_edit_changes_one_value_and_ranks_as_drafted(name, tmp_path):
     tool = base.tools[-1]
     catalogue = drafted(path, {"tool": tool.name, "source": tool.source, "description": HARD})
     result = rewrite(base.sources, catalogue.drafts)
-    result.write(tmp_path / name)
+    result.write(WriteGuard(), tmp_path / name)
     assert result.preview.count("\n@@") == 1
     assert len(result.preview) < 6000
     written = load_catalogue([tmp_path / name])
@@ -90,7 +91,7 @@ def test_a_parameter_is_reworded_in_real_files(name):
 def test_every_edit_fits_every_syntax(kind, edits, encoding, eol, tmp_path):
     result = rewritten(tmp_path, TEXTS[kind].replace("\n", eol), *edits, encoding=encoding)
     wanted = drafted(result.path, *edits).applied
-    result.write()
+    result.write(WriteGuard())
     assert [(t.name, t.description, t.parameters) for t in load_catalogue([result.path])] == [
         (t.name, t.description, t.parameters) for t in wanted
     ]
@@ -114,7 +115,7 @@ def test_any_text_survives(tmp_path_factory, kind, text):
     if kind in ("csv", "tsv"):
         text = "a" + text.replace("\r", "").replace("\0", "") + "z"
     result = rewritten(tmp_path_factory.getbasetemp(), TEXTS[kind], {"tool": "a", "description": text})
-    result.write()
+    result.write(WriteGuard())
     assert load_catalogue([result.path]).tools[0].description == text
 
 
@@ -136,11 +137,29 @@ def test_what_cannot_be_kept_is_refused(text, cause, tmp_path):
         rewritten(tmp_path, text, {"tool": "a", "description": HARD}, encoding="cp1252")
 
 
+def test_a_deleted_file_is_not_written_again(tmp_path):
+    result = rewritten(tmp_path, TEXTS["json"], {"tool": "a", "description": "New"})
+    result.path.unlink()
+    with pytest.raises(FileChangedError):
+        result.write(WriteGuard())
+    assert not result.path.exists()
+
+
+def test_an_input_is_replaced_only_in_its_own_role(tmp_path):
+    result = rewritten(tmp_path, TEXTS["json"], {"tool": "a", "description": "New"})
+    guard = WriteGuard()
+    guard.add_input(result.path, "a source")
+    with pytest.raises(ToolsiftError, match="it is a source"):
+        result.write(guard)
+    result.write(guard, role="a source")
+    assert result.path.read_bytes() == result.after
+
+
 def test_a_changed_file_is_not_overwritten(tmp_path):
     result = rewritten(tmp_path, TEXTS["json"], edit := {"tool": "a", "description": "New"})
     catalogue = drafted(result.path, edit)
     result.path.write_text(TEXTS["json"].replace("Old", "Theirs"))
     with pytest.raises(ToolsiftError, match="has changed"):
-        result.write()
+        result.write(WriteGuard())
     with pytest.raises(Unfaithful, match="has changed"):
         rewrite(catalogue.base.sources, catalogue.drafts)

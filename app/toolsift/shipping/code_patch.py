@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from toolsift.catalogue.drafts import Drafts
+from toolsift.catalogue.drafts import Draft
 from toolsift.catalogue.edits import edit_for
 from toolsift.errors import ReadError, ToolsiftError
 from toolsift.io import files
@@ -36,6 +36,8 @@ class Copy(NamedTuple):
 class CodePatch:
     diff: str
     rest: list[Copy]
+    # Every code file in the folder. The patch must not be written over one of them.
+    files: tuple[Path, ...]
 
 
 class _Found(NamedTuple):
@@ -44,7 +46,7 @@ class _Found(NamedTuple):
     literal: Literal
 
 
-def copies_of(drafts: Drafts) -> list[Copy]:
+def copies_of(drafts: Iterable[Draft]) -> list[Copy]:
     copies = []
     for draft in drafts:
         old, new, name = draft.original, draft.tool, draft.key.name
@@ -72,12 +74,13 @@ def copy_list(copies: Iterable[Copy]) -> str:
     )
 
 
-def patch_for(folder: Path, drafts: Drafts) -> CodePatch:
+def patch_for(folder: Path, drafts: Iterable[Draft]) -> CodePatch:
     if not folder.is_dir():
         raise ToolsiftError(f"Cannot look for code in {folder}: it is not a folder.")
     copies = copies_of(drafts)
     wanted = Counter(copy.old for copy in copies if _is_text(copy) and copy.old)
-    found = _search(folder, wanted) if wanted else {}
+    code_files = tuple(_code_files(folder))
+    found = _search(folder, code_files, wanted) if wanted else {}
     splices: dict[tuple[str, str], list[Splice]] = defaultdict(list)
     rest = []
     for copy in copies:
@@ -89,7 +92,7 @@ def patch_for(folder: Path, drafts: Drafts) -> CodePatch:
                 continue
         rest.append(copy._replace(reason=reason or "a docstring would lose some of its white space"))
     patches = (diffs.unified(name, code, spliced(code, own)) for (name, code), own in sorted(splices.items()))
-    return CodePatch("".join(patches), rest)
+    return CodePatch("".join(patches), rest, code_files)
 
 
 def _is_text(copy: Copy) -> bool:
@@ -108,9 +111,9 @@ def _obstacle(copy: Copy, places: list[_Found], edits: int) -> str:
     return "several edits have this old text, and the code has it once" if edits > 1 else ""
 
 
-def _search(folder: Path, wanted: Counter[str]) -> dict[str, list[_Found]]:
+def _search(folder: Path, code_files: Iterable[Path], wanted: Counter[str]) -> dict[str, list[_Found]]:
     found = defaultdict(list)
-    for path in _code_files(folder):
+    for path in code_files:
         try:
             code = files.read_bytes(path).decode()
         except (OSError, ReadError, UnicodeDecodeError):

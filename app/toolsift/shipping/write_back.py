@@ -1,8 +1,9 @@
 """Writes drafts into the file that their tools came from, changing only the edited values."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 from toolsift.catalogue.catalogue import Catalogue
@@ -13,8 +14,9 @@ from toolsift.catalogue.readers.reading import read_text
 from toolsift.catalogue.readers.syntax.detection import parse_text
 from toolsift.catalogue.source import FileAddress, Source, unused_name
 from toolsift.catalogue.tool import Tool
-from toolsift.errors import ReadError, ToolsiftError
+from toolsift.errors import FileChangedError, ReadError, ToolsiftError
 from toolsift.io import files
+from toolsift.io.guard import WriteGuard, digest_of, file_digest
 from toolsift.shipping import diffs
 from toolsift.shipping.changes import Change, Obstacle, spliced
 from toolsift.shipping.json_splices import JsonText
@@ -46,19 +48,29 @@ class Unfaithful(ToolsiftError):
 
 @dataclass(frozen=True)
 class Rewrite:
+    """A source file as it was read, and as it would be with the drafts. `rewrite` makes it."""
+
     path: Path
     before: bytes = field(repr=False)
     after: bytes = field(repr=False)
-    preview: str = field(repr=False)
 
-    def write(self, to: Path | None = None) -> None:
-        with files.reading(self.path):
-            if files.read_bytes(self.path) != self.before:
-                raise ToolsiftError(f"{self.path} has changed since it was read, so nothing was written.")
-        files.write_bytes(to or self.path, self.after)
+    @cached_property
+    def preview(self) -> str:
+        """A diff to show. It is slow for a large file, so the window first asks for it on a worker thread."""
+        if self.after == self.before:
+            return ""
+        return diffs.preview(self.path.name, files.decode(self.before).text, files.decode(self.after).text)
+
+    def write(self, guard: WriteGuard | Path | None = None, to: Path | None = None, role: str = "") -> None:
+        """Write over the source, or to `to`. Refuses if the source has changed or gone since it was read."""
+        if not isinstance(guard, WriteGuard):
+            guard, to = WriteGuard(), guard if isinstance(guard, Path) else to
+        if file_digest(self.path) != digest_of(self.before):
+            raise FileChangedError(f"{self.path} has changed since it was read, so nothing was written.")
+        guard.write(to or self.path, self.after, role)
 
 
-def rewrite(sources: Sequence[Source], drafts: Drafts) -> Rewrite:
+def rewrite(sources: Sequence[Source], drafts: Iterable[Draft]) -> Rewrite:
     """`sources` are the open ones of one file. Drafts for any others are left out."""
     address = sources[0].address if sources else None
     if not isinstance(address, FileAddress) or any(source.address != address for source in sources):
@@ -68,7 +80,7 @@ def rewrite(sources: Sequence[Source], drafts: Drafts) -> Rewrite:
     with files.reading(path):
         before = files.read_bytes(path)
         if not own:
-            return Rewrite(path, before, before, "")
+            return Rewrite(path, before, before)
         file = _File(path, before, sources)
     try:
         text = file.with_drafts(own)
@@ -76,7 +88,7 @@ def rewrite(sources: Sequence[Source], drafts: Drafts) -> Rewrite:
         culprits, why = file.blame(own, obstacle)
         what = joined(f"the {_noun(draft)} {draft.key.name}" for draft in culprits)
         raise Unfaithful(what, path, why) from obstacle
-    return Rewrite(path, before, file.encoded(text), diffs.preview(path.name, file.decoded.text, text))
+    return Rewrite(path, before, file.encoded(text))
 
 
 def _noun(draft: Draft) -> str:

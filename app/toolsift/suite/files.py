@@ -9,7 +9,8 @@ from toolsift.catalogue.readers.syntax.detection import parse_text
 from toolsift.catalogue.readers.syntax.parsed import Parsed
 from toolsift.catalogue.readers.syntax.yaml import parse_yaml
 from toolsift.errors import ReadError, ToolsiftError
-from toolsift.io.files import read_text, reading, write_text
+from toolsift.io.files import read_text, reading
+from toolsift.io.guard import WriteGuard
 from toolsift.io.json_text import compact, unfenced
 from toolsift.suite.case import Case
 from toolsift.suite.csv_format import find_header, headless_records, table_records, table_text
@@ -33,11 +34,16 @@ def parse_suite(text: str) -> list[Case]:
     return _cases(text, "", is_file=False)
 
 
-def save_suite(path: Path, cases: Iterable[Case]) -> None:
+def suite_text(path: Path, cases: Iterable[Case]) -> str:
+    """The text to write to `path`, in the format that its suffix names."""
     writers = {".jsonl": _json_lines, ".yaml": _yaml, ".yml": _yaml, ".csv": table_text}
     if path.suffix.lower() not in writers:
         raise ToolsiftError(f"Cannot write {path}: a suite's name must end in .jsonl, .yaml, .yml or .csv.")
-    write_text(path, writers[path.suffix.lower()](list(cases)))
+    return writers[path.suffix.lower()](list(cases))
+
+
+def save_suite(path: Path, cases: Iterable[Case]) -> None:
+    WriteGuard().write(path, suite_text(path, cases))
 
 
 def _cases(text: str, suffix: str, *, is_file: bool) -> list[Case]:
