@@ -9,6 +9,7 @@ from tests.support import catalogue_of, source_of
 from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.errors import ToolsiftError
+from toolsift.io.guard import WriteGuard
 from toolsift.live.batch import run_batch
 from toolsift.live.names import BRIDGE_NAMES
 from toolsift.live.outcome import passed
@@ -130,3 +131,14 @@ def test_an_unknown_tool_is_refused_before_anything_runs(server, tmp_path):
     with pytest.raises(ToolsiftError, match="No tool is called nope"):
         run(plan_for(server, tmp_path, cases=[Case(id="a", prompt="Hi", expected=("nope",))]))
     assert not server.requests
+
+
+@pytest.mark.parametrize("name", ["_summary.json", "pay__enabled.json"])
+def test_an_input_in_the_folder_is_refused_before_the_model_is_asked(tmp_path, name):
+    (tmp_path / name).write_text("[]")
+    guard = WriteGuard()
+    guard.add_input(tmp_path / name, "the suite")
+    with scripted_model() as model, pytest.raises(ToolsiftError, match="it is the suite"):
+        asyncio.run(run_batch(plan_for(model, tmp_path, cases=[Case(id="pay", prompt="Pay.")], guard=guard)))
+    assert not model.requests
+    assert (tmp_path / name).read_text() == "[]"

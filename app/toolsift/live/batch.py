@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from toolsift.live.client import ChatClient
 from toolsift.live.endpoints import key_for
 from toolsift.live.plan import Plan, Run
-from toolsift.live.records import save
+from toolsift.live.records import SUMMARY, save
 from toolsift.live.resuming import already_done, name_of
 from toolsift.live.scenario import run_scenario
 from toolsift.live.transcript import Transcript
@@ -27,6 +27,7 @@ async def run_batch(
         key = await asyncio.to_thread(key_for, plan.endpoint)
         model = ChatClient(plan.endpoint, key)
         runs = await asyncio.to_thread(plan.runs)
+        await asyncio.to_thread(_check_outputs, plan, runs)
         done = await asyncio.to_thread(already_done, plan.folder, [run.blank for run in runs])
         saving = asyncio.Lock()
 
@@ -40,7 +41,7 @@ async def run_batch(
         async def keep(transcript: Transcript) -> None:
             # One at a time, because each rewrites the summary.
             async with saving:
-                await asyncio.to_thread(save, plan.folder, transcript)
+                await asyncio.to_thread(save, plan.folder, transcript, plan.guard)
             done[name_of(transcript)] = transcript
             report(transcript)
 
@@ -64,3 +65,10 @@ async def run_batch(
                 # A run's own failures are in its transcript. This is a full disk, or the like.
                 raise failures.exceptions[0] from None
     return [done[name_of(run.blank)] for run in runs]
+
+
+def _check_outputs(plan: Plan, runs: list[Run]) -> None:
+    """Refuse to overwrite an input before anything is paid for."""
+    plan.guard.check(plan.folder / SUMMARY)
+    for run in runs:
+        plan.guard.check(plan.folder / name_of(run.blank))

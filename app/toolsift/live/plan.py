@@ -10,6 +10,7 @@ from typing import NamedTuple
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.tokens import estimate
 from toolsift.errors import ToolsiftError
+from toolsift.io.guard import WriteGuard
 from toolsift.live.endpoints import MAX_REPLY_TOKENS, Endpoint
 from toolsift.live.stock import Stock, fingerprint
 from toolsift.live.transcript import Mode, Transcript, Version
@@ -48,6 +49,8 @@ class Plan:
     max_tokens: int = MAX_TOKENS
     concurrency: int = CONCURRENCY
     max_reply_tokens: int = MAX_REPLY_TOKENS
+    # Knows the files that the plan was read from. Every transcript and summary is written through it.
+    guard: WriteGuard = field(default_factory=WriteGuard)
 
     @property
     def size(self) -> int:

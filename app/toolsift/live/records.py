@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from toolsift.errors import ReadError, ToolsiftError
-from toolsift.io.files import read_text, reading, write_text
+from toolsift.io.files import read_text, reading
+from toolsift.io.guard import WriteGuard
 from toolsift.io.json_text import parse_json, pretty, unfenced
 from toolsift.io.validation import validated
 from toolsift.live.transcript import Mode, Transcript, Version
@@ -54,7 +55,8 @@ def _digested(scenario_id: str) -> str:
     return f"{re.sub('[^A-Za-z0-9]+', '_', scenario_id).strip('_')[:60]}+{digest}"
 
 
-def save(folder: Path, transcript: Transcript) -> Path:
+def save(folder: Path, transcript: Transcript, guard: WriteGuard | None = None) -> Path:
+    guard = guard or WriteGuard()
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -62,9 +64,9 @@ def save(folder: Path, transcript: Transcript) -> Path:
     with _saving:
         seen = _survey(folder)
         path = folder / _free_name(transcript, seen)
-        write_text(path, f"{pretty(_record(transcript))}\n")
+        guard.write(path, f"{pretty(_record(transcript))}\n")
         seen[path.name] = _Seen(_stamp(path), _row(transcript))
-        write_text(folder / SUMMARY, f"{pretty([seen[name].row for name in sorted(seen) if seen[name].row])}\n")
+        guard.write(folder / SUMMARY, f"{pretty([seen[name].row for name in sorted(seen) if seen[name].row])}\n")
     return path
 
 

@@ -1,57 +1,94 @@
-"""Keeps Python's cycle collector off worker threads.
+"""The one place where Python's cycle collector is tuned. The launcher imports this first, so it imports little."""
 
-It runs on whichever thread happens to allocate, and a window's objects crash the program if they are freed
-on any thread but their own.
-"""
-
-import asyncio
 import contextlib
 import gc
 import threading
 from collections.abc import Iterator
 
-_INTERVAL = 0.25
+_WINDOW_THRESHOLDS = (5_000, 5, 2_000)
+_SECONDS_BETWEEN_CHECKS = 0.25
+# As in Python's own schedule, a generation is collected after this many collections of the one below it.
 _YOUNGER_PER_OLDER = 10
 
 _lock = threading.RLock()
+# How many `collecting_here` blocks are open, on all threads.
 _holders = 0
 
 
 @contextlib.contextmanager
+def paused() -> Iterator[None]:
+    """Collect nothing in the block. For imports, which make a great many objects and next to no garbage."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def tune_for_window() -> None:
+    """Collect seldom. A catalogue is millions of objects and no cycles, and walking them often stalls typing."""
+    gc.set_threshold(*_WINDOW_THRESHOLDS)
+
+
+@contextlib.contextmanager
 def collecting_here() -> Iterator[None]:
-    """Turn automatic collection off, and collect on the running loop instead."""
-    global _holders
+    """While other threads work, turn automatic collection off and collect on the running loop instead.
+
+    The collector runs on whichever thread happens to allocate, and a window's objects crash the program
+    if they are freed on any thread but their own.
+    """
+    import asyncio
+
     loop = asyncio.get_running_loop()
-    with _lock:
-        # If the program has turned it off itself, it has its own arrangement.
-        holds = _holders > 0 or gc.isenabled()
-        _holders += holds
-        gc.disable()
-    if not holds:
+    if not _hold():
         yield
         return
 
     timer: asyncio.TimerHandle
 
-    def tick() -> None:
+    def check() -> None:
         nonlocal timer
         _collect_if_due()
-        timer = loop.call_later(_INTERVAL, tick)
+        timer = loop.call_later(_SECONDS_BETWEEN_CHECKS, check)
 
-    timer = loop.call_later(_INTERVAL, tick)
+    timer = loop.call_later(_SECONDS_BETWEEN_CHECKS, check)
     try:
         yield
     finally:
         timer.cancel()
-        # Or the backlog would fall to the connection's thread, in its last moments.
+        # Or the backlog would fall to the other thread, in its last moments.
         _collect_if_due()
-        with _lock:
-            _holders -= 1
-            if not _holders:
-                gc.enable()
+        _release()
+
+
+def _hold() -> bool:
+    """False if the program has turned collection off itself, and so has its own arrangement."""
+    global _holders
+    with _lock:
+        if not _holders and not gc.isenabled():
+            return False
+        _holders += 1
+        gc.disable()
+        return True
+
+
+def _release() -> None:
+    global _holders
+    with _lock:
+        _holders -= 1
+        if not _holders:
+            gc.enable()
 
 
 def _collect_if_due() -> None:
     young, middle, old = gc.get_count()
-    if young > gc.get_threshold()[0]:
-        gc.collect(2 if old > _YOUNGER_PER_OLDER else 1 if middle > _YOUNGER_PER_OLDER else 0)
+    if young <= gc.get_threshold()[0]:
+        return
+    if old > _YOUNGER_PER_OLDER:
+        gc.collect(2)
+    elif middle > _YOUNGER_PER_OLDER:
+        gc.collect(1)
+    else:
+        gc.collect(0)

@@ -18,17 +18,29 @@ def without_secrets(server: Server, source: str) -> Server:
     return _local(server, namer) if isinstance(server, LocalServer) else _remote(server, namer)
 
 
+def left_out_values(server: Server, source: str) -> dict[str, str]:
+    """Each name that `without_secrets` puts in, with the value that it stands for."""
+    namer = _Namer(source)
+    if isinstance(server, LocalServer):
+        _local(server, namer)
+    else:
+        _remote(server, namer)
+    return namer.values
+
+
 class _Namer:
     """Names begin with the source's, so that one server is never handed another's key."""
 
     def __init__(self, source: str) -> None:
         self._source = source
         self._names: dict[str, str] = {}
+        self.values: dict[str, str] = {}
 
     def reference(self, secret: str, label: str) -> str:
         if secret not in self._names:
             name = "_".join(re.findall(r"[A-Z0-9]+", f"{self._source} {label}".upper())) or "SECRET"
             self._names[secret] = unused_name(f"_{name}" if name[0].isdigit() else name, self._names.values(), "_")
+        self.values[self._names[secret]] = secret
         return f"${{{self._names[secret]}}}"
 
     def whole(self, value: str, label: str) -> str:
@@ -73,7 +85,10 @@ def _local(server: LocalServer, namer: _Namer) -> LocalServer:
         if not is_secret_name(name):
             return namer.within(value, name)
         value = _without_defaults(value)
-        return f"${{{name}}}" if _spells_something(value) else value
+        if not _spells_something(value):
+            return value
+        namer.values[name] = value
+        return f"${{{name}}}"
 
     return replace(
         server,
