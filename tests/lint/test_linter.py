@@ -85,7 +85,7 @@ def test_any_run_of_edits_and_abandoned_runs_ends_as_a_fresh_run_does(seed, monk
         assert outline(report) == outline(lint(catalogue, settings))
         assert report.counts == {each: sum(found.severity == each for found in report.findings) for each in SEVERITIES}
         assert not any(report.of(slot) for slot in catalogue.removed)
-    assert not linter.failures
+        assert not report.failures
 
 
 def test_an_edit_rechecks_one_tool_and_leaves_the_earlier_report_alone():
@@ -103,7 +103,22 @@ def test_a_rule_that_raises_hides_nothing_else():
     linter = Linter([rule_of("broken", lambda tool: 1 / 0), rule_of("sound", lambda tool: [Violation("Found.")])])
     report = linter.run(DraftedCatalogue(catalogue_of(a="One.")), LintSettings())
     assert [finding.rule.id for finding in report.findings] == ["sound"]
-    assert list(linter.failures) == ["broken"]
+    assert report.failures == {"broken": "a: ZeroDivisionError('division by zero')"}
+
+
+def test_a_failure_lasts_as_long_as_its_cause():
+    linter = Linter([rule_of("broken", lambda tool: [Violation(str(1 / len(tool.description)))])])
+    catalogue = DraftedCatalogue(catalogue_of(a="", b="Two."))
+    removed = catalogue.with_draft(replace(catalogue.draft(0), removed=True))
+    for cured in (
+        (edited(catalogue, 0, description="One."), LintSettings()),
+        (removed, LintSettings()),
+        (DraftedCatalogue(catalogue_of()), LintSettings()),
+        (catalogue, LintSettings(off=("broken",))),
+    ):
+        assert list(linter.run(catalogue, LintSettings()).failures) == ["broken"]
+        assert list(linter.run(edited(catalogue, 1, description="Three."), LintSettings()).failures) == ["broken"]
+        assert linter.run(*cured).failures == {}
 
 
 def test_a_waiver_follows_a_tool_through_a_rename():

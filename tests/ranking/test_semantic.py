@@ -10,13 +10,19 @@ from dataclasses import replace
 import pytest
 
 from tests.support import catalogue_of, composio, select
+from toolsift.advice.second_opinion import second_opinion
+from toolsift.advice.suggestions import suggest
+from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.errors import ToolsiftError
 from toolsift.ranking.profile_files import load_profile
-from toolsift.ranking.semantic import availability, background
+from toolsift.ranking.ranker import Ranker
+from toolsift.ranking.semantic import availability
 from toolsift.ranking.semantic.embeddings import embeddings_of
 from toolsift.ranking.semantic.encoder import Encoder
 from toolsift.ranking.semantic.location import MODEL_VARIABLE, files_of
+from toolsift.ranking.semantic.queue import EmbeddingQueue
+from toolsift.ranking.standing import alone
 
 PROMPT = "will it rain tomorrow"
 WEATHER, MAIL = 0, 1
@@ -40,10 +46,8 @@ def edited(catalogue, slot, description):
 @pytest.fixture(autouse=True)
 def _fresh_process(monkeypatch, tmp_path):
     monkeypatch.setattr("platformdirs.user_cache_path", lambda *_, **__: tmp_path / "cache")
-    monkeypatch.setattr(background, "_missing", {})
     embeddings_of.cache_clear()
     yield
-    background.defer(None)
     embeddings_of.cache_clear()
 
 
@@ -117,46 +121,56 @@ def test_a_cache_that_cannot_be_written_is_done_without(embedding_model, tmp_pat
     assert select(tools(), PROMPT, "hybrid").sent[0] == WEATHER
 
 
-def catch_up(*arguments):
-    worker = threading.Thread(target=background.catch_up, args=arguments)
-    worker.start()
-    worker.join()
+def select_at_once(catalogue, queue, profile="semantic"):
+    return Ranker(catalogue, load_profile(profile), queue).select(PROMPT)
 
 
-def test_a_deferred_thread_never_embeds_and_another_catches_up(embedded):
+def test_a_ranker_with_a_queue_never_embeds_and_the_queue_catches_up(embedded):
     catalogue, calls, shares, stop = tools(), [], [], threading.Event()
-    background.defer(lambda: calls.append(1))
-    assert select(catalogue, PROMPT, "semantic").sent == embedded == []
+    queue = EmbeddingQueue(lambda: calls.append(1))
+    assert select_at_once(catalogue, queue).sent == embedded == []
     assert calls
     stop.set()
-    catch_up(None, stop)
-    assert background.is_behind()
-    catch_up(shares.append)
-    assert (embedded[0], shares[-1], background.is_behind()) == (PROMPT, 1, False)
-    assert select(catalogue, PROMPT, "semantic").sent[0] == WEATHER
+    queue.catch_up(None, stop)
+    assert queue.is_behind
+    queue.catch_up(shares.append)
+    assert (embedded[0], shares[-1], queue.is_behind) == (PROMPT, 1, False)
+    assert select_at_once(catalogue, queue).sent[0] == WEATHER
 
 
-def test_a_deferred_draft_keeps_its_last_vector(embedding_model):
+def test_a_queued_draft_keeps_its_last_vector(embedding_model):
     catalogue = tools()
     before = select(catalogue, PROMPT, "semantic").scores[MAIL]
-    background.defer(lambda: None)
+    queue = EmbeddingQueue(lambda: None)
 
     def score(description):
-        return select(edited(catalogue, MAIL, description), PROMPT, "semantic").scores[MAIL]
+        return select_at_once(edited(catalogue, MAIL, description), queue).scores[MAIL]
 
     assert score("Says if it will rain") == before
-    catch_up()
+    queue.catch_up()
     assert score("Says if it will rain") == score("Says if it will rain or") > before
+
+
+def test_rankers_derived_from_one_with_a_queue_never_embed(embedded):
+    queue = EmbeddingQueue(lambda: None)
+    catalogue = DraftedCatalogue(Catalogue([*tools().base.sources, *composio("gmail").sources]))
+    ranker = Ranker(catalogue, load_profile("hybrid"), queue)
+    ranker.with_catalogue(edited(catalogue, MAIL, "Posts a letter.")).select(PROMPT)
+    alone(ranker.select(PROMPT), WEATHER)
+    suggest(ranker.select(PROMPT), WEATHER)
+    second_opinion(select_at_once(catalogue, queue, "verb-gate"), WEATHER)
+    assert embedded == []
+    assert select(tools(), PROMPT, "hybrid").sent[0] == WEATHER
 
 
 def test_catching_up_never_downloads(embedding_model, monkeypatch, tmp_path):
     monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path))
     assert not availability.is_ready(load_profile("hybrid"))
-    background.defer(lambda: None)
-    select(tools(), PROMPT, "hybrid")
+    queue = EmbeddingQueue(lambda: None)
+    select_at_once(tools(), queue, "hybrid")
     with pytest.raises(ToolsiftError, match="not been downloaded"):
-        background.catch_up()
-    assert not background.is_behind()
+        queue.catch_up()
+    assert not queue.is_behind
 
 
 def test_a_failed_download_is_announced_and_names_the_way_round(embedding_model, monkeypatch, tmp_path, capsys):

@@ -1,6 +1,5 @@
 from tests.support import catalogue_of, composio
 from toolsift.ranking.profile_files import load_profile
-from toolsift.ranking.semantic import background
 from toolsift.ranking.semantic.availability import HOW_TO_GET_EXTRA
 
 DEFECT = "find job opportunities from the last 5 days"
@@ -36,7 +35,7 @@ def test_hybrid_ranks_by_meaning_and_follows_an_edit(embedding_model, open_windo
     author = open_window(TOOLS, profile="hybrid")
 
     def settled():
-        return not background.is_behind() and not author.window.context.tasks.subjects
+        return not author.session.embedding_queue.is_behind and not author.window.context.tasks.subjects
 
     author.type(author.prompt, "do I need an umbrella")
     qtbot.waitUntil(lambda: settled() and author.names()[0] == "weather", timeout=30_000)

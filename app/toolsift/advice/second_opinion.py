@@ -17,7 +17,8 @@ def second_opinion(selection: Selection, slot: int) -> str:
     for profile in map(load_profile, ("sift", "hybrid")):
         if profile.meaning and not (len(selection.catalogue) <= _MOST_TO_EMBED and is_ready(profile)):
             continue
-        sent = Ranker(selection.catalogue, profile).select(selection.query.prompt, selection.top).sent
+        ranker = Ranker(selection.catalogue, profile, selection.queue)
+        sent = ranker.select(selection.query.prompt, selection.top).sent
         if slot in sent:
             place = ordinal(sent.index(slot) + 1)
             return f"{profile.id} finds it as it is written, {place}, so this miss is partly the host’s."

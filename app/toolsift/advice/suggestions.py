@@ -84,7 +84,7 @@ def _tried(changes: tuple[Change, ...], selection: Selection, slot: int) -> _Tri
     draft = selection.catalogue.draft(slot)
     tool = changed(draft.tool, changes, selection.scorer.index.analyser, set(selection.query.terms))
     draft = replace(draft, tool=tool)
-    ranker = Ranker(selection.catalogue.with_draft(draft), selection.profile)
+    ranker = Ranker(selection.catalogue.with_draft(draft), selection.profile, selection.queue)
     after = ranker.select(selection.query.prompt, selection.top)
     return _Trial(changes, draft, after.rank(slot) or math.inf, float(after.scores[slot]))
 

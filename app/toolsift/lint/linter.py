@@ -1,8 +1,8 @@
 """Runs the rules a little at a time, and after a change reruns only what it can affect."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from time import perf_counter
-from typing import Any
+from typing import Any, Literal
 
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.tool import Tool, ToolKey
@@ -14,6 +14,7 @@ from toolsift.lint.settings import DEFAULT_TARGETS, LintSettings, Waiver
 from toolsift.lint.targets import TARGETS, TargetRule, catalogue_hits
 
 _SLICE_SECONDS = 0.001
+_Step = Literal["notes", "check"]
 
 
 class Linter:
@@ -21,8 +22,6 @@ class Linter:
 
     def __init__(self, rules: Iterable[Rule] | None = None) -> None:
         self.report = LintReport()
-        # The ids of rules that raised, with the last tool that each raised on and why.
-        self.failures: dict[str, str] = {}
         chosen = all_rules() if rules is None else list(rules)
         self._own_rules = [rule for rule in chosen if isinstance(rule, ToolRule | TargetRule)]
         self._neighbourhoods = [Neighbourhood(rule) for rule in chosen if isinstance(rule, NeighbourRule)]
@@ -38,10 +37,16 @@ class Linter:
         self._findings: dict[int, tuple[Finding, ...]] = {}
         self._waived: dict[int, list[tuple[Finding, Waiver]]] = {}
         self._counts = dict.fromkeys(SEVERITIES, 0)
+        # By rule id, step and slot. An entry goes when that step is run again.
+        self._failures: dict[tuple[str, _Step, int], str] = {}
 
         self._unread: set[int] = set()
         self._unchecked: set[int] = set()
         self._unreported: set[int] = set()
+
+    @property
+    def failures(self) -> Mapping[str, str]:
+        return self.report.failures
 
     def steps(self, catalogue: DraftedCatalogue, settings: LintSettings) -> Iterator[float]:
         """Yields progress from 0 to 1. Once it ends, `report` is of this catalogue."""
@@ -66,7 +71,9 @@ class Linter:
             # An emptied set keeps its table, and popping from that is slow.
             queue.clear()
             done += share
-        self.report = LintReport(catalogue, self._findings.copy(), self._waived.copy(), self._counts.copy())
+        self.report = LintReport(
+            catalogue, self._findings.copy(), self._waived.copy(), self._counts.copy(), self._standing_failures()
+        )
         yield 1.0
 
     def _take_catalogue(self, catalogue: DraftedCatalogue) -> None:
@@ -106,6 +113,7 @@ class Linter:
             if gone := self._tools.pop(slot, None):
                 for each in self._neighbourhoods:
                     each.file(slot, gone[0], {})
+                self._failures = {key: text for key, text in self._failures.items() if key[2] != slot}
                 self._unchecked.add(slot)
             return
         key, tool = catalogue.key(slot), catalogue.tool(slot)
@@ -113,11 +121,12 @@ class Linter:
             return
         self._tools[slot] = key, tool
         for each in self._neighbourhoods:
+            self._failures.pop((each.rule.id, "notes", slot), None)
             try:
                 notes = each.rule.notes(tool)
             except Exception as error:
                 notes = {}
-                self._fail(each.rule, tool, error)
+                self._fail(each.rule, "notes", slot, error)
             each.file(slot, key, notes)
         self._unchecked.add(slot)
 
@@ -130,7 +139,7 @@ class Linter:
         found: list[tuple[Rule, Violation]] = []
         for rule in self._own_rules:
             arguments = (tool, self._targets) if isinstance(rule, TargetRule) else (tool,)
-            found += [(rule, hit) for hit in self._guarded(rule, tool, rule.check, *arguments)]
+            found += [(rule, hit) for hit in self._guarded(rule, slot, rule.check, *arguments)]
         self._own_hits[slot] = tuple(found)
 
     def _comparer(self, neighbourhood: Neighbourhood) -> Callable[[int], None]:
@@ -138,7 +147,7 @@ class Linter:
 
         def compare(slot: int) -> None:
             tool = self._tools[slot][1] if slot in self._tools else None
-            hits = self._guarded(neighbourhood.rule, tool, neighbourhood.check, slot, tool)
+            hits = self._guarded(neighbourhood.rule, slot, neighbourhood.check, slot, tool)
             if hits != known.pop(slot, []):
                 self._unreported.add(slot)
             if hits:
@@ -176,18 +185,26 @@ class Linter:
                 yield rule, hit._replace(severity="warning", target="") if unchosen else hit
 
     def _guarded(
-        self, rule: Rule, tool: Tool | None, check: Callable[..., Iterable[Violation]], *given: Any
+        self, rule: Rule, slot: int, check: Callable[..., Iterable[Violation]], *given: Any
     ) -> list[Violation]:
         """A rule that trips on an odd tool must not hide what the others find."""
         hits: list[Violation] = []
+        if self._failures:
+            self._failures.pop((rule.id, "check", slot), None)
         try:
             hits.extend(check(*given))
         except Exception as error:
-            self._fail(rule, tool, error)
+            self._fail(rule, "check", slot, error)
         return hits
 
-    def _fail(self, rule: Rule, tool: Tool | None, error: Exception) -> None:
-        self.failures[rule.id] = f"{tool.name if tool else ''}: {error!r}"
+    def _fail(self, rule: Rule, step: _Step, slot: int, error: Exception) -> None:
+        if slot in self._tools:
+            _, tool = self._tools[slot]
+            self._failures[rule.id, step, slot] = f"{tool.name}: {error!r}"
+
+    def _standing_failures(self) -> dict[str, str]:
+        failures = sorted(self._failures.items())
+        return {rule_id: text for (rule_id, _, _), text in failures if rule_id not in self._settings.off}
 
     def run(self, catalogue: DraftedCatalogue, settings: LintSettings) -> LintReport:
         for _ in self.steps(catalogue, settings):

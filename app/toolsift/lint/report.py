@@ -15,6 +15,8 @@ class LintReport:
     by_slot: Mapping[int, Sequence[Finding]] = field(default_factory=dict, repr=False)
     waived_by_slot: Mapping[int, Sequence[tuple[Finding, Waiver]]] = field(default_factory=dict, repr=False)
     counts: dict[Severity, int] = field(default_factory=lambda: dict.fromkeys(SEVERITIES, 0))
+    # For each rule that is switched on and raised on this catalogue: its id, then the last such tool and the error.
+    failures: Mapping[str, str] = field(default_factory=dict)
 
     def of(self, slot: int) -> Sequence[Finding]:
         """One tool's findings, the gravest first."""

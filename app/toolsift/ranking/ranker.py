@@ -19,6 +19,7 @@ from toolsift.ranking.scorers.overlap import FieldOverlap, WordOverlap
 from toolsift.ranking.scorers.weighted import WeightedBm25
 from toolsift.ranking.selection import Scoring, Selection
 from toolsift.ranking.semantic.meaning import Meaning
+from toolsift.ranking.semantic.queue import EmbeddingQueue
 from toolsift.ranking.sift.evidence import Witness
 from toolsift.ranking.verb_gate import Fit, VerbFit, conflict_reason, tool_verbs
 from toolsift.ranking.verbs import Verb, intents_of
@@ -38,15 +39,24 @@ def _scorer(kind: str) -> type[Scorer]:
 
 
 class Ranker:
-    """Cheap to make: the index belongs to the catalogue, and only drafted tools are analysed anew."""
+    """Cheap to make: the index belongs to the catalogue, and only drafted tools are analysed anew.
 
-    def __init__(self, catalogue: DraftedCatalogue, profile: Profile) -> None:
+    The queue matters only to a profile that uses embeddings. Without one, the ranker waits for the model.
+    With one, it ranks by the vectors that are in memory and queues the rest.
+    """
+
+    def __init__(self, catalogue: DraftedCatalogue, profile: Profile, queue: EmbeddingQueue | None = None) -> None:
         self.catalogue = catalogue
         self.profile = profile
+        self.queue = queue
         self.scorer = _scorer(profile.scorer.kind)(catalogue, profile)
         self._places = name_places(catalogue) if profile.ties == "name" else catalogue_places(catalogue)
         self._fits: dict[frozenset[Verb], VerbFit] = {}
-        self._meaning = Meaning(catalogue, profile.meaning) if profile.meaning else None
+        self._meaning = Meaning(catalogue, profile.meaning, queue) if profile.meaning else None
+
+    def with_catalogue(self, catalogue: DraftedCatalogue) -> "Ranker":
+        """A ranker with the same profile and queue."""
+        return Ranker(catalogue, self.profile, self.queue)
 
     @cached_property
     def verbs(self) -> Codes:
@@ -73,7 +83,7 @@ class Ranker:
             self._apply_names(scoring, prompt.strip().lower())
             self._apply_word_rules(scoring, query)
         scorer = self._meaning.fuse(scoring, self.scorer, prompt) if self._meaning else self.scorer
-        return Selection(scorer, query, top or self.profile.top, scoring, self._places)
+        return Selection(scorer, query, top or self.profile.top, scoring, self._places, self.queue)
 
     def _apply_verbs(self, scoring: Scoring, prompt: str, rules: VerbRules) -> None:
         intents = scoring.intents = intents_of(prompt)

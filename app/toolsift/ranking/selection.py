@@ -16,6 +16,7 @@ from toolsift.ranking.ordering import best, ordered
 from toolsift.ranking.profile import FieldName
 from toolsift.ranking.query import Query
 from toolsift.ranking.scorers.base import Scorer
+from toolsift.ranking.semantic.queue import EmbeddingQueue
 from toolsift.ranking.verb_gate import VerbFit
 from toolsift.ranking.verbs import Cue, verb_of
 
@@ -63,11 +64,21 @@ class Scoring:
 
 
 class Selection:
-    def __init__(self, scorer: Scorer, query: Query, top: int, scoring: Scoring, places: Floats | None) -> None:
+    def __init__(
+        self,
+        scorer: Scorer,
+        query: Query,
+        top: int,
+        scoring: Scoring,
+        places: Floats | None,
+        queue: EmbeddingQueue | None,
+    ) -> None:
         scores, admissions, first = scoring.scores, scoring.admissions, scoring.first
         self.scorer = scorer
         self.catalogue = scorer.index.catalogue
         self.profile = scorer.profile
+        # That of the ranker which made this, for any ranker that is derived from it.
+        self.queue = queue
         self.query = query
         self.top = top
         self.scores = scores

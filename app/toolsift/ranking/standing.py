@@ -25,7 +25,7 @@ def alone(selection: Selection, slot: int) -> tuple[Selection, int]:
     )
     own_slot = own.slot(key)
     assert own_slot is not None
-    return Ranker(own, selection.profile).select(selection.query.prompt, selection.top), own_slot
+    return Ranker(own, selection.profile, selection.queue).select(selection.query.prompt, selection.top), own_slot
 
 
 class Difference(NamedTuple):

@@ -7,7 +7,6 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from toolsift.errors import ToolsiftError
 from toolsift.ranking.profile import Profile
-from toolsift.ranking.semantic import background
 from toolsift.ranking.semantic.availability import HOW_TO_GET_EXTRA, describe_download, download, has_extra
 from toolsift.ui.context import WindowContext
 from toolsift.ui.tasks import in_thread
@@ -19,8 +18,7 @@ class _Stopped(ToolsiftError):
 
 
 class EmbeddingWorker(QObject):
-    # These two cross from other threads, and out of the middle of a ranking.
-    _wanted = Signal()
+    # Crosses from other threads.
     _progressed = Signal(str, str)
 
     def __init__(self, context: WindowContext) -> None:
@@ -28,14 +26,14 @@ class EmbeddingWorker(QObject):
         self._context = context
         # After a cancel or a failure, nothing starts again until another host is chosen.
         self._is_paused = False
-        self._wanted.connect(self._catch_up, Qt.ConnectionType.QueuedConnection)
+        self._queue = context.session.embedding_queue
+        context.session.embeddings_wanted.connect(self._catch_up, Qt.ConnectionType.QueuedConnection)
         self._progressed.connect(self._report)
         context.session.model_wanted.connect(self._offer)
         context.session.profile_changed.connect(self._resume)
-        background.defer(self._wanted.emit)
 
     def close(self) -> None:
-        background.defer(None)
+        self._is_paused = True
 
     def _resume(self) -> None:
         self._is_paused = False
@@ -70,7 +68,7 @@ class EmbeddingWorker(QObject):
         self._context.session.set_host(host)
 
     def _catch_up(self) -> None:
-        if not self._is_paused and "embedding" not in self._context.tasks.subjects and background.is_behind():
+        if not self._is_paused and "embedding" not in self._context.tasks.subjects and self._queue.is_behind:
             self._context.tasks.start("embedding", "", self._embed(), self._context.notice.fail)
 
     async def _embed(self) -> None:
@@ -82,8 +80,8 @@ class EmbeddingWorker(QObject):
 
         self._is_paused = True
         try:
-            while background.is_behind():
-                await in_thread(background.catch_up, progress, stop)
+            while self._queue.is_behind:
+                await in_thread(self._queue.catch_up, progress, stop)
                 self._context.session.rank_again()
         finally:
             stop.set()

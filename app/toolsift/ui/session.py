@@ -18,8 +18,8 @@ from toolsift.ranking.profile import Profile
 from toolsift.ranking.profile_files import builtin_ids, builtin_profiles, is_builtin
 from toolsift.ranking.ranker import Ranker
 from toolsift.ranking.selection import Selection
-from toolsift.ranking.semantic import background
 from toolsift.ranking.semantic.availability import is_ready
+from toolsift.ranking.semantic.queue import EmbeddingQueue
 from toolsift.ui.linting import Linting
 from toolsift.ui.schema_checks import SchemaChecks
 
@@ -53,6 +53,8 @@ class Session(QObject):
     problems_changed = Signal()
     # With a host that cannot be used until its embedding model is there.
     model_wanted = Signal(object)
+    # From the middle of a ranking, when the embedding queue has grown.
+    embeddings_wanted = Signal()
 
     def __init__(self, host: Profile, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -74,7 +76,8 @@ class Session(QObject):
         self.current: ToolKey | None = None
         # Until the author picks a tool, the views follow whichever is first.
         self.current_is_chosen = False
-        self.undrafted_ranker = Ranker(self.catalogue, self.profile)
+        self.embedding_queue = EmbeddingQueue(self.embeddings_wanted.emit)
+        self.undrafted_ranker = Ranker(self.catalogue, self.profile, self.embedding_queue)
         self.outcome = Outcome(self.undrafted_ranker, self.undrafted_ranker, "")
         self._make_rankers()
 
@@ -99,7 +102,7 @@ class Session(QObject):
 
     def rank_again(self) -> None:
         """For when rankers know more than they did, though nothing of the author's has changed."""
-        self.undrafted_ranker = Ranker(DraftedCatalogue(self.catalogue.base), self.profile)
+        self.undrafted_ranker = Ranker(DraftedCatalogue(self.catalogue.base), self.profile, self.embedding_queue)
         self.restore(self.workspace)
 
     def add_host(self, host: Profile) -> str:
@@ -212,10 +215,10 @@ class Session(QObject):
             self.current_changed.emit()
 
     def _make_rankers(self) -> None:
-        self.ranker = Ranker(self.catalogue, self.profile)
+        self.ranker = Ranker(self.catalogue, self.profile, self.embedding_queue)
         kept = self.undrafted_ranker
         if kept.catalogue.base is not self.catalogue.base or kept.profile is not self.profile:
-            self.undrafted_ranker = Ranker(DraftedCatalogue(self.catalogue.base), self.profile)
+            self.undrafted_ranker = Ranker(DraftedCatalogue(self.catalogue.base), self.profile, self.embedding_queue)
         self._rank()
 
     def _rank(self, *, may_wait: bool = False) -> None:
@@ -223,5 +226,5 @@ class Session(QObject):
         prompt = self.prompt if len(self.prompt) <= limits.PROMPT_CHARACTERS else ""
         outcome = Outcome(self.ranker, self.undrafted_ranker, prompt, self.outcome)
         # While a new prompt is being embedded, the last ranking stays, rather than flash one without it.
-        if not (may_wait and self.profile.meaning and background.is_behind()):
+        if not (may_wait and self.profile.meaning and self.embedding_queue.is_behind):
             self.outcome = outcome

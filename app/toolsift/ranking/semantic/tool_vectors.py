@@ -9,9 +9,9 @@ from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.tool import ToolKey
 from toolsift.ranking.arrays import Floats
-from toolsift.ranking.semantic.background import vectors
 from toolsift.ranking.semantic.embeddings import Embeddings
 from toolsift.ranking.semantic.encoder import LENGTH, Vector
+from toolsift.ranking.semantic.queue import EmbeddingQueue, vectors
 from toolsift.ranking.semantic.texts import text_of
 
 
@@ -31,10 +31,10 @@ class ToolVectors:
         # Stands in while an edit waits for its own vector, so that the tool does not drop with each key.
         self._last: dict[ToolKey, Vector] = {}
 
-    def fill(self) -> None:
+    def fill(self, queue: EmbeddingQueue | None) -> None:
         with self._lock:
             lacking = self._lacking.copy()
-        found = vectors(self._embeddings, list(lacking.values()))
+        found = vectors(self._embeddings, list(lacking.values()), queue)
         with self._lock:
             for slot, vector in zip(lacking, found, strict=True):
                 if vector is not None:
@@ -43,9 +43,9 @@ class ToolVectors:
                     self._matrix[slot] = vector
                     self._lacking.pop(slot, None)
 
-    def drafted(self, catalogue: DraftedCatalogue) -> dict[int, Vector]:
+    def drafted(self, catalogue: DraftedCatalogue, queue: EmbeddingQueue | None) -> dict[int, Vector]:
         drafts = {slot: draft for slot, draft in catalogue.changes.items() if not draft.removed}
-        found = vectors(self._embeddings, [text_of(draft.tool) for draft in drafts.values()])
+        found = vectors(self._embeddings, [text_of(draft.tool) for draft in drafts.values()], queue)
         for draft, vector in zip(drafts.values(), found, strict=True):
             if vector is not None:
                 self._last[draft.key] = vector

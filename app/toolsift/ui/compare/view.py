@@ -7,7 +7,6 @@ from PySide6.QtCore import Signal
 from toolsift.ranking.ranker import Ranker
 from toolsift.ranking.reasons import reason_for
 from toolsift.ranking.selection import Selection, Stage
-from toolsift.ranking.semantic import background
 from toolsift.ranking.standing import alone, margin, place
 from toolsift.text.wording import joined, number, shortened
 from toolsift.ui.session import Session
@@ -160,10 +159,12 @@ class CompareView(View):
         session, own = self._session, self._session.selection
         selections = {}
         for name, host in session.ready_hosts.items():
-            selections[name] = own if host is session.host else Ranker(own.catalogue, host).select(own.query.prompt)
+            selections[name] = (
+                own if host is session.host else Ranker(own.catalogue, host, own.queue).select(own.query.prompt)
+            )
             yield
         # An embedding host that is still catching up would seem to drop everything.
-        is_behind = background.is_behind()
+        is_behind = session.embedding_queue.is_behind
         self._selections = {
             name: each for name, each in selections.items() if each is own or not (is_behind and each.profile.meaning)
         }
