@@ -13,6 +13,10 @@ def ring(monkeypatch):
     return use_memory_keyring(monkeypatch)
 
 
+def expand(text):
+    return storage.Expander([text]).expand(text)
+
+
 def test_the_environment_comes_before_the_keyring(ring, monkeypatch):
     assert storage.lookup("CRM_KEY") is None
     storage.store("CRM_KEY", "kept")
@@ -36,6 +40,7 @@ def test_a_broken_keyring_has_nothing_and_says_what_to_do(ring):
     [
         ("${A} ${env:A} ${input:api-key}", "${B} ${B} kept"),
         ("${CRM_KEY:-a:-b} ${A:-no} ${EMPTY:-yes} [${CRM_KEY:-}] [${EMPTY}]", "a:-b ${B} yes [] []"),
+        ("${CRM_KEY:-${api-key}} ${A:-${CRM_KEY}}", "kept ${B}"),
         ("$A ${} $ {A}", "$A ${} $ {A}"),
     ],
 )
@@ -43,27 +48,20 @@ def test_expanding(text, expected, monkeypatch):
     monkeypatch.setenv("A", "${B}")
     monkeypatch.setenv("EMPTY", "")
     storage.store("api-key", "kept")
-    assert storage.expand(text) == expected
+    assert expand(text) == expected
 
 
 def test_the_home_folder_is_known():
-    assert storage.expand("${userHome}/notes") == f"{Path.home()}/notes"
+    assert expand("${userHome}/notes") == f"{Path.home()}/notes"
 
 
 def test_a_missing_variable_is_named():
     with pytest.raises(ToolsiftError, match="CRM_KEY has no value"):
-        storage.expand("Bearer ${env:CRM_KEY}")
+        expand("Bearer ${env:CRM_KEY}")
 
 
-def test_expanded_values_are_masked_in_their_escaped_forms_too(monkeypatch):
-    monkeypatch.setenv("CRM_KEY", 'p@ss "word"')
-    redactor = storage.Redactor()
-    storage.expand("${CRM_KEY}", redactor)
-    assert redactor.clean('p@ss "word", p%40ss%20%22word%22, p@ss \\"word\\"') == "***, ***, ***"
-
-
-def test_overlapping_secrets_leave_nothing_and_short_ones_spare_other_words():
-    redactor = storage.Redactor()
-    for value in ("abcdefgh12", "gh12345678", "cat", "1", ""):
-        redactor.add(value)
-    assert redactor.clean("abcdefgh12345678 cat catalogue 1") == "*** *** catalogue 1"
+def test_every_missing_variable_is_named_once():
+    names = [f"MISSING_{number}" for number in range(12)]
+    with pytest.raises(ToolsiftError) as caught:
+        storage.Expander([f"${{{name}}}" for name in names * 2])
+    assert str(caught.value).startswith(f"{', '.join(names[:-1])} and MISSING_11 have no value. Set each")

@@ -12,7 +12,7 @@ from toolsift import __version__
 from toolsift.live.endpoints import MAX_REPLY_TOKENS, PRESETS, Endpoint, check_url
 from toolsift.live.replies import ProviderError, Reply, complaint_in, is_transient, read_reply
 from toolsift.runtime.garbage_collection import collecting_here
-from toolsift.secrets.storage import Redactor
+from toolsift.secrets.redaction import Redactor
 
 if TYPE_CHECKING:
     import httpx2
@@ -34,7 +34,6 @@ class ChatClient:
         self.endpoint, self._key = endpoint, key
         self._redactor = Redactor()
         self._redactor.add(key or "")
-        self._redactor.add((key or "").replace("/", "\\/"))
 
     async def __aenter__(self) -> Self:
         async with AsyncExitStack() as stack:

@@ -13,13 +13,13 @@ from toolsift.io.guard import WriteGuard
 from toolsift.io.json_text import parse_json, pretty, unfenced
 from toolsift.io.validation import validated
 from toolsift.live.transcript import Mode, Transcript, Version
+from toolsift.secrets.redaction import without_model_keys
 
 FORMAT = 1
 SUMMARY = "_summary.json"
 
 _LONGEST_ARGUMENT = 300
 _CUT_NOTE = re.compile(r"… \[\d+ more characters\]")
-_KEY_LIKE = re.compile(r"\bsk-(?=[\w-]*\d)[\w-]{20,}")
 # Windows takes `con.anything` for a device.
 _SAFE_ID = re.compile(r"(?!(?:con|prn|aux|nul|com\d|lpt\d)\.)\w[\w.-]{0,99}", re.ASCII | re.IGNORECASE)
 
@@ -107,7 +107,8 @@ def _record(transcript: Transcript) -> dict[str, Any]:
         if isinstance(call["args"], dict):
             call["args"] = {name: _cut(value) for name, value in call["args"].items()}
     for field in ("final_response", "error"):
-        record[field] = record[field] and _KEY_LIKE.sub("[masked]", record[field])
+        if record[field]:
+            record[field] = without_model_keys(record[field])
     return record
 
 

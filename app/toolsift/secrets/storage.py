@@ -1,51 +1,22 @@
-"""Secrets by name: where their values are found, and how they are kept out of messages."""
+"""Secrets by name: their values in the environment and the system keyring, and filling in a `${NAME}`."""
 
-import json
+import logging
 import os
 import re
+from collections.abc import Iterable
 from pathlib import Path
-from urllib.parse import quote, quote_plus
 
 from toolsift.errors import ToolsiftError
+from toolsift.text.wording import joined
+
+log = logging.getLogger(__name__)
 
 SERVICE = "toolsift"
-MASK = "***"
-REFERENCE = re.compile(r"\$\{(?:env:|input:)?(?P<name>[\w.-]+?)(?::-(?P<default>[^}]*))?\}")
+# ${NAME}, ${env:NAME} or ${input:NAME}, with a default after ":-" that is plain text or one more ${NAME}.
+REFERENCE = re.compile(r"\$\{(?:env:|input:)?(?P<name>[\w.-]+?)(?::-(?P<default>\$\{[\w.-]+\}|[^}]*))?\}")
 
 # Masking these would hide the very paths that an error is about.
 _PUBLIC = frozenset({"PATH", "HOME", "USER", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "PWD", "TMPDIR", "TEMP"})
-# Masking a value such as "1" protects nothing and garbles every number.
-_SHORTEST = 3
-_SHORTEST_INSIDE_A_WORD = 8
-
-
-class Redactor:
-    """Remembers secret values, and masks them wherever they turn up."""
-
-    def __init__(self) -> None:
-        self._values: set[str] = set()
-
-    def add(self, value: str) -> None:
-        # Line by line too, because output is often cut into lines or indented.
-        for part in (value, *value.splitlines()):
-            if len(part := part.strip()) >= _SHORTEST:
-                raw = part.encode("utf-8", "replace")
-                escaped = (json.dumps(part)[1:-1], repr(part)[1:-1], quote(raw), quote(raw, safe=""), quote_plus(raw))
-                self._values.update((part, *escaped))
-
-    def clean(self, text: str) -> str:
-        spans = sorted(match.span() for value in self._values for match in re.finditer(_pattern(value), text))
-        pieces, done = [], 0
-        for start, end in spans:
-            if start >= done:
-                pieces += [text[done:start], MASK]
-            done = max(done, end)
-        return "".join(pieces) + text[done:]
-
-
-def _pattern(value: str) -> str:
-    literal = re.escape(value)
-    return literal if len(value) >= _SHORTEST_INSIDE_A_WORD else rf"(?<![^\W_]){literal}(?![^\W_])"
 
 
 def lookup(name: str) -> str | None:
@@ -58,7 +29,8 @@ def stored(name: str, service: str = SERVICE) -> str | None:
         import keyring
 
         return keyring.get_password(service, name)
-    except Exception:  # Each backend fails in its own way.
+    except Exception as error:  # Each backend fails in its own way.
+        log.debug("The keyring could not be read: %s", type(error).__name__)
         return None
 
 
@@ -84,23 +56,50 @@ def forget(name: str, service: str = SERVICE) -> None:
         return
 
 
-def expand(text: str, redactor: Redactor | None = None) -> str:
-    """Fill in each ${NAME}, and tell the redactor the values that went in."""
+def names_in(text: str) -> list[str]:
+    """The names that the text refers to, those in defaults too."""
+    names = []
+    for reference in REFERENCE.finditer(text):
+        names += [reference["name"], *names_in(reference["default"] or "")]
+    return names
 
-    def fill(reference: re.Match[str]) -> str:
-        name, default = reference["name"], reference["default"]
+
+class Expander:
+    """Fills in the references of some texts that belong together. Each name is looked up once."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        """Raises if any name has no value, and names them all."""
+        self._values: dict[str, str | None] = {}
+        self._missing: list[str] = []
+        for text in texts:
+            self.expand(text)
+        if self._missing:
+            raise ToolsiftError(_no_value_message(list(dict.fromkeys(self._missing))))
+
+    @property
+    def secret_values(self) -> list[str]:
+        return [value for name, value in self._values.items() if value and name not in _PUBLIC]
+
+    def expand(self, text: str) -> str:
+        return REFERENCE.sub(self._value_of, text)
+
+    def _value_of(self, reference: re.Match[str]) -> str:
+        name, default = reference.group("name", "default")
         if name == "userHome":
             return str(Path.home())
-        value = lookup(name)
+        if name not in self._values:
+            self._values[name] = lookup(name)
+        value = self._values[name]
         if not value and default is not None:
-            return default
+            return self.expand(default)
         if value is None:
-            raise ToolsiftError(
-                f"{name} has no value. Set it as an environment variable, "
-                f"or keep it in the system keyring under the service “{SERVICE}”."
-            )
-        if redactor and name not in _PUBLIC:
-            redactor.add(value)
-        return value
+            self._missing.append(name)
+        return value or ""
 
-    return REFERENCE.sub(fill, text)
+
+def _no_value_message(names: list[str]) -> str:
+    verb, pronoun = ("has", "it") if len(names) == 1 else ("have", "each")
+    return (
+        f"{joined(names, most=len(names))} {verb} no value. Set {pronoun} as an environment variable, "
+        f"or keep it in the system keyring under the service “{SERVICE}”."
+    )

@@ -11,7 +11,7 @@ import anyio
 from toolsift import limits
 from toolsift.catalogue.source import Server, Source
 from toolsift.errors import ToolsiftError
-from toolsift.secrets.storage import Redactor
+from toolsift.secrets.redaction import Redactor
 from toolsift.text.wording import plural, printable, shortened
 
 _STRAY_LINES_QUOTED = 5
