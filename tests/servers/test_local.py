@@ -17,7 +17,7 @@ from toolsift.catalogue.schema_check import schema_problems
 from toolsift.catalogue.source import LocalServer
 from toolsift.errors import ToolsiftError
 from toolsift.secrets import storage
-from toolsift.servers import pages
+from toolsift.servers import connection
 from toolsift.servers.listing import list_server
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no login shell")
@@ -126,7 +126,7 @@ def test_the_folder_and_the_variables_arrive_and_only_listing_is_requested(tmp_p
 @pytest.mark.parametrize(
     ("module", "limit", "value", "kind", "words"),
     [
-        (pages, "PAGES", 30, "endless", "limit of 30 pages"),
+        (connection, "MAX_PAGES", 30, "endless", "limit of 30 pages"),
         (limits, "TOOLS", 4, "paged", "limit of 4 tools"),
         (limits, "FILE_BYTES", 2**20, "huge", "limit of 1 MiB"),
     ],
@@ -164,6 +164,15 @@ def test_secrets_reach_no_error_problem_or_log(monkeypatch, caplog, capfd):
     for text in (*said, caplog.text, *capfd.readouterr()):
         assert "hunter2" not in text
         assert "swordfish" not in text
+
+
+@pytest.mark.parametrize("argument", ['{"apiKey":"hunter2"}', "--header=X-API-Key:hunter2", "TOKEN=hunter2"])
+def test_a_secret_typed_inside_an_argument_is_passed_on_and_never_shown(argument):
+    server = local_server("noisy", "Using hunter2", argument)
+    source = listing(server)
+    assert source.problems == ("The server sent a line that is not an MCP message: Using ***",)
+    assert source.address == server
+    assert "hunter2" not in source.location + failure(local_server("crash", argument))
 
 
 @pytest.fixture

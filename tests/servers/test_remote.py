@@ -1,7 +1,9 @@
 import asyncio
 import contextlib
+import gzip
 import json
 import logging
+import queue
 import socket
 import threading
 import time
@@ -14,7 +16,7 @@ from tests.servers.fixtures import http_server
 from toolsift import limits
 from toolsift.catalogue.source import RemoteServer
 from toolsift.errors import ToolsiftError
-from toolsift.servers import sign_in
+from toolsift.servers import remote
 from toolsift.servers.listing import list_server, watch_server
 
 
@@ -43,7 +45,12 @@ def canned(answer):
             for name, value in {"Content-Type": "application/json", **headers}.items():
                 self.send_header(name, value)
             self.end_headers()
-            self.wfile.write(body.encode() if isinstance(body, str) else json.dumps(body).encode())
+            if isinstance(body, queue.Queue):
+                for event in iter(body.get, None):
+                    self.wfile.write(event.encode())
+                return
+            data = body.encode() if isinstance(body, str) else json.dumps(body).encode()
+            self.wfile.write(gzip.compress(data) if headers.get("Content-Encoding") == "gzip" else data)
 
         do_GET = do_POST = respond
 
@@ -97,6 +104,55 @@ def test_watching_on_the_previous_protocol(announces):
     with canned(answer) as (origin, _):
         asyncio.run(asyncio.wait_for(watch_server(RemoteServer(origin), listed=seen.append), 15))
     assert len(seen) == (2 if announces else 1)
+
+
+def test_a_watch_on_the_legacy_transport_ends_with_its_stream():
+    events, seen = queue.Queue(), []
+    events.put("event: endpoint\ndata: /messages\n\n")
+
+    def answer(request):
+        if request.command == "GET":
+            return 200, {"Content-Type": "text/event-stream"}, events
+        message = json.loads(request.body)
+        about = {"capabilities": {"tools": {"listChanged": True}}, "serverInfo": {"name": "old", "version": "1"}}
+        results = {"initialize": {"protocolVersion": "2025-11-25", **about}, "tools/list": {"tools": []}}
+        if result := results.get(message["method"]):
+            events.put(f"data: {json.dumps({'jsonrpc': '2.0', 'id': message['id'], 'result': result})}\n\n")
+        return 202, {}, ""
+
+    def listed(source):
+        seen.append(source)
+        events.put(None)
+
+    with canned(answer) as (origin, _):
+        asyncio.run(asyncio.wait_for(watch_server(RemoteServer(origin, "sse"), listed=listed), 15))
+    assert len(seen) == 1
+
+
+def test_a_compressed_list_is_read_and_counted_at_its_full_size(monkeypatch):
+    def answer(request):
+        message = json.loads(request.body)
+        about = {"capabilities": {"tools": {}}, "serverInfo": {"name": "old", "version": "1"}}
+        result = {
+            "initialize": {"protocolVersion": "2025-11-25", **about},
+            "tools/list": {"tools": [{"name": "a", "description": "x" * 2**21, "inputSchema": {"type": "object"}}]},
+        }.get(message["method"])
+        if result is None:
+            return (400 if "id" in message else 202), {}, ""
+        return 200, {"Content-Encoding": "gzip"}, {"jsonrpc": "2.0", "id": message["id"], "result": result}
+
+    with canned(answer) as (origin, _):
+        assert [tool.name for tool in listing(RemoteServer(origin)).tools] == ["a"]
+        monkeypatch.setattr(limits, "FILE_BYTES", 2**20)
+        assert "limit of 1 MiB" in failure(RemoteServer(origin))
+
+
+def test_a_redirect_within_the_origin_is_followed():
+    def answer(request):
+        return (307, {"Location": "/moved"}, "") if request.path == "/mcp" else (403, {}, "")
+
+    with canned(answer) as (origin, _):
+        assert "HTTP 403" in failure(RemoteServer(f"{origin}/mcp", headers=(("Authorization", "Bearer abc"),)))
 
 
 def test_headers_arrive_and_reach_no_error_or_log(monkeypatch, caplog, capfd):
@@ -172,7 +228,7 @@ def guarded():
 
 @pytest.fixture(autouse=True)
 def _signed_out(monkeypatch):
-    monkeypatch.setattr(sign_in, "_memory", {})
+    monkeypatch.setattr(remote, "_tokens_in_memory", {})
 
 
 def test_signing_in_is_off_the_clock_and_kept_in_the_keyring(guarded, memory_keyring, caplog):
@@ -182,7 +238,7 @@ def test_signing_in_is_off_the_clock_and_kept_in_the_keyring(guarded, memory_key
     assert [url.startswith("http://127.0.0.1:") for url in browser.opened] == [True]
     assert {service for service, _ in memory_keyring.values} == {"toolsift-oauth"}
     assert "access-" not in caplog.text
-    sign_in._memory.clear()
+    remote._tokens_in_memory.clear()
     assert len(listing(guarded).tools) == 2
 
 

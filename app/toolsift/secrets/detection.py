@@ -47,7 +47,7 @@ _SECRET_SHAPES = (
     re.compile(r"://[^/\s:@\"]*:(?!\d+/)([^\s@\"/]*/[^\s@\"]*)@"),
     re.compile(r"(?<!ssh)://([^/\s:\"]+)@(?![^/\s\"]*@)"),
     # The connection strings of Go's MySQL driver, and of Oracle.
-    re.compile(r"(?<![\w.-])[\w.-]+:(\S+)@(?:tcp|unix)\("),
+    re.compile(r"(?<![\w.-])[\w.-]+:(\S{1,200})@(?:tcp|unix)\("),
     re.compile(r"jdbc:oracle:\w+:\w+/(\S+)@"),
 )
 _URL_PATH = re.compile(r"https?://[^/\s\"']*(/[^\s\"'?#]*)")
@@ -332,9 +332,10 @@ def _scan_pairs(excerpt: _Excerpt, *, is_script: bool = False) -> list[SecretSpa
     text = excerpt.text
     pairs = [(pair["quoted"] or pair["assigned"] or pair["header"], pair) for pair in _NAME_AND_SIGN.finditer(text)]
     pairs += [(pair["name"], pair) for pair in _NAME_THEN_VALUE.finditer(text)]
-    spans = []
+    spans: list[SecretSpan] = []
     for name, pair in pairs:
-        if not (is_secret_name(name) or _names_headers(name)):
+        is_inside_last_secret = spans and spans[-1].start <= excerpt.places[pair.start()][0] < spans[-1].end
+        if is_inside_last_secret or not (is_secret_name(name) or _names_headers(name)):
             continue
         rest = excerpt.cut(pair.end())
         if rest.is_data:

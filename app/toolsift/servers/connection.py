@@ -1,149 +1,283 @@
-"""Connects in whichever way the server understands, lists, and listens for changes."""
+"""Connects in whichever way the server understands, lists its pages, and listens for changes.
+
+This module imports the SDK, which is slow, so it is imported only on a connection's own thread.
+"""
 
 import contextlib
-from collections.abc import Callable
+import logging
+from collections.abc import Awaitable, Callable
+from contextvars import ContextVar
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import anyio
+import httpcore2  # noqa: F401  (Otherwise loaded on first use, when its loggers would be missed.)
 from mcp import Client, MCPError
 from mcp.client.subscriptions import SubscriptionLost
-from mcp.types import REQUEST_TIMEOUT, Implementation, ToolListChangedNotification
+from mcp.types import CONNECTION_CLOSED, METHOD_NOT_FOUND, REQUEST_TIMEOUT, Implementation, ToolListChangedNotification
 
-from toolsift.catalogue.source import LocalServer, RemoteServer
+from toolsift import __version__, limits
+from toolsift.catalogue.readers.documents import read_document
+from toolsift.catalogue.source import LocalServer, RemoteServer, Source
 from toolsift.errors import ToolsiftError
-from toolsift.servers import remote
-from toolsift.servers.background import in_thread
-from toolsift.servers.commands import locate
-from toolsift.servers.failures import explain, refusal
-from toolsift.servers.job import Attempt, Job, own_version
-from toolsift.servers.local import local_transport
-from toolsift.servers.pages import CallNext, Pages
-from toolsift.servers.quiet import silence_libraries
+from toolsift.servers.attempt import ConnectionAttempt, ListingRequest, explain_failure, in_daemon_thread, listing_error
+from toolsift.servers.local import local_transport, locate
+from toolsift.servers.remote import check_remote, remote_transport
 from toolsift.servers.secrecy import filled, location_of
+from toolsift.text.wording import plural
+
+log = logging.getLogger(__name__)
 
 # A current server that is merely slow to start loses nothing by this: it refuses the old handshake, and is asked again.
 _PROBE_SECONDS = 1.5
 _SUBSCRIBE_SECONDS = 2.0
+_DISCONNECT_SECONDS = 2.0
 # Changes come in bursts, and some servers announce one after every listing.
 _SETTLE_SECONDS = 0.2
 # What the protocol says that a server with only the legacy transport answers to a POST.
 _TRY_SSE_AFTER = (400, 404, 405)
+MAX_PAGES = 10_000
+
+_CallNext = Callable[[Any], Awaitable[dict[str, Any]]]
+
+_EMPTY_PAGE = {"tools": [], "resultType": "complete", "ttlMs": 0, "cacheScope": "private"}
+# "client" is the logger of the SDK's session.
+_LIBRARIES = ("mcp", "client", "httpx2", "httpcore2")
+
+_is_our_connection = ContextVar("is_our_connection", default=False)
 
 
-async def serve(job: Job) -> None:
-    silence_libraries()
+async def connect_and_list(request: ListingRequest) -> None:
+    _silence_libraries()
     try:
-        server = await in_thread(partial(filled, job.server, job.redactor))
-        attempt = await (_local(job, server) if isinstance(server, LocalServer) else _remote(job, server))
+        server = await in_daemon_thread(partial(filled, request.server, request.redactor))
+        if isinstance(server, LocalServer):
+            attempt = await _list_local(request, server)
+        else:
+            attempt = await _list_remote(request, server)
     except (ToolsiftError, OSError, ValueError, RuntimeError) as error:
-        failure = refusal(job, str(error))
+        failure = listing_error(request, str(error))
     else:
         if attempt is None:
             return
-        failure = explain(attempt)
+        failure = explain_failure(attempt)
     # Outside the handler, so that no error that quotes a secret is chained to it.
     raise failure
 
 
-async def _local(job: Job, server: LocalServer) -> Attempt | None:
-    job.progress(f"Starting {job.name or location_of(job.server)}…")
+async def _list_local(request: ListingRequest, server: LocalServer) -> ConnectionAttempt | None:
+    request.progress(f"Starting {request.label}…")
     transport = partial(local_transport, await locate(server))
-    failed = await _try(job, transport, middleware=[_impatient_probe(min(_PROBE_SECONDS, job.timeout / 3))])
-    if failed and failed.gone and not failed.connected:
+    probe = _probe_with_timeout(min(_PROBE_SECONDS, request.timeout / 3))
+    failed = await _attempt(request, transport, middleware=[probe])
+    if failed and failed.disconnected and not failed.connected:
         # Some older servers exit when the first message is not the handshake that they know.
-        return await _try(job, transport, mode="legacy")
+        return await _attempt(request, transport, mode="legacy")
     return failed
 
 
-async def _remote(job: Job, server: RemoteServer) -> Attempt | None:
-    job.progress(f"Connecting to {job.name or location_of(job.server)}…")
-    remote.check(server)
-    failed = None
-    if server.transport != "sse":
-        failed = await _try(job, partial(remote.remote_transport, server, legacy=False))
-        if not failed or failed.connected or server.transport == "http" or failed.http_status not in _TRY_SSE_AFTER:
-            return failed
-    again = await _try(job, partial(remote.remote_transport, server, legacy=True), mode="legacy")
+async def _list_remote(request: ListingRequest, server: RemoteServer) -> ConnectionAttempt | None:
+    request.progress(f"Connecting to {request.label}…")
+    check_remote(server)
+    over_http = partial(remote_transport, server, legacy=False)
+    over_sse = partial(remote_transport, server, legacy=True)
+    if server.transport == "sse":
+        return await _attempt(request, over_sse, mode="legacy")
+    http_failure = await _attempt(request, over_http)
+    if server.transport == "http" or not _is_wrong_transport(http_failure):
+        return http_failure
+    sse_failure = await _attempt(request, over_sse, mode="legacy")
     # If it is no SSE server either, the first answer says more.
-    return failed if failed and again and not again.connected and again.http_status in _TRY_SSE_AFTER else again
+    return http_failure if _is_wrong_transport(sse_failure) else sse_failure
 
 
-async def _try(
-    job: Job, transport: Callable[[Attempt], Any], *, mode: str = "auto", middleware: list[Any] | None = None
-) -> Attempt | None:
-    """Do the whole job over one connection. Gives the attempt back if it failed."""
-    attempt, finished = Attempt(job), False
-    pages = Pages(attempt)
+def _is_wrong_transport(failed: ConnectionAttempt | None) -> bool:
+    return failed is not None and not failed.connected and failed.http_status in _TRY_SSE_AFTER
+
+
+async def _attempt(
+    request: ListingRequest,
+    transport: Callable[[ConnectionAttempt], Any],
+    *,
+    mode: str = "auto",
+    middleware: list[Any] | None = None,
+) -> ConnectionAttempt | None:
+    """List, and watch if asked to, over one connection. Gives the attempt back if it failed."""
+    attempt = ConnectionAttempt(request)
+    finished = False
+    pages = PageReader(attempt)
 
     async def on_message(message: object) -> None:
         if isinstance(message, ToolListChangedNotification):
-            attempt.news.set()
+            attempt.wake_watcher.set()
 
     try:
         with attempt.scope:
-            attempt.set_waiting(True)
+            attempt.restart_timeout()
             async with Client(
                 transport(attempt),
                 mode=mode,
                 middleware=[pages.intercept, *(middleware or ())],
                 message_handler=on_message,
-                client_info=Implementation(name="toolsift", version=own_version()),
+                client_info=Implementation(name="toolsift", version=__version__),
             ) as client:
                 attempt.connected = True
-                job.progress("Listing tools…")
+                request.progress("Listing tools…")
                 await _list(client, pages, attempt)
                 finished = True
-                # Bounds the farewell, which a server may never answer.
-                attempt.scope.deadline = anyio.current_time() + _SUBSCRIBE_SECONDS
+                # A server may never answer the request to end the session.
+                attempt.scope.deadline = anyio.current_time() + _DISCONNECT_SECONDS
     except Exception as error:
         attempt.failure = attempt.failure or error
     await anyio.lowlevel.checkpoint()
-    return None if finished or (attempt.has_listed and attempt.gone) else attempt
+    if finished or (attempt.has_listed and attempt.disconnected):
+        return None
+    log.info(
+        "A connection failed in mode %s: %s, HTTP status %s, exit status %s",
+        mode,
+        type(attempt.failure).__name__ if attempt.failure else "time-out",
+        attempt.http_status,
+        attempt.exit_status,
+    )
+    return attempt
 
 
-async def _list(client: Client, pages: Pages, attempt: Attempt) -> None:
+class PageReader:
+    """Follows the pages of a server's tool list on one connection, and makes a source of them."""
+
+    def __init__(self, attempt: ConnectionAttempt) -> None:
+        self._attempt = attempt
+        self._raw: dict[str, Any] = {}
+
+    async def intercept(self, message: Any, call_next: _CallNext) -> dict[str, Any]:
+        """Middleware that takes each page before the SDK can reject all of it for one invalid tool."""
+        result = await call_next(message)
+        if message.method != "tools/list":
+            return result
+        self._raw = result
+        return _EMPTY_PAGE
+
+    async def read(self, client: Client) -> Source:
+        attempt = self._attempt
+        attempt.bytes_received = 0
+        entries, problems = await self._entries(client)
+        attempt.stop_timeout()
+        attempt.bytes_received = 0
+
+        request = attempt.request
+        info = client.server_info
+        own_name = info.name.strip() if info else ""
+        title = info.title if info else ""
+        name = request.name or own_name or "server"
+        location = location_of(request.server)
+        source = read_document({"tools": entries}, name, location)[0] if entries else Source(name, ())
+        clean = request.redactor.clean
+        tools = [
+            replace(tool, problems=tuple(map(clean, tool.problems))) if tool.problems else tool for tool in source.tools
+        ]
+        return replace(
+            source,
+            tools=tuple(tools),
+            location=location,
+            address=request.server,
+            format=f"MCP server, protocol {client.protocol_version}",
+            title=title or "",
+            instructions=client.instructions or "",
+            problems=tuple(map(clean, (*attempt.stray_lines, *problems, *source.problems))),
+        )
+
+    async def _entries(self, client: Client) -> tuple[list[Any], list[str]]:
+        pages: list[list[Any]] = []
+        seen: set[str] = set()
+        cursor: str | None = None
+        count = 0
+        problem = ""
+        while True:
+            try:
+                page, cursor = await self._page(client, cursor)
+            except MCPError as error:
+                if error.code == METHOD_NOT_FOUND and not pages and not client.server_capabilities.tools:
+                    break
+                # An empty cursor is a cursor, but some servers mean the end by it.
+                if cursor != "" or error.code == CONNECTION_CLOSED:
+                    raise
+                problem = "The server gave an empty cursor and then refused it, so its list may be incomplete."
+                break
+            if cursor not in seen or page not in pages:
+                pages.append(page)
+                count += len(page)
+            if count > limits.TOOLS:
+                raise ToolsiftError(f"it has more than the limit of {limits.TOOLS:,} tools.")
+            if cursor in seen:
+                problem = "The server repeated a cursor, so the listing stopped there and may be incomplete."
+            if cursor is None or problem:
+                break
+            if len(pages) >= MAX_PAGES:
+                raise ToolsiftError(f"its list has more than the limit of {MAX_PAGES:,} pages.")
+            seen.add(cursor)
+            # Not for every one of thousands of pages, each of which would repaint the window.
+            if len(pages) < 20 or len(pages) % 20 == 0:
+                self._attempt.request.progress(f"Listed {plural(count, 'tool')} so far…")
+        log.info("Listed %d tools in %d pages", count, len(pages))
+        if not problem and not count:
+            problem = "The server has no tools."
+        entries = [entry for page in pages for entry in page]
+        return entries, [problem] if problem else []
+
+    async def _page(self, client: Client, cursor: str | None) -> tuple[list[Any], str | None]:
+        self._attempt.restart_timeout()
+        await client.list_tools(cursor=cursor)
+        raw = self._raw
+        self._raw = {}
+        if not isinstance(raw.get("tools"), list):
+            raise ToolsiftError("its answer to tools/list has no list of tools.")
+        following = raw.get("nextCursor")
+        return raw["tools"], None if following is None else str(following)
+
+
+async def _list(client: Client, pages: PageReader, attempt: ConnectionAttempt) -> None:
     tools = client.server_capabilities.tools
-    watching = attempt.job.watch and tools is not None and tools.list_changed
+    watching = attempt.request.watch and tools is not None and tools.list_changed
     async with anyio.create_task_group() as tasks:
         if watching and client.session.discover_result:
             # Before the first listing, so that no change falls between the two.
-            attempt.set_waiting(False)
+            attempt.stop_timeout()
             subscribed = anyio.Event()
             tasks.start_soon(_subscribe, client, attempt, subscribed)
             with anyio.move_on_after(_SUBSCRIBE_SECONDS):
                 await subscribed.wait()
         while True:
-            attempt.news = anyio.Event()
-            attempt.job.listed(await pages.read(client))
+            attempt.wake_watcher = anyio.Event()
+            attempt.request.listed(await pages.read(client))
             attempt.has_listed = True
-            if not watching or attempt.deaf:
+            if not watching or attempt.notifications_ended:
                 break
-            await attempt.news.wait()
+            await attempt.wake_watcher.wait()
             await anyio.sleep(_SETTLE_SECONDS)
-            if attempt.deaf:
+            if attempt.notifications_ended:
                 break
         tasks.cancel_scope.cancel()
 
 
-async def _subscribe(client: Client, attempt: Attempt, subscribed: anyio.Event) -> None:
+async def _subscribe(client: Client, attempt: ConnectionAttempt, subscribed: anyio.Event) -> None:
     with contextlib.suppress(MCPError, SubscriptionLost):
         async with client.listen(tools_list_changed=True) as changes:
             if changes.honored.tools_list_changed:
                 # If this came late, the first listing may already be out of date.
-                attempt.news.set()
+                attempt.wake_watcher.set()
                 subscribed.set()
                 async for _ in changes:
-                    attempt.news.set()
-    attempt.hang_up(gone=False)
+                    attempt.wake_watcher.set()
+    attempt.end_notifications()
     subscribed.set()
 
 
-def _impatient_probe(seconds: float) -> Callable[[Any, CallNext], Any]:
+def _probe_with_timeout(seconds: float) -> Callable[[Any, _CallNext], Any]:
     """Middleware that spares a server that ignores the current protocol's first request the SDK's wait of 10 s."""
     probed = False
 
-    async def probe(message: Any, call_next: CallNext) -> dict[str, Any]:
+    async def probe(message: Any, call_next: _CallNext) -> dict[str, Any]:
         nonlocal probed
         if probed or message.method != "server/discover":
             return await call_next(message)
@@ -153,3 +287,18 @@ def _impatient_probe(seconds: float) -> Callable[[Any, CallNext], Any]:
         raise MCPError(REQUEST_TIMEOUT, "The probe was not answered")
 
     return probe
+
+
+def _silence_libraries() -> None:
+    """Keep the SDK and its HTTP library from logging, since their lines quote URLs, headers and output.
+
+    It holds for this task and those that it starts, so a program that embeds Toolsift keeps its own connections' logs.
+    """
+    _is_our_connection.set(True)
+    for name in list(logging.root.manager.loggerDict):
+        if name.partition(".")[0] in _LIBRARIES:
+            logging.getLogger(name).addFilter(_is_from_another_connection)
+
+
+def _is_from_another_connection(_: logging.LogRecord) -> bool:
+    return not _is_our_connection.get()
