@@ -51,4 +51,5 @@ def test_text_found_twice_is_listed_and_dependencies_do_not_count(tmp_path):
         (tmp_path / name).write_text("d = 'Old'\n")
     patch = patch_of(tmp_path, "Old", "New")
     assert not patch.diff
+    assert patch.files == (tmp_path / "a.py", tmp_path / "b.ts")
     assert "2 times, in a.py and b.ts" in copy_list(patch.rest)

@@ -12,7 +12,7 @@ from toolsift.catalogue.edits import apply_edits, parse_edits
 from toolsift.catalogue.loading import load_catalogue
 from toolsift.errors import FileChangedError, ToolsiftError
 from toolsift.io.guard import WriteGuard
-from toolsift.shipping.write_back import Unfaithful, rewrite
+from toolsift.shipping.write_back import UnwritableDraftError, rewrite
 
 FORMATS = sorted(path.name for path in SHARED_DATA.glob("formats/*") if not path.name.startswith("config-"))
 HARD = 'Lists "zebra" it\'s: #1 \\ a,b\n日本語 😀'
@@ -80,7 +80,7 @@ def test_a_parameter_is_reworded_in_real_files(name):
         catalogue = drafted(path, edit)
         try:
             result = rewrite(catalogue.base.sources, catalogue.drafts).preview
-        except Unfaithful as error:
+        except UnwritableDraftError as error:
             result = str(error)
         assert "zebra" in result or ("share" in result and name.startswith(("openapi", "swagger")))
 
@@ -133,7 +133,7 @@ def test_a_cell_never_becomes_a_formula(tmp_path):
     ],
 )
 def test_what_cannot_be_kept_is_refused(text, cause, tmp_path):
-    with pytest.raises(Unfaithful, match=f"the edit to a .*{cause}.*toolsift export"):
+    with pytest.raises(UnwritableDraftError, match=f"the edit to a .*{cause}.*toolsift export"):
         rewritten(tmp_path, text, {"tool": "a", "description": HARD}, encoding="cp1252")
 
 
@@ -161,5 +161,5 @@ def test_a_changed_file_is_not_overwritten(tmp_path):
     result.path.write_text(TEXTS["json"].replace("Old", "Theirs"))
     with pytest.raises(ToolsiftError, match="has changed"):
         result.write(WriteGuard())
-    with pytest.raises(Unfaithful, match="has changed"):
+    with pytest.raises(UnwritableDraftError, match="has changed"):
         rewrite(catalogue.base.sources, catalogue.drafts)

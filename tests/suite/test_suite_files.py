@@ -6,8 +6,10 @@ from hypothesis import strategies as st
 
 from toolsift.errors import ToolsiftError
 from toolsift.io.csv_text import as_text_cell, from_text_cell
+from toolsift.io.guard import WriteGuard
 from toolsift.suite.case import Case
-from toolsift.suite.files import load_suite, parse_suite, save_suite
+from toolsift.suite.fields import FIELDS, text_of, with_texts
+from toolsift.suite.files import load_suite, parse_suite, suite_text
 
 SUFFIXES = [".jsonl", ".yaml", ".yml", ".csv"]
 FULL = Case(
@@ -26,6 +28,10 @@ FULL = Case(
 TEXT = st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\0"), max_size=8) | st.text(
     "'\"=-[]{},;: \n#?a1", max_size=6
 )
+
+
+def save_suite(path, cases):
+    WriteGuard().write(path, suite_text(path, cases))
 
 
 def loaded(tmp_path, name, text):
@@ -55,6 +61,21 @@ def test_a_formula_stays_text(tmp_path, text):
     save_suite(path := tmp_path / "s.csv", [Case(id="a", prompt=text)])
     assert list(csv.reader(path.read_text("utf-8").splitlines()))[1][1] == f"'{text}"
     assert load_suite(path)[0].prompt == from_text_cell(as_text_cell(text)) == text
+
+
+@pytest.mark.parametrize("field", [field for field in FIELDS if field != "prompt"])
+def test_a_field_is_read_back_from_the_text_that_the_window_shows(field):
+    typed = with_texts(Case(id="a", prompt="b"), {field: text_of(FULL, field)})
+    assert getattr(typed, field) == getattr(FULL, field)
+
+
+def test_typed_fields():
+    typed = with_texts(FULL, {"expected": "a; b, c", "queries": "x; y\nz", "top": " ", "results": "", "outranks": ""})
+    assert (typed.expected, typed.queries) == (("a", "b", "c"), ("x; y", "z"))
+    assert (typed.top, typed.results, typed.outranks, typed.prompt) == (None, {}, (), FULL.prompt)
+    for texts, message in [({"outranks": "a, b"}, "winner > loser"), ({"prompt": " "}, "needs a prompt")]:
+        with pytest.raises(ToolsiftError, match=message):
+            with_texts(FULL, texts)
 
 
 def test_a_real_spreadsheet(tmp_path):

@@ -19,19 +19,23 @@ class TextFilter:
     """
 
     def __init__(self) -> None:
+        # The last search, and the slots that it found.
         self._texts: list[str] = []
         self._words: list[str] = []
         self._found: list[int] = []
 
     def matches(self, catalogue: DraftedCatalogue, text: str) -> NDArray[np.bool_]:
+        """Whether the tool in each slot matches, as drafted."""
         words = text.casefold().split()
-        matched = np.full(catalogue.slots, not words)
-        if words:
-            base = catalogue.base
-            matched[self._search(base.derived("search", lambda: list(map(_searchable, base))), words)] = True
-            for slot, draft in catalogue.changes.items():
-                drafted = _searchable(draft.tool)
-                matched[slot] = all(word in drafted for word in words)
+        if not words:
+            return np.full(catalogue.slots, True)
+        base = catalogue.base
+        texts = base.derived("search", lambda: list(map(_searchable, base)))
+        matched = np.full(catalogue.slots, False)
+        matched[self._search(texts, words)] = True
+        for slot, draft in catalogue.changes.items():
+            drafted = _searchable(draft.tool)
+            matched[slot] = all(word in drafted for word in words)
         return matched
 
     def _search(self, texts: list[str], words: list[str]) -> list[int]:
@@ -40,5 +44,7 @@ class TextFilter:
         for word in words:
             if not (narrows and word in self._words):
                 found = [slot for slot in found if word in texts[slot]]
-        self._texts, self._words, self._found = texts, words, found
+        self._texts = texts
+        self._words = words
+        self._found = found
         return found

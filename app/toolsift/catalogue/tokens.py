@@ -16,8 +16,10 @@ _CLASSES = {
     "3": bytes([*range(0xE2, 0xEA), 0xEE, 0xEF]),  # Chinese, Japanese, symbols.
     "4": bytes(range(0xF0, 0xF5)),  # Emoji.
 }
-_CLASS_OF = bytes(ord(next((name for name, held in _CLASSES.items() if byte in held), " ")) for byte in range(256))
-_IS_MARK = bytes(byte in _CLASSES["."] for byte in range(256))
+_CLASS_BY_BYTE = {byte: ord(name) for name, members in _CLASSES.items() for byte in members}
+# Tables for `bytes.translate`.
+_CLASS_OF = bytes(_CLASS_BY_BYTE.get(byte, ord(" ")) for byte in range(256))
+_IS_PUNCTUATION = bytes(byte in _CLASSES["."] for byte in range(256))
 
 # Tokens for each of `features`, from `python -m tests.cost.calibrate`. None is negative: more text never costs less.
 WEIGHTS = (0.163, 0.418, 1.274, 0.117, 0.615, 0.323, 0.424, 0.697, 0.948, 5.585)
@@ -28,10 +30,12 @@ def features(text: str) -> tuple[int, ...]:
     data = text.encode("utf-8", "replace")
     count = data.translate(_CLASS_OF).count
     # As one number, so that every byte is compared with the one before it in a single step.
-    marks = int.from_bytes(data.translate(_IS_MARK))
-    edges = (marks ^ (marks >> 8)).bit_count()
-    plain = (count(b"a"), count(b"A"), count(b"0"), data.count(b" "), edges)
-    return plain if text.isascii() else (*plain, count(b"2"), count(b"i"), count(b"k"), count(b"3"), count(b"4"))
+    punctuation = int.from_bytes(data.translate(_IS_PUNCTUATION))
+    edges = (punctuation ^ (punctuation >> 8)).bit_count()
+    ascii_counts = (count(b"a"), count(b"A"), count(b"0"), data.count(b" "), edges)
+    if text.isascii():
+        return ascii_counts
+    return (*ascii_counts, count(b"2"), count(b"i"), count(b"k"), count(b"3"), count(b"4"))
 
 
 def estimate(text: str) -> int:

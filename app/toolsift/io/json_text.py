@@ -43,6 +43,7 @@ def without_extras(text: str) -> str:
 
 
 def blanked(text: str) -> str:
+    """Spaces in the place of all but the line breaks."""
     return "\n".join(" " * len(line) for line in text.split("\n"))
 
 
@@ -65,7 +66,10 @@ def unfenced(text: str) -> str:
     blocks = [fence for fence in fences(text) if text[fence.start : fence.end].lstrip().startswith(("{", "[", "/"))]
     if len(blocks) > 1:
         raise ReadError(f"found {len(blocks)} fenced blocks of JSON, but expected one.")
-    return blanked(text[: blocks[0].start]) + text[blocks[0].start : blocks[0].end] if blocks else text
+    if not blocks:
+        return text
+    _, start, end = blocks[0]
+    return blanked(text[:start]) + text[start:end]
 
 
 def _parse_plain(text: str) -> Any:
@@ -76,8 +80,10 @@ def _parse_plain(text: str) -> Any:
         # JSON has no NaN or Infinity, and what Toolsift reads it must be able to write.
         return json.loads(text, strict=False, parse_constant=str, parse_float=_finite)
     except json.JSONDecodeError as error:
-        ended = not text[error.pos :].strip() or error.msg.startswith("Unterminated")
-        cause = "it ends too early" if ended else error.msg[0].lower() + error.msg[1:].removesuffix(" at")
+        if not text[error.pos :].strip() or error.msg.startswith("Unterminated"):
+            cause = "it ends too early"
+        else:
+            cause = error.msg[0].lower() + error.msg[1:].removesuffix(" at")
         raise ReadError(f"not valid JSON: {cause}.", error.lineno, error.colno) from error
     except ValueError as error:
         raise ReadError("it holds a number that is too long to read.") from error
@@ -95,9 +101,11 @@ def check_nesting(text: str) -> None:
     unescaped = text.encode("utf-8", "replace").replace(b"\\\\", b"").replace(b'\\"', b"")
     marks = np.frombuffer(unescaped.translate(None, _NOT_STRUCTURE), np.uint8)
     quotes = marks == ord('"')
-    brackets = marks[~(quotes | np.logical_xor.accumulate(quotes))]
-    steps = np.where((brackets == ord("[")) | (brackets == ord("{")), np.int8(1), np.int8(-1))
-    if steps.cumsum(dtype=np.int32).max(initial=0) > limits.NESTING:
+    in_strings = quotes | np.logical_xor.accumulate(quotes)
+    brackets = marks[~in_strings]
+    opens = (brackets == ord("[")) | (brackets == ord("{"))
+    depths = np.where(opens, np.int8(1), np.int8(-1)).cumsum(dtype=np.int32)
+    if depths.max(initial=0) > limits.NESTING:
         raise ReadError(f"{limits.NESTED_TOO_DEEP}.")
 
 

@@ -12,6 +12,8 @@ _MOST_MISTAKES = 5
 
 
 class StrictModel(BaseModel):
+    """The base of every model that is read from a file: immutable, and an unknown field is an error."""
+
     # Deferred, so that a run pays only for the validators that it uses.
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
@@ -23,11 +25,11 @@ def validated(model: type[M], data: object) -> M:
     try:
         return model.model_validate(data)
     except ValidationError as error:
-        mistakes = [_worded(model, details) for details in error.errors()[:_MOST_MISTAKES]]
+        mistakes = [_message(model, details) for details in error.errors()[:_MOST_MISTAKES]]
         raise ReadError(" ".join(mistakes)) from error
 
 
-def _worded(model: type[BaseModel], details: ErrorDetails) -> str:
+def _message(model: type[BaseModel], details: ErrorDetails) -> str:
     location = [step for step in details["loc"] if step != "[key]"]
     place = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in location).lstrip(".")
     match details["type"]:

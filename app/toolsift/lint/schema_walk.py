@@ -5,59 +5,29 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from toolsift.catalogue.inputs import follow
-from toolsift.catalogue.readers.schemas import HOLDS_NAMED_SCHEMAS, HOLDS_SCHEMAS
+from toolsift.catalogue.schema import COMBINERS as COMBINERS
+from toolsift.catalogue.schema import HOLDS_NAMED_SCHEMAS, HOLDS_SCHEMAS, subschemas_under
+from toolsift.catalogue.schema import forms_of as forms_of
+from toolsift.catalogue.schema import listed as listed
+from toolsift.catalogue.schema import properties_of as properties_of
+from toolsift.catalogue.schema import required_of as required_of
 from toolsift.catalogue.tool import Pointer, Schema, Tool
 
-COMBINERS = ("anyOf", "oneOf", "allOf")
-_HOLDERS = HOLDS_SCHEMAS | HOLDS_NAMED_SCHEMAS
-_MOST_SCHEMAS = 50_000
-_MOST_FORMS = 200
+_HOLDS_ANY_SCHEMAS = HOLDS_SCHEMAS | HOLDS_NAMED_SCHEMAS
+_MOST_SUBSCHEMAS = 50_000
 
 
-@lru_cache(maxsize=4)  # The rules take a tool in turn, and share one walk.
+@lru_cache(maxsize=4)  # The lint rules take a tool in turn, and share one walk.
 def subschemas(tool: Tool) -> list[tuple[Pointer, Schema]]:
-    """The root comes first, and each schema before those inside it."""
+    """Every schema in a tool's, where it is written, each before those inside it. References are not followed."""
     found: list[tuple[Pointer, Schema]] = [((), tool.input_schema)]
     for place, schema in found:
-        if _HOLDERS.isdisjoint(schema) or len(found) > _MOST_SCHEMAS:
+        if _HOLDS_ANY_SCHEMAS.isdisjoint(schema) or len(found) > _MOST_SUBSCHEMAS:
             continue
         for keyword, value in schema.items():
-            if keyword in HOLDS_NAMED_SCHEMAS and isinstance(value, dict):
-                found += [((*place, keyword, key), child) for key, child in value.items() if isinstance(child, dict)]
-            elif keyword in HOLDS_SCHEMAS and isinstance(value, dict):
-                found.append(((*place, keyword), value))
-            elif keyword in HOLDS_SCHEMAS and isinstance(value, list):
-                found += [((*place, keyword, at), child) for at, child in enumerate(value) if isinstance(child, dict)]
+            if keyword in _HOLDS_ANY_SCHEMAS:
+                found += subschemas_under(place, keyword, value)
     return found
-
-
-def forms_of(schema: Any, root: Schema) -> list[Schema]:
-    """The schema and what it refers to or combines, each once."""
-    forms: dict[int, Schema] = {}
-    waiting = [schema]
-    for form in waiting:
-        if isinstance(form, dict) and id(form) not in forms and len(forms) < _MOST_FORMS:
-            forms[id(form)] = form
-            if isinstance(reference := form.get("$ref"), str):
-                waiting.append(follow(root, reference))
-            for keyword in COMBINERS:
-                if keyword in form:
-                    waiting += listed(form[keyword])
-    return list(forms.values())
-
-
-def listed(value: object) -> list[Any]:
-    return value if isinstance(value, list) else []
-
-
-def properties_of(schema: Schema) -> dict[str, Any]:
-    properties = schema.get("properties")
-    return properties if isinstance(properties, dict) else {}
-
-
-def required_of(schema: Schema) -> list[str]:
-    return [name for name in listed(schema.get("required")) if isinstance(name, str)]
 
 
 def has_type(schema: Schema, name: str) -> bool:
@@ -66,12 +36,14 @@ def has_type(schema: Schema, name: str) -> bool:
 
 
 def path_of(place: Pointer) -> str:
+    """A place in an input schema as a dotted path, such as input_schema.properties.id."""
     return ".".join(map(str, ("input_schema", *place)))
 
 
 def label_of(place: Pointer) -> str:
     """A place as people say it, to begin a sentence: the names of the inputs without the keywords between."""
-    names, steps = [], iter(place)
+    names = []
+    steps = iter(place)
     for step in steps:
         if step in HOLDS_NAMED_SCHEMAS:
             names.append(f".{next(steps, '')}")

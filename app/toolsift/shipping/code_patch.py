@@ -1,29 +1,52 @@
-"""A patch for descriptions that live in code, and a list of what is left to copy. Code is only ever read."""
+"""A patch for descriptions that are string literals in Python, TypeScript or JavaScript. Code is never run."""
 
+import ast
+import inspect
+import logging
 import os
+import re
+import warnings
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
 from toolsift.catalogue.drafts import Draft
 from toolsift.catalogue.edits import edit_for
+from toolsift.catalogue.readers.syntax.parsed import join_surrogates
 from toolsift.errors import ReadError, ToolsiftError
 from toolsift.io import files
 from toolsift.io.json_text import pretty
-from toolsift.shipping import diffs
-from toolsift.shipping.changes import Splice, spliced
-from toolsift.shipping.literals import Literal, python_literals, script_literals, written
+from toolsift.shipping.splices import Splice, WriteError, exact_diff, indent_at, newline_of, spliced
 from toolsift.text.wording import joined
 
-_SUFFIXES = frozenset((".py", ".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs"))
-_NOT_SOURCE = frozenset(("node_modules", "__pycache__", "site-packages", "venv", "build", "dist", "out", "coverage"))
-_BUILT = (".d.ts", ".min.js")
+log = logging.getLogger(__name__)
+
+_CODE_SUFFIXES = frozenset((".py", ".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs"))
+_GENERATED_SUFFIXES = (".d.ts", ".min.js")
+_SKIPPED_FOLDERS = frozenset(
+    ("node_modules", "__pycache__", "site-packages", "venv", "build", "dist", "out", "coverage")
+)
+
+_PYTHON_QUOTE = re.compile("\"\"\"|'''|\"|'")
+_JS_STRING = r""""(?:[^"\\\r\n]++|\\\r\n|\\.)*+"|'(?:[^'\\\r\n]++|\\\r\n|\\.)*+'|`(?:[^`\\]++|\\.)*+`"""
+_JS_REGEX = r"(?<=[(,=:!&|?])\s*+/(?![/*])(?:[^/\\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*+\])++/"
+# A comment or a regular expression, either of which may hold quotation marks, or in the group strings joined by +.
+_JS_TOKEN = re.compile(
+    rf"//[^\n]*+|/\*.*?\*/|{_JS_REGEX}|((?:{_JS_STRING})(?:\s*+\+\s*+(?:{_JS_STRING}))*+)", re.DOTALL
+)
+_JS_ONE_STRING = re.compile(_JS_STRING, re.DOTALL)
+_JS_ESCAPE = re.compile(
+    r"\\(?:u\{0*(10[\da-fA-F]{4}|[\da-fA-F]{1,5})\}|u([\da-fA-F]{4})|x([\da-fA-F]{2})|(.))", re.DOTALL
+)
+_JS_UNESCAPED = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f", "v": "\v", "0": "\0", "\n": ""}
+_ESCAPES = {"\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 
 
-class Copy(NamedTuple):
-    """An edit to make by hand."""
+class ManualEdit(NamedTuple):
+    """One field of a draft, for the author to change by hand. `reason` says why a patch could not."""
 
     tool: str
     field: str
@@ -31,107 +54,260 @@ class Copy(NamedTuple):
     new: str
     reason: str = ""
 
+    @property
+    def is_description(self) -> bool:
+        return self.field == "description" or self.field.startswith("parameter ")
+
 
 @dataclass(frozen=True)
 class CodePatch:
+    """A unified diff of a folder of code, and the rest of the edits, which it could not make. `patch_for` makes it."""
+
     diff: str
-    rest: list[Copy]
+    rest: list[ManualEdit]
     # Every code file in the folder. The patch must not be written over one of them.
     files: tuple[Path, ...]
 
 
-class _Found(NamedTuple):
+class _CodeFile(NamedTuple):
+    # Its path within the folder.
     name: str
     code: str
-    literal: Literal
 
 
-def copies_of(drafts: Iterable[Draft]) -> list[Copy]:
-    copies = []
-    for draft in drafts:
-        old, new, name = draft.original, draft.tool, draft.key.name
-        if draft.changes_nothing:
-            continue
-        if old is None:
-            copies.append(Copy(new.name, "new tool", "", pretty(new.definition)))
-        elif draft.removed:
-            copies.append(Copy(name, "removed tool", old.name, ""))
-        else:
-            pairs = [("name", old.name, new.name), ("description", old.description, new.description)]
-            before = old.parameters
-            pairs += [(f"parameter {key}", before[key], text) for key, text in new.parameters.items() if key in before]
-            if edit_for(draft).input_schema is not None:
-                pairs.append(("input schema", pretty(old.input_schema), pretty(new.input_schema)))
-            copies += [Copy(name, *pair) for pair in pairs if pair[1] != pair[2]]
-    return copies
+class _StringLiteral(NamedTuple):
+    start: int
+    end: int
+    value: str
+    quote: str
+    is_python: bool
+    # True of a docstring whose value is its text without the indentation.
+    is_dedented: bool = False
 
 
-def copy_list(copies: Iterable[Copy]) -> str:
-    return "\n".join(
-        f"{copy.tool}: {copy.field}{copy.reason and f' ({copy.reason})'}\n"
-        f"Old:\n{copy.old or '(none)'}\nNew:\n{copy.new or '(none)'}\n"
-        for copy in copies
-    )
+class _Occurrence(NamedTuple):
+    file: _CodeFile
+    literal: _StringLiteral
+
+
+def copies_of(drafts: Iterable[Draft]) -> list[ManualEdit]:
+    """Each field that the drafts change."""
+    return [edit for draft in drafts if not draft.changes_nothing for edit in _field_edits(draft)]
+
+
+def _field_edits(draft: Draft) -> list[ManualEdit]:
+    old, new = draft.original, draft.tool
+    if old is None:
+        return [ManualEdit(new.name, "new tool", "", pretty(new.definition))]
+    name = draft.key.name
+    if draft.removed:
+        return [ManualEdit(name, "removed tool", old.name, "")]
+    edits = [
+        ManualEdit(name, "name", old.name, new.name),
+        ManualEdit(name, "description", old.description, new.description),
+    ]
+    old_parameters = old.parameters
+    for parameter, text in new.parameters.items():
+        if parameter in old_parameters:
+            edits.append(ManualEdit(name, f"parameter {parameter}", old_parameters[parameter], text))
+    if edit_for(draft).input_schema is not None:
+        edits.append(ManualEdit(name, "input schema", pretty(old.input_schema), pretty(new.input_schema)))
+    return [edit for edit in edits if edit.old != edit.new]
+
+
+def copy_list(edits: Iterable[ManualEdit]) -> str:
+    """The edits as text to show or copy."""
+    paragraphs = []
+    for edit in edits:
+        reason = f" ({edit.reason})" if edit.reason else ""
+        paragraphs.append(
+            f"{edit.tool}: {edit.field}{reason}\nOld:\n{edit.old or '(none)'}\nNew:\n{edit.new or '(none)'}\n"
+        )
+    return "\n".join(paragraphs)
 
 
 def patch_for(folder: Path, drafts: Iterable[Draft]) -> CodePatch:
+    """A description is patched only if its old text is exactly one string literal in the folder."""
     if not folder.is_dir():
         raise ToolsiftError(f"Cannot look for code in {folder}: it is not a folder.")
-    copies = copies_of(drafts)
-    wanted = Counter(copy.old for copy in copies if _is_text(copy) and copy.old)
-    code_files = tuple(_code_files(folder))
-    found = _search(folder, code_files, wanted) if wanted else {}
-    splices: dict[tuple[str, str], list[Splice]] = defaultdict(list)
+    edits = copies_of(drafts)
+    old_texts = Counter(edit.old for edit in edits if edit.is_description and edit.old)
+    paths = tuple(_code_paths(folder))
+    occurrences = _find_literals(folder, paths, old_texts) if old_texts else {}
+    splices: dict[_CodeFile, list[Splice]] = defaultdict(list)
     rest = []
-    for copy in copies:
-        places = found.get(copy.old, [])
-        if not (reason := _obstacle(copy, places, wanted[copy.old])):
-            name, code, literal = places[0]
-            if (new := written(code, literal, copy.new)) is not None:
-                splices[name, code].append(Splice(literal.start, literal.end, new))
-                continue
-        rest.append(copy._replace(reason=reason or "a docstring would lose some of its white space"))
-    patches = (diffs.unified(name, code, spliced(code, own)) for (name, code), own in sorted(splices.items()))
-    return CodePatch("".join(patches), rest, code_files)
+    for edit in edits:
+        try:
+            file, literal = _only_occurrence(edit, occurrences.get(edit.old, []), old_texts[edit.old])
+            new_literal = _written_literal(file.code, literal, edit.new)
+        except WriteError as error:
+            rest.append(edit._replace(reason=str(error)))
+        else:
+            splices[file].append(Splice(literal.start, literal.end, new_literal))
+    log.debug("Patched %d of %d edits, among %d code files", len(edits) - len(rest), len(edits), len(paths))
+    diffs = (exact_diff(file.name, file.code, spliced(file.code, splices[file])) for file in sorted(splices))
+    return CodePatch("".join(diffs), rest, paths)
 
 
-def _is_text(copy: Copy) -> bool:
-    return copy.field == "description" or copy.field.startswith("parameter ")
+def _only_occurrence(edit: ManualEdit, occurrences: list[_Occurrence], edits_of_this_text: int) -> _Occurrence:
+    if not edit.is_description:
+        raise WriteError("only descriptions are patched")
+    if not edit.old:
+        raise WriteError("there is no old text to look for")
+    if not occurrences:
+        raise WriteError("the old text is not a whole string in the code")
+    if len(occurrences) > 1:
+        names = dict.fromkeys(occurrence.file.name for occurrence in occurrences)
+        raise WriteError(f"the old text is found {len(occurrences)} times, in {joined(names)}")
+    if edits_of_this_text > 1:
+        raise WriteError("several edits have this old text, and the code has it once")
+    return occurrences[0]
 
 
-def _obstacle(copy: Copy, places: list[_Found], edits: int) -> str:
-    if not _is_text(copy):
-        return "only descriptions are patched"
-    if not copy.old:
-        return "there is no old text to look for"
-    if not places:
-        return "the old text is not a whole string in the code"
-    if len(places) > 1:
-        return f"the old text is found {len(places)} times, in {joined(dict.fromkeys(each.name for each in places))}"
-    return "several edits have this old text, and the code has it once" if edits > 1 else ""
+# Finding literals.
 
 
-def _search(folder: Path, code_files: Iterable[Path], wanted: Counter[str]) -> dict[str, list[_Found]]:
-    found = defaultdict(list)
-    for path in code_files:
+def _code_paths(folder: Path) -> Iterator[Path]:
+    for parent, subfolders, names in os.walk(folder):
+        subfolders[:] = sorted(name for name in subfolders if not _is_skipped(Path(parent, name)))
+        for name in sorted(names):
+            path = Path(parent, name)
+            is_code = path.suffix in _CODE_SUFFIXES and not name.endswith(_GENERATED_SUFFIXES)
+            if is_code and path.is_file() and not path.is_symlink():
+                yield path
+
+
+def _is_skipped(folder: Path) -> bool:
+    return folder.name.startswith(".") or folder.name in _SKIPPED_FOLDERS or files.exists(folder / "pyvenv.cfg")
+
+
+def _find_literals(folder: Path, paths: Iterable[Path], wanted: Container[str]) -> dict[str, list[_Occurrence]]:
+    occurrences = defaultdict(list)
+    for path in paths:
         try:
             code = files.read_bytes(path).decode()
-        except (OSError, ReadError, UnicodeDecodeError):
+        except (OSError, ReadError, UnicodeDecodeError) as error:
+            log.debug("Skipped a code file: %s", type(error).__name__)
             continue
-        mark = int(code.startswith("\ufeff"))
-        for literal in (python_literals if path.suffix == ".py" else script_literals)(code[mark:], wanted):
-            moved = literal._replace(start=literal.start + mark, end=literal.end + mark)
-            found[literal.value].append(_Found(path.relative_to(folder).as_posix(), code, moved))
-    return found
+        file = _CodeFile(path.relative_to(folder).as_posix(), code)
+        without_mark = code.removeprefix("\ufeff")
+        shift = len(code) - len(without_mark)
+        literals_in = _python_literals if path.suffix == ".py" else _javascript_literals
+        for literal in literals_in(without_mark, wanted):
+            shifted = literal._replace(start=literal.start + shift, end=literal.end + shift)
+            occurrences[literal.value].append(_Occurrence(file, shifted))
+    return occurrences
 
 
-def _code_files(folder: Path) -> Iterator[Path]:
-    for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(
-            name
-            for name in folders
-            if not (name.startswith(".") or name in _NOT_SOURCE or files.exists(Path(parent, name, "pyvenv.cfg")))
-        )
-        for path in (Path(parent, name) for name in sorted(names) if not name.endswith(_BUILT)):
-            if path.suffix in _SUFFIXES and path.is_file() and not path.is_symlink():
-                yield path
+def _python_literals(code: str, wanted: Container[str]) -> Iterator[_StringLiteral]:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(code)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return
+    lines = re.findall(r"[^\r\n]*(?:\r\n?|\n|\Z)", code)
+    line_starts = [0, *accumulate(map(len, lines))]
+
+    def offset(line: int, byte_column: int) -> int:
+        return line_starts[line - 1] + len(lines[line - 1].encode()[:byte_column].decode())
+
+    nodes = list(ast.walk(tree))
+    docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
+    in_f_strings = {part for node in nodes if isinstance(node, ast.JoinedStr) for part in ast.walk(node)}
+    for node in nodes:
+        if not (isinstance(node, ast.Constant) and isinstance(node.value, str)) or node in in_f_strings:
+            continue
+        is_dedented = node in docstrings and _dedented(node.value) in wanted
+        value = _dedented(node.value) if is_dedented else node.value
+        if value not in wanted:
+            continue
+        start = offset(node.lineno, node.col_offset)
+        end = offset(node.end_lineno or 0, node.end_col_offset or 0)
+        if quote := _PYTHON_QUOTE.search(code, start):
+            yield _StringLiteral(start, end, value, quote[0], is_python=True, is_dedented=is_dedented)
+
+
+def _dedented(docstring: str) -> str:
+    return inspect.cleandoc(docstring).strip()
+
+
+def _javascript_literals(code: str, wanted: Container[str]) -> Iterator[_StringLiteral]:
+    for match in _JS_TOKEN.finditer(code):
+        strings = _JS_ONE_STRING.findall(match[1] or "")
+        if not strings or any(map(_has_placeholder, strings)):
+            continue
+        value = join_surrogates("".join(map(_javascript_value, strings)))
+        if value not in wanted:
+            continue
+        start, end = match.span()
+        before = code[max(start - 200, 0) : start]
+        after = code[end : end + 200]
+        quote = strings[0][0]
+        # A tag reads the template its own way, and a + makes it only part of a text.
+        is_tagged = quote == "`" and before[-1:].isalnum()
+        is_part = before.rstrip().endswith("+") or after.lstrip().startswith("+")
+        if not (is_tagged or is_part):
+            yield _StringLiteral(start, end, value, quote, is_python=False)
+
+
+def _has_placeholder(string: str) -> bool:
+    return string.startswith("`") and "${" in re.sub(r"\\.", "", string)
+
+
+def _javascript_value(string: str) -> str:
+    def unescaped(escape: re.Match[str]) -> str:
+        code = escape[1] or escape[2] or escape[3]
+        return chr(int(code, 16)) if code else _JS_UNESCAPED.get(escape[4], escape[4])
+
+    return _JS_ESCAPE.sub(unescaped, string[1:-1].replace("\r\n", "\n"))
+
+
+# Writing literals.
+
+
+def _written_literal(code: str, literal: _StringLiteral, text: str) -> str:
+    """The literal with a new value, in its own quotation marks."""
+    if literal.is_dedented:
+        text = _indented_docstring(code, literal, text)
+    quote = literal.quote
+    is_triple = len(quote) == 3
+    unescaped = "\n\t" if is_triple or quote == "`" else ""
+    body = "".join(each if each in unescaped else _escaped(each, literal.is_python) for each in text)
+    if is_triple:
+        # Only a mark that could join others to close the literal.
+        body = re.sub(rf"{quote[0]}(?={quote[0]}|\Z)", lambda match: f"\\{match[0]}", body)
+    else:
+        body = body.replace(quote, f"\\{quote}")
+    if quote == "`":
+        body = body.replace("${", "\\${")
+    return quote + body.replace("\n", newline_of(code)) + quote
+
+
+def _indented_docstring(code: str, literal: _StringLiteral, text: str) -> str:
+    """The text, laid out as the old docstring is."""
+    old = code[literal.start : literal.end]
+    indent = indent_at(code, literal.start)
+    first, *others = text.split("\n")
+    _, _, after_opening = old.partition(literal.quote)
+    # On a line of its own, the first line sets the margin for the others.
+    others_are_indented = bool(others) and all(line.startswith(" ") for line in others if line)
+    if after_opening.startswith(("\r", "\n")) or others_are_indented:
+        first = f"\n{indent}{first}"
+    lines = [first, *(indent + line if line else "" for line in others)]
+    _, line_break, last_line = old.rpartition("\n")
+    closes_on_own_line = line_break and not last_line.removesuffix(literal.quote).strip()
+    if closes_on_own_line:
+        lines.append(indent)
+    docstring = "\n".join(lines)
+    if _dedented(docstring) != text:
+        raise WriteError("a docstring would lose some of its white space")
+    return docstring
+
+
+def _escaped(character: str, is_python: bool) -> str:
+    if character in _ESCAPES or character.isprintable():
+        return _ESCAPES.get(character, character)
+    code = ord(character)
+    if code < 0x10000:
+        return f"\\u{code:04x}"
+    return f"\\U{code:08x}" if is_python else f"\\u{{{code:x}}}"

@@ -1,83 +1,125 @@
-"""From drafts to the values that must change in a document, in the spelling that it already uses."""
+"""From a draft to the values that must change in its document, in the spelling that the document already uses."""
 
-from collections.abc import Iterator
-from dataclasses import replace
-from typing import Any
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
 
 from toolsift.catalogue.drafts import Draft
 from toolsift.catalogue.edits import EMPTY_SCHEMA, edit_for
-from toolsift.catalogue.readers.definitions import SCHEMA_KEYS, unwrapped
-from toolsift.catalogue.readers.envelopes import find_listings
+from toolsift.catalogue.readers.definitions import CALLABLE_TYPES, SCHEMA_KEYS, inputs_key, is_json_wrapper, unwrapped
+from toolsift.catalogue.readers.openapi import is_openapi, media_types
 from toolsift.catalogue.readers.syntax.detection import parse_text
-from toolsift.catalogue.readers.syntax.parsed import Parsed
+from toolsift.catalogue.readers.syntax.parsed import ParsedText
+from toolsift.catalogue.readers.tool_lists import find_tool_lists
+from toolsift.catalogue.schema import listed, reference_chain, reference_to
 from toolsift.catalogue.source import Source
 from toolsift.catalogue.tool import Pointer, Tool
 from toolsift.io.json_text import compact
-from toolsift.shipping.changes import GONE, Change, NewKey, Obstacle, differences, spliced, value_at
-from toolsift.shipping.json_splices import JsonText
-
-_INPUT_KEYS = (*SCHEMA_KEYS, "arguments")
+from toolsift.shipping.json_editor import JsonEditor
+from toolsift.shipping.splices import AppendValue, RemoveValue, RenameKey, SetValue, ValueChange, WriteError, spliced
 
 
-def tool_changes(parsed: Parsed, source: Source, draft: Draft, number: int) -> Iterator[Change]:
-    """`number` tells the additions to one list apart."""
-    old, new = draft.original, draft.tool
-    if old is None:
-        yield _addition(parsed, source, new, number)
-        return
-    entry = _entry(old)
+class _LocatedObject(NamedTuple):
+    value: dict[str, Any]
+    pointer: Pointer
+
+
+def plan_changes(parsed: ParsedText, source: Source, draft: Draft) -> Iterable[ValueChange]:
+    """`source` and the draft's original must have been read from `parsed`, since their origins point into it."""
+    if is_openapi(parsed.document):
+        return _operation_changes(parsed.document, draft)
+    if draft.original is None:
+        return [_addition(parsed, source, draft.tool)]
     if draft.removed:
-        yield Change(entry, GONE)
-        return
-    body = value_at(parsed.document, old.origin)
+        return [RemoveValue(_entry_pointer(draft.original))]
+    return _definition_changes(parsed, source, draft, draft.original)
+
+
+def _value_at(document: Any, pointer: Pointer) -> Any:
+    for step in pointer:
+        document = document[step]
+    return document
+
+
+def _set_or_remove(pointer: Pointer, text: str) -> ValueChange:
+    return SetValue(pointer, text) if text else RemoveValue(pointer)
+
+
+# Lists of tools.
+
+
+def _entry_pointer(tool: Tool) -> Pointer:
+    """Where the tool is in its list, outside any wrapper such as OpenAI's "function"."""
+    _, wrapper = unwrapped(tool.raw)
+    return tool.origin[: len(tool.origin) - len(wrapper)]
+
+
+def _definition_changes(parsed: ParsedText, source: Source, draft: Draft, old: Tool) -> Iterator[ValueChange]:
+    new = draft.tool
+    body = _value_at(parsed.document, old.origin)
     if new.name != old.name:
+        entry = _entry_pointer(old)
         if entry and entry[-1] == old.name:
-            yield Change(entry, NewKey(new.name))
+            yield RenameKey(entry, new.name)
         if "name" in body:
-            yield Change((*old.origin, "name"), new.name)
+            yield SetValue((*old.origin, "name"), new.name)
     if new.description != old.description:
-        yield Change((*old.origin, "description"), new.description)
+        yield SetValue((*old.origin, "description"), new.description)
     if compact(new.input_schema) != compact(old.input_schema):
-        key = next((key for key in _INPUT_KEYS if body.get(key) is not None), None)
+        key = inputs_key(body)
         if key is None:
-            yield Change((*old.origin, _schema_key(parsed, source)), dict(new.input_schema))
+            key = _usual_schema_key(parsed, source.format, source.tools)
+            yield SetValue((*old.origin, key), dict(new.input_schema))
         else:
             yield from _schema_changes((*old.origin, key), body[key], draft, old)
 
 
-def _entry(tool: Tool) -> Pointer:
-    return tool.origin[: len(tool.origin) - len(unwrapped(tool.raw)[1])]
+def _usual_schema_key(parsed: ParsedText, format_name: str, tools: Iterable[Tool]) -> str:
+    """The key that the table's header or the other tools give a schema, or else the format's own."""
+    for keys in (parsed.columns, *(unwrapped(tool.raw)[0] for tool in tools)):
+        for key in SCHEMA_KEYS:
+            if key in keys:
+                return key
+    return "parameters" if format_name.startswith(("OpenAI", "Gemini")) else "inputSchema"
 
 
-def _schema_key(parsed: Parsed, source: Source) -> str:
-    holders = [parsed.columns, *(unwrapped(tool.raw)[0] for tool in source.tools)]
-    usual = "parameters" if source.format.startswith(("OpenAI", "Gemini")) else "inputSchema"
-    return next((key for holder in holders for key in SCHEMA_KEYS if key in holder), usual)
-
-
-def _schema_changes(pointer: Pointer, stated: Any, draft: Draft, old: Tool) -> Iterator[Change]:
-    if isinstance(stated, dict) and len(stated) == 1 and isinstance(stated.get("json"), dict | str):
+def _schema_changes(pointer: Pointer, stated: Any, draft: Draft, old: Tool) -> Iterator[ValueChange]:
+    """`stated` is the old schema as the file has it."""
+    if is_json_wrapper(stated):
         yield from _schema_changes((*pointer, "json"), stated["json"], draft, old)
     elif isinstance(stated, str):
-        inner = parse_text(stated)
-        if inner.syntax != "JSON":
-            raise Obstacle("its input schema is text that is not JSON")
-        changes = list(_schema_changes((), inner.document, draft, old))
-        if changes and not changes[0].pointer:
-            yield Change(pointer, compact(changes[0].value))
-        else:
-            yield Change(pointer, spliced(stated, JsonText(stated, inner, "utf-8").splices(changes)))
+        yield SetValue(pointer, _edited_schema_text(stated, draft, old))
     elif isinstance(stated, list):
-        reworded = edit_for(draft).parameters
-        if reworded is None:
-            raise Obstacle("its inputs are a list of arguments, which cannot hold a whole schema")
-        usual = "desc" if any(isinstance(each, dict) and "desc" in each for each in stated) else "description"
-        for at, argument in enumerate(stated):
-            if isinstance(argument, dict) and (text := reworded.get(str(argument.get("name")))) is not None:
-                key = next((key for key in ("desc", "description") if key in argument), usual)
-                yield Change((*pointer, at, key), text or GONE)
+        yield from _argument_changes(pointer, stated, draft)
     else:
-        yield from differences(pointer, stated, _respelled(stated, old.input_schema, draft.tool.input_schema))
+        yield from _differences(pointer, stated, _respelled(stated, old.input_schema, draft.tool.input_schema))
+
+
+def _edited_schema_text(text: str, draft: Draft, old: Tool) -> str:
+    """For a schema that is JSON inside a string, as in a table's cell."""
+    parsed = parse_text(text)
+    if parsed.syntax != "JSON":
+        raise WriteError("its input schema is text that is not JSON")
+    changes = list(_schema_changes((), parsed.document, draft, old))
+    match changes:
+        case [SetValue((), whole_schema)]:
+            return compact(whole_schema)
+    return spliced(text, JsonEditor(text, parsed, "utf-8").splices(changes))
+
+
+def _argument_changes(pointer: Pointer, arguments: list[Any], draft: Draft) -> Iterator[ValueChange]:
+    """For a registry's list of arguments, which can take only new descriptions."""
+    reworded = edit_for(draft).parameters
+    if reworded is None:
+        raise WriteError("its inputs are a list of arguments, which cannot hold a whole schema")
+    uses_desc = any(isinstance(argument, dict) and "desc" in argument for argument in arguments)
+    usual_key = "desc" if uses_desc else "description"
+    for index, argument in enumerate(arguments):
+        if not isinstance(argument, dict):
+            continue
+        text = reworded.get(str(argument.get("name")))
+        if text is not None:
+            key = next((key for key in ("desc", "description") if key in argument), usual_key)
+            yield _set_or_remove((*pointer, index, key), text)
 
 
 def _respelled(stated: Any, old: Any, new: Any) -> Any:
@@ -86,37 +128,173 @@ def _respelled(stated: Any, old: Any, new: Any) -> Any:
         return stated
     if not (isinstance(stated, dict) and isinstance(old, dict) and isinstance(new, dict)):
         return new
-    merged = {k: _respelled(stated[k], old[k], v) if k in stated and k in old else v for k, v in new.items()}
-    unread = {key: value for key, value in stated.items() if key not in old and key not in new}
-    return (
-        {key: (merged | unread)[key] for key in stated if key in merged or key in unread} | merged if unread else merged
-    )
+    respelled = dict(new)
+    for key in new:
+        if key in stated and key in old:
+            respelled[key] = _respelled(stated[key], old[key], new[key])
+    dropped_by_reader = {key: value for key, value in stated.items() if key not in old and key not in new}
+    if not dropped_by_reader:
+        return respelled
+    everything = respelled | dropped_by_reader
+    in_file_order = {key: everything[key] for key in stated if key in everything}
+    return in_file_order | respelled
 
 
-def _addition(parsed: Parsed, source: Source, tool: Tool, number: int) -> Change:
-    if not source.tools:
-        listings, _ = find_listings(parsed.document)
-        if len(listings) != 1:
-            raise Obstacle("its source has no tool to show where a new one goes")
-        return Change(
-            (*listings[0].pointer, len(value_at(parsed.document, listings[0].pointer)) + number), tool.definition
-        )
-    last = source.tools[-1]
-    entry, (model, way) = _entry(last), unwrapped(last.raw)
-    if not entry:
-        raise Obstacle("the file is one tool, and has no list to add to")
-    body: dict[str, Any] = {"type": model["type"]} if model.get("type") in ("function", "custom") else {}
-    body |= {"name": tool.name} if "name" in model else {}
+def _differences(pointer: Pointer, old: Any, new: Any) -> Iterator[ValueChange]:
+    """Changes to the smallest values that differ."""
+    if compact(old) == compact(new):
+        return
+    if not _can_change_key_by_key(old, new):
+        yield SetValue(pointer, new)
+        return
+    for key in old:
+        if key not in new:
+            yield RemoveValue((*pointer, key))
+    for key, value in new.items():
+        if key in old:
+            yield from _differences((*pointer, key), old[key], value)
+        else:
+            yield SetValue((*pointer, key), value)
+
+
+def _can_change_key_by_key(old: Any, new: Any) -> bool:
+    """Some keys must stay, in their order and ahead of any new one, since an editor adds keys only at the end."""
+    if not (isinstance(old, dict) and isinstance(new, dict)):
+        return False
+    kept = [key for key in old if key in new]
+    return bool(kept) and list(new)[: len(kept)] == kept
+
+
+def _addition(parsed: ParsedText, source: Source, tool: Tool) -> AppendValue:
+    """The new tool goes after the source's last one, and is written like it."""
+    if source.tools:
+        last = source.tools[-1]
+        entry = _entry_pointer(last)
+        if not entry:
+            raise WriteError("the file is one tool, and has no list to add to")
+        return AppendValue(entry[:-1], tool.name, _new_entry(parsed, source, tool, last.raw))
+    tool_lists, _ = find_tool_lists(parsed.document)
+    if len(tool_lists) != 1:
+        raise WriteError("its source has no tool to show where a new one goes")
+    return AppendValue(tool_lists[0].pointer, tool.name, _new_entry(parsed, source, tool, {"name": ""}))
+
+
+def _new_entry(parsed: ParsedText, source: Source, tool: Tool, example: dict[str, Any]) -> dict[str, Any]:
+    example_body, wrapper = unwrapped(example)
+    body: dict[str, Any] = {}
+    if example_body.get("type") in CALLABLE_TYPES:
+        body["type"] = example_body["type"]
+    if "name" in example_body:
+        body["name"] = tool.name
     body["description"] = tool.description
-    key = _schema_key(parsed, replace(source, tools=source.tools[::-1]))
-    schema: Any = dict(tool.input_schema)
-    if isinstance(model.get(key), dict) and list(model[key]) == ["json"]:
+    key = _usual_schema_key(parsed, source.format, reversed(source.tools))
+    schema: dict[str, Any] = dict(tool.input_schema)
+    if is_json_wrapper(example_body.get(key)):
         schema = {"json": schema}
-    if not parsed.columns or key in parsed.columns or schema not in ({}, EMPTY_SCHEMA):
+    table_lacks_column = bool(parsed.columns) and key not in parsed.columns
+    if not (table_lacks_column and schema in ({}, EMPTY_SCHEMA)):
         body[key] = schema
-    if way:
-        body = ({"type": last.raw["type"]} if "type" in last.raw else {}) | {str(way[0]): body}
-    siblings = value_at(parsed.document, entry[:-1])
-    if isinstance(siblings, dict) and tool.name in siblings:
-        raise Obstacle("the file lists its tools by name, and has one of that name")
-    return Change((*entry[:-1], len(siblings) + number if isinstance(siblings, list) else tool.name), body)
+    if not wrapper:
+        return body
+    entry = {"type": example["type"]} if "type" in example else {}
+    return entry | {str(wrapper[0]): body}
+
+
+# API specifications.
+
+
+def _operation_changes(document: Any, draft: Draft) -> Iterator[ValueChange]:
+    old = draft.original
+    if old is None:
+        raise WriteError("a new operation needs a path and a method, which a tool does not have")
+    if draft.removed:
+        yield RemoveValue(old.origin)
+        return
+    edit = edit_for(draft)
+    if edit.input_schema is not None:
+        raise WriteError("a whole schema does not say which inputs go in the path, the query or the body")
+    if edit.name is not None:
+        yield SetValue((*old.origin, "operationId"), edit.name)
+    if edit.description is not None:
+        is_from_summary = old.description and old.description != old.raw.get("description")
+        yield SetValue((*old.origin, "summary" if is_from_summary else "description"), edit.description)
+    for name, text in (edit.parameters or {}).items():
+        owner = _description_owner(document, old.origin, name)
+        _refuse_if_shared(document, owner.pointer, name)
+        if text or "description" in owner.value:
+            yield _set_or_remove((*owner.pointer, "description"), text)
+
+
+def _description_owner(document: Any, operation: Pointer, name: str) -> _LocatedObject:
+    """The object that has the input's description, or else the best one to give it one."""
+    candidates = _objects_of_input(document, operation, name)
+    if not candidates:
+        raise WriteError(f"its input {name} is not stated in one place")
+    described = [each for each in candidates if each.value.get("description")]
+    not_references = [each for each in candidates if "$ref" not in each.value]
+    return (described or not_references or candidates)[0]
+
+
+def _refuse_if_shared(document: Any, pointer: Pointer, name: str) -> None:
+    """Responses count too, which reading the tools back would not show."""
+    text = compact(document)
+    for length in range(2, len(pointer) + 1):
+        reference = reference_to(pointer[:length])
+        if text.count(f'"$ref":{compact(reference)}') > 1:
+            raise WriteError(f"its input {name} is in {reference}, which other places share through $ref")
+
+
+def _objects_of_input(document: Any, operation: Pointer, name: str) -> list[_LocatedObject]:
+    """The objects that may describe an input. The first description among them is the one that is read."""
+    bodies = [_with_targets(document, (*operation, "requestBody"))]
+    path_item = operation[:-1]
+    for owner in (operation, path_item):
+        for index in range(len(listed(_value_at(document, owner).get("parameters")))):
+            chain = _with_targets(document, (*owner, "parameters", index))
+            if not chain:
+                continue
+            parameter = chain[-1].value
+            if parameter.get("in") == "body":
+                bodies.append(chain)
+            elif name in (parameter.get("name"), f"{parameter.get('name')}_{parameter.get('in')}"):
+                return chain + _schema_objects(document, chain[-1])
+    for body in filter(None, bodies):
+        schema = _schema_objects(document, body[-1])
+        if schema and (found := _property_objects(document, schema[-1], name)):
+            return found
+        if name == "body":
+            return body + schema
+    return []
+
+
+def _property_objects(document: Any, schema: _LocatedObject, name: str) -> list[_LocatedObject]:
+    """A property of the schema, or of a part of its `allOf`."""
+    waiting = [schema]
+    for part in waiting:
+        if found := _with_targets(document, (*part.pointer, "properties", name)):
+            return found
+        for index in range(len(listed(part.value.get("allOf")))):
+            chain = _with_targets(document, (*part.pointer, "allOf", index))
+            if chain and chain[-1] not in waiting:
+                waiting.append(chain[-1])
+    return []
+
+
+def _schema_objects(document: Any, owner: _LocatedObject) -> list[_LocatedObject]:
+    """The schema of a parameter or a body."""
+    pointer = owner.pointer
+    content = owner.value.get("content")
+    if isinstance(content, dict) and content:
+        pointer = (*pointer, "content", media_types(content)[0])
+    return _with_targets(document, (*pointer, "schema"))
+
+
+def _with_targets(document: Any, pointer: Pointer) -> list[_LocatedObject]:
+    """The object at a pointer, if there is one, and those that its `$ref` leads through."""
+    try:
+        value = _value_at(document, pointer)
+    except (LookupError, TypeError):
+        return []
+    if not isinstance(value, dict):
+        return []
+    return [_LocatedObject(value, pointer), *map(_LocatedObject._make, reference_chain(document, value))]

@@ -1,15 +1,20 @@
-"""Writes drafts into the file that their tools came from, changing only the edited values."""
+"""Writes drafts into the file that their tools came from, changing only the edited values.
+
+`planning` turns each draft into changes to values, and the syntax's editor turns those into splices of the text.
+The result is read again, and refused unless it gives exactly the drafted tools.
+"""
 
 import json
+import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.drafts import Draft, DraftedCatalogue, Drafts
 from toolsift.catalogue.edits import EMPTY_SCHEMA
-from toolsift.catalogue.readers.openapi import is_openapi
 from toolsift.catalogue.readers.reading import read_text
 from toolsift.catalogue.readers.syntax.detection import parse_text
 from toolsift.catalogue.source import FileAddress, Source, unused_name
@@ -17,27 +22,21 @@ from toolsift.catalogue.tool import Tool
 from toolsift.errors import FileChangedError, ReadError, ToolsiftError
 from toolsift.io import files
 from toolsift.io.guard import WriteGuard, digest_of, file_digest
-from toolsift.shipping import diffs
-from toolsift.shipping.changes import Change, Obstacle, spliced
-from toolsift.shipping.json_splices import JsonText
-from toolsift.shipping.openapi_planning import operation_changes
-from toolsift.shipping.planning import tool_changes
-from toolsift.shipping.table_splices import TableText
-from toolsift.shipping.yaml_splices import YamlText
+from toolsift.shipping.json_editor import JsonEditor
+from toolsift.shipping.planning import plan_changes
+from toolsift.shipping.splices import ValueChange, WriteError, readable_diff, spliced
+from toolsift.shipping.table_editor import TableEditor
+from toolsift.shipping.yaml_editor import YamlEditor
 from toolsift.text.wording import joined, quoted
 
-_EDITORS: dict[str, type[JsonText | TableText]] = {
-    "JSON": JsonText,
-    "JSON Lines": JsonText,
-    "YAML": YamlText,
-    "CSV": TableText,
-    "TSV": TableText,
-}
-_UNWRITABLE = {"Python": "printed Python", "Markdown": "several blocks of Markdown"}
+log = logging.getLogger(__name__)
+
+_READ_ONLY_SYNTAXES = {"Python": "printed Python", "Markdown": "several blocks of Markdown"}
+_DRAFT_NOUNS = {"removed": "removal of", "new": "new tool", "edited": "edit to"}
 
 
-class Unfaithful(ToolsiftError):
-    """The source cannot hold an edit without changing something else."""
+class UnwritableDraftError(ToolsiftError):
+    """The source cannot hold a draft without changing something else."""
 
     def __init__(self, what: str, where: object, why: object) -> None:
         super().__init__(
@@ -59,7 +58,7 @@ class Rewrite:
         """A diff to show. It is slow for a large file, so the window first asks for it on a worker thread."""
         if self.after == self.before:
             return ""
-        return diffs.preview(self.path.name, files.decode(self.before).text, files.decode(self.after).text)
+        return readable_diff(self.path.name, files.decode(self.before).text, files.decode(self.after).text)
 
     def write(self, guard: WriteGuard | Path | None = None, to: Path | None = None, role: str = "") -> None:
         """Write over the source, or to `to`. Refuses if the source has changed or gone since it was read."""
@@ -71,104 +70,138 @@ class Rewrite:
 
 
 def rewrite(sources: Sequence[Source], drafts: Iterable[Draft]) -> Rewrite:
-    """`sources` are the open ones of one file. Drafts for any others are left out."""
+    """`sources` are the open ones of one file. Drafts for any others are left out. Nothing is written yet."""
+    names = [source.name for source in sources]
     address = sources[0].address if sources else None
     if not isinstance(address, FileAddress) or any(source.address != address for source in sources):
-        raise Unfaithful("drafts", joined(source.name for source in sources) or "this source", "it is not one file")
-    path, names = address.path, {source.name for source in sources}
-    own = [draft for draft in drafts if draft.key.source in names and not draft.changes_nothing]
+        raise UnwritableDraftError("drafts", joined(names) or "this source", "it is not one file")
+    path = address.path
+    own_drafts = [draft for draft in drafts if draft.key.source in names and not draft.changes_nothing]
     with files.reading(path):
         before = files.read_bytes(path)
-        if not own:
+        if not own_drafts:
             return Rewrite(path, before, before)
-        file = _File(path, before, sources)
+        file = _SourceFile(path, before, sources)
     try:
-        text = file.with_drafts(own)
-    except Obstacle as obstacle:
-        culprits, why = file.blame(own, obstacle)
-        what = joined(f"the {_noun(draft)} {draft.key.name}" for draft in culprits)
-        raise Unfaithful(what, path, why) from obstacle
-    return Rewrite(path, before, file.encoded(text))
+        after = file.with_drafts(own_drafts)
+    except WriteError as error:
+        at_fault, why = _narrowed(file, _groups_sharing_names(own_drafts), error)
+        log.info("Write-back was refused for %d of %d drafts", len(at_fault), len(own_drafts))
+        what = joined(f"the {_DRAFT_NOUNS[draft.kind]} {draft.key.name}" for draft in at_fault)
+        raise UnwritableDraftError(what, path, why) from error
+    return Rewrite(path, before, after)
 
 
-def _noun(draft: Draft) -> str:
-    return {"removed": "removal of", "new": "new tool", "edited": "edit to"}[draft.kind]
+class _SourceFile:
+    """A file as it is on disk now, parsed once, with its sources under the names that they were opened as."""
 
-
-class _File:
     def __init__(self, path: Path, data: bytes, opened: Sequence[Source]) -> None:
-        self.path, self.data, self.decoded = path, data, files.decode(data)
-        self.parsed = parse_text(self.decoded.text)
+        self._stem = path.stem
+        self._decoded = files.decode(data)
+        self._parsed = parse_text(self._decoded.text)
         names = {source.part: source.name for source in opened}
-        self.catalogue = Catalogue(
-            source.renamed(names.get(source.part) or unused_name(f"{source.name} (not open)", names.values()))
-            for source in read_text(self.decoded.text, path.stem).sources
-        )
+        sources = []
+        for source in read_text(self._decoded.text, self._stem).sources:
+            name = names.get(source.part) or unused_name(f"{source.name} (not open)", names.values())
+            sources.append(source.renamed(name))
+        self._catalogue = Catalogue(sources)
 
-    def with_drafts(self, drafts: list[Draft]) -> str:
-        text, syntax = self.decoded.text, self.parsed.syntax
-        if syntax not in _EDITORS:
-            raise Obstacle(f"the file is {_UNWRITABLE.get(syntax, syntax)}, which Toolsift only reads")
-        if "\ufffd" in text and self.decoded.encoding == "cp1252":
-            raise Obstacle("the file's encoding is not known")
-        changes: list[Change] = []
-        for number, draft in enumerate(map(self._current, drafts)):
-            source = self.catalogue.source(draft.key.source)
+    def with_drafts(self, drafts: list[Draft]) -> bytes:
+        """The file's bytes with all the drafts made at once. Raises WriteError."""
+        editor = self._editor()
+        text = self._decoded.text
+        if "\ufffd" in text and self._decoded.encoding == "cp1252":
+            raise WriteError("the file's encoding is not known")
+        changes: list[ValueChange] = []
+        for draft in map(self._with_current_original, drafts):
+            source = self._catalogue.source(draft.key.source)
             if source is None:
-                raise Obstacle("the file no longer has its source")
-            if is_openapi(self.parsed.document):
-                changes += operation_changes(self.parsed.document, draft)
-            else:
-                changes += tool_changes(self.parsed, source, draft, number)
-        text = spliced(text, _EDITORS[syntax](text, self.parsed, self.decoded.encoding).splices(changes))
-        self._verify(self.encoded(text), drafts)
-        return text
+                raise WriteError("the file no longer has its source")
+            changes += plan_changes(self._parsed, source, draft)
+        data = self._encoded(spliced(text, editor.splices(changes)))
+        self._verify(data, drafts)
+        log.debug("%d drafts changed %d values in %s", len(drafts), len(changes), self._parsed.syntax)
+        return data
 
-    def blame(self, drafts: list[Draft], obstacle: Obstacle) -> tuple[list[Draft], Obstacle]:
-        """Halve the drafts until the one that fails is left."""
-        middle = len(drafts) // 2
-        for half in (drafts[:middle], drafts[middle:]) if middle else ():
-            try:
-                self.with_drafts(half)
-            except Obstacle as narrower:
-                return self.blame(half, narrower)
-        return drafts, obstacle
+    def _editor(self) -> JsonEditor | TableEditor:
+        match self._parsed.syntax:
+            case "JSON" | "JSON Lines":
+                return JsonEditor(self._decoded.text, self._parsed, self._decoded.encoding)
+            case "YAML":
+                return YamlEditor(self._decoded.text, self._parsed, self._decoded.encoding)
+            case "CSV" | "TSV":
+                return TableEditor(self._decoded.text, self._parsed)
+            case syntax:
+                raise WriteError(f"the file is {_READ_ONLY_SYNTAXES.get(syntax, syntax)}, which Toolsift only reads")
 
-    def encoded(self, text: str) -> bytes:
+    def _encoded(self, text: str) -> bytes:
         try:
-            return self.decoded.mark + text.encode(self.decoded.encoding)
+            return self._decoded.mark + text.encode(self._decoded.encoding)
         except UnicodeEncodeError as error:
-            raise Obstacle(f"its encoding, {self.decoded.encoding}, has no {quoted(text[error.start])}") from error
+            raise WriteError(f"its encoding, {self._decoded.encoding}, has no {quoted(text[error.start])}") from error
 
-    def _current(self, draft: Draft) -> Draft:
+    def _with_current_original(self, draft: Draft) -> Draft:
         """The draft, with its original where the file has it now."""
         if draft.original is None:
             return draft
-        slot = self.catalogue.slot(draft.key)
-        if slot is None or not self.catalogue.tools[slot].reads_as(draft.original):
-            raise Obstacle("the tool has changed in the file since the draft was begun")
-        return replace(draft, original=self.catalogue.tools[slot])
+        slot = self._catalogue.slot(draft.key)
+        if slot is None or not self._catalogue.tools[slot].reads_as(draft.original):
+            raise WriteError("the tool has changed in the file since the draft was begun")
+        return replace(draft, original=self._catalogue.tools[slot])
 
     def _verify(self, data: bytes, drafts: list[Draft]) -> None:
-        wanted = DraftedCatalogue(self.catalogue, Drafts(drafts)).applied.tools
+        wanted = DraftedCatalogue(self._catalogue, Drafts(drafts)).applied.tools
         try:
-            found = [tool for each in read_text(files.decode(data).text, self.path.stem).sources for tool in each.tools]
+            sources = read_text(files.decode(data).text, self._stem).sources
         except ReadError as error:
-            raise Obstacle(f"the file could not be read afterwards ({error.cause.removesuffix('.')})") from error
+            raise WriteError(f"the file could not be read afterwards ({error.cause.removesuffix('.')})") from error
+        found = [tool for source in sources for tool in source.tools]
         if len(found) != len(wanted):
-            raise Obstacle(f"the file would have {len(found):,} tools, and not {len(wanted):,}")
-        edited = {draft.tool for draft in drafts}
-        differing = [want for want, got in zip(wanted, found, strict=True) if not _alike(want, got)]
-        if others := [tool.name for tool in differing if tool not in edited]:
-            raise Obstacle(f"it would also change {joined(others, most=4)}, since the text is shared")
+            raise WriteError(f"the file would have {len(found):,} tools, and not {len(wanted):,}")
+        differing = [tool for tool, read in zip(wanted, found, strict=True) if not _is_equivalent(tool, read)]
+        drafted = {draft.tool for draft in drafts}
+        if others := [tool.name for tool in differing if tool not in drafted]:
+            raise WriteError(f"it would also change {joined(others, most=4)}, since the text is shared")
         if differing:
-            raise Obstacle("the format would not read it back as it was drafted")
+            raise WriteError("the format would not read it back as it was drafted")
 
 
-def _alike(wanted: Tool, found: Tool) -> bool:
-    def essence(tool: Tool) -> str:
-        # The order of inputs matters, but not that of a schema's keywords.
-        schema = tool.input_schema or EMPTY_SCHEMA
-        return json.dumps([tool.name, tool.description, list(tool.parameters), schema], sort_keys=True)
+def _is_equivalent(wanted: Tool, found: Tool) -> bool:
+    return wanted.reads_as(found) or _canonical(wanted) == _canonical(found)
 
-    return wanted.reads_as(found) or essence(wanted) == essence(found)
+
+def _canonical(tool: Tool) -> str:
+    # The order of inputs matters, but not that of a schema's keywords.
+    schema = tool.input_schema or EMPTY_SCHEMA
+    return json.dumps([tool.name, tool.description, list(tool.parameters), schema], sort_keys=True)
+
+
+def _groups_sharing_names(drafts: list[Draft]) -> list[list[Draft]]:
+    """Drafts that swap a name, or hand it on, may be writable only together, so they form one group."""
+    groups: list[list[Draft]] = []
+    group_by_name: dict[tuple[str, str], list[Draft]] = {}
+    for draft in drafts:
+        linked = {id(group): group for name in _names_of(draft) if (group := group_by_name.get(name))}
+        group = [*chain.from_iterable(linked.values()), draft]
+        for absorbed in linked.values():
+            absorbed.clear()
+        for member in group:
+            group_by_name.update(dict.fromkeys(_names_of(member), group))
+        groups.append(group)
+    return [group for group in groups if group]
+
+
+def _names_of(draft: Draft) -> list[tuple[str, str]]:
+    return [(draft.key.source, draft.key.name), (draft.key.source, draft.tool.name)]
+
+
+def _narrowed(file: _SourceFile, groups: list[list[Draft]], error: WriteError) -> tuple[list[Draft], WriteError]:
+    """The drafts that cause the error, found by halving the groups for as long as a half fails by itself."""
+    if len(groups) > 1:
+        middle = len(groups) // 2
+        for half in (groups[:middle], groups[middle:]):
+            try:
+                file.with_drafts(list(chain.from_iterable(half)))
+            except WriteError as narrower:
+                return _narrowed(file, half, narrower)
+    return list(chain.from_iterable(groups)), error

@@ -1,20 +1,22 @@
-"""From a record as people write it, in any format, to a case."""
+"""A case's fields: their names and values as people write them, in a file, a table's cell or the window."""
 
 import difflib
 import hashlib
 import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from toolsift.errors import ReadError, ToolsiftError
-from toolsift.io.json_text import parse_json
+from toolsift.io.csv_text import heading_letters
+from toolsift.io.json_text import compact, parse_json, pretty
 from toolsift.io.validation import validated
 from toolsift.ranking.query import check_length
 from toolsift.suite.case import Case
 
 FIELDS = tuple(Case.model_fields)
-LISTS = ("expected", "any_of", "never", "queries", "tags", "core")
+ALWAYS_WRITTEN = ("id", "prompt", "expected")
+_LIST_FIELDS = ("expected", "any_of", "never", "queries", "tags", "core")
 _BY_LETTERS = {name.replace("_", ""): name for name in FIELDS}
 _SPELLINGS = _BY_LETTERS | {
     "caseid": "id",
@@ -27,29 +29,29 @@ _SPELLINGS = _BY_LETTERS | {
 }
 # Near a field's name, but words in their own right.
 _UNRELATED = frozenset(("score", "result", "idx", "uid", "stop", "promptid", "expectedargs", "unexpected", "series"))
-_NAME_GAP = re.compile(r"[,;|\r\n]")
-# A comma is at home in a query.
-_QUERY_GAP = re.compile(r"[;|\r\n]")
+_NAME_SEPARATOR = re.compile(r"[,;|\r\n]")
+_PLAIN_NAME = re.compile(r"[\w./:-]+")
 _JSON_LIST = re.compile(r'\s*\[\s*["\[\]]')
 
 
-def _letters(key: str) -> str:
-    return re.sub(r"\(.*\)|[\s_*:.\ufeff\u200b-]", "", key.lower())
+class _Notation(NamedTuple):
+    """How a list is written as one text. A comma never ends a query, since queries have commas of their own."""
+
+    name_joiner: str
+    query_joiner: str
+    query_separator: re.Pattern[str]
+
+
+_IN_FILE = _Notation("; ", "; ", re.compile(r"[;|\r\n]"))
+_IN_WINDOW = _Notation(", ", "\n", re.compile(r"\n"))
+
+
+# The names of fields.
 
 
 def field_for(key: str) -> str | None:
-    return _SPELLINGS.get(_letters(key))
-
-
-@lru_cache(maxsize=256)
-def _checked_field(key: str) -> str | None:
-    letters = _letters(key)
-    if letters in _SPELLINGS or letters in _UNRELATED:
-        return _SPELLINGS.get(letters)
-    shuffled = [known for known in _BY_LETTERS if sorted(known) == sorted(letters)]
-    if near := shuffled or difflib.get_close_matches(letters, _BY_LETTERS, 1, 0.8):
-        raise ReadError(f"{key.strip()} is not a field of a case. Did you mean {_BY_LETTERS[near[0]]}?")
-    return None
+    """The field that a key or a heading names, if any."""
+    return _SPELLINGS.get(heading_letters(key))
 
 
 def fields_for(keys: Iterable[str]) -> list[str | None]:
@@ -61,66 +63,40 @@ def fields_for(keys: Iterable[str]) -> list[str | None]:
     return fields
 
 
-def items_in(field: str, text: str) -> Any:
-    """A list that is written as one text."""
-    if _JSON_LIST.match(text):
-        return _json_in(field, text)
-    items = [item.strip() for item in (_QUERY_GAP if field == "queries" else _NAME_GAP).split(text)]
-    if field != "queries" and text.lstrip().startswith("[") and text.rstrip().endswith("]"):
-        items = [item.strip("[]' ") for item in items]
-    return list(filter(None, items))
+@lru_cache(maxsize=256)
+def _checked_field(key: str) -> str | None:
+    letters = heading_letters(key)
+    if letters in _SPELLINGS or letters in _UNRELATED:
+        return _SPELLINGS.get(letters)
+    anagrams = [known for known in _BY_LETTERS if sorted(known) == sorted(letters)]
+    if near := anagrams or difflib.get_close_matches(letters, _BY_LETTERS, 1, 0.8):
+        raise ReadError(f"{key.strip()} is not a field of a case. Did you mean {_BY_LETTERS[near[0]]}?")
+    return None
 
 
-def _json_in(field: str, text: str) -> Any:
-    try:
-        return parse_json(text)
-    except ReadError as error:
-        raise ReadError(f"{field} is {error.cause}") from error
+def check_expectation(fields: Iterable[str | None]) -> None:
+    if {"expected", "any_of", "never", "outranks"}.isdisjoint(fields):
+        raise ReadError("expected is missing. Name the tools that must be sent, or leave it empty if none is needed.")
 
 
-def _text(value: Any) -> Any:
-    return str(value) if isinstance(value, int | float) and not isinstance(value, bool) else value
-
-
-def _pairs(value: Any) -> Any:
-    items = items_in("outranks", value) if isinstance(value, str) else value
-    if not isinstance(items, list):
-        return items
-    if len(items) == 2 and all(isinstance(item, str) and ">" not in item for item in items):
-        return [items]
-    pairs = [[name.strip() for name in item.split(">")] if isinstance(item, str) else item for item in items]
-    if any(not isinstance(pair, list) or len(pair) != 2 for pair in pairs):
-        raise ReadError("outranks should hold pairs, such as winner > loser.")
-    return [list(map(_text, pair)) for pair in pairs]
-
-
-def _value(field: str, value: Any) -> Any:
-    if field in LISTS:
-        if isinstance(value := _text(value), str):
-            value = items_in(field, value)
-        return list(map(_text, value)) if isinstance(value, list) else value
-    if field == "outranks":
-        return _pairs(value)
-    if field == "results" and isinstance(value, str):
-        return _json_in(field, value)
-    return _text(value) if field in ("id", "prompt") else value
+# From text to values.
 
 
 def case_from(record: object, *, needs_expected: bool) -> Case:
-    """Its id is empty if the record has none."""
+    """The case that a file's record gives. Its id is empty if the record has none."""
     if isinstance(record, str) and not needs_expected:
         record = {"prompt": record}
     if not isinstance(record, Mapping):
         raise ReadError("a case should be an object with prompt and expected.")
-    given = {name: value for name, value in zip(fields_for(record), record.values(), strict=True) if name}
+    given = {field: value for field, value in zip(fields_for(record), record.values(), strict=True) if field}
     if needs_expected and "prompt" in given:
         check_expectation(given)
-    values = {
-        name: _value(name, value)
-        for name, value in given.items()
-        if value is not None and (name == "prompt" or not isinstance(value, str) or value.strip())
-    }
-    case = validated(Case, {"id": ""} | values)
+    values: dict[str, Any] = {"id": ""}
+    for field, value in given.items():
+        is_blank = isinstance(value, str) and not value.strip()
+        if value is not None and (field == "prompt" or not is_blank):
+            values[field] = _field_value(field, value, _IN_FILE)
+    case = validated(Case, values)
     try:
         for text in (case.prompt, *case.queries):
             check_length(text)
@@ -129,25 +105,130 @@ def case_from(record: object, *, needs_expected: bool) -> Case:
     return case
 
 
-def check_expectation(fields: Iterable[str | None]) -> None:
-    if {"expected", "any_of", "never", "outranks"}.isdisjoint(fields):
-        raise ReadError("expected is missing. Name the tools that must be sent, or leave it empty if none is needed.")
+def with_texts(case: Case, texts: Mapping[str, str]) -> Case:
+    """The case with fields as they were typed in the window. A field whose text is unchanged keeps its value."""
+    values = case.model_dump()
+    for field, text in texts.items():
+        if text == text_of(case, field):
+            continue
+        if text.strip():
+            values[field] = _field_value(field, text.strip(), _IN_WINDOW)
+        else:
+            del values[field]
+    edited = validated(Case, {"id": "", "prompt": ""} | values)
+    if not (edited.prompt.strip() and edited.id):
+        raise ReadError("A case needs a prompt and an id.")
+    return edited
+
+
+def _field_value(field: str, value: Any, notation: _Notation) -> Any:
+    """The value in the shape that `Case` takes. One that cannot be given that shape is left for `Case` to refuse."""
+    if field in _LIST_FIELDS:
+        items = _number_as_text(value)
+        if isinstance(items, str):
+            items = _split_list(field, items, notation)
+        return list(map(_number_as_text, items)) if isinstance(items, list) else items
+    if field == "outranks":
+        return _pairs(value, notation)
+    if field == "results" and isinstance(value, str):
+        return _parse_json_field(field, value)
+    return _number_as_text(value) if field in ("id", "prompt") else value
+
+
+def _split_list(field: str, text: str, notation: _Notation) -> Any:
+    if _JSON_LIST.match(text):
+        return _parse_json_field(field, text)
+    separator = notation.query_separator if field == "queries" else _NAME_SEPARATOR
+    items = [item.strip() for item in separator.split(text)]
+    if field != "queries" and text.lstrip().startswith("[") and text.rstrip().endswith("]"):
+        items = [item.strip("[]' ") for item in items]  # As Python prints a list.
+    return list(filter(None, items))
+
+
+def _pairs(value: Any, notation: _Notation) -> Any:
+    items = _split_list("outranks", value, notation) if isinstance(value, str) else value
+    if not isinstance(items, list):
+        return items
+    is_two_names = len(items) == 2 and all(isinstance(item, str) and ">" not in item for item in items)
+    # In a file that is one pair, as in `outranks: [a, b]`. Typed, it could as well mean two losers.
+    if is_two_names and notation is _IN_FILE:
+        return [items]
+    pairs = []
+    for item in items:
+        pair = [name.strip() for name in item.split(">")] if isinstance(item, str) else item
+        if not isinstance(pair, list) or len(pair) != 2:
+            raise ReadError("outranks should hold pairs, such as winner > loser.")
+        pairs.append(list(map(_number_as_text, pair)))
+    return pairs
+
+
+def _parse_json_field(field: str, text: str) -> Any:
+    try:
+        return parse_json(text)
+    except ReadError as error:
+        raise ReadError(f"{field} is {error.cause}") from error
+
+
+def _number_as_text(value: Any) -> Any:
+    return str(value) if isinstance(value, int | float) and not isinstance(value, bool) else value
 
 
 def with_distinct_ids(cases: list[Case]) -> list[Case]:
     """A missing id comes from the prompt, so that it outlives changes to the other cases."""
-    given, copies, distinct = {case.id for case in cases}, dict[str, int](), []
-    used: set[str] = set()
+    given_ids = {case.id for case in cases}
+    used_ids: set[str] = set()
+    last_numbers: dict[str, int] = {}
+    distinct = []
     for case in cases:
-        name = stem = case.id or f"case-{hashlib.sha256(case.prompt.encode('utf-8', 'replace')).hexdigest()[:6]}"
-        while name in used or (name != case.id and name in given):
-            copies[stem] = copies.get(stem, 1) + 1
-            name = f"{stem}-{copies[stem]}"
-        used.add(name)
-        distinct.append(case if name == case.id else case.model_copy(update={"id": name}))
+        stem = case.id or _id_from_prompt(case.prompt)
+        new_id = stem
+        while new_id in used_ids or (new_id != case.id and new_id in given_ids):
+            last_numbers[stem] = last_numbers.get(stem, 1) + 1
+            new_id = f"{stem}-{last_numbers[stem]}"
+        used_ids.add(new_id)
+        distinct.append(case if new_id == case.id else case.model_copy(update={"id": new_id}))
     return distinct
 
 
+def _id_from_prompt(prompt: str) -> str:
+    digest = hashlib.sha256(prompt.encode("utf-8", "replace")).hexdigest()
+    return f"case-{digest[:6]}"
+
+
+# From values to text.
+
+
 def record_of(case: Case) -> dict[str, Any]:
-    """Without the optional fields that say nothing."""
-    return {name: value for name in FIELDS if (value := getattr(case, name)) or name in ("id", "prompt", "expected")}
+    """The case as a file holds it, without the optional fields that say nothing."""
+    return {field: getattr(case, field) for field in FIELDS if field in ALWAYS_WRITTEN or getattr(case, field)}
+
+
+def text_of(case: Case, field: str) -> str:
+    """A field as it is typed in the window."""
+    if field == "results" and case.results:
+        return pretty(case.results)
+    return _field_text(field, getattr(case, field), _IN_WINDOW)
+
+
+def cell_text(case: Case, field: str) -> str:
+    """A field as a table's cell holds it."""
+    return _field_text(field, getattr(case, field), _IN_FILE)
+
+
+def _field_text(field: str, value: Any, notation: _Notation) -> str:
+    """A list is written as JSON if its items would not be read back from the plain notation."""
+    if not value:
+        return ""
+    if field == "outranks":
+        plain = notation.name_joiner.join(f"{winner} > {loser}" for winner, loser in value)
+        is_plain = all(_PLAIN_NAME.fullmatch(name) for pair in value for name in pair)
+        return plain if is_plain else compact(value)
+    if field in _LIST_FIELDS:
+        joiner = notation.query_joiner if field == "queries" else notation.name_joiner
+        plain = joiner.join(value)
+        return plain if _reads_back(field, plain, value, notation) else compact(value)
+    return compact(value) if field == "results" else str(value)
+
+
+def _reads_back(field: str, text: str, items: tuple[str, ...], notation: _Notation) -> bool:
+    return not text.lstrip().startswith("[") and tuple(_split_list(field, text, notation)) == items

@@ -4,15 +4,14 @@ from collections.abc import Iterator
 from typing import Any, Literal
 from urllib.parse import urlsplit
 
-from toolsift.catalogue.readers.definitions import SCHEMA_KEYS, kind_of
-from toolsift.catalogue.readers.schemas import is_true
+from toolsift.catalogue.readers.definitions import SCHEMA_KEYS, is_true, kind_of
 from toolsift.catalogue.source import ConfiguredServer, LocalServer, RemoteServer, Server, Variables, unused_name
 from toolsift.errors import ReadError
 from toolsift.io.json_text import compact
 
-_SERVER_LISTS = ("mcpServers", "mcp_servers", "mcp.servers", "context_servers")
+_SERVER_LIST_KEYS = ("mcpServers", "mcp_servers", "mcp.servers", "context_servers")
 # Tools and specifications are most of a large file, and need no search.
-_NO_SETTINGS = (*SCHEMA_KEYS, "openapi", "swagger")
+_NON_SETTINGS_KEYS = (*SCHEMA_KEYS, "openapi", "swagger")
 _URL_KEYS = ("url", "serverUrl", "httpUrl")
 _TRANSPORTS: dict[str, Literal["http", "sse"]] = {"sse": "sse", "http": "http", "streamablehttp": "http"}
 
@@ -22,17 +21,20 @@ def server_lists(value: Any, parent: str = "") -> Iterator[dict[str, Any]]:
     if isinstance(value, list):
         for item in value:
             yield from server_lists(item)
-    elif isinstance(value, dict) and value.keys().isdisjoint(_NO_SETTINGS):
+    elif isinstance(value, dict) and value.keys().isdisjoint(_NON_SETTINGS_KEYS):
         for key, child in value.items():
-            if isinstance(child, dict) and (key in _SERVER_LISTS or (key == "servers" and _is_mcp(child, parent))):
+            if isinstance(child, dict) and _is_server_list(key, child, parent):
                 yield child
             else:
                 yield from server_lists(child, key)
 
 
-def _is_mcp(servers: dict[str, Any], parent: str) -> bool:
-    entries = (entry for entry in servers.values() if isinstance(entry, dict))
-    return parent == "mcp" or any(key in entry for entry in entries for key in ("command", *_URL_KEYS))
+def _is_server_list(key: str, value: dict[str, Any], parent: str) -> bool:
+    if key != "servers":
+        return key in _SERVER_LIST_KEYS
+    # Other settings have servers too.
+    entries = (entry for entry in value.values() if isinstance(entry, dict))
+    return parent == "mcp" or any(field in entry for entry in entries for field in ("command", *_URL_KEYS))
 
 
 def read_servers(lists: list[dict[str, Any]], location: str) -> tuple[list[ConfiguredServer], list[str]]:
@@ -60,12 +62,16 @@ def _server(entry: Any) -> Server:
     url = next((entry[key] for key in _URL_KEYS if entry.get(key)), None)
     if url and (kind in _TRANSPORTS or not entry.get("command")):
         return RemoteServer(_url(url), _TRANSPORTS.get(kind, "auto"), _variables(entry, "headers"))
-    command, arguments, folder = entry.get("command"), entry.get("args") or [], entry.get("cwd") or ""
+    command = entry.get("command")
+    arguments = entry.get("args") or []
+    folder = entry.get("cwd") or ""
     if not command:
         raise ReadError("it has neither a command nor a url")
-    if not isinstance(command, str) or not isinstance(folder, str):
-        raise ReadError(f"its {'cwd' if isinstance(command, str) else 'command'} is not text")
-    if not isinstance(arguments, list) or not all(map(_is_plain, arguments)):
+    if not isinstance(command, str):
+        raise ReadError("its command is not text")
+    if not isinstance(folder, str):
+        raise ReadError("its cwd is not text")
+    if not isinstance(arguments, list) or not all(map(_is_scalar, arguments)):
         raise ReadError("its args are not a list of texts")
     return LocalServer(command, tuple(map(_as_text, arguments)), folder, _variables(entry, "env"))
 
@@ -81,12 +87,12 @@ def _url(url: Any) -> str:
 
 def _variables(entry: dict[str, Any], key: str) -> Variables:
     values = entry.get(key) or {}
-    if not isinstance(values, dict) or not all(value is None or _is_plain(value) for value in values.values()):
+    if not isinstance(values, dict) or not all(value is None or _is_scalar(value) for value in values.values()):
         raise ReadError(f"its {key} should be an object of names and texts")
     return tuple((name, _as_text(value)) for name, value in values.items() if value is not None)
 
 
-def _is_plain(value: Any) -> bool:
+def _is_scalar(value: Any) -> bool:
     return isinstance(value, str | int | float)
 
 

@@ -1,26 +1,39 @@
-"""One tool's definition, in any provider's spelling."""
+"""Reads one tool's definition in any provider's spelling, and turns its inputs into standard JSON Schema."""
 
 import contextlib
 from typing import Any
 
-from toolsift.catalogue.readers.schemas import from_arguments, with_standard_types
 from toolsift.catalogue.readers.syntax.python import parse_python
+from toolsift.catalogue.schema import transformed
 from toolsift.catalogue.tool import Pointer, Schema, Tool
 from toolsift.errors import ReadError
 from toolsift.io.json_text import parse_json
 from toolsift.text.wording import joined, quoted, shortened
 
-_WRAPPERS = ("function", "toolSpec", "custom")
+CALLABLE_TYPES = ("function", "custom")
+_WRAPPER_KEYS = ("function", "toolSpec", "custom")
 # These hold JSON Schema proper, where a type such as "dict" is a fault to report and not a spelling.
-_STRICT_KEYS = ("inputSchema", "input_schema", "parametersJsonSchema", "parameters_json_schema")
-SCHEMA_KEYS = (*_STRICT_KEYS, "parameters")
+_STRICT_SCHEMA_KEYS = ("inputSchema", "input_schema", "parametersJsonSchema", "parameters_json_schema")
+SCHEMA_KEYS = (*_STRICT_SCHEMA_KEYS, "parameters")
 _INPUT_KEYS = (*SCHEMA_KEYS, "arguments")
-_CALLABLE_TYPES = ("function", "custom")
+
+_TYPE_SPELLINGS = {
+    "object": ("dict",),
+    "array": ("list", "tuple", "set"),
+    "string": ("str",),
+    "number": ("float", "double"),
+    "integer": ("int", "long"),
+    "boolean": ("bool",),
+    "null": ("none",),
+}
+_STANDARD_TYPES = {spelling: name for name, others in _TYPE_SPELLINGS.items() for spelling in (name, *others)}
+_ANY_TYPES = ("any", "type_unspecified")
+_COUNT_KEYWORDS = ("minItems", "maxItems", "minLength", "maxLength", "minProperties", "maxProperties")
 
 
 def unwrapped(entry: dict[str, Any]) -> tuple[dict[str, Any], Pointer]:
-    """The object that holds the name, and the way to it."""
-    for key in _WRAPPERS:
+    """The object that holds the name, and the pointer to it within the entry."""
+    for key in _WRAPPER_KEYS:
         if isinstance(entry.get(key), dict) and "name" not in entry:
             return entry[key], (key,)
     return entry, ()
@@ -39,13 +52,23 @@ def has_inputs(entry: dict[str, Any]) -> bool:
     return any(key in body for key in SCHEMA_KEYS) or isinstance(body.get("arguments"), list)
 
 
+def inputs_key(body: dict[str, Any]) -> str | None:
+    """The key that the inputs are read from."""
+    return next((key for key in _INPUT_KEYS if body.get(key) is not None), None)
+
+
+def is_json_wrapper(value: Any) -> bool:
+    """Whether this is Bedrock's `{"json": schema}`."""
+    return isinstance(value, dict) and len(value) == 1 and isinstance(value.get("json"), dict | str)
+
+
 def read_tool(entry: object, source: str, origin: Pointer, *, needs_schema: bool = True, key: str = "") -> Tool | str:
-    """The tool, as far as it can be read, or the reason that there is none. `key` names one that is filed by name."""
+    """The tool, as far as it can be read, or the reason that there is none. `key` names one that is listed by name."""
     if not isinstance(entry, dict):
         return f"it is {kind_of(entry)}, not a tool's definition"
-    body, way = unwrapped(entry)
+    body, wrapper = unwrapped(entry)
     kind = entry.get("type")
-    if isinstance(kind, str) and kind not in _CALLABLE_TYPES and "description" not in body and not has_inputs(body):
+    if isinstance(kind, str) and kind not in CALLABLE_TYPES and "description" not in body and not has_inputs(body):
         return f"it is of type {quoted(shortened(kind))}, not a function with a definition"
     name = body.get("name", key)
     problems: list[str] = []
@@ -53,56 +76,140 @@ def read_tool(entry: object, source: str, origin: Pointer, *, needs_schema: bool
         problems.append(f"Its name is {kind_of(name)}, not text.")
         name = str(name)
     if not isinstance(name, str) or not name.strip():
-        return "it has no name" + (f", only {joined(map(str, body))}" if body and "name" not in body else "")
+        if body and "name" not in body:
+            return f"it has no name, only {joined(map(str, body))}"
+        return "it has no name"
     description = body.get("description")
     if not isinstance(description, str | None):
         problems.append(f"Its description is {kind_of(description)}, not text.")
-    schema = _schema(body, problems)
-    if schema is None and needs_schema and kind != "function" and way != ("function",):
+    schema = _read_schema(body, problems)
+    is_openai_function = kind == "function" or wrapper == ("function",)
+    if schema is None and needs_schema and not is_openai_function:
         problems.append("It has no input schema.")
-    title, annotations = body.get("title"), body.get("annotations")
+    title = body.get("title")
+    annotations = body.get("annotations")
     return Tool(
-        name,
-        description if isinstance(description, str) else "",
-        schema or {},
-        source,
-        title if isinstance(title, str) else "",
-        annotations if isinstance(annotations, dict) else None,
-        entry,
-        origin + way,
-        tuple(problems),
+        name=name,
+        description=description if isinstance(description, str) else "",
+        input_schema=schema or {},
+        source=source,
+        title=title if isinstance(title, str) else "",
+        annotations=annotations if isinstance(annotations, dict) else None,
+        raw=entry,
+        origin=origin + wrapper,
+        problems=tuple(problems),
     )
 
 
-def _schema(body: dict[str, Any], problems: list[str]) -> Schema | None:
-    key = next((key for key in _INPUT_KEYS if body.get(key) is not None), None)
+def _read_schema(body: dict[str, Any], problems: list[str]) -> Schema | None:
+    key = inputs_key(body)
     if key is None:
         return None
     schema = body[key]
-    if isinstance(schema, dict) and len(schema) == 1 and isinstance(schema.get("json"), dict | str):
+    if is_json_wrapper(schema):
         schema = schema["json"]
     if isinstance(schema, str) and schema.lstrip().startswith(("{", "[")):
         try:
-            schema = _from_text(schema)
+            schema = _parse_schema_text(schema)
         except ReadError as error:
             problems.append(f"Its input schema is text that cannot be read: {error}")
             return {}
     if isinstance(schema, dict):
-        return schema if key in _STRICT_KEYS else with_standard_types(schema)
-    if isinstance(schema, list) and key not in _STRICT_KEYS:
-        return from_arguments(schema, problems)
+        return schema if key in _STRICT_SCHEMA_KEYS else _with_standard_types(schema)
+    if isinstance(schema, list) and key not in _STRICT_SCHEMA_KEYS:
+        return _schema_from_arguments(schema, problems)
     problems.append(f"Its input schema is {kind_of(schema)}, not an object.")
     return {}
 
 
-def _from_text(text: str) -> Any:
+def _parse_schema_text(text: str) -> Any:
     if text.lstrip("[{ \n").startswith("'"):  # As a data frame writes a dict into a cell.
         with contextlib.suppress(ReadError):
             return parse_python(text)
     return parse_json(text)
 
 
+def _schema_from_arguments(arguments: list[Any], problems: list[str]) -> dict[str, Any]:
+    """A list of `{"name", "type", "desc", "optional"}`, as registries have it."""
+    properties: dict[str, Any] = {}
+    required = []
+    # A list marks either its required arguments or its optional ones.
+    marks_required = any(isinstance(argument, dict) and "required" in argument for argument in arguments)
+    for number, argument in enumerate(arguments, 1):
+        name = argument.get("name") if isinstance(argument, dict) else None
+        if not isinstance(name, str):
+            problems.append(f"Its argument {number} was skipped: it has no name.")
+            continue
+        if name in properties:
+            problems.append(f"Its argument {number} was skipped: another is called {name}.")
+            continue
+        properties[name] = _argument_schema(argument)
+        is_required = is_true(argument.get("required")) if marks_required else not is_true(argument.get("optional"))
+        if is_required:
+            required.append(name)
+    return _with_standard_types(object_schema(properties, required))
+
+
+def _argument_schema(argument: dict[str, Any]) -> dict[str, Any]:
+    schema = {}
+    for key, value in argument.items():
+        is_unset = value is None or (key == "type" and value == "")
+        if not is_unset and key not in ("name", "optional", "required"):
+            schema["description" if key == "desc" else key] = value
+    return schema
+
+
+def _with_standard_types(schema: dict[str, Any]) -> dict[str, Any]:
+    standard: dict[str, Any] = transformed(schema, _standardise_type)
+    return standard
+
+
+def _standardise_type(schema: dict[str, Any]) -> None:
+    kind = schema.get("type")
+    if isinstance(kind, list):
+        schema["type"] = list(map(_standard_type, kind))
+    elif isinstance(kind, str) and kind.lower() in _ANY_TYPES:
+        del schema["type"]
+    elif isinstance(kind, str):
+        schema["type"] = _standard_type(kind)
+        if kind.isupper():
+            _convert_from_protobuf(schema)
+
+
+def _standard_type(name: Any) -> Any:
+    return _STANDARD_TYPES.get(name.lower(), name) if isinstance(name, str) else name
+
+
+def _convert_from_protobuf(schema: dict[str, Any]) -> None:
+    """Gemini's schemas are protocol buffers, which write types in capitals and counts as text."""
+    convert_nullable(schema)
+    for keyword in _COUNT_KEYWORDS:
+        count = schema.get(keyword)
+        if isinstance(count, str) and count.isdecimal() and len(count) < 20:
+            schema[keyword] = int(count)
+
+
+def convert_nullable(schema: dict[str, Any]) -> None:
+    """Say `nullable` as JSON Schema does."""
+    kind = schema.get("type")
+    if schema.get("nullable") is True and isinstance(kind, str) and kind != "null":
+        del schema["nullable"]
+        schema["type"] = [kind, "null"]
+
+
+def object_schema(properties: dict[str, Any], required: list[str]) -> dict[str, Any]:
+    schema: dict[str, Any] = {"type": "object", "properties": properties}
+    if required:
+        schema["required"] = required
+    return schema
+
+
+def is_true(flag: object) -> bool:
+    return flag is True or (isinstance(flag, str) and flag.lower() in ("true", "yes"))
+
+
 def kind_of(value: object) -> str:
+    """What a value is, for a message: "a list", "the number 3"."""
     match value:
         case None:
             return "null"

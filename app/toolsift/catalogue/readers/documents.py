@@ -1,96 +1,107 @@
-"""From a parsed document to its sources."""
+"""From a text or a parsed document to its sources of tools, or to the servers that it names."""
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from toolsift import limits
 from toolsift.catalogue.readers.definitions import kind_of, read_tool
-from toolsift.catalogue.readers.envelopes import Listing, find_listings, server_info
-from toolsift.catalogue.readers.formats import Format, format_of
 from toolsift.catalogue.readers.openapi import is_openapi, read_openapi
+from toolsift.catalogue.readers.tool_lists import ToolFormat, ToolList, find_tool_lists, format_of
 from toolsift.catalogue.source import Source, unused_name
 from toolsift.catalogue.tool import Pointer, Tool
 from toolsift.errors import ReadError
 from toolsift.text.wording import joined, quoted, shortened
 
 _EXPECTED = "expected a list of tools, each with a name and a description, an OpenAPI specification or MCP servers"
+_ONLY_ONE_PAGE = "This is only one page of the server's list: it ends with a nextCursor. The rest is missing."
 
 
-def read_document(document: Any, name: str, location: str = "") -> list[Source]:
-    return read_sources(document, name, location)
+def read_document(
+    document: Any, name: str, location: str = "", *, record_lines: Sequence[int] = (), table_format: str = ""
+) -> list[Source]:
+    """A source for each server in the document, or a single one called `name`.
 
-
-def has_tools(document: Any) -> bool:
-    """Whether it surely defines tools, as a dump does that also says how its servers were started."""
-    return is_openapi(document) or any(listing.is_certain for listing in find_listings(document)[0])
-
-
-def read_sources(document: Any, name: str, location: str, lines: Sequence[int] = (), table: str = "") -> list[Source]:
-    """`lines` gives the line of each item of a document made of records, and `table` the format if they are rows."""
+    If the document is a list of records, `record_lines` has the line of each. `table_format` is for rows of a table.
+    """
     try:
         if is_openapi(document):
             return [read_openapi(document, name, location)]
-        listings, barren = find_listings(document)
-        if not listings:
-            raise ReadError(f"found {_found(document)}, but {_EXPECTED}.")
-        parts = _parts(listings)
-        notes = [f"{_place(pointer, lines)} was skipped: it holds no tools." for pointer in barren]
-        sources = [
-            _source(own, part or name, part, location, lines, table, [] if at else notes)
-            for at, (part, own) in enumerate(parts.items())
-        ]
+        tool_lists, skipped = find_tool_lists(document)
+        if not tool_lists:
+            raise ReadError(f"found {_what_it_is(document)}, but {_EXPECTED}.")
+        first, *others = (
+            _read_source(own_lists, server or name, server, location, record_lines, table_format)
+            for server, own_lists in _lists_by_server(tool_lists).items()
+        )
     except RecursionError as error:  # Only in values that did not come from a text.
         raise ReadError(f"{limits.NESTED_TOO_DEEP}.") from error
-    if any(listing.entries for listing in listings) and not any(source.tools for source in sources):
-        skipped = next(problem for source in sources for problem in source.problems)
-        raise ReadError(f"none of its entries is a tool with a name and a description. {skipped}")
+    problems = (f"{_entry_label(pointer, record_lines)} was skipped: it holds no tools." for pointer in skipped)
+    sources = [replace(first, problems=(*first.problems, *problems)), *others]
+    if any(tool_list.entries for tool_list in tool_lists) and not any(source.tools for source in sources):
+        first_problem = next(problem for source in sources for problem in source.problems)
+        raise ReadError(f"none of its entries is a tool with a name and a description. {first_problem}")
     return sources
 
 
-def _parts(listings: list[Listing]) -> dict[str, list[Listing]]:
-    """The listings of each server. Those of no server, such as pages, make one source."""
-    holders = {id(listing.holder) for listing in listings}
-    parts: dict[str, list[Listing]] = {}
-    names: dict[int, str] = {}
-    seen: Counter[str] = Counter()
-    for listing in listings:
-        if id(listing.holder) not in names:
-            name = listing.server_name(among_others=len(holders) > 1)
-            seen[name] += 1
-            names[id(listing.holder)] = name and unused_name(f"{name}-{seen[name]}" if name in parts else name, parts)
-        parts.setdefault(names[id(listing.holder)], []).append(listing)
-    return parts
+def defines_tools(document: Any) -> bool:
+    """Whether it surely defines tools, as a dump does that also says how its servers were started."""
+    if is_openapi(document):
+        return True
+    tool_lists, _ = find_tool_lists(document)
+    return any(tool_list.surely_has_tools for tool_list in tool_lists)
 
 
-def _source(
-    listings: list[Listing], name: str, part: str, location: str, lines: Sequence[int], table: str, notes: list[str]
+def _lists_by_server(tool_lists: list[ToolList]) -> dict[str, list[ToolList]]:
+    """The lists of no server, such as pages, are all under the empty name."""
+    has_several_parents = len({id(tool_list.parent) for tool_list in tool_lists}) > 1
+    by_server: dict[str, list[ToolList]] = {}
+    name_by_parent: dict[int, str] = {}
+    times_seen: Counter[str] = Counter()
+    for tool_list in tool_lists:
+        parent = id(tool_list.parent)
+        if parent not in name_by_parent:
+            name = tool_list.server_name(among_others=has_several_parents)
+            times_seen[name] += 1
+            if name and name in by_server:
+                name = unused_name(f"{name}-{times_seen[name]}", by_server)
+            name_by_parent[parent] = name
+        by_server.setdefault(name_by_parent[parent], []).append(tool_list)
+    return by_server
+
+
+def _read_source(
+    tool_lists: list[ToolList], name: str, server: str, location: str, record_lines: Sequence[int], table_format: str
 ) -> Source:
     tools: list[Tool] = []
     problems = []
-    formats = [Format(table) if table else format_of(listing) for listing in listings]
-    for listing, form in zip(listings, formats, strict=True):
-        for pointer, entry in listing.entries:
-            key = str(pointer[-1]) if listing.keyed else ""
-            result = read_tool(entry, name, pointer, needs_schema=form.needs_schema, key=key)
-            if isinstance(result, Tool):
-                tools.append(result)
-            else:
-                way = pointer if lines or len(listings) > 1 else pointer[len(listing.pointer) :]
-                problems.append(f"{_place(way, lines)} was skipped: {result}.")
-    if any(listings[-1].holder.get(key) is not None for key in ("nextCursor", "next_cursor")):
-        problems.append("This is only one page of the server's list: it ends with a nextCursor. The rest is missing.")
-    holder = listings[0].holder
-    info = server_info(holder)
+    formats = [ToolFormat(table_format) if table_format else format_of(each) for each in tool_lists]
+    is_only_list = len(tool_lists) == 1 and not record_lines
+    for tool_list, tool_format in zip(tool_lists, formats, strict=True):
+        for pointer, entry in tool_list.entries:
+            key = str(pointer[-1]) if tool_list.is_keyed else ""
+            tool_or_reason = read_tool(entry, name, pointer, needs_schema=tool_format.needs_schema, key=key)
+            if isinstance(tool_or_reason, Tool):
+                tools.append(tool_or_reason)
+                continue
+            shown_pointer = pointer[len(tool_list.pointer) :] if is_only_list else pointer
+            problems.append(f"{_entry_label(shown_pointer, record_lines)} was skipped: {tool_or_reason}.")
+    if any(tool_lists[-1].parent.get(key) is not None for key in ("nextCursor", "next_cursor")):
+        problems.append(_ONLY_ONE_PAGE)
+    parent = tool_lists[0].parent
+    server_title = tool_lists[0].server_info.get("title")
+    # In OpenAI's request, the instructions are the prompt and not a server's.
+    has_instructions = not formats[0].name.startswith("OpenAI")
     return Source(
         name,
         tuple(tools),
         location,
-        part=part,
+        part=server,
         format=formats[0].name,
-        title=_first_text(*map(holder.get, ("title", "display_name")), info.get("title"), holder.get("name")),
-        instructions="" if formats[0].name.startswith("OpenAI") else _first_text(holder.get("instructions")),
-        problems=(*problems, *notes),
+        title=_first_text(parent.get("title"), parent.get("display_name"), server_title, parent.get("name")),
+        instructions=_first_text(parent.get("instructions")) if has_instructions else "",
+        problems=tuple(problems),
     )
 
 
@@ -98,18 +109,22 @@ def _first_text(*values: object) -> str:
     return next((value for value in values if isinstance(value, str) and value), "")
 
 
-def _place(pointer: Pointer, lines: Sequence[int]) -> str:
+def _entry_label(pointer: Pointer, record_lines: Sequence[int]) -> str:
+    """Where an entry is, counting from 1, to begin a sentence."""
     steps = [str(step + 1 if isinstance(step, int) else step) for step in pointer]
-    if lines and pointer and isinstance(pointer[0], int):
-        line = lines[pointer[0]]
+    if record_lines and pointer and isinstance(pointer[0], int):
+        line = record_lines[pointer[0]]
         return f"Entry {'.'.join(steps[1:])} from line {line}" if steps[1:] else f"Line {line}"
     return f"Entry {'.'.join(steps) or 1}"
 
 
-def _found(document: Any) -> str:
+def _what_it_is(document: Any) -> str:
     if not isinstance(document, dict):
         return kind_of(document)
+    if not document:
+        return "an empty object"
     error = document.get("error")
-    if isinstance(message := error.get("message") if isinstance(error, dict) else error, str):
+    message = error.get("message") if isinstance(error, dict) else error
+    if isinstance(message, str):
         return f"a reply with the error {quoted(shortened(message, 120))}"
-    return f"an object with {joined(shortened(str(key), 40) for key in document)}" if document else "an empty object"
+    return f"an object with {joined(shortened(str(key), 40) for key in document)}"

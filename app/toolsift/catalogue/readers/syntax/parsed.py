@@ -1,4 +1,4 @@
-"""A document, with what it takes to find it again in its text."""
+"""What every parser returns: a document, with what it takes to find its parts again in the text."""
 
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
@@ -7,32 +7,36 @@ Syntax = Literal["JSON", "JSON Lines", "JSON in a string", "YAML", "Python", "CS
 
 
 class Span(NamedTuple):
-    """Offsets in the whole text, and the line of the first."""
+    """A range of offsets in the whole text, and the line on which it starts."""
 
     start: int
     end: int
     line: int = 1
 
 
-class Note(NamedTuple):
+class LineProblem(NamedTuple):
+    """Something that a parser skipped or may have misread."""
+
     line: int
     # What follows "Line 7" in a sentence.
-    predicate: str
+    message: str
 
     def __str__(self) -> str:
-        return f"Line {self.line} {self.predicate}."
+        return f"Line {self.line} {self.message}."
 
 
 @dataclass(frozen=True)
-class Parsed:
+class ParsedText:
+    """A text as a document of plain JSON values. `parse_text` makes it, and its offsets are into that text."""
+
     document: Any
     # "Markdown" is for several fenced blocks. A single one has its own syntax.
     syntax: Syntax
     span: Span
     # Where each item is, if the document is a list made of rows, lines, events or blocks.
     records: tuple[Span, ...] = ()
-    notes: tuple[Note, ...] = ()
-    # Of a table: what parts its cells, each column's key in the records, and the rows above its header.
+    problems: tuple[LineProblem, ...] = ()
+    # Of a table: its delimiter, each column's key in the records, and the text above its header.
     delimiter: str = ""
     columns: tuple[str, ...] = ()
     title: str = ""
@@ -42,6 +46,6 @@ def line_at(text: str, offset: int) -> int:
     return text.count("\n", 0, offset) + 1
 
 
-def whole_characters(text: str) -> str:
+def join_surrogates(text: str) -> str:
     """Join an emoji that was escaped as two halves, as a JSON parser does."""
     return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")

@@ -6,21 +6,22 @@ import warnings
 from typing import Any
 
 from toolsift import limits
-from toolsift.catalogue.readers.syntax.parsed import whole_characters
+from toolsift.catalogue.readers.syntax.parsed import join_surrogates
 from toolsift.errors import ReadError
 from toolsift.io.json_text import compact
 
-_WORDS = {"true": True, "false": False, "null": None, "inf": "Infinity", "nan": "NaN"}
+_NAMED_VALUES = {"true": True, "false": False, "null": None, "inf": "Infinity", "nan": "NaN"}
 _LONGEST_NUMBER_BITS = 10_000
 
 
 def parse_python(text: str) -> Any:
     body = text.lstrip()
-    above = text.count("\n", 0, len(text) - len(body))
+    lines_above = text.count("\n", 0, len(text) - len(body))
+    # Python's source cannot hold half an emoji, except as an escape.
+    code = "\n" * lines_above + body.rstrip().encode("utf-8", "backslashreplace").decode()
     try:
         with warnings.catch_warnings(action="ignore"):  # About escapes such as \d.
-            # Python's source cannot hold half an emoji, except as an escape.
-            tree = ast.parse("\n" * above + body.rstrip().encode("utf-8", "backslashreplace").decode(), mode="eval")
+            tree = ast.parse(code, mode="eval")
         return _value(tree.body)
     except SyntaxError as error:
         if "too many nested" in error.msg:
@@ -35,25 +36,26 @@ def parse_python(text: str) -> Any:
 def _value(node: ast.expr) -> Any:
     match node:
         case ast.Constant(value=str(text)):
-            return whole_characters(text)
+            return join_surrogates(text)
         case ast.Constant(value=float(number)):
             return number if math.isfinite(number) else "Infinity"
         case ast.Constant(value=int(whole)) if whole.bit_length() < _LONGEST_NUMBER_BITS:
             return whole
         case ast.Constant(value=None):
             return None
-        case ast.Name(id=word) if word in _WORDS:
-            return _WORDS[word]
+        case ast.Name(id=word) if word in _NAMED_VALUES:
+            return _NAMED_VALUES[word]
         case ast.UnaryOp(op=ast.USub(), operand=ast.Constant(value=int() | float()) | ast.Name(id="inf") as operand):
-            size = _value(operand)
-            return f"-{size}" if isinstance(size, str) else -size
+            magnitude = _value(operand)
+            return f"-{magnitude}" if isinstance(magnitude, str) else -magnitude
         case ast.List(elts=items) | ast.Tuple(elts=items) | ast.Set(elts=items):
             return list(map(_value, items))
         case ast.Dict(keys=keys, values=values) if all(keys):
             return {_key(key): _value(value) for key, value in zip(keys, values, strict=True) if key}
         case ast.Call(args=[], keywords=fields) if fields and all(field.arg for field in fields):
+            printed = {field.arg: _value(field.value) for field in fields}
             # An object prints its unset fields too.
-            return {field.arg: value for field in fields if (value := _value(field.value)) is not None}
+            return {name: value for name, value in printed.items() if value is not None}
         case ast.Call(args=[ast.Constant(value=str(text))], keywords=[]):  # Such as AnyUrl('…').
             return text
     raise ReadError("found Python code, but expected plain values. Print the list, and use that.", node.lineno)

@@ -1,20 +1,10 @@
-"""CSV and TSV as spreadsheets save them and people type them, as a list with an object for each row."""
+"""A table of tools, as spreadsheets save it and people type it, as a list with an object for each row."""
 
-import csv
-import io
-import re
-from collections.abc import Iterator
-from itertools import accumulate, islice
-from typing import NamedTuple
+from itertools import accumulate
 
-from toolsift import limits
-from toolsift.catalogue.readers.syntax.parsed import Note, Parsed, Span, Syntax
-from toolsift.errors import ReadError
+from toolsift.catalogue.readers.syntax.parsed import LineProblem, ParsedText, Span
+from toolsift.io.csv_text import CsvHeader, header_candidates, heading_letters, read_rows, split_cells, split_lines
 
-DELIMITERS = ",;\t|"
-_MOST_TITLE_ROWS = 100
-_MOST_REREADS = 10
-_LONGEST_HEADER = 20_000
 # The headings that give each field, best first, as bare letters.
 _HEADINGS = {
     "name": ("toolname", "functionname", "name", "tool", "function", "operationid"),
@@ -23,81 +13,64 @@ _HEADINGS = {
     "parameters": ("parameters", "inputs", "arguments"),
     "title": ("title",),
 }
-_RULE = re.compile(r":?-{3,}:?")
 
 
-class Header(NamedTuple):
-    # Among the lines of the text, and as an offset.
-    row: int
-    start: int
-    delimiter: str
-    columns: tuple[str, ...]
-
-
-def find_header(text: str) -> Header | None:
+def find_header(text: str) -> CsvHeader | None:
     """The first row with a name column and a description column."""
-    start = 0
-    for row, line in enumerate(islice(io.StringIO(text, newline=""), _MOST_TITLE_ROWS)):
-        for delimiter in DELIMITERS if len(line) < _LONGEST_HEADER else "":
-            columns = _columns(_cells(line, delimiter))
-            if "name" in columns and "description" in columns:
-                return Header(row, start, delimiter, columns)
-        start += len(line)
+    for header in header_candidates(text):
+        columns = _columns(header.headings)
+        if "name" in columns and "description" in columns:
+            return header
     return None
 
 
 def _columns(headings: list[str]) -> tuple[str, ...]:
+    """Each column's key: the field that it gives, or else its heading."""
     columns = [heading.strip() for heading in headings]
-    letters = [re.sub(r"\(.*\)|[\s_*:.\ufeff-]", "", heading.lower()) for heading in columns]
+    letters = list(map(heading_letters, columns))
     for field, spellings in _HEADINGS.items():
-        if found := [letters.index(spelling) for spelling in spellings if spelling in letters]:
-            columns = [f"{column} ({at + 1})" if column == field else column for at, column in enumerate(columns)]
-            columns[found[0]] = field
+        best = next((spelling for spelling in spellings if spelling in letters), None)
+        if best is None:
+            continue
+        # A column that is headed with the field's own key, and was not chosen, gives that key up.
+        for index, column in enumerate(columns):
+            if column == field:
+                columns[index] = f"{column} ({index + 1})"
+        columns[letters.index(best)] = field
     return tuple(columns)
 
 
-def _cells(line: str, delimiter: str) -> list[str]:
-    return next(csv.reader([line.rstrip("\r\n")], delimiter=delimiter, skipinitialspace=True), [])
-
-
-def parse_table(text: str, header: Header) -> Parsed:
-    csv.field_size_limit(limits.FILE_BYTES)
-    lines = list(io.StringIO(text, newline=""))
+def parse_table(text: str, header: CsvHeader) -> ParsedText:
+    lines = split_lines(text)
     offsets = [0, *accumulate(map(len, lines))]
-    delimiter, columns = header.delimiter, header.columns
-    headings = [cell.strip() for cell in _cells(lines[header.row], delimiter)]
-    width = max(at for at, column in enumerate(columns, 1) if column)
-    records, spans, notes = [], [], []
-    for first, after, cells in _rows(lines, header.row + 1, delimiter):
-        if cells is None:
-            cells = lines[first].split("\t") if delimiter == "\t" else _cells(lines[first], delimiter)
-            notes.append(Note(first + 1, "has a stray quotation mark, so its cells may be misread"))
-        cells = [cell.replace("\r\n", "\n").replace("\r", "\n").strip() for cell in cells]
-        if cells == headings or all(not cell or _RULE.fullmatch(cell) for cell in cells):
+    columns = _columns(header.headings)
+    headings = [heading.strip() for heading in header.headings]
+    width = max(number for number, column in enumerate(columns, 1) if column)
+    records, spans, problems = [], [], []
+    for row in read_rows(lines, header.line_index + 1, header.delimiter):
+        line = row.first_line + 1
+        if row.quoting != "valid":
+            problems.append(LineProblem(line, "has a stray quotation mark, so its cells may be misread"))
+        cells = [cell.replace("\r\n", "\n").replace("\r", "\n").strip() for cell in row.cells]
+        if cells == headings or row.is_blank:
             continue
         if any(cells[width:]):
-            notes.append(Note(first + 1, "has cells past the last heading, which were skipped"))
+            problems.append(LineProblem(line, "has cells past the last heading, which were skipped"))
         records.append({column: cell for column, cell in zip(columns, cells, strict=False) if column and cell})
-        spans.append(Span(offsets[first], offsets[after], first + 1))
-    above = (cell for line in lines[: header.row] if not line.startswith("sep=") for cell in _cells(line, delimiter))
-    title = " ".join(" ".join(above).split())
-    span = Span(header.start, len(text), header.row + 1)
-    syntax: Syntax = "TSV" if delimiter == "\t" else "CSV"
-    return Parsed(records, syntax, span, tuple(spans), tuple(notes), delimiter, columns, title)
+        spans.append(Span(offsets[row.first_line], offsets[row.end_line], line))
+    return ParsedText(
+        document=records,
+        syntax="TSV" if header.delimiter == "\t" else "CSV",
+        span=Span(header.offset, len(text), header.line_index + 1),
+        records=tuple(spans),
+        problems=tuple(problems),
+        delimiter=header.delimiter,
+        columns=columns,
+        title=_title(lines[: header.line_index], header.delimiter),
+    )
 
 
-def _rows(lines: list[str], first: int, delimiter: str) -> Iterator[tuple[int, int, list[str] | None]]:
-    """Each row's lines and cells. Bad quoting gives None for one line, and cannot swallow the rows after it."""
-    reread = 0
-    while first < len(lines):
-        rest = map(lines.__getitem__, range(first, len(lines)))
-        reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=True, strict=True)
-        try:
-            cells, length = next(reader), reader.line_num
-        except csv.Error:
-            cells, length = None, 1
-            reread += reader.line_num
-            if reread > _MOST_REREADS * len(lines):
-                raise ReadError("too many of its quotation marks are never closed.", first + 1) from None
-        yield first, first + length, cells
-        first += length
+def _title(lines: list[str], delimiter: str) -> str:
+    """The words above the header, without Excel's `sep=;` line."""
+    cells = (cell for line in lines if not line.startswith("sep=") for cell in split_cells(line, delimiter))
+    return " ".join(word for cell in cells for word in cell.split())
