@@ -23,7 +23,9 @@ class SetupError(Exception):
     """Set-up cannot go on. The message says what to do about it."""
 
 
-class State(Enum):
+class VenvState(Enum):
+    """Whether .venv can be used as it is, needs an install, or must be made anew."""
+
     READY = auto()
     OUTDATED = auto()
     UNUSABLE = auto()
@@ -78,6 +80,8 @@ def pinned_lines(report: Mapping[str, Any]) -> list[str]:
 
 @dataclass(frozen=True)
 class Environment:
+    """The .venv of the checkout at `root`. A stamp file in it says which pins it was installed from."""
+
     root: Path
 
     @property
@@ -116,25 +120,25 @@ class Environment:
             return False
         return probe.returncode == 0
 
-    def state(self) -> State:
+    def state(self) -> VenvState:
         wanted = self.fingerprint()
         try:
             found = json.loads(self.stamp.read_text(encoding="utf-8"))
         except (OSError, ValueError):
-            return State.UNUSABLE
+            return VenvState.UNUSABLE
         # Scripts and the editable install hold absolute paths, so a moved environment is of no use.
         if not isinstance(found, dict) or found.get("location") != wanted["location"]:
-            return State.UNUSABLE
+            return VenvState.UNUSABLE
         if not self.python_works():
-            return State.UNUSABLE
-        return State.READY if found == wanted else State.OUTDATED
+            return VenvState.UNUSABLE
+        return VenvState.READY if found == wanted else VenvState.OUTDATED
 
     def ensure(self) -> None:
         state = self.state()
-        if state is State.READY:
+        if state is VenvState.READY:
             return
         fingerprint = self.fingerprint()
-        if state is State.UNUSABLE:
+        if state is VenvState.UNUSABLE:
             say(f"Creating {self.folder}")
             create_venv(self.folder)
         # Only a finished install has a stamp: an interrupted one can leave packages half written.

@@ -13,7 +13,7 @@ Entry = tuple[str, str, str]
 WHOLE_PACKAGES = ("toolsift", "keyring.backends", "anyascii", "anyio", "huggingface_hub", "tokenizers")
 WITH_DATA = ("anyascii", "jsonschema", "jsonschema_specifications")
 # These have their version or entry points looked up at run time.
-WITH_METADATA = ("toolsift", "keyring", "mcp", "openai", "httpx2", "jsonschema", "huggingface_hub", "tokenizers")
+WITH_METADATA = ("toolsift", "keyring", "mcp", "httpx2", "jsonschema", "huggingface_hub", "tokenizers")
 
 _DEVELOPMENT = "PIL PyInstaller _pytest bm25s hypothesis mypy pip pkg_resources pydantic.mypy pytest setuptools"
 _UNUSED = "curses _curses tkinter _tkinter huggingface_hub.cli onnxruntime.tools onnxruntime.transformers"

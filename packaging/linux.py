@@ -76,13 +76,15 @@ def build_package(payload: Path, out: Path, version: str, icons: Path = ICONS) -
             if not path.is_symlink():
                 path.chmod(_public_mode(path.stat().st_mode))
         run_step(["dpkg-deb", "--root-owner-group", "-Zzstd", "--build", root, target], "Could not build the package.")
-    if (size := target.stat().st_size) > LARGEST_PACKAGE:
+    size = target.stat().st_size
+    if size > LARGEST_PACKAGE:
         raise SetupError(f"{target.name} is {size / 1e6:.0f} MB, over the limit of {LARGEST_PACKAGE / 1e6:.0f} MB.")
     return target
 
 
 def _anonymous(member: tarfile.TarInfo) -> tarfile.TarInfo:
-    member.uid, member.gid, member.uname, member.gname = 0, 0, "root", "root"
+    member.uid = member.gid = 0
+    member.uname = member.gname = "root"
     member.mode = _public_mode(member.mode)
     return member
 

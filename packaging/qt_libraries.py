@@ -14,7 +14,7 @@ from typing import NamedTuple
 from dev_environment import SetupError, say
 
 
-class Need(NamedTuple):
+class SystemLibrary(NamedTuple):
     """A library's file name, and the package that holds it under each package manager."""
 
     name: str
@@ -23,35 +23,35 @@ class Need(NamedTuple):
     pacman: str
 
 
-FONT = Need("a font", "fonts-dejavu-core", "dejavu-sans-fonts", "ttf-dejavu")
+FONT = SystemLibrary("a font", "fonts-dejavu-core", "dejavu-sans-fonts", "ttf-dejavu")
 OFFSCREEN = (
-    Need("libGL.so.1", "libgl1", "libglvnd-glx", "libglvnd"),
-    Need("libEGL.so.1", "libegl1", "libglvnd-egl", "libglvnd"),
-    Need("libX11.so.6", "libx11-6", "libX11", "libx11"),
-    Need("libglib-2.0.so.0", "libglib2.0-0", "glib2", "glib2"),
-    Need("libfontconfig.so.1", "libfontconfig1", "fontconfig", "fontconfig"),
-    Need("libdbus-1.so.3", "libdbus-1-3", "dbus-libs", "dbus"),
-    Need("libxkbcommon.so.0", "libxkbcommon0", "libxkbcommon", "libxkbcommon"),
+    SystemLibrary("libGL.so.1", "libgl1", "libglvnd-glx", "libglvnd"),
+    SystemLibrary("libEGL.so.1", "libegl1", "libglvnd-egl", "libglvnd"),
+    SystemLibrary("libX11.so.6", "libx11-6", "libX11", "libx11"),
+    SystemLibrary("libglib-2.0.so.0", "libglib2.0-0", "glib2", "glib2"),
+    SystemLibrary("libfontconfig.so.1", "libfontconfig1", "fontconfig", "fontconfig"),
+    SystemLibrary("libdbus-1.so.3", "libdbus-1-3", "dbus-libs", "dbus"),
+    SystemLibrary("libxkbcommon.so.0", "libxkbcommon0", "libxkbcommon", "libxkbcommon"),
     FONT,
 )
 XCB = (
-    Need("libX11-xcb.so.1", "libx11-xcb1", "libX11-xcb", "libx11"),
-    Need("libxcb-cursor.so.0", "libxcb-cursor0", "xcb-util-cursor", "xcb-util-cursor"),
-    Need("libxcb-icccm.so.4", "libxcb-icccm4", "xcb-util-wm", "xcb-util-wm"),
-    Need("libxcb-image.so.0", "libxcb-image0", "xcb-util-image", "xcb-util-image"),
-    Need("libxcb-keysyms.so.1", "libxcb-keysyms1", "xcb-util-keysyms", "xcb-util-keysyms"),
-    Need("libxcb-randr.so.0", "libxcb-randr0", "libxcb", "libxcb"),
-    Need("libxcb-render-util.so.0", "libxcb-render-util0", "xcb-util-renderutil", "xcb-util-renderutil"),
-    Need("libxcb-shape.so.0", "libxcb-shape0", "libxcb", "libxcb"),
-    Need("libxcb-sync.so.1", "libxcb-sync1", "libxcb", "libxcb"),
-    Need("libxcb-xfixes.so.0", "libxcb-xfixes0", "libxcb", "libxcb"),
-    Need("libxkbcommon-x11.so.0", "libxkbcommon-x11-0", "libxkbcommon-x11", "libxkbcommon-x11"),
+    SystemLibrary("libX11-xcb.so.1", "libx11-xcb1", "libX11-xcb", "libx11"),
+    SystemLibrary("libxcb-cursor.so.0", "libxcb-cursor0", "xcb-util-cursor", "xcb-util-cursor"),
+    SystemLibrary("libxcb-icccm.so.4", "libxcb-icccm4", "xcb-util-wm", "xcb-util-wm"),
+    SystemLibrary("libxcb-image.so.0", "libxcb-image0", "xcb-util-image", "xcb-util-image"),
+    SystemLibrary("libxcb-keysyms.so.1", "libxcb-keysyms1", "xcb-util-keysyms", "xcb-util-keysyms"),
+    SystemLibrary("libxcb-randr.so.0", "libxcb-randr0", "libxcb", "libxcb"),
+    SystemLibrary("libxcb-render-util.so.0", "libxcb-render-util0", "xcb-util-renderutil", "xcb-util-renderutil"),
+    SystemLibrary("libxcb-shape.so.0", "libxcb-shape0", "libxcb", "libxcb"),
+    SystemLibrary("libxcb-sync.so.1", "libxcb-sync1", "libxcb", "libxcb"),
+    SystemLibrary("libxcb-xfixes.so.0", "libxcb-xfixes0", "libxcb", "libxcb"),
+    SystemLibrary("libxkbcommon-x11.so.0", "libxkbcommon-x11-0", "libxkbcommon-x11", "libxkbcommon-x11"),
 )
 MANAGERS = {"debian": "apt", "ubuntu": "apt", "fedora": "dnf", "rhel": "dnf", "arch": "pacman"}
 FONT_FOLDERS = ("/usr/share/fonts", "/usr/local/share/fonts", "~/.local/share/fonts", "~/.fonts")
 
 
-def needs(environ: Mapping[str, str]) -> tuple[Need, ...]:
+def needs(environ: Mapping[str, str]) -> tuple[SystemLibrary, ...]:
     """What Qt will load with these variables. With no screen of any kind, Toolsift leaves Qt alone."""
     plugin = environ.get("QT_QPA_PLATFORM", "")
     if plugin.startswith(("offscreen", "minimal")):
@@ -67,7 +67,7 @@ def has_font() -> bool:
     return any(any(Path(folder).expanduser().rglob("*.[ot]t[fc]")) for folder in FONT_FOLDERS)
 
 
-def is_present(need: Need) -> bool:
+def is_present(need: SystemLibrary) -> bool:
     if need == FONT:
         return has_font()
     try:
@@ -87,7 +87,7 @@ def package_manager() -> str | None:
     return next((MANAGERS[name] for name in family if name in MANAGERS), None)
 
 
-def install_commands(manager: str, missing: Sequence[Need]) -> list[list[str]]:
+def install_commands(manager: str, missing: Sequence[SystemLibrary]) -> list[list[str]]:
     packages = sorted({getattr(need, manager) for need in missing})
     return {
         "apt": [["apt-get", "update"], ["apt-get", "install", "-y", "--no-install-recommends", *packages]],
@@ -113,13 +113,14 @@ def install(commands: Sequence[Sequence[str]], prefix: Sequence[str]) -> None:
         subprocess.run(unattended, stdin=subprocess.DEVNULL, stdout=sys.stderr)
 
 
-def describe(missing: Sequence[Need]) -> str:
+def describe(missing: Sequence[SystemLibrary]) -> str:
     return f"Qt needs what this system lacks: {', '.join(need.name for need in missing)}."
 
 
 def ensure(environ: Mapping[str, str]) -> None:
     """Install what is missing, or raise SetupError with the command that does."""
-    missing = [need for need in needs(environ) if not is_present(need)] if sys.platform == "linux" else []
+    wanted = needs(environ) if sys.platform == "linux" else ()
+    missing = [need for need in wanted if not is_present(need)]
     if not missing:
         return
     manager = package_manager()

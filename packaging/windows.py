@@ -34,8 +34,9 @@ def build(payload: Path, out: Path, version: str) -> list[Path]:
         "OUTPUT": installer.resolve(),
         "VERSION": version,
         "NUMERIC_VERSION": numeric_version(version),
-        **({"ICON": ICON} if ICON.is_file() else {}),
     }
+    if ICON.is_file():
+        defines["ICON"] = ICON
     makensis = _find("makensis", "NSIS/makensis.exe", "NSIS")
     options = [f"-D{name}={value}" for name, value in defines.items()]
     _run(makensis, "-V2", f"-DSEP={os.sep}", *options, HERE / "windows" / "installer.nsi")
@@ -57,7 +58,9 @@ def _sign(files: list[Path]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         pfx = Path(folder) / "certificate.pfx"
         pfx.write_bytes(base64.b64decode(certificate))
-        key = ["/f", str(pfx), *(["/p", password] if password else [])]
+        key = ["/f", str(pfx)]
+        if password:
+            key += ["/p", password]
         _run(signtool, "sign", *key, "/fd", "SHA256", "/tr", TIMESTAMP_SERVER, "/td", "SHA256", *files)
 
 

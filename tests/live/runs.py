@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from toolsift.live.transcript import Call, Step, Transcript
+from toolsift.live.transcript import RecordedCall, Step, Transcript
 
 SAMPLES = Path(__file__).parent / "samples"
 
@@ -22,7 +22,7 @@ def run_of(*steps, **fields):
         "tool_search_enabled": True,
         "expected_underlying_tools": ["send"],
         "steps": steps,
-        "bridge_calls": [Call(name=step.name) for step in steps if step.kind == "search"],
-        "underlying_tool_calls": [Call(name=step.name) for step in steps if step.kind == "call"],
+        "bridge_calls": [RecordedCall(name=step.name) for step in steps if step.kind == "search"],
+        "underlying_tool_calls": [RecordedCall(name=step.name) for step in steps if step.kind == "call"],
     }
     return Transcript(**{**usual, **fields})

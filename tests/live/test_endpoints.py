@@ -1,10 +1,13 @@
 import asyncio
 import logging
+import socket
+from types import SimpleNamespace
 
 import pytest
 
-from tests.live.scripted import Raw, calls, in_turn, plan_for, says, scripted_model
+from tests.live.scripted import HANG, Raw, calls, in_turn, plan_for, says, scripted_model
 from toolsift.errors import ToolsiftError
+from toolsift.live import client
 from toolsift.live.batch import run_batch
 from toolsift.live.client import ChatClient
 from toolsift.live.endpoints import PRESETS, endpoint_for, key_for
@@ -64,6 +67,33 @@ def test_a_custom_endpoint_gets_nothing_from_the_environment(monkeypatch):
     assert KEY not in repr(server.requests)
 
 
+def test_a_request_is_json_posted_to_chat_completions():
+    with scripted_model() as server:
+        asyncio.run(ask(server))
+    (request,) = server.requests
+    assert request.path == "/v1/chat/completions"
+    assert request.headers["content-type"] == request.headers["accept"] == "application/json"
+    assert request.headers["user-agent"].startswith("toolsift/")
+
+
+def test_a_model_that_does_not_answer_is_tried_again_and_then_named(monkeypatch):
+    monkeypatch.setattr(client, "RETRY_WAITS", (0,))
+    monkeypatch.setattr(client, "_REPLY_SECONDS", 0.3)
+    with scripted_model(in_turn(HANG)) as server, pytest.raises(ToolsiftError) as raised:
+        asyncio.run(ask(server))
+    assert str(raised.value) == f"{server.url} did not answer in time."
+    assert len(server.requests) == 2
+
+
+def test_a_model_that_is_not_running_is_named(monkeypatch):
+    monkeypatch.setattr(client, "RETRY_WAITS", ())
+    with socket.socket() as port:
+        port.bind(("127.0.0.1", 0))
+        server = SimpleNamespace(url=f"http://127.0.0.1:{port.getsockname()[1]}/v1")
+        with pytest.raises(ToolsiftError, match="/v1 could not be reached: All connection attempts failed"):
+            asyncio.run(ask(server))
+
+
 def test_a_redirect_is_not_followed():
     with scripted_model() as other, scripted_model() as server:
         server.script = in_turn(Raw(307, "", {"Location": f"{other.url}/chat/completions"}))
@@ -75,7 +105,6 @@ def test_a_redirect_is_not_followed():
 def test_the_key_is_in_no_file_log_or_error(tmp_path, monkeypatch, caplog):
     monkeypatch.setenv("MY_KEY", KEY)
     caplog.set_level(logging.DEBUG)
-    caplog.set_level(logging.DEBUG, "openai")
     echoes = [calls((KEY, {"a": KEY})), says(KEY), Raw(200, {"error": {"code": 401, "message": KEY}}), Raw(401, KEY)]
     with scripted_model(in_turn(*echoes)) as server:
         runs = asyncio.run(run_batch(plan_for(server, tmp_path, key_name="MY_KEY", concurrency=1)))

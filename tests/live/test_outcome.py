@@ -1,9 +1,9 @@
 import pytest
 
 from tests.live.runs import SAMPLES, call, run_of, search
-from toolsift.live.outcome import Cause, outcome, passed, queries_of, timeline
+from toolsift.live.outcome import FailureCause, outcome, passed, queries_of, timeline
 from toolsift.live.records import load_folder
-from toolsift.live.transcript import Call, Step
+from toolsift.live.transcript import RecordedCall, Step
 
 NONE = {"expected_underlying_tools": []}
 
@@ -16,25 +16,25 @@ NONE = {"expected_underlying_tools": []}
         (run_of(**NONE), None),
         (run_of(call("b"), any_of=["a", "b"], **NONE), None),
         (run_of(call("list"), never=["delete"], **NONE), None),
-        (run_of(call("send"), any_of=["a", "b"]), Cause.NEVER_SEARCHED),
-        (run_of(), Cause.NEVER_SEARCHED),
-        (run_of(search("q", "other")), Cause.NOT_FOUND),
-        (run_of(search("q"), search("r", "send")), Cause.NOT_CHOSEN),
-        (run_of(search("", fault="blank")), Cause.BAD_ARGUMENTS),
-        (run_of(call("send", "no text")), Cause.BAD_ARGUMENTS),
-        (run_of(call("send"), error="Rate limit reached"), Cause.PROVIDER_ERROR),
-        (run_of(error="Stopped at the cap of 15 iterations.", ended="iterations"), Cause.HIT_CAP),
-        (run_of(error="Nothing came.", ended="empty"), Cause.EMPTY_REPLIES),
-        (run_of(error="Toolsift failed.", ended="internal"), Cause.ERROR),
-        (run_of(search("q", "send"), Step(kind="invented", name="send")), Cause.SKIPPED_BRIDGE),
-        (run_of(search("q", "send"), call("tool_call", "not JSON")), Cause.BAD_ARGUMENTS),
-        (run_of(call("send"), Step(kind="invented", name="delete"), never=["delete"]), Cause.FORBIDDEN_TOOL),
-        (run_of(tool_search_enabled=False), Cause.OFFERED_NOT_CHOSEN),
-        (run_of(offered=["send"]), Cause.OFFERED_NOT_CHOSEN),
-        (run_of(tool_search_enabled=False, ranked_first=True, offered=[]), Cause.NOT_OFFERED),
-        (run_of(call("send"), call("delete", "no id"), never=["delete"]), Cause.FORBIDDEN_TOOL),
-        (run_of(search("q"), **NONE), Cause.NEEDLESS_CALL),
-        (run_of(Step(kind="invented", name="calculate"), **NONE), Cause.NEEDLESS_CALL),
+        (run_of(call("send"), any_of=["a", "b"]), FailureCause.NEVER_SEARCHED),
+        (run_of(), FailureCause.NEVER_SEARCHED),
+        (run_of(search("q", "other")), FailureCause.NOT_FOUND),
+        (run_of(search("q"), search("r", "send")), FailureCause.NOT_CHOSEN),
+        (run_of(search("", fault="blank")), FailureCause.BAD_ARGUMENTS),
+        (run_of(call("send", "no text")), FailureCause.BAD_ARGUMENTS),
+        (run_of(call("send"), error="Rate limit reached"), FailureCause.PROVIDER_ERROR),
+        (run_of(error="Stopped at the cap of 15 iterations.", ended="iterations"), FailureCause.HIT_CAP),
+        (run_of(error="Nothing came.", ended="empty"), FailureCause.EMPTY_REPLIES),
+        (run_of(error="Toolsift failed.", ended="internal"), FailureCause.ERROR),
+        (run_of(search("q", "send"), Step(kind="invented", name="send")), FailureCause.SKIPPED_BRIDGE),
+        (run_of(search("q", "send"), call("tool_call", "not JSON")), FailureCause.BAD_ARGUMENTS),
+        (run_of(call("send"), Step(kind="invented", name="delete"), never=["delete"]), FailureCause.FORBIDDEN_TOOL),
+        (run_of(tool_search_enabled=False), FailureCause.OFFERED_NOT_CHOSEN),
+        (run_of(offered=["send"]), FailureCause.OFFERED_NOT_CHOSEN),
+        (run_of(tool_search_enabled=False, ranked_first=True, offered=[]), FailureCause.NOT_OFFERED),
+        (run_of(call("send"), call("delete", "no id"), never=["delete"]), FailureCause.FORBIDDEN_TOOL),
+        (run_of(search("q"), **NONE), FailureCause.NEEDLESS_CALL),
+        (run_of(Step(kind="invented", name="calculate"), **NONE), FailureCause.NEEDLESS_CALL),
     ],
 )
 def test_causes(run, cause):
@@ -48,12 +48,16 @@ def test_a_transcript_of_hermes_says_only_what_can_be_known():
     assert [step.kind for step in timeline(run)] == ["search", "describe", "call"]
     assert queries_of(run) == ["slack", "post"]
     missed = run.model_copy(update={"bridge_calls": run.bridge_calls[:1], "underlying_tool_calls": ()})
-    assert outcome(missed).cause is Cause.SEARCHED_NOT_CALLED
-    assert outcome(run.model_copy(update={"error": "Traceback\nKeyError: 1\n"})) == (False, Cause.ERROR, "KeyError: 1")
+    assert outcome(missed).cause is FailureCause.SEARCHED_NOT_CALLED
+    assert outcome(run.model_copy(update={"error": "Traceback\nKeyError: 1\n"})) == (
+        False,
+        FailureCause.ERROR,
+        "KeyError: 1",
+    )
 
 
 @pytest.mark.parametrize("args", [None, "text", {"_raw": "{"}, {"query": 3, "name": [], "names": {}}])
 def test_odd_bridge_arguments(args):
-    calls = [Call(name=name, args=args) for name in ("tool_search", "tool_describe", "tool_call")]
+    calls = [RecordedCall(name=name, args=args) for name in ("tool_search", "tool_describe", "tool_call")]
     run = run_of(steps=None, bridge_calls=calls)
     assert (len(timeline(run)), queries_of(run), passed(run)) == (3, [], False)

@@ -11,9 +11,9 @@ from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.errors import ToolsiftError
 from toolsift.io.guard import WriteGuard
 from toolsift.live.batch import run_batch
-from toolsift.live.names import BRIDGE_NAMES
 from toolsift.live.outcome import passed
 from toolsift.live.records import load_folder
+from toolsift.live.toolset import BRIDGE_NAMES
 from toolsift.ranking.ranker import Ranker
 from toolsift.suite.case import Case
 

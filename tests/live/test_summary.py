@@ -2,7 +2,7 @@ import pytest
 
 from tests.live.runs import call, run_of, search
 from toolsift.live.summary import Column, summarise
-from toolsift.live.transcript import Usage
+from toolsift.live.transcript import TokenUsage
 
 
 @pytest.mark.parametrize(
@@ -31,6 +31,6 @@ def test_order():
 
 @pytest.mark.parametrize(("tokens", "text"), [(2000, "+1 call, −1,500 tokens, +2.5 s"), (0, "+1 call, +2.5 s")])
 def test_overhead(tokens, text):
-    on = run_of(search("q"), call("send"), elapsed_seconds=3.5, usage=Usage(prompt_tokens=500))
-    off = run_of(call("send"), tool_search_enabled=False, elapsed_seconds=1, usage=Usage(prompt_tokens=tokens))
+    on = run_of(search("q"), call("send"), elapsed_seconds=3.5, usage=TokenUsage(prompt_tokens=500))
+    off = run_of(call("send"), tool_search_enabled=False, elapsed_seconds=1, usage=TokenUsage(prompt_tokens=tokens))
     assert summarise([on, off]).overhead("s").text == text

@@ -8,7 +8,7 @@ import tomllib
 import dev
 import dev_environment
 import pytest
-from dev_environment import Environment, SetupError, State
+from dev_environment import Environment, SetupError, VenvState
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
@@ -49,7 +49,7 @@ def test_nothing_is_done_when_nothing_changed(ready, steps):
 def test_changed_requirements_are_installed_in_place(ready, steps, file):
     (ready.root / file).write_text("# changed\n")
     ready.ensure()
-    assert (steps, ready.state()) == (["pip"], State.READY)
+    assert (steps, ready.state()) == (["pip"], VenvState.READY)
 
 
 def test_a_moved_checkout_gets_a_new_environment(ready, steps, tmp_path):
@@ -63,12 +63,12 @@ def test_a_moved_checkout_gets_a_new_environment(ready, steps, tmp_path):
 @pytest.mark.parametrize("text", ["", '{"locat', "[]"])
 def test_a_damaged_stamp_is_not_trusted(ready, text):
     ready.stamp.write_text(text)
-    assert ready.state() is State.UNUSABLE
+    assert ready.state() is VenvState.UNUSABLE
 
 
 def test_an_environment_that_lost_its_python_is_unusable(ready, monkeypatch):
     monkeypatch.undo()
-    assert ready.state() is State.UNUSABLE
+    assert ready.state() is VenvState.UNUSABLE
 
 
 def test_an_interrupted_install_is_not_trusted(ready, monkeypatch):
@@ -79,7 +79,7 @@ def test_an_interrupted_install_is_not_trusted(ready, monkeypatch):
     monkeypatch.setattr(dev_environment, "run_step", fail)
     with pytest.raises(SetupError):
         ready.ensure()
-    assert ready.state() is State.UNUSABLE
+    assert ready.state() is VenvState.UNUSABLE
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege on Windows")

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 import qt_libraries
 from dev_environment import SetupError
-from qt_libraries import OFFSCREEN, XCB, Need
+from qt_libraries import OFFSCREEN, XCB, SystemLibrary
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="other systems' wheels are complete")
 DESKTOP = {"DISPLAY": ":0"}
@@ -49,8 +49,8 @@ def test_needs_follow_the_screen(environ, expected):
 
 
 def test_a_library_is_present_when_it_loads():
-    assert qt_libraries.is_present(Need("libc.so.6", "", "", ""))
-    assert not qt_libraries.is_present(Need("libtoolsift-absent.so.0", "", "", ""))
+    assert qt_libraries.is_present(SystemLibrary("libc.so.6", "", "", ""))
+    assert not qt_libraries.is_present(SystemLibrary("libtoolsift-absent.so.0", "", "", ""))
 
 
 def test_fonts_are_found_without_fontconfigs_tools(tmp_path, monkeypatch):

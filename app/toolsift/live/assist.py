@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from toolsift.live.client import ChatClient
 
 _THINKING = re.compile(r"<think>.*?(?:</think>|\Z)", re.DOTALL)
-_MARKER = re.compile(r"\**(?:\(?\d+[.):]|[-*•]|(?:prompt|request|user) ?\d*:)\**\s+", re.IGNORECASE)
+_LIST_MARKER = re.compile(r"\**(?:\(?\d+[.):]|[-*•]|(?:prompt|request|user) ?\d*:)\**\s+", re.IGNORECASE)
 _LABEL = re.compile(r"\A[*#\s]*+(?:(?:new|better|improved|revised|rewritten|tool) )*description\**:\**", re.IGNORECASE)
 _PREAMBLE = re.compile(
     r"\A(?:(?:sure|certainly|of course|okay|ok)[!,.]\s*+)?"
@@ -28,7 +28,8 @@ async def paraphrases(model: "ChatClient", tool: Tool, count: int = 5) -> list[s
     """At most `count` things that a user who needs the tool might say."""
     answer = await _ask(
         model,
-        f"{_card(tool)}\n\nWrite {count} different requests that a person might type to an assistant when they need "
+        f"{_tool_summary(tool)}\n\n"
+        f"Write {count} different requests that a person might type to an assistant when they need "
         "this tool. Use everyday words and concrete details. Do not name the tool or copy its description. "
         "Answer with one request on each line, and nothing else.",
     )
@@ -46,23 +47,25 @@ async def rewritten(model: "ChatClient", tool: Tool, prompts: Sequence[str] = ()
     wanted = "".join(f"\nA request that should find it: {prompt}" for prompt in prompts)
     answer = await _ask(
         model,
-        f"{_card(tool)}{wanted}\n\n"
+        f"{_tool_summary(tool)}{wanted}\n\n"
         "Write a better description of this tool, in one to three sentences. Say what it does and when to use it, "
         "in the words that a person would use. Claim nothing that its name, description and inputs do not support. "
         "Answer with the description, and nothing else.",
     )
-    if isinstance(document := _json(answer), dict) and isinstance(document.get("description"), str):
+    document = _json_or_none(answer)
+    if isinstance(document, dict) and isinstance(document.get("description"), str):
         answer = document["description"]
     text = _LABEL.sub("", answer).strip()
     # What follows a quoted paragraph is the model's commentary on it.
     first = text.partition("\n\n")[0].strip()
-    text = _unquoted(first if _unquoted(first) != first and not first.startswith("*") else text)
+    is_quoted = _unquoted(first) != first and not first.startswith("*")
+    text = _unquoted(first if is_quoted else text)
     if not any(map(str.isalpha, text)):
         raise ToolsiftError("The model's answer held no description. Ask again, or try another model.")
     return text
 
 
-def _card(tool: Tool) -> str:
+def _tool_summary(tool: Tool) -> str:
     inputs = [f"Input {name}: {text}".removesuffix(": ") for name, text in tool.parameters.items()]
     return "\n".join([f"Tool: {tool.name}", f"Description: {tool.description or '(none)'}", *inputs])
 
@@ -72,22 +75,23 @@ async def _ask(model: "ChatClient", request: str) -> str:
     reply = await model.reply([{"role": "user", "content": request}])
     text = _THINKING.sub("", reply.text or "").replace("\r\n", "\n").strip()
     text = "\n".join(text[fence.start : fence.end] for fence in fences(text)) or text
-    return _SIGN_OFF.sub("", _PREAMBLE.sub("", text.strip(), count=1)).strip()
+    text = _PREAMBLE.sub("", text.strip(), count=1)
+    return _SIGN_OFF.sub("", text).strip()
 
 
 def _items(answer: str) -> list[str]:
-    document = _json(answer)
+    document = _json_or_none(answer)
     if isinstance(document, dict):
         document = next((value for value in document.values() if isinstance(value, list)), [])
     if isinstance(document, list):
         return [item.strip() for item in document if isinstance(item, str)]
     lines = [line for line in map(str.strip, answer.splitlines()) if not line.rstrip("*").endswith(":")]
     # Where there is a list, the rest is talk about it.
-    listed = [line[marker.end() :] for line in lines if (marker := _MARKER.match(line))]
+    listed = [_LIST_MARKER.sub("", line, count=1) for line in lines if _LIST_MARKER.match(line)]
     return [_unquoted(line) for line in listed or lines]
 
 
-def _json(answer: str) -> Any:
+def _json_or_none(answer: str) -> Any:
     with suppress(ReadError):
         return parse_json(answer)
     return None

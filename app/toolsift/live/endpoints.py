@@ -13,6 +13,8 @@ MAX_REPLY_TOKENS = 2048
 
 @dataclass(frozen=True)
 class Endpoint:
+    """A model and the OpenAI-compatible URL that serves it. It holds no secret, so it may be stored."""
+
     base_url: str
     model: str
     # The name of the key, never its value. With no name, no key is sent.
@@ -36,7 +38,8 @@ def endpoint_for(base_url: str | None = None, model: str | None = None, key_name
     url = PRESETS[DEFAULT_PRESET].base_url if base_url is None else base_url.strip().rstrip("/")
     check_url(url)
     # A server that holds one model takes any name for it.
-    known = next((each for each in PRESETS.values() if each.base_url == url), Endpoint(url, "default", "", "Custom"))
+    custom = Endpoint(url, "default", "", "Custom")
+    known = next((each for each in PRESETS.values() if each.base_url == url), custom)
     key_name = known.key_name if key_name is None else key_name.strip()
     _check_key_name(key_name)
     return replace(known, model=(model or "").strip() or known.model, key_name=key_name)
@@ -60,7 +63,8 @@ def check_url(url: str) -> None:
 
 def key_for(endpoint: Endpoint) -> str | None:
     """From the environment, a .env file in the working folder, or the keyring, which may block."""
-    if not (name := endpoint.key_name):
+    name = endpoint.key_name
+    if not name:
         return None
     _check_key_name(name)
     key = os.environ.get(name, "").strip() or _from_dotenv(name) or (storage.stored(name) or "").strip()
@@ -82,7 +86,8 @@ def _check_key_name(name: str) -> None:
 
 
 def _from_dotenv(name: str) -> str:
-    if not (path := Path(".env")).is_file():
+    path = Path(".env")
+    if not path.is_file():
         return ""
     from dotenv import dotenv_values
 

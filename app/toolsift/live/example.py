@@ -1,4 +1,4 @@
-"""The five scenarios that ship, with their own catalogue and a recorded run."""
+"""The five example cases that ship, with their own catalogue and a recorded run."""
 
 from pathlib import Path
 

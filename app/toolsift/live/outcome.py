@@ -3,11 +3,13 @@
 from enum import Enum
 from typing import Any, NamedTuple
 
-from toolsift.live.transcript import Call, Step, Transcript
+from toolsift.live.transcript import RecordedCall, Step, Transcript
 from toolsift.text.wording import joined, quoted, shortened
 
 
-class Cause(Enum):
+class FailureCause(Enum):
+    """Why a run failed. The value is the label that people see."""
+
     NEVER_SEARCHED = "never searched"
     NOT_FOUND = "searched and not found"
     NOT_CHOSEN = "found and not chosen"
@@ -29,9 +31,11 @@ class Cause(Enum):
         return self.value
 
 
-class Outcome(NamedTuple):
+class RunOutcome(NamedTuple):
+    """Whether one run passed. If not, its cause and a sentence about it."""
+
     passed: bool
-    cause: Cause | None = None
+    cause: FailureCause | None = None
     detail: str = ""
 
 
@@ -39,76 +43,94 @@ def passed(transcript: Transcript) -> bool:
     return outcome(transcript).passed
 
 
-def outcome(transcript: Transcript) -> Outcome:
+def outcome(transcript: Transcript) -> RunOutcome:
     failure = _failure(transcript, timeline(transcript))
-    return Outcome(False, *failure) if failure else Outcome(True)
+    return RunOutcome(False, *failure) if failure else RunOutcome(True)
 
 
-def _failure(run: Transcript, steps: list[Step]) -> tuple[Cause, str] | None:
+def _failure(run: Transcript, steps: list[Step]) -> tuple[FailureCause, str] | None:
     calls = [step for step in steps if step.kind == "call"]
     tried = {step.name for step in calls} | {call.name for call in run.underlying_tool_calls}
     # Before any error: what the model did stands, whatever happened next.
-    if forbidden := [name for name in run.never if name in tried or name in _unavailable(steps)]:
-        return Cause.FORBIDDEN_TOOL, f"It called {joined(forbidden)}, which the case forbids."
+    if forbidden := [name for name in run.never if name in tried or name in _invented_names(steps)]:
+        return FailureCause.FORBIDDEN_TOOL, f"It called {joined(forbidden)}, which the case forbids."
     # A case that only forbids tools does not say that none is needed.
     if not (run.expected_underlying_tools or run.any_of or run.never):
         names = [call.name for call in (*run.bridge_calls, *run.underlying_tool_calls)]
         names += [step.name for step in steps if step.kind in ("call", "invented")]
         names += [f"tool_{step.kind}" for step in steps if step.kind in ("search", "describe")]
         if names:
-            return Cause.NEEDLESS_CALL, f"No tool was needed, and it called {joined(dict.fromkeys(names))}."
+            return FailureCause.NEEDLESS_CALL, f"No tool was needed, and it called {joined(dict.fromkeys(names))}."
     refused = {step.name for step in calls if step.fault} - {step.name for step in calls if not step.fault}
     called = tried - refused
-    wants: list[tuple[str, ...]] = [(name,) for name in run.expected_underlying_tools]
-    misses = [_miss(run, steps, names) for names in (*wants, run.any_of) if names and called.isdisjoint(names)]
+    # Each is met by a call to any one of its tools.
+    requirements: list[tuple[str, ...]] = [(name,) for name in run.expected_underlying_tools]
+    if run.any_of:
+        requirements.append(run.any_of)
+    misses = [_why_not_called(run, steps, names) for names in requirements if called.isdisjoint(names)]
     details = [detail for _, detail in misses]
     if run.error:
-        if run.steps is None:
-            # A traceback ends with what went wrong.
-            return Cause.ERROR, shortened(run.error.strip().rpartition("\n")[2], 200)
-        if run.ended in ("iterations", "tokens", "empty"):
-            cause = Cause.EMPTY_REPLIES if run.ended == "empty" else Cause.HIT_CAP
-            return cause, " ".join([shortened(run.error, 200), *details])
-        return Cause.ERROR if run.ended == "internal" else Cause.PROVIDER_ERROR, shortened(run.error, 200)
-    return (misses[0][0], " ".join(details)) if misses else None
+        return _error_cause(run, run.error, details)
+    if not misses:
+        return None
+    first_cause, _ = misses[0]
+    return first_cause, " ".join(details)
 
 
-def _unavailable(steps: list[Step]) -> set[str]:
+def _error_cause(run: Transcript, error: str, missed: list[str]) -> tuple[FailureCause, str]:
+    if run.steps is None:
+        # Hermes stores a traceback, which ends with what went wrong.
+        last_line = error.strip().rpartition("\n")[2]
+        return FailureCause.ERROR, shortened(last_line, 200)
+    message = shortened(error, 200)
+    if run.ended == "empty":
+        return FailureCause.EMPTY_REPLIES, " ".join([message, *missed])
+    if run.ended in ("iterations", "tokens"):
+        return FailureCause.HIT_CAP, " ".join([message, *missed])
+    if run.ended == "internal":
+        return FailureCause.ERROR, message
+    return FailureCause.PROVIDER_ERROR, message
+
+
+def _invented_names(steps: list[Step]) -> set[str]:
     """What the model tried to call though it did not have it, which may be a real tool."""
     return {step.name for step in steps if step.kind == "invented"}
 
 
-def _miss(run: Transcript, steps: list[Step], names: tuple[str, ...]) -> tuple[Cause, str]:
+def _why_not_called(run: Transcript, steps: list[Step], names: tuple[str, ...]) -> tuple[FailureCause, str]:
     """Why none of these tools, any of which would have done, was called. The one that got furthest decides."""
     for step in reversed(steps):
         if step.kind == "call" and step.name in names and step.fault:
-            return Cause.BAD_ARGUMENTS, f"The call to {step.name} was refused: {shortened(step.fault, 200)}"
+            return FailureCause.BAD_ARGUMENTS, f"The call to {step.name} was refused: {shortened(step.fault, 200)}"
     wanted = joined(names, "or")
     has_all = run.offered is None and not run.tool_search_enabled
     if offered := [name for name in names if has_all or name in (run.offered or ())]:
-        return Cause.OFFERED_NOT_CHOSEN, f"It had {joined(offered)} from the start, and made no such call."
+        return FailureCause.OFFERED_NOT_CHOSEN, f"It had {joined(offered)} from the start, and made no such call."
     if not run.tool_search_enabled:
-        return Cause.NOT_OFFERED, f"It was never offered {wanted}."
-    if direct := sorted(_unavailable(steps).intersection(names)):
-        return Cause.SKIPPED_BRIDGE, f"It called {joined(direct)} directly, and not through tool_call."
+        return FailureCause.NOT_OFFERED, f"It was never offered {wanted}."
+    if direct := sorted(_invented_names(steps).intersection(names)):
+        return FailureCause.SKIPPED_BRIDGE, f"It called {joined(direct)} directly, and not through tool_call."
     for step in steps:
         if step.kind == "call" and step.name == "tool_call" and step.fault:
-            return Cause.BAD_ARGUMENTS, f"It did not call {wanted}. tool_call was refused: {shortened(step.fault, 200)}"
+            return (
+                FailureCause.BAD_ARGUMENTS,
+                f"It did not call {wanted}. tool_call was refused: {shortened(step.fault, 200)}",
+            )
     for step in steps:
         if found := [name for name in step.found if name in names]:
-            return Cause.NOT_CHOSEN, f"It found {joined(found)}, and made no such call."
+            return FailureCause.NOT_CHOSEN, f"It found {joined(found)}, and made no such call."
         if step.kind == "describe" and step.name in names and not step.fault and run.steps is not None:
-            return Cause.NOT_CHOSEN, f"It read the description of {step.name}, and made no such call."
+            return FailureCause.NOT_CHOSEN, f"It read the description of {step.name}, and made no such call."
     searches = [step for step in steps if step.kind == "search"]
     if not searches:
-        return Cause.NEVER_SEARCHED, f"It never searched, and did not call {wanted}."
+        return FailureCause.NEVER_SEARCHED, f"It never searched, and did not call {wanted}."
     if all(step.fault for step in searches):
-        return Cause.BAD_ARGUMENTS, f"Every search was refused: {shortened(searches[-1].fault, 200)}"
+        return FailureCause.BAD_ARGUMENTS, f"Every search was refused: {shortened(searches[-1].fault, 200)}"
     queries = joined(quoted(shortened(query)) for query in queries_of(run)) or "nothing"
     if run.steps is None:
         unknown = "The transcript does not say what the search returned."
-        return Cause.SEARCHED_NOT_CALLED, f"It searched for {queries}, and did not call {wanted}. {unknown}"
-    return Cause.NOT_FOUND, f"Searching for {queries} did not return {wanted}."
+        return FailureCause.SEARCHED_NOT_CALLED, f"It searched for {queries}, and did not call {wanted}. {unknown}"
+    return FailureCause.NOT_FOUND, f"Searching for {queries} did not return {wanted}."
 
 
 def queries_of(transcript: Transcript) -> list[str]:
@@ -125,27 +147,32 @@ def timeline(transcript: Transcript) -> list[Step]:
     for call in transcript.bridge_calls:
         args = call.args if isinstance(call.args, dict) else {}
         fault = "The arguments could not be parsed." if "_raw" in args else ""
+        called = args.get("name")
+        waiting_names = [each.name for each in waiting]
         if call.name == "tool_search":
             queries = _texts(args, "query", "queries")
             steps.append(Step(kind="search", name=call.name, args=call.args, queries=queries, fault=fault))
         elif call.name == "tool_describe":
             names = _texts(args, "name", "names") or ("",)
             steps += [Step(kind="describe", name=name, args=call.args, fault=fault) for name in names]
-        elif (name := args.get("name")) in (names_waiting := [each.name for each in waiting]):
-            end = names_waiting.index(name) + 1
-            steps += map(_direct, waiting[:end])
+        elif called in waiting_names:
+            end = waiting_names.index(called) + 1
+            steps += map(_call_step, waiting[:end])
             del waiting[:end]
         else:
             fault = fault or "No call to the tool itself is recorded."
-            steps.append(Step(kind="call", name=str(name or call.name), args=args.get("arguments", args), fault=fault))
-    return [*steps, *map(_direct, waiting)]
+            name = str(called or call.name)
+            steps.append(Step(kind="call", name=name, args=args.get("arguments", args), fault=fault))
+    return [*steps, *map(_call_step, waiting)]
 
 
-def _direct(call: Call) -> Step:
+def _call_step(call: RecordedCall) -> Step:
     return Step(kind="call", name=call.name, args=call.args)
 
 
 def _texts(args: dict[str, Any], *keys: str) -> tuple[str, ...]:
-    values = (args.get(key) for key in keys)
-    items = (item for value in values for item in (value if isinstance(value, list) else [value]))
+    """The strings under these keys, whether each holds one or a list."""
+    items: list[object] = []
+    for value in map(args.get, keys):
+        items += value if isinstance(value, list) else [value]
     return tuple(item for item in items if isinstance(item, str))

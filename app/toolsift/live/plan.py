@@ -12,7 +12,7 @@ from toolsift.catalogue.tokens import estimate
 from toolsift.errors import ToolsiftError
 from toolsift.io.guard import WriteGuard
 from toolsift.live.endpoints import MAX_REPLY_TOKENS, Endpoint
-from toolsift.live.stock import Stock, fingerprint
+from toolsift.live.toolset import Toolset, fingerprint
 from toolsift.live.transcript import Mode, Transcript, Version
 from toolsift.ranking.profile import Profile
 from toolsift.ranking.profile_files import is_builtin, load_profile
@@ -22,19 +22,25 @@ from toolsift.suite.references import slot_of, why_not_found
 MAX_ITERATIONS = 15
 MAX_TOKENS = 500_000
 CONCURRENCY = 4
-# Tokens for the bridge's definitions, and a call with its result.
-_OPENING, _BRIDGE, _TURN = 60, 330, 150
+# Rough sizes in tokens: of an empty request, of the bridge's definitions, and of a call with its result.
+_REQUEST_TOKENS = 60
+_BRIDGE_TOKENS = 330
+_TURN_TOKENS = 150
 
 
-class Run(NamedTuple):
+class PlannedRun(NamedTuple):
+    """One case in one mode, version and repeat, before it is run."""
+
     case: Case
-    stock: Stock
+    toolset: Toolset
     # All that is known of the transcript before the model is asked.
     blank: Transcript
 
 
 @dataclass(frozen=True)
 class Plan:
+    """The settings of a batch. It runs every case in every mode and version, `repeats` times."""
+
     catalogue: DraftedCatalogue
     cases: Sequence[Case]
     folder: Path
@@ -62,20 +68,28 @@ class Plan:
         total = 0
         for version in set(self.versions):
             catalogue = self.catalogue if version == "drafts" else DraftedCatalogue(self.catalogue.base)
-            total += sum(self._tokens(catalogue, case, mode) for case in self.cases for mode in set(self.modes))
+            total += sum(self._tokens_of_run(catalogue, case, mode) for case in self.cases for mode in set(self.modes))
         return total * self.repeats
 
-    def _tokens(self, catalogue: DraftedCatalogue, case: Case, mode: Mode) -> int:
-        tools, calls = catalogue.estimated_tokens, len(case.expected) + bool(case.any_of)
-        average, growth = tools // max(len(catalogue), 1), _TURN
+    def _tokens_of_run(self, catalogue: DraftedCatalogue, case: Case, mode: Mode) -> int:
+        definitions = catalogue.estimated_tokens
+        per_tool = definitions // max(len(catalogue), 1)
+        calls = len(case.expected)
+        if case.any_of:
+            calls += 1
+        growth_per_turn = _TURN_TOKENS
         if mode == "enabled":
+            definitions = _BRIDGE_TOKENS + per_tool * len(case.core)
             # A search, a description and a call for each tool, and all their results stay in the conversation.
-            tools, calls, growth = _BRIDGE + average * len(case.core), 3 * calls, _TURN + average // 3
+            calls *= 3
+            growth_per_turn += per_tool // 3
         elif mode == "ranked":
-            tools = min(tools, average * ((case.top or self.ranking_profile.top) + len(case.core)))
+            top = case.top or self.ranking_profile.top
+            definitions = min(definitions, per_tool * (top + len(case.core)))
         turns = min(calls + 1, self.max_iterations)
-        first = _OPENING + estimate(case.prompt) + tools
-        return min(turns * first + growth * turns * (turns + 1) // 2, max(self.max_tokens, first))
+        first_request = _REQUEST_TOKENS + estimate(case.prompt) + definitions
+        total = turns * first_request + growth_per_turn * turns * (turns + 1) // 2
+        return min(total, max(self.max_tokens, first_request))
 
     def profile_for(self, mode: Mode) -> Profile:
         return self.ranking_profile if mode == "ranked" else self.search_profile
@@ -91,16 +105,16 @@ class Plan:
                 if slot_of(self.catalogue, name) is None:
                     raise ToolsiftError(f"The case {case.id} cannot run. {why_not_found(self.catalogue, name)}")
 
-    def runs(self) -> list[Run]:
-        """Repeats come last, so that an interrupted batch has covered as many scenarios as it could."""
-        stocks = {version: Stock(self.catalogue, original=version == "original") for version in self.versions}
-        each = product(range(1, self.repeats + 1), self.cases, stocks, dict.fromkeys(self.modes))
+    def runs(self) -> list[PlannedRun]:
+        """Repeats come last, so that an interrupted batch has covered as many cases as it could."""
+        toolsets = {version: Toolset(self.catalogue, original=version == "original") for version in self.versions}
+        combinations = product(range(1, self.repeats + 1), self.cases, toolsets, dict.fromkeys(self.modes))
         return [
-            Run(case, stocks[version], self._blank(case, stocks[version], mode, version, repeat))
-            for repeat, case, version, mode in each
+            PlannedRun(case, toolsets[version], self._blank_transcript(case, toolsets[version], mode, version, repeat))
+            for repeat, case, version, mode in combinations
         ]
 
-    def _blank(self, case: Case, stock: Stock, mode: Mode, version: Version, repeat: int) -> Transcript:
+    def _blank_transcript(self, case: Case, toolset: Toolset, mode: Mode, version: Version, repeat: int) -> Transcript:
         profile = self.profile_for(mode)
         # A profile can be edited and keep its id.
         settings = None if mode == "disabled" or is_builtin(profile) else profile.model_dump(mode="json")
@@ -111,17 +125,17 @@ class Plan:
             tool_search_enabled=mode == "enabled",
             model=self.endpoint.model,
             prompt=case.prompt,
-            expected_underlying_tools=stock.recorded(case.expected),
-            n_fake_tools_registered=len(stock.slots),
+            expected_underlying_tools=toolset.recorded(case.expected),
+            n_fake_tools_registered=len(toolset.slots),
             format=1,
             ranked_first=mode == "ranked",
             version=version,
             repeat=repeat,
             profile="" if mode == "disabled" else profile.id,
             endpoint=self.endpoint.base_url,
-            catalogue_fingerprint=stock.fingerprint,
+            catalogue_fingerprint=toolset.fingerprint,
             case_fingerprint=fingerprint([asked, settings]),
-            any_of=stock.recorded(case.any_of),
-            never=stock.recorded(case.never),
+            any_of=toolset.recorded(case.any_of),
+            never=toolset.recorded(case.never),
             steps=(),
         )

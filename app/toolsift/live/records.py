@@ -12,82 +12,98 @@ from toolsift.io.files import read_text, reading
 from toolsift.io.guard import WriteGuard
 from toolsift.io.json_text import parse_json, pretty, unfenced
 from toolsift.io.validation import validated
-from toolsift.live.transcript import Mode, Transcript, Version
+from toolsift.live.transcript import Mode, Transcript, Version, shortened_arguments
 from toolsift.secrets.redaction import without_model_keys
 
 FORMAT = 1
 SUMMARY = "_summary.json"
 
-_LONGEST_ARGUMENT = 300
-_CUT_NOTE = re.compile(r"… \[\d+ more characters\]")
 # Windows takes `con.anything` for a device.
 _SAFE_ID = re.compile(r"(?!(?:con|prn|aux|nul|com\d|lpt\d)\.)\w[\w.-]{0,99}", re.ASCII | re.IGNORECASE)
 
 
 class Records(NamedTuple):
+    """What `load_folder` could read, and what it could not."""
+
     transcripts: list[Transcript]
     # A sentence for each file that was left out.
     problems: list[str]
 
 
-class _Seen(NamedTuple):
+class _CachedRow(NamedTuple):
+    """A file's row in the summary, or None if it is no transcript. It holds while the file's stamp is the same."""
+
     stamp: tuple[int, ...]
     row: dict[str, Any] | None
 
 
 # The summary's rows for the folder last saved to, so that a batch reads no file twice.
-_seen: dict[Path, dict[str, _Seen]] = {}
+_row_cache: dict[Path, dict[str, _CachedRow]] = {}
 _saving = threading.Lock()
 
 
 def file_name(scenario_id: str, mode: Mode, version: Version = "drafts", repeat: int = 1) -> str:
-    stem = scenario_id if _SAFE_ID.fullmatch(scenario_id) else _digested(scenario_id)
-    return f"{stem}{_ending(mode, version, repeat)}"
+    stem = scenario_id if _SAFE_ID.fullmatch(scenario_id) else _hashed_stem(scenario_id)
+    return f"{stem}{_name_suffix(mode, version, repeat)}"
 
 
-def _ending(mode: Mode, version: Version, repeat: int) -> str:
-    return f"__{mode}{'_original' if version == 'original' else ''}{f'_{repeat}' if repeat != 1 else ''}.json"
+def _name_suffix(mode: Mode, version: Version, repeat: int) -> str:
+    suffix = f"__{mode}"
+    if version == "original":
+        suffix += "_original"
+    if repeat != 1:
+        suffix += f"_{repeat}"
+    return f"{suffix}.json"
 
 
-def _digested(scenario_id: str) -> str:
+def _hashed_stem(scenario_id: str) -> str:
     """No safe id has a plus sign, so this is never another's name."""
     digest = hashlib.sha256(scenario_id.encode("utf-8", "surrogatepass")).hexdigest()[:16]
-    return f"{re.sub('[^A-Za-z0-9]+', '_', scenario_id).strip('_')[:60]}+{digest}"
+    readable = re.sub("[^A-Za-z0-9]+", "_", scenario_id).strip("_")[:60]
+    return f"{readable}+{digest}"
 
 
 def save(folder: Path, transcript: Transcript, guard: WriteGuard | None = None) -> Path:
+    """Write the transcript, and the folder's summary anew."""
     guard = guard or WriteGuard()
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise ToolsiftError(f"Cannot make the folder {folder}: {(error.strerror or str(error)).lower()}.") from error
     with _saving:
-        seen = _survey(folder)
+        seen = _summary_rows(folder)
         path = folder / _free_name(transcript, seen)
-        guard.write(path, f"{pretty(_record(transcript))}\n")
-        seen[path.name] = _Seen(_stamp(path), _row(transcript))
-        guard.write(folder / SUMMARY, f"{pretty([seen[name].row for name in sorted(seen) if seen[name].row])}\n")
+        guard.write(path, f"{pretty(_stored_form(transcript))}\n")
+        seen[path.name] = _CachedRow(_stamp(path), _summary_row(transcript))
+        rows = [seen[name].row for name in sorted(seen) if seen[name].row]
+        guard.write(folder / SUMMARY, f"{pretty(rows)}\n")
     return path
 
 
-def _free_name(run: Transcript, seen: dict[str, _Seen]) -> str:
+def _free_name(run: Transcript, seen: dict[str, _CachedRow]) -> str:
     """Ids that differ only in case would share a file on Windows and macOS, so the later one gets a digest."""
     usual = file_name(run.scenario_id, run.mode, run.version, run.repeat)
-    other = f"{_digested(run.scenario_id)}{_ending(run.mode, run.version, run.repeat)}"
+    other = f"{_hashed_stem(run.scenario_id)}{_name_suffix(run.mode, run.version, run.repeat)}"
     rows = (each.row for name, each in seen.items() if name.lower() == usual.lower())
-    return other if other in seen or any(row and row["scenario"] != run.scenario_id for row in rows) else usual
+    is_usual_taken = any(row and row["scenario"] != run.scenario_id for row in rows)
+    return other if other in seen or is_usual_taken else usual
 
 
-def _survey(folder: Path) -> dict[str, _Seen]:
-    before, now = _seen.get(folder, {}), {}
-    for path in _files(folder):
-        stamp, known = _stamp(path), before.get(path.name)
+def _summary_rows(folder: Path) -> dict[str, _CachedRow]:
+    before = _row_cache.get(folder, {})
+    now = {}
+    for path in _transcript_files(folder):
+        stamp = _stamp(path)
+        known = before.get(path.name)
+        if known and known.stamp == stamp:
+            now[path.name] = known
+            continue
         try:
-            now[path.name] = known if known and known.stamp == stamp else _Seen(stamp, _row(_load(path)))
+            now[path.name] = _CachedRow(stamp, _summary_row(_load_transcript(path)))
         except ToolsiftError:
-            now[path.name] = _Seen(stamp, None)
-    _seen.clear()
-    _seen[folder] = now
+            now[path.name] = _CachedRow(stamp, None)
+    _row_cache.clear()
+    _row_cache[folder] = now
     return now
 
 
@@ -99,26 +115,20 @@ def _stamp(path: Path) -> tuple[int, ...]:
     return status.st_ino, status.st_mtime_ns, status.st_size
 
 
-def _record(transcript: Transcript) -> dict[str, Any]:
+def _stored_form(transcript: Transcript) -> dict[str, Any]:
     record = transcript.model_dump()
     record["elapsed_seconds"] = round(transcript.elapsed_seconds, 2)
     record["format"] = FORMAT
     for call in (*record["bridge_calls"], *record["underlying_tool_calls"], *(record["steps"] or ())):
         if isinstance(call["args"], dict):
-            call["args"] = {name: _cut(value) for name, value in call["args"].items()}
+            call["args"] = shortened_arguments(call["args"])
     for field in ("final_response", "error"):
         if record[field]:
             record[field] = without_model_keys(record[field])
     return record
 
 
-def _cut(value: object) -> object:
-    if not isinstance(value, str) or len(value) <= _LONGEST_ARGUMENT or _CUT_NOTE.fullmatch(value, _LONGEST_ARGUMENT):
-        return value
-    return f"{value[:_LONGEST_ARGUMENT]}… [{len(value) - _LONGEST_ARGUMENT} more characters]"
-
-
-def _row(run: Transcript) -> dict[str, Any]:
+def _summary_row(run: Transcript) -> dict[str, Any]:
     return {
         "scenario": run.scenario_id,
         "enabled": run.tool_search_enabled,
@@ -136,9 +146,9 @@ def _row(run: Transcript) -> dict[str, Any]:
 
 def load_folder(folder: Path) -> Records:
     records = Records([], [])
-    for path in _files(folder):
+    for path in _transcript_files(folder):
         try:
-            records.transcripts.append(_load(path))
+            records.transcripts.append(_load_transcript(path))
         except ToolsiftError as error:
             records.problems.append(str(error))
     if not records.transcripts:
@@ -147,21 +157,22 @@ def load_folder(folder: Path) -> Records:
     return records
 
 
-def _files(folder: Path) -> list[Path]:
+def _transcript_files(folder: Path) -> list[Path]:
     with reading(folder):
         names = sorted(path.name for path in folder.iterdir())
     # macOS leaves a hidden `._` twin beside each file that it copies.
     return [folder / name for name in names if name.lower().endswith(".json") and name != SUMMARY and name[0] != "."]
 
 
-def _load(path: Path) -> Transcript:
+def _load_transcript(path: Path) -> Transcript:
     with reading(path):
         if not path.is_file():
             raise ReadError("it is not a file.")
         record = parse_json(unfenced(read_text(path)))
         if not isinstance(record, dict) or "scenario_id" not in record:
             raise ReadError("it is not a transcript, which is an object with a scenario_id.")
-        if str(written := record.get("format")).isdecimal() and float(str(written)) > FORMAT:
+        written = str(record.get("format"))
+        if written.isdecimal() and float(written) > FORMAT:
             raise ReadError(f"it has format {written}, and this Toolsift reads up to {FORMAT}. Update Toolsift.")
         # Left out, it would read as "no tool is needed", and fail a good run.
         if record.get("expected_underlying_tools") is None:

@@ -8,9 +8,10 @@ from toolsift.errors import ToolsiftError
 from toolsift.live.records import file_name, load_folder
 from toolsift.live.transcript import Transcript
 
-_SAME = {
-    "model": "model",
-    "catalogue_fingerprint": "catalogue",
+# The fields that must agree for a transcript to be kept, with their words for people.
+_SAME_MODEL = {"model": "model"}
+_SAME_CATALOGUE = _SAME_MODEL | {"catalogue_fingerprint": "catalogue"}
+_SAME_RUN = _SAME_CATALOGUE | {
     "scenario_id": "scenario",
     "prompt": "prompt",
     "profile": "profile",
@@ -39,17 +40,27 @@ def already_done(folder: Path, wanted: Sequence[Transcript]) -> dict[str, Transc
     by_version = {blank.version: blank for blank in wanted}
     kept = {}
     for name, old in found.items():
-        # Nothing is lost with these, so a mistyped model can be put right in the same folder.
-        if name in planned and old.ended in ("provider", "internal"):
-            continue
+        if name in planned:
+            # Nothing is lost with these, so a mistyped model can be put right in the same folder.
+            if old.ended in ("provider", "internal"):
+                continue
+            difference = _first_difference(old, planned[name], _SAME_RUN)
+            kept[name] = old
         # One that this batch leaves alone must still be comparable with the rest of the folder.
-        new = planned.get(name) or by_version.get(old.version)
-        fields = list(_SAME)[: None if name in planned else 2 if new else 1]
-        if differs := next((each for each in fields if getattr(old, each) != getattr(new or wanted[0], each)), None):
+        elif old.version in by_version:
+            difference = _first_difference(old, by_version[old.version], _SAME_CATALOGUE)
+        else:
+            difference = _first_difference(old, wanted[0], _SAME_MODEL)
+        if difference:
             raise ToolsiftError(
-                f"{folder} holds a different run: {name} was made with another {_SAME[differs]}. "
+                f"{folder} holds a different run: {name} was made with another {difference}. "
                 "Choose another folder, or move those transcripts away."
             )
-        if name in planned:
-            kept[name] = old
     return kept
+
+
+def _first_difference(old: Transcript, new: Transcript, fields: dict[str, str]) -> str:
+    for field, words in fields.items():
+        if getattr(old, field) != getattr(new, field):
+            return words
+    return ""

@@ -1,4 +1,4 @@
-"""Runs as a table of scenarios by modes, with pass rates and what search costs."""
+"""Runs as a table of cases by modes, with pass rates and what search costs."""
 
 import math
 from collections import defaultdict
@@ -13,15 +13,20 @@ _Z_95 = 1.959964
 
 
 class Column(NamedTuple):
+    """A column of the summary: one mode on one version."""
+
     mode: Mode
     version: Version = "drafts"
 
     @property
     def title(self) -> str:
-        return f"{MODE_TITLES[self.mode]}{', originals' if self.version == 'original' else ''}"
+        title = MODE_TITLES[self.mode]
+        return f"{title}, originals" if self.version == "original" else title
 
 
-class Rate(NamedTuple):
+class PassRate(NamedTuple):
+    """How many runs passed, with the interval of the true rate."""
+
     passed: int
     total: int
     # Wilson's 95% interval, from 0 to 1.
@@ -30,11 +35,13 @@ class Rate(NamedTuple):
 
     @property
     def text(self) -> str:
+        if not self.total:
+            return "not run"
         interval = f" ({self.low * 100:.0f}–{self.high:.0%})" if self.total > 1 else ""
-        return f"{self.passed:,} of {self.total:,}{interval}" if self.total else "not run"
+        return f"{self.passed:,} of {self.total:,}{interval}"
 
 
-class Overhead(NamedTuple):
+class SearchOverhead(NamedTuple):
     """The mean with search on, less the mean with it off."""
 
     calls: float
@@ -43,13 +50,15 @@ class Overhead(NamedTuple):
 
     @property
     def text(self) -> str:
-        parts = [f"{_signed(self.calls, 1)} {'call' if abs(round(self.calls, 1)) == 1 else 'calls'}"]
+        parts = [_signed_count(self.calls, 1, "call")]
         if self.tokens is not None:
-            parts.append(f"{_signed(self.tokens, 0)} {'token' if abs(round(self.tokens)) == 1 else 'tokens'}")
+            parts.append(_signed_count(self.tokens, 0, "token"))
         return ", ".join([*parts, f"{_signed(self.seconds, 1)} s"])
 
 
 class Summary:
+    """Transcripts grouped by case and column, for the window, the command line and the report."""
+
     def __init__(self, transcripts: Iterable[Transcript]) -> None:
         self._runs: dict[tuple[str, Column], list[Transcript]] = defaultdict(list)
         runs = sorted(transcripts, key=lambda run: run.repeat)
@@ -63,20 +72,22 @@ class Summary:
     def runs(self, scenario: str, column: Column) -> list[Transcript]:
         return list(self._runs.get((scenario, column), ()))
 
-    def rate(self, scenario: str | None, column: Column) -> Rate:
-        """Of one scenario, or with None of them all."""
+    def rate(self, scenario: str | None, column: Column) -> PassRate:
+        """Of one case, or with None of them all."""
         scenarios = self.scenarios if scenario is None else [scenario]
         results = [passed(run) for each in scenarios for run in self.runs(each, column)]
         return _wilson(sum(results), len(results))
 
-    def overhead(self, scenario: str) -> Overhead | None:
+    def overhead(self, scenario: str) -> SearchOverhead | None:
         """On the drafts if both modes ran on them, and otherwise on the originals."""
         for version in ("drafts", "original"):
-            on, off = (self.runs(scenario, Column(mode, version)) for mode in ("enabled", "disabled"))
-            if on and off:
-                more, less = _cost(on), _cost(off)
-                tokens = None if more.tokens is None or less.tokens is None else more.tokens - less.tokens
-                return Overhead(more.calls - less.calls, tokens, more.seconds - less.seconds)
+            with_search = self.runs(scenario, Column("enabled", version))
+            without_search = self.runs(scenario, Column("disabled", version))
+            if with_search and without_search:
+                on = _mean_cost(with_search)
+                off = _mean_cost(without_search)
+                tokens = None if on.tokens is None or off.tokens is None else on.tokens - off.tokens
+                return SearchOverhead(on.calls - off.calls, tokens, on.seconds - off.seconds)
         return None
 
 
@@ -84,23 +95,34 @@ def summarise(transcripts: Iterable[Transcript]) -> Summary:
     return Summary(transcripts)
 
 
-def _cost(runs: Sequence[Transcript]) -> Overhead:
+def _mean_cost(runs: Sequence[Transcript]) -> SearchOverhead:
     # As Hermes counts: a call through the bridge is one on each list.
     calls = fmean(len(run.bridge_calls) + len(run.underlying_tool_calls) for run in runs)
     tokens = [run.usage.prompt_tokens + run.usage.completion_tokens if run.usage else 0 for run in runs]
     # No request is free, so zero means that the endpoint did not say.
-    return Overhead(calls, fmean(tokens) if all(tokens) else None, fmean(run.elapsed_seconds for run in runs))
+    return SearchOverhead(calls, fmean(tokens) if all(tokens) else None, fmean(run.elapsed_seconds for run in runs))
 
 
-def _wilson(passes: int, total: int) -> Rate:
+def _wilson(passes: int, total: int) -> PassRate:
     if not total:
-        return Rate(0, 0, 0, 1)
+        return PassRate(0, 0, 0, 1)
     weight = total + _Z_95**2
     centre = (passes + _Z_95**2 / 2) / weight
     spread = _Z_95 * math.sqrt(passes * (total - passes) / total + _Z_95**2 / 4) / weight
-    return Rate(passes, total, centre - spread if passes else 0, centre + spread if passes < total else 1)
+    # Exact at the ends, where rounding would miss them.
+    low = centre - spread if passes else 0
+    high = centre + spread if passes < total else 1
+    return PassRate(passes, total, low, high)
 
 
 def _signed(value: float, digits: int) -> str:
     value = round(value, digits)
-    return f"{'−' if value < 0 else '+' if value else ''}{abs(value):,.{digits}f}".removesuffix(".0")
+    size = f"{abs(value):,.{digits}f}".removesuffix(".0")
+    if not value:
+        return size
+    return f"−{size}" if value < 0 else f"+{size}"
+
+
+def _signed_count(value: float, digits: int, noun: str) -> str:
+    is_one = abs(round(value, digits)) == 1
+    return f"{_signed(value, digits)} {noun if is_one else noun + 's'}"

@@ -1,5 +1,6 @@
-"""What happened in one run of one scenario. The first fields, and their order, are those of Hermes' live test."""
+"""What happened in one run of one case. The first fields, and their order, are those of Hermes' live test."""
 
+import re
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -11,18 +12,23 @@ Version = Literal["drafts", "original"]
 Ending = Literal["answer", "iterations", "tokens", "empty", "provider", "internal"]
 MODE_TITLES: dict[Mode, str] = {"enabled": "Search on", "disabled": "Search off", "ranked": "Ranked first"}
 
+_LONGEST_ARGUMENT = 300
+_CUT_NOTE = re.compile(r"… \[\d+ more characters\]")
 
-class Record(BaseModel):
+
+class _TranscriptModel(BaseModel):
     # Other programs write these files too, and may add to them.
     model_config = ConfigDict(frozen=True, extra="ignore", defer_build=True)
 
 
-class Call(Record):
+class RecordedCall(_TranscriptModel):
+    """A call to a tool or to the bridge, as Hermes lists it."""
+
     name: str
     args: Any = Field(default_factory=dict)
 
 
-class Step(Record):
+class Step(_TranscriptModel):
     """One thing that the model did, and what it was told in return. Tools go by their own names."""
 
     kind: Literal["search", "describe", "call", "invented", "empty", "retry"]
@@ -38,12 +44,16 @@ class Step(Record):
     fault: str = ""
 
 
-class Usage(Record):
+class TokenUsage(_TranscriptModel):
+    """Tokens as the endpoint counted them. Zero if it did not say."""
+
     prompt_tokens: int = 0
     completion_tokens: int = 0
 
 
-class Transcript(Record):
+class Transcript(_TranscriptModel):
+    """One run of one case in one mode, as it is stored. Hermes' files call a case a scenario."""
+
     scenario_id: str
     scenario_description: str = ""
     tool_search_enabled: bool
@@ -52,8 +62,8 @@ class Transcript(Record):
     expected_underlying_tools: tuple[str, ...] = ()
     n_fake_tools_registered: int = 0
     elapsed_seconds: float = 0
-    bridge_calls: tuple[Call, ...] = ()
-    underlying_tool_calls: tuple[Call, ...] = ()
+    bridge_calls: tuple[RecordedCall, ...] = ()
+    underlying_tool_calls: tuple[RecordedCall, ...] = ()
     final_response: str | None = ""
     n_iterations: int = 0
     error: str | None = None
@@ -71,11 +81,23 @@ class Transcript(Record):
     # Those that the model had without searching, unless it had them all.
     offered: tuple[str, ...] | None = None
     steps: tuple[Step, ...] | None = None
-    usage: Usage | None = None
+    usage: TokenUsage | None = None
     # Of what the case asks and answers, so that a changed case is not taken for a finished one.
     case_fingerprint: str = ""
     ended: Ending | None = None
 
     @property
     def mode(self) -> Mode:
-        return "enabled" if self.tool_search_enabled else "ranked" if self.ranked_first else "disabled"
+        if self.tool_search_enabled:
+            return "enabled"
+        return "ranked" if self.ranked_first else "disabled"
+
+
+def shortened_arguments(args: dict[str, Any]) -> dict[str, Any]:
+    """A call's arguments as a transcript keeps them: long texts are cut, and only once."""
+    kept = dict(args)
+    for name, value in args.items():
+        is_long = isinstance(value, str) and len(value) > _LONGEST_ARGUMENT
+        if is_long and not _CUT_NOTE.fullmatch(value, _LONGEST_ARGUMENT):
+            kept[name] = f"{value[:_LONGEST_ARGUMENT]}… [{len(value) - _LONGEST_ARGUMENT} more characters]"
+    return kept

@@ -1,19 +1,27 @@
 """Work that goes on beside the window, on an asyncio loop that Qt's own loop drives."""
 
+import logging
 import sys
-from collections.abc import Callable, Coroutine, Hashable
+from collections.abc import AsyncGenerator, Callable, Coroutine, Hashable
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, TypeVarTuple
 
 from PySide6.QtCore import QCoreApplication, QDeadlineTimer, QEventLoop, QObject, QThread, Signal
 
 from toolsift.errors import ToolsiftError
+from toolsift.runtime.garbage_collection import collecting_here
 
 if TYPE_CHECKING:
     import asyncio
 
+log = logging.getLogger(__name__)
+
+Result = TypeVar("Result")
+Arguments = TypeVarTuple("Arguments")
+
 _SHUTDOWN_MILLISECONDS = 8000
+_WORKER_THREADS = 4
 
 
 @cache
@@ -24,7 +32,7 @@ def _loop() -> "asyncio.AbstractEventLoop":
     import qasync
 
     loop: asyncio.AbstractEventLoop = qasync.QEventLoop(QCoreApplication.instance(), already_running=True)
-    loop.set_default_executor(ThreadPoolExecutor(4))
+    loop.set_default_executor(ThreadPoolExecutor(_WORKER_THREADS))
     return loop
 
 
@@ -32,15 +40,23 @@ def _set_loop_running(is_running: bool) -> None:
     """The thread is claimed only while there is work, so that a program that embeds the window can use asyncio."""
     import asyncio
 
-    loop: Any = _loop()
-    asyncio._set_running_loop(loop if is_running else None)
-    # qasync sets no such hooks, and without them a generator's failure shows as a misleading cancel-scope error.
-    hooks = (loop._asyncgen_firstiter_hook, loop._asyncgen_finalizer_hook) if is_running else (None, None)
-    sys.set_asyncgen_hooks(*hooks)
+    # Qt runs the loop, so nothing else tells asyncio. This is the call that asyncio exports for other event loops,
+    # and the one that qasync makes. There is no public way to give the thread back.
+    asyncio._set_running_loop(_loop() if is_running else None)
+    # qasync sets no such hook, and without it a generator's failure shows as a misleading cancel-scope error.
+    sys.set_asyncgen_hooks(finalizer=_close_on_loop if is_running else None)
+
+
+def _close_on_loop(generator: AsyncGenerator[Any, Any]) -> None:
+    """Python calls this, on any thread, for an asynchronous generator that is dropped before its end."""
+    loop = _loop()
+    loop.call_soon_threadsafe(loop.create_task, generator.aclose())
 
 
 @dataclass(eq=False)
 class Task:
+    """A coroutine that `Tasks` has started and that has neither ended nor been cancelled."""
+
     subject: Hashable
     # What the user is told of it. Empty for work that needs no attention.
     status: str
@@ -49,15 +65,17 @@ class Task:
 
 
 class Tasks(QObject):
-    """At most one task for a subject: a newer one cancels the older, so a late result cannot win."""
+    """A window's running tasks, one for each subject: a newer one cancels the older, so a late result cannot win."""
 
     changed = Signal()
-    _unfinished: set["asyncio.Task[None]"] = set()  # noqa: RUF012 (shared by all windows, as the loop is)
+    # Shared by all windows, as the loop is.
+    _unfinished_anywhere: ClassVar[set["asyncio.Task[None]"]] = set()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._tasks: dict[Hashable, Task] = {}
-        self._own: set[asyncio.Task[None]] = set()
+        # With those that have been cancelled and are still tidying up.
+        self._unfinished: set[asyncio.Task[None]] = set()
 
     @property
     def visible(self) -> list[Task]:
@@ -74,8 +92,8 @@ class Tasks(QObject):
         _set_loop_running(True)
         future = _loop().create_task(work)
         self._tasks[subject] = Task(subject, status, failed, future)
+        self._unfinished_anywhere.add(future)
         self._unfinished.add(future)
-        self._own.add(future)
         future.add_done_callback(self._finish)
         self.changed.emit()
 
@@ -94,14 +112,16 @@ class Tasks(QObject):
         for subject in self.subjects:
             self.cancel(subject)
         deadline = QDeadlineTimer(_SHUTDOWN_MILLISECONDS)
-        while self._own and not deadline.hasExpired():
+        while self._unfinished and not deadline.hasExpired():
             QCoreApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
             QThread.msleep(2)
+        if self._unfinished:
+            log.info("%d tasks did not end in time", len(self._unfinished))
 
     def _finish(self, future: "asyncio.Task[None]") -> None:
-        self._own.discard(future)
         self._unfinished.discard(future)
-        if not self._unfinished:
+        self._unfinished_anywhere.discard(future)
+        if not self._unfinished_anywhere:
             _set_loop_running(False)
         error = None if future.cancelled() else future.exception()
         task = next((task for task in self._tasks.values() if task.future is future), None)
@@ -109,14 +129,15 @@ class Tasks(QObject):
             return
         del self._tasks[task.subject]
         self.changed.emit()
+        if error:
+            log.info("A task failed with %s", type(error).__name__)
         if isinstance(error, ToolsiftError):
             task.failed(error)
         elif error:
             sys.excepthook(type(error), error, error.__traceback__)
 
 
-async def in_thread(work: Callable[..., Any], *arguments: object) -> Any:
-    from toolsift.runtime.garbage_collection import collecting_here
-
+async def in_thread(work: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
+    """Call `work` on a worker thread, from a task. It must not touch the window."""
     with collecting_here():
         return await _loop().run_in_executor(None, work, *arguments)
