@@ -53,6 +53,7 @@ run -e 'HEADERS={"X-Api-Key":"<hunter2>"}' image
 -u me:<hunter2>
 postgres://me:<hunter2>@db.invalid/notes?sslmode=require
 postgres://me:<a/hunter2>@db.invalid/notes
+mongodb://me:<hunter2>@db.invalid/notes?authSource=admin
 redis://:<p@hunter2>@db.invalid
 https://x-access-token:<hunter2>@git.invalid/a.git
 https://<hunter2>@git.invalid/a.git

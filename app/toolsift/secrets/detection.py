@@ -20,7 +20,8 @@ _SECRET_NAME = re.compile(
 # Names that say something about a secret, or that use "key" or "token" in another sense.
 _ORDINARY_NAME = re.compile(
     r"\b(file|filename|path|dir|directory|folder|name|type|mode|method|scheme|provider|scopes?|env|var|helper"
-    r"|limit|count|budget|length|size|ttl|timeout|expiry|host|port|server|service|endpoint|enabled|stdin)$"
+    r"|limit|count|budget|length|size|ttl|timeout|expiry|host|port|server|service|endpoint|enabled|stdin"
+    r"|source|mechanism|through)$"
     r"|\b(auth|authorization|token) ur[il]$"
     r"|^(no|use|enable|disable|skip|allow|require) "
     r"|\b(max|min|num) (\w+ )?(tokens|keys)\b"
