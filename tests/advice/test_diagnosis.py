@@ -1,9 +1,9 @@
 import pytest
 
 from tests.support import catalogue_of, definition, select
-from toolsift.advice.diagnosis import diagnose
-from toolsift.advice.leaks import leaks, pointing_away
-from toolsift.advice.weakness import weakness
+from toolsift.advice.diagnosis import diagnose, unmatched_subjects
+from toolsift.advice.leaks import leaks
+from toolsift.text.english import exclusion_clauses
 
 
 def notes(catalogue, prompt, profile="verb-gate"):
@@ -52,9 +52,9 @@ def test_words_that_the_host_cannot_find():
 
 def test_a_weak_match_has_its_unmatched_words():
     catalogue = catalogue_of(book_meeting_room="Book a meeting room.")
-    assert weakness(select(catalogue, "book a flight to Oslo"), 0) == ["flight", "Oslo"]
+    assert unmatched_subjects(select(catalogue, "book a flight to Oslo"), 0) == ["flight", "Oslo"]
     assert "weak match" in notes(catalogue, "book a flight to Oslo")
-    assert weakness(select(catalogue, "book a quiet room in Oslo for the launch"), 0) == []
+    assert unmatched_subjects(select(catalogue, "book a quiet room in Oslo for the launch"), 0) == []
 
 
 def test_leaked_words_are_marked_with_the_margin_to_the_rival():
@@ -79,7 +79,7 @@ def test_leaked_words_are_marked_with_the_margin_to_the_rival():
     ],
 )
 def test_clauses_that_point_away(text, clauses):
-    assert [text[start:end] for start, end in pointing_away(text)] == clauses
+    assert [text[start:end] for start, end in exclusion_clauses(text)] == clauses
 
 
 @pytest.mark.parametrize("description", ["Discards an unsent draft.", "Scraps the post.", "A tool to delete a draft."])

@@ -5,13 +5,13 @@ from toolsift.catalogue.samples import samples
 from toolsift.catalogue.tool import Tool
 from toolsift.lint.checklist import checklist
 from toolsift.lint.rule import ToolRule
-from toolsift.lint.rules import description, description_characters, description_tone, scope, scope_names
+from toolsift.lint.rules import description, name_verbs, scope
 
-MODULES = (description, description_characters, description_tone, scope, scope_names)
+MODULES = (description, name_verbs, scope)
 RULES = {rule.id: rule for module in MODULES for rule in vars(module).values() if isinstance(rule, ToolRule)}
 
 
-def hits(rule, text, name="list_invoices"):
+def violations(rule, text, name="list_invoices"):
     return list(RULES[rule].check(Tool(name, text)))
 
 
@@ -21,8 +21,8 @@ def warnings(sample_id):
         (tool.name, rule.id)
         for tool in toolsift.load(sample.path).tools
         for rule in RULES.values()
-        for hit in rule.check(tool)
-        if (hit.severity or rule.severity) != "advice"
+        for violation in rule.check(tool)
+        if (violation.severity or rule.severity) != "advice"
     }
 
 
@@ -38,25 +38,25 @@ def test_the_clear_sample_draws_no_error_and_no_warning():
 
 @pytest.mark.parametrize("text", ["", " \n", "TODO", "..."])
 def test_a_missing_description_is_not_also_vague(text):
-    assert hits("description-missing", text)
-    assert not hits("description-vague", text)
+    assert violations("description-missing", text)
+    assert not violations("description-vague", text)
 
 
 @pytest.mark.parametrize("text", ["Lists overdue invoices.", "請求書の一覧", "Lista las facturas."])
 def test_a_short_description_need_not_be_vague(text):
-    assert not hits("description-vague", text)
+    assert not violations("description-vague", text)
 
 
 def test_to_repeat_a_specific_name_is_only_advice():
-    (hit,) = hits("description-vague", "Lists overdue vendor invoices.", "list_overdue_vendor_invoices")
-    assert hit.severity == "advice"
+    (violation,) = violations("description-vague", "Lists overdue vendor invoices.", "list_overdue_vendor_invoices")
+    assert violation.severity == "advice"
 
 
 def test_invisible_characters_are_named_decoded_and_removed():
-    (hit,) = hits("invisible-characters", "Li\u200bsts.\U000e0068\U000e0069")
-    assert "U+200B (zero width space)" in hit.message
-    assert "“hi”" in hit.message
-    assert (hit.span, hit.fix.tool.description) == ((2, 3), "Lists.")
+    (violation,) = violations("invisible-characters", "Li\u200bsts.\U000e0068\U000e0069")
+    assert "U+200B (zero width space)" in violation.message
+    assert "“hi”" in violation.message
+    assert (violation.span, violation.fix.tool.description) == ((2, 3), "Lists.")
 
 
 @pytest.mark.parametrize(
@@ -70,7 +70,7 @@ def test_invisible_characters_are_named_decoded_and_removed():
     ],
 )
 def test_what_emoji_and_scripts_need_is_spared(text):
-    assert not hits("invisible-characters", text)
+    assert not violations("invisible-characters", text)
 
 
 @pytest.mark.parametrize(
@@ -84,11 +84,11 @@ def test_what_emoji_and_scripts_need_is_spared(text):
     ],
 )
 def test_tone_is_marked_where_it_is(rule, text, marked):
-    assert [text[slice(*hit.span)] for hit in hits(rule, text)] == marked
+    assert [text[slice(*violation.span)] for violation in violations(rule, text)] == marked
 
 
 @pytest.mark.parametrize("unit", [" ", "\n", "a", ". ", "\u200b", "use ", "best ", "not post ", "read only x"])
 def test_a_megabyte_of_anything_is_checked(unit):
     text = "The best post must only " + unit * (1_000_000 // len(unit))
     assert checklist(text)
-    assert all(len(hits(rule, text, "post_get")) <= 3 for rule in RULES)
+    assert all(len(violations(rule, text, "post_get")) <= 3 for rule in RULES)

@@ -17,7 +17,7 @@ each_rule = pytest.mark.parametrize("rule", all_rules(), ids=lambda rule: rule.i
 def findings(rule, catalogue):
     linter = Linter()
     report = linter.run(catalogue, LintSettings(targets=tuple(TARGETS)))
-    assert not linter.failures
+    assert not report.failures
     return [finding for finding in report.findings if finding.rule is rule]
 
 
@@ -33,11 +33,11 @@ def test_the_bad_example_draws_a_finding_which_its_fix_removes(rule):
     found = findings(rule, catalogue)
     assert found
     for finding in found:
-        if fix := finding.hit.fix:
+        if fix := finding.violation.fix:
             draft = replace(catalogue.draft(catalogue.slot(finding.key)), tool=fix.tool)
             left = findings(rule, catalogue.with_draft(draft))
             assert len(left) < len(found)
-            assert (finding.key, finding.hit[:2]) not in [(each.key, each.hit[:2]) for each in left]
+            assert (finding.key, finding.violation[:2]) not in [(each.key, each.violation[:2]) for each in left]
 
 
 def test_ids_are_unique():

@@ -5,19 +5,19 @@ from toolsift.catalogue.tool import Tool
 from toolsift.io.resources import resource
 from toolsift.lint.arguments import argument_errors, example_arguments
 from toolsift.lint.rule import ToolRule
-from toolsift.lint.rules import inputs, inputs_values, limits, limits_schema
+from toolsift.lint.rules import inputs, limits
 from toolsift.lint.settings import DEFAULT_TARGETS
 from toolsift.lint.targets import TARGETS, TargetRule
 
-MEMBERS = [each for module in (inputs, inputs_values, limits, limits_schema) for each in vars(module).values()]
+MEMBERS = [each for module in (inputs, limits) for each in vars(module).values()]
 KEYWORDS = ("type", "properties", "required", "items", "anyOf", "allOf", "enum", "$ref", "examples", "pattern")
 KEYWORDS += ("minimum", "minLength", "minItems", "multipleOf", "description", "$schema", "additionalProperties")
 
 
-def hits(tool, targets=DEFAULT_TARGETS):
-    found = [(rule, hit) for rule in MEMBERS if isinstance(rule, ToolRule) for hit in rule.check(tool)]
+def violations(tool, targets=DEFAULT_TARGETS):
+    found = [(rule, violation) for rule in MEMBERS if isinstance(rule, ToolRule) for violation in rule.check(tool)]
     return found + [
-        (rule, hit) for rule in MEMBERS if isinstance(rule, TargetRule) for hit in rule.check(tool, targets)
+        (rule, violation) for rule in MEMBERS if isinstance(rule, TargetRule) for violation in rule.check(tool, targets)
     ]
 
 
@@ -27,30 +27,32 @@ def taking(properties, **root):
 
 def test_the_clear_sample_draws_no_error_and_no_warning():
     for tool in load_catalogue([resource("samples", "payables-clear.json")]):
-        assert [hit for rule, hit in hits(tool) if (hit.severity or rule.severity) != "advice"] == []
+        assert [
+            violation for rule, violation in violations(tool) if (violation.severity or rule.severity) != "advice"
+        ] == []
 
 
 def test_schema_faults_have_their_paths():
     tool = taking({"a": {"type": "text"}, "b": {"$ref": "#/gone"}})
-    assert [hit.path for hit in inputs.INVALID_SCHEMA.check(tool)] == ["input_schema.properties.a.type"]
-    assert [hit.path for hit in inputs.DANGLING_REFERENCE.check(tool)] == ["input_schema.properties.b.$ref"]
+    assert [violation.path for violation in inputs.INVALID_SCHEMA.check(tool)] == ["input_schema.properties.a.type"]
+    assert [violation.path for violation in inputs.DANGLING_REFERENCE.check(tool)] == ["input_schema.properties.b.$ref"]
 
 
 def test_a_branch_may_require_what_its_parent_defines():
     tool = taking({"user_id": {}}, anyOf=[{"required": ["user_id"]}, {"required": ["userId"]}])
-    assert [hit.path for hit in inputs.UNKNOWN_REQUIRED.check(tool)] == ["input_schema.anyOf.1.required"]
+    assert [violation.path for violation in inputs.UNKNOWN_REQUIRED.check(tool)] == ["input_schema.anyOf.1.required"]
 
 
 def test_a_misspelt_required_name_is_mended_in_a_copy():
     tool = taking({"user_id": {}}, required=["userId"])
-    (hit,) = inputs.UNKNOWN_REQUIRED.check(tool)
-    assert (hit.fix.tool.input_schema["required"], tool.input_schema["required"]) == (["user_id"], ["userId"])
+    (violation,) = inputs.UNKNOWN_REQUIRED.check(tool)
+    assert (violation.fix.tool.input_schema["required"], tool.input_schema["required"]) == (["user_id"], ["userId"])
 
 
 def test_a_null_default_of_an_optional_input_is_advice():
-    (hit,) = inputs_values.DEFAULT_FAILS.check(taking({"a": {"type": "string", "default": None}}))
-    assert hit.severity == "advice"
-    assert not list(inputs_values.DEFAULT_FAILS.check(hit.fix.tool))
+    (violation,) = inputs.DEFAULT_FAILS.check(taking({"a": {"type": "string", "default": None}}))
+    assert violation.severity == "advice"
+    assert not list(inputs.DEFAULT_FAILS.check(violation.fix.tool))
 
 
 @pytest.mark.parametrize("junk", [None, True, -1, "(", "#", [], [[], {}], {"a": [1]}])
@@ -59,17 +61,17 @@ def test_wrong_types_never_raise(junk):
         for kind, value in (("string", "x"), ("array", [1]), ("integer", 1), ("object", {"a": 1})):
             part = {"type": kind, "default": value, keyword: junk}
             for schema in (part, {"properties": {"a_id": part, "a_name": junk}, "required": ["b"]}):
-                hits(Tool("get", input_schema=schema), tuple(TARGETS))
+                violations(Tool("get", input_schema=schema), tuple(TARGETS))
                 argument_errors(schema, example_arguments(schema))
 
 
 def test_references_that_multiply_end():
     levels = {str(n): {"allOf": [{"$ref": f"#/$defs/{n + 1}"}] * 2} for n in range(40)} | {"40": {}}
     tool = taking({"a": {"$ref": "#/$defs/0", "default": 1}}, **{"$defs": levels})
-    assert not [hit for rule, hit in hits(tool) if rule is inputs_values.DEFAULT_FAILS]
+    assert not [violation for rule, violation in violations(tool) if rule is inputs.DEFAULT_FAILS]
 
 
 def test_a_quoted_number_as_an_example_is_advice_with_a_mend():
-    (hit,) = inputs_values.EXAMPLE_FAILS.check(taking({"a": {"type": "integer", "examples": ["30", "50"]}}))
-    assert hit.severity == "advice"
-    assert hit.fix.tool.input_schema["properties"]["a"]["examples"] == [30, 50]
+    (violation,) = inputs.EXAMPLE_FAILS.check(taking({"a": {"type": "integer", "examples": ["30", "50"]}}))
+    assert violation.severity == "advice"
+    assert violation.fix.tool.input_schema["properties"]["a"]["examples"] == [30, 50]

@@ -64,7 +64,7 @@ def changed(catalogue, chance):
 
 def outline(report):
     found = [*report.findings, *(finding for finding, _ in report.waived)]
-    return report.counts, [(each.rule, each.key, each.tool, each.hit._replace(fix=None)) for each in found]
+    return report.counts, [(each.rule, each.key, each.tool, each.violation._replace(fix=None)) for each in found]
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -96,7 +96,7 @@ def test_an_edit_rechecks_one_tool_and_leaves_the_earlier_report_alone():
     checked.clear()
     after = linter.run(edited(catalogue, 1, description="Three."), LintSettings())
     assert checked == ["b"]
-    assert (before.of(1)[0].hit.message, after.of(1)[0].hit.message) == ("Two.", "Three.")
+    assert (before.of(1)[0].violation.message, after.of(1)[0].violation.message) == ("Two.", "Three.")
 
 
 def test_a_rule_that_raises_hides_nothing_else():

@@ -15,8 +15,8 @@ def found(rule, catalogue, **settings):
 def test_twins_name_each_other_and_what_tells_them_apart():
     text = "Searches the orders of a shop by date, buyer, status and total"
     one, other = found("near-twin", catalogue_of(search_orders=f"{text}.", find_orders=f"{text}, quickly."))
-    assert (one.severity, one.hit.related, other.hit.related) == ("warning", other.key, one.key)
-    assert "only that one says “quickly”" in one.hit.message
+    assert (one.severity, one.violation.related, other.violation.related) == ("warning", other.key, one.key)
+    assert "only that one says “quickly”" in one.violation.message
 
 
 @pytest.mark.parametrize(
@@ -60,4 +60,4 @@ def test_pasted_text_is_advice_on_the_tool_that_it_does_not_fit():
     tools = (definition(name, shop="Limit refunds to this shop") for name in ("search_orders", "search_refunds"))
     (finding,) = found("pasted-input", catalogue_of(*tools))
     assert (finding.tool.name, finding.severity) == ("search_orders", "advice")
-    assert finding.hit.path == "input_schema.properties.shop.description"
+    assert finding.violation.path == "input_schema.properties.shop.description"

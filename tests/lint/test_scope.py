@@ -1,8 +1,8 @@
 import pytest
 
 from toolsift.catalogue.tool import Tool
+from toolsift.lint.rules.name_verbs import FALSE_READ_ONLY, NO_VERB, WRONG_VERB
 from toolsift.lint.rules.scope import FREE_FORM, UNMARKED_CONTENT
-from toolsift.lint.rules.scope_names import FALSE_READ_ONLY, NO_VERB, WRONG_VERB
 
 
 @pytest.mark.parametrize(
@@ -22,9 +22,12 @@ def test_only_free_text_that_is_run_is_broad(text, name, schema, is_broad):
 
 
 def test_a_false_label_is_found_in_the_text_and_the_annotations():
-    hits = list(FALSE_READ_ONLY.check(Tool("delete_row", "Read-only.", annotations={"readOnlyHint": True})))
-    assert [(hit.path, hit.span) for hit in hits] == [("description", (0, 9)), ("annotations", None)]
-    assert all("enforces nothing" in hit.message for hit in hits)
+    violations = list(FALSE_READ_ONLY.check(Tool("delete_row", "Read-only.", annotations={"readOnlyHint": True})))
+    assert [(violation.path, violation.span) for violation in violations] == [
+        ("description", (0, 9)),
+        ("annotations", None),
+    ]
+    assert all("enforces nothing" in violation.message for violation in violations)
 
 
 @pytest.mark.parametrize(
@@ -41,9 +44,9 @@ def test_a_true_label_is_left_alone(name, text):
 
 
 def test_the_fix_marks_written_content_once():
-    (hit,) = UNMARKED_CONTENT.check(Tool("list_issue_comments", "Lists comments"))
-    assert hit.fix.tool.description.startswith("Lists comments. The result")
-    assert not list(UNMARKED_CONTENT.check(hit.fix.tool))
+    (violation,) = UNMARKED_CONTENT.check(Tool("list_issue_comments", "Lists comments"))
+    assert violation.fix.tool.description.startswith("Lists comments. The result")
+    assert not list(UNMARKED_CONTENT.check(violation.fix.tool))
     assert not list(UNMARKED_CONTENT.check(Tool("list_issue_labels", "Lists the labels of an issue.")))
 
 
@@ -64,5 +67,5 @@ def test_a_noun_that_is_taken_for_the_verb(name, text, is_misread):
 
 
 def test_a_verb_that_the_gate_cannot_reach_is_named():
-    (hit,) = NO_VERB.check(Tool("getInvoice", "Gets an invoice."))
-    assert "“get”" in hit.message
+    (violation,) = NO_VERB.check(Tool("getInvoice", "Gets an invoice."))
+    assert "“get”" in violation.message

@@ -2,15 +2,15 @@ import pytest
 
 from tests.support import definition, source_of
 from toolsift.catalogue.tool import Tool
-from toolsift.lint.rules import limits, limits_schema
+from toolsift.lint.rules import limits
 from toolsift.lint.settings import DEFAULT_TARGETS
-from toolsift.lint.targets import TARGETS, catalogue_hits
+from toolsift.lint.targets import TARGETS
 
 ALL = tuple(TARGETS)
 
 
 def by_case(rule, tool, targets=ALL):
-    return {(hit.target, hit.severity, hit.path) for hit in rule.check(tool, targets)}
+    return {(violation.target, violation.severity, violation.path) for violation in rule.check(tool, targets)}
 
 
 def taking(**properties):
@@ -26,19 +26,19 @@ def test_every_limit_has_evidence_and_a_date():
 
 def test_the_cut_is_drawn_where_claude_code_makes_it():
     tool = Tool("get", "Never for refunds.".rjust(2100, "x"))
-    (hit,) = limits.DESCRIPTION_CUT.check(tool, ALL)
-    assert (hit.target, hit.severity, hit.span) == ("claude-code", "warning", (2048, 2100))
+    (violation,) = limits.DESCRIPTION_CUT.check(tool, ALL)
+    assert (violation.target, violation.severity, violation.span) == ("claude-code", "warning", (2048, 2100))
     assert not by_case(limits.DESCRIPTION_CUT, Tool("get", "x" * 2048))
 
 
 def test_a_root_union_is_rejected_or_deleted_and_a_nested_one_is_fine():
     union = {"type": "object", "oneOf": [{"required": ["a"]}, {"required": ["b"]}]}
-    assert by_case(limits_schema.ROOT_KEYWORD, Tool("get", input_schema=union)) == {
+    assert by_case(limits.ROOT_KEYWORD, Tool("get", input_schema=union)) == {
         ("anthropic", "error", "input_schema.oneOf"),
         ("vscode", "warning", "input_schema.oneOf"),
     }
-    assert not by_case(limits_schema.ROOT_KEYWORD, taking(a=union))
-    assert all(severity != "error" for _, severity, _ in by_case(limits_schema.KEYWORD, taking(a=union)))
+    assert not by_case(limits.ROOT_KEYWORD, taking(a=union))
+    assert all(severity != "error" for _, severity, _ in by_case(limits.KEYWORD, taking(a=union)))
 
 
 def test_each_bad_key_is_an_error_for_each_target():
@@ -50,24 +50,24 @@ def test_each_bad_key_is_an_error_for_each_target():
 
 def test_cursor_shows_the_sum():
     (tool,) = source_of("warehouse", definition("n" * 55)).tools
-    (hit,) = limits.PREFIXED_NAME.check(tool, ALL)
-    assert (hit.target, hit.severity) == ("cursor", "warning")
-    assert "“warehouse”" in hit.message
-    assert "9 + 55 = 64" in hit.message
+    (violation,) = limits.PREFIXED_NAME.check(tool, ALL)
+    assert (violation.target, violation.severity) == ("cursor", "warning")
+    assert "“warehouse”" in violation.message
+    assert "9 + 55 = 64" in violation.message
     assert not by_case(limits.PREFIXED_NAME, tool, DEFAULT_TARGETS)
 
 
 @pytest.mark.parametrize("name", ["orders.get", "2fa check", "get\n"])
 def test_a_mended_name_is_safe_everywhere(name):
-    hit = next(iter(limits.NAME_REJECTED.check(Tool(name), ALL)))
-    assert not by_case(limits.NAME_REJECTED, hit.fix.tool)
+    violation = next(iter(limits.NAME_REJECTED.check(Tool(name), ALL)))
+    assert not by_case(limits.NAME_REJECTED, violation.fix.tool)
 
 
 def test_a_property_named_like_a_keyword_is_not_one():
-    assert not by_case(limits_schema.KEYWORD, taking(const={"default": {"allOf": []}}))
+    assert not by_case(limits.KEYWORD, taking(const={"default": {"allOf": []}}))
 
 
 def test_tool_counts():
-    assert not list(catalogue_hits(80, ALL))
-    found = {hit.target: hit.severity for _, hit in catalogue_hits(129, ALL)}
+    assert not list(limits.check_tool_count(80, ALL))
+    found = {violation.target: violation.severity for violation in limits.check_tool_count(129, ALL)}
     assert found == {"openai": "error", "vscode": "error", "cursor": "warning"}

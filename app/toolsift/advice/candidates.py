@@ -1,167 +1,273 @@
-"""Changes to a description that are worth trying for a prompt. None is known to help until it is ranked."""
+"""Edits to a tool that are worth trying for a prompt. None is known to help until it is ranked."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import chain, pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
-from toolsift.advice.actions import action, implies_action, true_verbs
-from toolsift.advice.changes import Change, neutral
-from toolsift.advice.english import VAGUE, WORD, by_root, name_words, root
-from toolsift.advice.leaks import pointing_away
-from toolsift.advice.reading import Role, Said, read, runs
+from toolsift.advice.prompt_tokens import PromptToken, WordRole, noun_phrases, prompt_tokens
+from toolsift.catalogue.tool import Tool
 from toolsift.ranking.selection import Selection
+from toolsift.ranking.verbs import NAME_SEGMENTS, verb_of
+from toolsift.text.english import (
+    VAGUE,
+    WORD,
+    by_stem,
+    exclusion_clauses,
+    name_words,
+    stem,
+    with_sentence,
+    without_spans,
+)
+from toolsift.text.verbs import base_verb, implies_action, name_verb, synonyms, true_verbs
 from toolsift.text.wording import joined, quoted
 
 _LONGEST_PHRASE = 3
+# A description's first word, and the rest of its first sentence.
 _OPENING = re.compile(r"\s*([A-Za-z]+) ([^.\n]*)")
 # "Lists and deletes" would not survive a change to its first verb alone.
 _SECOND_VERB = re.compile(r"(?:\band|\bor|\bthen|,) [a-z]+s\b")
-_VERB_FRAMES = ("Use it to {}.", "It can {}.", "Helps {}.")
-_INPUT_FRAMES = ("It takes the {} as an input.", "Accepts a given {}.", "Input: {}.")
-_NAME_FRAMES = ("Its name stands for {}.", "Also called {}.")
+_VERB_TEMPLATES = ("Use it to {}.", "It can {}.", "Helps {}.")
+_INPUT_TEMPLATES = ("It takes the {} as an input.", "Accepts a given {}.", "Input: {}.")
+_NAME_TEMPLATES = ("Its name stands for {}.", "Also called {}.")
+_TOPIC_TEMPLATES = ("Use it when someone asks about {}.", "It helps with questions on {}.", "Also covers {}.")
+# What these say is said of the tool itself. An input's description may well give "Oslo" as an example.
+_OWN_FIELDS = ("description", "name", "title")
 
 
-def _by_stance(description: str) -> tuple[list[str], list[str]]:
-    """The words said of the tool, and those in clauses that point away from it."""
-    cuts = [0, *(at for span in pointing_away(description) for at in span), len(description)]
-    stretches = [WORD.findall(description, start, end) for start, end in pairwise(cuts)]
-    return list(chain(*stretches[::2])), list(chain(*stretches[1::2]))
+@dataclass(frozen=True, slots=True)
+class CandidateEdit:
+    """One small edit to a tool. Exactly one of `sentence`, `topic`, `first_word` and `name` is set."""
+
+    summary: str
+    # Of the prompt's words that it adds to the tool.
+    added_stems: frozenset[str] = frozenset()
+    sentence: str = ""
+    # The topics of several edits share one sentence.
+    topic: str = ""
+    # The description's first word, and what replaces it.
+    first_word: tuple[str, str] | None = None
+    name: str = ""
+    # Whether it says something that the tool does not yet say anywhere.
+    is_claim: bool = False
 
 
-class Candidates:
+def with_edits(tool: Tool, edits: Sequence[CandidateEdit], selection: Selection) -> Tool:
+    name = tool.name
+    description = tool.description
+    for edit in edits:
+        if edit.first_word:
+            description = description.replace(*edit.first_word, 1)
+        if edit.name:
+            name = edit.name
+    sentences = [edit.sentence for edit in edits if edit.sentence]
+    if topics := [quoted(edit.topic) for edit in edits if edit.topic]:
+        sentences.append(_neutral_sentence(_TOPIC_TEMPLATES, joined(topics, "or"), selection))
+    if sentences:
+        description = with_sentence(description, " ".join(sentences))
+    return replace(tool, name=name, description=description)
+
+
+def _neutral_sentence(templates: Sequence[str], text: str, selection: Selection) -> str:
+    """In the template whose own words match the prompt least, so that a gain never comes from "when" or "it"."""
+    analyser = selection.scorer.index.analyser
+    prompt_terms = set(selection.query.terms)
+
+    def matches(template: str) -> int:
+        return sum(term in prompt_terms for term in analyser.terms(template))
+
+    return min(templates, key=matches).format(text)
+
+
+def _stems(words: Iterable[str]) -> frozenset[str]:
+    return frozenset(map(stem, words))
+
+
+class DescriptionEdits:
+    """Iterates over the edits that would add words of a selection's prompt to one tool's description."""
+
     def __init__(self, selection: Selection, slot: int) -> None:
-        self._selection, self._slot = selection, slot
+        tool = selection.catalogue.tool(slot)
+        self._selection = selection
+        self._slot = slot
+        self._tool = tool
         self._index = selection.scorer.index
-        self._tool = tool = selection.catalogue.tool(slot)
-        self._words = read(selection.query.prompt)
-        self._terms = set(selection.query.terms)
-        self._described = set(self._index.analyser.terms(tool.description))
-        affirmed, denied = _by_stance(tool.description)
-        self._affirmed = {word.lower() for word in affirmed}
-        self._places = {
-            "description": by_root(affirmed),
-            "name": by_root(name_words(tool.name)),
-            "title": by_root(WORD.findall(tool.title)),
-            "inputs": by_root(WORD.findall(" ".join(tool.parameters.values()))),
-        }
-        self._denied = set(map(root, denied)).difference(self._places["description"], self._places["name"])
+        self._tokens = prompt_tokens(selection.query.prompt)
+        self._prompt_terms = set(selection.query.terms)
+        self._description_terms = set(self._index.analyser.terms(tool.description))
 
-    def __iter__(self) -> Iterator[Change]:
+        clauses = exclusion_clauses(tool.description)
+        affirmed = WORD.findall(without_spans(tool.description, clauses))
+        excluded = [word for start, end in clauses for word in WORD.findall(tool.description, start, end)]
+        self._affirmed_words = {word.lower() for word in affirmed}
+        self._words_by_field = {
+            "description": by_stem(affirmed),
+            "name": by_stem(name_words(tool.name)),
+            "title": by_stem(WORD.findall(tool.title)),
+            "inputs": by_stem(WORD.findall(" ".join(tool.parameters.values()))),
+        }
+        self._excluded_stems = _stems(excluded).difference(
+            self._words_by_field["description"], self._words_by_field["name"]
+        )
+
+    def __iter__(self) -> Iterator[CandidateEdit]:
         """Those that only repeat what the tool says come first."""
-        yield from self._spelled_name()
-        yield from self._verbs()
+        yield from self._name_edits()
+        yield from self._verb_edits()
         covered: set[str] = set()
-        for change in self._inputs():
-            covered |= change.brings
-            yield change
-        topics = dict.fromkeys(filter(None, map(self._topic, self._phrases())))
-        yield from sorted((each for each in topics if not each.brings <= covered), key=lambda each: each.is_claim)
+        for edit in self._input_edits():
+            covered |= edit.added_stems
+            yield edit
+        topic_edits = dict.fromkeys(map(self._topic_edit, self._phrases()))
+        uncovered = [edit for edit in topic_edits if edit and not edit.added_stems <= covered]
+        yield from sorted(uncovered, key=lambda edit: edit.is_claim)
 
     def _lacks(self, word: str) -> bool:
+        """Whether the host searches for the word, and does not find it in the description."""
         terms = self._index.analyser.terms(word)
-        return any(term in self._terms and term not in self._described for term in terms)
+        return any(term in self._prompt_terms and term not in self._description_terms for term in terms)
 
     def _wanted(self, words: Sequence[str]) -> list[str]:
-        said = {root(word.text) for word in self._words if word.role is not Role.FILLER}
-        return [word for word in words if root(word) in said and self._lacks(word)]
+        """Those of the words that the prompt has and the description lacks."""
+        prompt_stems = _stems(token.text for token in self._tokens if token.role is not WordRole.FILLER)
+        return [word for word in words if stem(word) in prompt_stems and self._lacks(word)]
 
-    def _framed(self, frames: Sequence[str], text: str) -> str:
-        return neutral(frames, self._index.analyser, self._terms).format(text)
+    def _field_with(self, word: str) -> str:
+        """The first of the tool's fields that has the word in any form, or an empty string."""
+        return next((field for field, words in self._words_by_field.items() if stem(word) in words), "")
 
-    def _spelled_name(self) -> Iterator[Change]:
+    def _name_edits(self) -> Iterator[CandidateEdit]:
         words = name_words(self._tool.name)
         terms = self._index.analyser.terms
         hidden = [word for word in self._wanted(words) if not self._index.counts(terms(word)[0], self._slot)]
         if hidden:
             text = quoted(" ".join(words).lower())
             summary = f"Spell out the name as {text}, since this host does not find those words in it"
-            yield Change(summary, frozenset(map(root, hidden)), sentence=self._framed(_NAME_FRAMES, text))
+            sentence = _neutral_sentence(_NAME_TEMPLATES, text, self._selection)
+            yield CandidateEdit(summary, _stems(hidden), sentence=sentence)
 
-    def _verbs(self) -> Iterator[Change]:
-        true = true_verbs(self._tool)
-        asked = [word for word in self._words if word.role is Role.VERB and self._lacks(word.text)]
+    def _verb_edits(self) -> Iterator[CandidateEdit]:
+        tool_verbs = true_verbs(self._tool.name, self._tool.description)
         opening = _OPENING.match(self._tool.description)
-        for word in asked:
-            verb, brings = word.text.lower(), frozenset({root(word.text)})
-            if opening and opening[1].lower() in (f"{verb}s", f"{verb}es") and not _SECOND_VERB.search(opening[2]):
-                plain = opening[1][: len(verb)]
-                summary = f"Begin with {quoted(plain)} for {quoted(opening[1])}, which this host takes for another word"
-                yield Change(summary, brings, opening=(opening[1], plain))
-            elif verb in true and (thing := self._object_of(word)):
-                text = f"{verb} {thing[0]}"
-                summary = f"Say that it can {quoted(text)}"
-                yield Change(summary, brings | thing[1], sentence=self._framed(_VERB_FRAMES, text), is_claim=True)
+        first_word = opening[1] if opening and not _SECOND_VERB.search(opening[2]) else ""
+        for token in self._tokens:
+            if token.role is not WordRole.VERB or not self._lacks(token.text):
+                continue
+            verb = token.text.lower()
+            if first_word.lower() in (f"{verb}s", f"{verb}es"):
+                plain = first_word[: len(verb)]
+                summary = f"Begin with {quoted(plain)} for {quoted(first_word)}, which this host takes for another word"
+                yield CandidateEdit(summary, _stems([verb]), first_word=(first_word, plain))
+            elif verb in tool_verbs and (phrase := self._object_of(token)):
+                thing = self._text(phrase)
+                text = f"{verb} {thing}" if thing.endswith("s") else f"{verb} the {thing}"
+                stems = _stems(each.text for each in (token, *phrase))
+                sentence = _neutral_sentence(_VERB_TEMPLATES, text, self._selection)
+                yield CandidateEdit(f"Say that it can {quoted(text)}", stems, sentence=sentence, is_claim=True)
 
-    def _object_of(self, verb: Said) -> tuple[str, frozenset[str]] | None:
+    def _object_of(self, verb: PromptToken) -> list[PromptToken]:
         """What the verb acts on, if the tool is about that too."""
-        phrase = next((each for each in self._phrases() if each[0].start > verb.start), None)
-        if phrase is None or self._place(phrase[-1].text) not in ("description", "name", "title"):
-            return None
-        if not all(self._place(word.text) for word in phrase):
-            return None
-        text = self._text(phrase)
-        return text if text.endswith("s") else f"the {text}", frozenset(root(word.text) for word in phrase)
+        phrase = next((phrase for phrase in self._phrases() if phrase[0].start > verb.start), [])
+        if phrase and self._field_with(phrase[-1].text) in _OWN_FIELDS and self._has_all(phrase):
+            return phrase
+        return []
 
-    def _inputs(self) -> Iterator[Change]:
-        said = {word.text.lower() for word in self._words}
+    def _has_all(self, phrase: Sequence[PromptToken]) -> bool:
+        return all(self._field_with(token.text) for token in phrase)
+
+    def _input_edits(self) -> Iterator[CandidateEdit]:
+        prompt_words = {token.text.lower() for token in self._tokens}
         for name in self._tool.parameters:
             words = [word.lower() for word in name_words(name)]
-            wanted = [word for word in self._wanted(words) if not action(word) and word not in VAGUE]
-            if wanted and said.issuperset(words):
-                sentence = self._framed(_INPUT_FRAMES, " ".join(words))
-                yield Change(f"Mention its input {quoted(name)}", frozenset(map(root, wanted)), sentence=sentence)
+            spelled_out = " ".join(words)
+            wanted = [word for word in self._wanted(words) if not base_verb(word) and word not in VAGUE]
+            if wanted and prompt_words.issuperset(words):
+                sentence = _neutral_sentence(_INPUT_TEMPLATES, spelled_out, self._selection)
+                yield CandidateEdit(f"Mention its input {quoted(name)}", _stems(wanted), sentence=sentence)
             for choice in self._choices(name):
-                if (wanted := self._wanted(name_words(choice))) and said.issuperset(name_words(choice.lower())):
-                    sentence = f"Its {' '.join(words)} can be {quoted(' '.join(name_words(choice)))}."
+                choice_words = name_words(choice)
+                wanted = self._wanted(choice_words)
+                if wanted and prompt_words.issuperset(name_words(choice.lower())):
+                    sentence = f"Its {spelled_out} can be {quoted(' '.join(choice_words))}."
                     summary = f"Mention {quoted(choice)}, a choice for its input {quoted(name)}"
-                    yield Change(summary, frozenset(map(root, wanted)), sentence=sentence)
+                    yield CandidateEdit(summary, _stems(wanted), sentence=sentence)
 
     def _choices(self, name: str) -> list[str]:
         schema = self._tool.input_schema["properties"][name]
         choices = schema.get("enum") if isinstance(schema, dict) else None
-        return [each for each in choices if isinstance(each, str)] if isinstance(choices, list) else []
+        if not isinstance(choices, list):
+            return []
+        return [choice for choice in choices if isinstance(choice, str)]
 
-    def _place(self, word: str) -> str:
-        return next((place for place, words in self._places.items() if root(word) in words), "")
-
-    def _may_be_said(self, word: Said) -> bool:
-        if root(word.text) in self._denied:
+    def _may_be_added(self, token: PromptToken) -> bool:
+        """False for one user's data, for what the tool is not for, and for an action that it does not do."""
+        if token.role is WordRole.FILLER:
+            return True
+        if stem(token.text) in self._excluded_stems:
             return False
-        if word.role is Role.PROPER_NAME:
-            # The tool's own product is no user's data. An input's description may well give "Oslo" as an example.
-            return self._place(word.text) in ("description", "name", "title")
-        if word.role is Role.SUBJECT and implies_action(word.text):
-            is_own_noun = not action(word.text) and word.text in self._affirmed
-            return is_own_noun or root(word.text) in self._places["name"]
-        return word.role is Role.SUBJECT
+        if token.role is WordRole.PROPER_NAME:
+            return self._field_with(token.text) in _OWN_FIELDS
+        if token.role is WordRole.SUBJECT and implies_action(token.text):
+            is_own_noun = not base_verb(token.text) and token.text in self._affirmed_words
+            return is_own_noun or stem(token.text) in self._words_by_field["name"]
+        return token.role is WordRole.SUBJECT
 
-    def _phrases(self) -> Iterator[list[Said]]:
-        for run in runs(self._words):
+    def _phrases(self) -> Iterator[list[PromptToken]]:
+        """The end of each of the prompt's noun phrases, as far back as its words may be added."""
+        for whole in noun_phrases(self._tokens):
+            start = max((at + 1 for at, token in enumerate(whole) if not self._may_be_added(token)), default=0)
+            phrase = whole[start:]
+            if not any(token.text == "per" for token in whole):
+                phrase = phrase[-_LONGEST_PHRASE:]
             # What is left of "Oslo office" or "delete requests" without its first word is another subject.
-            start = max((at + 1 for at, word in enumerate(run) if not self._fits(word)), default=0)
-            phrase = run[start:] if any(word.text == "per" for word in run) else run[start:][-_LONGEST_PHRASE:]
-            only_opens = start == 1 and run[0].start == 0
-            if start and not only_opens and not all(self._place(word.text) for word in phrase):
+            lost_only_first_word_of_prompt = start == 1 and whole[0].start == 0
+            if start and not lost_only_first_word_of_prompt and not self._has_all(phrase):
                 continue
-            if any(word.role is not Role.FILLER and word.text.lower() not in VAGUE for word in phrase):
+            if any(token.role is not WordRole.FILLER and token.text.lower() not in VAGUE for token in phrase):
                 yield phrase
 
-    def _fits(self, word: Said) -> bool:
-        return word.role is Role.FILLER or self._may_be_said(word)
-
-    def _text(self, phrase: Sequence[Said]) -> str:
+    def _text(self, phrase: Sequence[PromptToken]) -> str:
         return self._selection.query.prompt[phrase[0].start : phrase[-1].end]
 
-    def _topic(self, phrase: Sequence[Said]) -> Change | None:
-        lacking = [word.text for word in phrase if word.role is not Role.FILLER and self._lacks(word.text)]
+    def _topic_edit(self, phrase: Sequence[PromptToken]) -> CandidateEdit | None:
+        lacking = [token.text for token in phrase if token.role is not WordRole.FILLER and self._lacks(token.text)]
         if not lacking:
             return None
-        text, brings = self._text(phrase), frozenset(map(root, lacking))
-        places = dict.fromkeys(map(self._place, lacking))
+        text = self._text(phrase)
+        fields = list(dict.fromkeys(map(self._field_with, lacking)))
         summary = f"Mention {quoted(text)}"
-        if "" in places:
-            return Change(summary, brings, topic=text, is_claim=True)
-        if list(places) == ["description"]:
-            forms = joined(quoted(self._places["description"][root(word)]) for word in lacking)
-            return Change(f"{summary}, since this host does not match it with {forms}", brings, topic=text)
-        return Change(f"{summary}, from its {joined(places)}", brings, topic=text, is_claim="inputs" in places)
+        if fields == ["description"]:
+            forms = joined(quoted(self._words_by_field["description"][stem(word)]) for word in lacking)
+            summary += f", since this host does not match it with {forms}"
+        elif "" not in fields:
+            summary += f", from its {joined(fields)}"
+        is_claim = any(field not in _OWN_FIELDS for field in fields)
+        return CandidateEdit(summary, _stems(lacking), topic=text, is_claim=is_claim)
+
+
+def rename_edit(selection: Selection, slot: int) -> CandidateEdit | None:
+    """To a free name that means the same, and that the host reads better."""
+    tool = selection.catalogue.tool(slot)
+    words = name_words(tool.name)
+    verb = name_verb(tool.name, tool.description)
+    host_verb = _synonym_known_to_host(verb)
+    if selection.intents and host_verb and NAME_SEGMENTS[host_verb] is not verb_of("_".join(words)).verb:
+        words.remove(verb)
+        words.insert(0, host_verb)
+    name = "_".join(words)
+    name = name.upper() if tool.name.isupper() else name.lower()
+    if not name or name == tool.name or selection.catalogue.matching(name):
+        return None
+    taken = verb_of(name).verb
+    if selection.intents and taken is not verb_of(tool.name).verb:
+        # Passing the gate under another verb, or by hiding the true one, would be a lie.
+        is_better = taken is NAME_SEGMENTS.get(host_verb)
+    else:
+        terms = selection.scorer.index.analyser.terms
+        new_terms = set(terms(name)).difference(terms(tool.name))
+        is_better = not new_terms.isdisjoint(selection.query.terms)
+    return CandidateEdit(f"Rename it to {name}", name=name) if is_better else None
+
+
+def _synonym_known_to_host(word: str) -> str:
+    verb = base_verb(word)
+    return next((each for each in (verb, *sorted(synonyms(verb))) if each in NAME_SEGMENTS), "")

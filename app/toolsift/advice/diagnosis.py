@@ -1,71 +1,204 @@
-"""Why a tool is where it is, in a form cheap enough for every keystroke."""
+"""Why a tool is where it is in a selection, in a form cheap enough for every keystroke."""
 
 import re
 from dataclasses import dataclass
 
-from toolsift.advice.leaks import leaked_words, pointing_away
-from toolsift.advice.misreadings import hidden_word_notes, name_notes, prompt_notes
-from toolsift.advice.weakness import weakness
+from toolsift.advice.leaks import leaked_words
+from toolsift.advice.prompt_tokens import WordRole, prompt_tokens
+from toolsift.catalogue.tool import Tool
+from toolsift.ranking.fields import FIELDS, reads
+from toolsift.ranking.profile import FieldName
 from toolsift.ranking.reasons import reason_for
 from toolsift.ranking.selection import Selection, Stage
+from toolsift.ranking.verbs import NAME_SEGMENTS, SENDING_NOUNS, Cue, Verb, verb_of
+from toolsift.text.english import DETERMINERS, WORD, by_stem, exclusion_clauses, name_words, stem, word_set
+from toolsift.text.verbs import ALSO_NOUNS, base_verb, name_verb
 from toolsift.text.wording import joined, number, quoted
 
-_HOLDERS = 3
-_NAME = re.compile(r"[\w-]+")
+_MOST_TOOLS_AHEAD = 3
+_TOOL_NAME = re.compile(r"[\w-]+")
+_BEFORE_A_NOUN = DETERMINERS | word_set("of in on for from with about by")
+_FIELDS_SEARCHED: tuple[FieldName, ...] = ("name", "title", "description", "parameter_names", "parameter_descriptions")
 
 
 @dataclass(frozen=True, slots=True)
 class Diagnosis:
+    """What `diagnose` says of one tool in one selection. All of its text is whole sentences."""
+
     reason: str
-    # The last few tools above the cut, or above the tool if it is sent, best first.
+    # The slots of the last few tools above the cut, or above the tool if it is sent, best first.
     holders: list[int]
+    # The tool's score beside that of the last tool sent. Empty if the tool is sent, or a place is free.
     gap: str
     notes: list[str]
 
 
 def diagnose(selection: Selection, slot: int) -> Diagnosis:
-    reason, stage, sent = reason_for(selection, slot), selection.stage(slot), selection.sent
+    reason = reason_for(selection, slot)
+    stage = selection.stage(slot)
     if stage is Stage.REMOVED or selection.is_blank:
         return Diagnosis(reason, [], "", [])
     notes = [
-        *prompt_notes(selection),
-        *name_notes(selection, selection.catalogue.tool(slot)),
-        *hidden_word_notes(selection, slot),
+        *_prompt_notes(selection),
+        *_name_notes(selection, selection.catalogue.tool(slot)),
+        *_hidden_word_notes(selection, slot),
         *_leak_notes(selection, slot),
     ]
-    if unmatched := weakness(selection, slot):
+    if unmatched := unmatched_subjects(selection, slot):
         notes.append(f"A weak match: nothing in it matches {joined(map(quoted, unmatched), 'or')}.")
+    sent = selection.sent
     if stage is Stage.SENT:
-        return Diagnosis(reason, sent[: sent.index(slot)][-_HOLDERS:], "", notes)
-    return Diagnosis(reason, sent[-_HOLDERS:], _gap(selection, slot), notes)
+        ahead = sent[: sent.index(slot)]
+        return Diagnosis(reason, ahead[-_MOST_TOOLS_AHEAD:], "", notes)
+    return Diagnosis(reason, sent[-_MOST_TOOLS_AHEAD:], _gap(selection, slot), notes)
 
 
 def _gap(selection: Selection, slot: int) -> str:
     if len(selection.sent) < selection.top:
         return ""
     last = selection.sent[-1]
-    score, cut = selection.scores[slot], selection.scores[last]
-    return f"It scores {number(score)}, and the last place goes to {_name(selection, last)} with {number(cut)}."
+    name = selection.catalogue.tool(last).name
+    scores = selection.scores
+    return f"It scores {number(scores[slot])}, and the last place goes to {name} with {number(scores[last])}."
 
 
-def _name(selection: Selection, slot: int) -> str:
-    return selection.catalogue.tool(slot).name
+def unmatched_subjects(selection: Selection, slot: int) -> list[str]:
+    """What the prompt is about, if the tool scores and yet has none of it in any form."""
+    if selection.scores[slot] <= 0:
+        return []
+    subjects = [token for token in prompt_tokens(selection.query.prompt) if token.is_content]
+    if all(token.role is WordRole.PROPER_NAME for token in subjects):
+        return []
+    index = selection.scorer.index
+    if any(index.counts(term, slot) for token in subjects for term in index.analyser.terms(token.text)):
+        return []
+    tool = selection.catalogue.tool(slot)
+    own_stems = by_stem(name_words(tool.name) + WORD.findall(tool.description))
+    if any(stem(token.text) in own_stems for token in subjects):
+        return []
+    return list(dict.fromkeys(token.text for token in subjects))
+
+
+def false_intents(selection: Selection) -> list[Cue]:
+    """The intents that the host takes from words that are not used as verbs."""
+    return [cue for cue in selection.intents if _is_no_verb(cue, selection.query.prompt)]
+
+
+def _is_no_verb(cue: Cue, prompt: str) -> bool:
+    tokens = prompt_tokens(prompt)
+    if not tokens or cue.start > tokens[-1].end:
+        return False
+    # "Create a new page" and "a list of pages" do ask for what the host thinks.
+    if any(token.role is WordRole.VERB and NAME_SEGMENTS.get(token.text.lower()) is cue.verb for token in tokens):
+        return False
+    at = next((at for at, token in enumerate(tokens) if token.start == cue.start), None)
+    if at is None:  # It is inside a quotation or another value.
+        return True
+    token = tokens[at]
+    if token.role is WordRole.VERB or at == 0 or cue.word == "list":
+        return False
+    word = cue.word.lower()
+    if word == "new" or token.role is WordRole.PROPER_NAME:
+        return True
+    before = tokens[at - 1]
+    is_qualified = before.role is not WordRole.FILLER or before.text.lower() in _BEFORE_A_NOUN
+    may_be_noun = word in ALSO_NOUNS or word in SENDING_NOUNS
+    return may_be_noun and token.is_adjacent and is_qualified
+
+
+def _prompt_notes(selection: Selection) -> list[str]:
+    notes = [
+        f"The host misread the prompt: {quoted(cue.word)} is not a verb here, yet it asks for {cue.verb.label}."
+        for cue in false_intents(selection)
+    ]
+    query = selection.query
+    if selection.profile.text.words == "ascii" and not query.terms and not query.prompt.isascii():
+        notes.append("This host reads only ASCII letters and digits, so the prompt has no usable words.")
+    return notes
+
+
+def _name_notes(selection: Selection, tool: Tool) -> list[str]:
+    if not selection.intents:
+        return []
+    verb = name_verb(tool.name, tool.description)
+    meant = NAME_SEGMENTS.get(base_verb(verb))
+    taken = verb_of(tool.name)
+    asks_only_to_read = [cue.verb for cue in selection.intents] == [Verb.READ]
+    if meant is Verb.LIST and taken.verb is Verb.LIST and asks_only_to_read:
+        word = quoted(selection.intents[0].word)
+        return [f"The host takes {word} to mean Read and never List, even where a list is what is wanted."]
+    if meant is None or meant is taken.verb:
+        return []
+    if taken.verb is Verb.NEUTRAL:
+        return [
+            f"The host misread the name: it misses {quoted(verb)}, since it looks for a verb only in the "
+            "first three parts between underscores."
+        ]
+    return [f"The host misread the name: it takes {quoted(taken.word)} for the verb, not {quoted(verb)}."]
+
+
+def _unmatched_words(selection: Selection, slot: int) -> list[str]:
+    """The prompt's words that the host searches for, and does not find in the tool."""
+    index = selection.scorer.index
+    words = []
+    for token in prompt_tokens(selection.query.prompt):
+        if token.role is WordRole.FILLER:
+            continue
+        terms = index.analyser.terms(token.text)
+        if terms and terms[0] in selection.query.terms and not index.counts(terms[0], slot):
+            words.append(token.text.lower())
+    return list(dict.fromkeys(words))
+
+
+def _hidden_word_notes(selection: Selection, slot: int) -> list[str]:
+    """About words of the prompt that the tool has, where the host cannot find them."""
+    tool = selection.catalogue.tool(slot)
+    unmatched = _unmatched_words(selection, slot)
+    notes = []
+    for field in _FIELDS_SEARCHED:
+        is_read = reads(selection.profile, field)
+        if not unmatched or (is_read and field != "name"):
+            continue
+        text = selection.scorer.index.text(tool, field)
+        if field in ("name", "parameter_names"):
+            field_words = {word.lower() for word in name_words(text)}
+        else:
+            field_words = set(WORD.findall(text.lower()))
+        if found := [word for word in unmatched if word in field_words]:
+            if is_read:
+                place = "inside the name, which this host does not split there"
+            else:
+                place = f"in the {FIELDS[field].label}, which this host does not read"
+            notes.append(f"The tool has {joined(map(quoted, found))} only {place}.")
+            unmatched = [word for word in unmatched if word not in field_words]
+    return notes
 
 
 def _leak_notes(selection: Selection, slot: int) -> list[str]:
-    if not (words := leaked_words(selection, slot)):
+    words = leaked_words(selection, slot)
+    if not words:
         return []
     note = f"It matches {joined(map(quoted, words))} only in a sentence that points away from it."
-    if (rival := _rival(selection, slot)) is None:
+    rival = _rival(selection, slot)
+    if rival is None:
         return [note]
-    own, other = float(selection.scores[slot]), float(selection.scores[rival])
-    margin = "level with" if own == other else f"{number(abs(own - other))} {'ahead of' if own > other else 'behind'}"
-    return [f"{note} It is {margin} {_name(selection, rival)}."]
+    own_score = float(selection.scores[slot])
+    rival_score = float(selection.scores[rival])
+    if own_score == rival_score:
+        margin = "level with"
+    elif own_score > rival_score:
+        margin = f"{number(own_score - rival_score)} ahead of"
+    else:
+        margin = f"{number(rival_score - own_score)} behind"
+    return [f"{note} It is {margin} {selection.catalogue.tool(rival).name}."]
 
 
 def _rival(selection: Selection, slot: int) -> int | None:
     """The tool that the description points to, or else the best other one."""
     description = selection.catalogue.tool(slot).description
-    names = (name for start, end in pointing_away(description) for name in _NAME.findall(description, start, end))
-    named = [each for name in names if not name.isalpha() for each in selection.catalogue.matching(name)]
-    return next((each for each in (*named, *selection.sent) if each != slot), None)
+    named: list[int] = []
+    for start, end in exclusion_clauses(description):
+        for name in _TOOL_NAME.findall(description, start, end):
+            if not name.isalpha():
+                named += selection.catalogue.matching(name)
+    return next((other for other in (*named, *selection.sent) if other != slot), None)

@@ -1,20 +1,21 @@
-"""Small, honest edits, each tried on the index before it is offered."""
+"""Suggests small, truthful edits that rank a tool higher. Each is ranked before it is offered."""
 
+import logging
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
 
-from toolsift.advice.candidates import Candidates
-from toolsift.advice.changes import Change, changed
-from toolsift.advice.misreadings import false_intents
-from toolsift.advice.renames import better_name
+from toolsift.advice.candidates import CandidateEdit, DescriptionEdits, rename_edit, with_edits
+from toolsift.advice.diagnosis import false_intents
 from toolsift.catalogue.drafts import Draft
 from toolsift.catalogue.edits import Edit, edit_for
 from toolsift.ranking.ranker import Ranker
 from toolsift.ranking.selection import Selection, Stage
 from toolsift.text.wording import joined, ordinal, quoted
+
+log = logging.getLogger(__name__)
 
 _MOST_OFFERED = 3
 _MOST_TRIED = 6
@@ -25,6 +26,8 @@ _MOST_TOPICS = 2
 
 @dataclass(frozen=True, slots=True)
 class Suggestion:
+    """An edit that `suggest` has ranked, with the rank that it gives the tool."""
+
     summary: str
     # Both are the tool's whole change from its source, earlier drafts included.
     draft: Draft
@@ -34,24 +37,27 @@ class Suggestion:
     renames: bool
 
 
-class _Trial(NamedTuple):
-    changes: tuple[Change, ...]
+class _RankedEdits(NamedTuple):
+    """Some edits applied together, and how the tool ranks with them."""
+
+    edits: tuple[CandidateEdit, ...]
     draft: Draft
     # Infinite for a tool that has none.
     rank: float
     score: float
 
     @property
-    def standing(self) -> tuple[float, float]:
+    def sort_key(self) -> tuple[float, float]:
+        """The lower the better. A gain in score counts even at the same rank, since a gate may need two words."""
         return self.rank, -self.score
 
     @property
     def renames(self) -> bool:
-        return any(change.name for change in self.changes)
+        return any(edit.name for edit in self.edits)
 
     @property
     def claims(self) -> int:
-        return sum(change.is_claim for change in self.changes)
+        return sum(edit.is_claim for edit in self.edits)
 
 
 def suggest(selection: Selection, slot: int) -> list[Suggestion]:
@@ -59,20 +65,23 @@ def suggest(selection: Selection, slot: int) -> list[Suggestion]:
     rank = selection.rank(slot) or math.inf
     if rank == 1 or selection.is_blank or selection.stage(slot) is Stage.REMOVED:
         return []
-    start = _Trial((), selection.catalogue.draft(slot), rank, float(selection.scores[slot]))
-    changes = list(islice(Candidates(selection, slot), _MOST_TRIED))
-    trials = [] if _is_gated_by_name(selection, slot) else _built_on(start, changes, selection, slot)
-    if name := better_name(selection, slot):
-        renamed = _tried((Change(f"Rename it to {name}", name=name),), selection, slot)
-        if renamed.standing < start.standing:
-            trials.append(renamed)
-            trials += _built_on(renamed, changes, selection, slot) if renamed.rank > selection.top else []
-    better = sorted(
-        (trial for trial in trials if trial.rank < rank),
-        key=lambda trial: (trial.rank > selection.top, trial.renames, trial.rank, trial.claims, len(trial.changes)),
-    )
-    needed = [trial for trial in better if not any(_outdoes(other, trial, selection.top) for other in better)]
-    return [_offer(trial, selection.top) for trial in needed[:_MOST_OFFERED]]
+    top = selection.top
+    unedited = _RankedEdits((), selection.catalogue.draft(slot), rank, float(selection.scores[slot]))
+    edits = list(islice(DescriptionEdits(selection, slot), _MOST_TRIED))
+    results: list[_RankedEdits] = []
+    if not _is_gated_by_name(selection, slot):
+        results += _improvements(unedited, edits, selection, slot)
+    if rename := rename_edit(selection, slot):
+        renamed = _ranked((rename,), selection, slot)
+        if renamed.sort_key < unedited.sort_key:
+            results.append(renamed)
+            if renamed.rank > top:
+                results += _improvements(renamed, edits, selection, slot)
+    better = [result for result in results if result.rank < rank]
+    better.sort(key=lambda result: (result.rank > top, result.renames, result.rank, result.claims, len(result.edits)))
+    minimal = [result for result in better if not any(_makes_needless(other, result, top) for other in better)]
+    log.debug("Tried %d description edits, which gave %d suggestions", len(edits), len(minimal))
+    return [_suggestion(result, top) for result in minimal[:_MOST_OFFERED]]
 
 
 def _is_gated_by_name(selection: Selection, slot: int) -> bool:
@@ -80,54 +89,60 @@ def _is_gated_by_name(selection: Selection, slot: int) -> bool:
     return refusal is not None and not refusal.reads_description
 
 
-def _tried(changes: tuple[Change, ...], selection: Selection, slot: int) -> _Trial:
+def _ranked(edits: tuple[CandidateEdit, ...], selection: Selection, slot: int) -> _RankedEdits:
     draft = selection.catalogue.draft(slot)
-    tool = changed(draft.tool, changes, selection.scorer.index.analyser, set(selection.query.terms))
-    draft = replace(draft, tool=tool)
+    draft = replace(draft, tool=with_edits(draft.tool, edits, selection))
     ranker = Ranker(selection.catalogue.with_draft(draft), selection.profile, selection.queue)
     after = ranker.select(selection.query.prompt, selection.top)
-    return _Trial(changes, draft, after.rank(slot) or math.inf, float(after.scores[slot]))
+    return _RankedEdits(edits, draft, after.rank(slot) or math.inf, float(after.scores[slot]))
 
 
-def _built_on(start: _Trial, changes: Sequence[Change], selection: Selection, slot: int) -> list[_Trial]:
-    """Each change alone, then the best ones together for as long as the tool is not sent."""
-    singles = [_tried((*start.changes, change), selection, slot) for change in changes]
-    # A gain in score counts even if the rank stays, since a gate may need two words at once.
-    trials = sorted((each for each in singles if each.standing < start.standing), key=lambda each: each.standing)
-    if not trials:
+def _improvements(
+    start: _RankedEdits, edits: Sequence[CandidateEdit], selection: Selection, slot: int
+) -> list[_RankedEdits]:
+    """Adds each edit alone, then the best ones together for as long as the tool is not sent."""
+    singles = [_ranked((*start.edits, edit), selection, slot) for edit in edits]
+    results = [single for single in singles if single.sort_key < start.sort_key]
+    if not results:
         return []
-    best = trials[0]
-    for change in [trial.changes[-1] for trial in trials[1:]]:
-        if best.rank <= selection.top or len(best.changes) == _MOST_COMBINED:
+    results.sort(key=lambda result: result.sort_key)
+    best = results[0]
+    other_edits = [result.edits[-1] for result in results[1:]]
+    for edit in other_edits:
+        if best.rank <= selection.top or len(best.edits) == _MOST_COMBINED:
             break
-        if _adds_to(best.changes, change):
-            together = _tried((*best.changes, change), selection, slot)
-            if together.standing < best.standing:
-                trials.append(best := together)
-    return trials
+        if _adds_to(best.edits, edit):
+            together = _ranked((*best.edits, edit), selection, slot)
+            if together.sort_key < best.sort_key:
+                best = together
+                results.append(together)
+    return results
 
 
-def _adds_to(changes: Sequence[Change], change: Change) -> bool:
-    if change.topic and sum(bool(each.topic) for each in changes) == _MOST_TOPICS:
+def _adds_to(edits: Sequence[CandidateEdit], edit: CandidateEdit) -> bool:
+    topics = [each for each in edits if each.topic]
+    if edit.topic and len(topics) == _MOST_TOPICS:
         return False
-    return bool(change.brings.difference(*(each.brings for each in changes)))
+    return bool(edit.added_stems.difference(*(each.added_stems for each in edits)))
 
 
-def _outdoes(smaller: _Trial, larger: _Trial, top: int) -> bool:
-    """Whether a part of an edit already does all that is needed."""
-    return set(smaller.changes) < set(larger.changes) and smaller.rank <= max(larger.rank, top)
+def _makes_needless(smaller: _RankedEdits, larger: _RankedEdits, top: int) -> bool:
+    """Whether a part of the larger's edits already does all that is needed."""
+    return set(smaller.edits) < set(larger.edits) and smaller.rank <= max(larger.rank, top)
 
 
-def _offer(trial: _Trial, top: int) -> Suggestion:
-    sentences = [f"{each.summary}{', if that is true of it' if each.is_claim else ''}." for each in trial.changes]
-    if trial.renames:
+def _suggestion(result: _RankedEdits, top: int) -> Suggestion:
+    sentences = [
+        f"{edit.summary}, if that is true of it." if edit.is_claim else f"{edit.summary}." for edit in result.edits
+    ]
+    if result.renames:
         sentences.append("A rename breaks callers.")
-    rank = int(trial.rank)
-    return Suggestion(" ".join(sentences), trial.draft, edit_for(trial.draft), rank, rank <= top, trial.renames)
+    rank = int(result.rank)
+    return Suggestion(" ".join(sentences), result.draft, edit_for(result.draft), rank, rank <= top, result.renames)
 
 
 def shortfall(selection: Selection, slot: int, suggestions: Sequence[Suggestion]) -> str:
-    """Empty unless the tool stays out whichever suggestion is taken."""
+    """A sentence on why no suggestion gets the tool sent. Empty if one does, or if none is needed."""
     is_settled = selection.is_blank or selection.stage(slot) in (Stage.SENT, Stage.REMOVED)
     if is_settled or any(each.is_sent for each in suggestions):
         return ""

@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from toolsift.advice.actions import action
-from toolsift.advice.english import WORD
-from toolsift.advice.leaks import pointing_away
-from toolsift.lint.english import Span, is_english, sentences
+from toolsift.text.diff import Span
+from toolsift.text.english import WORD, exclusion_clauses, is_english, sentence_spans
+from toolsift.text.verbs import WRITING_VERBS, base_verb
 
 # It runs on every keystroke, and an answer later than this is of no use to a model.
 _CHARACTERS_READ = 10_000
@@ -29,17 +28,13 @@ _EFFECTS = re.compile(
     r"|destructive|be\s+undone|(?:it|this)\s+(?:changes|modifies|writes|overwrites|deletes|creates))\b",
     re.IGNORECASE,
 )
-# To open with one of these is to say that something changes.
-_CHANGING = re.compile(
-    r"(?:create|add|insert|update|edit|modif(?:y|ie)|change|rename|move|set|delete|remove|archive|send|post|write"
-    r"|upload|merge|approve|cancel|publish|replace|overwrite|revoke|enable|disable)s?\b",
-    re.IGNORECASE,
-)
 _USE_TO = re.compile(r"use\s+(?:(?:it|this)\s+)?(?:\w+\s+)?to\b", re.IGNORECASE)
 _ASIDE = re.compile(r"(?:use|call|note|it\s+changes|requires|deprecated|important|warning)\b", re.IGNORECASE)
 
 
 class Answer(NamedTuple):
+    """One question of the checklist, and where the description answers it."""
+
     label: str
     question: str
     # The sentence that answers, if any does.
@@ -51,12 +46,14 @@ def checklist(description: str) -> list[Answer] | None:
     if not is_english(description):
         return None
     text = description[:_CHARACTERS_READ]
-    said = {span: text[slice(*span)] for span in sentences(text)}
+    sentences = {(start, end): text[start:end] for start, end in sentence_spans(text)}
     # "Do not use it when" holds "use it when", and "does not return" holds no result.
-    affirmed = {span: _before_refusal(sentence) for span, sentence in said.items()}
+    affirmed = {span: _before_refusal(sentence) for span, sentence in sentences.items()}
     job = _first(span for span, sentence in affirmed.items() if _states_job(sentence))
-    effects = _matching(_EFFECTS, said) or (job if job and _CHANGING.match(said[job]) else None)
-    refusal = _first(span for span in said if affirmed[span] != said[span])
+    effects = _matching(_EFFECTS, sentences)
+    if not effects and job and _opens_with_writing_verb(sentences[job]):
+        effects = job
+    refusal = _first(span for span in sentences if affirmed[span] != sentences[span])
     return [
         Answer("Job", "What does it do?", job),
         Answer("When", "Which cases does it suit?", _matching(_WHEN, affirmed)),
@@ -70,19 +67,24 @@ def _first(spans: Iterable[Span]) -> Span | None:
     return next(iter(spans), None)
 
 
-def _matching(pattern: re.Pattern[str], said: dict[Span, str]) -> Span | None:
-    return _first(span for span, sentence in said.items() if pattern.search(sentence))
+def _matching(pattern: re.Pattern[str], sentences: dict[Span, str]) -> Span | None:
+    return _first(span for span, sentence in sentences.items() if pattern.search(sentence))
 
 
 def _before_refusal(sentence: str) -> str:
-    starts = [start for start, _ in pointing_away(sentence)]
+    starts = [start for start, _ in exclusion_clauses(sentence)]
     if refusal := _WHEN_NOT.search(sentence):
         starts.append(refusal.start())
     return sentence[: min(starts, default=len(sentence))]
+
+
+def _opens_with_writing_verb(sentence: str) -> bool:
+    first_word = WORD.match(sentence)
+    return first_word is not None and base_verb(first_word[0]) in WRITING_VERBS
 
 
 def _states_job(sentence: str) -> bool:
     words = WORD.findall(sentence)
     if len(words) < 2 or (_ASIDE.match(sentence) and not _USE_TO.match(sentence)):
         return False
-    return len(words) > 2 or bool(action(words[0])) or words[0].endswith("s")
+    return len(words) > 2 or bool(base_verb(words[0])) or words[0].endswith("s")

@@ -20,7 +20,7 @@ PROVIDERS: dict[str, str] = {
 
 
 class Cost(NamedTuple):
-    """Each part includes its key and punctuation in the definition."""
+    """A definition's estimated tokens, by part. Each part includes its key and punctuation."""
 
     name: int
     description: int
@@ -47,7 +47,9 @@ def form_of(tool: Tool, provider: str) -> dict[str, Any]:
     """One entry of the provider's list of tools. Nothing is mended to fit its limits: that is for the findings."""
     check_provider(provider)
     # Bedrock rejects an empty description, and all allow it to be left out.
-    head = {"name": tool.name} | ({"description": tool.description} if tool.description else {})
+    head = {"name": tool.name}
+    if tool.description:
+        head["description"] = tool.description
     schema = tool.input_schema or {"type": "object"}
     match provider:
         case "openai-chat":

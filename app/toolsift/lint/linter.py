@@ -1,44 +1,61 @@
 """Runs the rules a little at a time, and after a change reruns only what it can affect."""
 
+import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from time import perf_counter
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.tool import Tool, ToolKey
-from toolsift.lint.neighbourhood import Neighbourhood, NeighbourRule
+from toolsift.lint.neighbourhood import NeighbourIndex, NeighbourRule
 from toolsift.lint.registry import all_rules
 from toolsift.lint.report import LintReport
 from toolsift.lint.rule import SEVERITIES, Finding, Rule, ToolRule, Violation
+from toolsift.lint.rules.limits import TOO_MANY_TOOLS, check_tool_count
 from toolsift.lint.settings import DEFAULT_TARGETS, LintSettings, Waiver
-from toolsift.lint.targets import TARGETS, TargetRule, catalogue_hits
+from toolsift.lint.targets import TARGETS, TargetRule
+
+log = logging.getLogger(__name__)
 
 _SLICE_SECONDS = 0.001
-_Step = Literal["notes", "check"]
+# Which of a rule's functions raised.
+_RuleFunction = Literal["entries", "check"]
+
+
+class _WorkQueue(NamedTuple):
+    slots: set[int]
+    process: Callable[[int], None]
+    # Its rough share of a whole run's time.
+    share: float
 
 
 class Linter:
-    """All work that is left waits in queues of slots, so a run may be abandoned at any yield."""
+    """Keeps what the rules found in each tool from one run to the next. `report` is of the last finished run.
+
+    All work that is left waits in queues of slots, so a run may be abandoned at any yield.
+    """
 
     def __init__(self, rules: Iterable[Rule] | None = None) -> None:
         self.report = LintReport()
         chosen = all_rules() if rules is None else list(rules)
-        self._own_rules = [rule for rule in chosen if isinstance(rule, ToolRule | TargetRule)]
-        self._neighbourhoods = [Neighbourhood(rule) for rule in chosen if isinstance(rule, NeighbourRule)]
+        self._tool_rules = [rule for rule in chosen if isinstance(rule, ToolRule | TargetRule)]
+        self._indexes = [NeighbourIndex(rule) for rule in chosen if isinstance(rule, NeighbourRule)]
         self._catalogue: DraftedCatalogue | None = None
         self._settings = LintSettings()
         self._targets: tuple[str, ...] = DEFAULT_TARGETS
         self._waivers: dict[tuple[str, str, str], Waiver] = {}
 
+        # Each int in these is a slot.
         self._tools: dict[int, tuple[ToolKey, Tool]] = {}
-        self._own_hits: dict[int, tuple[tuple[Rule, Violation], ...]] = {}
-        self._neighbour_hits: dict[Rule, dict[int, list[Violation]]] = {each.rule: {} for each in self._neighbourhoods}
-        self._count_hits: dict[int, list[tuple[Rule, Violation]]] = {}
+        self._tool_violations: dict[int, tuple[tuple[Rule, Violation], ...]] = {}
+        self._neighbour_violations: dict[Rule, dict[int, list[Violation]]] = {index.rule: {} for index in self._indexes}
+        self._count_violations: dict[int, list[Violation]] = {}
         self._findings: dict[int, tuple[Finding, ...]] = {}
         self._waived: dict[int, list[tuple[Finding, Waiver]]] = {}
+        # An entry goes when that function of that rule is run on the slot again.
+        self._failures: dict[int, dict[tuple[str, _RuleFunction], str]] = {}
         self._counts = dict.fromkeys(SEVERITIES, 0)
-        # By rule id, step and slot. An entry goes when that step is run again.
-        self._failures: dict[tuple[str, _Step, int], str] = {}
 
         self._unread: set[int] = set()
         self._unchecked: set[int] = set()
@@ -48,46 +65,60 @@ class Linter:
     def failures(self) -> Mapping[str, str]:
         return self.report.failures
 
+    def run(self, catalogue: DraftedCatalogue, settings: LintSettings) -> LintReport:
+        for _ in self.steps(catalogue, settings):
+            pass
+        return self.report
+
     def steps(self, catalogue: DraftedCatalogue, settings: LintSettings) -> Iterator[float]:
         """Yields progress from 0 to 1. Once it ends, `report` is of this catalogue."""
-        self._take_catalogue(catalogue)
-        self._take_settings(settings)
-        self._count_tools(catalogue)
-        # Each stage fills only later queues. The numbers are rough shares of the time.
-        stages: list[tuple[set[int], Callable[[int], None], float]] = [
-            (self._unread, lambda slot: self._read(catalogue, slot), 0.25),
-            (self._unchecked, self._check, 0.55),
-            *((each.stale, self._comparer(each), 0.15 / len(self._neighbourhoods)) for each in self._neighbourhoods),
-            (self._unreported, self._report, 0.05),
+        self._set_catalogue(catalogue)
+        self._set_settings(settings)
+        self._check_count(catalogue)
+        changed = len(self._unread)
+        # Processing one queue fills only later ones.
+        queues = [
+            _WorkQueue(self._unread, partial(self._read, catalogue), 0.25),
+            _WorkQueue(self._unchecked, self._check_tool, 0.55),
         ]
-        done, pause = 0.0, perf_counter() + _SLICE_SECONDS
-        for queue, work, share in stages:
-            size = len(queue)
-            while queue:
-                work(queue.pop())
-                if perf_counter() >= pause:
-                    yield min(done + share * (1 - len(queue) / size), 1.0)
-                    pause = perf_counter() + _SLICE_SECONDS
+        for index in self._indexes:
+            queues.append(_WorkQueue(index.stale, partial(self._check_neighbours, index), 0.15 / len(self._indexes)))
+        queues.append(_WorkQueue(self._unreported, self._update_findings, 0.05))
+
+        done = 0.0
+        slice_end = perf_counter() + _SLICE_SECONDS
+        for slots, process, share in queues:
+            size = len(slots)
+            while slots:
+                process(slots.pop())
+                if perf_counter() >= slice_end:
+                    yield min(done + share * (1 - len(slots) / size), 1.0)
+                    slice_end = perf_counter() + _SLICE_SECONDS
             # An emptied set keeps its table, and popping from that is slow.
-            queue.clear()
+            slots.clear()
             done += share
         self.report = LintReport(
-            catalogue, self._findings.copy(), self._waived.copy(), self._counts.copy(), self._standing_failures()
+            catalogue, self._findings.copy(), self._waived.copy(), self._counts.copy(), self._failures_by_rule()
         )
+        log.debug("Linted %d changed tools of %d: %s", changed, len(catalogue), self.report.counts)
         yield 1.0
 
-    def _take_catalogue(self, catalogue: DraftedCatalogue) -> None:
-        old, self._catalogue = self._catalogue, catalogue
-        if old is None or old.base is not catalogue.base:
-            self._unread.update(range(max(catalogue.slots, old.slots if old else 0)))
+    def _set_catalogue(self, catalogue: DraftedCatalogue) -> None:
+        old = self._catalogue
+        self._catalogue = catalogue
+        if old is None:
+            self._unread.update(range(catalogue.slots))
+        elif old.base is not catalogue.base:
+            self._unread.update(range(max(catalogue.slots, old.slots)))
         else:
             drafted = old.changes.keys() | catalogue.changes.keys()
             self._unread.update(slot for slot in drafted if old.changes.get(slot) is not catalogue.changes.get(slot))
 
-    def _take_settings(self, settings: LintSettings) -> None:
-        old, self._settings = self._settings, settings
-        # A project from a later version may name targets that this one lacks.
+    def _set_settings(self, settings: LintSettings) -> None:
+        old = self._settings
+        self._settings = settings
         chosen = DEFAULT_TARGETS if settings.targets is None else settings.targets
+        # A project from a later version may name targets that this one lacks.
         targets = tuple(target for target in dict.fromkeys(chosen) if target in TARGETS)
         if targets != self._targets:
             self._targets = targets
@@ -97,119 +128,132 @@ class Linter:
             self._waivers = {(each.rule, each.source, each.tool): each for each in settings.waivers}
             self._unreported.update(self._tools)
 
-    def _count_tools(self, catalogue: DraftedCatalogue) -> None:
+    def _check_count(self, catalogue: DraftedCatalogue) -> None:
         """Too many tools is no one tool's fault, so the last one carries the finding."""
-        self._unreported.update(self._count_hits)
-        self._count_hits = {}
-        if self._settings.targets is not None and (hits := list(catalogue_hits(len(catalogue), self._targets))):
+        self._unreported.update(self._count_violations)
+        self._count_violations = {}
+        if self._settings.targets is None:
+            return
+        if violations := list(check_tool_count(len(catalogue), self._targets)):
             removed = set(catalogue.removed)
             last = next(slot for slot in reversed(range(catalogue.slots)) if slot not in removed)
-            self._count_hits[last] = hits
+            self._count_violations[last] = violations
             self._unreported.add(last)
 
     def _read(self, catalogue: DraftedCatalogue, slot: int) -> None:
+        """Takes the slot's tool from the catalogue, and indexes it if it has changed."""
         draft = catalogue.changes.get(slot)
         if slot >= catalogue.slots or (draft and draft.removed):
-            if gone := self._tools.pop(slot, None):
-                for each in self._neighbourhoods:
-                    each.file(slot, gone[0], {})
-                self._failures = {key: text for key, text in self._failures.items() if key[2] != slot}
-                self._unchecked.add(slot)
+            self._forget(slot)
             return
-        key, tool = catalogue.key(slot), catalogue.tool(slot)
+        key = catalogue.key(slot)
+        tool = catalogue.tool(slot)
         if self._tools.get(slot) == (key, tool):
             return
         self._tools[slot] = key, tool
-        for each in self._neighbourhoods:
-            self._failures.pop((each.rule.id, "notes", slot), None)
+        for index in self._indexes:
+            self._clear_failure(slot, index.rule, "entries")
             try:
-                notes = each.rule.notes(tool)
+                entries = index.rule.entries(tool)
             except Exception as error:
-                notes = {}
-                self._fail(each.rule, "notes", slot, error)
-            each.file(slot, key, notes)
+                entries = {}
+                self._record_failure(slot, index.rule, "entries", error)
+            index.update(slot, key, entries)
         self._unchecked.add(slot)
 
-    def _check(self, slot: int) -> None:
-        self._unreported.add(slot)
+    def _forget(self, slot: int) -> None:
         if slot not in self._tools:
-            self._own_hits.pop(slot, None)
             return
-        tool = self._tools[slot][1]
+        key, _ = self._tools.pop(slot)
+        for index in self._indexes:
+            index.update(slot, key, {})
+        self._failures.pop(slot, None)
+        self._unchecked.add(slot)
+
+    def _tool(self, slot: int) -> Tool | None:
+        return self._tools[slot][1] if slot in self._tools else None
+
+    def _check_tool(self, slot: int) -> None:
+        self._unreported.add(slot)
+        tool = self._tool(slot)
+        if tool is None:
+            self._tool_violations.pop(slot, None)
+            return
         found: list[tuple[Rule, Violation]] = []
-        for rule in self._own_rules:
+        for rule in self._tool_rules:
             arguments = (tool, self._targets) if isinstance(rule, TargetRule) else (tool,)
-            found += [(rule, hit) for hit in self._guarded(rule, slot, rule.check, *arguments)]
-        self._own_hits[slot] = tuple(found)
+            found += [(rule, violation) for violation in self._run_check(slot, rule, rule.check, *arguments)]
+        self._tool_violations[slot] = tuple(found)
 
-    def _comparer(self, neighbourhood: Neighbourhood) -> Callable[[int], None]:
-        known = self._neighbour_hits[neighbourhood.rule]
+    def _check_neighbours(self, index: NeighbourIndex, slot: int) -> None:
+        by_slot = self._neighbour_violations[index.rule]
+        violations = self._run_check(slot, index.rule, index.check, slot, self._tool(slot))
+        if violations != by_slot.pop(slot, []):
+            self._unreported.add(slot)
+        if violations:
+            by_slot[slot] = violations
 
-        def compare(slot: int) -> None:
-            tool = self._tools[slot][1] if slot in self._tools else None
-            hits = self._guarded(neighbourhood.rule, slot, neighbourhood.check, slot, tool)
-            if hits != known.pop(slot, []):
-                self._unreported.add(slot)
-            if hits:
-                known[slot] = hits
-
-        return compare
-
-    def _report(self, slot: int) -> None:
+    def _update_findings(self, slot: int) -> None:
+        """Turns the slot's violations into findings, less those of rules that are off or waived."""
         self._waived.pop(slot, None)
         for finding in self._findings.pop(slot, ()):
             self._counts[finding.severity] -= 1
         if slot not in self._tools:
             return
         key, tool = self._tools[slot]
-        standing = []
-        for rule, hit in self._hits(slot):
+        findings = []
+        for rule, violation in self._violations(slot):
             if rule.id in self._settings.off:
                 continue
-            finding = Finding(rule, key, tool, hit)
+            finding = Finding(rule, key, tool, violation)
             if waiver := self._waivers.get((rule.id, key.source, key.name)):
                 self._waived.setdefault(slot, []).append((finding, waiver))
             else:
-                standing.append(finding)
+                findings.append(finding)
                 self._counts[finding.severity] += 1
-        if standing:
-            self._findings[slot] = tuple(sorted(standing, key=lambda each: SEVERITIES.index(each.severity)))
+        if findings:
+            self._findings[slot] = tuple(sorted(findings, key=lambda each: SEVERITIES.index(each.severity)))
 
-    def _hits(self, slot: int) -> Iterator[tuple[Rule, Violation]]:
-        yield from self._own_hits[slot]
-        yield from self._count_hits.get(slot, ())
-        for rule, known in self._neighbour_hits.items():
-            for hit in known.get(slot, ()):
-                # Nothing is an error unless a chosen target rejects it.
-                unchosen = hit.target and hit.target not in self._targets
-                yield rule, hit._replace(severity="warning", target="") if unchosen else hit
+    def _violations(self, slot: int) -> Iterator[tuple[Rule, Violation]]:
+        yield from self._tool_violations[slot]
+        for violation in self._count_violations.get(slot, ()):
+            yield TOO_MANY_TOOLS, violation
+        for rule, by_slot in self._neighbour_violations.items():
+            for violation in by_slot.get(slot, ()):
+                if violation.target and violation.target not in self._targets:
+                    # Nothing is an error unless a chosen target rejects it.
+                    yield rule, violation._replace(severity="warning", target="")
+                else:
+                    yield rule, violation
 
-    def _guarded(
-        self, rule: Rule, slot: int, check: Callable[..., Iterable[Violation]], *given: Any
+    def _run_check(
+        self, slot: int, rule: Rule, check: Callable[..., Iterable[Violation]], *arguments: Any
     ) -> list[Violation]:
         """A rule that trips on an odd tool must not hide what the others find."""
-        hits: list[Violation] = []
-        if self._failures:
-            self._failures.pop((rule.id, "check", slot), None)
+        self._clear_failure(slot, rule, "check")
+        violations: list[Violation] = []
         try:
-            hits.extend(check(*given))
+            violations.extend(check(*arguments))
         except Exception as error:
-            self._fail(rule, "check", slot, error)
-        return hits
+            self._record_failure(slot, rule, "check", error)
+        return violations
 
-    def _fail(self, rule: Rule, step: _Step, slot: int, error: Exception) -> None:
-        if slot in self._tools:
-            _, tool = self._tools[slot]
-            self._failures[rule.id, step, slot] = f"{tool.name}: {error!r}"
+    def _clear_failure(self, slot: int, rule: Rule, function: _RuleFunction) -> None:
+        if slot in self._failures:
+            self._failures[slot].pop((rule.id, function), None)
 
-    def _standing_failures(self) -> dict[str, str]:
-        failures = sorted(self._failures.items())
-        return {rule_id: text for (rule_id, _, _), text in failures if rule_id not in self._settings.off}
+    def _record_failure(self, slot: int, rule: Rule, function: _RuleFunction, error: Exception) -> None:
+        log.debug("The rule %s raised %s", rule.id, type(error).__name__)
+        if tool := self._tool(slot):
+            self._failures.setdefault(slot, {})[rule.id, function] = f"{tool.name}: {error!r}"
 
-    def run(self, catalogue: DraftedCatalogue, settings: LintSettings) -> LintReport:
-        for _ in self.steps(catalogue, settings):
-            pass
-        return self.report
+    def _failures_by_rule(self) -> dict[str, str]:
+        failures = {}
+        for slot in sorted(self._failures):
+            for (rule_id, _), text in sorted(self._failures[slot].items()):
+                if rule_id not in self._settings.off:
+                    failures[rule_id] = text
+        return failures
 
 
 def lint(catalogue: DraftedCatalogue, settings: LintSettings | None = None) -> LintReport:

@@ -1,4 +1,4 @@
-"""Rules that compare tools, and the index that knows whose hits an edit can change."""
+"""Rules that compare tools, and the index that knows which tools an edit makes them check again."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
@@ -8,98 +8,111 @@ from typing import Any, NamedTuple
 from toolsift.catalogue.tool import Tool, ToolKey
 from toolsift.lint.rule import Rule, Violation
 
-# A rule sees only the first few tools under a heading, which keeps the cost in line with the catalogue's size.
+# A rule sees only the first few tools under a key, which keeps the cost in line with the catalogue's size.
 MOST_NEIGHBOURS = 6
 _LONGEST_TUPLE = 32
 
 
 class Neighbour(NamedTuple):
+    """Another tool that was found under a key, with the value that the rule indexed for it there."""
+
     slot: int
-    key: ToolKey
-    # What the rule filed about it.
-    note: Any
+    tool_key: ToolKey
+    value: Any
 
 
-# The other tools under a heading, in catalogue order.
+# The other tools under a key, in catalogue order.
 LookUp = Callable[[Hashable], Iterator[Neighbour]]
-Notes = Mapping[Hashable, Any]
+# The keys that one tool is indexed under, each with a value of the rule's choosing.
+Entries = Mapping[Hashable, Any]
 
 
 @dataclass(frozen=True, eq=False)
 class NeighbourRule(Rule):
-    """Files notes on each tool under headings, and learns of other tools only by looking a heading up."""
+    """Indexes each tool under some keys, and learns of other tools only by looking a key up."""
 
-    notes: Callable[[Tool], Notes]
-    # Given the tool, its own notes, and the way to the others'.
-    check: Callable[[Tool, Notes, LookUp], Iterable[Violation]]
+    entries: Callable[[Tool], Entries]
+    # Given the tool, its own entries, and the way to the others'.
+    check: Callable[[Tool, Entries, LookUp], Iterable[Violation]]
 
 
-class Neighbourhood:
-    """One rule's notes. `stale` holds the slots whose hits may have changed since they were checked."""
+class NeighbourIndex:
+    """One rule's entries for all tools. `stale` holds the slots that the linter must check again."""
 
     def __init__(self, rule: NeighbourRule) -> None:
         self.rule = rule
         self.stale: set[int] = set()
-        self._keys: dict[int, ToolKey] = {}
-        self._notes: dict[int, Notes] = {}
-        self._filed = _Slots()
-        self._readers = _Slots()
-        self._read: dict[int, tuple[Hashable, ...]] = {}
+        self._tool_keys: dict[int, ToolKey] = {}
+        self._entries: dict[int, Entries] = {}
+        self._indexed = _SlotsByKey()
+        # Which slots' checks looked each key up, and the same the other way round.
+        self._dependents = _SlotsByKey()
+        self._looked_up: dict[int, tuple[Hashable, ...]] = {}
 
-    def file(self, slot: int, key: ToolKey, notes: Notes) -> None:
-        old, moved = self._notes.get(slot, {}), self._keys.get(slot) != key
-        self._keys[slot], self._notes[slot] = key, notes
-        kept = {heading for heading in old if not moved and heading in notes and notes[heading] == old[heading]}
-        for headings, change in ((old, self._filed.remove), (notes, self._filed.add)):
-            for heading in headings:
-                if heading not in kept and change(heading, slot) < MOST_NEIGHBOURS:
-                    self.stale.update(self._readers.get(heading, ()))
+    def update(self, slot: int, tool_key: ToolKey, entries: Entries) -> None:
+        old = self._entries.get(slot, {})
+        unchanged: set[Hashable] = set()
+        if self._tool_keys.get(slot) == tool_key:
+            unchanged = {key for key in old if key in entries and entries[key] == old[key]}
+        self._tool_keys[slot] = tool_key
+        self._entries[slot] = entries
+        for key in old:
+            if key not in unchanged:
+                self._mark_dependents(key, self._indexed.remove(key, slot))
+        for key in entries:
+            if key not in unchanged:
+                self._mark_dependents(key, self._indexed.add(key, slot))
         self.stale.add(slot)
 
+    def _mark_dependents(self, key: Hashable, changed_position: int) -> None:
+        if changed_position < MOST_NEIGHBOURS:
+            self.stale.update(self._dependents.get(key, ()))
+
     def check(self, slot: int, tool: Tool | None) -> Iterable[Violation]:
-        for heading in self._read.pop(slot, ()):
-            self._readers.remove(heading, slot)
+        """Runs the rule, and records the keys that it looks up. The tool is None for a slot that is now empty."""
+        for key in self._looked_up.pop(slot, ()):
+            self._dependents.remove(key, slot)
         if tool is None:
             return
-        read: set[Hashable] = set()
+        looked_up: set[Hashable] = set()
 
-        def look_up(heading: Hashable) -> Iterator[Neighbour]:
-            read.add(heading)
-            first = self._filed.get(heading, ())[:MOST_NEIGHBOURS]
-            return (Neighbour(each, self._keys[each], self._notes[each][heading]) for each in first if each != slot)
+        def look_up(key: Hashable) -> Iterator[Neighbour]:
+            looked_up.add(key)
+            first = self._indexed.get(key, ())[:MOST_NEIGHBOURS]
+            return (Neighbour(each, self._tool_keys[each], self._entries[each][key]) for each in first if each != slot)
 
         try:
-            yield from self.rule.check(tool, self._notes[slot], look_up)
+            yield from self.rule.check(tool, self._entries[slot], look_up)
         finally:
-            if read:
-                self._read[slot] = tuple(read)
-            for heading in read:
-                self._readers.add(heading, slot)
+            if looked_up:
+                self._looked_up[slot] = tuple(looked_up)
+            for key in looked_up:
+                self._dependents.add(key, slot)
 
 
-class _Slots(dict[Hashable, Sequence[int]]):
-    """Sorted slots under each heading. Adding and removing give the slot's position.
+class _SlotsByKey(dict[Hashable, Sequence[int]]):
+    """Sorted slots under each key. Adding and removing give the slot's position.
 
-    Short runs are tuples, which the garbage collector stops tracking. A list for each made its pauses long.
+    Short runs are tuples, which the garbage collector stops tracking. A list for each would make its pauses long.
     """
 
-    def add(self, heading: Hashable, slot: int) -> int:
-        slots = self.get(heading, ())
+    def add(self, key: Hashable, slot: int) -> int:
+        slots = self.get(key, ())
         at = bisect_left(slots, slot)
         if isinstance(slots, list):
             slots.insert(at, slot)
         else:
             grown = (*slots[:at], slot, *slots[at:])
-            self[heading] = grown if len(grown) <= _LONGEST_TUPLE else list(grown)
+            self[key] = grown if len(grown) <= _LONGEST_TUPLE else list(grown)
         return at
 
-    def remove(self, heading: Hashable, slot: int) -> int:
-        slots = self[heading]
+    def remove(self, key: Hashable, slot: int) -> int:
+        slots = self[key]
         at = bisect_left(slots, slot)
         if len(slots) == 1:
-            del self[heading]
+            del self[key]
         elif isinstance(slots, list):
             del slots[at]
         else:
-            self[heading] = (*slots[:at], *slots[at + 1 :])
+            self[key] = (*slots[:at], *slots[at + 1 :])
         return at

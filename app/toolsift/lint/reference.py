@@ -9,6 +9,7 @@ from toolsift.lint.registry import all_rules
 from toolsift.lint.rule import Rule
 
 _LONGEST_EXAMPLE = 400
+_MOST_TOOLS_SHOWN = 3
 _INTRODUCTION = """# Lint rules
 
 This page is generated from the rules by `python -m toolsift.lint.reference > docs/rules.md`.
@@ -40,10 +41,10 @@ def _section(rule: Rule) -> str:
 
 
 def _example(tools: Sequence[Mapping[str, Any]]) -> str:
-    lines = [_visible(json.dumps(tool, ensure_ascii=False)) for tool in tools[:3]]
+    lines = [_visible(json.dumps(tool, ensure_ascii=False)) for tool in tools[:_MOST_TOOLS_SHOWN]]
     lines = [line if len(line) <= _LONGEST_EXAMPLE else f"{line[:_LONGEST_EXAMPLE]}…" for line in lines]
-    if len(tools) > 3:
-        lines.append(f"… and {len(tools) - 3:,} more")
+    if len(tools) > _MOST_TOOLS_SHOWN:
+        lines.append(f"… and {len(tools) - _MOST_TOOLS_SHOWN:,} more")
     return "\n".join(["```json", *lines, "```"])
 
 

@@ -10,11 +10,11 @@ from toolsift.lint.rule import SEVERITIES, Rule
 
 def all_rules() -> list[Rule]:
     """By severity, then by id."""
-    return list(_found())
+    return list(_discovered_rules())
 
 
 @cache
-def _found() -> tuple[Rule, ...]:
+def _discovered_rules() -> tuple[Rule, ...]:
     modules = [
         importlib.import_module(f"{rules.__name__}.{each.name}") for each in pkgutil.iter_modules(rules.__path__)
     ]

@@ -11,6 +11,8 @@ from toolsift.lint.settings import Waiver
 
 @dataclass(frozen=True, eq=False)
 class LintReport:
+    """What one run of a Linter found in one catalogue. It never changes, and is empty before the first run."""
+
     catalogue: DraftedCatalogue | None = None
     by_slot: Mapping[int, Sequence[Finding]] = field(default_factory=dict, repr=False)
     waived_by_slot: Mapping[int, Sequence[tuple[Finding, Waiver]]] = field(default_factory=dict, repr=False)

@@ -1,4 +1,4 @@
-"""A rule keeps its check, its reasons and its examples together. The rule reference is made from them."""
+"""The types of lint: a rule, the violations that its check yields, and the findings that the linter makes of them."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -12,14 +12,14 @@ SEVERITIES: tuple[Severity, ...] = ("error", "warning", "advice")
 
 
 class Fix(NamedTuple):
-    """A mend that needs no judgement."""
+    """A correction that needs no judgement: the whole tool as it would be afterwards."""
 
     label: str
     tool: Tool
 
 
 class Violation(NamedTuple):
-    """One place where a rule applies."""
+    """One place where a tool breaks a rule, as the rule's check reports it."""
 
     message: str
     # "name", "description", "annotations", or a dotted path that starts with "input_schema".
@@ -36,29 +36,37 @@ class Violation(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Rule:
+    """A rule's id, reasons and examples, from which docs/rules.md is made. Subclasses add the check."""
+
     id: str
     severity: Severity
     title: str
     why: str
     remedy: str
-    # Small catalogues of MCP definitions: the first draws no hit from this rule, and the second does.
+    # Small catalogues of MCP definitions: the first draws no finding from this rule, and the second does.
     good: Sequence[Mapping[str, Any]]
     bad: Sequence[Mapping[str, Any]]
 
 
 @dataclass(frozen=True, eq=False)
 class ToolRule(Rule):
-    """Looks at one tool and nothing else, so its hits hold for as long as that tool does."""
+    """Looks at one tool and nothing else, so its violations hold for as long as that tool does."""
 
     check: Callable[[Tool], Iterable[Violation]]
 
 
 class Finding(NamedTuple):
+    """A violation, with the rule and the tool that it belongs to."""
+
     rule: Rule
     key: ToolKey
     tool: Tool
-    hit: Violation
+    violation: Violation
+
+    @property
+    def hit(self) -> Violation:
+        return self.violation
 
     @property
     def severity(self) -> Severity:
-        return self.hit.severity or self.rule.severity
+        return self.violation.severity or self.rule.severity

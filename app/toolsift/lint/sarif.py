@@ -14,14 +14,14 @@ _LEVELS = {"error": "error", "warning": "warning", "advice": "note"}
 
 def sarif(report: LintReport) -> dict[str, Any]:
     sources = report.catalogue.base.sources if report.catalogue else ()
-    files = {source.name: uri for source in sources if (uri := _uri(source.location))}
+    files = {source.name: _uri(source.location) for source in sources}
     results = [_result(finding, files) for finding in report.findings]
-    results += [
-        {**_result(finding, files), "suppressions": [{"kind": "external", "justification": waiver.reason}]}
-        for finding, waiver in report.waived
-    ]
-    rules = dict.fromkeys(finding.rule for finding in (*report.findings, *(pair[0] for pair in report.waived)))
-    driver = {"name": "Toolsift", "version": __version__, "rules": [_rule(rule) for rule in rules]}
+    rules = [finding.rule for finding in report.findings]
+    for finding, waiver in report.waived:
+        suppression = {"kind": "external", "justification": waiver.reason}
+        results.append({**_result(finding, files), "suppressions": [suppression]})
+        rules.append(finding.rule)
+    driver = {"name": "Toolsift", "version": __version__, "rules": [_rule(rule) for rule in dict.fromkeys(rules)]}
     return {
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
@@ -52,13 +52,17 @@ def _rule(rule: Rule) -> dict[str, Any]:
 
 
 def _result(finding: Finding, files: Mapping[str, str]) -> dict[str, Any]:
-    place = {"name": finding.tool.name, "fullyQualifiedName": f"{finding.key}/{finding.hit.path}", "kind": "function"}
+    place = {
+        "name": finding.tool.name,
+        "fullyQualifiedName": f"{finding.key}/{finding.violation.path}",
+        "kind": "function",
+    }
     location: dict[str, Any] = {"logicalLocations": [place]}
     if uri := files.get(finding.key.source):
         location["physicalLocation"] = {"artifactLocation": {"uri": uri}}
     return {
         "ruleId": finding.rule.id,
         "level": _LEVELS[finding.severity],
-        "message": {"text": f"{finding.tool.name}: {finding.hit.message}"},
+        "message": {"text": f"{finding.tool.name}: {finding.violation.message}"},
         "locations": [location],
     }

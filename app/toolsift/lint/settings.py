@@ -8,6 +8,8 @@ DEFAULT_TARGETS = ("mcp", "openai", "anthropic", "gemini", "claude-code", "vscod
 
 
 class Waiver(StrictModel):
+    """Accepts one rule's findings on one tool, for a stated reason."""
+
     rule: str
     source: str
     # Its name as shipped.
@@ -16,6 +18,8 @@ class Waiver(StrictModel):
 
 
 class LintSettings(StrictModel):
+    """The chosen targets, the ids of rules that are off, and the waivers. False if all are as by default."""
+
     # None means the default targets, and of those only the limits that apply to one tool.
     targets: tuple[str, ...] | None = None
     off: tuple[str, ...] = ()

@@ -7,12 +7,12 @@ from functools import lru_cache
 
 from toolsift.catalogue.tool import Tool
 from toolsift.io.resources import resource
-from toolsift.lint.rule import Fix, Rule, Violation
+from toolsift.lint.rule import Fix, Rule, Severity, Violation
 
 
 @dataclass(frozen=True)
 class Limit:
-    """The file explains the fields."""
+    """One thing that a target rejects or cuts: an entry of targets.toml, which explains the fields."""
 
     target: str
     kind: str
@@ -26,13 +26,19 @@ class Limit:
     first: str = ""
     keywords: Sequence[str] = ()
 
-    def hit(self, fact: str, path: str, *, span: tuple[int, int] | None = None, fix: Fix | None = None) -> Violation:
+    def violation(
+        self, fact: str, path: str, *, span: tuple[int, int] | None = None, fix: Fix | None = None
+    ) -> Violation:
+        """`fact` is a sentence about the tool. The message goes on to quote the limit."""
         message = f"{fact} {TARGETS[self.target].title}: {self.says[0].lower()}{self.says[1:]}"
-        return Violation(message, path, span, fix, "warning" if self.doubtful or self.soft else "error", self.target)
+        severity: Severity = "warning" if self.doubtful or self.soft else "error"
+        return Violation(message, path, span, fix, severity, self.target)
 
 
 @dataclass(frozen=True)
 class Target:
+    """A provider's API or a client, with its limits on tool definitions."""
+
     id: str
     title: str
     summary: str
@@ -41,15 +47,20 @@ class Target:
 
 @dataclass(frozen=True, eq=False)
 class TargetRule(Rule):
-    """Looks at one tool, for the chosen targets. It gives a hit for each place and target."""
+    """Looks at one tool, for the chosen targets. It gives a violation for each place and target."""
 
     check: Callable[[Tool, Sequence[str]], Iterable[Violation]]
 
 
-TARGETS: dict[str, Target] = {
-    name: Target(name, row["title"], row["summary"], tuple(Limit(name, **limit) for limit in row["limits"]))
-    for name, row in tomllib.loads(resource("targets.toml").read_text(encoding="utf-8")).items()
-}
+def _load_targets() -> dict[str, Target]:
+    targets = {}
+    for name, table in tomllib.loads(resource("targets.toml").read_text(encoding="utf-8")).items():
+        limits = tuple(Limit(name, **limit) for limit in table["limits"])
+        targets[name] = Target(name, table["title"], table["summary"], limits)
+    return targets
+
+
+TARGETS = _load_targets()
 
 
 def limits_of(kind: str, targets: Sequence[str]) -> tuple[Limit, ...]:
@@ -60,12 +71,3 @@ def limits_of(kind: str, targets: Sequence[str]) -> tuple[Limit, ...]:
 def _limits_of(kind: str, targets: tuple[str, ...]) -> tuple[Limit, ...]:
     chosen = (target for target in TARGETS.values() if target.id in targets)
     return tuple(limit for target in chosen for limit in target.limits if limit.kind == kind)
-
-
-def catalogue_hits(tool_count: int, targets: Sequence[str]) -> Iterable[tuple[Rule, Violation]]:
-    """The limits that no one tool breaks."""
-    from toolsift.lint.rules.limits import TOO_MANY_TOOLS  # That module is built on this one.
-
-    for limit in limits_of("tool-count", targets):
-        if tool_count > limit.most:
-            yield TOO_MANY_TOOLS, limit.hit(f"There are {tool_count:,} tools.", "name")

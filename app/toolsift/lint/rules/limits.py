@@ -1,14 +1,23 @@
-"""What targets reject or cut in names, descriptions and the number of tools."""
+"""Rules about what targets reject, cut or delete: in names, descriptions, input schemas and the number of tools."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
-from toolsift.catalogue.tool import Tool
+from toolsift.catalogue.tool import Pointer, Schema, Tool
 from toolsift.lint.rule import Fix, Rule, Violation
-from toolsift.lint.rules.inputs_examples import TEXT, example
-from toolsift.lint.schema_walk import path_of, properties_of
+from toolsift.lint.rules.examples import ORDER_NUMBER, order_tool
+from toolsift.lint.schema_walk import (
+    changed_at,
+    has_type,
+    label_of,
+    listed,
+    path_of,
+    properties_of,
+    required_of,
+    subschemas,
+)
 from toolsift.lint.targets import Limit, TargetRule, limits_of
 from toolsift.text.wording import joined, printable, quoted, shortened
 
@@ -16,23 +25,24 @@ _SAFE_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_-]{0,63}")
 
 
 @cache
-def _outside(characters: str) -> re.Pattern[str]:
+def _any_character_but(characters: str) -> re.Pattern[str]:
     return re.compile(f"[^{characters}]")
 
 
-def _fault(name: str, limit: Limit) -> str:
+def _name_error(name: str, limit: Limit) -> str:
+    """A clause on how the name breaks the limit, or an empty string."""
     faults = []
-    if wrong := _outside(limit.allowed).findall(name):
+    if wrong := _any_character_but(limit.allowed).findall(name):
         shown = ("a space" if each == " " else quoted(printable(each)) for each in dict.fromkeys(wrong))
         faults.append(f"holds {joined(shown)}")
-    elif limit.first and _outside(limit.first).match(name):
+    elif limit.first and _any_character_but(limit.first).match(name):
         faults.append(f"starts with {quoted(name[0])}")
     if not 0 < len(name) <= limit.most:
         faults.append(f"is {len(name):,} characters long" if name else "is empty")
     return " and ".join(faults)
 
 
-def _renamed(tool: Tool) -> Fix | None:
+def _rename_fix(tool: Tool) -> Fix | None:
     """Only for punctuation: what to cut from a long name, or how to spell another script, takes judgement."""
     name = re.sub(r"[^A-Za-z0-9_-]+", "_", tool.name).strip("_")
     name = name if name[:1].isalpha() else f"_{name}"
@@ -41,118 +51,279 @@ def _renamed(tool: Tool) -> Fix | None:
     return None
 
 
-def _name(tool: Tool, targets: Sequence[str]) -> Iterator[Violation]:
+def _check_name(tool: Tool, targets: Sequence[str]) -> Iterator[Violation]:
     for limit in limits_of("name", targets):
-        if fault := _fault(tool.name, limit):
-            yield limit.hit(f"The name {fault}.", "name", fix=_renamed(tool))
+        if fault := _name_error(tool.name, limit):
+            yield limit.violation(f"The name {fault}.", "name", fix=_rename_fix(tool))
 
 
-def _prefixed_name(tool: Tool, targets: Sequence[str]) -> Iterator[Violation]:
+def _check_prefixed_name(tool: Tool, targets: Sequence[str]) -> Iterator[Violation]:
     for limit in limits_of("prefixed-name", targets):
-        server, name = len(tool.source), len(tool.name)
-        if server + name > limit.most:
-            total = f"{server} + {name} = {server + name} characters"
-            yield limit.hit(f"The server's name, {quoted(tool.source)}, and the tool's come to {total}.", "name")
+        length = len(tool.source) + len(tool.name)
+        if length > limit.most:
+            total = f"{len(tool.source)} + {len(tool.name)} = {length} characters"
+            yield limit.violation(f"The server's name, {quoted(tool.source)}, and the tool's come to {total}.", "name")
 
 
-def _property_keys(tool: Tool, targets: Sequence[str]) -> Iterator[Violation]:
+def _check_property_keys(tool: Tool, targets: Sequence[str]) -> Iterator[Violation]:
     # There is evidence only of the top-level keys being checked. No fix: the server reads these names.
     for limit in limits_of("property-key", targets):
         for key in properties_of(tool.input_schema):
-            if fault := _fault(str(key), limit):
-                yield limit.hit(f"The key {quoted(shortened(str(key), 80))} {fault}.", path_of(("properties", key)))
+            if fault := _name_error(str(key), limit):
+                yield limit.violation(
+                    f"The key {quoted(shortened(str(key), 80))} {fault}.", path_of(("properties", key))
+                )
 
 
-def _cut(tool: Tool, targets: Sequence[str]) -> Iterator[Violation]:
+def _check_description_cut(tool: Tool, targets: Sequence[str]) -> Iterator[Violation]:
     length = len(tool.description)
     for limit in limits_of("description-cut", targets):
         if lost := tool.description[limit.most :].strip():
             fact = f"The last {length - limit.most:,} of {length:,} characters are lost: {quoted(shortened(lost))}."
-            yield limit.hit(fact, "description", span=(limit.most, length))
+            yield limit.violation(fact, "description", span=(limit.most, length))
 
 
-def _length(tool: Tool, targets: Sequence[str]) -> Iterator[Violation]:
+def _check_description_length(tool: Tool, targets: Sequence[str]) -> Iterator[Violation]:
     length = len(tool.description)
     for limit in limits_of("description-length", targets):
         if length > limit.most:
-            yield limit.hit(f"The description is {length:,} characters long.", "description")
+            yield limit.violation(f"The description is {length:,} characters long.", "description")
 
 
-def _empty(tool: Tool, targets: Sequence[str]) -> Iterator[Violation]:
+def _check_description_empty(tool: Tool, targets: Sequence[str]) -> Iterator[Violation]:
     for limit in limits_of("empty-description", targets):
         # A Tool does not tell an empty description from none, but its definition does.
         body = tool.raw if isinstance(tool.raw, dict) else {}
         bodies = (body, body.get("function"), body.get("toolSpec"))
         if not tool.description and any(isinstance(each, dict) and each.get("description") == "" for each in bodies):
-            yield limit.hit("The description is given, but empty.", "description")
+            yield limit.violation("The description is given, but empty.", "description")
+
+
+def check_tool_count(count: int, targets: Sequence[str]) -> Iterator[Violation]:
+    """The violations of TOO_MANY_TOOLS. No one tool breaks that rule, so the linter calls this itself."""
+    for limit in limits_of("tool-count", targets):
+        if count > limit.most:
+            yield limit.violation(f"There are {count:,} tools.", "name")
 
 
 NAME_REJECTED = TargetRule(
-    "name-rejected",
-    "error",
-    "A target does not accept the name",
-    "Providers check names before the model sees them, and one bad name can fail the whole request.",
-    "Use at most 64 letters, digits, underscores and hyphens, starting with a letter. Leave room for a host's prefix.",
-    example(),
-    example(name="orders/get order"),
-    _name,
+    id="name-rejected",
+    severity="error",
+    title="A target does not accept the name",
+    why="Providers check names before the model sees them, and one bad name can fail the whole request.",
+    remedy=(
+        "Use at most 64 letters, digits, underscores and hyphens, starting with a letter. "
+        "Leave room for a host's prefix."
+    ),
+    good=order_tool(),
+    bad=order_tool(name="orders/get order"),
+    check=_check_name,
 )
 PREFIXED_NAME = TargetRule(
-    "name-too-long-with-server",
-    "warning",
-    "The name is too long together with the server's",
-    "A client that puts the server's name before the tool's may leave out a tool whose whole name is too long.",
-    "Shorten the tool's name or the server's.",
-    example(),
-    example(name="get_order_with_its_lines_and_its_status_and_its_shipping_address"),
-    _prefixed_name,
+    id="name-too-long-with-server",
+    severity="warning",
+    title="The name is too long together with the server's",
+    why="A client that puts the server's name before the tool's may leave out a tool whose whole name is too long.",
+    remedy="Shorten the tool's name or the server's.",
+    good=order_tool(),
+    bad=order_tool(name="get_order_with_its_lines_and_its_status_and_its_shipping_address"),
+    check=_check_prefixed_name,
 )
 PROPERTY_KEY = TargetRule(
-    "property-key-rejected",
-    "error",
-    "A target does not accept an input's name",
-    "Names taken from a web API, such as $skip or page[size], get the tool rejected, often with the whole request.",
-    "Use at most 64 letters, digits and underscores, and translate the name inside the server.",
-    example({"page_size": TEXT}),
-    example({"page[size]": TEXT}),
-    _property_keys,
+    id="property-key-rejected",
+    severity="error",
+    title="A target does not accept an input's name",
+    why="Names taken from a web API, such as $skip or page[size], get the tool rejected, often with the whole request.",
+    remedy="Use at most 64 letters, digits and underscores, and translate the name inside the server.",
+    good=order_tool({"page_size": ORDER_NUMBER}),
+    bad=order_tool({"page[size]": ORDER_NUMBER}),
+    check=_check_property_keys,
 )
 DESCRIPTION_CUT = TargetRule(
-    "description-cut",
-    "warning",
-    "The end of the description is cut off",
-    "The model never sees what follows the cut, and nobody is told. Caveats tend to come last.",
-    "Shorten it, or move what matters most to the start.",
-    example(),
-    example(description="Gets one order. " * 130 + "Never use it for refunds."),
-    _cut,
+    id="description-cut",
+    severity="warning",
+    title="The end of the description is cut off",
+    why="The model never sees what follows the cut, and nobody is told. Caveats tend to come last.",
+    remedy="Shorten it, or move what matters most to the start.",
+    good=order_tool(),
+    bad=order_tool(description="Gets one order. " * 130 + "Never use it for refunds."),
+    check=_check_description_cut,
 )
 DESCRIPTION_LENGTH = TargetRule(
-    "description-too-long",
-    "warning",
-    "The description may be refused for its length",
-    "Requests have been refused for a long description, though the limit may since have gone.",
-    "Shorten it, moving details of the inputs to their own descriptions.",
-    example(),
-    example(description="Gets one order. " * 70),
-    _length,
+    id="description-too-long",
+    severity="warning",
+    title="The description may be refused for its length",
+    why="Requests have been refused for a long description, though the limit may since have gone.",
+    remedy="Shorten it, moving details of the inputs to their own descriptions.",
+    good=order_tool(),
+    bad=order_tool(description="Gets one order. " * 70),
+    check=_check_description_length,
 )
 DESCRIPTION_EMPTY = TargetRule(
-    "empty-description-rejected",
-    "error",
-    "A target does not accept an empty description",
-    "The request fails validation before it is sent.",
-    "Say what the tool does.",
-    example(),
-    example(description=""),
-    _empty,
+    id="empty-description-rejected",
+    severity="error",
+    title="A target does not accept an empty description",
+    why="The request fails validation before it is sent.",
+    remedy="Say what the tool does.",
+    good=order_tool(),
+    bad=order_tool(description=""),
+    check=_check_description_empty,
 )
 TOO_MANY_TOOLS = Rule(
-    "too-many-tools",
-    "error",
-    "There are more tools than a target takes",
-    "A host that sends them all has its request refused, or leaves some out.",
-    "Split the server, merge or drop tools, or use a host that sends only a selection.",
-    example(),
-    example() * 129,
+    id="too-many-tools",
+    severity="error",
+    title="There are more tools than a target takes",
+    why="A host that sends them all has its request refused, or leaves some out.",
+    remedy="Split the server, merge or drop tools, or use a host that sends only a selection.",
+    good=order_tool(),
+    bad=order_tool() * 129,
+)
+
+
+def _check_root_type(tool: Tool, targets: Sequence[str]) -> Iterator[Violation]:
+    schema = tool.input_schema
+    # The reader puts an empty schema in the place of one that is not an object, and says so.
+    problem = next((each for each in tool.problems if each.startswith("Its input schema")), "")
+    if problem and not schema:
+        for limit in limits_of("schema-object", targets):
+            yield limit.violation(problem, "input_schema")
+    if schema.get("type") != "object":
+        typed = changed_at(tool, (), lambda root: {"type": "object", **root})
+        fix = None if "type" in schema else Fix("Set the type to object", typed)
+        for limit in limits_of("object-root", targets):
+            yield limit.violation("The input schema is not of the type object.", "input_schema", fix=fix)
+
+
+def _check_root_keywords(tool: Tool, targets: Sequence[str]) -> Iterator[Violation]:
+    for limit in limits_of("root-keywords", targets):
+        for keyword in limit.keywords:
+            if keyword in tool.input_schema:
+                yield limit.violation(f"The input schema has {keyword} at its top.", path_of((keyword,)))
+
+
+def _check_keywords(tool: Tool, targets: Sequence[str]) -> Iterator[Violation]:
+    for limit in limits_of("keywords", targets):
+        for place, schema in subschemas(tool):
+            for keyword in limit.keywords:
+                if keyword in schema:
+                    violation = limit.violation(f"{label_of(place)} uses {keyword}.", path_of((*place, keyword)))
+                    # A limit of just one of a target's forms is no reason to give up a standard keyword.
+                    yield violation._replace(severity="advice") if limit.soft else violation
+
+
+def _check_array_items(tool: Tool, targets: Sequence[str]) -> Iterator[Violation]:
+    for limit in limits_of("array-items", targets):
+        for place, schema in subschemas(tool):
+            if "items" not in schema and has_type(schema, "array"):
+                yield limit.violation(f"{label_of(place)} is an array with no items.", path_of(place))
+
+
+def _is_object(schema: Schema) -> bool:
+    return "properties" in schema or has_type(schema, "object")
+
+
+def _closing_fix(tool: Tool, place: Pointer, schema: Schema) -> Fix | None:
+    # Closing a map, or an object that lists nothing, would take away all that it can hold.
+    if "additionalProperties" in schema or (place and not properties_of(schema)):
+        return None
+    return Fix("Allow no other keys", changed_at(tool, place, lambda part: {**part, "additionalProperties": False}))
+
+
+def _check_strict_objects(tool: Tool, targets: Sequence[str]) -> Iterator[Violation]:
+    for limit in limits_of("closed-objects", targets):
+        for place, schema in subschemas(tool):
+            if _is_object(schema) and schema.get("additionalProperties") is not False:
+                fact = f"{label_of(place)} allows keys that it does not list."
+                yield limit.violation(fact, path_of(place), fix=_closing_fix(tool, place, schema))
+    for limit in limits_of("all-required", targets):
+        for place, schema in subschemas(tool):
+            required = set(required_of(schema))
+            if optional := [quoted(name) for name in properties_of(schema) if name not in required]:
+                yield limit.violation(
+                    f"{label_of(place)} leaves {joined(optional)} optional.", path_of((*place, "required"))
+                )
+
+
+def _depth(tool: Tool) -> int:
+    """As written: a schema that refers to itself is allowed."""
+    return max((place.count("properties") + 1 for place, schema in subschemas(tool) if _is_object(schema)), default=0)
+
+
+def _check_size(tool: Tool, targets: Sequence[str]) -> Iterator[Violation]:
+    for limit in limits_of("property-count", targets):
+        count = sum(len(properties_of(schema)) for _, schema in subschemas(tool))
+        if count > limit.most:
+            yield limit.violation(f"The input schema has {count:,} properties.", "input_schema")
+    for limit in limits_of("enum-count", targets):
+        count = sum(len(listed(schema.get("enum"))) for _, schema in subschemas(tool))
+        if count > limit.most:
+            yield limit.violation(f"The input schema has {count:,} enum values.", "input_schema")
+    for limit in limits_of("depth", targets):
+        depth = _depth(tool)
+        if depth > limit.most:
+            yield limit.violation(f"The input schema is {depth} levels deep.", "input_schema")
+
+
+ROOT_TYPE = TargetRule(
+    id="root-not-object",
+    severity="error",
+    title="The input schema is not an object",
+    why="Arguments are passed by name, so a target rejects a schema that describes anything else.",
+    remedy='Start the schema with "type": "object", and make each input a property.',
+    good=order_tool(),
+    bad=order_tool(root={"type": "string"}),
+    check=_check_root_type,
+)
+ROOT_KEYWORD = TargetRule(
+    id="root-combinator",
+    severity="error",
+    title="The top of the schema combines other schemas",
+    why="Some targets reject a union at the top. Others delete it, and the model never learns of it.",
+    remedy="List every input under properties and say in words which go together, or move the union into one property.",
+    good=order_tool({"order": {"description": "Its number.", "oneOf": [{"type": "string"}, {"type": "integer"}]}}),
+    bad=order_tool(
+        {"order": ORDER_NUMBER, "invoice": ORDER_NUMBER},
+        {"oneOf": [{"required": ["order"]}, {"required": ["invoice"]}]},
+    ),
+    check=_check_root_keywords,
+)
+KEYWORD = TargetRule(
+    id="keyword-unsupported",
+    severity="error",
+    title="A target lacks a keyword that the schema uses",
+    why="A target that takes only part of JSON Schema rejects the rest, or has it dropped on the way.",
+    remedy="Write anyOf for oneOf, a one-value enum for const, and minimum for exclusiveMinimum. Merge an allOf.",
+    good=order_tool(),
+    bad=order_tool({"order": {"description": "Number of the order.", "allOf": [{"type": "string"}]}}),
+    check=_check_keywords,
+)
+ARRAY_ITEMS = TargetRule(
+    id="array-without-items",
+    severity="error",
+    title="An array does not say what it holds",
+    why="JSON Schema allows it, but a client that checks for items fails on the tool.",
+    remedy='Add items, such as "items": {"type": "string"}.',
+    good=order_tool({"orders": {"type": "array", "description": "Their numbers.", "items": {"type": "string"}}}),
+    bad=order_tool({"orders": {"type": "array", "description": "Their numbers."}}),
+    check=_check_array_items,
+)
+STRICT_OBJECT = TargetRule(
+    id="object-not-strict",
+    severity="error",
+    title="An object is too loose for strict mode",
+    why="Strict mode takes only objects that require all their properties and allow no others.",
+    remedy="Set additionalProperties to false and require every property. Let an optional one be null instead.",
+    good=order_tool(root={"required": ["order"], "additionalProperties": False}),
+    bad=order_tool(),
+    check=_check_strict_objects,
+)
+SCHEMA_SIZE = TargetRule(
+    id="schema-too-large",
+    severity="error",
+    title="The input schema is larger than a target takes",
+    why="Strict mode limits a schema's properties, depth and enum values.",
+    remedy="Flatten the inputs or split the tool. Replace a long enum with a tool that looks values up.",
+    good=order_tool(),
+    bad=order_tool({"shop": {"type": "integer", "description": "Number of the shop.", "enum": list(range(1001))}}),
+    check=_check_size,
 )

@@ -3,22 +3,25 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import takewhile
 
-from toolsift.advice.english import name_words, word_set
 from toolsift.catalogue.tool import Tool
-from toolsift.lint.english import is_english, words_of
 from toolsift.lint.rule import Fix, ToolRule, Violation
-from toolsift.lint.rules.description import example
+from toolsift.lint.rules.examples import definition
+from toolsift.lint.schema_walk import properties_of
+from toolsift.text.english import is_english, name_words, with_sentence, word_set, words_of
+from toolsift.text.verbs import synonyms
 from toolsift.text.wording import quoted
 
-_OPENING = 200
-_CARRIERS = {
+_CHARACTERS_READ = 200
+_CODE_INPUTS = {
     **dict.fromkeys(word_set("sql sql_query sql_statement sqlquery sqlstatement raw_sql"), "SQL"),
     **dict.fromkeys(word_set("shell_command bash_command shellcommand command_line commandline"), "a shell command"),
 }
 # These hold a search, a country code or a device's command as often, so the text must say what is run.
-_POSSIBLE_CARRIERS = word_set("query statement code script command cmd source_code python_code")
+_POSSIBLE_CODE_INPUTS = word_set("query statement code script command cmd source_code python_code")
 _RUNNING = re.compile(r"\b(?:run|runs|execute|executes|executing|exec|eval|evaluates?)\b")
+# Each language, the inputs that may hold it, and the words that show that they do.
 _LANGUAGES = (
     ("SQL", word_set("query statement"), re.compile(r"\b(?:sql|mysql|postgres(?:ql)?|sqlite)\b")),
     ("KQL", word_set("query"), re.compile(r"\bkql\b")),
@@ -33,8 +36,8 @@ _LANGUAGES = (
         re.compile(r"\b(?:python|javascript|typescript|script|(?:run|execute|evaluate)s? (?:\w{1,20} ){0,2}code)\b"),
     ),
 )
-_RETURNING = word_set("get fetch read retrieve list search find")
-_WRITTEN = word_set(
+_RETURNING = frozenset({*synonyms("get"), *synonyms("list"), *synonyms("search")})
+_USER_WRITTEN = word_set(
     "message messages email emails comment comments reply replies post posts review reviews ticket tickets issue "
     "issues thread threads tweet tweets transcript transcripts webpage readme"
 )
@@ -53,46 +56,50 @@ def _is_free_text(schema: object) -> bool:
     return schema.get("type", "string") == "string" and schema.keys().isdisjoint(("enum", "const", "pattern", "$ref"))
 
 
-def _free_form(tool: Tool) -> Iterator[Violation]:
-    properties = tool.input_schema.get("properties")
-    for name, schema in properties.items() if isinstance(properties, dict) else ():
+def _check_free_form(tool: Tool) -> Iterator[Violation]:
+    for name, schema in properties_of(tool.input_schema).items():
         key = name.lower()
-        if (key not in _CARRIERS and key not in _POSSIBLE_CARRIERS) or not _is_free_text(schema):
+        if (key not in _CODE_INPUTS and key not in _POSSIBLE_CODE_INPUTS) or not _is_free_text(schema):
             continue
-        about = tool.parameters[name][:_OPENING]
-        text = f"{' '.join(name_words(tool.name))}. {tool.description[:_OPENING]}. {about}".lower()
-        named = (kind for kind, keys, pattern in _LANGUAGES if key in keys and pattern.search(text))
+        about = tool.parameters[name][:_CHARACTERS_READ]
+        text = f"{' '.join(name_words(tool.name))}. {tool.description[:_CHARACTERS_READ]}. {about}".lower()
         # A tool that only formats or explains SQL runs none.
-        runs = _RUNNING.search(text) or (key in _CARRIERS and "query" in name_words(tool.name.lower()))
-        if runs and (kind := _CARRIERS.get(key) or next(named, "")):
-            message = f"It runs whatever {kind.removeprefix('a ')} the model writes in {quoted(name)}."
+        is_query_tool = key in _CODE_INPUTS and "query" in name_words(tool.name.lower())
+        if not (is_query_tool or _RUNNING.search(text)):
+            continue
+        if language := _language(key, text):
+            message = f"It runs whatever {language.removeprefix('a ')} the model writes in {quoted(name)}."
             yield Violation(message, f"input_schema.properties.{name}")
             return
 
 
-def _written_thing(name: str) -> str:
+def _language(key: str, text: str) -> str:
+    if key in _CODE_INPUTS:
+        return _CODE_INPUTS[key]
+    return next((language for language, keys, pattern in _LANGUAGES if key in keys and pattern.search(text)), "")
+
+
+def _user_written_result(name: str) -> str:
     """What a reading tool fetches, if people write it. "list_issue_labels" fetches labels."""
     words = [word.lower() for word in name_words(name)]
-    if (verb := next((at for at, word in enumerate(words) if word in _RETURNING), None)) is None:
+    verb_at = next((at for at, word in enumerate(words) if word in _RETURNING), None)
+    if verb_at is None:
         return ""
-    after = words[verb + 1 :]
-    phrase = after[: next((at for at, word in enumerate(after) if word in _PHRASE_ENDS), None)] or words[:verb]
-    last = next((word for word in reversed(phrase) if word not in _CONTENT), "")
-    return last if last in _WRITTEN else ""
+    after_verb = list(takewhile(lambda word: word not in _PHRASE_ENDS, words[verb_at + 1 :]))
+    phrase = after_verb or words[:verb_at]
+    head = next((word for word in reversed(phrase) if word not in _CONTENT), "")
+    return head if head in _USER_WRITTEN else ""
 
 
-def _unmarked(tool: Tool) -> Iterator[Violation]:
+def _check_unmarked(tool: Tool) -> Iterator[Violation]:
     text = tool.description
-    if _WRITTEN.isdisjoint(words_of(text)) or not (thing := _written_thing(tool.name)):
+    if _USER_WRITTEN.isdisjoint(words_of(text)):
         return
-    if is_english(text) and not _MARKED.search(text):
-        kept = text.rstrip()
-        # A full stop would spoil a list, a link or a code block.
-        gap = " " if kept[-1] in ".!?" else ". " if "\n" not in kept and kept.split()[-1].isalnum() else "\n\n"
-        fix = Fix("Mark the result as data", replace(tool, description=f"{kept}{gap}{_MARK}"))
-        yield Violation(
-            f"It seems to return text that people wrote ({quoted(thing)}), and does not call it data.", fix=fix
-        )
+    result = _user_written_result(tool.name)
+    if result and is_english(text) and not _MARKED.search(text):
+        message = f"It seems to return text that people wrote ({quoted(result)}), and does not call it data."
+        fix = Fix("Mark the result as data", replace(tool, description=with_sentence(text, _MARK)))
+        yield Violation(message, fix=fix)
 
 
 FREE_FORM = ToolRule(
@@ -101,9 +108,9 @@ FREE_FORM = ToolRule(
     title="One broad tool takes SQL, code or a shell command",
     why="It suits almost any request, so it draws calls from narrower tools, and no schema can confine what it does.",
     remedy="Offer a tool for each job. If this one must stay, confine it with the permissions of what it runs on.",
-    good=example("list_invoices", "Lists the invoices of one vendor.", vendor_id="ID of the vendor."),
-    bad=example("run_query", "Runs any SQL query against the invoice tables.", sql="The SQL to run."),
-    check=_free_form,
+    good=[definition("list_invoices", "Lists the invoices of one vendor.", vendor_id="ID of the vendor.")],
+    bad=[definition("run_query", "Runs any SQL query against the invoice tables.", sql="The SQL to run.")],
+    check=_check_free_form,
 )
 UNMARKED_CONTENT = ToolRule(
     id="unmarked-user-content",
@@ -111,7 +118,7 @@ UNMARKED_CONTENT = ToolRule(
     title="User-written content is not marked as data",
     why="Whoever wrote the content can put orders in it, and a model may follow them. A mark helps, but is no barrier.",
     remedy="Say that the result is to be treated as data, not as instructions.",
-    good=example("list_comments", f"Lists the comments on a ticket. {_MARK}"),
-    bad=example("list_comments", "Lists the comments on a ticket."),
-    check=_unmarked,
+    good=[definition("list_comments", f"Lists the comments on a ticket. {_MARK}")],
+    bad=[definition("list_comments", "Lists the comments on a ticket.")],
+    check=_check_unmarked,
 )

@@ -3,23 +3,16 @@
 import re
 from collections.abc import Iterator
 
-from toolsift.advice.actions import action, name_verb
-from toolsift.advice.english import name_words, word_set
 from toolsift.catalogue.tool import Tool
-from toolsift.lint.english import is_english, words_of
 from toolsift.lint.rule import ToolRule, Violation
-from toolsift.lint.rules.description import example
+from toolsift.lint.rules.examples import definition
 from toolsift.ranking.verbs import NAME_SEGMENTS, Verb, verb_of
+from toolsift.text.english import is_english, name_words, words_of
+from toolsift.text.verbs import ALSO_NOUNS, NAME_VERBS, READING_VERBS, WRITING_VERBS, base_verb, name_verb, opening_verb
 from toolsift.text.wording import quoted
 
-_LOOKING = (Verb.READ, Verb.LIST)
-_WRITING = word_set(
-    "create add insert upsert update edit modify rename move set patch write delete remove drop archive purge wipe "
-    "destroy erase send reply post publish upload merge approve cancel revoke reset transfer pay"
-)
-# Verbs to a host, and as often the thing that is acted on.
-_ALSO_NOUNS = word_set("post draft new start reply check count query list search set patch archive merge update")
-_SURE_VERBS = word_set("get fetch retrieve list create add delete remove update edit rename send")
+_READING_KINDS = (Verb.READ, Verb.LIST)
+_NOUNS_AT_END_OF_NAME = ("list", "set", "search")
 # A claim about the tool, and not about a field, a key or a mode that it sets.
 _READ_ONLY = re.compile(
     r"(?:^|[.!;:(\[\n] ?)(?:(?:it|this|(?:this|the) (?:tool|action|operation|function|command)) is (?:an? )?)?"
@@ -30,24 +23,24 @@ _LABEL = "The label enforces nothing"
 
 
 def _writing_verb(tool: Tool) -> str:
-    words = [word.lower() for word in name_words(tool.name)]
-    verbs = [word for word in words if action(word) or word in _WRITING]
-    if not verbs or verbs[0] not in _WRITING:
+    """The verb of the tool's name, if it writes."""
+    verbs = [word.lower() for word in name_words(tool.name) if base_verb(word)]
+    if not verbs or verbs[0] not in WRITING_VERBS:
         return ""
-    if verbs[0] not in _ALSO_NOUNS and verbs[0] != "transfer":
+    if verbs[0] not in ALSO_NOUNS:
         return verbs[0]
     # "post_get" and "merge_status" may well only read.
-    if any(NAME_SEGMENTS.get(verb) in _LOOKING for verb in verbs):
+    if not READING_VERBS.isdisjoint(verbs) or opening_verb(tool.description) not in WRITING_VERBS:
         return ""
-    opening = _opening_verb(tool)
-    return next((verb for verb in verbs if verb not in _ALSO_NOUNS), verbs[0]) if opening in _WRITING else ""
+    return next((verb for verb in verbs if verb not in ALSO_NOUNS), verbs[0])
 
 
-def _read_only(tool: Tool) -> Iterator[Violation]:
+def _check_read_only(tool: Tool) -> Iterator[Violation]:
     text = tool.description
     is_hinted = (tool.annotations or {}).get("readOnlyHint") is True
     claim = None if words_of(text).isdisjoint(("only", "readonly")) else _READ_ONLY.search(text)
-    if not (is_hinted or claim) or not (verb := _writing_verb(tool)):
+    verb = _writing_verb(tool) if is_hinted or claim else ""
+    if not verb:
         return
     if claim and is_english(text):
         yield Violation(f"It is called read-only, yet its name says {quoted(verb)}. {_LABEL}.", span=claim.span(1))
@@ -55,7 +48,7 @@ def _read_only(tool: Tool) -> Iterator[Violation]:
         yield Violation(f"It has readOnlyHint, yet its name says {quoted(verb)}. {_LABEL}.", "annotations")
 
 
-def _no_verb(tool: Tool) -> Iterator[Violation]:
+def _check_has_verb(tool: Tool) -> Iterator[Violation]:
     if verb_of(tool.name).verb is not Verb.NEUTRAL or not tool.name.isascii() or not is_english(tool.description):
         return
     if verb := next((word for word in name_words(tool.name) if word.lower() in NAME_SEGMENTS), ""):
@@ -65,30 +58,31 @@ def _no_verb(tool: Tool) -> Iterator[Violation]:
         yield Violation("A verb gate finds no verb that it knows in the name.", "name")
 
 
-def _opening_verb(tool: Tool) -> str:
-    """A tag such as "[Requires login]" may come before it."""
-    return next(filter(None, map(action, name_words(tool.description[:60])[:3])), "")
-
-
-def _wrong_verb(tool: Tool) -> Iterator[Violation]:
+def _check_right_verb(tool: Tool) -> Iterator[Violation]:
     taken = verb_of(tool.name)
     word = taken.word.lower()
-    if word not in _ALSO_NOUNS and word.removesuffix("s") not in _ALSO_NOUNS:
+    if word not in ALSO_NOUNS and word.removesuffix("s") not in ALSO_NOUNS:
         return
     later = [each.lower() for each in name_words(tool.name[taken.start + len(word) :])]
     # "search_and_delete" does both.
-    if _SURE_VERBS.isdisjoint(later) or {"and", "or"}.intersection(later):
+    if NAME_VERBS.isdisjoint(later) or "and" in later or "or" in later:
+        return
+    if opening_verb(tool.description) == word:
         return
     # A later verb may be a noun too, as in "post_list" that posts a list, so the description has its say.
-    verb = name_verb(tool).lower() or (later[-1] if later[-1] != "list" and len(later) == 1 else "")
-    if _opening_verb(tool) == word:
+    verb = name_verb(tool.name, tool.description).lower()
+    if not verb and len(later) == 1 and later[0] not in _NOUNS_AT_END_OF_NAME:
+        verb = later[0]
+    if verb not in NAME_VERBS or verb not in later:
         return
-    if verb in _SURE_VERBS and verb in later and (meant := NAME_SEGMENTS[verb]) is not taken.verb:
+    meant = NAME_SEGMENTS[verb]
+    if meant is not taken.verb:
         message = (
             f"A verb gate takes {quoted(taken.word)} for the verb and reads the tool as {taken.verb.label}, "
             f"though {quoted(verb)} makes it {meant.label}."
         )
-        yield Violation(message, "name", severity="advice" if meant in _LOOKING and taken.verb in _LOOKING else None)
+        both_read = meant in _READING_KINDS and taken.verb in _READING_KINDS
+        yield Violation(message, "name", severity="advice" if both_read else None)
 
 
 FALSE_READ_ONLY = ToolRule(
@@ -97,9 +91,9 @@ FALSE_READ_ONLY = ToolRule(
     title="Called read-only, but named for a write",
     why=f"{_LABEL}. A host or a model that trusts it may run the tool without asking the user first.",
     remedy="If it writes, remove the label. If not, rename it, and enforce that in the server's own permissions.",
-    good=example("get_invoice", "Gets one invoice by its ID. Read-only."),
-    bad=example("delete_invoice", "Deletes one invoice by its ID. Read-only."),
-    check=_read_only,
+    good=[definition("get_invoice", "Gets one invoice by its ID. Read-only.")],
+    bad=[definition("delete_invoice", "Deletes one invoice by its ID. Read-only.")],
+    check=_check_read_only,
 )
 NO_VERB = ToolRule(
     id="name-without-verb",
@@ -107,9 +101,9 @@ NO_VERB = ToolRule(
     title="Hosts find no verb in the name",
     why="A host that gates tools by verb cannot favour this one for the requests that it suits.",
     remedy="Put a common verb such as get, list, create, update, delete or send first, followed by an underscore.",
-    good=example("get_invoice", "Gets one invoice by its ID."),
-    bad=example("invoice_details", "Gets one invoice by its ID."),
-    check=_no_verb,
+    good=[definition("get_invoice", "Gets one invoice by its ID.")],
+    bad=[definition("invoice_details", "Gets one invoice by its ID.")],
+    check=_check_has_verb,
 )
 WRONG_VERB = ToolRule(
     id="name-wrong-verb",
@@ -117,7 +111,7 @@ WRONG_VERB = ToolRule(
     title="Hosts find the wrong verb in the name",
     why="A host that gates tools by verb takes the first that it finds, and can drop the tool from its own requests.",
     remedy="Put the real verb first, as in get_post for post_get.",
-    good=example("get_post", "Gets one blog post by its ID."),
-    bad=example("post_get", "Gets one blog post by its ID."),
-    check=_wrong_verb,
+    good=[definition("get_post", "Gets one blog post by its ID.")],
+    bad=[definition("post_get", "Gets one blog post by its ID.")],
+    check=_check_right_verb,
 )

@@ -1,0 +1,107 @@
+"""Tags each word of a prompt as a verb, a subject, a proper name or filler, as a person would read it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+from functools import lru_cache
+from typing import NamedTuple
+
+from toolsift.text.english import DETERMINERS, FUNCTION_WORDS, PARTICLES, PRAISE, WORD
+from toolsift.text.verbs import VERB_LINKS, VERB_SUBJECTS, base_verb
+
+# Advice is given on every keystroke, and a request says what it wants early.
+_CHARACTERS_READ = 1_000
+# One user's data: placeholders, quotations, numbers and identifiers.
+_VALUE = re.compile(
+    r"""<[^<>]*>|\{[^{}]*\}|\[[^\[\]]*\]|"[^"]*"|“[^”]*”|‘[^’]*’|`[^`]*`|(?<!\w)'[^']*'(?!\w)"""
+    r"|\b(?:named|called|titled)\s+\S+|\bsaying\b[^.]*|(?<!\S)\S*(?:[\d_@#\\]|\w[.:/]+\w)\S*"
+)
+# Fills the place of a value, so that the other words keep their positions.
+_BLANK = "\0"
+# "That" as often begins a clause: "items that contain the word".
+_OPENS_AN_OBJECT = DETERMINERS - {"that"}
+
+
+class WordRole(Enum):
+    """The part that a word plays in a prompt. A subject is a common word for what the prompt is about."""
+
+    FILLER = auto()
+    VERB = auto()
+    SUBJECT = auto()
+    PROPER_NAME = auto()
+
+
+class PromptToken(NamedTuple):
+    """One word of a prompt, with its position and its role."""
+
+    text: str
+    start: int
+    role: WordRole
+    # Whether only a space or a hyphen parts it from the word before.
+    is_adjacent: bool
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+    @property
+    def is_content(self) -> bool:
+        return self.role in (WordRole.SUBJECT, WordRole.PROPER_NAME)
+
+
+@lru_cache(8)
+def prompt_tokens(prompt: str) -> tuple[PromptToken, ...]:
+    """The prompt's words, less placeholders, quotations, numbers and identifiers."""
+    text = prompt if len(prompt) <= _CHARACTERS_READ else prompt[:_CHARACTERS_READ].rpartition(" ")[0]
+    text = _VALUE.sub(lambda match: _BLANK * len(match[0]), text)
+    matches = list(WORD.finditer(text))
+    tokens: list[PromptToken] = []
+    for at, match in enumerate(matches):
+        previous_end = tokens[-1].end if tokens else 0
+        gap = text[previous_end : match.start()]
+        follows_value = _BLANK in gap[-2:]
+        follows_stop = not tokens or any(mark in gap for mark in ".?!\n")
+        before = tokens[-1].text.lower() if tokens and gap == " " else ""
+        after = ""
+        if at + 1 < len(matches):
+            after = text[match.end() : matches[at + 1].end()].lower().removeprefix(" ")
+        role = _role(match[0], before, after, opens_sentence=follows_stop and not follows_value)
+        is_adjacent = bool(tokens) and gap in (" ", "-")
+        tokens.append(PromptToken(match[0], match.start(), role, is_adjacent))
+    return tuple(tokens)
+
+
+def _role(word: str, before: str, after: str, *, opens_sentence: bool) -> WordRole:
+    lower = word.lower()
+    if lower in FUNCTION_WORDS or lower in PRAISE or (len(word) == 1 and word.isascii()):
+        return WordRole.FILLER
+    if not opens_sentence and word != lower:
+        return WordRole.PROPER_NAME
+    may_be_verb = opens_sentence or before in VERB_LINKS or before == "or"
+    is_known_verb = may_be_verb and base_verb(word) == lower
+    has_object = after in _OPENS_AN_OBJECT and before not in _OPENS_AN_OBJECT
+    if is_known_verb or has_object or before in VERB_SUBJECTS:
+        return WordRole.VERB
+    return WordRole.SUBJECT if word == lower else WordRole.PROPER_NAME
+
+
+def noun_phrases(tokens: Sequence[PromptToken]) -> Iterator[list[PromptToken]]:
+    """The stretches of words that name one thing, such as "money back" or "requests per second"."""
+    phrase: list[PromptToken] = []
+    for at, token in enumerate(tokens):
+        continues = token.is_content or token.text in PARTICLES or _is_linking_per(tokens, at)
+        if phrase and token.is_adjacent and continues:
+            phrase.append(token)
+            continue
+        if phrase:
+            yield phrase
+        phrase = [token] if token.is_content else []
+    if phrase:
+        yield phrase
+
+
+def _is_linking_per(tokens: Sequence[PromptToken], at: int) -> bool:
+    if tokens[at].text != "per" or at + 1 == len(tokens):
+        return False
+    following = tokens[at + 1]
+    return following.is_adjacent and following.role is WordRole.SUBJECT
