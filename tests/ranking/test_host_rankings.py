@@ -1,12 +1,14 @@
 """The searching hosts' recorded answers, and rank-bm25's own."""
 
 import re
+from dataclasses import replace
 
 import pytest
 from rank_bm25 import BM25Okapi
 
 from tests.support import catalogue_of, composio, composio_files, json_lines, select, sent, shared_data
 from toolsift.__main__ import main
+from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.ranking.reasons import reason_for
 
 
@@ -38,6 +40,23 @@ def test_okapi_is_the_library_called_directly():
     for line in json_lines(shared_data("rankings", "hermes.jsonl").read_text(encoding="utf-8")):
         expected = library.get_scores(words(line["prompt"]))
         assert select(catalogue, line["prompt"], "okapi").scores == pytest.approx(expected, rel=1e-12)
+
+
+def test_okapi_with_drafts_is_the_library_indexing_again():
+    """Drafts are swapped into the library's index through its private parts, so this guards an upgrade of it."""
+    assert set(vars(BM25Okapi([["word"]]))) == {
+        *("k1", "b", "epsilon", "tokenizer"),
+        *("corpus_size", "avgdl", "doc_freqs", "doc_len", "idf", "average_idf"),
+    }
+    catalogue = DraftedCatalogue(catalogue_of(send="mail out", read="mail in", drop="old mail", count="rows", ping=""))
+    first = catalogue.draft(0)
+    catalogue = catalogue.with_draft(replace(first, tool=replace(first.tool, description="mail mail rows far away")))
+    catalogue = catalogue.with_draft(replace(catalogue.draft(4), removed=True))
+    library = BM25Okapi([words(f"{tool.name} {tool.description}") for tool in map(catalogue.tool, range(4))])
+    # In over half of the tools, in exactly half, only in a draft, and no longer in any.
+    for prompt in ("mail", "rows", "far away", "out ping"):
+        expected = [*library.get_scores(words(prompt)), 0]
+        assert select(catalogue, prompt, "okapi").scores == pytest.approx(expected, rel=1e-12)
 
 
 @pytest.mark.parametrize(

@@ -6,11 +6,11 @@ import pytest
 from tests.support import catalogue_of, select, sent
 from toolsift.errors import ToolsiftError
 from toolsift.ranking import profile as models
+from toolsift.ranking.analysis import SPLITTERS
 from toolsift.ranking.fields import FIELDS
 from toolsift.ranking.overrides import overridden
 from toolsift.ranking.profile_files import builtin_ids, load_profile, save_profile, settings_of_copy
 from toolsift.ranking.query import Use
-from toolsift.ranking.splitting import SPLITTERS
 
 PAGE = (Path(__file__).parents[2] / "docs" / "profiles.md").read_text(encoding="utf-8")
 CATALOGUE = catalogue_of(list_labels="", get_mail="", delete_mail="mail mail", clone="Copies a repository.")

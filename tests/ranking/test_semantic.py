@@ -18,9 +18,8 @@ from toolsift.errors import ToolsiftError
 from toolsift.ranking.profile_files import load_profile
 from toolsift.ranking.ranker import Ranker
 from toolsift.ranking.semantic import availability
-from toolsift.ranking.semantic.embeddings import embeddings_of
-from toolsift.ranking.semantic.encoder import Encoder
-from toolsift.ranking.semantic.location import MODEL_VARIABLE, files_of
+from toolsift.ranking.semantic.availability import MODEL_VARIABLE, files_of
+from toolsift.ranking.semantic.embeddings import Encoder, embeddings_of
 from toolsift.ranking.semantic.queue import EmbeddingQueue
 from toolsift.ranking.standing import alone
 

@@ -7,7 +7,7 @@ from functools import cache
 import pytest
 
 from tests.support import catalogue_of, composio, definition, select, sent, source_of
-from toolsift.advice.weakness import weakness
+from toolsift.advice.diagnosis import unmatched_subjects
 from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.loading import load_catalogue
 from toolsift.io.resources import resource
@@ -144,7 +144,7 @@ def test_a_tool_named_outright_comes_first_with_a_finite_score():
 def test_a_match_on_the_verb_alone_is_weak():
     selection = select(catalogue_of(book_meeting_room=""), "book a flight to Oslo", "sift")
     assert selection.sent == [0]
-    assert weakness(selection, 0) == ["flight", "Oslo"]
+    assert unmatched_subjects(selection, 0) == ["flight", "Oslo"]
 
 
 def test_neighbouring_words_count_for_more():

@@ -1,1 +1,1 @@
-"""From a prompt to a selection: text analysis, verbs, the index, scorers, profiles and explanations."""
+"""From a prompt to a selection: profiles, text analysis, the index, scorers and explanations."""

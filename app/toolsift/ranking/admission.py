@@ -1,5 +1,6 @@
-"""Rules that remove a tool whatever its score."""
+"""Rules that remove a tool whatever its score, as a profile's [admission] table sets them."""
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -10,10 +11,12 @@ from toolsift.ranking.index import Index
 from toolsift.ranking.query import Query
 from toolsift.text.wording import quoted
 
-_TERMS_BEFORE_COVERAGE = 4
+_FEWEST_TERMS_FOR_HALF = 4
 
 
 class Admission(NamedTuple):
+    """What one such rule decided about every tool, for one prompt."""
+
     passes: Mask
     # A clause that says why one tool did not pass.
     reason: Callable[[int], str]
@@ -24,26 +27,26 @@ class Admission(NamedTuple):
 def rarest_word(query: Query, index: Index, exempt: Mask) -> Admission:
     """A tool must hold the prompt's rarest term, even one that no tool holds."""
     term = min(query.terms, key=index.tools_with)
-    holders, _ = index.postings(term)
+    slots, _ = index.postings(term)
     passes = exempt.copy()
-    passes[holders] = True
+    passes[slots] = True
 
     def reason(_: int) -> str:
         word = quoted(query.spelling(term))
-        return f"it lacks {word}, the prompt’s rarest word" if len(holders) else f"no tool has {word}, so none passes"
+        return f"it lacks {word}, the prompt’s rarest word" if len(slots) else f"no tool has {word}, so none passes"
 
-    return Admission(passes, reason, True)
+    return Admission(passes, reason, reads_description=True)
 
 
 def half_the_words(query: Query, index: Index, exempt: Mask) -> Admission | None:
     """Of a long prompt's known terms, a tool must hold half."""
     terms = query.known_terms
-    if len(terms) < _TERMS_BEFORE_COVERAGE:
+    if len(terms) < _FEWEST_TERMS_FOR_HALF:
         return None
-    needed = -(-len(terms) // 2)
-    held = np.bincount(np.concatenate([index.postings(term)[0] for term in terms]), minlength=len(exempt))
+    needed = math.ceil(len(terms) / 2)
+    matched = np.bincount(np.concatenate([index.postings(term)[0] for term in terms]), minlength=len(exempt))
     return Admission(
-        (held >= needed) | exempt,
-        lambda slot: f"it has {held[slot]} of the prompt’s {len(terms)} known words, and needs {needed}",
-        True,
+        (matched >= needed) | exempt,
+        lambda slot: f"it has {matched[slot]} of the prompt’s {len(terms)} known words, and needs {needed}",
+        reads_description=True,
     )

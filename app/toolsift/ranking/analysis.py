@@ -1,18 +1,142 @@
-"""Text to terms. Splitting runs once per text, and everything else once per distinct word."""
+"""Text to terms, in the ways that hosts do it. Splitting runs once per text, and the rest once per distinct word."""
 
+import re
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from toolsift.ranking.profile import StemmerName, TextRules
-from toolsift.ranking.splitting import SPLITTERS
+from toolsift.ranking.profile import SplitName, StemmerName, TextRules
 
+ASCII_WORD = re.compile(r"[A-Za-z0-9]+")
+_CHUNK = re.compile(r"\S+")
+_IDEOGRAPH = re.compile(r"[\u3400-\u4dbf\u4e00-\u9fff]")
+_LATIN = r"0-9a-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u02af\u1e00-\u1eff"
+# Thai, Lao, Tibetan, Burmese, Khmer, kana and Han, and Hangul, which joins particles to its words.
+_UNSPACED = r"\u0e00-\u109f\u1780-\u17ff\u3005\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U000323af"
+_UNSPACED_LETTER = re.compile(f"[{_UNSPACED}]")
+# In a word's shape: a plural such as IDs, a run of capitals, or an ordinary word.
+_CASED_PART = re.compile(r"A{2,}s(?![as])|A+(?![as])|A?[as]+")
 _TEXTS_KEPT = 64
 _STEMS_KEPT = 50_000
 
 
+class Splitter:
+    """One host's way to cut text into words: it prepares the text, and finds a pattern in that.
+
+    `non_ascii_pattern` is for the `regex` module, where `re` cannot say it. It is used only on text that needs it.
+    """
+
+    def __init__(self, pattern: str, prepare: Callable[[str], str] = str, non_ascii_pattern: str = "") -> None:
+        self._source = pattern
+        self._non_ascii_source = non_ascii_pattern
+        self._prepare = prepare
+
+    @cached_property
+    def _ascii_pattern(self) -> re.Pattern[str]:
+        return re.compile(self._source)
+
+    @cached_property
+    def _non_ascii_pattern(self) -> Any:
+        import regex
+
+        return regex.compile(self._non_ascii_source, regex.VERSION1)
+
+    def _pattern(self, text: str) -> Any:
+        return self._non_ascii_pattern if self._non_ascii_source and not text.isascii() else self._ascii_pattern
+
+    def words(self, text: str) -> list[str]:
+        text = self._prepare(text)
+        words: list[str] = self._pattern(text).findall(text)
+        return words
+
+    def placed_words(self, text: str) -> Iterator[tuple[int, int, str]]:
+        """Each word after its start and end. Where preparing changes a chunk's length, its words span all of it."""
+        chunks = [(0, text)] if text.isascii() else [(match.start(), match[0]) for match in _CHUNK.finditer(text)]
+        for start, chunk in chunks:
+            prepared = self._prepare(chunk)
+            for match in self._pattern(prepared).finditer(prepared):
+                span = match.span() if len(prepared) == len(chunk) else (0, len(chunk))
+                yield start + span[0], start + span[1], match[0]
+
+
+class AnyScriptSplitter(Splitter):
+    """Also splits at case changes, and reads a script without spaces as overlapping pairs of characters."""
+
+    def words(self, text: str) -> list[str]:
+        words = []
+        for word in super().words(text):
+            if word.isascii() and (word.islower() or word.istitle() or word.isupper()):
+                words.append(word)
+            else:
+                words += [word[start:end] for start, end in _part_spans(word)]
+        return words
+
+    def placed_words(self, text: str) -> Iterator[tuple[int, int, str]]:
+        for word_start, word_end, word in super().placed_words(text):
+            has_own_length = word_end - word_start == len(word)
+            for start, end in _part_spans(word):
+                span = (word_start + start, word_start + end) if has_own_length else (word_start, word_end)
+                yield *span, word[start:end]
+
+
+@lru_cache(4096)
+def _part_spans(word: str) -> tuple[tuple[int, int], ...]:
+    if _UNSPACED_LETTER.match(word):
+        return tuple((at, min(at + 2, len(word))) for at in range(max(len(word) - 1, 1)))
+    shape = "".join(map(_letter_shape, word))
+    parts = tuple(match.span() for match in _CASED_PART.finditer(shape))
+    # Two parts may be one word, as GitHub is, which others write without the capital.
+    return ((0, len(word)), *parts) if len(parts) == 2 else parts
+
+
+def _letter_shape(letter: str) -> str:
+    if letter.isupper():
+        return "A"
+    return "s" if letter == "s" else "a"
+
+
+def _composed(text: str) -> str:
+    return unicodedata.normalize("NFKC", text)
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
+def _transliterated(text: str) -> str:
+    if text.isascii():
+        return text.lower()
+    from anyascii import anyascii
+
+    # Codex's table ends each Chinese syllable with a space, where anyascii runs them together.
+    return anyascii(_IDEOGRAPH.sub(r"\g<0> ", text)).lower()
+
+
+SPLITTERS: dict[SplitName, Splitter] = {
+    "ascii": Splitter(ASCII_WORD.pattern),
+    "unicode": Splitter(r"[^\W_]{2,}", _folded),
+    "unicode-by-script": Splitter(rf"[{_LATIN}]+|[^\W_{_LATIN}]+", str.casefold),
+    "camel-case": Splitter(
+        r"[A-Z]*[a-z0-9]+|[A-Z]+",
+        non_ascii_pattern=r"[\p{Alphabetic}\p{N}](?:(?!(?<=[\p{Lowercase}\p{N}])\p{Uppercase})[\p{Alphabetic}\p{N}])*",
+    ),
+    "any-script": AnyScriptSplitter(
+        r"[A-Za-z]+|[0-9]+",
+        _composed,
+        non_ascii_pattern=rf"[[\p{{L}}\p{{M}}]&&[{_UNSPACED}]]+|[[\p{{L}}\p{{M}}]--[{_UNSPACED}]]+|\p{{N}}+",
+    ),
+    # Unicode's word boundaries (UAX 29), as they come out on ASCII.
+    "unicode-words": Splitter(
+        r"(?<!\w)_*[a-z0-9]\w*(?:(?:(?<=[a-z])[.':](?=[a-z])|(?<=[0-9])[.',;](?=[0-9]))\w+)*", _transliterated
+    ),
+}
+
+
 class Token(NamedTuple):
+    """A term, and where its word is in the text."""
+
     start: int
     end: int
     # Empty for a stop word.
@@ -20,7 +144,7 @@ class Token(NamedTuple):
 
 
 @cache
-def stemmer(name: StemmerName) -> Callable[[str], str]:
+def _stemmer(name: StemmerName) -> Callable[[str], str]:
     """Snowball's English stemmer changed between versions: "adding" was "ad", and is now "add"."""
     if name == "snowball-2":
         from py_rust_stemmers import SnowballStemmer
@@ -33,19 +157,21 @@ def stemmer(name: StemmerName) -> Callable[[str], str]:
     return str
 
 
-def _cut(stem: Callable[[str], str], letters: int) -> Callable[[str], str]:
+def _truncated(stem: Callable[[str], str], letters: int) -> Callable[[str], str]:
     return lru_cache(_STEMS_KEPT)(lambda word: word if word.isdigit() else stem(word)[:letters])
 
 
 class Analyser:
+    """Turns text into terms by one profile's text rules. Profiles with equal rules share one, from `analyser_for`."""
+
     def __init__(self, rules: TextRules) -> None:
         # The window marks the same few names and descriptions on every keystroke.
-        self.tokens_of_shown = lru_cache(_TEXTS_KEPT)(lambda text: tuple(self.tokens(text)))
+        self.cached_tokens = lru_cache(_TEXTS_KEPT)(lambda text: tuple(self.tokens(text)))
         self._stop_words = rules.stop_words
         self._splitter = SPLITTERS[rules.words]
-        self._stem = stemmer(rules.stemmer)
+        self._stem = _stemmer(rules.stemmer)
         if rules.longest_stem:
-            self._stem = _cut(self._stem, rules.longest_stem)
+            self._stem = _truncated(self._stem, rules.longest_stem)
         self.words = self._splitter.words
 
     def normalised(self, words: Sequence[str]) -> list[str]:
@@ -58,11 +184,14 @@ class Analyser:
     def tokens(self, text: str) -> Iterator[Token]:
         """The terms with their places in the text, for marking."""
         placed = list(self._splitter.placed_words(text))
-        for (start, end, _), term in zip(placed, self.normalised([word for *_, word in placed]), strict=True):
+        terms = self.normalised([word for _, _, word in placed])
+        for (start, end, _), term in zip(placed, terms, strict=True):
             yield Token(start, end, term)
 
 
 class PairAnalyser(Analyser):
+    """An analyser whose terms are pairs of neighbouring terms, joined by a space."""
+
     def __init__(self, rules: TextRules) -> None:
         super().__init__(rules)
         self._single = Analyser(rules)

@@ -28,9 +28,13 @@ def patched(base: NDArray[S], slots: int, changes: dict[int, Any]) -> NDArray[S]
 def places_among(distinct: Sequence[Any], newcomers: dict[int, Any]) -> dict[int, float]:
     """Where new values fall among sorted ones: at a whole number if equal to one, and else between two."""
     fresh = sorted(set(newcomers.values()))
-    places = {}
+    places: dict[int, float] = {}
     for slot, value in newcomers.items():
         at = bisect_left(distinct, value)
         is_known = at < len(distinct) and distinct[at] == value
-        places[slot] = at if is_known else at - 1 + (bisect_left(fresh, value) + 1) / (len(fresh) + 1)
+        if is_known:
+            places[slot] = at
+        else:
+            fraction = (bisect_left(fresh, value) + 1) / (len(fresh) + 1)
+            places[slot] = at - 1 + fraction
     return places

@@ -1,4 +1,4 @@
-"""Why a tool has its score."""
+"""The types that say why a tool has its score."""
 
 import math
 from collections.abc import Callable
@@ -20,7 +20,7 @@ class Explanation:
     series: int | None = None
 
 
-class Evidence(NamedTuple):
+class Boost(NamedTuple):
     """A component of the score that comes from something other than a matched word."""
 
     label: str

@@ -1,23 +1,86 @@
-"""The index as a profile sees it, with drafts laid over the catalogue's postings."""
+"""The inverted index of a catalogue, and the drafts laid over it."""
 
-from collections.abc import Callable, Hashable
+import logging
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property
+from itertools import count
+from time import perf_counter
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from numpy.typing import NDArray
 
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.tool import Tool
-from toolsift.ranking.analysis import analyser_for
+from toolsift.ranking.analysis import Analyser, analyser_for
 from toolsift.ranking.arrays import Floats, Ints, Mask, patched
-from toolsift.ranking.fields import FIELDS, Context
-from toolsift.ranking.postings import Counts, Postings
+from toolsift.ranking.fields import FIELDS, FieldContext, registered_name
 from toolsift.ranking.profile import FieldName, Profile
+
+Counts = NDArray[np.uint32]
+log = logging.getLogger(__name__)
 
 # From each term of one tool to its count in each field.
 Document = dict[str, list[int]]
+_WEIGHTINGS_KEPT = 3
 _NO_SHARES: tuple[Ints, Floats] = (np.zeros(0, np.intp), np.zeros(0))
+
+
+class Postings:
+    """The inverted index of an undrafted catalogue: raw counts, built once and never changed.
+
+    Each term has a run of rows: the slots that hold it, ascending, and its count in each field.
+    """
+
+    def __init__(self, analyser: Analyser, fields: Sequence[Iterable[str]], size: int) -> None:
+        word_ids: defaultdict[str, int] = defaultdict(count().__next__)
+        occurrences = [_occurrences(analyser, texts, word_ids) for texts in fields]
+
+        # A stop word's term is empty, and its id is -1.
+        term_ids: defaultdict[str, int] = defaultdict(count().__next__, {"": -1})
+        term_of_word = np.array([term_ids[term] for term in analyser.normalised(list(word_ids))], np.intp)
+        del term_ids[""]
+        self._term_ids = dict(term_ids)
+
+        self.lengths: Counts = np.zeros((size, len(fields)), np.uint32)
+        # One sort of packed (term, slot, field) numbers does all of the grouping.
+        packed = []
+        for field, (words, slots) in enumerate(occurrences):
+            terms = term_of_word[words]
+            kept = terms >= 0
+            self.lengths[:, field] = np.bincount(slots[kept], minlength=size)
+            packed.append((terms[kept] * size + slots[kept]) * len(fields) + field)
+        self.field_lengths: Ints = self.lengths.sum(axis=0, dtype=np.intp)
+        cells, repeats = np.unique(np.concatenate(packed), return_counts=True)
+        pairs, columns = np.divmod(cells, len(fields))
+        starts_row = np.diff(pairs, prepend=-1) > 0
+        row_terms, row_slots = np.divmod(pairs[starts_row], max(size, 1))
+
+        self.slots: Ints = row_slots
+        self.counts: Counts = np.zeros((len(row_slots), len(fields)), np.uint32)
+        self.counts[starts_row.cumsum() - 1, columns] = repeats
+        self._starts: list[int] = row_terms.searchsorted(np.arange(len(term_ids) + 1)).tolist()
+
+    @property
+    def terms(self) -> Iterable[str]:
+        return self._term_ids
+
+    def rows(self, term: str) -> slice:
+        term_id = self._term_ids.get(term)
+        return slice(0, 0) if term_id is None else slice(self._starts[term_id], self._starts[term_id + 1])
+
+
+def _occurrences(analyser: Analyser, texts: Iterable[str], word_ids: dict[str, int]) -> tuple[Ints, Ints]:
+    """The word and the slot of every word in one field."""
+    ids: list[int] = []
+    sizes = []
+    for text in texts:
+        words = analyser.words(text)
+        ids += map(word_ids.__getitem__, words)
+        sizes.append(len(words))
+    return np.array(ids, np.intp), np.repeat(np.arange(len(sizes)), sizes)
 
 
 class Weighting(NamedTuple):
@@ -32,7 +95,10 @@ class Weighting(NamedTuple):
 
 
 class Index:
-    """An edit costs only the analysis of the edited tool, yet every answer is that of a rebuild."""
+    """A catalogue's postings as one profile weighs them, with the drafts laid over. Each Scorer makes one.
+
+    An edit costs only the analysis of the edited tool, yet every answer is that of a rebuild.
+    """
 
     def __init__(self, catalogue: DraftedCatalogue, profile: Profile, weighting: Weighting) -> None:
         self.catalogue = catalogue
@@ -43,29 +109,37 @@ class Index:
         self._has_unread_field = not all(profile.fields.values())
         self._registered_name = profile.registered_name
         # All that decides what the postings hold. Profiles that agree on it share them.
-        self.recipe = recipe = (profile.text, self.fields, profile.registered_name)
+        self.postings_key = (profile.text, self.fields, profile.registered_name)
         base = catalogue.base
-        self._postings = base.derived(("postings", recipe), self._build)
-        self._documents: WeakKeyDictionary[Tool, Document] = base.derived(("documents", recipe), WeakKeyDictionary)
-        self._weights, self._lengths = self._base_weights(base.derived(("weights", recipe), dict))
-        self._patched: dict[str, tuple[Ints, Floats]] = {}
+        self._postings = base.derived(("postings", self.postings_key), self._build)
+        self._documents: WeakKeyDictionary[Tool, Document] = base.derived(
+            ("documents", self.postings_key), WeakKeyDictionary
+        )
+        self._weights, self._lengths = self._base_weights(base.derived(("weights", self.postings_key), dict))
+        self._drafted_postings: dict[str, tuple[Ints, Floats]] = {}
         self._name_shares: dict[str, tuple[Ints, Floats]] = {}
-        self._drafted = {
+        self._drafted_documents = {
             slot: {} if draft.removed else self.document(draft.tool) for slot, draft in catalogue.changes.items()
         }
 
     def _build(self) -> Postings:
         base = self.catalogue.base
-        contexts = [context for each in base.sources for context in [self._context(each.name)] * len(each.tools)]
-        return Postings(self.analyser, [map(FIELDS[name].text, base, contexts) for name in self.fields], len(base))
+        started = perf_counter()
+        contexts: list[FieldContext] = []
+        for source in base.sources:
+            contexts += [self._context(source.name)] * len(source.tools)
+        texts_by_field = [map(FIELDS[name].text, base, contexts) for name in self.fields]
+        postings = Postings(self.analyser, texts_by_field, len(base))
+        log.debug("Indexed %d fields of %d tools in %.3f s", len(self.fields), len(base), perf_counter() - started)
+        return postings
 
-    def _context(self, source_name: str) -> Context:
+    def _context(self, source_name: str) -> FieldContext:
         source = self.catalogue.base.source(source_name)
-        return Context(self._registered_name, source.instructions if source else "")
+        return FieldContext(self._registered_name, source.instructions if source else "")
 
     def _base_weights(self, kept: dict[Hashable, tuple[Floats, Floats]]) -> tuple[Floats, Floats]:
         if self._weighting.key not in kept:
-            if len(kept) > 2:  # Trying weight after weight must not keep an array for each.
+            if len(kept) >= _WEIGHTINGS_KEPT:  # Trying weight after weight must not keep an array for each.
                 kept.clear()
             kept[self._weighting.key] = (
                 self._weighting.of(self._postings.counts),
@@ -77,7 +151,8 @@ class Index:
         return FIELDS[field].text(tool, self._context(tool.source))
 
     def document(self, tool: Tool) -> Document:
-        if (document := self._documents.get(tool)) is None:
+        document = self._documents.get(tool)
+        if document is None:
             document = {}
             for column, field in enumerate(self.fields):
                 for term in self.analyser.terms(self.text(tool, field)):
@@ -87,37 +162,42 @@ class Index:
 
     def postings(self, term: str) -> tuple[Ints, Floats]:
         """The slots that hold the term, each once and in no promised order, and its weight in each."""
-        if self._drafted and term in self._patched:
-            return self._patched[term]
+        if self._drafted_documents and term in self._drafted_postings:
+            return self._drafted_postings[term]
         rows = self._postings.rows(term)
-        slots, weights = self._postings.slots[rows], self._weights[rows]
+        slots = self._postings.slots[rows]
+        weights = self._weights[rows]
         if self._has_unread_field:
-            slots, weights = slots[weights > 0], weights[weights > 0]
-        if not self._drafted:
+            is_read = weights > 0
+            slots, weights = slots[is_read], weights[is_read]
+        if not self._drafted_documents:
             return slots, weights
         kept = self._undrafted[slots]
         slots, weights = slots[kept], weights[kept]
-        drafted = {slot: counts for slot in self._drafted if (counts := self.counts(term, slot))}
+        drafted = {slot: counts for slot in self._drafted_documents if (counts := self.counts(term, slot))}
         if drafted:
             slots = np.append(slots, list(drafted))
             weights = np.append(weights, self._weighting.of(np.array(list(drafted.values()), np.uint32)))
-        self._patched[term] = slots, weights
+        self._drafted_postings[term] = slots, weights
         return slots, weights
 
     def name_shares(self, term: str) -> tuple[Ints, Floats]:
         """The slots whose name holds the term, and the share of each name that it makes up."""
-        if (kept := self._name_shares.get(term)) is not None:
-            return kept
+        if term in self._name_shares:
+            return self._name_shares[term]
         if "name" not in self.fields or not self.tools_with(term):
             return _NO_SHARES
-        column, rows = self.fields.index("name"), self._postings.rows(term)
-        slots, counts = self._postings.slots[rows], self._postings.counts[rows, column]
+        column = self.fields.index("name")
+        rows = self._postings.rows(term)
+        slots = self._postings.slots[rows]
+        counts = self._postings.counts[rows, column]
         held = (counts > 0) & self._undrafted[slots]
         slots = slots[held]
         shares = counts[held] / self._postings.lengths[slots, column]
-        for row, (slot, document) in enumerate(self._drafted.items()):
+        for row, (slot, document) in enumerate(self._drafted_documents.items()):
             if term in document and (count := document[term][column]):
-                slots, shares = np.append(slots, slot), np.append(shares, count / self._drafted_lengths[row, column])
+                slots = np.append(slots, slot)
+                shares = np.append(shares, count / self._drafted_lengths[row, column])
         self._name_shares[term] = slots, shares
         return slots, shares
 
@@ -132,8 +212,8 @@ class Index:
         return counts
 
     def _counts(self, term: str, slot: int) -> list[int] | None:
-        if slot in self._drafted:
-            return self._drafted[slot].get(term)
+        if slot in self._drafted_documents:
+            return self._drafted_documents[slot].get(term)
         rows = self._postings.rows(term)
         row = rows.start + int(self._postings.slots[rows].searchsorted(slot))
         if row == rows.stop or self._postings.slots[row] != slot:
@@ -143,26 +223,54 @@ class Index:
 
     @cached_property
     def _drafted_lengths(self) -> Counts:
-        counts = np.zeros((len(self._drafted), len(self.fields)), np.uint32)
-        for row, document in enumerate(self._drafted.values()):
+        counts = np.zeros((len(self._drafted_documents), len(self.fields)), np.uint32)
+        for row, document in enumerate(self._drafted_documents.values()):
             counts[row] = np.sum(list(document.values()), axis=0)
         return counts
 
     @cached_property
     def weighted_lengths(self) -> Floats:
         """Each tool's length, with the terms of its fields weighed as a single term's counts are."""
-        drafted = dict(zip(self._drafted, self._weighting.of(self._drafted_lengths), strict=True))
+        drafted = dict(zip(self._drafted_documents, self._weighting.of(self._drafted_lengths), strict=True))
         return patched(self._lengths, self.catalogue.slots, drafted)
 
     @cached_property
     def field_lengths(self) -> Ints:
         """How many terms each field has over all tools. Whole numbers, so no order of edits rounds them."""
         base = self._postings.lengths
-        replaced = base[[slot for slot in self._drafted if slot < len(base)]].sum(axis=0, dtype=np.intp)
+        replaced = base[[slot for slot in self._drafted_documents if slot < len(base)]].sum(axis=0, dtype=np.intp)
         return np.asarray(self._postings.field_lengths - replaced + self._drafted_lengths.sum(axis=0, dtype=np.intp))
 
     @cached_property
     def _undrafted(self) -> Mask:
         mask = np.ones(self.catalogue.slots, bool)
-        mask[list(self._drafted)] = False
+        mask[list(self._drafted_documents)] = False
         return mask
+
+
+class NameIndex:
+    """Finds tools by their whole registered name in lower case, with the drafts laid over."""
+
+    def __init__(self, catalogue: DraftedCatalogue, template: str) -> None:
+        def undrafted() -> dict[str, list[int]]:
+            slots: dict[str, list[int]] = {}
+            for slot, tool in enumerate(catalogue.base):
+                slots.setdefault(registered_name(tool, template).lower(), []).append(slot)
+            return slots
+
+        self._changes = catalogue.changes
+        self._slots = catalogue.base.derived(("registered names", template), undrafted)
+        self._drafted = {
+            slot: registered_name(draft.tool, template).lower()
+            for slot, draft in catalogue.changes.items()
+            if not draft.removed
+        }
+
+    def equal_to(self, text: str) -> list[int]:
+        kept = [slot for slot in self._slots.get(text, ()) if slot not in self._changes]
+        return kept + [slot for slot, name in self._drafted.items() if name == text]
+
+    def containing(self, text: str) -> list[int]:
+        found = (slot for name in self._slots if text in name for slot in self._slots[name])
+        kept = [slot for slot in found if slot not in self._changes]
+        return kept + [slot for slot, name in self._drafted.items() if text in name]

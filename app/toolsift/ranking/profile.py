@@ -6,7 +6,6 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, field_validator, model_validator
 
 from toolsift.io.validation import StrictModel
-from toolsift.ranking.splitting import SplitName
 
 FieldName = Literal[
     "name",
@@ -21,6 +20,7 @@ FieldName = Literal[
     "parameter_descriptions",
     "enum_values",
 ]
+SplitName = Literal["ascii", "unicode", "unicode-by-script", "camel-case", "unicode-words", "any-script"]
 StemmerName = Literal["none", "snowball-2", "snowball-3"]
 Weight = Annotated[float, Field(ge=-1000, le=1000)]
 # One string of words is easier to write and to read than a list of strings.
@@ -34,7 +34,7 @@ Words = Annotated[
 
 
 class TextRules(StrictModel):
-    """How any text, a tool's or a prompt's, becomes terms."""
+    """The [text] table: how any text, a tool's or a prompt's, becomes terms."""
 
     words: SplitName = "ascii"
     stemmer: StemmerName = "none"
@@ -46,7 +46,7 @@ class TextRules(StrictModel):
 
 
 class QueryRules(StrictModel):
-    """What is done to the prompt's terms alone."""
+    """The [query] table: what is done to the prompt's terms alone."""
 
     distinct: bool = False
     shortest: int = Field(default=1, ge=1)
@@ -63,22 +63,27 @@ class QueryRules(StrictModel):
 
 
 class ScorerRules(StrictModel):
+    """The [scorer] table: which formula turns matched terms into a score, and its constants."""
+
     kind: Literal["field-overlap", "word-overlap", "bm25", "weighted-bm25", "okapi"] = "field-overlap"
     k1: float = Field(default=1.5, ge=0, le=100)
     b: float = Field(default=0.75, ge=0, le=1)
     form: Literal["A", "B", "C"] = "A"
     least_average_length: float = Field(default=0, ge=0)
+    # The exponent of the IDF, in the weighted-bm25 scorer.
     rarity_power: float = Field(default=1, ge=0, le=4)
 
 
 class NameRules(StrictModel):
+    """The [names] table: how a prompt that is a tool's whole name, or a part of it, scores."""
+
     exact_first: bool = False
     # What a tool whose name holds the whole prompt scores, when no tool scores otherwise.
     substring_score: float = Field(default=0, ge=0)
 
 
 class MeaningRules(StrictModel):
-    """Embeddings of the prompt and of each tool, compared by their cosine."""
+    """The [meaning] table: embeddings of the prompt and of each tool, compared by their cosine."""
 
     # A name on Hugging Face, or a folder.
     model: str = Field(min_length=1)
@@ -87,7 +92,7 @@ class MeaningRules(StrictModel):
 
 
 class EvidenceRules(StrictModel):
-    """What counts besides the words. None of it removes a tool."""
+    """The [evidence] table: the weight of each boost in ranking/boosts.py."""
 
     # The share of its word score that a tool gains when it does what the prompt asks.
     action: float = Field(default=0, ge=0, le=100)
@@ -101,6 +106,8 @@ class EvidenceRules(StrictModel):
 
 
 class VerbRules(StrictModel):
+    """The [verbs] table: the verb gate, and the bonus for each way that a tool's verb can fit the prompt."""
+
     gate: bool = True
     list_accepts_read: bool = True
     exact_first: bool = False
@@ -110,12 +117,16 @@ class VerbRules(StrictModel):
 
 
 class AdmissionRules(StrictModel):
+    """The [admission] table: which rules remove a tool whatever its score."""
+
     require_match: bool = False
     rarest_word: bool = False
     half_the_words: bool = False
 
 
 class Profile(StrictModel):
+    """A whole profile file, validated and frozen. Its field names are the file's keys, so they never change."""
+
     id: str = Field(min_length=1)
     title: str = ""
     summary: str = ""
@@ -169,6 +180,6 @@ class Profile(StrictModel):
     @property
     def about(self) -> list[str]:
         """What an author should know before trusting it, as sentences."""
-        follows = self.follows and f"It follows {self.follows}."
+        follows = f"It follows {self.follows}." if self.follows else ""
         sentences = [self.summary, follows, self.caveat, f"It expects {self.expected_text}."]
         return [sentence for sentence in sentences if sentence]

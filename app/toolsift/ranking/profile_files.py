@@ -34,16 +34,21 @@ def builtin_profiles() -> list[Profile]:
 
 def load_profile(name: str | Path) -> Profile:
     """A built-in profile by its id, or the user's own by its path."""
-    if isinstance(name, str) and (name in builtin_ids() or not (files.exists(name) or re.search(r"[./\\]", name))):
+    if isinstance(name, str) and (name in builtin_ids() or not _may_be_path(name)):
         return _builtin(name)
     with files.reading(f"the profile {name}"):
         return profile_from(_parsed(files.read_text(Path(name))), Path(name).stem)
 
 
+def _may_be_path(name: str) -> bool:
+    return files.exists(name) or re.search(r"[./\\]", name) is not None
+
+
 def profile_from(settings: Mapping[str, Any], name: str) -> Profile:
     """A user's profile, from what its file holds."""
     settings = dict(settings)
-    if (version := settings.pop("format", FORMAT_VERSION)) != FORMAT_VERSION:
+    version = settings.pop("format", FORMAT_VERSION)
+    if version != FORMAT_VERSION:
         raise ReadError(f"it has format {version!r}, and this Toolsift reads format {FORMAT_VERSION}.")
     parent = settings.pop("extends", None)
     if parent is not None and parent not in builtin_ids():
@@ -67,7 +72,9 @@ def _check_bounds(settings: Any) -> None:
     """The parser lets dotted keys nest to any depth, and hexadecimal numbers grow too long to print."""
     level = [settings]
     for _ in range(limits.NESTING):
-        members = [member for each in level for member in (each.values() if isinstance(each, dict) else each)]
+        members: list[Any] = []
+        for container in level:
+            members += container.values() if isinstance(container, dict) else container
         if any(isinstance(member, int) and member.bit_length() > 64 for member in members):
             raise ReadError("it holds a number that is too long to read.")
         # JSON can escape half of a surrogate pair, which the stemmers cannot take.
@@ -95,6 +102,7 @@ def _builtin_settings(name: str) -> dict[str, Any]:
 
 
 def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """The base with the changes laid over it, table by table."""
     result = dict(base)
     for key, value in changes.items():
         nested = isinstance(value, dict) and isinstance(base.get(key), dict)

@@ -12,6 +12,8 @@ from toolsift.ranking.profile import QueryRules
 
 
 class Use(Enum):
+    """What the host does with a word of the prompt."""
+
     SEARCHED = "searched"
     UNKNOWN = "in no tool"
     COMMON = "in too many tools"
@@ -48,6 +50,8 @@ def _expansions(analyser: Analyser, pairs: tuple[tuple[str, str], ...]) -> dict[
 
 
 class Query:
+    """A prompt's terms, after a profile's query rules. `Ranker.select` makes one for each prompt."""
+
     def __init__(self, prompt: str, rules: QueryRules, index: Index) -> None:
         check_length(prompt)
         self.prompt = prompt
@@ -57,7 +61,8 @@ class Query:
         self._stop_terms = _as_terms(index.analyser, rules.stop_words)
         self._expansions = _expansions(index.analyser, tuple(rules.expand.items()))
         terms = [term for term in index.analyser.terms(prompt) if self._keeps(term)]
-        terms += [added for term in terms if term in self._expansions for added in self._expansion(term)]
+        if self._expansions:
+            terms += [added for term in terms for added in self._expansion(term)]
         # What is scored, in order. Unless the profile says otherwise, a repeated word counts again.
         self.terms = list(dict.fromkeys(terms)) if rules.distinct else terms
 

@@ -8,7 +8,7 @@ from toolsift.text.wording import number, ordinal, plural, roughly
 
 def reason_for(selection: Selection, slot: int) -> str:
     """The stage that the tool reached, and the cause."""
-    stage, rank = selection.stage(slot), ordinal(selection.rank(slot) or 0)
+    stage = selection.stage(slot)
     if stage is Stage.REMOVED:
         return "Removed by a draft, so the host never sees it."
     if stage is Stage.GATED and (refusal := selection.refusal(slot)):
@@ -17,10 +17,12 @@ def reason_for(selection: Selection, slot: int) -> str:
         return f"Gated out: {refusal.reason(slot)}. With the gate off it would {otherwise}."
     if stage is Stage.NO_SCORE:
         return f"No score: {_why_no_score(selection, slot)}."
+    rank = ordinal(selection.rank(slot) or 0)
     basis = _unusual_basis(selection, slot)
     if stage is Stage.SENT:
         return f"Sent, {rank} of {len(selection.sent):,}.{basis}"
-    score, last = selection.scores[slot], selection.scores[selection.sent[-1]]
+    score = selection.scores[slot]
+    last = selection.scores[selection.sent[-1]]
     if score > last:
         gap = "Tools with the exact verb take every place."
     elif score == last:
@@ -33,8 +35,8 @@ def reason_for(selection: Selection, slot: int) -> str:
 
 
 def _unusual_basis(selection: Selection, slot: int) -> str:
-    if named := selection.named(slot):
-        if math.isinf(named.score):
+    if name_match := selection.name_match(slot):
+        if math.isinf(name_match.score):
             return " The prompt is its exact name, which comes first."
         return " No tool scores on words, so the host falls back on names that contain the prompt."
     return " It scores on its verb alone, with no word of the prompt." if selection.on_verb_alone(slot) else ""

@@ -1,21 +1,21 @@
-"""What a host does with one prompt. Only the tools that are sent are worked out at once."""
+"""The Selection: what a host does with one prompt."""
 
 import dataclasses
 from collections.abc import Sequence
 from enum import IntEnum
 from functools import cached_property, reduce
+from typing import NamedTuple
 
 import numpy as np
 
 from toolsift.ranking.admission import Admission
 from toolsift.ranking.arrays import Codes, Floats, Ints, Mask
-from toolsift.ranking.explanation import Component, Evidence, Explanation, Mark, product
+from toolsift.ranking.explanation import Boost, Component, Explanation, Mark, product
 from toolsift.ranking.fields import reads
-from toolsift.ranking.naming import Named
 from toolsift.ranking.ordering import best, ordered
 from toolsift.ranking.profile import FieldName
 from toolsift.ranking.query import Query
-from toolsift.ranking.scorers.base import Scorer
+from toolsift.ranking.scorers import Scorer
 from toolsift.ranking.semantic.queue import EmbeddingQueue
 from toolsift.ranking.verb_gate import VerbFit
 from toolsift.ranking.verbs import Cue, verb_of
@@ -45,35 +45,61 @@ class Stage(IntEnum):
 _STAGES: list[Stage] = list(Stage)
 
 
+class NameMatch(NamedTuple):
+    """Tools whose score comes from their whole name, in place of any other score."""
+
+    slots: list[int]
+    score: float
+    label: str
+
+
 @dataclasses.dataclass(slots=True)
 class Scoring:
-    """What a profile's parts made of a prompt, each adding to it in turn."""
+    """One prompt's scores while a Ranker works them out. Each of its steps changes this in place."""
 
     scores: Floats
     admissions: list[Admission] = dataclasses.field(default_factory=list)
     intents: Sequence[Cue] = ()
     fit: VerbFit | None = None
     # Tools that come before all others that score.
-    first: Mask | None = None
-    named: Named | None = None
-    evidence: list[Evidence] = dataclasses.field(default_factory=list)
+    ranked_first: Mask | None = None
+    name_match: NameMatch | None = None
+    boosts: list[Boost] = dataclasses.field(default_factory=list)
 
-    def add(self, evidence: Evidence) -> None:
-        self.evidence.append(evidence)
-        self.scores += evidence.values
+    def add(self, boost: Boost) -> None:
+        self.boosts.append(boost)
+        self.scores += boost.values
+
+
+def _sort_scores(scoring: Scoring) -> Floats:
+    """What tools are ordered by: the score, lifted above all others for those that are ranked first.
+
+    They are finite, so that multiplying by a mask is safe. That is several times faster than selecting by it.
+    """
+    scores = scoring.scores
+    if scoring.name_match:
+        scores = np.minimum(scores, _ABOVE_ANY_SCORE)
+    if scoring.ranked_first is None:
+        return scores
+    is_lifted = scoring.ranked_first & (scores > 0)
+    return np.asarray(scores + is_lifted * scores.max(initial=0))
 
 
 class Selection:
+    """What `Ranker.select` answers: every tool's score and stage for one prompt, and the tools that are sent.
+
+    `sent` is worked out at once, and the rest when it is first asked for.
+    """
+
     def __init__(
         self,
         scorer: Scorer,
         query: Query,
         top: int,
         scoring: Scoring,
-        places: Floats | None,
+        tie_order: Floats | None,
         queue: EmbeddingQueue | None,
     ) -> None:
-        scores, admissions, first = scoring.scores, scoring.admissions, scoring.first
         self.scorer = scorer
         self.catalogue = scorer.index.catalogue
         self.profile = scorer.profile
@@ -81,22 +107,23 @@ class Selection:
         self.queue = queue
         self.query = query
         self.top = top
-        self.scores = scores
+        self.scores = scoring.scores
         self.intents = scoring.intents
         self.fit = scoring.fit
-        self._named = scoring.named
-        self.evidence = scoring.evidence
-        self._places = places
-        self._admissions = admissions
+        self._name_match = scoring.name_match
+        self.boosts = scoring.boosts
+        self._tie_order = tie_order
+        self._admissions = scoring.admissions
         if self.catalogue.removed:
-            scores[self.catalogue.removed] = 0
-        # What tools are ordered by: the score, lifted above all others for those that come first.
-        # It is finite, so that multiplying by a mask is safe.
-        finite = np.minimum(scores, _ABOVE_ANY_SCORE) if scoring.named else scores
-        self._merit = finite if first is None else finite + (first & (finite > 0)) * finite.max(initial=0)
-        self._admitted = reduce(np.logical_and, [each.passes for each in admissions]) if admissions else None
-        self._standing = self._merit if self._admitted is None else self._merit * self._admitted
-        self.sent: list[int] = best(self._standing, top, places).tolist()
+            self.scores[self.catalogue.removed] = 0
+        self._sort_scores = _sort_scores(scoring)
+        # Which tools pass every admission rule, if there are any, and the sort scores with the others at 0.
+        self._admitted: Mask | None = None
+        self._admitted_scores = self._sort_scores
+        if self._admissions:
+            self._admitted = reduce(np.logical_and, [each.passes for each in self._admissions])
+            self._admitted_scores = self._sort_scores * self._admitted
+        self.sent: list[int] = best(self._admitted_scores, top, tie_order).tolist()
 
     @property
     def is_blank(self) -> bool:
@@ -109,7 +136,7 @@ class Selection:
 
     @cached_property
     def stages(self) -> Codes:
-        stages = np.where(self._standing > 0, np.uint8(Stage.BELOW_CUT), np.uint8(Stage.NO_SCORE))
+        stages = np.where(self._admitted_scores > 0, np.uint8(Stage.BELOW_CUT), np.uint8(Stage.NO_SCORE))
         if self._admitted is not None:
             stages[~self._admitted] = Stage.GATED
         stages[self.sent] = Stage.SENT
@@ -130,13 +157,15 @@ class Selection:
     @cached_property
     def ranked(self) -> Ints:
         """Every tool that has a rank, sent or below the cut, best first."""
-        return ordered((self._standing > 0).nonzero()[0], self._merit, self._places)
+        return ordered((self._admitted_scores > 0).nonzero()[0], self._sort_scores, self._tie_order)
 
     @cached_property
     def order(self) -> Ints:
         """Every slot: by stage, and best first within each."""
         later = (Stage.NO_SCORE, Stage.GATED, Stage.REMOVED)
-        rest = [ordered((self.stages == int(stage)).nonzero()[0], self._merit, self._places) for stage in later]
+        rest = [
+            ordered((self.stages == int(stage)).nonzero()[0], self._sort_scores, self._tie_order) for stage in later
+        ]
         return np.concatenate([self.ranked, *rest])
 
     @cached_property
@@ -147,18 +176,19 @@ class Selection:
         return ranks
 
     def rank(self, slot: int) -> int | None:
-        return self._rank_by(self._standing, slot)
+        return self._rank_by(self._admitted_scores, slot)
 
     def ungated_rank(self, slot: int) -> int | None:
         """The rank that the tool would have if no rule removed any tool."""
-        return self._rank_by(self._merit, slot)
+        return self._rank_by(self._sort_scores, slot)
 
-    def _rank_by(self, merit: Floats, slot: int) -> int | None:
-        own = merit[slot]
+    def _rank_by(self, sort_scores: Floats, slot: int) -> int | None:
+        own = sort_scores[slot]
         if own <= 0:
             return None
-        earlier = merit[:slot] if self._places is None else merit[self._places < self._places[slot]]
-        return int(1 + np.count_nonzero(merit > own) + np.count_nonzero(earlier == own))
+        wins_ties = slice(slot) if self._tie_order is None else self._tie_order < self._tie_order[slot]
+        earlier = sort_scores[wins_ties]
+        return int(1 + np.count_nonzero(sort_scores > own) + np.count_nonzero(earlier == own))
 
     def refusal(self, slot: int) -> Admission | None:
         """The first rule that removed the tool."""
@@ -166,30 +196,30 @@ class Selection:
 
     @cached_property
     def series(self) -> list[str]:
-        by_name = [self._named.label] if self._named and self._named.slots else []
-        return (
-            self.scorer.series(self.query)
-            + [each.label for each in self.evidence]
-            + by_name
-            + (["verb"] if self.fit else [])
-        )
+        """The label of each component that a score can have. A component's position here picks its colour."""
+        labels = self.scorer.series(self.query) + [boost.label for boost in self.boosts]
+        if self._name_match and self._name_match.slots:
+            labels.append(self._name_match.label)
+        if self.fit:
+            labels.append("verb")
+        return labels
 
     @property
     def verb_series(self) -> int:
         return len(self.series) - 1
 
-    def named(self, slot: int) -> Named | None:
+    def name_match(self, slot: int) -> NameMatch | None:
         """The rule that scored the tool by its whole name, if one did."""
-        return self._named if self._named and slot in self._named.slots else None
+        return self._name_match if self._name_match and slot in self._name_match.slots else None
 
     def explain(self, slot: int) -> Explanation:
         if self.stage(slot) is Stage.REMOVED:
             return Explanation("score", 0.0, "sum")
-        if named := self.named(slot):
-            part = Explanation(named.label, named.score, series=self.series.index(named.label))
-            return Explanation("score", named.score, "sum", (part,))
+        if match := self.name_match(slot):
+            part = Explanation(match.label, match.score, series=self.series.index(match.label))
+            return Explanation("score", match.score, "sum", (part,))
         parts = self.scorer.explain(self.query, slot)
-        for series, each in enumerate(self.evidence, len(self.scorer.series(self.query))):
+        for series, each in enumerate(self.boosts, len(self.scorer.series(self.query))):
             if each.values[slot]:
                 parts.append(product(each.label, each.factors(slot), series))
         if self.fit:
@@ -202,13 +232,13 @@ class Selection:
 
     def component_values(self, label: str) -> Floats:
         """One component of every tool's score."""
-        for each in self.evidence:
+        for each in self.boosts:
             if each.label == label:
                 return each.values
         values = self.fit.bonus if label == "verb" and self.fit else self.scorer.component_values(self.query, label)
-        if self._named:
+        if self._name_match:
             values = values.copy()
-            values[self._named.slots] = self._named.score if label == self._named.label else 0
+            values[self._name_match.slots] = self._name_match.score if label == self._name_match.label else 0
         return values
 
     @cached_property
@@ -220,7 +250,9 @@ class Selection:
         return [term for term in self.query.known_terms if self.scorer.index.counts(term, slot)]
 
     def on_verb_alone(self, slot: int) -> bool:
-        return self.fit is not None and self.scores[slot] > 0 and not (self.matched_terms(slot) or self.named(slot))
+        if self.fit is None or self.scores[slot] <= 0:
+            return False
+        return not self.matched_terms(slot) and not self.name_match(slot)
 
     def marks(self, text: str, field: FieldName) -> list[Mark]:
         """The words of a tool's text that match, if the profile reads that field at all."""
@@ -229,7 +261,7 @@ class Selection:
         terms = set(self.query.known_terms)
         return [
             Mark(start, end, self.scorer.series_of(self.query, field, term))
-            for start, end, term in self.scorer.index.analyser.tokens_of_shown(text)
+            for start, end, term in self.scorer.index.analyser.cached_tokens(text)
             if term in terms
         ]
 

@@ -1,4 +1,4 @@
-"""Where a tool stands beside others: its own source's tools, and any one rival."""
+"""Compares a tool with others: with its own source's tools alone, and with any one rival."""
 
 from typing import NamedTuple
 
@@ -10,39 +10,49 @@ from toolsift.text.wording import ordinal
 
 
 def place(selection: Selection, slot: int) -> str:
+    """The tool's rank as an ordinal, or its stage if it has no rank."""
     rank = selection.rank(slot)
     return ordinal(rank) if rank else selection.stage(slot).label.lower()
 
 
 def alone(selection: Selection, slot: int) -> tuple[Selection, int]:
     """The same prompt with only the tool's own source, where words are rare or common in another way."""
-    catalogue, key = selection.catalogue, selection.catalogue.key(slot)
+    catalogue = selection.catalogue
+    key = catalogue.key(slot)
     source = catalogue.base.source(key.source)
     if len(catalogue.base.sources) == 1 or source is None or selection.stage(slot) is Stage.REMOVED:
         return selection, slot
-    own = DraftedCatalogue(
-        catalogue.base.derived(("alone", source.name), lambda: Catalogue([source])), catalogue.drafts
-    )
+    own_base = catalogue.base.derived(("alone", source.name), lambda: Catalogue([source]))
+    own = DraftedCatalogue(own_base, catalogue.drafts)
     own_slot = own.slot(key)
     assert own_slot is not None
     return Ranker(own, selection.profile, selection.queue).select(selection.query.prompt, selection.top), own_slot
 
 
-class Difference(NamedTuple):
+class ScoreDifference(NamedTuple):
+    """What one word, or one other part of a score, gives each of two tools."""
+
     label: str
     series: int
     first: float
     second: float
 
+    @property
+    def size(self) -> float:
+        # Two infinite scores would give NaN.
+        return 0 if self.first == self.second else abs(self.first - self.second)
 
-def margin(selection: Selection, first: int, second: int) -> list[Difference]:
+
+def margin(selection: Selection, first: int, second: int) -> list[ScoreDifference]:
     """What each of two tools gets from each word, the widest difference first."""
     values: dict[tuple[str, int], list[float]] = {}
     for side, slot in enumerate((first, second)):
         for part in selection.explain(slot).children:
-            by_word = part.operator == "sum" and part.label != "verb"
-            pieces = [(f"{each.label} in the {part.label}", each.value) for each in part.children if by_word]
-            for label, value in pieces if by_word else [(part.label, part.value)]:
+            if part.operator == "sum" and part.label != "verb":
+                pieces = [(f"{word.label} in the {part.label}", word.value) for word in part.children]
+            else:
+                pieces = [(part.label, part.value)]
+            for label, value in pieces:
                 values.setdefault((label, part.series or 0), [0.0, 0.0])[side] += value
-    differences = [Difference(*key, *pair) for key, pair in values.items() if any(pair)]
-    return sorted(differences, key=lambda each: 0 if each.first == each.second else -abs(each.first - each.second))
+    differences = [ScoreDifference(*key, *pair) for key, pair in values.items() if any(pair)]
+    return sorted(differences, key=lambda difference: -difference.size)

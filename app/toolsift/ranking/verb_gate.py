@@ -13,6 +13,8 @@ from toolsift.text.wording import joined, quoted
 
 
 class Fit(IntEnum):
+    """How a tool's verb stands to the prompt's intents."""
+
     NONE = 0
     EXACT = 1
     ACCEPTED = 2
@@ -27,7 +29,7 @@ def tool_verbs(catalogue: DraftedCatalogue) -> Codes:
 
 
 class VerbFit:
-    """All that follows from one set of intents. Few sets occur, so a ranker keeps each that it meets."""
+    """Every tool's fit, bonus and gate verdict for one set of intents. Few sets occur, so a Ranker keeps them."""
 
     def __init__(self, verbs: Codes, intents: frozenset[Verb], rules: VerbRules) -> None:
         self._verbs = verbs

@@ -1,12 +1,14 @@
-"""What a prompt asks for and what a tool does, as the verb gate reads them."""
+"""The verb-gate host's own reading of a prompt's intents and a tool's verb, reproduced exactly."""
 
 from enum import IntEnum
 from typing import NamedTuple
 
-from toolsift.ranking.splitting import ASCII_WORD
+from toolsift.ranking.analysis import ASCII_WORD
 
 
 class Verb(IntEnum):
+    """A kind of action. A prompt's intents and a tool's verb are each one of these."""
+
     NEUTRAL = 0
     CREATE = 1
     SEND = 2

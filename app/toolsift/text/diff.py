@@ -14,6 +14,8 @@ _MOST_PAIRS = 4_000_000
 
 
 class WordDiff(NamedTuple):
+    """The spans of the old text that are gone, and those of the new text that are new."""
+
     removed: list[Span]
     added: list[Span]
 
@@ -36,7 +38,7 @@ def word_diff(old: str, new: str) -> WordDiff:
     changes = [(0, len(before), 0, len(after))]
     if len(before) * len(after) <= _MOST_PAIRS:
         matcher = difflib.SequenceMatcher(None, [piece[0] for piece in before], [piece[0] for piece in after])
-        changes = [(a, b, c, d) for kind, a, b, c, d in matcher.get_opcodes() if kind != "equal"]
+        changes = [opcode[1:] for opcode in matcher.get_opcodes() if opcode[0] != "equal"]
     for old_from, old_to, new_from, new_to in changes:
         if old_to > old_from:
             diff.removed.append((before[old_from].start(), before[old_to - 1].end()))

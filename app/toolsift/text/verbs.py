@@ -176,8 +176,7 @@ def true_verbs(name: str, description: str) -> frozenset[str]:
 class PromptRequest(NamedTuple):
     """What a prompt asks for: its main verb, if it has one, and whether it wants something found."""
 
-    kind: VerbKind | None
-    # The verb as it is written, and where it starts.
+    # One of VERB_KINDS as it is written, or empty, and where it starts.
     word: str
     start: int
     is_lookup: bool
@@ -194,9 +193,9 @@ def request_of(prompt: str) -> PromptRequest:
             is_noun = word in OFTEN_NOUNS and _AFTER_A_NOUN.match(prompt, match.end()) is not None
             if kind and not is_noun:
                 # "What did I post?" is about an act, and is a lookup all the same.
-                return PromptRequest(kind, match[0], match.start(), is_lookup or kind in ("read", "list"))
+                return PromptRequest(match[0], match.start(), is_lookup or kind in ("read", "list"))
             opens_question = not previous and word in _QUESTION_WORDS
             if is_noun or opens_question or word in _TELLING_VERBS or _WANTS_A_THING.match(prompt, match.start()):
                 is_lookup = True
         previous = word
-    return PromptRequest(None, "", 0, is_lookup or prompt.rstrip().endswith(("?", "？", "؟")))
+    return PromptRequest("", 0, is_lookup or prompt.rstrip().endswith(("?", "？", "؟")))

@@ -8,11 +8,15 @@ _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\ud
 
 
 def plural(count: int, noun: str, nouns: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"
+    if count == 1:
+        return f"1 {noun}"
+    return f"{count:,} {nouns or noun + 's'}"
 
 
 def ordinal(rank: int) -> str:
-    suffix = "th" if rank % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(rank % 10, "th")
+    if rank % 100 in (11, 12, 13):
+        return f"{rank:,}th"
+    suffix = {1: "st", 2: "nd", 3: "rd"}.get(rank % 10, "th")
     return f"{rank:,}{suffix}"
 
 
@@ -21,14 +25,17 @@ def number(value: float, *, signed: bool = False) -> str:
     if value == float("inf"):
         return "∞"
     digits = f"{abs(value):.0f}" if value == round(value) else f"{abs(value):.2f}"
-    return f"{'−' if value < 0 else '+' if signed and value else ''}{digits}"
+    if value < 0:
+        return f"−{digits}"
+    return f"+{digits}" if signed and value else digits
 
 
 def roughly(count: int) -> str:
     """An estimate, with no more digits than it deserves."""
     for size, unit in ((1_000_000, "M"), (1_000, "k")):
         if count >= size * 0.9995:
-            return f"≈{count / size:.{0 if count >= size * 9.95 else 1}f}{unit}"
+            decimals = 0 if count >= size * 9.95 else 1
+            return f"≈{count / size:.{decimals}f}{unit}"
     return f"≈{count}"
 
 
@@ -57,4 +64,10 @@ def did_you_mean(wrong: str, choices: Iterable[str]) -> str:
 
 def printable(text: str, *, keep_lines: bool = False) -> str:
     """Text that cannot steer a terminal: each control character is written as its escape."""
-    return _CONTROLS.sub(lambda match: match[0] if keep_lines and match[0] == "\n" else ascii(match[0])[1:-1], text)
+
+    def escaped(match: re.Match[str]) -> str:
+        if keep_lines and match[0] == "\n":
+            return match[0]
+        return ascii(match[0])[1:-1]
+
+    return _CONTROLS.sub(escaped, text)

@@ -1,4 +1,4 @@
-"""Ranking by meaning, with embeddings. Only `encoder` and a download need the optional extra."""
+"""Ranking by meaning, with embeddings. Only `Encoder` and a download need the optional extra."""
 
 import os
 

@@ -1,29 +1,66 @@
-"""Whether a profile can rank yet, and how to get what it lacks. Only `download` uses the network."""
+"""Where an embedding model's files are, whether a profile can rank yet, and the download of what it lacks."""
 
 import io
 import os
+import re
 import sys
 from collections.abc import Callable
 from importlib.util import find_spec
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from toolsift.errors import ToolsiftError
-from toolsift.ranking.profile import Profile
-from toolsift.ranking.semantic.location import (
-    MODEL_VARIABLE,
-    NETWORKS,
-    TOKENIZER,
-    ModelFiles,
-    files_of,
-    hub_cache,
-    is_folder,
-    model_of,
-)
+from toolsift.ranking.profile import MeaningRules, Profile
 
+MODEL_VARIABLE = "TOOLSIFT_EMBEDDING_MODEL"
+TOKENIZER = "tokenizer.json"
+NETWORKS = ("onnx/model.onnx", "model.onnx")
 HOW_TO_GET_EXTRA = 'Ranking by meaning needs the semantic extra. Install it with: pip install "toolsift[semantic]"'
 _PACKAGES = ("onnxruntime", "tokenizers", "huggingface_hub")
 _MEGABYTES = {"Xenova/all-MiniLM-L6-v2": 90}
+
+
+class ModelFiles(NamedTuple):
+    """The two files of a model that is on this computer."""
+
+    tokenizer: Path
+    network: Path
+
+    @property
+    def identity(self) -> str:
+        """Changes when the files do, so that no vector outlives the model that made it."""
+        return "\n".join(f"{path.resolve()} {path.stat().st_size} {path.stat().st_mtime_ns}" for path in self)
+
+
+def model_of(rules: MeaningRules) -> str:
+    return os.environ.get(MODEL_VARIABLE) or rules.model
+
+
+def is_folder(model: str) -> bool:
+    return not re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", model) or os.path.isdir(model)  # noqa: PTH112 (never raises)
+
+
+def hub_cache() -> Path:
+    """Hugging Face's own cache, so that a model that another program fetched is not fetched again."""
+    user_cache = os.environ.get("XDG_CACHE_HOME") or "~/.cache"
+    home = os.environ.get("HF_HOME") or f"{user_cache}/huggingface"
+    return Path(os.environ.get("HF_HUB_CACHE") or f"{home}/hub").expanduser()
+
+
+def files_of(model: str) -> ModelFiles | None:
+    """None if they are not on disk. Finding out imports nothing heavy and asks no server."""
+    try:
+        folder = Path(model).expanduser() if is_folder(model) else _snapshot(model)
+        network = next((folder / name for name in NETWORKS if (folder / name).is_file()), None)
+        return ModelFiles(folder / TOKENIZER, network) if network and (folder / TOKENIZER).is_file() else None
+    except (OSError, ValueError, RuntimeError):
+        return None
+
+
+def _snapshot(model: str) -> Path:
+    root = hub_cache() / f"models--{model.replace('/', '--')}"
+    return root / "snapshots" / (root / "refs" / "main").read_text(encoding="utf-8").strip()
 
 
 def has_extra() -> bool:
@@ -42,16 +79,17 @@ def describe_download(profile: Profile) -> str:
 def download(profile: Profile, progress: Callable[[float], None]) -> None:
     """Blocks until the model is on disk. `progress` hears the share that is done, from 0 to 1."""
     if profile.meaning:
-        _fetched(model_of(profile.meaning), progress)
+        _downloaded_files(model_of(profile.meaning), progress)
     progress(1.0)
 
 
 def obtain(model: str, may_download: bool) -> ModelFiles:
+    """The model's files. A download that is needed is announced on standard error, or refused."""
     if has_extra() and not is_folder(model) and files_of(model) is None:
         if not may_download:
             raise ToolsiftError(f"The model {model} has not been downloaded yet.")
         print(f"Downloading {_described(model)}, once, because this profile ranks by meaning.", file=sys.stderr)
-    return _fetched(model, lambda _: None)
+    return _downloaded_files(model, lambda _: None)
 
 
 def _described(model: str) -> str:
@@ -62,23 +100,23 @@ def _described(model: str) -> str:
     return f"the model {model} from {host} ({size})"
 
 
-def _fetched(model: str, progress: Callable[[float], None]) -> ModelFiles:
+def _downloaded_files(model: str, progress: Callable[[float], None]) -> ModelFiles:
     if not has_extra():
         raise ToolsiftError(HOW_TO_GET_EXTRA)
     if files_of(model) is None and not is_folder(model):
-        _fetch(model, progress)
+        _download_from_hub(model, progress)
     if files := files_of(model):
         return files
     raise ToolsiftError(f"There is no model in {model}: it should hold {TOKENIZER}, and {' or '.join(NETWORKS)}.")
 
 
-def _fetch(model: str, progress: Callable[[float], None]) -> None:
+def _download_from_hub(model: str, progress: Callable[[float], None]) -> None:
     from huggingface_hub import hf_hub_download
     from huggingface_hub.errors import EntryNotFoundError
     from tqdm import tqdm  # type: ignore[import-untyped,unused-ignore]
 
     def fetch(name: str, report: Callable[[float], None]) -> None:
-        class Bar(tqdm):  # type: ignore[misc,type-arg,unused-ignore]
+        class ProgressBar(tqdm):  # type: ignore[misc,type-arg,unused-ignore]
             def __init__(self, *_: Any, total: int | None = None, initial: int = 0, **__: Any) -> None:
                 super().__init__(total=total, initial=initial, file=io.StringIO())
 
@@ -87,7 +125,7 @@ def _fetch(model: str, progress: Callable[[float], None]) -> None:
                 if self.total:
                     report(min(self.n / self.total, 1.0))
 
-        hf_hub_download(model, name, cache_dir=hub_cache(), tqdm_class=Bar)
+        hf_hub_download(model, name, cache_dir=hub_cache(), tqdm_class=ProgressBar)
 
     try:
         fetch(TOKENIZER, lambda _: None)

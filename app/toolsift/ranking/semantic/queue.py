@@ -5,8 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import islice, takewhile
 from typing import NamedTuple
 
-from toolsift.ranking.semantic.embeddings import Embeddings
-from toolsift.ranking.semantic.encoder import Vector
+from toolsift.ranking.semantic.embeddings import Embeddings, Vector
 
 # Small, so that a new prompt or a stop is soon noticed.
 _BATCH_SIZE = 8

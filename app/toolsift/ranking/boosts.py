@@ -1,0 +1,240 @@
+"""What `sift` adds to the word scores, as a profile's [evidence] table sets it. No boost removes a tool."""
+
+import re
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from toolsift.catalogue.drafts import DraftedCatalogue
+from toolsift.catalogue.tool import Tool
+from toolsift.ranking.analysis import SPLITTERS
+from toolsift.ranking.arrays import Codes, Floats, patched
+from toolsift.ranking.explanation import Boost, Explanation
+from toolsift.ranking.index import Index, NameIndex
+from toolsift.ranking.ordering import best
+from toolsift.ranking.profile import EvidenceRules, Profile
+from toolsift.ranking.query import Query
+from toolsift.ranking.scorers import WeightedBm25
+from toolsift.ranking.selection import Scoring
+from toolsift.ranking.verbs import Cue, Verb
+from toolsift.text.verbs import VERB_KINDS, request_of, uninflected_forms
+from toolsift.text.wording import number
+
+NAMED_OUTRIGHT = "named outright"
+
+_VERBS = {word: Verb[kind.upper()] for word, kind in VERB_KINDS.items()}
+_LOOKUPS = frozenset({Verb.READ, Verb.LIST})
+# Reading and listing are near enough that prompts and names mix them up.
+_FIT_OF_OTHER_LOOKUP = 0.5
+
+# A content search passes the tool with this rank, which leaves room for a few of them among 12.
+_RANK_TO_PASS = 7
+_JUST_ABOVE = 1.001
+# A search verb with no other word is still some evidence.
+_SHARE_FOR_VERB_ALONE = 0.25
+_FITNESS_PER_DOUBT = 0.6
+_QUERY_INPUT = re.compile(
+    r"(?:search|text|full_?text)?[_-]?(?:q|query|keywords?|search|terms?)(?:[_-]?(?:text|string))?|search[_-]?text",
+    re.IGNORECASE,
+)
+# What a search finds when it looks up who or where, and not what was written.
+_DIRECTORY_NOUN = re.compile(
+    r"(?:user|member|people|person|contact|directory|channel|group|team|label|tag|account|workspace|drive)s?"
+)
+_DEPRECATED = re.compile(r"\bdeprecated\b", re.IGNORECASE)
+_OPENING_CHARACTERS = 80
+
+_IDENTIFIER = re.compile(r"\w+(?:[./-]\w+)*")
+# What tells a tool's name from an ordinary word that happens to be one.
+_SIGN_OF_A_NAME = re.compile(r"_|\w[./-]\w|[a-z][A-Z]")
+
+
+class Booster:
+    """Works out the boosts for each prompt. A Ranker makes one, which holds for that ranker's catalogue."""
+
+    def __init__(self, index: Index, profile: Profile) -> None:
+        self._index = index
+        self._profile = profile
+        self._names = NameIndex(index.catalogue, profile.registered_name)
+        self._search_fitness = _search_fitnesses(index.catalogue)
+        self._search_slots = self._search_fitness.nonzero()[0]
+        self._verb_terms = frozenset(index.analyser.normalised(list(_VERBS)))
+        self._action_shares: dict[Verb, Floats] = {}
+
+    @cached_property
+    def _actions(self) -> Codes:
+        return _tool_actions(self._index.catalogue)
+
+    @cached_property
+    def _pair_scorer(self) -> WeightedBm25:
+        """Over a second index, whose terms are pairs of words, so that drafts are laid over it as over the first."""
+        profile = self._profile
+        fields = {field: profile.fields.get(field, 0) for field in ("name", "description")}
+        text = profile.text.model_copy(update={"pairs": True})
+        return WeightedBm25(self._index.catalogue, profile.model_copy(update={"fields": fields, "text": text}))
+
+    def add_boosts(self, scoring: Scoring, query: Query, rules: EvidenceRules) -> None:
+        """The order matters, since most boosts depend on the scores so far."""
+        request = request_of(query.prompt)
+        cue = Cue(_VERBS[request.word.lower()], request.word, request.start) if request.word else None
+        scoring.intents = [cue] if cue else []
+        if rules.word_pairs:
+            scoring.add(self._word_pairs(query, rules.word_pairs))
+        if rules.name_coverage:
+            scoring.add(self._name_coverage(scoring.scores, query, rules.name_coverage))
+        if rules.action and cue:
+            scoring.add(self._fitting_action(scoring.scores, cue, rules.action))
+        # A question mark alone asks nothing.
+        wants_search = request.is_lookup and (cue or query.terms)
+        if rules.content_search and wants_search and len(self._search_slots):
+            scoring.add(self._content_search(scoring.scores, query, rules.content_search))
+        if rules.named_first and (slots := self._named_slots(query.prompt)):
+            scoring.add(named_outright(scoring.scores, slots))
+
+    def _word_pairs(self, query: Query, weight: float) -> Boost:
+        """Tells "storage account" from a text that has both words somewhere."""
+        scorer = self._pair_scorer
+        pairs = {f"{first} {second}": (first, second) for first, second in pairwise(query.terms)}
+        values = np.zeros(scorer.index.catalogue.slots)
+        for pair in pairs:
+            if found := scorer.term_scores(pair):
+                slots, pair_scores = found
+                np.add.at(values, slots, pair_scores * weight)
+
+        def factors(slot: int) -> list[Explanation]:
+            matched = [terms for pair, terms in pairs.items() if scorer.index.counts(pair, slot)]
+            label = ", ".join(" ".join(map(query.spelling, terms)) for terms in matched)
+            return [Explanation(f"BM25 of {label}", float(values[slot]) / weight), Explanation("weight", weight)]
+
+        return Boost("word pairs", values, factors)
+
+    def _name_coverage(self, scores: Floats, query: Query, weight: float) -> Boost:
+        """Grows with the share of a tool's name that the prompt has."""
+        values = np.zeros(len(scores))
+        by_term = [(slots, shares) for slots, shares in map(self._index.name_shares, query.terms) if len(slots)]
+        if by_term:
+            all_slots = np.concatenate([slots for slots, _ in by_term])
+            all_shares = np.concatenate([shares for _, shares in by_term])
+            np.add.at(values, all_slots, all_shares * scores[all_slots] * weight)
+
+        def factors(slot: int) -> list[Explanation]:
+            share = sum(float(shares[slots == slot].sum()) for slots, shares in by_term)
+            return [
+                Explanation("its score so far", float(values[slot]) / share / weight),
+                Explanation("share of its name that the prompt has", share),
+                Explanation("weight", weight),
+            ]
+
+        return Boost("name covered", values, factors)
+
+    def _fitting_action(self, scores: Floats, cue: Cue, weight: float) -> Boost:
+        """For the tools that do what the prompt's verb asks."""
+        if cue.verb not in self._action_shares:
+            fits = np.array([_action_fit(action, cue.verb) for action in Verb], np.float64)
+            self._action_shares[cue.verb] = (fits * weight).take(self._actions)
+        shares = self._action_shares[cue.verb]
+        values = scores * shares
+
+        def factors(slot: int) -> list[Explanation]:
+            fit = f"it does {Verb(self._actions[slot]).label}, and “{cue.word}” asks for {cue.verb.label}"
+            share = float(shares[slot])
+            return [Explanation("its score so far", float(values[slot]) / share), Explanation(fit, share)]
+
+        return Boost("fitting action", values, factors)
+
+    def _content_search(self, scores: Floats, query: Query, weight: float) -> Boost:
+        """Words that name no tool are likely the thing searched for, which no description can list."""
+        terms = [term for term in query.terms if term not in self._verb_terms]
+        in_no_name = sum(not len(self._index.name_shares(term)[0]) for term in terms)
+        share = in_no_name / len(terms) if terms else _SHARE_FOR_VERB_ALONE
+        # Lifted to a level, and given no fixed bonus: it is sent however many tools share a stray word
+        # with the prompt, and yet does not pass a tool that the words ask for.
+        top_scores = scores[best(scores, _RANK_TO_PASS, None)].tolist()
+        best_score = top_scores[0] if top_scores else 0
+        level = weight * share * max(best_score, 1)
+        if share and len(top_scores) == _RANK_TO_PASS:
+            level = max(level, top_scores[-1] * _JUST_ABOVE)
+        slots = self._search_slots
+        values = np.zeros(len(scores))
+        values[slots] = np.maximum(level - scores[slots], 0) * self._search_fitness[slots]
+
+        def factors(slot: int) -> list[Explanation]:
+            fitness = float(self._search_fitness[slot])
+            gap = f"its gap to {number(level)}, as {in_no_name} of {len(terms)} words are in no tool’s name"
+            return [Explanation("it searches by free text", fitness), Explanation(gap, float(values[slot]) / fitness)]
+
+        return Boost("content search", values, factors)
+
+    def _named_slots(self, prompt: str) -> list[int]:
+        names = [prompt.strip()]
+        if _SIGN_OF_A_NAME.search(prompt):
+            names += filter(_SIGN_OF_A_NAME.search, _IDENTIFIER.findall(prompt))
+        return [slot for name in names for slot in self._names.equal_to(name.lower())]
+
+
+def named_outright(scores: Floats, slots: list[int]) -> Boost:
+    """Puts the tools that the prompt names ahead of all others."""
+    lead = float(scores.max(initial=0, where=np.isfinite(scores))) + 1
+    values = np.zeros(len(scores))
+    values[slots] = lead
+    return Boost(NAMED_OUTRIGHT, values, lambda _: [Explanation("1 more than the best score", lead)])
+
+
+def _action_fit(action: Verb, asked: Verb) -> float:
+    if action is asked:
+        return 1
+    return _FIT_OF_OTHER_LOOKUP if {action, asked} == _LOOKUPS else 0
+
+
+def _tool_actions(catalogue: DraftedCatalogue) -> Codes:
+    base = catalogue.base
+    undrafted = base.derived("actions", lambda: np.array([_action_of(tool) for tool in base], np.uint8))
+    drafted = {slot: _action_of(draft.tool) for slot, draft in catalogue.changes.items()}
+    return patched(undrafted, catalogue.slots, drafted)
+
+
+def _search_fitnesses(catalogue: DraftedCatalogue) -> Floats:
+    base = catalogue.base
+    undrafted = base.derived("search fitness", lambda: np.array([_search_fitness(tool) for tool in base], np.float64))
+    drafted = {slot: 0 if draft.removed else _search_fitness(draft.tool) for slot, draft in catalogue.changes.items()}
+    return patched(undrafted, catalogue.slots, drafted)
+
+
+def _words(text: str) -> list[str]:
+    """As sift's index splits them."""
+    return [word.lower() for word in SPLITTERS["any-script"].words(text)]
+
+
+def _action_of(tool: Tool) -> Verb:
+    """From the first verb in its name, or else from the word that opens its description."""
+    candidates = _words(tool.name)
+    if _VERBS.keys().isdisjoint(candidates) and (opening := _words(tool.description[:_OPENING_CHARACTERS])):
+        candidates = list(uninflected_forms(opening[0]))
+    return next((_VERBS[word] for word in candidates if word in _VERBS), Verb.NEUTRAL)
+
+
+def _search_fitness(tool: Tool) -> float:
+    """1 for a tool that needs only free text to search content, less for other searches, and else 0."""
+    inputs = tool.input_schema.get("properties")
+    if not isinstance(inputs, dict):
+        return 0
+    queries = [name for name, schema in inputs.items() if _QUERY_INPUT.fullmatch(name) and _takes_text(schema)]
+    if not queries:
+        return 0
+    name_words = _words(tool.name)
+    # "Post" in post_search is the thing searched.
+    only_reads = name_words[-1:] == ["search"] or (tool.annotations or {}).get("readOnlyHint") is True
+    if not only_reads and _action_of(tool) not in (*_LOOKUPS, Verb.NEUTRAL):
+        return 0
+    required = tool.input_schema.get("required")
+    needs_other_inputs = isinstance(required, list) and any(name not in queries for name in required)
+    nouns = [word for word in name_words if word not in _VERBS]
+    searches_directory = bool(nouns and _DIRECTORY_NOUN.fullmatch(nouns[-1]))
+    is_deprecated = bool(_DEPRECATED.search(tool.description[:_OPENING_CHARACTERS]))
+    doubts = [needs_other_inputs, searches_directory, is_deprecated].count(True)
+    return _FITNESS_PER_DOUBT**doubts
+
+
+def _takes_text(schema: object) -> bool:
+    return isinstance(schema, dict) and "enum" not in schema and schema.get("type") not in ("boolean", "object")

@@ -1,0 +1,337 @@
+"""The scorers: each way that the terms which a prompt and a tool share become a score."""
+
+import copy
+import math
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from toolsift.catalogue.drafts import DraftedCatalogue
+from toolsift.catalogue.tool import Tool
+from toolsift.ranking.arrays import Floats, Ints
+from toolsift.ranking.explanation import Explanation, product, total
+from toolsift.ranking.fields import FIELDS
+from toolsift.ranking.index import Counts, Index, Weighting
+from toolsift.ranking.profile import FieldName, Profile
+from toolsift.ranking.query import Query
+from toolsift.text.wording import number, quoted
+
+
+class Scorer(ABC):
+    """Scores a query against an index, and explains one tool's score. A subclass is one `scorer.kind`."""
+
+    def __init__(self, catalogue: DraftedCatalogue, profile: Profile) -> None:
+        self.profile = profile
+        self.field_weights = np.array(list(profile.fields.values()), np.float64)
+        weighting = Weighting((type(self), *profile.fields.values()), self.weigh, self.field_weights)
+        self.index = Index(catalogue, profile, weighting)
+
+    @staticmethod
+    @abstractmethod
+    def weigh(counts: Counts, field_weights: Floats) -> Floats:
+        """A term's weight in a tool, from its count in each field."""
+
+    def scores(self, query: Query) -> Floats:
+        """A new array, which the caller may add to."""
+        postings = [self.index.postings(term) for term in query.terms]
+        return self._summed([slots for slots, _ in postings], [weights for _, weights in postings])
+
+    @abstractmethod
+    def series(self, query: Query) -> list[str]:
+        """The labels of the components that a score can have."""
+
+    @abstractmethod
+    def series_of(self, query: Query, field: FieldName, term: str) -> int:
+        """The position in `series` of the component that a match of the term in the field adds to."""
+
+    @abstractmethod
+    def explain(self, query: Query, slot: int) -> list[Explanation]:
+        """A node for each component."""
+
+    def component_values(self, query: Query, label: str) -> Floats:
+        """One component of every tool's score. Slow beside `scores`, and meant for sorting by it."""
+        values = np.zeros(self.index.catalogue.slots)
+        for slot in self.scores(query).nonzero()[0].tolist():
+            values[slot] = sum(part.value for part in self.explain(query, slot) if part.label == label)
+        return values
+
+    def _summed(self, slots: Sequence[Ints], values: Sequence[Floats]) -> Floats:
+        scores = np.zeros(self.index.catalogue.slots)
+        # A term at a time, as hosts add them, so that even the last bit agrees with theirs.
+        for term_slots, term_scores in zip(slots, values, strict=True):
+            np.add.at(scores, term_slots, term_scores)
+        return scores
+
+
+class TermScorer(Scorer):
+    """A score with a component for each of the prompt's terms."""
+
+    def series(self, query: Query) -> list[str]:
+        return [query.spelling(term) for term in query.known_terms]
+
+    def series_of(self, query: Query, field: FieldName, term: str) -> int:
+        return query.known_terms.index(term)
+
+    def explain(self, query: Query, slot: int) -> list[Explanation]:
+        repeats = Counter(query.terms)
+        parts = []
+        for series, term in enumerate(query.known_terms):
+            counts = self.index.counts(term, slot)
+            weight = self._weight(counts) if counts else 0
+            if weight:
+                factors = self.factors(term, slot, weight)
+                if repeats[term] > 1:
+                    factors.append(Explanation("times in the prompt", repeats[term]))
+                parts.append(product(query.spelling(term), factors, series))
+        return parts
+
+    def _weight(self, counts: list[int]) -> float:
+        return float(self.weigh(np.array([counts]), self.field_weights)[0])
+
+    @abstractmethod
+    def factors(self, term: str, slot: int, weight: float) -> list[Explanation]:
+        """Those whose product is what the term gives the tool."""
+
+
+class FieldOverlap(Scorer):
+    """Each field that holds a term adds that field's weight, however often it holds it."""
+
+    @staticmethod
+    def weigh(counts: Counts, field_weights: Floats) -> Floats:
+        return np.asarray(((counts > 0) * field_weights).sum(axis=1))
+
+    def series(self, query: Query) -> list[str]:
+        return [FIELDS[field].label for field in self.index.fields]
+
+    def series_of(self, query: Query, field: FieldName, term: str) -> int:
+        return self.index.fields.index(field if field in self.index.fields else "registered_name")
+
+    def explain(self, query: Query, slot: int) -> list[Explanation]:
+        matches = [(term, counts) for term in query.terms if (counts := self.index.counts(term, slot))]
+        parts = []
+        for column, (field, weight) in enumerate(self.profile.fields.items()):
+            words = [Explanation(quoted(query.spelling(term)), weight) for term, counts in matches if counts[column]]
+            parts.append(total(FIELDS[field].label, words, series=column))
+        return parts
+
+
+class WordOverlap(TermScorer):
+    """A term counts once, at the weight of the best field that holds it."""
+
+    @staticmethod
+    def weigh(counts: Counts, field_weights: Floats) -> Floats:
+        return np.asarray(((counts > 0) * field_weights).max(axis=1))
+
+    def factors(self, term: str, slot: int, weight: float) -> list[Explanation]:
+        return [Explanation("present: rarity and repeats do not count", weight)]
+
+
+class Bm25(TermScorer):
+    """BM25: a word counts more the rarer it is, the more often the tool has it, and the shorter the tool's text."""
+
+    @staticmethod
+    def weigh(counts: Counts, field_weights: Floats) -> Floats:
+        # A column at a time: a matrix product may round one row differently from the same row among many.
+        frequencies = np.zeros(len(counts))
+        for column, weight in enumerate(field_weights):
+            frequencies += counts[:, column] * weight
+        return frequencies
+
+    @property
+    def lengths(self) -> Floats:
+        return self.index.weighted_lengths
+
+    @cached_property
+    def average_length(self) -> float:
+        average = math.fsum(self.index.field_lengths * self.field_weights) / max(len(self.index.catalogue), 1)
+        return max(average, self.profile.scorer.least_average_length) or 1.0
+
+    @cached_property
+    def _length_norms(self) -> Floats:
+        rules = self.profile.scorer
+        norms = rules.k1 * ((1 - rules.b) + (rules.b * self.lengths) / self.average_length)
+        return np.maximum(norms, np.finfo(np.float64).tiny)
+
+    def idf(self, term: str, tool_count: float) -> float:
+        """The inverse document frequency of a term that so many tools hold. Explanations call it rarity."""
+        return math.log(1 + (len(self.index.catalogue) - tool_count + 0.5) / (tool_count + 0.5))
+
+    def scores(self, query: Query) -> Floats:
+        all_slots = []
+        all_scores = []
+        for term in query.terms:
+            slots, frequencies = self.index.postings(term)
+            if len(slots):
+                all_slots.append(slots)
+                all_scores.append(self._formula(self.idf(term, len(slots)), frequencies, self._length_norms[slots]))
+        return self._summed(all_slots, all_scores)
+
+    def _formula(self, idf: float, frequencies: Floats, length_norms: Floats) -> Floats:
+        """The three forms are equal on paper. Their last bits differ, and those decide near-ties."""
+        rules = self.profile.scorer
+        divisor = frequencies + length_norms
+        if rules.form == "B":
+            return ((idf * frequencies) * (rules.k1 + 1)) / divisor
+        if rules.form == "C":
+            return (idf * (frequencies * (rules.k1 + 1))) / divisor
+        return idf * ((frequencies * (rules.k1 + 1)) / divisor)
+
+    def factors(self, term: str, slot: int, weight: float) -> list[Explanation]:
+        """Taken from `_formula` itself: what it gives at the average length, and what this length makes of that."""
+        norms = np.array([self.profile.scorer.k1, self._length_norms[slot]])
+        at_average, here = self._formula(1, np.array([weight, weight]), norms).tolist()
+        length = f"length: {self.lengths[slot]:,.0f} words, average {self.average_length:,.0f}"
+        return [
+            Explanation(self._idf_label(term), self.idf(term, self.index.tools_with(term))),
+            Explanation(f"frequency: {number(weight)}× in this tool", at_average),
+            Explanation(length, here / at_average),
+        ]
+
+    def _idf_label(self, term: str) -> str:
+        return f"rarity: in {self.index.tools_with(term):,} of {len(self.index.catalogue):,} tools"
+
+
+class WeightedBm25(Bm25):
+    """BM25 for whole prompts: a term's weight depends on its place, its repeats and whether it is a light word."""
+
+    @cached_property
+    def _term_scores(self) -> dict[str, tuple[Ints, Floats]]:
+        """Only for terms that some tool holds, so it never outgrows the index."""
+        return {}
+
+    @cached_property
+    def _light_terms(self) -> frozenset[str]:
+        return frozenset(self.index.analyser.normalised(list(self.profile.query.light_words)))
+
+    def idf(self, term: str, tool_count: float) -> float:
+        # A tool that has the word only in a minor field counts in part. Hundredths add up alike in any order.
+        _, frequencies = self.index.postings(term)
+        hundredths = np.rint(np.minimum(frequencies, 1) * 100)
+        plain_idf = super().idf(term, float(hundredths.sum()) / 100)
+        return math.pow(plain_idf, self.profile.scorer.rarity_power)
+
+    def _query_weights(self, query: Query) -> dict[str, float]:
+        rules = self.profile.query
+        light_terms = self._light_terms
+        weights = {}
+        for position, (term, repeats) in enumerate(Counter(query.terms).items()):
+            weight = repeats**rules.repeat_power / (1 + rules.fade * position)
+            weights[term] = weight * rules.light_weight if term in light_terms else weight
+        return weights
+
+    def term_scores(self, term: str) -> tuple[Ints, Floats] | None:
+        """The slots that hold the term and what it gives each, or None if none does."""
+        if term not in self._term_scores:
+            slots, frequencies = self.index.postings(term)
+            if not len(slots):
+                return None
+            scores = self._formula(self.idf(term, len(slots)), frequencies, self._length_norms[slots])
+            self._term_scores[term] = slots, scores
+        return self._term_scores[term]
+
+    def scores(self, query: Query) -> Floats:
+        scores = np.zeros(self.index.catalogue.slots)
+        for term, weight in self._query_weights(query).items():
+            if found := self.term_scores(term):
+                slots, term_scores = found
+                np.add.at(scores, slots, term_scores * weight)
+        return scores
+
+    def explain(self, query: Query, slot: int) -> list[Explanation]:
+        weights = self._query_weights(query)
+        parts = []
+        for series, term in enumerate(query.known_terms):
+            if counts := self.index.counts(term, slot):
+                factors = self.factors(term, slot, self._weight(counts))
+                if weights[term] != 1:
+                    why = "a word of any request" if term in self._light_terms else "its place and repeats"
+                    factors.append(Explanation(f"weight in the prompt: {why}", weights[term]))
+                parts.append(product(query.spelling(term), factors, series))
+        return parts
+
+
+class Okapi(Bm25):
+    """rank-bm25's BM25Okapi, as many home-made hosts call it. The index only says which tools to ask it about."""
+
+    def _terms(self, tool: Tool) -> list[str]:
+        terms: list[str] = []
+        for field, repeats in self.profile.fields.items():
+            terms += self.index.analyser.terms(self.index.text(tool, field)) * int(repeats)
+        return terms
+
+    def _index_undrafted(self) -> tuple[Any, Counter[str]]:
+        """The library's index, and how many tools hold each term."""
+        from rank_bm25 import BM25Okapi
+
+        corpus = [self._terms(tool) for tool in self.index.catalogue.base]
+        if any(corpus):
+            library = BM25Okapi(corpus)
+        else:
+            # It divides by zero for a corpus with no terms, so that is built with a stand-in and emptied.
+            library = BM25Okapi([["none"]])
+            library.doc_freqs = [{} for _ in corpus]
+            library.doc_len = [0] * len(corpus)
+        return library, Counter(term for frequencies in library.doc_freqs for term in frequencies)
+
+    @cached_property
+    def _library(self) -> Any:
+        """A copy of the library's index, with the drafted tools' counts swapped in.
+
+        The library cannot update a document, and indexing again would stall every keystroke. So this sets its
+        undocumented attributes and calls its private `_calc_idf`. Its version is pinned, and
+        tests/ranking/test_host_rankings.py fails if the result is not that of indexing again.
+        """
+        catalogue = self.index.catalogue
+        key = ("okapi", self.index.postings_key, *self.profile.fields.values())
+        undrafted, undrafted_tool_counts = catalogue.base.derived(key, self._index_undrafted)
+        library = copy.copy(undrafted)
+        tool_counts = undrafted_tool_counts.copy()
+        library.doc_freqs = undrafted.doc_freqs + [{} for _ in catalogue.added]
+        library.doc_len = np.array(undrafted.doc_len + [0 for _ in catalogue.added])
+        for slot, draft in catalogue.changes.items():
+            terms = [] if draft.removed else self._terms(draft.tool)
+            tool_counts.subtract(library.doc_freqs[slot].keys())
+            tool_counts.update(set(terms))
+            library.doc_freqs[slot] = Counter(terms)
+            library.doc_len[slot] = len(terms)
+        library.k1 = self.profile.scorer.k1
+        library.b = self.profile.scorer.b
+        library.corpus_size = len(catalogue)
+        library.avgdl = self.average_length
+        library.idf = {}
+        # Sorted, so that the rounding of the mean IDF does not depend on the order of the edits.
+        if in_use := {term: count for term, count in tool_counts.most_common() if count > 0}:
+            library._calc_idf(in_use)
+        return library
+
+    def idf(self, term: str, tool_count: float) -> float:
+        return float(self._library.idf.get(term, 0))
+
+    def scores(self, query: Query) -> Floats:
+        slots = {term: self.index.postings(term)[0] for term in query.known_terms}
+        scores = {term: np.array(self._library.get_batch_scores([term], slots[term].tolist())) for term in slots}
+        terms = [term for term in query.terms if term in slots]
+        return self._summed([slots[term] for term in terms], [scores[term] for term in terms])
+
+    def _idf_label(self, term: str) -> str:
+        label = super()._idf_label(term)
+        half = len(self.index.catalogue) / 2
+        if self.index.tools_with(term) == half:
+            return f"{label}, exactly half, which rank-bm25 weighs at zero"
+        if self.index.tools_with(term) > half:
+            return f"{label}, over half, so rank-bm25 uses a quarter of the mean rarity, which can be negative"
+        return label
+
+
+# By a profile's `scorer.kind`.
+SCORERS: dict[str, type[Scorer]] = {
+    "field-overlap": FieldOverlap,
+    "word-overlap": WordOverlap,
+    "bm25": Bm25,
+    "weighted-bm25": WeightedBm25,
+    "okapi": Okapi,
+}

@@ -1,1 +1,0 @@
-"""The evidence that `sift` weighs besides the words."""
