@@ -79,7 +79,7 @@ def _before_refusal(sentence: str) -> str:
 
 
 def _opens_with_writing_verb(sentence: str) -> bool:
-    first_word = WORD.match(sentence)
+    first_word = re.match(r"\w+", sentence)
     return first_word is not None and base_verb(first_word[0]) in WRITING_VERBS
 
 

@@ -54,8 +54,8 @@ COMMON_VERBS = NAME_VERBS | word_set("post put patch run connect include check s
 OFTEN_NOUNS = word_set("new draft post book schedule archive change share open start")
 # These are also the things that tools act on.
 ALSO_NOUNS = OFTEN_NOUNS | word_set("reply check count query list search view update set patch merge transfer")
-# In a name or a description these seldom say what the tool does: "pull request", "Returns the id".
-_SELDOM_ACTIONS = word_set("new book schedule build pull look dig hunt mark trash return")
+# In a name or a description these seldom say what the tool does: "pull request", "Returns the id", "location".
+_SELDOM_ACTIONS = word_set("new book schedule build pull look locate dig hunt mark trash return")
 _ACTIONS = _VERBS_OF_NO_KIND.union(VERB_KINDS) - _SELDOM_ACTIONS
 
 # A verb is likely after one of these, and all but certain after a subject.

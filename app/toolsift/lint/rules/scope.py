@@ -10,7 +10,7 @@ from toolsift.lint.rule import Fix, ToolRule, Violation
 from toolsift.lint.rules.examples import definition
 from toolsift.lint.schema_walk import properties_of
 from toolsift.text.english import is_english, name_words, with_sentence, word_set, words_of
-from toolsift.text.verbs import synonyms
+from toolsift.text.verbs import ALSO_NOUNS, WRITING_VERBS, synonyms
 from toolsift.text.wording import quoted
 
 _CHARACTERS_READ = 200
@@ -84,6 +84,9 @@ def _user_written_result(name: str) -> str:
     words = [word.lower() for word in name_words(name)]
     verb_at = next((at for at, word in enumerate(words) if word in _RETURNING), None)
     if verb_at is None:
+        return ""
+    # "create_view_comment" writes, and its "view" is a noun.
+    if any(word in WRITING_VERBS and word not in ALSO_NOUNS for word in words[:verb_at]):
         return ""
     after_verb = list(takewhile(lambda word: word not in _PHRASE_ENDS, words[verb_at + 1 :]))
     phrase = after_verb or words[:verb_at]
