@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support import catalogue_of, definition, select
-from toolsift.advice.diagnosis import diagnose, unmatched_subjects
+from toolsift.advice.diagnosis import diagnose, false_intents, unmatched_subjects
 from toolsift.advice.leaks import leaks
 from toolsift.text.english import exclusion_clauses
 
@@ -85,3 +85,9 @@ def test_clauses_that_point_away(text, clauses):
 @pytest.mark.parametrize("description", ["Discards an unsent draft.", "Scraps the post.", "A tool to delete a draft."])
 def test_the_object_of_a_description_is_not_taken_for_its_verb(description):
     assert "misread" not in notes(catalogue_of(MAIL_DELETE_DRAFT_POST=description), "delete it")
+
+
+@pytest.mark.parametrize("profile", ["verb-gate", "sift"])
+@pytest.mark.parametrize("prompt", ["help me check the weather", "let me update weather data"])
+def test_a_verb_after_help_me_is_not_called_a_misreading(prompt, profile):
+    assert false_intents(select(catalogue_of(get_weather="Gets the weather."), prompt, profile)) == []

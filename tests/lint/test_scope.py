@@ -48,6 +48,7 @@ def test_the_fix_marks_written_content_once():
     assert violation.fix.tool.description.startswith("Lists comments. The result")
     assert not list(UNMARKED_CONTENT.check(violation.fix.tool))
     assert not list(UNMARKED_CONTENT.check(Tool("list_issue_labels", "Lists the labels of an issue.")))
+    assert not list(UNMARKED_CONTENT.check(Tool("create_view_comment", "Adds a comment to a view.")))
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,8 @@ def test_an_exclusion_runs_over_a_wrapped_line():
 
 
 @pytest.mark.parametrize(
-    ("text", "joint"), [("", ""), ("Lists.", " "), ("Lists orders", ". "), ("See a.com/b", "\n\n"), ("- a\n- b", "\n\n")]
+    ("text", "joint"),
+    [("", ""), ("Lists.", " "), ("Lists orders", ". "), ("See a.com/b", "\n\n"), ("- a\n- b", "\n\n")],
 )
 def test_a_sentence_is_added_without_spoiling_a_list_or_a_link(text, joint):
     assert with_sentence(f"{text} ", "More.") == f"{text}{joint}More."

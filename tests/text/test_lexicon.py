@@ -7,7 +7,7 @@ from toolsift.text import verbs
 def test_each_verb_of_the_verb_gate_has_the_same_kind_here():
     for word, verb in (NAME_SEGMENTS | PROMPT_WORDS).items():
         assert verbs.VERB_KINDS[word] == verb.name.lower()
-    assert verbs.NAME_VERBS <= NAME_SEGMENTS.keys()
+    assert NAME_SEGMENTS.keys() >= verbs.NAME_VERBS
 
 
 def test_no_verb_both_reads_and_writes_and_each_is_found():

@@ -100,6 +100,8 @@ def _is_no_verb(cue: Cue, prompt: str) -> bool:
     word = cue.word.lower()
     if word == "new" or token.role is WordRole.PROPER_NAME:
         return True
+    if [each.text.lower() for each in tokens[:at][-2:]] in (["help", "me"], ["let", "me"]):
+        return False
     before = tokens[at - 1]
     is_qualified = before.role is not WordRole.FILLER or before.text.lower() in _BEFORE_A_NOUN
     may_be_noun = word in ALSO_NOUNS or word in SENDING_NOUNS
