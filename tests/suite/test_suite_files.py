@@ -86,6 +86,11 @@ def test_a_real_spreadsheet(tmp_path):
     ]
 
 
+def test_a_row_of_totals_is_not_a_case(tmp_path):
+    text = "id,prompt,expected,top\ntotal,add it up,sum,2\nTotal,,,2\n"
+    assert loaded(tmp_path, "s.csv", text) == [Case(id="total", prompt="add it up", expected=("sum",), top=2)]
+
+
 def test_loose_values_and_unrelated_keys(tmp_path):
     text = "cases:\n- {id: 4, prompt: hi, expected: a, outranks: a > b, owner: me}\n"
     assert loaded(tmp_path, "s.yaml", text) == [Case(id="4", prompt="hi", expected=("a",), outranks=(("a", "b"),))]

@@ -39,6 +39,8 @@ _YAML_CASE_KEY = re.compile(
 _OUTER_FENCE = re.compile(r"\A\s*+```.*+|^```\s*+\Z", re.MULTILINE)
 _ONLY_COMMENTS = re.compile(r"(?:\s*+(?:#.*+|---))*+\s*+")
 _PLAIN_IN_YAML = re.compile(r"(?!(?:true|false|null|yes|no|on|off|y|n)\Z)[a-z][\w ./?!'()-]*+(?<! )", re.IGNORECASE)
+# How a spreadsheet starts a row of sums. With no prompt, such a row is not a case.
+_TOTAL_LABELS = ("total", "totals", "subtotal", "grand total")
 _NOT_IN_CSV = re.compile("[\0\ud800-\udfff]")
 _UNPRINTABLE_IN_YAML = re.compile("[\x7f-\xa0\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
 
@@ -158,7 +160,8 @@ def _table_records(text: str, header: csv_text.CsvHeader, *, is_file: bool) -> I
             raise ReadError("it has more cells than there are headings. Put quotes around a cell with a comma.", line)
         padded = cells + [""] * len(fields)
         record = {field: cell for field, cell in zip(fields, padded, strict=False) if field}
-        if cells != header.headings and any(cell.strip() for cell in record.values()):
+        is_total = cells[0].strip().lower() in _TOTAL_LABELS and not record["prompt"].strip()
+        if cells != header.headings and not is_total and any(cell.strip() for cell in record.values()):
             yield line, record
 
 
