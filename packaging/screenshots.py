@@ -8,8 +8,7 @@ from PySide6.QtCore import QSettings
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QWidget
 
-from toolsift.project.launch import Launch
-from toolsift.ranking.profile_files import DEFAULT_PROFILE, load_profile
+from toolsift.project.opening import LaunchOptions
 from toolsift.ui.application import application, create_window
 from toolsift.ui.review.presentation import Presentation
 from toolsift.ui.settings import Settings
@@ -24,9 +23,9 @@ def save(window: QWidget, name: str) -> None:
 
 
 def take_all(window: MainWindow) -> None:
-    window.notice.hide()
-    catalogue, draft = window.session.catalogue, window.explorer.editor.description.draft
-    window.session.set_current(catalogue.key(catalogue.find("MAIL_FETCH_EMAILS")))
+    window.context.notice.hide()
+    project, draft = window.context.project, window.explorer.editor.description.draft
+    project.choose_slot(project.catalogue.find("MAIL_FETCH_EMAILS"))
     draft.setFocus()
     QTest.keyClicks(draft, "Search the inbox by sender, subject or date. ")
     save(window, "explorer")
@@ -34,7 +33,7 @@ def take_all(window: MainWindow) -> None:
     window.cases.pin()
     window.show_view(window.compare)
     save(window, "compare")
-    presentation = Presentation(window, window.session, window.runs)
+    presentation = Presentation(window, window.context)
     presentation.resize(1280, 720)
     presentation.show()
     save(presentation, "presentation")
@@ -45,8 +44,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.environ |= {f"XDG_{kind}_HOME": folder for kind in ("STATE", "CACHE")}
         settings = Settings(QSettings(f"{folder}/settings.ini", QSettings.Format.IniFormat))
-        window = create_window(Launch(None, load_profile(DEFAULT_PROFILE)), settings)
-        window.appearance.choose("light")
+        window = create_window(LaunchOptions(), settings)
+        window.context.appearance.choose("light")
         window.show()
         take_all(window)
         window.close_without_asking()

@@ -13,11 +13,15 @@ LEFT = Qt.MouseButton.LeftButton
 class Author:
     def __init__(self, window):
         self.window = window
-        self.session = window.session
+        self.checks = window.context.checks
         self.prompt, self.filter, self.table, self.draft = (
             self.only(name) for name in ("prompt", "filter", "ranking", "draft")
         )
         self.editor = window.explorer.editor
+
+    @property
+    def project(self):
+        return self.window.context.project
 
     def only(self, name):
         (widget,) = self.window.findChildren(QWidget, name)
@@ -119,7 +123,7 @@ class Author:
 
     @property
     def notice(self):
-        return self.window.notice.text()
+        return self.window.context.notice.text()
 
 
 def marked_words(editor):

@@ -59,13 +59,13 @@ def _model_for_profiles_that_need_it(request):
 
 @pytest.fixture
 def open_window(qtbot, tmp_path, monkeypatch, request):
-    """Opens a window on a catalogue, or on the sample, and gives the author who sits at it."""
+    """Opens a window on a catalogue or a project, or else as a bare launch does, and gives the author who sits at it."""
     from PySide6.QtCore import QSettings
 
     from tests.author import Author
-    from toolsift.catalogue.drafts import DraftedCatalogue
-    from toolsift.project.launch import Launch
-    from toolsift.ranking.profile_files import load_profile
+    from tests.support import project_of
+    from toolsift.catalogue.catalogue import Catalogue
+    from toolsift.project.opening import LaunchOptions
     from toolsift.ui.application import application, create_window
     from toolsift.ui.settings import Settings
     from toolsift.ui.window import MainWindow
@@ -77,9 +77,9 @@ def open_window(qtbot, tmp_path, monkeypatch, request):
 
     def open_window(catalogue=None, prompt=None, profile=None):
         application()
-        launch = Launch(
-            None if catalogue is None else DraftedCatalogue(catalogue), profile and load_profile(profile), prompt
-        )
+        if isinstance(catalogue, Catalogue):
+            catalogue = project_of(catalogue)
+        launch = LaunchOptions(catalogue, profile, prompt)
         window = create_window(launch, Settings(QSettings(str(tmp_path / "settings.ini"), QSettings.Format.IniFormat)))
         qtbot.addWidget(window, before_close_func=MainWindow.close_without_asking)
         with qtbot.waitActive(window):

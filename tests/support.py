@@ -13,6 +13,10 @@ from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.loading import load_catalogue
 from toolsift.catalogue.readers.documents import read_document
 from toolsift.catalogue.source import Source
+from toolsift.project.contents import Contents
+from toolsift.project.format import StoredProject
+from toolsift.project.hosts import Hosts
+from toolsift.project.project import Project
 from toolsift.ranking.overrides import Overrides, overridden
 from toolsift.ranking.profile_files import DEFAULT_PROFILE, load_profile
 from toolsift.ranking.ranker import Ranker
@@ -69,6 +73,15 @@ def source_of(name: str, /, *definitions: dict[str, Any], **descriptions: str) -
 def catalogue_of(*definitions: dict[str, Any], **descriptions: str) -> Catalogue:
     """A catalogue of one source, called `tools`."""
     return Catalogue([source_of("tools", *definitions, **descriptions)])
+
+
+def project_of(
+    catalogue: Catalogue | DraftedCatalogue, host: str = DEFAULT_PROFILE, prompt: str = "", **contents: Any
+) -> Project:
+    """A project that has never been saved."""
+    drafted = DraftedCatalogue(catalogue) if isinstance(catalogue, Catalogue) else catalogue
+    held = Contents(drafted.base.sources, drafts=drafted.drafts, **contents)
+    return Project(StoredProject(held, Hosts(load_profile(host)), prompt))
 
 
 def select(

@@ -7,16 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import write_json
+from tests.support import project_of, write_json
 from toolsift import load
 from toolsift.catalogue.samples import samples
 from toolsift.cli.application import COMMANDS, run
-from toolsift.project.file import save_project
-from toolsift.project.project import Project
-from toolsift.project.workspace import Workspace
-from toolsift.ranking.profile_files import load_profile
 from toolsift.suite.case import Case
-from toolsift.suite.files import save_suite
+from toolsift.suite.files import suite_text
 
 ROOT = Path(__file__).resolve().parent.parent
 PAGES = {path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
@@ -41,13 +37,10 @@ def authors_folder(tmp_path, monkeypatch):
         shutil.copy(samples()[0].path, name)
     cases = (Case(id="inbox", prompt=samples()[0].prompts[0].text, expected=("MAIL_FETCH_EMAILS",)),)
     for name in ("cases.jsonl", "cases.yaml"):
-        save_suite(Path(name), cases)
+        Path(name).write_text(suite_text(Path(name), cases), encoding="utf-8")
     write_json(Path("edits.json"), {"edits": [{"tool": "MAIL_FETCH_EMAILS", "description": "Search the inbox."}]})
     for name in ("shop", "team"):
-        save_project(
-            Path(f"{name}.toolsift"),
-            Project(Workspace(load("tools.json").sources, cases=cases), load_profile("verb-gate")),
-        )
+        project_of(load("tools.json"), cases=cases).save(Path(f"{name}.toolsift"))
 
 
 @pytest.mark.parametrize("line", [line for line in LINES if not needs_more_than_files(line)])

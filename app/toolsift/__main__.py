@@ -5,11 +5,12 @@ import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from toolsift.cli.application import collector_paused, run
+from toolsift.cli.application import run
+from toolsift.runtime import garbage_collection
 from toolsift.runtime.pyinstaller import restore_environment
 
 if TYPE_CHECKING:
-    from toolsift.project.launch import Launch
+    from toolsift.project.opening import LaunchOptions
 
 
 def _has_display() -> bool:
@@ -18,8 +19,8 @@ def _has_display() -> bool:
     return any(os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
 
 
-def _open_window(launch: "Launch") -> int:
-    with collector_paused():
+def _open_window(launch: "LaunchOptions") -> int:
+    with garbage_collection.paused():
         from toolsift.ui.application import open_window
 
     return open_window(launch)

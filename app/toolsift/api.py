@@ -14,8 +14,8 @@ from toolsift.catalogue.readers.documents import read_document
 from toolsift.catalogue.tool import Tool
 from toolsift.errors import ToolsiftError
 from toolsift.io import files
-from toolsift.project.arguments import Reach, catalogue_from
-from toolsift.project.gathering import gather
+from toolsift.project.arguments import ServerOptions
+from toolsift.project.opening import Opener
 from toolsift.ranking.profile_files import DEFAULT_PROFILE, builtin_ids, load_profile
 from toolsift.ranking.ranker import Ranker
 from toolsift.ranking.reasons import reason_for
@@ -29,7 +29,8 @@ def load(*sources: str | Path, stdio: Sequence[str] = (), timeout: float = limit
 
     A project gives its checked sources without its drafts, and its servers as their snapshots have them.
     """
-    return catalogue_from(gather(sources, Reach([stdio] if isinstance(stdio, str) else stdio), timeout), timeout)
+    commands = [stdio] if isinstance(stdio, str) else stdio
+    return Opener(sources, ServerOptions(commands, timeout=timeout)).finish().catalogue.base
 
 
 def profiles() -> list[str]:

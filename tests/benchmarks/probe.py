@@ -27,10 +27,10 @@ def _peak_mebibytes() -> float:
 
 def _observe(app: QApplication) -> None:
     app.processEvents()
-    session = next(each for each in app.topLevelWidgets() if each.inherits("QMainWindow")).session
-    assert session.selection.sent, "nothing was ranked"
+    context = next(each for each in app.topLevelWidgets() if each.inherits("QMainWindow")).context
+    assert context.project.selection.sent, "nothing was ranked"
     if sys.argv[1] == "settled":
-        while session.linting.report is None:
+        while context.checks.lint.report is None:
             _wait(0.2)
         _wait(3)
         start = time.process_time()

@@ -16,8 +16,9 @@ from toolsift.errors import ToolsiftError
 from toolsift.ranking.profile_files import builtin_ids, load_profile
 from toolsift.ranking.ranker import Ranker
 from toolsift.ranking.semantic.embeddings import embeddings_of
-from toolsift.suite.evaluation import SuiteResult, evaluate
+from toolsift.suite.evaluation import SuiteResult
 from toolsift.suite.files import load_suite
+from toolsift.suite.verdict import evaluate
 
 SETS = ("azure-mcp", "bfcl-live", "metatool")
 TOP = 5

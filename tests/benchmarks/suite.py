@@ -14,8 +14,8 @@ from toolsift.ranking.profile import Profile
 from toolsift.ranking.profile_files import DEFAULT_PROFILE, load_profile
 from toolsift.ranking.ranker import Ranker
 from toolsift.suite.case import Case
-from toolsift.suite.evaluation import evaluate
 from toolsift.suite.files import load_suite
+from toolsift.suite.verdict import evaluate
 
 _TOP = 5
 _WORD = re.compile(r"[a-z0-9]+")

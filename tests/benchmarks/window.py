@@ -3,7 +3,6 @@
 import gc
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from statistics import median, quantiles
 
 from PySide6.QtCore import QAbstractTableModel, QSettings, Qt
@@ -11,11 +10,11 @@ from PySide6.QtWidgets import QApplication, QTableView
 
 from tests.benchmarks.measure import Row, clock, large_catalogue, median_of, prompts, seconds
 from tests.benchmarks.quiet import silence_offscreen
-from toolsift.catalogue.drafts import DraftedCatalogue
-from toolsift.project.launch import Launch
-from toolsift.ranking.profile_files import load_profile
+from tests.support import project_of
+from toolsift.project.opening import LaunchOptions
+from toolsift.runtime.garbage_collection import tune_for_window
 from toolsift.suite.case import Case
-from toolsift.ui.application import _COLLECTOR_THRESHOLDS, application, create_window
+from toolsift.ui.application import application, create_window
 from toolsift.ui.settings import Settings
 from toolsift.ui.window import MainWindow
 
@@ -76,21 +75,21 @@ def _waits(change: Callable[[str], object], keys: str) -> Iterator[float]:
 
 
 def _add_cases(window: MainWindow) -> None:
-    session, texts = window.session, prompts()
-    names = [session.catalogue.tool(slot).name for slot in range(1000)]
+    project, texts = window.context.project, prompts()
+    names = [project.catalogue.tool(slot).name for slot in range(1000)]
     cases = tuple(
         Case(id=f"case-{at}", prompt=f"{texts[at % len(texts)]} {name}", expected=(name,))
         for at, name in enumerate(names)
     )
-    session.change("Add Cases", replace(session.workspace, cases=cases))
+    project.change("Add Cases", project.contents.with_cases(cases))
 
 
 def run(size: int) -> Iterator[Row]:
     silence_offscreen()
     application()
     usual = gc.get_threshold()
-    gc.set_threshold(*_COLLECTOR_THRESHOLDS)
-    catalogue = DraftedCatalogue(large_catalogue(size))
+    tune_for_window()
+    project = project_of(large_catalogue(size))
 
     reference = _reference_table()
 
@@ -101,7 +100,7 @@ def run(size: int) -> Iterator[Row]:
 
     with tempfile.TemporaryDirectory() as folder:
         settings = Settings(QSettings(f"{folder}/settings.ini", QSettings.Format.IniFormat))
-        window = create_window(Launch(catalogue, load_profile("verb-gate")), settings)
+        window = create_window(LaunchOptions(project), settings)
         window.show()
         QApplication.processEvents()
         prompt, draft = window.prompt_bar.prompt, window.explorer.editor.description.draft

@@ -7,8 +7,9 @@ from tests import strategies
 from tests.support import definition, source_of
 from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.drafts import DraftedCatalogue
-from toolsift.catalogue.edits import apply_edits, edits_document, load_edits, parse_edits, save_edits
+from toolsift.catalogue.edits import apply_edits, edits_text, load_edits, parse_edits
 from toolsift.errors import ToolsiftError
+from toolsift.io.guard import WriteGuard
 
 PLAIN = DraftedCatalogue(
     Catalogue(
@@ -30,16 +31,16 @@ def shipped(catalogue):
 
 @given(strategies.drafted_catalogues)
 def test_any_drafts_come_back_from_their_document(drafted):
-    document = json.loads(json.dumps(edits_document(drafted.drafts)))
+    document = json.loads(edits_text(drafted.drafts))
     loaded = after(*document["edits"], catalogue=DraftedCatalogue(drafted.base))
     assert shipped(loaded) == shipped(drafted)
-    assert edits_document(loaded.drafts) == document
+    assert json.loads(edits_text(loaded.drafts)) == document
 
 
 @pytest.mark.parametrize("text", ["", " café\u00a0👩‍🔬\r\n\u2028\0", "half a pair \ud83d", "\\\ud83d"], ids=ascii)
 def test_any_text_comes_back_from_the_file(tmp_path, text):
     drafts = after({"tool": "get", "name": text, "description": text, "parameters": {"id": text}}).drafts
-    save_edits(tmp_path / "edits.json", drafts)
+    WriteGuard().write(tmp_path / "edits.json", edits_text(drafts))
     (draft,) = load_edits(tmp_path / "edits.json", PLAIN)
     assert (draft.tool.name, draft.tool.description, draft.tool.parameters) == (text, text, {"id": text})
 
@@ -56,7 +57,7 @@ def test_any_text_comes_back_from_the_file(tmp_path, text):
     ids=str,
 )
 def test_only_what_changed_is_written(edit):
-    assert edits_document(after(edit).drafts) == {"edits": [edit]}
+    assert json.loads(edits_text(after(edit).drafts)) == {"edits": [edit]}
 
 
 def test_a_later_edit_continues_an_earlier_one_by_either_name():

@@ -1,11 +1,8 @@
 from pathlib import Path
 
-from tests.support import catalogue_of, write_json
+from tests.support import catalogue_of, project_of, write_json
 from toolsift.io.resources import resource
-from toolsift.project.file import save_project
-from toolsift.project.project import Project
-from toolsift.project.workspace import Workspace
-from toolsift.ranking.profile_files import builtin_profiles, load_profile
+from toolsift.ranking.profile_files import builtin_profiles
 
 
 def test_it_judges_edits_under_every_profile_that_needs_no_model(toolsift):
@@ -28,9 +25,9 @@ def test_the_suffix_chooses_markdown_and_live_runs_are_included(toolsift):
 
 
 def test_a_project_supplies_its_prompt_notes_and_what_if_settings(toolsift):
-    workspace = Workspace(catalogue_of(list_mail="Lists mail.").sources, notes="Ship on Friday")
-    project = Project(workspace, load_profile("verb-gate"), {"verbs.gate": False}, prompt="list my mail")
-    save_project(Path("p.toolsift"), project)
+    project = project_of(catalogue_of(list_mail="Lists mail."), prompt="list my mail", notes="Ship on Friday")
+    project.override("verbs.gate", False)
+    project.save(Path("p.toolsift"))
     assert toolsift("report", "p.toolsift", "--output", "r.html").status == 0
     html = Path("r.html").read_text(encoding="utf-8")
     assert all(text in html for text in ("Ship on Friday", "list my mail", "What-if settings are on"))

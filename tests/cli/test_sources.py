@@ -8,8 +8,7 @@ import pytest
 from tests.servers.fixtures import local_server
 from tests.support import definition, write_json
 from toolsift.errors import ToolsiftError
-from toolsift.project.arguments import local_server as parse_command
-from toolsift.project.arguments import variables
+from toolsift.project.arguments import parse_command, parse_variables
 
 
 def listed(result):
@@ -82,5 +81,5 @@ def test_a_command_may_begin_with_variables_or_a_name():
 
 def test_a_mistyped_header_is_not_quoted_back():
     with pytest.raises(ToolsiftError) as refusal:
-        variables(["Bearer s3cret"], ":")
+        parse_variables(["Bearer s3cret"], ":")
     assert "s3cret" not in str(refusal.value)

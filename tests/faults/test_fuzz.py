@@ -10,31 +10,29 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from tests.faults.mutations import ODD_TEXTS, mutations
-from tests.support import definition, source_of
+from tests.support import definition, project_of, source_of
 from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.edits import apply_edits, load_edits, parse_edits
 from toolsift.catalogue.loading import load_file, load_text
 from toolsift.catalogue.schema_check import schema_problems
-from toolsift.catalogue.snapshot import snapshot
+from toolsift.catalogue.snapshot import snapshot_text
 from toolsift.catalogue.source import LocalServer, RemoteServer
 from toolsift.errors import ToolsiftError
 from toolsift.io import files
 from toolsift.io.resources import resource
 from toolsift.lint.linter import Linter, lint
 from toolsift.lint.settings import LintSettings
-from toolsift.project.file import load_project, save_project
-from toolsift.project.places import Places
+from toolsift.project.contents import Contents
+from toolsift.project.format import ProjectPaths, StoredProject, project_document
+from toolsift.project.hosts import Hosts
 from toolsift.project.project import Project
-from toolsift.project.workspace import Workspace
-from toolsift.project.writing import document_of
-from toolsift.ranking.overrides import overridden
 from toolsift.ranking.profile_files import builtin_profiles, load_profile
 from toolsift.ranking.ranker import Ranker
 from toolsift.shipping.write_back import rewrite
 from toolsift.suite.case import Case
-from toolsift.suite.evaluation import evaluate
-from toolsift.suite.files import load_suite, parse_suite, save_suite
+from toolsift.suite.files import load_suite, parse_suite, suite_text
+from toolsift.suite.verdict import evaluate
 
 PROMPT = "List the mail in my inbox and send a reply"
 SCHEMA = {
@@ -121,9 +119,9 @@ def sample_project():
         replace(source_of("far", bill="Bills."), address=RemoteServer("http://a.invalid/mcp")),
     )
     drafts = apply_edits(MAIL, parse_edits(EDITS))
-    workspace = Workspace(sources, frozenset({"far"}), drafts, (Case(**CASE),), "One\ntwo")
-    project = Project(workspace, HOSTS[0], {"verbs.gate": False, "top": 3}, (), PROMPT)
-    document = json.loads(json.dumps(document_of(project, Places.beside(resource("a.toolsift")))))
+    contents = Contents(sources, frozenset({"far"}), drafts, (Case(**CASE),), "One\ntwo")
+    project = StoredProject(contents, Hosts(HOSTS[0], {"verbs.gate": False, "top": 3}), PROMPT)
+    document = json.loads(json.dumps(project_document(project, ProjectPaths.beside(resource("a.toolsift")))))
     document["sources"].append({"name": "file", "file": "absent.json"})
     return document | {"lint": {"targets": ["openai"], "off": ["near-twin"]}}
 
@@ -140,17 +138,14 @@ def written(path, text, encoding="utf-8"):
 
 def use(drafted, folder):
     """What was accepted must work everywhere, with no error of any kind."""
-    json.dumps(snapshot(drafted.applied.sources), allow_nan=False)
+    json.dumps(json.loads(snapshot_text(drafted.applied.sources)), allow_nan=False)
     for tool in drafted.applied:
         list(schema_problems(tool.input_schema))
     for host in ("verb-gate", "sift"):
         Ranker(drafted, load_profile(host)).select(PROMPT)
-    linter = Linter()
-    linter.run(drafted, LintSettings())
-    assert not linter.failures
-    workspace = Workspace(drafted.base.sources, frozenset(), drafted.drafts)
-    save_project(folder / "saved.toolsift", Project(workspace, HOSTS[0]))
-    load_project(folder / "saved.toolsift")
+    assert not Linter().run(drafted, LintSettings()).failures
+    project_of(drafted).save(folder / "saved.toolsift")
+    Project.open(folder / "saved.toolsift")
 
 
 @given(text=mutations([*DOCUMENTS, *TEXTS], WRITERS), encoding=st.sampled_from(["utf-8", "utf-16", "cp1252"]))
@@ -189,9 +184,9 @@ def test_suites(folder, text, suffix):
         return
     evaluate(Ranker(MAIL, HOSTS[0]), cases)
     for name in ("saved.jsonl", "saved.yaml"):
-        save_suite(folder / name, cases)
+        written(folder / name, suite_text(folder / name, cases))
     with suppress(ToolsiftError):  # CSV cannot hold every character, and says so.
-        save_suite(folder / "saved.csv", cases)
+        suite_text(folder / "saved.csv", cases).encode()
 
 
 @given(text=mutations([EDITS, {"edits": EDITS[1:]}], WRITERS))
@@ -206,13 +201,13 @@ def test_edits(folder, text):
 @given(text=mutations([sample_project()], WRITERS))
 def test_projects(folder, text):
     try:
-        project = load_project(written(folder / "work.toolsift", text)).project
+        project = Project.open(written(folder / "work.toolsift", text))
     except ToolsiftError:
         return
-    drafted = DraftedCatalogue(Catalogue(project.workspace.sources), project.workspace.drafts)
-    Ranker(drafted, overridden(project.host, project.departures)).select(PROMPT)
-    lint(drafted)
-    save_project(folder / "saved.toolsift", project)
+    project.rankers.drafted.select(PROMPT)
+    lint(project.catalogue)
+    project.save(folder / "saved.toolsift")
+    Project.open(folder / "saved.toolsift")
 
 
 @given(text=mutations(PROFILES, WRITERS))
@@ -227,7 +222,7 @@ def test_profiles(folder, text):
         return
     if not profile.meaning:  # That would look for a model.
         Ranker(MAIL, profile).select(PROMPT)
-    save_project(folder / "saved.toolsift", Project(Workspace(), profile, profiles=(profile,)))
+    Project(StoredProject(hosts=Hosts(profile, own=(profile,)))).save(folder / "saved.toolsift")
 
 
 @given(

@@ -7,6 +7,7 @@ import pytest
 from toolsift import limits
 from toolsift.errors import ReadError, ToolsiftError
 from toolsift.io import files
+from toolsift.io.guard import WriteGuard
 
 TEXT = '{"description": "A café’s menu"}\r\n'
 
@@ -52,7 +53,7 @@ def test_writing_keeps_permissions_and_links(tmp_path):
     target, link = tmp_path / "target", tmp_path / "link"
     target.touch(0o600)
     link.symlink_to(target)
-    files.write_text(link, TEXT)
+    WriteGuard().write(link, TEXT)
     assert (link.is_symlink(), target.read_bytes(), target.stat().st_mode & 0o777) == (True, TEXT.encode(), 0o600)
     assert sorted(tmp_path.iterdir()) == [link, target]
 
@@ -65,11 +66,11 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path, monkeypat
     target.write_text("old")
     monkeypatch.setattr(os, "fsync", disk_full)
     with pytest.raises(ToolsiftError, match=r"Cannot write .*edits\.json: no space left"):
-        files.write_text(target, "new")
+        WriteGuard().write(target, "new")
     assert (list(tmp_path.iterdir()), target.read_text()) == ([target], "old")
 
 
 @pytest.mark.parametrize("name", ["gone/edits.json", "."])
 def test_writing_where_no_file_can_be_is_refused(tmp_path, name):
     with pytest.raises(ToolsiftError, match="Cannot write"):
-        files.write_text(tmp_path / name, "new")
+        WriteGuard().write(tmp_path / name, "new")

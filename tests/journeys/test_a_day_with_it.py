@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication
 from tests.live.scripted import calls, says, scripted_model
 from tests.support import composio_files, definition, write_json
 from toolsift.catalogue.loading import load_catalogue
-from toolsift.project.file import load_project
+from toolsift.project.project import Project
 from toolsift.suite.case import Case
 from toolsift.ui.live.run_dialog import RunDialog
 from toolsift.ui.project.ship_dialog import ShipDialog
@@ -80,12 +80,12 @@ def test_3_the_case_is_pinned_and_checked_among_neighbours_on_other_hosts(author
     mend_it(author)
     choose_file(*composio_files("slack"))
     keys(author, "Ctrl+O")
-    qtbot.waitUntil(lambda: len(author.session.catalogue) > 100)
+    qtbot.waitUntil(lambda: len(author.project.catalogue) > 100)
     keys(author, "Ctrl+2")
     compare = author.window.compare
     qtbot.waitUntil(lambda: not compare.job.is_busy and bool(author.rows(compare.grid)), timeout=SLOW)
     row = next(row for row in author.rows(compare.grid) if row["Tool"] == "refund_payment")
-    assert (row["hermes"], author.session.workspace.cases[1].expected) == ("1", ("refund_payment",))
+    assert (row["hermes"], author.project.contents.cases[1].expected) == ("1", ("refund_payment",))
     keys(author, "Alt+Left")
     assert author.table.isVisible()
 
@@ -109,13 +109,13 @@ def test_4_the_edit_leaves_as_a_patch_and_a_reload_confirms_it(author, qtbot, ch
 
 def test_5_a_review_steps_flips_decides_and_takes_any_prompt(author, qtbot, choose_file, tmp_path):
     mend_it(author)
-    qtbot.waitUntil(lambda: not author.window.runs.job.is_busy)
+    qtbot.waitUntil(lambda: not author.checks.suite.job.is_busy)
     author.press("F11")
     show = author.window.findChild(Presentation)
     qtbot.waitUntil(lambda: QApplication.focusWidget() is show)
 
     def first():
-        return author.session.catalogue.tool(show.top.slots[0]).name
+        return author.project.catalogue.tool(show.top.slots[0]).name
 
     assert (show.title.text(), show.totals.text(), first()) == (
         "Edit 1 of 1 · hermes",
@@ -133,7 +133,7 @@ def test_5_a_review_steps_flips_decides_and_takes_any_prompt(author, qtbot, choo
 
     choose_file(tmp_path / "shop.toolsift")
     author.menu("File", "Save Project")
-    (draft,) = load_project(tmp_path / "shop.toolsift").project.workspace.drafts
+    (draft,) = Project.open(tmp_path / "shop.toolsift").contents.drafts
     assert (draft.decision, draft.note) == ("accepted", "Users' own words")
 
 
@@ -156,7 +156,7 @@ def test_6_a_models_own_queries_become_the_cases(author, qtbot, tmp_path):
         qtbot.waitUntil(lambda: len(author.window.live.transcripts) == 2, timeout=SLOW)
     assert author.rows(author.window.live.grid)[0]["Search on"] == "✗ searched and not found"
     author.follow(author.window.live.timelines[0].pane, "Keep its searches")
-    assert author.session.workspace.cases[0].queries == ("halt purchase",)
+    assert author.project.contents.cases[0].queries == ("halt purchase",)
 
 
 def test_7_one_file_goes_on_the_pull_request_and_ci_agrees(author, qtbot, choose_file, tmp_path):
@@ -169,4 +169,4 @@ def test_7_one_file_goes_on_the_pull_request_and_ci_agrees(author, qtbot, choose
     author.menu("File", "Save Project")
     command = [sys.executable, "-m", "toolsift", "check", tmp_path / "shop.toolsift", "--drafts", "--json"]
     result = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
-    assert result["passed"] == author.window.runs.latest.after.passed == 2
+    assert result["passed"] == author.checks.suite.verdict.after.passed == 2

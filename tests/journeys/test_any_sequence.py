@@ -54,7 +54,7 @@ class Sequence:
         self.settle()
         # Undoing the first would bring back the sample, which is no file of this folder.
         if len(self.files) == 1:
-            self.author.session.history.clear()
+            self.author.project.history.clear()
 
     def type(self):
         self.author.menu("View", "Go to Prompt")
@@ -76,13 +76,13 @@ class Sequence:
         self.author.window.cases.pin()
 
     def undo(self):
-        self.author.session.history.undo()
+        self.author.project.history.undo()
 
     def redo(self):
-        self.author.session.history.redo()
+        self.author.project.history.redo()
 
     def host(self):
-        self.author.session.set_host(self.author.session.hosts[self.random.choice(HOSTS)])
+        self.author.project.set_host(self.author.project.hosts[self.random.choice(HOSTS)])
 
     def view(self):
         self.author.window.show_view(self.random.choice(self.author.window.views))
@@ -113,10 +113,10 @@ class Sequence:
 
     def agrees(self, capsys):
         self.settle()
-        author, session = self.author, self.author.session
+        author, session = self.author, self.author.project
         save_edits(self.folder / "edits.json", session.workspace.drafts)
         arguments = [str(source.address.path) for source in session.workspace.sources]
-        arguments += ["--edits", str(self.folder / "edits.json"), "--profile", session.host.id, "--json"]
+        arguments += ["--edits", str(self.folder / "edits.json"), "--profile", session.hosts.name, "--json"]
         assert run(["rank", *arguments, "--prompt", session.prompt], None) == 0
         (ranking,) = json_lines(capsys.readouterr().out)
         if session.prompt:
@@ -127,7 +127,7 @@ class Sequence:
             save_suite(self.folder / "cases.jsonl", session.workspace.cases)
             run(["check", *arguments, "--suite", str(self.folder / "cases.jsonl")], None)
             by_case = [case["passed"] for case in json.loads(capsys.readouterr().out)["cases"]]
-            assert by_case == [verdict.passed for verdict in author.window.runs.latest.after.by_case]
+            assert by_case == [verdict.passed for verdict in author.checks.suite.verdict.after.by_case]
 
 
 @pytest.mark.parametrize("seed", range(3))

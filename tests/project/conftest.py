@@ -8,8 +8,10 @@ from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.edits import apply_edits, parse_edits
 from toolsift.catalogue.loading import load_file
 from toolsift.catalogue.source import LocalServer
+from toolsift.project.contents import Contents
+from toolsift.project.format import StoredProject
+from toolsift.project.hosts import Hosts
 from toolsift.project.project import Project
-from toolsift.project.workspace import Workspace
 from toolsift.ranking.profile_files import profile_from
 from toolsift.suite.case import Case
 
@@ -41,5 +43,5 @@ def project(repo):
     drafts = apply_edits(DraftedCatalogue(Catalogue(sources)), parse_edits(edits))
     cases = (Case(id="read", prompt="read my mail", expected=("get_mail",)),)
     own = profile_from({"extends": "verb-gate", "top": 7}, "ours")
-    workspace = Workspace(sources, frozenset({"pasted"}), drafts, cases, "One\ntwo")
-    return Project(workspace, own, {"verbs.gate": False, "top": 3}, (own,), "list the inbox")
+    contents = Contents(sources, frozenset({"pasted"}), drafts, cases, "One\ntwo")
+    return Project(StoredProject(contents, Hosts(own, {"verbs.gate": False, "top": 3}, (own,)), "list the inbox"))

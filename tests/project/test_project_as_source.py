@@ -1,27 +1,29 @@
 import json
-from dataclasses import replace
 
 import pytest
 
 import toolsift
 from tests.servers.fixtures import local_server
 from toolsift.cli.application import run
-from toolsift.cli.options import Sources
-from toolsift.project.file import save_project
+from toolsift.cli.options import SourceArguments
 
 
 @pytest.fixture
 def path(repo, project):
-    save_project(repo / "p.toolsift", project)
+    project.save(repo / "p.toolsift")
     return str(repo / "p.toolsift")
 
 
 def test_a_project_supplies_drafts_cases_and_host(path, project):
-    work = Sources([path]).work()
-    assert [tool.name for tool in work.catalogue.applied] == ["list_mail", "read_mail", "list_bills", "pay_bill"]
-    assert (work.cases, work.profile.id, work.profile.top) == (project.workspace.cases, "ours", 3)
-    assert not Sources([path]).work(drafts=False).catalogue.changes
-    assert Sources([path]).work(profile="ours").profile.top == 7
+    opened = SourceArguments([path]).open()
+    assert [tool.name for tool in opened.catalogue.applied] == ["list_mail", "read_mail", "list_bills", "pay_bill"]
+    assert (opened.contents.cases, opened.rankers.profile.id, opened.rankers.profile.top) == (
+        project.contents.cases,
+        "ours",
+        3,
+    )
+    assert not SourceArguments([path]).open(drafts=False).catalogue.changes
+    assert SourceArguments([path]).open(profile="ours").rankers.profile.top == 7
     assert [tool.name for tool in toolsift.load(path)] == ["list_mail", "get_mail", "list_bills", "void_bill"]
 
 
@@ -53,11 +55,11 @@ def test_a_missing_file_stops_a_command_but_not_the_window(path, repo, capsys):
     assert "mail.json" in capsys.readouterr().err
     launches = []
     assert run([path], lambda launch: launches.append(launch) or 0) == 0
-    assert (launches[0].catalogue, launches[0].profile, len(launches[0].opened.problems)) == (None, None, 1)
+    assert (len(launches[0].project.contents.drafts), len(launches[0].project.failures)) == (5, 1)
 
 
 def test_an_allowed_server_is_listed_afresh_under_its_drafts(repo, project):
-    space = project.workspace.with_source_address("billing", local_server("good"))
-    save_project(repo / "p.toolsift", replace(project, workspace=space))
-    catalogue = Sources([str(repo / "p.toolsift")], allow_servers=True).work().catalogue
+    project.change("Edit Connection", project.contents.with_source_address("billing", local_server("good")))
+    project.save(repo / "p.toolsift")
+    catalogue = SourceArguments([str(repo / "p.toolsift")], allow_servers=True).open().catalogue
     assert [tool.name for tool in catalogue.applied.source("billing").tools] == ["search", "create_note", "pay_bill"]

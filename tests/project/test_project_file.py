@@ -6,53 +6,58 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from tests.support import definition, write_json
+from tests.support import definition, project_of, write_json
+from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.drafts import Draft, Drafts
 from toolsift.catalogue.loading import load_file
 from toolsift.catalogue.samples import samples
 from toolsift.catalogue.source import LocalServer, RemoteServer, Source
 from toolsift.catalogue.tool import Tool, ToolKey
 from toolsift.errors import ToolsiftError
-from toolsift.project.file import load_project, save_project, stamp_of
+from toolsift.project.contents import Contents
+from toolsift.project.format import StoredProject
+from toolsift.project.hosts import Hosts
 from toolsift.project.project import Project
-from toolsift.project.workspace import Workspace
-from toolsift.ranking.profile_files import builtin_profiles, load_profile
+from toolsift.ranking.profile_files import builtin_profiles
 from toolsift.suite.case import Case
 
 SAMPLE = Path(__file__).parent / "samples" / "format-1.toolsift"
 
 
 def facts(project):
-    space = project.workspace
+    space = project.contents
     return (
         [(each.name, [tool.definition for tool in each.tools]) for each in space.sources],
-        [(d.key, d.original and d.original.definition, d.tool.definition, d.removed, d.conflict) for d in space.drafts],
+        [(d.key, d.original and d.original.definition, d.tool.definition, d.removed) for d in space.drafts],
+        [(d.conflict, d.note, d.invalid_text) for d in space.drafts],
         (space.unchecked, space.cases, space.notes),
-        (project.host, project.departures, project.profiles, project.prompt),
+        (project.hosts, project.prompt),
     )
 
 
 def reopened(folder, project):
-    save_project(folder / "p.toolsift", project)
-    return load_project(folder / "p.toolsift").project
+    project.save(folder / "p.toolsift")
+    return Project.open(folder / "p.toolsift")
 
 
 def only(source):
-    return Project(Workspace((source,)), load_profile("verb-gate"))
+    return project_of(Catalogue([source]))
 
 
 def test_another_clone_opens_the_same_project_and_saves_the_same_bytes(repo, project):
-    stamp = save_project(repo / "p.toolsift", project)
+    project.save(repo / "p.toolsift")
+    saved = (repo / "p.toolsift").read_bytes()
     clone = repo.rename(repo.with_name("clone"))
-    opened = load_project(clone / "p.toolsift")
-    assert (facts(opened.project), opened.problems) == (facts(project), [])
-    address = opened.project.workspace.sources[1].address
+    opened = Project.open(clone / "p.toolsift")
+    assert (facts(opened), opened.failures, opened.is_unsaved) == (facts(project), {}, False)
+    address = opened.contents.sources[1].address
     assert (address.arguments, address.folder) == ((str(clone / "server.py"),), str(clone / "tools"))
-    assert stamp == opened.stamp == save_project(opened.path, opened.project) == stamp_of(opened.path)
+    opened.save(opened.path)
+    assert opened.path.read_bytes() == saved
 
 
 def test_format_1_still_opens(repo, project):
-    assert facts(load_project(Path(shutil.copy(SAMPLE, repo))).project) == facts(project)
+    assert facts(Project.open(Path(shutil.copy(SAMPLE, repo)))) == facts(project)
 
 
 TEXT = st.text(st.characters(exclude_categories=["Cs"]) | st.sampled_from('\ud800"\n\r\\\0'))
@@ -62,17 +67,23 @@ TEXT = st.text(st.characters(exclude_categories=["Cs"]) | st.sampled_from('\ud80
 @given(name=TEXT, old=TEXT, new=TEXT, schema=st.dictionaries(st.text(), st.integers() | st.booleans() | TEXT))
 def test_any_text_survives(tmp_path, name, old, new, schema):
     tool = Tool(name, old, schema, "s")
-    draft = Draft(ToolKey("s", name), tool, replace(tool, description=new + old + "!"), conflict=new)
+    draft = Draft(
+        ToolKey("s", name),
+        tool,
+        replace(tool, description=new + old + "!"),
+        note=new,
+        invalid_text={"schema": f"]{new}"},
+    )
     cases = (Case(id=name, prompt=new, expected=(name,), results={"tool": schema}),)
-    space = Workspace((Source("s", (tool,)),), drafts=Drafts([draft]), cases=cases, notes=old)
-    project = Project(space, load_profile("verb-gate"), prompt=new)
+    space = Contents((Source("s", (tool,)),), drafts=Drafts([draft]), cases=cases, notes=old)
+    project = Project(StoredProject(space, prompt=new))
     assert facts(reopened(tmp_path, project)) == facts(project)
 
 
 @pytest.mark.parametrize("host", builtin_profiles(), ids=lambda host: host.id)
 def test_a_changed_host_is_kept_in_full(tmp_path, host):
     own = host.model_copy(update={"top": 99})
-    assert reopened(tmp_path, Project(Workspace(), own)).host == own
+    assert reopened(tmp_path, Project(StoredProject(hosts=Hosts(own)))).hosts.chosen == own
 
 
 def test_a_sample_is_kept_as_a_snapshot(tmp_path):
@@ -83,28 +94,28 @@ def test_a_sample_is_kept_as_a_snapshot(tmp_path):
 
 def test_a_server_with_no_folder_runs_where_it_ran(repo, monkeypatch):
     monkeypatch.chdir(repo / "tools")
-    (source,) = reopened(repo, only(Source("s", (), address=LocalServer("run")))).workspace.sources
+    (source,) = reopened(repo, only(Source("s", (), address=LocalServer("run")))).contents.sources
     assert source.address.folder == str(repo / "tools")
 
 
 def test_drafts_are_retired_or_marked_when_the_source_has_changed(repo, project):
-    save_project(repo / "p.toolsift", project)
+    project.save(repo / "p.toolsift")
     write_json(repo / "tools/mail.json", [definition("list_mail", "Other.", q="Words"), definition("read_mail")])
-    changed = load_project(repo / "p.toolsift").project
-    (draft,) = (each for each in changed.workspace.drafts if each.key.source == "mail")
+    changed = Project.open(repo / "p.toolsift")
+    (draft,) = (each for each in changed.contents.drafts if each.key.source == "mail")
     assert "Lists mail." in draft.conflict
-    assert changed.workspace.cases[0].expected == ("read_mail",)
+    assert changed.contents.cases[0].expected == ("read_mail",)
     assert facts(reopened(repo, changed)) == facts(changed)
 
 
 def test_a_missing_file_loses_no_draft(repo, project):
-    save_project(repo / "p.toolsift", project)
+    project.save(repo / "p.toolsift")
     away = (repo / "tools/mail.json").rename(repo / "away")
-    opened = load_project(repo / "p.toolsift")
-    assert "mail.json" in opened.problems[0]
-    save_project(opened.path, opened.project)
+    opened = Project.open(repo / "p.toolsift")
+    assert "mail.json" in next(iter(opened.failures.values()))
+    opened.save(opened.path)
     away.rename(repo / "tools/mail.json")
-    assert facts(load_project(opened.path).project) == facts(project)
+    assert facts(Project.open(opened.path)) == facts(project)
 
 
 @pytest.mark.parametrize(
@@ -123,13 +134,13 @@ def test_no_secret_is_saved(tmp_path, server):
     text = (tmp_path / "p.toolsift").read_text(encoding="utf-8")
     assert "hunter2" not in text
     assert "${" in text
-    assert reopened(tmp_path, project).workspace.sources[0].address == project.workspace.sources[0].address
+    assert reopened(tmp_path, project).contents.sources[0].address == project.contents.sources[0].address
 
 
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ('{"format": 2, "more": 1}', "newer Toolsift saved it, in format 2"),
+        ('{"format": 3, "more": 1}', "newer Toolsift saved it, in format 3"),
         ('{\n"format": 1,\n<<<<<<< HEAD\n}', "line 3: it has a merge conflict"),
         ('{\n"format": 1,\n"prompt" 1}', "line 3"),
         ("[]", "not a Toolsift project"),
@@ -142,5 +153,5 @@ def test_an_unusable_file_is_refused_and_untouched(tmp_path, text, cause):
     path = tmp_path / "p.toolsift"
     path.write_text(text, encoding="utf-8")
     with pytest.raises(ToolsiftError, match=cause):
-        load_project(path)
+        Project.open(path)
     assert path.read_text(encoding="utf-8") == text

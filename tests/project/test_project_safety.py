@@ -2,29 +2,26 @@ import errno
 import os
 import subprocess
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from toolsift.errors import ToolsiftError
+from toolsift.io.guard import file_digest
 from toolsift.project import recovery as recovery_module
-from toolsift.project.file import load_project, save_project
 from toolsift.project.recovery import Recovery
 
 KILLED_WHILE_SAVING = """
 import os, sys, psutil
-from dataclasses import replace
 from pathlib import Path
-from toolsift.project.file import load_project, save_project
+from toolsift.project.project import Project
 from toolsift.project.recovery import Recovery
-
-opened, recovery = load_project(Path(sys.argv[1])), Recovery(Path(sys.argv[2]))
+project, recovery = Project.open(Path(sys.argv[1])), Recovery(Path(sys.argv[2]))
 for prompt in ("typ", "typed"):
-    project = replace(opened.project, prompt=prompt)
-    recovery.keep(project, opened.path, opened.stamp)
+    project.set_prompt(prompt)
+    recovery.keep(project)
 os.fsync = lambda _: psutil.Process().kill()
-save_project(opened.path, project)
+project.save(project.path)
 """
 
 
@@ -37,15 +34,16 @@ def failing(code):
 
 def test_a_kill_in_the_middle_of_a_save_loses_nothing(repo, project):
     path, folder = repo / "p.toolsift", repo / "state"
-    stamp = save_project(path, project)
+    project.save(path)
+    digest = file_digest(path)
     assert subprocess.run([sys.executable, "-c", KILLED_WHILE_SAVING, path, folder], check=False, timeout=60).returncode
-    assert load_project(path).stamp == stamp
+    assert file_digest(path) == digest
     (left,) = Recovery(folder).abandoned()
     with left.file.open("ab") as stream:
         stream.write(b'{"path": "cut sho')
-    assert (left.path, left.stamp, left.load().prompt) == (path, stamp, "typed")
-    assert [len(source.tools) for source in left.load().workspace.sources] == [2, 2, 1]
-    assert len(left.load().workspace.drafts) == 5
+    assert (left.path, left.digest, left.load().prompt) == (path, digest, "typed")
+    assert [len(source.tools) for source in left.load().contents.sources] == [2, 2, 1]
+    assert len(left.load().contents.drafts) == 5
 
     left.file.write_bytes(b"\xff\n{\n")
     (corrupt,) = Recovery(folder).abandoned()
@@ -60,24 +58,27 @@ def test_a_kill_in_the_middle_of_a_save_loses_nothing(repo, project):
 @pytest.mark.parametrize(("owner", "name", "code"), [(os, "fsync", errno.ENOSPC), (Path, "open", errno.EROFS)])
 def test_a_full_disk_or_a_read_only_folder_loses_nothing(repo, project, owner, name, code):
     path, recovery = repo / "p.toolsift", Recovery(repo / "state")
-    stamp = save_project(path, project)
-    recovery.keep(project, path, stamp)
+    project.save(path)
+    digest = file_digest(path)
+    recovery.keep(project)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(owner, name, failing(code))
+        project.set_prompt("new")
         with pytest.raises(ToolsiftError, match=os.strerror(code).lower()):
-            save_project(path, replace(project, prompt="new"))
+            project.save(path)
         for _ in ("appending", "rewriting"):
             with pytest.raises(ToolsiftError, match=os.strerror(code).lower()):
-                recovery.keep(project, path, stamp)
-    assert load_project(path).stamp == stamp
+                recovery.keep(project)
+    assert file_digest(path) == digest
     assert not list(repo.rglob("*partial"))
 
 
 def test_a_live_windows_work_is_private_and_its_snapshots_are_made_once(repo, project, monkeypatch):
     recovery = Recovery(repo / "state")
-    recovery.keep(project, None, None)
-    monkeypatch.setattr(recovery_module, "snapshot_of", None)
-    recovery.keep(replace(project, prompt="more"), None, None)
+    recovery.keep(project)
+    monkeypatch.setattr(recovery_module, "snapshot_document", None)
+    project.set_prompt("more")
+    recovery.keep(project)
     (file,) = recovery.folder.iterdir()
     assert os.name == "nt" or not file.stat().st_mode & 0o077
     assert Recovery(recovery.folder).abandoned() == []

@@ -2,10 +2,8 @@
 
 from dataclasses import replace
 
-from tests.support import catalogue_of
+from tests.support import catalogue_of, project_of
 from toolsift.catalogue.drafts import DraftedCatalogue
-from toolsift.ranking.profile_files import load_profile
-from toolsift.report.review import Review
 from toolsift.suite.case import Case
 
 AWKWARD = [
@@ -33,14 +31,16 @@ def mail_review(description="Finds an invoice in mail.", **more):
         Case(id="letters", prompt="letters", expected=("find_mail",)),
     ]
     catalogue = edited(DraftedCatalogue(base), "find_mail", description, **more)
-    return Review(catalogue, load_profile("hermes"), [load_profile("codex")], cases, prompt="invoice")
+    return project_of(catalogue, "hermes", "invoice", cases=tuple(cases))
 
 
 def awkward_review(text):
     base = catalogue_of(**{text: "Old words.", "other": "Else."})
     catalogue = edited(DraftedCatalogue(base), text, text, note=text)
     cases = [Case(id=text, prompt=f"old {text}", expected=(text,))]
-    return Review(catalogue, load_profile("hermes"), (), cases, text, notes=text, title=text, departures=text)
+    project = project_of(catalogue, "hermes", text, cases=tuple(cases), notes=text)
+    project.change("Rename Source", project.contents.with_source_renamed("tools", text))
+    return project
 
 
 def large_review(edits, filler):
@@ -49,4 +49,4 @@ def large_review(edits, filler):
     for n in range(edits):
         catalogue = edited(catalogue, f"get_thing_{n}", f"{filler[::-1]} Gets item{n + 1}.", note=filler)
     cases = [Case(id=f"case-{n}", prompt=f"get item{n}", expected=(f"get_thing_{n}",)) for n in range(500)]
-    return Review(catalogue, load_profile("verb-gate"), [load_profile("hermes")], cases, "get item1")
+    return project_of(catalogue, "verb-gate", "get item1", cases=tuple(cases))

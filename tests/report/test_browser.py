@@ -8,6 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from tests.report.reviews import mail_review
+from toolsift.report.assessment import Assessment
 from toolsift.report.html import html_report
 
 
@@ -47,8 +48,9 @@ def opened(chromium, folder, html):
 
 
 def test_chromium_finds_the_edit_and_the_verdict_and_asks_for_nothing(chromium, tmp_path):
-    review = replace(mail_review(note="<img src=/note>"), notes="<script src=/notes></script>")
-    page, requests, log = opened(chromium, tmp_path, html_report(review))
+    review = mail_review(note="<img src=/note>")
+    review.change("Edit Notes", replace(review.contents, notes="<script src=/notes></script>"))
+    page, requests, log = opened(chromium, tmp_path, html_report(Assessment(review)))
     assert "<h1>1 edit fixes 1 case and breaks 1</h1>" in page
     assert "<ins>an invoice in mail</ins>" in page
     assert "<del>letters</del>" in page
@@ -58,7 +60,7 @@ def test_chromium_finds_the_edit_and_the_verdict_and_asks_for_nothing(chromium, 
 
 
 def test_the_policy_stops_and_logs_a_request(chromium, tmp_path):
-    html = html_report(mail_review()).replace("<main>", "<main><img src=/picture>")
+    html = html_report(Assessment(mail_review())).replace("<main>", "<main><img src=/picture>")
     _, requests, log = opened(chromium, tmp_path, html)
     assert requests == ["/report.html"]
     assert "Content Security Policy" in log

@@ -5,7 +5,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from tests.report.reviews import AWKWARD, awkward_review, large_review, mail_review
-from toolsift.catalogue.drafts import DraftedCatalogue
+from tests.support import project_of
 from toolsift.catalogue.tool import Tool
 from toolsift.ranking.profile_files import builtin_profiles
 from toolsift.report.assessment import Assessment
@@ -42,13 +42,15 @@ def test_the_verdict_counts_a_case_once_however_many_profiles_move_it():
 
 
 def test_a_broken_case_comes_before_a_fixed_one():
-    html = html_report(mail_review())
+    html = html_report(Assessment(mail_review()))
     assert html.index("<h3>letters</h3>") < html.index("<h3>invoice</h3>")
 
 
 @pytest.mark.parametrize("profile", [each for each in builtin_profiles() if not each.meaning], ids=lambda each: each.id)
 def test_a_word_has_one_colour_before_and_after(profile):
-    review = replace(mail_review(), profile=profile, prompt="invoice forecast")
+    review = mail_review()
+    review.set_host(profile)
+    review.set_prompt("invoice forecast")
     ranking = ranking_of_prompt(Assessment(review))
     bars = [next(row.bar for row in side.rows if row.name == "get_weather") for side in ranking.sides]
     assert [part.series for part in bars[0]] == [part.series for part in bars[1]]
@@ -59,15 +61,15 @@ def test_a_rejected_edit_is_shown_and_left_out_of_the_verdict():
     review = mail_review(decision="rejected", note="Too narrow")
     assessment = Assessment(review)
     assert (assessment.fixed, assessment.broken, assessment.after.token_change) == ([], [], 0)
-    for report in (html_report(review), markdown_report(review)):
+    for report in (html_report(Assessment(review)), markdown_report(Assessment(review))):
         assert "Every edit is rejected: 1 of 2 cases passing" in report
         assert "Too narrow" in report
 
 
 def test_with_no_drafts_it_is_a_status_report():
     review = mail_review()
-    review = replace(review, catalogue=DraftedCatalogue(review.catalogue.base))
-    for report in (html_report(review), markdown_report(review)):
+    review.revert_all()
+    for report in (html_report(Assessment(review)), markdown_report(Assessment(review))):
         assert "No edits: 1 of 2 cases passing" in report
         assert "failing" in report
 
@@ -76,16 +78,16 @@ def test_a_new_tool_a_removal_and_a_new_error():
     review = mail_review()
     catalogue = review.catalogue
     catalogue = catalogue.with_draft(catalogue.new_draft(Tool("bad name!", "An invoice.", source="tools")))
-    review = replace(review, catalogue=catalogue.with_draft(replace(catalogue.draft(2), removed=True)))
+    review = project_of(catalogue.with_draft(replace(catalogue.draft(2), removed=True)))
     assert {each.tool.name for each in Assessment(review).new_errors} == {"bad name!"}
-    for report in (html_report(review), markdown_report(review)):
+    for report in (html_report(Assessment(review)), markdown_report(Assessment(review))):
         assert "1 added, 1 removed, 1 reworded" in report
         assert "new error" in report
 
 
 @pytest.mark.parametrize("text", AWKWARD, ids=ascii)
 def test_markup_stays_text_in_html(text):
-    page = Page(html_report(awkward_review(text)).encode().decode())
+    page = Page(html_report(Assessment(awkward_review(text))).encode().decode())
     assert not {"script", "img"} & set(page.tags)
     # The title, a name, a description, a note, the notes, a prompt and the departures.
     assert as_read(page.text).count(as_read(text)) >= 7
@@ -93,7 +95,7 @@ def test_markup_stays_text_in_html(text):
 
 @pytest.mark.parametrize("text", AWKWARD, ids=ascii)
 def test_markup_stays_text_in_markdown(text):
-    report = markdown_report(awkward_review(text)).encode().decode()
+    report = markdown_report(Assessment(awkward_review(text))).encode().decode()
     page = rendered(report)
     assert not {"script", "img", "a", "code", "pre", "em", "s", "h1"} & set(page.tags)
     assert as_read(page.text).count(as_read(text)) >= 7
@@ -107,7 +109,8 @@ def test_markup_stays_text_in_markdown(text):
 @pytest.mark.parametrize(("edits", "filler"), [(3, "Plain words. " * 20), (600, "<&> | 字 " * 60)], ids=["few", "many"])
 def test_a_large_review_stays_small(edits, filler):
     review = large_review(edits, filler)
-    html, markdown = html_report(review), markdown_report(review)
+    assessment = Assessment(review)
+    html, markdown = html_report(assessment), markdown_report(assessment)
     assert len(html.encode()) < 2_000_000
     assert len(markdown) < 60_000
     assert ("more edits." in html) == ("left out of this short form" in markdown) == (edits > 3)

@@ -8,8 +8,9 @@ from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.ranking.profile_files import load_profile
 from toolsift.ranking.ranker import Ranker
 from toolsift.suite.case import Case
-from toolsift.suite.evaluation import Status, evaluate, judge, moved
+from toolsift.suite.evaluation import Status, judge
 from toolsift.suite.insights import confusions, coverage, recall_curve
+from toolsift.suite.verdict import Verdict, evaluate
 
 TOOLS = DraftedCatalogue(catalogue_of(aa="red green blue", bb="red green", cc="red", dd="zebra"))
 
@@ -88,7 +89,8 @@ def test_totals_metrics_and_insights():
     assert results.metrics == pytest.approx((1 / 3, 2 / 3, 0.5))
     assert confusions(TOOLS, results) == [(1, 0, [1]), (3, 0, [2])]
     assert coverage(TOOLS, results) == ([2], [3])
-    assert moved(results, evaluate(ranker(edited(3, description="blue")), cases)) == ([2], [])
+    verdict = Verdict(results, evaluate(ranker(edited(3, description="blue")), cases))
+    assert (verdict.fixed, verdict.broken) == ([2], [])
     steps = list(recall_curve(ranker(), cases))
     assert steps[:4] == [None] * 4
     assert [point.k for point in steps[4:]] == list(range(1, 26))

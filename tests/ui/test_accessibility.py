@@ -24,8 +24,8 @@ from toolsift.ui.widgets.moves import RankMove
 AA = 4.5
 THEMES = pytest.mark.parametrize("scheme", [LIGHT, DARK], ids=["light", "dark"])
 DIALOGS = {
-    "rules": lambda window: RulesDialog(window, window.session),
-    "waiver": lambda window: WaiverDialog(window, window.session, window.session.linting.report.findings[0]),
+    "rules": lambda window: RulesDialog(window, window.context),
+    "waiver": lambda window: WaiverDialog(window, window.context, window.context.checks.lint.report.findings[0]),
     "server": lambda window: ServerDialog(window, 30),
     "picker": lambda window: ServerPicker(window, [], bool),
     "key": KeyDialog,
@@ -34,9 +34,9 @@ DIALOGS = {
     "case": lambda window: CaseDialog(window, Case(id="one", prompt="find mail"), [], print),
     "notes": lambda window: NotesDialog(window.context),
     "ship": lambda window: ShipDialog(window.context),
-    "preferences": lambda window: Preferences(window.context, window.appearance),
+    "preferences": lambda window: Preferences(window.context),
     "manual": lambda window: Manual(window, "explorer"),
-    "presentation": lambda window: Presentation(window, window.session, window.runs),
+    "presentation": lambda window: Presentation(window, window.context),
     "page": lambda window: TextDialog(window, "A page", "Text", None),
 }
 
@@ -77,7 +77,7 @@ def test_every_control_in_the_window_has_a_name(open_window):
 def test_every_control_in_a_dialog_has_a_name(open_window, qtbot, kind):
     window = open_window().window
     if kind == "waiver":
-        qtbot.waitUntil(lambda: window.session.linting.report is not None, timeout=20_000)
+        qtbot.waitUntil(lambda: window.context.checks.lint.report is not None, timeout=20_000)
     dialog = DIALOGS[kind](window)
     dialog.show()
     found = nameless(dialog)

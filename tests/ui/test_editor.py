@@ -13,7 +13,7 @@ TOOLS = catalogue_of(
 
 
 def drafted(author):
-    return {draft.key.name: draft.tool for draft in author.session.workspace.drafts}
+    return {draft.key.name: draft.tool for draft in author.project.contents.drafts}
 
 
 def test_the_cursor_and_the_selection_stay_while_rows_move(open_window):

@@ -4,7 +4,7 @@ from PySide6.QtTest import QTest
 
 from tests.author import marked_words
 from tests.support import catalogue_of, definition
-from toolsift.project.file import load_project
+from toolsift.project.project import Project
 from toolsift.ui.findings.dialogs import RulesDialog, WaiverDialog
 
 GOOD = "Lists the open invoices of one vendor. Returns their numbers and totals."
@@ -23,7 +23,7 @@ TOOLS = catalogue_of(
 @pytest.fixture
 def author(open_window, qtbot):
     author = open_window(TOOLS)
-    author.settle = lambda: qtbot.waitUntil(lambda: not author.session.linting.job.is_busy)
+    author.settle = lambda: qtbot.waitUntil(lambda: not author.checks.lint.job.is_busy)
     author.listing = author.window.findings.listing
     author.settle()
     return author
@@ -37,7 +37,7 @@ def shown(author):
 def test_a_finding_is_marked_in_the_draft_and_fixed_in_one_click(author):
     author.pick("get_vendor")
     assert marked_words(author.draft) == ["s\u200b "]
-    (finding,) = [each for each in author.session.linting.of(1) if each.severity == "warning"]
+    (finding,) = [each for each in author.checks.lint.of(1) if each.severity == "warning"]
     author.follow(author.window.explorer.detail.why, finding.hit.fix.label)
     author.settle()
     assert author.draft.toPlainText() == "Gets one vendor's address and payment terms."
@@ -77,7 +77,7 @@ def test_waivers_and_targets_are_kept_in_the_project(author, choose_file, tmp_pa
     assert shown(author) == ["get_vendor"]
     choose_file(tmp_path / "p.toolsift")
     author.menu("File", "Save Project")
-    settings = load_project(tmp_path / "p.toolsift").project.workspace.lint
+    settings = Project.open(tmp_path / "p.toolsift").contents.lint
     assert (settings.targets, settings.waivers[0].reason) == (("mcp",), "Only used over MCP")
 
 

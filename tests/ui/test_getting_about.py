@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 from PySide6.QtGui import QGuiApplication
 
 from tests.support import catalogue_of
@@ -15,7 +13,7 @@ def test_the_guide_is_shown_once_and_can_be_stepped_through(open_window):
     author = open_window()
     for step in "1234":
         assert author.notice.startswith(f"{step} of 4")
-        author.click(author.window.notice.button)
+        author.click(author.window.context.notice.button)
     assert author.notice == open_window().notice == ""
 
 
@@ -35,7 +33,7 @@ def test_up_brings_back_earlier_prompts_until_they_are_forgotten(open_window):
     dialog = author.window.findChild(Preferences)
     author.press("Space", dialog.forget["prompts"])
     author.click(dialog.action)
-    assert author.window.history.prompts == []
+    assert author.window.prompt_history.prompts == []
 
 
 def test_help_opens_at_the_page_of_the_view(open_window):
@@ -66,11 +64,11 @@ def test_a_view_is_copied_as_markdown_or_as_an_image(open_window):
 def test_a_rejected_draft_is_not_shipped_and_a_new_edit_clears_the_decision(open_window):
     author = open_window(TOOLS)
     author.type(author.draft, "Turned down.")
-    author.session.draft("Decide", replace(author.window.drafting.current, decision="rejected"))
+    author.project.decide(author.project.current_draft, "rejected")
     author.menu("File", "Ship Drafts")
     dialog = author.window.findChild(ShipDialog)
     author.click_tab(dialog.tabs, "As a list")
     assert "Turned down." not in dialog.preview.text
     dialog.reject()
     author.type(author.draft, " Mended.", at="end")
-    assert author.window.drafting.current.decision == ""
+    assert author.project.current_draft.decision == ""

@@ -68,7 +68,7 @@ def test_compare_shows_where_hosts_disagree_and_leads_to_the_reason(open_window,
     author.click_cell(view.grid, view.grid.model().index(at, list(row).index("codex")))
     QTest.keyClick(view.grid, Qt.Key.Key_Return)
     assert author.table.isVisible()
-    assert (author.session.host.id, author.selected, author.why[:8]) == ("codex", "MAIL_SEND_EMAIL", "No score")
+    assert (author.project.hosts.name, author.selected, author.why[:8]) == ("codex", "MAIL_SEND_EMAIL", "No score")
 
 
 def test_what_if_settings_are_saved_as_a_profile_that_is_offered_next_time(open_window, choose_file, tmp_path):
@@ -76,7 +76,7 @@ def test_what_if_settings_are_saved_as_a_profile_that_is_offered_next_time(open_
     author.type(author.window.prompt_bar.top, "1")
     choose_file(tmp_path / "tight.toml")
     author.menu("View", "Save as Profile")
-    assert (load_profile(tmp_path / "tight.toml").top, author.session.departures) == (1, {})
+    assert (load_profile(tmp_path / "tight.toml").top, author.project.hosts.overrides) == (1, {})
     assert author.window.prompt_bar.fidelity.text().startswith("Your own")
 
     again = open_window(TOOLS, "send email")

@@ -56,7 +56,7 @@ def test_a_run_is_shown_and_its_searches_lead_to_the_explorer_and_the_suite(auth
 
     left = live.timelines[0].pane
     author.follow(left, "Keep its searches")
-    (case,) = author.session.workspace.cases
+    (case,) = author.project.contents.cases
     author.follow(left, case.queries[0])
     assert (author.prompt.toPlainText(), author.selected) == (case.queries[0], case.expected[0])
     assert author.table.isVisible()
@@ -81,10 +81,10 @@ def asked(author, qtbot, what, answer):
 
 def test_a_models_prompts_become_tagged_cases_only_when_kept(author, qtbot):
     dialog = asked(author, qtbot, "For Prompts", "1. Give me my money back\n2. Undo that charge please")
-    assert not author.session.workspace.cases
+    assert not author.project.contents.cases
     dialog.prompts.item(1).setCheckState(Qt.CheckState.Unchecked)
     author.click(dialog.action)
-    (case,) = author.session.workspace.cases
+    (case,) = author.project.contents.cases
     assert (case.prompt, case.expected, case.tags) == ("Give me my money back", ("refund",), ("model-written",))
 
 
@@ -94,7 +94,7 @@ def test_a_models_description_shows_what_it_fixes_before_it_is_a_draft(author, q
     author.press("Ctrl+P")
     dialog = asked(author, qtbot, "For a Description", "Gives a customer their money back.")
     assert "1 fixed, 0 broken" in dialog.answer.toPlainText()
-    assert not author.session.workspace.drafts
+    assert not author.project.contents.drafts
     author.click(dialog.action)
     assert author.draft.toPlainText() == "Gives a customer their money back."
 

@@ -29,7 +29,7 @@ def test_an_unexpected_exception_keeps_the_drafts_and_logs_no_secret(open_window
     def fail():
         raise KeyError("sk-" + "0123456789abcdef")
 
-    with error_boundary.error_boundary(author.window.notice, author.window.projects.keep_copy):
+    with error_boundary.error_boundary(author.window.context.notice, author.window.projects.keep_copy):
         QTimer.singleShot(0, fail)
         qtbot.waitUntil(lambda: "(KeyError). Your work is safe" in author.notice)
     log = error_boundary.log_path().read_text()
@@ -67,7 +67,7 @@ def test_quitting_during_a_load_is_quiet(open_window, tmp_path):
     author.window.sources.opening.open_paths([path])
     assert author.window.close()
     QApplication.processEvents()
-    assert (author.window.context.tasks.subjects, len(author.session.catalogue)) == ([], 2)
+    assert (author.window.context.tasks.subjects, len(author.project.catalogue)) == ([], 2)
 
 
 def test_quitting_during_a_live_run_asks_and_keeps_what_finished(open_window, qtbot, tmp_path):
@@ -87,8 +87,8 @@ def test_edits_and_reloads_leave_no_old_catalogue_or_thread_behind(open_window, 
     author, versions, threads = open_window(load_catalogue([path]), "pay"), [], threading.active_count()
     for turn in range(20):
         author.type(author.draft, f"Words {turn}.")
-        versions.append(weakref.ref(author.session.workspace.sources[0]))
-        author.session.refresh(load_file(path).sources)
+        versions.append(weakref.ref(author.project.contents.sources[0]))
+        author.project.add_sources(load_file(path).sources)
     qtbot.waitUntil(lambda: not any(timer.isActive() for timer in author.window.findChildren(QTimer)))
     gc.collect()
     assert sum(version() is not None for version in versions) <= 1

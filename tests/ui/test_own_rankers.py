@@ -16,16 +16,16 @@ def test_why_not_and_compare_say_where_sift_finds_what_a_host_misses(open_window
 
 
 def test_nothing_is_downloaded_unasked(open_window, monkeypatch):
-    monkeypatch.setattr("toolsift.ui.session.is_ready", lambda profile: not profile.meaning)
+    monkeypatch.setattr("toolsift.ui.context.is_ready", lambda profile: not profile.meaning)
     author = open_window(TOOLS)
-    author.session.set_host(load_profile("hybrid"))
+    author.window.context.choose_host(load_profile("hybrid"))
     assert "downloaded once" in author.question().text()
     author.answer("Cancel")
     assert (author.window.prompt_bar.hosts.currentText(), author.window.context.tasks.subjects) == ("verb-gate", [])
 
 
 def test_without_the_extra_the_window_says_how_to_get_it(open_window, monkeypatch):
-    monkeypatch.setattr("toolsift.ui.session.is_ready", lambda profile: not profile.meaning)
+    monkeypatch.setattr("toolsift.ui.context.is_ready", lambda profile: not profile.meaning)
     monkeypatch.setattr("toolsift.ui.embeddings.has_extra", lambda: False)
     author = open_window(TOOLS, "money", "semantic")
     assert (author.notice, author.names()[0]) == (HOW_TO_GET_EXTRA, "refund")
@@ -35,7 +35,7 @@ def test_hybrid_ranks_by_meaning_and_follows_an_edit(embedding_model, open_windo
     author = open_window(TOOLS, profile="hybrid")
 
     def settled():
-        return not author.session.embedding_queue.is_behind and not author.window.context.tasks.subjects
+        return not author.window.context.session.embedding_queue.is_behind and not author.window.context.tasks.subjects
 
     author.type(author.prompt, "do I need an umbrella")
     qtbot.waitUntil(lambda: settled() and author.names()[0] == "weather", timeout=30_000)

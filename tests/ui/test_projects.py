@@ -4,19 +4,19 @@ import sys
 import textwrap
 
 from tests.support import catalogue_of
-from toolsift.project.file import load_project
+from toolsift.project.project import Project
 
 TOOLS = catalogue_of(pay="Pays.", ping="Pings.")
 TYPES_AND_IS_KILLED = """
     import os, signal
     from PySide6.QtTest import QTest
-    from toolsift.project.launch import Launch
+    from toolsift.project.opening import LaunchOptions
     from toolsift.ui.application import application, create_window
     from toolsift.ui.settings import Settings
     from toolsift.ui.window import MainWindow
 
     application()
-    window = create_window(Launch(None, None), Settings.of_user())
+    window = create_window(LaunchOptions(), Settings.of_user())
     QTest.keyClicks(window.explorer.editor.description.draft, "Not saved. ")
     for _ in range(20):
         QTest.keyClicks(window.explorer.editor.description.draft, "x")
@@ -26,7 +26,7 @@ TYPES_AND_IS_KILLED = """
 
 
 def drafted(project):
-    return [draft.tool.description for draft in load_project(project).project.workspace.drafts]
+    return [draft.tool.description for draft in Project.open(project).contents.drafts]
 
 
 def test_work_is_back_after_the_process_is_killed_while_typing(open_window):
@@ -36,7 +36,7 @@ def test_work_is_back_after_the_process_is_killed_while_typing(open_window):
     assert author.draft.toPlainText().startswith("Not saved. ")
     assert author.window.isWindowModified()
     author.window.close_without_asking()
-    assert not open_window().session.workspace.drafts
+    assert not open_window().project.contents.drafts
 
 
 def test_two_windows_never_overwrite_each_other_unasked(open_window, choose_file, tmp_path):
@@ -61,8 +61,8 @@ def test_a_newer_project_is_refused_and_changes_nothing(open_window, choose_file
     choose_file(project)
     author.menu("File", "Save Project")
     author.menu("File", "New Project")
-    newer = project.read_text().replace(": 1,", ": 99,", 1)
+    newer = project.read_text().replace(": 2,", ": 99,", 1)
     project.write_text(newer)
     author.menu("File", "Open…")
     assert "99" in author.notice
-    assert (project.read_text(), author.window.saving.path) == (newer, None)
+    assert (project.read_text(), author.project.path) == (newer, None)

@@ -23,14 +23,14 @@ def test_a_saved_file_reloads_and_keeps_the_prompt_the_selection_and_the_drafts(
     author.type(author.draft, "Money back.")
     for words in ("Takes a card.", "Takes cash."):
         save(shop, first="New.", pay=words, refund="Refunds.")
-        qtbot.waitUntil(lambda: author.session.catalogue.base.find("pay").description == words)  # noqa: B023
+        qtbot.waitUntil(lambda: author.project.catalogue.base.find("pay").description == words)  # noqa: B023
     assert author.notice == "Reloaded shop: 1 reworded."
     assert (author.prompt.toPlainText(), author.selected, author.draft.toPlainText()) == (
         "money",
         "refund",
         "Money back.",
     )
-    author.click(author.window.notice.button)
+    author.click(author.window.context.notice.button)
     assert "− Takes a card.\n+ Takes cash." in author.window.findChild(TextDialog).pane.toPlainText()
 
 
@@ -44,7 +44,7 @@ def test_a_shipped_draft_is_retired_and_a_crossed_one_is_a_conflict(open_window,
     assert author.editor.description.original.toPlainText() == "Theirs."
     assert author.editor.note.text().startswith("Conflict")
     author.click(author.editor.keep)
-    assert [(draft.tool.description, draft.conflict) for draft in author.session.workspace.drafts] == [("Mine.", "")]
+    assert [(draft.tool.description, draft.conflict) for draft in author.project.contents.drafts] == [("Mine.", "")]
 
 
 def test_undo_does_not_bring_back_the_old_file(open_window, shop, qtbot):

@@ -11,7 +11,7 @@ from tests.servers.fixtures import local_server, set_tools
 from tests.support import catalogue_of, write_json
 from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.source import LocalServer
-from toolsift.project.arguments import unlisted
+from toolsift.project.arguments import unlisted_source
 from toolsift.ui.sources.server_dialogs import ServerDialog, ServerPicker
 
 SLOW = 40_000
@@ -36,8 +36,8 @@ def children():
 def test_a_server_is_listed_under_the_name_that_it_reports(author, qtbot):
     connect(author, local_server("good"))
     qtbot.waitUntil(lambda: len(author.names()) > 2, timeout=SLOW)
-    source = author.session.workspace.sources[1]
-    assert source.name != unlisted(source.address).name
+    source = author.project.contents.sources[1]
+    assert source.name != unlisted_source(source.address).name
     author.window.close()
     assert not children()
 
@@ -57,12 +57,12 @@ def test_a_crash_shows_its_cause_and_the_command_can_be_mended(author, qtbot):
     qtbot.waitUntil(lambda: "no database" in author.notice, timeout=SLOW)
     assert author.names() == ["ping", "echo"]
 
-    author.click(author.window.notice.button)
+    author.click(author.window.context.notice.button)
     dialog = next(each for each in author.window.findChildren(ServerDialog) if each.isVisible())
     author.type(dialog.command, str(local_server("good")))
     author.click(dialog.action)
     qtbot.waitUntil(lambda: len(author.names()) > 2, timeout=SLOW)
-    assert (len(author.session.workspace.sources), author.notice) == (2, "")
+    assert (len(author.project.contents.sources), author.notice) == (2, "")
 
 
 def test_five_thousand_tools_arrive(author, qtbot):
@@ -94,7 +94,7 @@ def test_a_configuration_runs_only_what_was_seen_and_ticked(author, qtbot, tmp_p
 
 def test_a_command_that_was_never_agreed_to_is_asked_about(open_window):
     author = open_window(Catalogue())
-    author.window.sources.opening.add([unlisted(local_server("good"), "found")])
+    author.window.sources.opening.add([unlisted_source(local_server("good"), "found")])
     author.press("F5")
     assert sys.executable in author.question().text()
     author.answer("Cancel")

@@ -60,7 +60,7 @@ def test_a_dropped_file_takes_the_place_of_the_sample(open_window, tmp_path, qtb
     QApplication.sendEvent(author.window, QDropEvent(QPointF(300, 300), *how))
     qtbot.waitUntil(lambda: author.names() == ["ping"])
     assert author.prompt.toPlainText() == ""
-    assert author.window.settings.texts("recent") == [str(tmp_path / "mine.json")]
+    assert author.window.context.settings.texts("recent") == [str(tmp_path / "mine.json")]
 
 
 def test_a_broken_file_gives_its_line_and_changes_nothing(open_window, choose_file, tmp_path, qtbot):

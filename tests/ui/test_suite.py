@@ -52,7 +52,7 @@ def test_a_cell_completes_tool_names(author, qtbot):
     QTest.keyClick(line.completer().popup(), Qt.Key.Key_Return)
     assert line.text() == "ping, balance"
     QTest.keyClick(line, Qt.Key.Key_Return)
-    qtbot.waitUntil(lambda: author.session.workspace.cases[0].expected == ("ping", "balance"))
+    qtbot.waitUntil(lambda: author.project.contents.cases[0].expected == ("ping", "balance"))
 
 
 def test_every_field_can_be_edited_and_exported(author, choose_file, tmp_path):
@@ -95,10 +95,10 @@ def test_a_rename_carries_its_cases_as_a_draft_and_once_shipped(author, qtbot, t
     author.press("Ctrl+1")
     author.pick("cancel")
     author.type(author.editor.name, "void")
-    qtbot.waitUntil(lambda: not author.window.runs.job.is_busy)
+    qtbot.waitUntil(lambda: not author.checks.suite.job.is_busy)
     assert author.editor.impact.toPlainText().startswith("0 fixed, 0 broken")
     save(tmp_path / "shop.json", cancel="", void="Stops an order.")
-    qtbot.waitUntil(lambda: author.session.workspace.cases[1].expected == ("void",))
+    qtbot.waitUntil(lambda: author.project.contents.cases[1].expected == ("void",))
 
 
 def test_another_version_shows_its_changes_and_cases(author, qtbot, choose_file, tmp_path):

@@ -89,7 +89,7 @@ def test_every_column_can_sort_with_drafts(open_window):
     author = open_window(TOOLS, "find the invoice")
     author.press("Ctrl+D")
     for column in COLUMNS:
-        assert len(column.sort_key(author.session.outcome)) == len(TOOLS) + 1
+        assert len(column.sort_key(author.project.rankings)) == len(TOOLS) + 1
 
 
 def test_selection_follows_the_first_row_until_one_is_picked(open_window):

@@ -1,52 +1,198 @@
 """Changes that an author is trying out, and the catalogue as it would be with them."""
 
 from collections.abc import Container, Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from toolsift.catalogue.catalogue import Catalogue, only_match
+from toolsift.catalogue.diff import ToolChange
+from toolsift.catalogue.intent import Intent
 from toolsift.catalogue.source import unused_name
-from toolsift.catalogue.tool import Tool, ToolKey
+from toolsift.catalogue.tool import Schema, Tool, ToolKey
+from toolsift.errors import ReadError
+from toolsift.io.json_text import parse_json, pretty
 
 Decision = Literal["", "accepted", "rejected"]
 
 
-@dataclass(frozen=True, slots=True)
+class DraftState(StrEnum):
+    """How a draft stands with its source as that is now."""
+
+    APPLIED = "applied"
+    # The source lacks the tool, perhaps only on this branch.
+    WAITING = "waiting"
+    # The source says what the draft says. Such a draft is retired, and is seen only if that is undone.
+    IN_SOURCE = "in-source"
+
+
+class ToolField(NamedTuple):
+    """One of the texts of a tool that an author can type in."""
+
+    kind: Literal["name", "description", "input", "schema"]
+    # Which input, for the kind "input".
+    input_name: str = ""
+
+
+@dataclass(frozen=True, eq=False)
 class Draft:
-    """A tool as it was and as it would be. A new tool has no original."""
+    """A tool as its source has it now, and as the author wants it. A new tool has no original."""
 
     key: ToolKey
     original: Tool | None
     tool: Tool
     removed: bool = False
-    # Says how the source changed under the draft, until the author has looked at it.
-    conflict: str = ""
-    # What a review made of it. A rejected draft still ranks, to be looked at, but is never shipped.
+    # What a review made of it.
     decision: Decision = ""
     note: str = ""
+    # What is typed for the name or the schema but is not valid yet, by kind. `tool` has the last valid value.
+    invalid_text: Mapping[str, str] = field(default_factory=dict)
+    # How many other tools of the source had the drafted name, so that finding one of those is not taken for shipping.
+    namesakes: int = 0
+    # These three are set by `rebase`, when the source is loaded again.
+    state: DraftState = DraftState.APPLIED
+    conflict: str = ""
+    rebased_from: Intent | None = None
 
-    @property
+    @cached_property
+    def intent(self) -> Intent:
+        return self.rebased_from or Intent.between(self.original, self.tool)
+
+    @cached_property
     def changes_nothing(self) -> bool:
         if self.original is None:
             return self.removed
         return not self.removed and self.tool.reads_as(self.original)
 
     @property
+    def ships(self) -> bool:
+        """The one rule for which drafts are ranked, judged and written out."""
+        if self.decision == "rejected" or self.state is not DraftState.APPLIED:
+            return False
+        return self.original is None or not self.changes_nothing
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether dropping it would lose nothing that the author typed."""
+        if self.original is None:
+            return self.removed
+        if not self.changes_nothing or self.invalid_text or self.state is not DraftState.APPLIED:
+            return False
+        return not self.intent.missing_inputs(self.original)
+
+    @property
     def kind(self) -> str:
-        return "removed" if self.removed else "new" if self.original is None else "edited"
+        if self.removed:
+            return "removed"
+        return "new" if self.original is None else "edited"
+
+    @property
+    def change(self) -> ToolChange:
+        return ToolChange(self.original, None if self.removed else self.tool)
+
+    def with_tool(self, tool: Tool, catalogue: Catalogue) -> "Draft":
+        """After an edit by the author. A review's decision was on other words, so it goes."""
+        if tool.reads_as(self.tool):
+            return self
+        intent = None
+        if self.rebased_from and self.original:
+            intent = replace(self.rebased_from.revised(self.original, self.tool, tool), conflict=self.conflict)
+        namesakes = self.namesakes
+        if tool.name != self.tool.name:
+            namesakes = len(catalogue.namesakes(tool.source, tool.name))
+        return replace(self, tool=tool, decision="", namesakes=namesakes, state=DraftState.APPLIED, rebased_from=intent)
+
+    def with_conflict_settled(self) -> "Draft":
+        intent = None if self.original is None else self.intent.settled(self.original)
+        return replace(self, conflict="", rebased_from=intent)
+
+    def text(self, field: ToolField) -> str:
+        """What an editor of this field shows."""
+        if field.kind in self.invalid_text:
+            return self.invalid_text[field.kind]
+        return field_text(self.tool, field)
+
+    def with_text(self, field: ToolField, text: str, catalogue: Catalogue) -> "Draft":
+        """After typing. Text that is not valid is kept beside the last valid value."""
+        try:
+            tool = _with_field_text(self.tool, field, text)
+        except ReadError:
+            return replace(self, invalid_text={**self.invalid_text, field.kind: text})
+        still_invalid = {kind: typed for kind, typed in self.invalid_text.items() if kind != field.kind}
+        return replace(self.with_tool(tool, catalogue), invalid_text=still_invalid)
+
+    def why_invalid(self) -> str:
+        """What is wrong with the text that is not valid yet, or nothing."""
+        for each in (ToolField("name"), ToolField("schema")):
+            try:
+                if each.kind in self.invalid_text:
+                    _with_field_text(self.tool, each, self.invalid_text[each.kind])
+            except ReadError as error:
+                return str(error)
+        return ""
+
+    def in_source_called(self, source: str) -> "Draft":
+        def moved(tool: Tool) -> Tool:
+            return replace(tool, source=source)
+
+        intent = self.rebased_from and replace(self.rebased_from, original=moved(self.rebased_from.original))
+        original = self.original and moved(self.original)
+        key = self.key._replace(source=source)
+        return replace(self, key=key, original=original, tool=moved(self.tool), rebased_from=intent)
 
 
-def addition(tool: Tool, taken: Container[ToolKey]) -> Draft:
-    # Occurrences below 1 are no real tool's, so the key stays free whatever a reload brings.
-    key = ToolKey(tool.source, tool.name, 0)
+def field_text(tool: Tool, field: ToolField) -> str:
+    match field.kind:
+        case "name":
+            return tool.name
+        case "description":
+            return tool.description
+        case "input":
+            return tool.parameters.get(field.input_name, "")
+        case "schema":
+            return pretty(tool.input_schema)
+
+
+def parse_schema(text: str) -> Schema:
+    schema = parse_json(text)
+    if not isinstance(schema, dict):
+        raise ReadError("a schema must be a JSON object.")
+    return schema
+
+
+def _with_field_text(tool: Tool, field: ToolField, text: str) -> Tool:
+    match field.kind:
+        case "name":
+            if not text.strip():
+                raise ReadError("a tool needs a name.")
+            return replace(tool, name=text.strip())
+        case "description":
+            return replace(tool, description=text)
+        case "input":
+            has_input = field.input_name in tool.parameters
+            return tool.with_parameter_descriptions({field.input_name: text}) if has_input else tool
+        case "schema":
+            return replace(tool, input_schema=parse_schema(text))
+
+
+def unused_key(source: str, name: str, taken: Container[ToolKey]) -> ToolKey:
+    """A key that no tool of a source can have, so that it stays free whatever a reload brings."""
+    key = ToolKey(source, name, 0)
     while key in taken:
         key = key._replace(occurrence=key.occurrence - 1)
-    return Draft(key, None, replace(tool, raw=None, origin=(), problems=()))
+    return key
+
+
+def addition(tool: Tool, catalogue: Catalogue, taken: Container[ToolKey]) -> Draft:
+    """A draft that adds the tool at the end of its source."""
+    key = unused_key(tool.source, tool.name, taken)
+    namesakes = len(catalogue.namesakes(tool.source, tool.name))
+    return Draft(key, None, replace(tool, raw=None, origin=(), problems=()), namesakes=namesakes)
 
 
 class Drafts:
-    """An unchanging set of drafts, at most one for a tool, in the order that they were begun."""
+    """An unchanging set of drafts, at most one for a key, in the order that they were begun."""
 
     def __init__(self, drafts: Iterable[Draft] = ()) -> None:
         self._by_key = {draft.key: draft for draft in drafts}
@@ -61,31 +207,21 @@ class Drafts:
         return self._by_key.get(key)
 
     def including(self, draft: Draft) -> "Drafts":
-        earlier = self.get(draft.key)
-        if draft.decision and earlier and (earlier.tool, earlier.removed) != (draft.tool, draft.removed):
-            draft = replace(draft, decision="")  # It was a decision on other words.
-        return self.without(draft.key) if draft.changes_nothing else Drafts([*self, draft])
+        return self.without(draft.key) if draft.is_empty else Drafts([*self, draft])
 
-    def without(self, key: ToolKey) -> "Drafts":
-        return Drafts(draft for draft in self if draft.key != key)
-
-    def unrejected(self) -> "Drafts":
-        return Drafts(draft for draft in self if draft.decision != "rejected")
+    def without(self, *keys: ToolKey) -> "Drafts":
+        gone = set(keys)
+        return Drafts(draft for draft in self if draft.key not in gone)
 
     def with_source_renamed(self, old: str, new: str) -> "Drafts":
-        def moved(draft: Draft) -> Draft:
-            original = draft.original and replace(draft.original, source=new)
-            key = draft.key._replace(source=new)
-            return replace(draft, key=key, original=original, tool=replace(draft.tool, source=new))
-
-        return Drafts(moved(draft) if draft.key.source == old else draft for draft in self)
+        return Drafts(draft.in_source_called(new) if draft.key.source == old else draft for draft in self)
 
 
 class DraftedCatalogue:
-    """A catalogue seen through its drafts, at a cost that grows only with the drafts.
+    """A catalogue as it would be if its drafts were shipped, at a cost that grows only with the drafts.
 
     Every tool keeps its slot, a removed one included, and new tools take the slots after the last.
-    Drafts for a source or a tool that the catalogue lacks are left out.
+    `changes` has the drafts that ship, by slot. The others, and those of a source that is left out, have no effect.
     """
 
     def __init__(self, base: Catalogue, drafts: Drafts | None = None) -> None:
@@ -94,6 +230,8 @@ class DraftedCatalogue:
         self.changes: dict[int, Draft] = {}
         self.slots = len(base)
         for draft in self.drafts:
+            if not draft.ships:
+                continue
             if draft.original is not None:
                 if (slot := base.slot(draft.key)) is not None:
                     self.changes[slot] = draft
@@ -105,6 +243,10 @@ class DraftedCatalogue:
 
     def __len__(self) -> int:
         return self.slots - len(self.removed)
+
+    @property
+    def shipping(self) -> list[Draft]:
+        return list(self.changes.values())
 
     def tool(self, slot: int) -> Tool:
         draft = self.changes.get(slot)
@@ -119,13 +261,13 @@ class DraftedCatalogue:
         return next(added, self.base.slot(key))
 
     def draft(self, slot: int) -> Draft:
-        """The tool's draft, or a fresh one that changes nothing yet."""
+        """The tool's draft if it ships, or a fresh one that changes nothing yet."""
         tool = self.tool(slot)
         return self.changes.get(slot) or Draft(self.base.key(slot), tool, tool)
 
     def new_draft(self, tool: Tool) -> Draft:
         """A draft that adds the tool at the end of its source."""
-        return addition(tool, {draft.key for draft in self.drafts})
+        return addition(tool, self.base, {draft.key for draft in self.drafts})
 
     def unused_tool_name(self, name: str) -> str:
         return unused_name(name, {*self.base.slots_by_name, *(draft.tool.name for draft in self.drafts)}, "_")

@@ -9,17 +9,19 @@ from pydantic import Field, model_validator
 
 from toolsift.catalogue.catalogue import Catalogue, only_match
 from toolsift.catalogue.drafts import Draft, DraftedCatalogue, Drafts, addition
+from toolsift.catalogue.intent import Intent
+from toolsift.catalogue.tool import EMPTY_SCHEMA as EMPTY_SCHEMA
 from toolsift.catalogue.tool import Tool, ToolKey
 from toolsift.errors import ReadError, ToolsiftError
 from toolsift.io import files
-from toolsift.io.json_text import compact, parse_json, pretty, unfenced
+from toolsift.io.json_text import parse_json, pretty, unfenced
 from toolsift.io.validation import StrictModel, validated
 from toolsift.text.wording import did_you_mean, joined
 
-EMPTY_SCHEMA: dict[str, Any] = {"type": "object", "properties": {}}
-
 
 class Edit(StrictModel):
+    """One entry of an edits file."""
+
     tool: str
     source: str | None = None
     occurrence: int | None = Field(default=None, ge=1)
@@ -46,26 +48,23 @@ class _EditsFile(StrictModel):
 
 
 def edit_for(draft: Draft) -> Edit:
-    key, original, tool = draft.key, draft.original, draft.tool
-    if original is None:
+    """The entry that gives this draft when it is applied to the source as it is now."""
+    key, tool = draft.key, draft.tool
+    if draft.original is None:
         schema = dict(tool.input_schema)
         return Edit.model_construct(
             tool=tool.name, source=key.source, add=True, description=tool.description, input_schema=schema
         )
-    changes: dict[str, Any] = {
-        field: getattr(tool, field)
-        for field in ("name", "description")
-        if getattr(tool, field) != getattr(original, field)
-    }
-    before = original.parameters
-    reworded = {name: text for name, text in tool.parameters.items() if before.get(name, text) != text}
-    if compact(original.with_parameter_descriptions(reworded).input_schema) != compact(tool.input_schema):
-        changes["input_schema"] = dict(tool.input_schema)
-    elif reworded:
-        changes["parameters"] = reworded
-    occurrence = key.occurrence if key.occurrence > 1 else None
+    changes = Intent.between(draft.original, tool)
     return Edit.model_construct(
-        tool=key.name, source=key.source, occurrence=occurrence, remove=draft.removed, **changes
+        tool=key.name,
+        source=key.source,
+        occurrence=key.occurrence if key.occurrence > 1 else None,
+        remove=draft.removed,
+        name=changes.name,
+        description=changes.description,
+        parameters=dict(changes.parameters) or None,
+        input_schema=None if changes.input_schema is None else dict(changes.input_schema),
     )
 
 
@@ -86,10 +85,11 @@ def apply_edits(catalogue: DraftedCatalogue, edits: Iterable[Edit]) -> Drafts:
     for number, edit in enumerate(edits, 1):
         try:
             draft = _target(catalogue.base, drafts, edit)
-            drafts[draft.key] = replace(draft, tool=edited(draft.tool, edit), removed=draft.removed or edit.remove)
+            draft = draft.with_tool(edited(draft.tool, edit), catalogue.base)
+            drafts[draft.key] = replace(draft, removed=draft.removed or edit.remove)
         except ToolsiftError as error:
             raise ReadError(f"edit {number}: {error}") from error
-    return Drafts(draft for draft in drafts.values() if not draft.changes_nothing)
+    return Drafts(draft for draft in drafts.values() if not draft.is_empty)
 
 
 def _target(base: Catalogue, drafts: dict[ToolKey, Draft], edit: Edit) -> Draft:
@@ -98,7 +98,7 @@ def _target(base: Catalogue, drafts: dict[ToolKey, Draft], edit: Edit) -> Draft:
         names = joined(source.name for source in base.sources)
         raise ToolsiftError(f"No source is called {edit.source}. The sources are: {names or 'none'}.")
     if edit.add:
-        return addition(_blank_tool(base, edit), drafts)
+        return addition(_blank_tool(base, edit), base, drafts)
     reference = edit.tool if edit.source is None else f"{edit.source}/{edit.tool}"
     slots = base.matching(reference) if edit.source is None else base.namesakes(edit.source, edit.tool)
     if not slots:
@@ -107,7 +107,11 @@ def _target(base: Catalogue, drafts: dict[ToolKey, Draft], edit: Edit) -> Draft:
     if edit.occurrence is not None or edit.source is not None:
         slots = _occurrence(slots, edit.occurrence or 1)
     slot = only_match(reference, slots, base.tools)
-    return drafts.get(base.key(slot)) or Draft(base.key(slot), base.tools[slot], base.tools[slot])
+    begun = drafts.get(base.key(slot))
+    # Going on from a rejected draft would ship its text along with the edit.
+    if begun and begun.decision != "rejected":
+        return begun
+    return Draft(base.key(slot), base.tools[slot], base.tools[slot])
 
 
 def _occurrence(slots: Sequence[int], occurrence: int) -> list[int]:
@@ -132,14 +136,16 @@ def parse_edits(document: object) -> list[Edit]:
     return validated(_EditsFile, {"edits": document} if isinstance(document, list) else document).edits
 
 
-def load_edits(path: Path, catalogue: DraftedCatalogue) -> Drafts:
+def read_edits(path: Path) -> list[Edit]:
     with files.reading(path):
-        return apply_edits(catalogue, parse_edits(parse_json(unfenced(files.read_text(path)))))
+        return parse_edits(parse_json(unfenced(files.read_text(path))))
 
 
-def edits_document(drafts: Drafts) -> dict[str, Any]:
-    return {"edits": [edit_for(draft).to_json() for draft in drafts]}
+def load_edits(path: Path, catalogue: DraftedCatalogue) -> Drafts:
+    edits = read_edits(path)
+    with files.reading(path):
+        return apply_edits(catalogue, edits)
 
 
-def save_edits(path: Path, drafts: Drafts) -> None:
-    files.write_text(path, pretty(edits_document(drafts)) + "\n")
+def edits_text(drafts: Iterable[Draft]) -> str:
+    return pretty({"edits": [edit_for(draft).to_json() for draft in drafts]}) + "\n"

@@ -11,58 +11,65 @@ from toolsift.catalogue.source import ConfiguredServer, FileAddress, Problem, So
 from toolsift.errors import ToolsiftError
 from toolsift.io import files
 
-_NOT_AN_AUTHORS = frozenset({"node_modules", "__pycache__"})
+_SKIPPED_FOLDERS = frozenset({"node_modules", "__pycache__"})
 
 
 @dataclass
-class Loaded:
+class LoadResult:
+    """What one or more files held."""
+
     sources: list[Source] = field(default_factory=list)
     # Named by a client's configuration, and not started.
     servers: list[ConfiguredServer] = field(default_factory=list)
     skipped: list[Problem] = field(default_factory=list)
+    # Files that were read but are no source's address, such as a client's configuration.
+    other_files: list[Path] = field(default_factory=list)
 
-    def extend(self, other: "Loaded") -> None:
+    def extend(self, other: "LoadResult") -> None:
         self.sources += other.sources
         self.servers += other.servers
         self.skipped += other.skipped
+        self.other_files += other.other_files
 
-    def named(self, name: str) -> "Loaded":
+    def named(self, name: str) -> "LoadResult":
         """Several sources cannot share the name, so each has it as a prefix."""
         if not name:
             return self
         if len(self.sources) + len(self.servers) == 1:
             sources = [source.renamed(name) for source in self.sources]
-            return Loaded(sources, [replace(server, name=name) for server in self.servers], self.skipped)
+            return replace(self, sources=sources, servers=[replace(server, name=name) for server in self.servers])
         return replace(self, sources=[source.renamed(f"{name}-{source.name}") for source in self.sources])
 
 
-def load_text(text: str, name: str, location: str) -> Loaded:
+def load_text(text: str, name: str, location: str) -> LoadResult:
     with files.reading(location):
         reading = read_text(text, name, location)
-    return Loaded(list(reading.sources), list(reading.servers))
+    return LoadResult(list(reading.sources), list(reading.servers))
 
 
-def load_standard_input() -> Loaded:
+def load_standard_input() -> LoadResult:
     with files.reading("standard input"):
         text = files.decode(files.read_stream(sys.stdin.buffer)).text
-    return load_text(text, "stdin", "standard input")
+    # The shell may have redirected it from a file.
+    return replace(load_text(text, "stdin", "standard input"), other_files=[Path("/dev/stdin")])
 
 
-def load_file(path: Path) -> Loaded:
+def load_file(path: Path) -> LoadResult:
     with files.reading(path):
         text = files.read_text(path)
-    loaded, address = load_text(text, path.stem, str(path)), FileAddress(path.absolute())
-    return replace(loaded, sources=[replace(source, address=address) for source in loaded.sources])
+    loaded = load_text(text, path.stem, str(path))
+    sources = [replace(source, address=FileAddress(path.absolute())) for source in loaded.sources]
+    return replace(loaded, sources=sources, other_files=[] if sources else [path])
 
 
-def load_path(path: Path) -> Loaded:
+def load_path(path: Path) -> LoadResult:
     with files.reading(path):
         is_folder = path.is_dir()
     return _load_folder(path) if is_folder else load_file(path)
 
 
-def _load_folder(folder: Path) -> Loaded:
-    loaded = Loaded()
+def _load_folder(folder: Path) -> LoadResult:
+    loaded = LoadResult()
     for path in _files_within(folder, loaded.skipped):
         try:
             loaded.extend(load_file(path))
@@ -84,7 +91,7 @@ def _files_within(folder: Path, skipped: list[Problem]) -> Iterator[Path]:
         skipped.append(Problem(folder.name, f"Skipped. {error}"))
         return
     for path, is_file, is_folder in kinds:
-        if path.name.startswith(".") or path.name in _NOT_AN_AUTHORS:
+        if path.name.startswith(".") or path.name in _SKIPPED_FOLDERS:
             continue
         if is_file:
             yield path
@@ -95,5 +102,7 @@ def _files_within(folder: Path, skipped: list[Problem]) -> Iterator[Path]:
 
 
 def load_catalogue(paths: Iterable[Path]) -> Catalogue:
-    loads = [load_path(path) for path in paths]
-    return Catalogue((s for each in loads for s in each.sources), (p for each in loads for p in each.skipped))
+    loaded = LoadResult()
+    for path in paths:
+        loaded.extend(load_path(path))
+    return Catalogue(loaded.sources, loaded.skipped)

@@ -1,58 +1,216 @@
-"""Carries drafts over to a newer version of their source, losing none that still says something."""
+"""Lays a source's drafts over a newer version of it. No draft is dropped here, and no intent is changed."""
 
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import NamedTuple
 
 from toolsift.catalogue.catalogue import Catalogue
-from toolsift.catalogue.drafts import Draft, DraftedCatalogue, Drafts
-from toolsift.catalogue.edits import edit_for, edited
+from toolsift.catalogue.drafts import Draft, Drafts, DraftState, unused_key
 from toolsift.catalogue.source import Source
-from toolsift.catalogue.tool import Tool
-from toolsift.text.wording import quoted, shortened
+from toolsift.catalogue.tool import ToolKey
+
+# For tools whose fate is certain, as after shipping: the name that each has now, or None if it was removed.
+KnownNames = Mapping[ToolKey, str | None]
 
 
-def rebased(drafts: Drafts, old: Source, new: Source) -> Drafts:
-    """Drafts that the source now matches are retired. Those whose original changed are marked as conflicts."""
-    before, after = Catalogue([old]), Catalogue([new])
-    kept: list[Draft] = []
-    for draft in drafts:
-        if draft.key.source != new.name:
-            kept.append(draft)
-        elif (slot := _slot_now(draft, before, after)) is not None:
-            kept.append(_onto(replace(draft, key=after.key(slot)), after.tools[slot]))
-        elif draft.original is None:
-            kept.append(draft)
-        elif not draft.removed:
-            orphan = DraftedCatalogue(after, Drafts([*drafts, *kept])).new_draft(draft.tool)
-            kept.append(replace(orphan, conflict="The source no longer has this tool. Its draft is kept as a new one."))
-    return Drafts(draft for draft in kept if not draft.changes_nothing)
+class Rebased(NamedTuple):
+    """The drafts after a reload, and what became of them."""
+
+    drafts: Drafts
+    # From each draft's key before the reload to its key now.
+    keys: dict[ToolKey, ToolKey]
+    # From old to new, the names of the tools that the source now calls something else.
+    renames: dict[str, str]
+    # The drafts that the source has just come to match, which can be retired.
+    arrived: list[ToolKey]
 
 
-def _slot_now(draft: Draft, before: Catalogue, after: Catalogue) -> int | None:
-    """Where the tool is under its old name, or else where one has newly appeared under its drafted name."""
-    slot = after.slot(draft.key)
-    if slot is None and draft.tool.name not in before.slots_by_name:
-        return next(iter(after.slots_by_name.get(draft.tool.name, ())), None)
-    return slot
+class _Candidate(NamedTuple):
+    """A tool of the new version that may be a draft's. The greater tuple is the likelier."""
+
+    likeness: float
+    keeps_name: bool
+    keeps_occurrence: bool
+    slot: int
 
 
-def _onto(draft: Draft, current: Tool) -> Draft:
-    if draft.original is None:
-        tool = replace(current, description=draft.tool.description, input_schema=draft.tool.input_schema)
-        return replace(draft, original=current, tool=tool, conflict="The source now has a tool of this name.")
-    edit = edit_for(draft)
-    lost = set(edit.parameters or ()) - set(current.parameters)
-    if lost:
-        edit = edit.model_copy(update={"parameters": None, "input_schema": draft.tool.input_schema})
-    was, mine, now = (_fields(tool) for tool in (draft.original, draft.tool, current))
-    changed = [field for field in now if now[field] not in (was[field], mine[field])]
-    conflict = draft.conflict
-    if changed:
-        conflict = f"The source changed its {' and '.join(changed)} after this draft began."
-        if "description" in changed:
-            conflict += f" It used to say {quoted(shortened(draft.original.description, 400))}."
-    return replace(draft, original=current, tool=edited(current, edit), conflict=conflict)
+class Rebaser:
+    """One new version of a source. It serves every state in the undo history, and these share most drafts."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self._catalogue = Catalogue([source])
+        self._laid_over: dict[tuple[Draft, int], Draft] = {}
+
+    def rebase(self, drafts: Drafts, known: KnownNames) -> Rebased:
+        own = [draft for draft in drafts if draft.key.source == self.source.name]
+        slots = _assign(self._candidates(own, known))
+        rebased = {draft: self._over(draft, slot) for draft, slot in slots.items()}
+        taken = {draft.key for draft in own}
+        for draft in own:
+            if draft not in slots:
+                rebased[draft] = self._without_tool(draft, taken)
+                taken.add(rebased[draft].key)
+        for draft in self._confirmed_removals(rebased, known):
+            rebased[draft] = replace(rebased[draft], state=DraftState.IN_SOURCE)
+        keys = {old.key: new.key for old, new in rebased.items()}
+        renames = {
+            old.key.name: new.key.name
+            for old, new in rebased.items()
+            if old.key.name != new.key.name and not old.intent.is_new
+        }
+        return Rebased(Drafts(rebased.get(draft, draft) for draft in drafts), keys, renames, _arrived(rebased))
+
+    def _candidates(self, drafts: Sequence[Draft], known: KnownNames) -> dict[Draft, list[_Candidate]]:
+        """Each draft's possible tools, the likeliest first."""
+        given_up = Counter(each.intent.original.name for each in drafts if _gives_up_name(each))
+        slots = {draft: self._slots_for(draft, known, given_up) for draft in drafts}
+        claims = Counter(slot for each in slots.values() for slot in each)
+        candidates = {}
+        for draft, own in slots.items():
+            # Comparing texts is slow, and matters only where there is a choice.
+            is_contested = len(own) > 1 or any(claims[slot] > 1 for slot in own)
+            found = []
+            for slot in own:
+                key = self._catalogue.key(slot)
+                likeness = draft.intent.likeness(self._catalogue.tools[slot]) if is_contested else 1.0
+                keeps_name = draft.original is not None and key.name == draft.key.name
+                found.append(_Candidate(likeness, keeps_name, key == draft.key, slot))
+            candidates[draft] = sorted(found, key=lambda each: each[:3], reverse=True)
+        return candidates
+
+    def _slots_for(self, draft: Draft, known: KnownNames, given_up: Counter[str]) -> list[int]:
+        by_name, intent = self._catalogue.slots_by_name, draft.intent
+        if draft.key in known:
+            return by_name.get(known[draft.key] or "", [])
+        names = []
+        if draft.original is not None:
+            names.append(draft.key.name)
+        if not intent.is_new:
+            names.append(intent.original.name)
+        if intent.name is not None and not draft.removed:
+            # One more tool must have the drafted name than would have it anyway.
+            others = draft.namesakes - given_up[intent.name]
+            if len(by_name.get(intent.name, ())) > others:
+                names.append(intent.name)
+        return [slot for name in dict.fromkeys(names) for slot in by_name.get(name, ())]
+
+    def _over(self, draft: Draft, slot: int) -> Draft:
+        if (draft, slot) in self._laid_over:
+            return self._laid_over[draft, slot]
+        intent, current = draft.intent, self._catalogue.tools[slot]
+        is_met = not draft.removed and intent.is_met_by(current)
+        namesakes = draft.namesakes
+        if current.name == intent.name:
+            namesakes = len(self._catalogue.slots_by_name[current.name]) - 1
+        self._laid_over[draft, slot] = replace(
+            draft,
+            key=self._catalogue.key(slot),
+            original=current,
+            tool=intent.laid_over(current),
+            namesakes=namesakes,
+            state=DraftState.IN_SOURCE if is_met else DraftState.APPLIED,
+            conflict="" if is_met else intent.conflict_with(current),
+            rebased_from=intent,
+        )
+        return self._laid_over[draft, slot]
+
+    def _without_tool(self, draft: Draft, taken: set[ToolKey]) -> Draft:
+        """A new tool is new again, and any other draft waits."""
+        intent, key = draft.intent, draft.key
+        if self._catalogue.slot(key) is not None or (intent.is_new and key.occurrence > 0):
+            key = unused_key(key.source, key.name, taken)
+        return replace(
+            draft,
+            key=key,
+            original=None if intent.is_new else intent.original,
+            tool=intent.laid_over(intent.original),
+            state=DraftState.APPLIED if intent.is_new else DraftState.WAITING,
+            conflict=intent.conflict,
+            rebased_from=intent,
+        )
+
+    def _confirmed_removals(self, rebased: Mapping[Draft, Draft], known: KnownNames) -> list[Draft]:
+        """A tool's absence alone proves nothing, since another branch or a half-written file would lack it too."""
+        waiting = [old for old, new in rebased.items() if new.state is DraftState.WAITING]
+        came_with_the_rest = all(old.removed for old in waiting) and any(
+            _has_arrived(*each) for each in rebased.items()
+        )
+        reused = {new.key.name for new in rebased.values() if _has_new_name(new)}
+        return [
+            old
+            for old in waiting
+            if old.removed
+            and (
+                old.state is DraftState.IN_SOURCE
+                or old.key in known
+                or old.key.name in reused
+                or (came_with_the_rest and old.ships)
+            )
+        ]
 
 
-def _fields(tool: Tool) -> dict[str, Any]:
-    return {"name": tool.name, "description": tool.description, "inputs": tool.input_schema}
+def _gives_up_name(draft: Draft) -> bool:
+    return not draft.intent.is_new and (draft.removed or draft.intent.name is not None)
+
+
+def _has_new_name(draft: Draft) -> bool:
+    """Whether the source has the draft's tool under its drafted name."""
+    is_found = draft.original is not None and draft.state is not DraftState.WAITING
+    return is_found and draft.key.name == draft.intent.name
+
+
+def _has_arrived(old: Draft, new: Draft) -> bool:
+    return new.state is DraftState.IN_SOURCE and old.state is not DraftState.IN_SOURCE
+
+
+def _arrived(rebased: Mapping[Draft, Draft]) -> list[ToolKey]:
+    # Retiring a draft that took a waiting draft's name would hand its tool to that draft at the next reload.
+    awaited = {new.key.name for new in rebased.values() if new.state is DraftState.WAITING}
+    return [
+        new.key
+        for old, new in rebased.items()
+        if _has_arrived(old, new) and not new.invalid_text and not (_has_new_name(new) and new.key.name in awaited)
+    ]
+
+
+def _assign(candidates: Mapping[Draft, Sequence[_Candidate]]) -> dict[Draft, int]:
+    """Give each tool to at most one draft, so that renames which swap or reuse names resolve as a whole."""
+    slots: dict[Draft, int] = {}
+    holders: dict[int, Draft] = {}
+    pairs = [(candidate, draft) for draft, own in candidates.items() for candidate in own]
+    for candidate, draft in sorted(pairs, key=lambda pair: pair[0][:3], reverse=True):
+        if draft not in slots and candidate.slot not in holders:
+            slots[draft], holders[candidate.slot] = candidate.slot, draft
+    for draft in candidates:
+        if draft in slots:
+            continue
+        for moved, slot in _chain_of_moves(draft, candidates, holders):
+            if slot is None:
+                del slots[moved]
+            else:
+                slots[moved], holders[slot] = slot, moved
+    return slots
+
+
+def _chain_of_moves(
+    draft: Draft, candidates: Mapping[Draft, Sequence[_Candidate]], holders: Mapping[int, Draft]
+) -> Iterable[tuple[Draft, int | None]]:
+    """Where texts cannot tell tools apart: moves that give this draft a tool, with no other draft worse off."""
+    moves: dict[Draft, int | None] = {}
+    options = candidates[draft]
+    while options and draft not in moves:
+        wanted = options[0]
+        moves[draft] = wanted.slot
+        holder = holders.get(wanted.slot)
+        if holder is None:
+            return moves.items()
+        held = next(each for each in candidates[holder] if each.slot == wanted.slot)
+        if held.likeness > wanted.likeness:
+            break
+        if holder.removed and not draft.intent.is_new and not draft.removed:
+            return (moves | {holder: None}).items()
+        draft = holder
+        options = [each for each in candidates[holder] if each is not held and each.likeness >= held.likeness]
+    return ()

@@ -5,6 +5,7 @@ from typing import Any
 
 from toolsift.catalogue.source import Source
 from toolsift.catalogue.tool import Tool
+from toolsift.io.json_text import pretty
 
 _MCP_EXTRAS = ("outputSchema", "icons", "execution")
 
@@ -16,7 +17,8 @@ def as_mcp(tool: Tool) -> dict[str, Any]:
     return tool.definition | schema | {key: value for key, value in optional.items() if value}
 
 
-def snapshot(sources: Sequence[Source]) -> dict[str, Any]:
+def snapshot_text(sources: Sequence[Source]) -> str:
     instructions = "\n\n".join(filter(None, (source.instructions for source in sources)))
     tools = [as_mcp(tool) for source in sources for tool in source.tools]
-    return {"instructions": instructions, "tools": tools} if instructions else {"tools": tools}
+    document = {"instructions": instructions, "tools": tools} if instructions else {"tools": tools}
+    return pretty(document) + "\n"

@@ -16,6 +16,8 @@ Variables = tuple[tuple[str, str], ...]
 
 @dataclass(frozen=True)
 class FileAddress:
+    """A file of tools, by its absolute path."""
+
     path: Path
 
     def __str__(self) -> str:
@@ -24,6 +26,8 @@ class FileAddress:
 
 @dataclass(frozen=True)
 class LocalServer:
+    """An MCP server that is started as a command, and spoken to over standard input and output."""
+
     command: str
     arguments: tuple[str, ...] = ()
     folder: str = ""
@@ -35,6 +39,8 @@ class LocalServer:
 
 @dataclass(frozen=True)
 class RemoteServer:
+    """An MCP server at a URL."""
+
     url: str = field(repr=False)
     # "auto" tries streamable HTTP, and then the legacy SSE.
     transport: Literal["auto", "http", "sse"] = "auto"
@@ -69,6 +75,8 @@ class Problem(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Source:
+    """The tools of one file or server, as they were at one load. It never changes, and is compared by identity."""
+
     name: str
     tools: tuple[Tool, ...] = field(repr=False)
     # Where it came from, in words for people.
@@ -84,7 +92,7 @@ class Source:
     # About the source as a whole, such as entries that were skipped. A tool carries its own.
     problems: tuple[str, ...] = ()
 
-    # The same for each copy of one load, such as a renamed one, and new for every load.
+    # Stands for what was loaded, so that copies, such as a renamed one, are known to hold the same tools.
     version: object = field(default_factory=object, repr=False)
     # For a server that has not answered yet: whether to take the name that it reports.
     awaits_name: bool = False
@@ -92,6 +100,11 @@ class Source:
     @property
     def is_unlisted(self) -> bool:
         return isinstance(self.address, Server) and not self.format
+
+    @property
+    def place(self) -> tuple[Address | None, str]:
+        """What every version of this source has in common, whatever it is called."""
+        return self.address, self.part
 
     def renamed(self, name: str) -> "Source":
         if name == self.name:

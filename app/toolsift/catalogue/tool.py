@@ -11,13 +11,15 @@ Schema = Mapping[str, Any]
 # The keys and indexes that lead from the top of a document to a value in it.
 Pointer = tuple[str | int, ...]
 
+EMPTY_SCHEMA: dict[str, Any] = {"type": "object", "properties": {}}
+
 
 class ToolKey(NamedTuple):
     """What a tool is known by across drafts and reloads: its name before any draft renames it."""
 
     source: str
     name: str
-    # Tells apart tools that share a name within one source.
+    # Tells apart tools that share a name within one source. Below 1, it is a draft's and no tool of the source has it.
     occurrence: int = 1
 
     def __str__(self) -> str:
@@ -26,6 +28,8 @@ class ToolKey(NamedTuple):
 
 @dataclass(frozen=True, slots=True, weakref_slot=True, eq=False)
 class Tool:
+    """A tool's definition, as a reader or a draft made it. It never changes, and is compared by identity."""
+
     name: str
     description: str = ""
     input_schema: Schema = field(default_factory=dict)

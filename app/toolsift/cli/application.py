@@ -1,22 +1,25 @@
 """Finds the command, runs it, and turns whatever goes wrong into a message and an exit status."""
 
-import gc
 import importlib
 import io
+import logging
 import os
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from time import perf_counter
+from typing import TYPE_CHECKING, TextIO
 
 import typer
 
 from toolsift import __version__
 from toolsift.errors import ToolsiftError
+from toolsift.runtime import garbage_collection
 from toolsift.text.wording import printable
 
 if TYPE_CHECKING:
-    from toolsift.project.launch import OpenWindow
+    from toolsift.project.opening import OpenWindow
+
+log = logging.getLogger(__name__)
 
 UNUSABLE = 2
 # Each has a module here with a function `command`, imported only when it is the one to run.
@@ -50,28 +53,34 @@ def run(arguments: Sequence[str], open_window: "OpenWindow | None") -> int:
             sys.stdout.flush()
     except ToolsiftError as error:
         if sys.stderr is None and open_window:
-            from toolsift.project.launch import Launch
+            from toolsift.project.opening import LaunchOptions
 
-            return open_window(Launch(None, failure=str(error)))
-        print(f"toolsift: {printable(str(error), keep_lines=True)}", file=sys.stderr)
-        return UNUSABLE
+            return open_window(LaunchOptions(failure=str(error)))
+        return _fail(str(error))
     except BrokenPipeError:
-        # The reader has what it wanted. Python would otherwise fail again as it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # The reader has what it wanted.
+        _discard(sys.stdout)
         return 0
+    except OSError as error:
+        # Reading and writing files give a ToolsiftError, so one with no file's name is about the output.
+        if error.filename is not None or error.strerror is None:
+            raise
+        _discard(sys.stdout)
+        return _fail(f"Cannot write the output: {error.strerror.lower()}.")
     return status
 
 
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Importing makes a great many objects and next to no garbage."""
-    was_on = gc.isenabled()
-    gc.disable()
+def _fail(message: str) -> int:
     try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
+        print(f"toolsift: {printable(message, keep_lines=True)}", file=sys.stderr, flush=True)
+    except OSError:
+        _discard(sys.stderr)
+    return UNUSABLE
+
+
+def _discard(stream: TextIO) -> None:
+    """Python would otherwise fail again as it flushes the stream at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def _dispatch(arguments: list[str], open_window: "OpenWindow | None") -> int:
@@ -79,21 +88,25 @@ def _dispatch(arguments: list[str], open_window: "OpenWindow | None") -> int:
         print(f"toolsift {__version__}")
         return 0
     name = arguments.pop(0) if arguments and arguments[0] in COMMANDS else ""
-    with collector_paused():
-        from toolsift.cli.options import spread
+    with garbage_collection.paused():
+        from toolsift.cli.options import with_shared_options
 
-        module = importlib.import_module(f"toolsift.cli.commands.{name.replace('-', '_') or 'window'}")
+        module_name = name.replace("-", "_") or "window"
+        module = importlib.import_module(f"toolsift.cli.commands.{module_name}")
     listing = "\n".join(f"  {command:<12} {summary}" for command, summary in COMMANDS.items())
     app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
     app.command(
         epilog=None if name else f"\b\nCommands (toolsift COMMAND --help says more):\n{listing}",
         context_settings={"help_option_names": ["-h", "--help"]},
-    )(spread(module.command))
+    )(with_shared_options(module.command))
+    started = perf_counter()
     try:
         typer.main.get_command(app).main(arguments, f"toolsift {name}".strip(), obj=open_window)
     except SystemExit as finished:
         # Typer turns a closed pipe into status 1, which here means that a check failed.
         if isinstance(finished.__context__, BrokenPipeError):
             raise finished.__context__ from None
-        return int(finished.code or 0)
+        status = int(finished.code or 0)
+        log.info("%s ended with status %d after %.0f ms", module_name, status, (perf_counter() - started) * 1000)
+        return status
     return 0

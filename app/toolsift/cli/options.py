@@ -10,12 +10,11 @@ from typing import Annotated, Any
 import typer
 
 from toolsift import limits
-from toolsift.catalogue.drafts import DraftedCatalogue
-from toolsift.catalogue.edits import load_edits
 from toolsift.errors import ToolsiftError
-from toolsift.project.arguments import Reach, catalogue_from, variables
-from toolsift.project.gathering import Gathered, gather
-from toolsift.project.work import Work, chosen_profile
+from toolsift.project.arguments import ServerOptions, parse_variables
+from toolsift.project.opening import Opener
+from toolsift.project.project import Project
+from toolsift.runtime import log
 
 
 def option(flag: str, metavar: str | None, explanation: str, **more: Any) -> Any:
@@ -29,14 +28,15 @@ ProfileName = Annotated[
 Top = Annotated[int | None, option("--top", "K", "How many tools are sent. The default is the profile's.", min=1)]
 SuiteFile = Annotated[Path | None, option("--suite", "FILE", "Cases, as JSON Lines, YAML or CSV.")]
 AsJson = Annotated[bool, option("--json", None, "Print JSON, for scripts.")]
+Verbose = Annotated[bool, option("--verbose", None, "Log what Toolsift does to standard error.")]
 Output = Annotated[Path, option("--output", "FILE", "The file to write.")]
 
 _SOURCE = "A file, a folder, a project, - for standard input, or a server's URL. Write NAME=SOURCE to name it."
 
 
 @dataclass(frozen=True)
-class Sources:
-    """All that says which catalogue a command works on. `spread` makes each field an argument."""
+class SourceArguments:
+    """The arguments that say which sources a command opens. `with_shared_options` makes each field a flag."""
 
     sources: Annotated[list[str] | None, typer.Argument(metavar="SOURCE", help=_SOURCE, show_default=False)] = None
     edits: Annotated[Path | None, option("--edits", "FILE", "Drafts to lay over the catalogue.")] = None
@@ -60,49 +60,73 @@ class Sources:
         return bool(self.sources or self.stdio or self.edits)
 
     @property
-    def reach(self) -> Reach:
-        environment, headers = variables(self.env or (), "="), variables(self.header or (), ":")
-        return Reach(self.stdio or (), self.cwd, environment, headers, self.allow_servers, self.allow_server or ())
+    def server_options(self) -> ServerOptions:
+        return ServerOptions(
+            commands=self.stdio or (),
+            folder=self.cwd,
+            environment=parse_variables(self.env or (), "="),
+            headers=parse_variables(self.header or (), ":"),
+            allow_all=self.allow_servers,
+            allowed=self.allow_server or (),
+            timeout=self.timeout,
+        )
 
-    def read(self) -> Gathered:
+    def opener(self) -> Opener:
         if not (self.sources or self.stdio):
             raise ToolsiftError("Name at least one SOURCE.")
-        return gather(self.sources or (), self.reach, self.timeout)
+        return Opener(self.sources or (), self.server_options)
 
-    def open(self, loaded: Gathered | None = None, drafts: bool = True) -> DraftedCatalogue:
-        """`drafts=False` leaves out a project's drafts, but not those of --edits."""
-        loaded = loaded or self.read()
-        own = loaded.project.workspace.drafts if drafts and loaded.project else None
-        catalogue = DraftedCatalogue(catalogue_from(loaded, self.timeout), own)
-        return DraftedCatalogue(catalogue.base, load_edits(self.edits, catalogue)) if self.edits else catalogue
+    def open(
+        self,
+        suite: Path | None = None,
+        profile: str | None = None,
+        *,
+        drafts: bool = True,
+        opener: Opener | None = None,
+    ) -> Project:
+        """A flag wins over what a project says. `drafts=False` leaves out its drafts, but not those of --edits."""
+        opener = opener or self.opener()
+        project = opener.project
+        # Both are checked before the wait for servers.
+        if profile:
+            project.set_host(project.find_host(profile))
+        cases = None if suite is None else project.read_suite(suite)
+        opener.finish()
+        if cases is not None:
+            project.start_with(project.contents.with_cases(cases))
+        if not drafts:
+            project.revert_all()
+        if self.edits:
+            project.load_edits(self.edits)
+        return project
 
-    def work(
-        self, suite_file: Path | None = None, profile: str | None = None, top: int | None = None, drafts: bool = True
-    ) -> Work:
-        """A flag wins over what a project says. Both are checked before the wait for servers."""
-        loaded = self.read()
-        host = chosen_profile(profile, loaded.project)
-        cases = loaded.project.workspace.cases if loaded.project else ()
-        if suite_file is not None:
-            from toolsift.suite.files import load_suite
 
-            cases = tuple(load_suite(suite_file))
-        return Work(self.open(loaded, drafts), cases, host, top, loaded.project)
+def require_drafts(project: Project, edits: Path | None) -> None:
+    """A project may have none left, once they have shipped."""
+    if edits is None and project.path is None:
+        raise ToolsiftError("Give the edits to make with --edits FILE, or a project that has drafts.")
 
 
-def spread(command: Callable[..., None]) -> Callable[..., None]:
-    """Typer has no groups of options, so show it the fields of `sources: Sources` in that parameter's place."""
+def require_cases(project: Project, suite: Path | None) -> None:
+    if not project.contents.cases:
+        raise ToolsiftError(f"{suite} has no cases." if suite else "There are no cases. Give --suite FILE.")
+
+
+def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Typer has no groups of options, so show it --verbose, and the fields of any `sources: SourceArguments`."""
     own = dict(inspect.signature(command).parameters)
-    if own.pop("sources", None) is None:
-        return command
-    shared = inspect.signature(Sources).parameters
+    takes_sources = own.pop("sources", None) is not None
+    shared = inspect.signature(SourceArguments).parameters if takes_sources else {}
+    verbose = inspect.Parameter("verbose", inspect.Parameter.KEYWORD_ONLY, default=False, annotation=Verbose)
 
     @wraps(command)
-    def gathered(**arguments: Any) -> None:
-        sources = Sources(**{name: arguments.pop(name) for name in shared})
-        command(sources=sources, **arguments)
+    def run(**arguments: Any) -> None:
+        log.configure(verbose=arguments.pop("verbose"))
+        if takes_sources:
+            arguments["sources"] = SourceArguments(**{name: arguments.pop(name) for name in shared})
+        command(**arguments)
 
-    parameters = [each.replace(kind=each.KEYWORD_ONLY) for each in (*own.values(), *shared.values())]
-    gathered.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    gathered.__annotations__ = {each.name: each.annotation for each in parameters}
-    return gathered
+    parameters = [each.replace(kind=each.KEYWORD_ONLY) for each in (*own.values(), *shared.values(), verbose)]
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {each.name: each.annotation for each in parameters}
+    return run

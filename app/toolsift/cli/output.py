@@ -13,6 +13,7 @@ from toolsift.text.wording import plural, printable
 
 _LEAST_LAST_COLUMN = 30
 _MOST_PROBLEMS = 5
+_MOST_WARNINGS = 20
 
 
 def print_json(value: object) -> None:
@@ -27,6 +28,13 @@ def say(text: str = "") -> None:
 
 def warn(text: str) -> None:
     print(printable(text), file=sys.stderr)
+
+
+def warn_each(warnings: Sequence[str]) -> None:
+    for warning in warnings[:_MOST_WARNINGS]:
+        warn(warning)
+    if len(warnings) > _MOST_WARNINGS:
+        warn(f"… and {plural(len(warnings) - _MOST_WARNINGS, 'more warning')}.")
 
 
 def warn_of(problems: Sequence[Problem]) -> None:

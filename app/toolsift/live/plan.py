@@ -17,7 +17,7 @@ from toolsift.live.transcript import Mode, Transcript, Version
 from toolsift.ranking.profile import Profile
 from toolsift.ranking.profile_files import is_builtin, load_profile
 from toolsift.suite.case import Case
-from toolsift.suite.references import slot_of, why_not_found
+from toolsift.suite.evaluation import slot_of, why_not_found
 
 MAX_ITERATIONS = 15
 MAX_TOKENS = 500_000

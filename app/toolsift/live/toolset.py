@@ -12,7 +12,7 @@ from toolsift.catalogue.drafts import DraftedCatalogue, Drafts
 from toolsift.lint.cost import form_of
 from toolsift.ranking.profile import Profile
 from toolsift.ranking.ranker import Ranker
-from toolsift.suite.references import slot_of
+from toolsift.suite.evaluation import slot_of
 
 BRIDGE_NAMES = ("tool_search", "tool_describe", "tool_call")
 # What OpenAI, Anthropic and Gemini all accept.

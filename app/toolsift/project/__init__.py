@@ -1,1 +1,1 @@
-"""All that an author has open, as values that know nothing of the window."""
+"""The open project as one model with no Qt in it: its editing, undo, reloading, storage and recovery."""

@@ -1,28 +1,27 @@
-"""SOURCE arguments, as the command line and the API take them."""
+"""Parses what names a source: a SOURCE argument, a server's command or URL, its variables and its headers."""
 
 import os
 import re
 import shlex
 import shutil
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from toolsift.catalogue.catalogue import Catalogue
-from toolsift.catalogue.loading import Loaded, load_path, load_standard_input
-from toolsift.catalogue.source import ConfiguredServer, LocalServer, Problem, RemoteServer, Server, Source, Variables
+from toolsift import limits
+from toolsift.catalogue.loading import LoadResult, load_path, load_standard_input
+from toolsift.catalogue.source import LocalServer, RemoteServer, Server, Source, Variables
 from toolsift.errors import ToolsiftError
 from toolsift.io import files
 from toolsift.servers.secrecy import location_of
-from toolsift.text.wording import did_you_mean
 
 _URL = re.compile(r"https?://", re.IGNORECASE)
 _ASSIGNMENT = re.compile(r"([\w.-]+)=(.*)", re.DOTALL)
 
 
 @dataclass(frozen=True)
-class Reach:
+class ServerOptions:
     """Which servers to talk to besides those named by URL, and how."""
 
     commands: Sequence[str] = ()
@@ -32,13 +31,17 @@ class Reach:
     # Consent to start the servers that a file names: all of them, or these.
     allow_all: bool = False
     allowed: Sequence[str] = ()
+    timeout: float = limits.SERVER_SECONDS
+
+    def allows(self, name: str) -> bool:
+        return self.allow_all or name in self.allowed
 
 
 def is_url(text: str) -> bool:
     return _URL.match(text) is not None
 
 
-def remote_server(url: str, headers: Variables = ()) -> RemoteServer:
+def parse_url(url: str, headers: Variables = ()) -> RemoteServer:
     try:
         host = urlsplit(url).hostname
     except ValueError:
@@ -48,7 +51,7 @@ def remote_server(url: str, headers: Variables = ()) -> RemoteServer:
     return RemoteServer(url, headers=headers)
 
 
-def local_server(line: str, folder: str = "", environment: Variables = ()) -> tuple[str, LocalServer]:
+def parse_command(line: str, folder: str = "", environment: Variables = ()) -> tuple[str, LocalServer]:
     """A command as a shell would split it, and the name before it in `NAME=COMMAND`, if there is one."""
     lexer = shlex.shlex(line, posix=True)
     lexer.whitespace_split, lexer.commenters = True, ""
@@ -72,21 +75,20 @@ def local_server(line: str, folder: str = "", environment: Variables = ()) -> tu
     return name, LocalServer(words[0], tuple(words[1:]), folder, environment)
 
 
-def variables(lines: Iterable[str], separator: str) -> Variables:
+def parse_variables(lines: Iterable[str], separator: str) -> Variables:
     """`NAME=value` or `Name: value`. A name alone stands for the environment's or the keyring's value."""
     pairs = []
     for line in filter(str.strip, lines):
         name, separated, value = (part.strip() for part in line.partition(separator))
         if not re.fullmatch(r"[\w.-]+", name) or not (separated or separator == "="):
             # Not quoted back, since it may be a key.
-            raise ToolsiftError(
-                f"Write each {'variable as NAME=value' if separator == '=' else 'header as Name: value'}."
-            )
+            form = "variable as NAME=value" if separator == "=" else "header as Name: value"
+            raise ToolsiftError(f"Write each {form}.")
         pairs.append((name, value if separated else f"${{{name}}}"))
     return tuple(pairs)
 
 
-def unlisted(server: Server, name: str = "") -> Source:
+def unlisted_source(server: Server, name: str = "") -> Source:
     """Holds a server's place until it has answered."""
     if isinstance(server, RemoteServer):
         stand_in = urlsplit(server.url).hostname or "server"
@@ -95,24 +97,8 @@ def unlisted(server: Server, name: str = "") -> Source:
     return Source(name or stand_in, (), location_of(server), server, awaits_name=not name)
 
 
-def read_arguments(arguments: Iterable[str | Path | Loaded], reach: Reach) -> Loaded:
-    """Files are read, and each server gets an `unlisted` source. Nothing is started."""
-    loaded = Loaded()
-    for argument in arguments:
-        found = argument if isinstance(argument, Loaded) else _read_argument(argument, reach)
-        allowed = [each for each in found.servers if reach.allow_all or each.name in reach.allowed]
-        found.sources += [unlisted(each.server, each.name) for each in allowed]
-        loaded.extend(replace(found, servers=[each for each in found.servers if each not in allowed]))
-    for line in reach.commands:
-        name, server = local_server(line, reach.folder, reach.environment)
-        loaded.sources.append(unlisted(server, name))
-    for name in set(reach.allowed) - {source.name for source in loaded.sources}:
-        hint = did_you_mean(name, (each.name for each in loaded.servers))
-        raise ToolsiftError(f"No file here names a server called {name}.{hint}")
-    return loaded
-
-
-def _read_argument(argument: str | Path, reach: Reach) -> Loaded:
+def read_argument(argument: str | Path, options: ServerOptions) -> LoadResult:
+    """A file is read, and a server gets an unlisted source. Nothing is started."""
     if isinstance(argument, Path):
         return load_path(argument)
     name, equals, rest = argument.partition("=")
@@ -122,25 +108,8 @@ def _read_argument(argument: str | Path, reach: Reach) -> Loaded:
     if not rest:
         raise ToolsiftError("A SOURCE cannot be empty.")
     if is_url(rest):
-        return Loaded([unlisted(remote_server(rest, reach.headers), name)])
+        return LoadResult([unlisted_source(parse_url(rest, options.headers), name)])
     # Path.expanduser raises for an unknown user, where a shell leaves the text as it is.
     path = Path(os.path.expanduser(rest) if name else rest)  # noqa: PTH111
-    return (load_standard_input() if rest == "-" else load_path(path)).named(name)
-
-
-def catalogue_from(loaded: Loaded, timeout: float) -> Catalogue:
-    """List the servers, all at once, and wait for them."""
-    sources = loaded.sources
-    if any(source.is_unlisted for source in sources):
-        from toolsift.servers.blocking import list_servers
-
-        sources = list_servers(sources, timeout)
-    return Catalogue(sources, [*loaded.skipped, *map(_not_started, loaded.servers)])
-
-
-def _not_started(configured: ConfiguredServer) -> Problem:
-    server = configured.server
-    # The arguments are left out, since configurations often have keys among them.
-    target = f"run {server.command}" if isinstance(server, LocalServer) else f"connect to {location_of(server)}"
-    flags = f"--allow-server {shlex.quote(configured.name)} or --allow-servers"
-    return Problem(configured.name, f"Not started: {configured.named_in} would {target}. To agree, add {flags}.")
+    loaded = load_standard_input() if rest == "-" else load_path(path)
+    return loaded.named(name)

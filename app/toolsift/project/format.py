@@ -1,21 +1,104 @@
-"""What a project file may hold. A new section is a field here, and a line each in `writing` and `reading`."""
+"""The project file's format: its records, and the way from a project to a document of them and back.
 
+Format 2 only adds fields to format 1, so one reader serves both.
+"""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from toolsift.catalogue.drafts import Decision
-from toolsift.io.validation import StrictModel
+from toolsift import limits
+from toolsift.catalogue.drafts import Decision, Draft, Drafts, DraftState
+from toolsift.catalogue.intent import Intent
+from toolsift.catalogue.snapshot import as_mcp
+from toolsift.catalogue.source import FileAddress, LocalServer, RemoteServer, Server, Source
+from toolsift.catalogue.tool import Tool, ToolKey
+from toolsift.errors import ReadError
+from toolsift.io.guard import encoded
+from toolsift.io.json_text import check_nesting, parse_json, pretty
+from toolsift.io.resources import resource
+from toolsift.io.validation import StrictModel, validated
 from toolsift.lint.settings import LintSettings
+from toolsift.project.contents import Contents
+from toolsift.project.hosts import Hosts
+from toolsift.ranking.overrides import overridden
 from toolsift.ranking.profile import Profile
-from toolsift.ranking.profile_files import DEFAULT_PROFILE
+from toolsift.ranking.profile_files import DEFAULT_PROFILE, builtin_ids, is_builtin, load_profile
+from toolsift.servers.saved_address import without_secrets
+from toolsift.servers.secrecy import location_of
 from toolsift.suite.case import Case
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SUFFIX = ".toolsift"
+
+Document = dict[str, Any]
+
+_FOLDER = "${projectFolder}"
+_TOOL_RECORD_FIELDS = ("name", "description", "inputSchema", "title", "annotations")
+_MERGE_MARKER = re.compile(r"^(?:<{7}|={7}|>{7})", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class StoredProject:
+    """All that a project file holds. As it is read, a file source has no tools and no draft is laid over its source."""
+
+    contents: Contents = field(default_factory=Contents)
+    hosts: Hosts = field(default_factory=Hosts)
+    prompt: str = ""
+
+
+@dataclass(frozen=True)
+class ProjectPaths:
+    """Turns paths into what the file holds and back, so that they lead to the same files in another clone."""
+
+    # None keeps paths absolute, for a file that never leaves this machine.
+    folder: Path | None = None
+
+    @classmethod
+    def beside(cls, project: Path) -> "ProjectPaths":
+        return cls(Path(os.path.realpath(project)).parent)
+
+    def stored(self, path: Path) -> str:
+        path = path.absolute()
+        if self.folder is None:
+            return path.as_posix()
+        # A link within the project is kept as a link, since another clone's may lead elsewhere.
+        if ".." in path.parts or not path.is_relative_to(self.folder):
+            path = Path(os.path.realpath(path)) if path.is_dir() else Path(os.path.realpath(path.parent), path.name)
+        try:
+            return Path(os.path.relpath(path, self.folder)).as_posix()
+        except ValueError:  # It is on another drive.
+            return path.as_posix()
+
+    def resolved(self, stored: str) -> Path:
+        return Path(stored) if self.folder is None else Path(os.path.normpath(self.folder / stored))
+
+    def stored_folder(self, folder: str) -> str:
+        """A server with no folder runs in the current one, which will be another next time."""
+        return folder if folder.startswith(("$", "~")) else self.stored(Path(folder))
+
+    def resolved_folder(self, stored: str) -> str:
+        return stored if stored.startswith(("$", "~")) else str(self.resolved(stored))
+
+    def stored_argument(self, argument: str) -> str:
+        """An argument cannot simply be made relative: only its program knows what it would be relative to."""
+        if self.folder is None or self.folder == self.folder.parent or not Path(argument).is_relative_to(self.folder):
+            return argument
+        return _FOLDER + argument.removeprefix(str(self.folder)).replace(os.sep, "/")
+
+    def resolved_argument(self, argument: str) -> str:
+        return argument if self.folder is None else argument.replace(_FOLDER, str(self.folder))
 
 
 class ToolRecord(StrictModel):
+    """A tool's definition, in a snapshot or as a draft's original."""
+
     name: str
     description: str = ""
     input_schema: dict[str, Any] = Field(default_factory=dict)
@@ -27,6 +110,8 @@ class ToolRecord(StrictModel):
 
 
 class SnapshotRecord(StrictModel):
+    """The tools of a source that cannot simply be read again."""
+
     format: str = ""
     title: str = ""
     instructions: str = ""
@@ -35,6 +120,8 @@ class SnapshotRecord(StrictModel):
 
 
 class LocalRecord(StrictModel):
+    """A local server's address."""
+
     command: str
     arguments: tuple[str, ...] = ()
     folder: str = "."
@@ -42,12 +129,16 @@ class LocalRecord(StrictModel):
 
 
 class RemoteRecord(StrictModel):
+    """A remote server's address."""
+
     url: str
     transport: Literal["auto", "http", "sse"] = "auto"
     headers: tuple[tuple[str, str], ...] = ()
 
 
 class SourceRecord(StrictModel):
+    """A source: its address, its snapshot, or both."""
+
     name: str = Field(min_length=1)
     checked: bool = True
     part: str = ""
@@ -68,7 +159,7 @@ class SourceRecord(StrictModel):
 
 
 class DraftRecord(StrictModel):
-    """The tool that it began from, and the fields that differ, as in an edits file."""
+    """A draft's key and its intent: the tool that it began from, and the changed fields as in an edits file."""
 
     source: str
     tool: str
@@ -81,8 +172,10 @@ class DraftRecord(StrictModel):
     conflict: str = ""
     decision: Decision = ""
     note: str = ""
-    # Another tool had the drafted name already, so finding it in the source does not mean that the draft shipped.
-    name_taken: bool = False
+    # `Draft.namesakes`. Format 1 has true for any.
+    name_taken: int = Field(default=0, ge=0)
+    state: DraftState = DraftState.APPLIED
+    invalid_text: dict[Literal["name", "schema"], str] = Field(default_factory=dict)
     original: ToolRecord | None = None
     new: ToolRecord | None = None
 
@@ -94,8 +187,11 @@ class DraftRecord(StrictModel):
 
 
 class ProjectRecord(StrictModel):
+    """The whole file."""
+
     format: int
     host: str | Profile = DEFAULT_PROFILE
+    # The overrides.
     departures: dict[str, bool | int | float] = Field(default_factory=dict)
     prompt: str = ""
     # A line an entry, for the sake of diffs.
@@ -105,3 +201,273 @@ class ProjectRecord(StrictModel):
     drafts: tuple[DraftRecord, ...] = ()
     profiles: tuple[Profile, ...] = ()
     sources: tuple[SourceRecord, ...] = ()
+
+
+def is_project(path: str | Path) -> bool:
+    path = Path(path)
+    try:
+        return path.suffix.lower() == SUFFIX and not path.is_dir()
+    except OSError:
+        return True
+
+
+def project_bytes(project: StoredProject, paths: ProjectPaths) -> bytes:
+    """Raises a ReadError if the file would be past a limit, and so could not be opened again."""
+    text = pretty(project_document(project, paths)) + "\n"
+    check_nesting(text)
+    data = encoded(text)
+    if len(data) > limits.FILE_BYTES:
+        raise ReadError(f"{limits.FILE_TOO_LARGE}.")
+    return data
+
+
+def snapshot_document(source: Source) -> Document:
+    about = _present(
+        format=source.format, title=source.title, instructions=source.instructions, problems=source.problems
+    )
+    return about | {"tools": [_whole_tool_document(tool) for tool in source.tools]}
+
+
+def project_document(
+    project: StoredProject, paths: ProjectPaths, snapshot: Callable[[Source], object] = snapshot_document
+) -> Document:
+    contents, hosts = project.contents, project.hosts
+    sources = [
+        _source_document(each, each.name not in contents.unchecked, paths, snapshot) for each in contents.sources
+    ]
+    return _present(
+        format=FORMAT_VERSION,
+        host=_host_document(hosts),
+        departures=dict(hosts.overrides),
+        prompt=project.prompt,
+        lint=contents.lint.model_dump(mode="json", exclude_defaults=True),
+        notes=contents.notes.split("\n") if contents.notes else [],
+        cases=[case.model_dump(exclude_defaults=True) for case in contents.cases],
+        drafts=[_draft_document(draft) for draft in contents.drafts],
+        profiles=[profile.model_dump(mode="json") for profile in hosts.own],
+        # Last, since their snapshots are long and seldom read.
+        sources=sources,
+    )
+
+
+def _present(**fields: Any) -> Document:
+    """What has its default value is left out."""
+    return {name: value for name, value in fields.items() if value}
+
+
+def _host_document(hosts: Hosts) -> str | Document:
+    host = hosts.chosen
+    if is_builtin(host) or (host in hosts.own and host.id not in builtin_ids()):
+        return host.id
+    return host.model_dump(mode="json")
+
+
+def _source_document(
+    source: Source, checked: bool, paths: ProjectPaths, snapshot: Callable[[Source], object]
+) -> Document:
+    document: Document = {"name": source.name}
+    if not checked:
+        document["checked"] = False
+    document |= _present(part=source.part)
+    address = source.address
+    if isinstance(address, Server):
+        document |= _server_document(without_secrets(address, source.name), paths)
+        document |= _present(awaits_name=source.awaits_name)
+        return document if source.is_unlisted else document | {"snapshot": snapshot(source)}
+    if not isinstance(address, FileAddress):
+        origin = source.location
+    elif address.path.is_relative_to(resource()):
+        origin = "a sample"
+    elif _is_stream(address.path):
+        origin = "a pipe"
+    else:
+        return document | {"file": paths.stored(address.path)}
+    return document | _present(origin=origin) | {"snapshot": snapshot(source)}
+
+
+def _is_stream(path: Path) -> bool:
+    """As from the shell's `<(command)`, which cannot be read twice."""
+    try:
+        return path.is_fifo() or path.is_char_device()
+    except OSError:
+        return False
+
+
+def _server_document(server: Server, paths: ProjectPaths) -> Document:
+    if isinstance(server, LocalServer):
+        rest = _present(
+            arguments=[paths.stored_argument(each) for each in server.arguments],
+            folder=paths.stored_folder(server.folder),
+            environment=[(name, paths.stored_argument(value)) for name, value in server.environment],
+        )
+        return {"local": {"command": paths.stored_argument(server.command), **rest}}
+    transport = "" if server.transport == "auto" else server.transport
+    return {"remote": {"url": server.url, **_present(transport=transport, headers=server.headers)}}
+
+
+def _tool_document(tool: Tool) -> Document:
+    return {"name": tool.name} | _present(
+        description=tool.description, input_schema=tool.input_schema, title=tool.title, annotations=tool.annotations
+    )
+
+
+def _whole_tool_document(tool: Tool) -> Document:
+    extras = {key: value for key, value in as_mcp(tool).items() if key not in _TOOL_RECORD_FIELDS}
+    return _tool_document(tool) | _present(extras=extras, problems=tool.problems)
+
+
+def _draft_document(draft: Draft) -> Document:
+    key, intent = draft.key, draft.intent
+    document: Document = {"source": key.source, "tool": key.name}
+    if key.occurrence != 1:
+        document["occurrence"] = key.occurrence
+    if not intent.is_new:
+        changed = {
+            "name": intent.name,
+            "description": intent.description,
+            "parameters": dict(intent.parameters) or None,
+            "input_schema": intent.input_schema,
+        }
+        document |= {name: value for name, value in changed.items() if value is not None}
+    document |= _present(
+        remove=draft.removed,
+        conflict=intent.conflict,
+        name_taken=0 if intent.name is None else draft.namesakes,
+        state="" if draft.state is DraftState.APPLIED else draft.state.value,
+        decision=draft.decision,
+        note=draft.note,
+        invalid_text=dict(draft.invalid_text),
+    )
+    return document | {"new" if intent.is_new else "original": _tool_document(intent.original)}
+
+
+def parse_project(text: str, paths: ProjectPaths) -> StoredProject:
+    try:
+        document = parse_json(text)
+    except ReadError as error:
+        if marker := _MERGE_MARKER.search(text):
+            line = text.count("\n", 0, marker.start()) + 1
+            raise ReadError("it has a merge conflict. Resolve that first.", line) from error
+        raise
+    return project_from(document, paths)
+
+
+def project_from(document: object, paths: ProjectPaths) -> StoredProject:
+    """No other file is read, and no server is started or contacted."""
+    record = _project_record(document)
+    contents = Contents(
+        sources=tuple(_source_from(each, paths) for each in record.sources),
+        unchecked=frozenset(each.name for each in record.sources if not each.checked),
+        drafts=Drafts(map(_draft_from, record.drafts)),
+        cases=record.cases,
+        notes="\n".join(record.notes),
+        lint=record.lint,
+    )
+    return StoredProject(contents, _hosts_from(record), record.prompt)
+
+
+def _project_record(document: object) -> ProjectRecord:
+    version = document.get("format") if isinstance(document, dict) else None
+    if type(version) is not int or version < 1:
+        raise ReadError('it is not a Toolsift project, which has a "format" number.')
+    if version > FORMAT_VERSION:
+        raise ReadError(
+            f"a newer Toolsift saved it, in format {version}, and this one reads up to format {FORMAT_VERSION}. "
+            "Update Toolsift to open it."
+        )
+    record = validated(ProjectRecord, document)
+    # A merge can leave these, and dropping one of the two would lose somebody's work.
+    for name, count in Counter(source.name for source in record.sources).items():
+        if count > 1:
+            raise ReadError(f"{count} sources are called {name}. Rename or remove all but one.")
+    for key, count in Counter(ToolKey(each.source, each.tool, each.occurrence) for each in record.drafts).items():
+        if count > 1:
+            raise ReadError(f"{key} has {count} drafts. Remove all but one.")
+    return record
+
+
+def _hosts_from(record: ProjectRecord) -> Hosts:
+    own = {profile.id: profile for profile in record.profiles}
+    if isinstance(record.host, Profile):
+        host = record.host
+    elif record.host in builtin_ids():
+        host = load_profile(record.host)
+    elif record.host in own:
+        host = own[record.host]
+    else:
+        builtin = ", ".join(builtin_ids())
+        raise ReadError(f"its host, {record.host}, is neither one of its profiles nor one of {builtin}.")
+    try:
+        overridden(host, record.departures)
+    except (ReadError, TypeError) as error:
+        raise ReadError(f"departures do not fit the host: {error}") from error
+    return Hosts(host, record.departures, record.profiles)
+
+
+def _source_from(record: SourceRecord, paths: ProjectPaths) -> Source:
+    if record.file is not None:
+        if "\0" in record.file:
+            raise ReadError(f"the file of {record.name} is not a path.")
+        path = paths.resolved(record.file)
+        return Source(record.name, (), str(path), FileAddress(path), record.part)
+    server = _server_from(record, paths)
+    location = location_of(server) if server else record.origin
+    source = Source(record.name, (), location, server, record.part, awaits_name=record.awaits_name)
+    snapshot = record.snapshot
+    if snapshot is None:
+        return source
+    return replace(
+        source,
+        tools=tuple(_whole_tool_from(each, record.name) for each in snapshot.tools),
+        # A server with no format counts as unlisted, and is started.
+        format=snapshot.format or ("Snapshot" if server else ""),
+        title=snapshot.title,
+        instructions=snapshot.instructions,
+        problems=snapshot.problems,
+    )
+
+
+def _server_from(record: SourceRecord, paths: ProjectPaths) -> Server | None:
+    if local := record.local:
+        return LocalServer(
+            paths.resolved_argument(local.command),
+            tuple(map(paths.resolved_argument, local.arguments)),
+            paths.resolved_folder(local.folder),
+            tuple((name, paths.resolved_argument(value)) for name, value in local.environment),
+        )
+    if remote := record.remote:
+        return RemoteServer(remote.url, remote.transport, remote.headers)
+    return None
+
+
+def _tool_from(record: ToolRecord, source: str) -> Tool:
+    return Tool(record.name, record.description, record.input_schema, source, record.title, record.annotations)
+
+
+def _whole_tool_from(record: ToolRecord, source: str) -> Tool:
+    tool = _tool_from(record, source)
+    raw = tool.definition | _present(title=tool.title, annotations=tool.annotations) | record.extras
+    return replace(tool, raw=raw, problems=record.problems)
+
+
+def _draft_from(record: DraftRecord) -> Draft:
+    tool_record = record.original or record.new
+    assert tool_record is not None
+    began = _tool_from(tool_record, record.source)
+    intent = Intent(began, record.name, record.description, record.parameters or {}, record.input_schema)
+    tool = intent.laid_over(began)
+    if record.new:
+        intent = Intent.between(None, tool)
+    return Draft(
+        key=ToolKey(record.source, record.tool, record.occurrence),
+        original=None if record.new else began,
+        tool=tool,
+        removed=record.remove,
+        decision=record.decision,
+        note=record.note,
+        invalid_text={str(kind): text for kind, text in record.invalid_text.items()},
+        namesakes=record.name_taken,
+        state=record.state,
+        conflict=record.conflict,
+        rebased_from=replace(intent, conflict=record.conflict),
+    )

@@ -1,18 +1,660 @@
-"""All that a project file holds."""
+"""The open project. The window and every command read it and change it through this one class."""
 
-from dataclasses import dataclass, field
+import logging
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import replace
+from enum import Flag, auto
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
-from toolsift.project.workspace import Workspace
-from toolsift.ranking.overrides import Overrides
+from toolsift.catalogue.catalogue import Catalogue
+from toolsift.catalogue.diff import ToolChange, changes_between
+from toolsift.catalogue.drafts import Decision, Draft, DraftedCatalogue, Drafts, DraftState, ToolField
+from toolsift.catalogue.edits import apply_edits, edits_text, read_edits
+from toolsift.catalogue.loading import load_file
+from toolsift.catalogue.rebase import Rebaser
+from toolsift.catalogue.samples import sample_at
+from toolsift.catalogue.source import Address, FileAddress, LocalServer, Server, Source
+from toolsift.catalogue.text_filter import TextFilter
+from toolsift.catalogue.tool import Tool, ToolKey
+from toolsift.errors import ReadError, ToolsiftError
+from toolsift.io import files
+from toolsift.io.guard import WriteGuard, file_digest
+from toolsift.project.contents import Authored, Contents
+from toolsift.project.format import ProjectPaths, StoredProject, parse_project, project_bytes, snapshot_document
+from toolsift.project.history import History, UndoStep
+from toolsift.project.hosts import Hosts
+from toolsift.project.rankings import FilteredTools, Rankers, Rankings, ToolFilter, words_only
+from toolsift.project.reloading import SourceUpdate
 from toolsift.ranking.profile import Profile
+from toolsift.ranking.profile_files import builtin_ids, load_profile
+from toolsift.ranking.selection import Selection
+from toolsift.ranking.semantic.queue import EmbeddingQueue
+from toolsift.servers.saved_address import left_out_values
+from toolsift.suite.case import Case, unused_id
+from toolsift.suite.evaluation import SuiteResult, reference_to
+from toolsift.suite.verdict import Steps, Verdict, verdict_steps
+from toolsift.text.wording import plural
+
+if TYPE_CHECKING:
+    from toolsift.shipping.code_patch import CodePatch
+    from toolsift.shipping.write_back import Rewrite
+
+log = logging.getLogger(__name__)
+
+# What files are to the project, as the write guard names them.
+PROJECT_FILE, EDITS_FILE, SUITE_FILE, PROFILE_FILE = "the project", "the edits file", "a suite", "a profile"
 
 
-@dataclass(frozen=True)
+class Changed(Flag):
+    """Which parts of a project a listener must read again."""
+
+    SOURCES = auto()
+    PROBLEMS = auto()
+    CONTENTS = auto()
+    HOST = auto()
+    PROMPT = auto()
+    FILTER = auto()
+    RANKING = auto()
+    CURRENT = auto()
+    SAVED = auto()
+
+
+class ReloadResult(NamedTuple):
+    """What loading a file or a server again did to the project."""
+
+    changes: list[ToolChange]
+    retired: int
+
+
 class Project:
-    workspace: Workspace
-    # The host that it is checked against, and the what-if settings that were on.
-    host: Profile
-    departures: Overrides = field(default_factory=dict)
-    # The author's own profiles, so that a colleague has them too.
-    profiles: tuple[Profile, ...] = ()
-    prompt: str = ""
+    """Owns the contents and their undo history, the hosts, the prompt, the current tool and what is unsaved.
+
+    Every method leaves all of it consistent, and only then tells the listener what changed.
+    """
+
+    def __init__(self, stored: StoredProject | None = None) -> None:
+        stored = stored or StoredProject()
+        self.contents = stored.contents
+        self.hosts = stored.hosts
+        self.prompt = stored.prompt
+        self.filter = ToolFilter()
+        self.history = History()
+        self.guard = WriteGuard(self._source_files)
+        self.path: Path | None = None
+        self.edits_path: Path | None = None
+        # Why the last attempt to load from an address failed.
+        self.failures: dict[Address | None, str] = {}
+        self.retired_on_opening = 0
+        # The checked sources, with the drafts that ship.
+        self.catalogue = DraftedCatalogue(Catalogue(self.contents.checked_sources), self.contents.drafts)
+
+        self._listener: Callable[[Changed], None] | None = None
+        self._embedding_queue: EmbeddingQueue | None = None
+        self._rankers: Rankers | None = None
+        self._rankings: Rankings | None = None
+        self._text_filter = TextFilter()
+        self._filtered: FilteredTools | None = None
+        self._last_verdict: Verdict | None = None
+        self._chosen: ToolKey | None = None
+        self._current_last_told: ToolKey | None = None
+        # The places of every source that has been loaded, so that a reload does not bring back one that was closed.
+        self._seen: set[tuple[Address | None, str]] = set()
+        # What has been written into files that have not been read again yet.
+        self._shipped: dict[ToolKey, str | None] = {}
+        self._saved: Authored | None = None
+        self._saved_in_edits_file: Sequence[object] = []
+
+    # Opening and saving
+
+    @classmethod
+    def open(cls, path: Path) -> "Project":
+        """Its files are read again. No server is started or contacted."""
+        digest = file_digest(path)
+        with files.reading(path):
+            stored = parse_project(files.read_text(path), ProjectPaths.beside(path))
+        project = cls.restore(stored, path, digest)
+        project._saved = project.contents.authored()
+        return project
+
+    @classmethod
+    def restore(cls, stored: StoredProject, path: Path | None, digest: str | None) -> "Project":
+        """From stored contents that count as unsaved. `digest` is that of the project file when it was last read."""
+        project = cls(stored)
+        if path:
+            project.path = path.absolute()
+            project.guard.add_input(path, PROJECT_FILE, digest)
+        load = cache(_load_regular_file)
+        contents, arrived = stored.contents, []
+        for source in stored.contents.sources:
+            contents, rebased = contents.with_source_reloaded(Rebaser(project._read_again(source, load)), {})
+            arrived += rebased.arrived
+        project._set_contents(contents)
+        project.retired_on_opening = project._retire(arrived)
+        log.info("Opened a project of %d tools and %d drafts", len(project.catalogue), len(project.contents.drafts))
+        return project
+
+    def _read_again(self, source: Source, load: Callable[[Path], list[Source]]) -> Source:
+        """A source whose file cannot be read stays, with no tools and the cause among the failures."""
+        if not isinstance(source.address, FileAddress):
+            return source
+        try:
+            found = {each.place: each for each in load(source.address.path)}
+            self._seen.update(found)
+            if source.place not in found:
+                raise ToolsiftError(f"{source.location} no longer holds the tools of {source.part or source.name}.")
+        except ToolsiftError as error:
+            self.failures[source.address] = str(error)
+            return source
+        return found[source.place].renamed(source.name)
+
+    @property
+    def stored(self) -> StoredProject:
+        return StoredProject(self.contents, self.hosts, self.prompt)
+
+    def save(self, path: Path, *, overwrite: bool = False) -> None:
+        try:
+            data = project_bytes(self.stored, ProjectPaths.beside(path))
+        except ReadError as error:
+            raise ToolsiftError(f"Cannot write {path}, since it could not be opened again: {error}") from error
+        self.guard.write(path, data, PROJECT_FILE, overwrite=overwrite)
+        self.path = path.absolute()
+        self._saved = self.contents.authored()
+        self._notify(Changed.SAVED)
+
+    def left_out_secrets(self) -> dict[str, str]:
+        """The values in servers' addresses that saving replaces with names, by those names."""
+        secrets: dict[str, str] = {}
+        for source in self.contents.sources:
+            if isinstance(source.address, Server):
+                secrets |= left_out_values(source.address, source.name)
+        return secrets
+
+    def load_edits(self, path: Path) -> None:
+        """Lay an edits file over the drafts. It may also name sources that are left out."""
+        had_drafts = bool(self.contents.drafts)
+        with self.guard.reading(path, EDITS_FILE):
+            edits = read_edits(path)
+            names_unchecked = any(edit.source in self.contents.unchecked for edit in edits)
+            base = Catalogue(self.contents.sources) if names_unchecked else self.catalogue.base
+            with files.reading(path):
+                drafts = apply_edits(DraftedCatalogue(base, self.contents.drafts), edits)
+        self.change("Load Drafts", self.contents.with_drafts(drafts))
+        if not had_drafts:
+            self._note_edits_file(path, drafts)
+
+    def save_edits(self, path: Path, *, overwrite: bool = False) -> None:
+        """An edits file has no room for a decision or a draft that waits, so it gets the drafts that ship."""
+        self.guard.write(path, edits_text(self.catalogue.shipping), EDITS_FILE, overwrite=overwrite)
+        self._note_edits_file(path, Drafts(self.catalogue.shipping))
+
+    def _note_edits_file(self, path: Path, drafts: Drafts) -> None:
+        self.edits_path = path.absolute()
+        self._saved_in_edits_file = self.contents.with_drafts(drafts).authored().drafts
+        self._notify(Changed.SAVED)
+
+    @property
+    def fits_edits_file(self) -> bool:
+        """Whether an edits file would hold all of the author's work."""
+        all_ship = len(self.catalogue.changes) == len(self.contents.drafts)
+        return all_ship and not self._has_more_than_edits
+
+    @property
+    def _has_more_than_edits(self) -> bool:
+        contents = self.contents
+        has_marks = any(draft.decision or draft.note or draft.invalid_text for draft in contents.drafts)
+        return bool(has_marks or contents.cases or contents.notes or contents.lint)
+
+    @property
+    def is_unsaved(self) -> bool:
+        """Whether closing would lose work. The prompt, and which host is being looked at, are not work."""
+        authored = self.contents.authored()
+        if self.path:
+            return authored != self._saved
+        return self._has_more_than_edits or bool(authored.drafts and authored.drafts != self._saved_in_edits_file)
+
+    @property
+    def file_has_changed(self) -> bool:
+        """Whether someone else has changed the project file since it was opened or saved."""
+        return self.path is not None and file_digest(self.path) not in (None, self.guard.digest_when_read(self.path))
+
+    def _source_files(self) -> dict[Path, str]:
+        inputs = {}
+        for source in self.contents.sources:
+            address = source.address
+            if isinstance(address, FileAddress):
+                inputs[address.path] = _source_role(address.path)
+            elif isinstance(address, LocalServer):
+                for argument in (address.command, *address.arguments):
+                    inputs.setdefault(Path(address.folder, argument), f"a file of the server {source.name}")
+        return inputs
+
+    def copy_for_thread(self) -> "Project":
+        """A catalogue's caches have no locks, so a worker thread gets a project with a catalogue of its own."""
+        copy = Project(self.stored)
+        copy.path = self.path
+        if self.rankers.lacks_model:
+            copy.hosts = replace(self.hosts, chosen=words_only(self.hosts.chosen))
+        return copy
+
+    # Telling the window
+
+    def attach(self, listener: Callable[[Changed], None], embedding_queue: EmbeddingQueue) -> None:
+        """From now on the listener hears of each change, and no ranking waits for the embedding model."""
+        self._listener, self._embedding_queue = listener, embedding_queue
+        self._rankers = self._rankings = self._filtered = None
+        self._notify(~Changed(0))
+
+    def detach(self) -> None:
+        self._listener = None
+
+    def _notify(self, changed: Changed) -> None:
+        if self._listener is None:
+            return
+        if self.current != self._current_last_told:
+            self._current_last_told = self.current
+            changed |= Changed.CURRENT
+        if changed:
+            self._listener(changed)
+
+    # Changing and undoing
+
+    def change(
+        self,
+        label: str,
+        contents: Contents,
+        tool: ToolKey | None = None,
+        field: ToolField | None = None,
+        merge_id: Hashable = None,
+    ) -> None:
+        """Make a change that can be undone. The other arguments are those of `UndoStep`."""
+        step = UndoStep(label, self.contents, contents, tool, field, merge_id)
+        # First, since it refuses too many tools.
+        changed = self._set_contents(contents, tool)
+        self.history.push(step)
+        self._notify(changed)
+
+    def start_with(self, contents: Contents) -> None:
+        """Set what the command line asks for. That is where the author starts, and so no step to undo."""
+        if contents != self.contents:
+            self._notify(self._set_contents(contents))
+            self.history.clear()
+
+    def undo(self) -> None:
+        if self.history.done:
+            step = self.history.undo()
+            self._notify(self._set_contents(step.old, step.tool))
+
+    def redo(self) -> None:
+        if self.history.undone:
+            step = self.history.redo()
+            self._notify(self._set_contents(step.new, step.tool))
+
+    def undo_in(self, field: ToolField) -> None:
+        """Undo what was last typed in this field of the current tool, and never typing from anywhere else."""
+        if self.current and self.history.prepare_undo_in(self.current, field, self.catalogue.base):
+            self.undo()
+
+    def _set_contents(self, contents: Contents, tool: ToolKey | None = None) -> Changed:
+        base = self.catalogue.base
+        changed = Changed.CONTENTS | Changed.RANKING
+        if (contents.checked_sources, contents.skipped) != (base.sources, base.skipped):
+            base = Catalogue(contents.checked_sources, contents.skipped)
+        if base is not self.catalogue.base or contents.sources != self.contents.sources:
+            changed |= Changed.SOURCES | Changed.PROBLEMS
+        self.contents = contents
+        self._seen.update(source.place for source in contents.sources)
+        self.catalogue = DraftedCatalogue(base, contents.drafts)
+        if tool and self._has(tool):
+            self._chosen = tool
+        self._rank_again()
+        return changed
+
+    # Drafts
+
+    def draft_of(self, key: ToolKey) -> Draft | None:
+        """The author's draft, whether or not it ships, or else a fresh one that changes nothing yet."""
+        if draft := self.contents.drafts.get(key):
+            return draft
+        slot = self.catalogue.slot(key)
+        return None if slot is None else self.catalogue.draft(slot)
+
+    def can_edit(self, draft: Draft) -> bool:
+        return draft.state is not DraftState.WAITING and draft.key.source not in self.contents.unchecked
+
+    def type_text(self, field: ToolField, text: str, merge_id: Hashable = None) -> None:
+        """Set a field of the current tool. Text that is not valid yet is kept too."""
+        draft = self.current_draft
+        if draft and self.can_edit(draft):
+            typed = draft.with_text(field, text, self.catalogue.base)
+            label = "Rename Tool" if field.kind == "name" else f"Edit {field.kind.capitalize()}"
+            self.change(label, self.contents.with_draft(typed), draft.key, field, merge_id)
+
+    def set_tool(self, label: str, key: ToolKey, tool: Tool) -> None:
+        if draft := self.draft_of(key):
+            self._put(label, draft.with_tool(tool, self.catalogue.base))
+
+    def add_tool(self, label: str, tool: Tool) -> None:
+        named = replace(tool, name=self.catalogue.unused_tool_name(tool.name))
+        self._put(label, self.catalogue.new_draft(named))
+
+    def remove_or_restore(self, draft: Draft) -> None:
+        label = "Restore Tool" if draft.removed else "Remove Tool"
+        self._put(label, replace(draft, removed=not draft.removed, decision=""))
+
+    def settle_conflict(self, draft: Draft) -> None:
+        self._put("Keep Draft", draft.with_conflict_settled())
+
+    def decide(self, draft: Draft, decision: Decision) -> None:
+        self._put("Decide", replace(draft, decision=decision))
+
+    def annotate(self, draft: Draft, note: str) -> None:
+        self._put("Annotate", replace(draft, note=note), merge_id="note")
+
+    def revert(self, key: ToolKey) -> None:
+        self.change("Revert Tool", self.contents.with_drafts(self.contents.drafts.without(key)), key)
+
+    def revert_all(self) -> None:
+        self.change("Revert All", self.contents.with_drafts(Drafts()))
+
+    def _put(self, label: str, draft: Draft, merge_id: Hashable = None) -> None:
+        self.change(label, self.contents.with_draft(draft), draft.key, merge_id=merge_id)
+
+    def drafts_to_review(self) -> list[Draft]:
+        """Those that ship, and those that would but for being rejected."""
+        shipping = set(self.catalogue.shipping)
+        return [draft for draft in self.contents.drafts if draft in shipping or self._is_only_rejected(draft)]
+
+    def _is_only_rejected(self, draft: Draft) -> bool:
+        return draft.decision == "rejected" and self.can_edit(draft) and not draft.changes_nothing
+
+    def why_not_shipped(self, draft: Draft) -> str:
+        """A clause, or nothing for a draft that ships."""
+        if draft.key.source in self.contents.unchecked:
+            return "its source is left out"
+        if draft.state is DraftState.WAITING:
+            return "its source does not have the tool now"
+        if draft.state is DraftState.IN_SOURCE:
+            return "its source already says this"
+        if draft.decision == "rejected":
+            return "it is rejected"
+        return "" if draft.ships else "it changes nothing yet"
+
+    def shipping_warnings(self) -> list[str]:
+        """A sentence for each draft that is left out of shipping, or that ships though it needs a look."""
+        warnings = []
+        for draft in self.contents.drafts:
+            name = f"{draft.key.source}/{draft.tool.name if draft.original is None else draft.key.name}"
+            if reason := self.why_not_shipped(draft):
+                warnings.append(f"The draft of {name} is left out: {reason}.")
+            elif draft.conflict:
+                warnings.append(f"The draft of {name} is in conflict, and ships as it is. {draft.conflict}")
+            if draft.invalid_text:
+                warnings.append(f"What is typed for {name} is left out, since it is not valid: {draft.why_invalid()}")
+        return warnings
+
+    def files_to_ship(self) -> list[list[Source]]:
+        """The sources that drafts ship to, each with the other open sources of its file."""
+        drafted = {draft.key.source for draft in self.catalogue.shipping}
+        groups: dict[object, list[Source]] = {}
+        for source in self.contents.sources:
+            groups.setdefault(source.address or source.name, []).append(source)
+        return [group for group in groups.values() if any(source.name in drafted for source in group)]
+
+    def ship(self, rewrite: "Rewrite", to: Path | None = None) -> None:
+        """Write a source file with its drafts, in place unless `to` is given. The next reload retires them."""
+        rewrite.write(self.guard, to, _source_role(rewrite.path))
+        if to is None:
+            names = {each.name for each in self.contents.sources if each.address == FileAddress(rewrite.path)}
+            for draft in self.catalogue.shipping:
+                if draft.key.source in names and draft.original:
+                    self._shipped[draft.key] = None if draft.removed else draft.tool.name
+
+    def write_patch(self, patch: "CodePatch", path: Path) -> None:
+        for code_file in patch.files:
+            self.guard.add_input(code_file, "code that was searched")
+        self.guard.write(path, patch.diff)
+
+    # Cases
+
+    def pin(self) -> Case | None:
+        """Keep the prompt as a case that must send the current tool. A case with this prompt already gains the tool."""
+        slot, cases = self.current_slot, self.contents.cases
+        if slot is None or self.selection.is_blank:
+            return None
+        pinned = Case(id=unused_id(cases), prompt=self.prompt.strip(), expected=(reference_to(self.catalogue, slot),))
+        at = next((at for at, case in enumerate(cases) if case.prompt == pinned.prompt), None)
+        if at is None:
+            self.change("Pin Case", self.contents.with_cases_added([pinned]))
+        elif pinned.expected[0] not in cases[at].expected:
+            extended = cases[at].model_copy(update={"expected": cases[at].expected + pinned.expected})
+            self.change("Pin Case", self.contents.with_case_replaced(at, extended))
+        return pinned
+
+    def read_suite(self, path: Path) -> list[Case]:
+        from toolsift.suite.files import load_suite
+
+        with self.guard.reading(path, SUITE_FILE):
+            return load_suite(path)
+
+    def verdict_steps(self, host: Profile | None = None, top: int | None = None) -> Steps[Verdict]:
+        """The cases without the drafts and with those that ship, on the project's host or on another."""
+        if host is not None:
+            rankers = Rankers(self.catalogue, host, self._embedding_queue)
+            return (yield from verdict_steps(rankers.original, rankers.drafted, self.contents.cases, top))
+        rankers, cases = self.rankers, self.contents.cases
+        self._last_verdict = yield from verdict_steps(
+            rankers.original, rankers.drafted, cases, top, self._known_results
+        )
+        return self._last_verdict
+
+    def trial_steps(self, draft: Draft) -> Steps[Verdict]:
+        """The cases as they are now, and as they would be with one more draft."""
+        now = self.rankers.drafted
+        tried = now.with_catalogue(self.catalogue.with_draft(draft))
+        return verdict_steps(now, tried, self.contents.cases, known=self._known_results)
+
+    @property
+    def _known_results(self) -> list[SuiteResult]:
+        return [self._last_verdict.before, self._last_verdict.after] if self._last_verdict else []
+
+    # Sources
+
+    def add_sources(self, sources: Sequence[Source]) -> None:
+        """One that is open already is reloaded. A sample that is only being looked at makes way."""
+        self._take_versions(sources)
+        fresh = [source for source in sources if not self.contents.holds(source)]
+        if not fresh:
+            return
+        contents, prompt = self.contents, self.prompt
+        drafted = {draft.key.source for draft in contents.drafts}
+        for source in contents.sources:
+            sample = sample_at(source.location)
+            if sample and source.name not in drafted:
+                contents = contents.without_source(source.name)
+                if prompt in [each.text for each in sample.prompts]:
+                    prompt = ""
+        self.change("Open", contents.with_sources_added(fresh))
+        self.set_prompt(prompt)
+
+    def reload(self, address: Address, sources: Sequence[Source]) -> ReloadResult:
+        """Take what a file or a server holds now. Only the retiring of drafts is a step that can be undone."""
+        old = [source for source in self.contents.sources if source.address == address]
+        places = {source.place for source in sources}
+        emptied = [replace(source, tools=(), version=object()) for source in old if source.place not in places]
+        unseen = [source for source in sources if source.place not in self._seen and not self.contents.holds(source)]
+        self.set_failure(address, None)
+        retired = self._take_versions([*sources, *emptied])
+        if unseen:
+            self.change("Add Source", self.contents.with_sources_added(unseen))
+        new = [source for source in self.contents.sources if source.address == address]
+        changes = changes_between(_tools_of(old), _tools_of(new))
+        log.info("Reloaded a source: %d tools changed, %d drafts retired", len(changes), retired)
+        return ReloadResult(changes, retired)
+
+    def set_failure(self, address: Address, message: str | None) -> None:
+        self.failures.pop(address, None)
+        if message:
+            self.failures[address] = message
+        self._notify(Changed.PROBLEMS)
+
+    def _take_versions(self, sources: Sequence[Source]) -> int:
+        """Gives the number of drafts that were retired."""
+        updates = [SourceUpdate(self._same_version_if_unchanged(each)) for each in sources if each.address]
+        contents = self.contents
+        for update in updates:
+            contents = update.apply(contents, self._shipped)
+        changed = Changed(0) if contents is self.contents else self._set_contents(contents)
+        for update in updates:
+            self.history.rewrite(update.apply_to_step)
+            self._chosen = update.key_now(self._chosen)
+        places = {source.place for source in sources}
+        reloaded = {source.name for source in contents.sources if source.place in places}
+        self._shipped = {key: name for key, name in self._shipped.items() if key.source not in reloaded}
+        self._seen |= places
+        self._notify(changed)
+        return self._retire([key for update in updates for key in update.arrived])
+
+    def _same_version_if_unchanged(self, source: Source) -> Source:
+        """So that listing a server again leaves the project saved, unless its tools have changed."""
+        if isinstance(source.address, FileAddress):
+            return source
+        for old in self.contents.sources:
+            if old.place == source.place and snapshot_document(old) == snapshot_document(source):
+                return replace(source, version=old.version)
+        return source
+
+    def _retire(self, keys: Sequence[ToolKey]) -> int:
+        if keys:
+            drafts = self.contents.drafts.without(*keys)
+            self.change(f"Retiring of {plural(len(keys), 'Draft')}", self.contents.with_drafts(drafts))
+        return len(keys)
+
+    # Hosts
+
+    def set_hosts(self, hosts: Hosts) -> None:
+        self.hosts = hosts
+        self._rank_again()
+        self._notify(Changed.HOST | Changed.RANKING)
+
+    def set_host(self, host: Profile) -> None:
+        """As it is, with no overrides."""
+        self.set_hosts(self.hosts.with_chosen(host))
+
+    def override(self, path: str, value: float | bool) -> None:
+        self.set_hosts(self.hosts.with_chosen(self.hosts.chosen, {**self.hosts.overrides, path: value}))
+
+    def reset_overrides(self) -> None:
+        self.set_host(self.hosts.chosen)
+
+    def find_host(self, name: str | Path) -> Profile:
+        """A built-in profile or one of the project's own by its id, or else a profile's file."""
+        if isinstance(name, str) and (own := self.hosts.own_called(name)):
+            return own
+        if name in builtin_ids():
+            return load_profile(name)
+        with self.guard.reading(Path(name), PROFILE_FILE):
+            return load_profile(name)
+
+    # The prompt, its rankings and the current tool
+
+    @property
+    def rankers(self) -> Rankers:
+        if self._rankers is None:
+            self._rankers = Rankers(self.catalogue, self.hosts.overridden, self._embedding_queue)
+        return self._rankers
+
+    @property
+    def rankings(self) -> Rankings:
+        if self._rankings is None:
+            self._rankings = Rankings(self.rankers, self.prompt)
+        return self._rankings
+
+    @property
+    def selection(self) -> Selection:
+        return self.rankings.after
+
+    def selection_on(self, host: Profile) -> Selection:
+        """The same prompt on another host."""
+        return Rankers(self.catalogue, host, self._embedding_queue).drafted.select(self.selection.query.prompt)
+
+    @property
+    def filtered(self) -> FilteredTools:
+        if self._filtered is None:
+            self._filtered = FilteredTools(self.selection, self.filter, self._text_filter)
+        return self._filtered
+
+    def set_prompt(self, prompt: str) -> None:
+        if prompt == self.prompt:
+            return
+        self.prompt = prompt
+        if self._rankings:
+            rankings = Rankings(self.rankers, prompt, self._rankings)
+            # While a new prompt is being embedded, the last ranking stays, rather than flash one without it.
+            if not (self.rankers.profile.meaning and self._embedding_queue and self._embedding_queue.is_behind):
+                self._rankings, self._filtered = rankings, None
+        self._notify(Changed.PROMPT | Changed.RANKING)
+
+    def set_filter(self, tool_filter: ToolFilter) -> None:
+        self.filter, self._filtered = tool_filter, None
+        self._notify(Changed.FILTER)
+
+    def take_new_embeddings(self) -> None:
+        """Rank again, since the embedding model has arrived or has embedded more."""
+        self._rankers = self._rankings = self._filtered = None
+        self._notify(Changed.HOST | Changed.RANKING)
+
+    def _rank_again(self) -> None:
+        """Only what has been asked for before, so that a command pays for no ranking that it does not use."""
+        if self._rankers:
+            self._rankers = Rankers(self.catalogue, self.hosts.overridden, self._embedding_queue, self._rankers)
+        if self._rankings:
+            self._rankings = Rankings(self.rankers, self.prompt, self._rankings)
+        self._filtered = None
+
+    @property
+    def current(self) -> ToolKey | None:
+        """The tool that the author chose, or until they choose, the best one that passes the filter."""
+        return self._chosen if self.has_chosen else self.filtered.first
+
+    @property
+    def has_chosen(self) -> bool:
+        return self._chosen is not None and self._has(self._chosen)
+
+    @property
+    def current_slot(self) -> int | None:
+        """None also where the current tool is only a draft that waits, or a new tool that was rejected."""
+        return self.current and self.catalogue.slot(self.current)
+
+    @property
+    def current_draft(self) -> Draft | None:
+        return self.current and self.draft_of(self.current)
+
+    def choose(self, key: ToolKey | None) -> None:
+        """None goes back to following the best tool. A tool that is not there is ignored."""
+        if key is None or self._has(key):
+            self._chosen = key
+            self._notify(Changed(0))
+
+    def choose_slot(self, slot: int) -> None:
+        self.choose(self.catalogue.key(slot))
+
+    def _has(self, key: ToolKey) -> bool:
+        return self.contents.drafts.get(key) is not None or self.catalogue.slot(key) is not None
+
+
+def _load_regular_file(path: Path) -> list[Source]:
+    with files.reading(path):
+        # Reading a pipe or a device might never end.
+        if path.exists() and not path.is_file():
+            raise ReadError("it is not a file.")
+    return load_file(path).sources
+
+
+def _source_role(path: Path) -> str:
+    return f"the source {path.resolve()}"
+
+
+def _tools_of(sources: Iterable[Source]) -> list[Tool]:
+    return [tool for source in sources for tool in source.tools]

@@ -17,10 +17,9 @@ from typing import Any
 from toolsift.catalogue.source import Source
 from toolsift.errors import ReadError, ToolsiftError
 from toolsift.io import files
-from toolsift.project.places import Places
+from toolsift.io.guard import WriteGuard
+from toolsift.project.format import ProjectPaths, project_document, project_from, snapshot_document
 from toolsift.project.project import Project
-from toolsift.project.reading import project_from
-from toolsift.project.writing import document_of, snapshot_of
 
 # The process is in the name, so that even a corrupt file says whose it is.
 _NAME = re.compile(r"(\d{1,9})-(\d+)-\w+\.recovery")
@@ -30,12 +29,12 @@ _MOST_APPENDED = 2**23
 
 
 @dataclass(frozen=True)
-class Abandoned:
+class AbandonedWork:
     """The unsaved work of a window that is gone."""
 
-    # The project file that it belonged to, and that file's stamp at the time.
+    # The project file that it belonged to, and that file's digest when it was last read.
     path: Path | None
-    stamp: str | None
+    digest: str | None
     saved_at: datetime
     file: Path = field(repr=False)
 
@@ -49,7 +48,8 @@ class Abandoned:
                         source["snapshot"] = kept[source["snapshot"]]
             except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
                 raise ReadError("it is damaged.") from error
-            return project_from(document, Places())[0]
+            stored = project_from(document, ProjectPaths())
+        return Project.restore(stored, self.path, self.digest)
 
     def discard(self) -> None:
         with contextlib.suppress(OSError):
@@ -57,6 +57,8 @@ class Abandoned:
 
 
 class Recovery:
+    """One window's recovery file, and the way to those that other windows left behind."""
+
     def __init__(self, folder: Path | None = None) -> None:
         import platformdirs
         import psutil
@@ -69,15 +71,16 @@ class Recovery:
         self._written: list[object] | None = None
         self._appended = 0
 
-    def keep(self, project: Project, path: Path | None, stamp: str | None) -> None:
+    def keep(self, project: Project) -> None:
         sources: list[Source] = []
 
         def number(source: Source) -> int:
             sources.append(source)
             return len(sources) - 1
 
-        document = document_of(project, Places(), number)
-        state = _json({"path": path and str(path.absolute()), "stamp": stamp, "project": document}) + b"\n"
+        document = project_document(project.stored, ProjectPaths(), number)
+        digest = project.path and project.guard.digest_when_read(project.path)
+        state = _json({"path": project.path and str(project.path), "stamp": digest, "project": document}) + b"\n"
         versions = [source.version for source in sources]
         # Until this write is whole, nothing may be added after it.
         written, self._written = self._written, None
@@ -96,7 +99,7 @@ class Recovery:
         with contextlib.suppress(OSError):
             self._file.unlink()
 
-    def abandoned(self) -> list[Abandoned]:
+    def abandoned(self) -> list[AbandonedWork]:
         """Newest first."""
         found = []
         for file in self.folder.glob("*.recovery"):
@@ -115,11 +118,11 @@ class Recovery:
 
     def _rewrite(self, sources: list[Source], state: bytes) -> None:
         known = self._snapshots
-        self._snapshots = {each.version: known.get(each.version) or _json(snapshot_of(each)) for each in sources}
+        self._snapshots = {each.version: known.get(each.version) or _json(snapshot_document(each)) for each in sources}
         snapshots = b",".join(self._snapshots[source.version] for source in sources)
         self.folder.mkdir(0o700, parents=True, exist_ok=True)
         self.folder.chmod(0o700)
-        files.write_bytes(self._file, b"[%b]\n%b" % (snapshots, state))
+        WriteGuard().write(self._file, b"[%b]\n%b" % (snapshots, state))
         self._file.chmod(0o600)
         self._appended = 0
 
@@ -140,14 +143,14 @@ def _lines(file: Path) -> tuple[bytes, dict[str, Any]]:
     return lines[0], state
 
 
-def _abandoned(file: Path) -> Abandoned:
+def _abandoned(file: Path) -> AbandonedWork:
     saved_at = datetime.fromtimestamp(file.stat().st_mtime).astimezone()
     try:
         state = _lines(file)[1]
     except (ReadError, OSError):
         state = {}
     path = state.get("path")
-    return Abandoned(Path(path) if isinstance(path, str) else None, state.get("stamp"), saved_at, file)
+    return AbandonedWork(Path(path) if isinstance(path, str) else None, state.get("stamp"), saved_at, file)
 
 
 def _is_running(pid: int, started: int) -> bool:

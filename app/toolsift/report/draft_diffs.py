@@ -6,7 +6,6 @@ from typing import NamedTuple
 from toolsift.catalogue.drafts import Draft
 from toolsift.catalogue.tool import Tool
 from toolsift.io.json_text import pretty
-from toolsift.report.assessment import change_of
 from toolsift.text.diff import Span, word_diff
 from toolsift.text.wording import plural
 
@@ -37,7 +36,7 @@ class DraftDiff(NamedTuple):
 
 
 def diff_of(draft: Draft) -> DraftDiff:
-    change = change_of(draft)
+    change = draft.change
     old, new = change
     tokens = (new.estimated_tokens if new else 0) - (old.estimated_tokens if old else 0)
     texts = [each for each in _texts(old, new) if each[1] != each[2]]

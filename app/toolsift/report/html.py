@@ -9,11 +9,10 @@ from markupsafe import Markup
 
 from toolsift import __version__
 from toolsift.io.resources import resource
-from toolsift.report.assessment import Assessment, change_of, signed
+from toolsift.report.assessment import Assessment, signed
 from toolsift.report.draft_diffs import diff_of
 from toolsift.report.live_table import live_table
 from toolsift.report.rankings import ranking_of_case, ranking_of_prompt
-from toolsift.report.review import Review
 from toolsift.text.wording import joined, plural, printable, shortened
 
 # The parts that grow with the input are given bytes, so that the file can always be mailed.
@@ -22,26 +21,24 @@ _RANKING_BYTES = 300_000
 _MOST_RANKINGS = 20
 
 
-def html_report(review: Review) -> str:
-    assessment = Assessment(review)
+def html_report(assessment: Assessment) -> str:
     environment = _environment()
     parts: Any = environment.get_template("parts.html").module
     # With every failure drawn, a report on edits would bury what the edits did.
-    moves = [*assessment.broken, *assessment.fixed] if assessment.edits else assessment.failing
+    moves = [*assessment.broken, *assessment.fixed] if assessment.shipping else assessment.failing
     edits = _within(_EDIT_BYTES, assessment.drafts, lambda draft: parts.edit(diff_of(draft)))
     rankings = _within(
         _RANKING_BYTES,
         moves[:_MOST_RANKINGS],
-        lambda move: parts.case(move, review.cases[move.at], ranking_of_case(assessment, move)),
+        lambda move: parts.case(move, assessment.cases[move.at], ranking_of_case(assessment, move)),
     )
     return environment.get_template("report.html").render(
         a=assessment,
-        review=review,
         edits=edits,
         rankings=rankings,
-        other_moves=[*moves[len(rankings) :], *(assessment.failing if assessment.edits else ())],
-        prompt=ranking_of_prompt(assessment) if review.prompt.strip() else None,
-        live=live_table(review.transcripts) if review.transcripts else None,
+        other_moves=[*moves[len(rankings) :], *(assessment.failing if assessment.shipping else ())],
+        prompt=ranking_of_prompt(assessment) if assessment.prompt.strip() else None,
+        live=live_table(assessment.transcripts) if assessment.transcripts else None,
         version=__version__,
     )
 
@@ -78,8 +75,6 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(
-        plural=plural, short=shortened, clipped=_clipped, signed=signed, joined=joined, change=change_of
-    )
+    environment.filters.update(plural=plural, short=shortened, clipped=_clipped, signed=signed, joined=joined)
     environment.filters["n"] = "{:,}".format
     return environment

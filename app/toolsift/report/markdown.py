@@ -8,7 +8,6 @@ from toolsift.catalogue.drafts import Draft
 from toolsift.report.assessment import Assessment, MovedCase, signed
 from toolsift.report.draft_diffs import DiffPiece, diff_of
 from toolsift.report.live_table import live_table
-from toolsift.report.review import Review
 from toolsift.text.wording import joined, plural, printable, shortened
 
 # An underscore inside a word means nothing, and names read better with it left alone.
@@ -24,31 +23,32 @@ def markdown_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> s
     return "".join(f"{line}\n" for line in [*_heading(header), *(_row(map(_text, row)) for row in rows)])
 
 
-def markdown_report(review: Review) -> str:
-    a = Assessment(review)
-    change = f"{signed(a.after.token_change)} ({a.tokens})" if a.edits else a.tokens
+def markdown_report(a: Assessment) -> str:
+    change = f"{signed(a.after.token_change)} ({a.tokens})" if a.shipping else a.tokens
     counts = a.findings.counts
     findings = f"{plural(counts['error'], 'error')}, {plural(counts['warning'], 'warning')}"
-    if a.edits:
+    if a.shipping:
         findings = f"{len(a.new_findings):,} new, of which {plural(len(a.new_errors), 'error')}; "
         findings += f"{len(a.resolved_findings):,} resolved"
     facts = [f"**Tokens, estimated:** {change}", f"**Findings:** {findings}"]
-    if review.departures:
-        facts.append(f"**What-if settings, which the real host lacks:** {_short(review.departures, 300)}")
-    if review.transcripts:
-        live = live_table(review.transcripts)
+    if a.incomplete:
+        facts.append(f"**Warning:** {_short(a.incomplete, 300)}")
+    if a.overrides:
+        facts.append(f"**What-if settings, which the real host lacks:** {_short(a.overrides, 300)}")
+    if a.transcripts:
+        live = live_table(a.transcripts)
         rates = "; ".join(f"{column}: {rate}" for column, rate in zip(live.columns, live.totals, strict=True))
         facts.append(f"**Live runs passed:** {_text(rates)}")
-    if review.prompt.strip():
-        selection = a.main.new.select(review.prompt, review.top)
+    if a.prompt.strip():
+        selection = a.main.after.ranker.select(a.prompt, a.top)
         sent = joined(shortened(a.after.tool(slot).name) for slot in selection.sent) or "no tool"
-        facts.append(f"**Ranked for** “{_short(review.prompt, 200)}”: {_short(sent, 400)}")
-    if review.notes.strip():
-        facts.append(f"**Notes:** {_short(review.notes, 500)}")
-    moves = [*a.broken, *a.fixed] if a.edits else a.failing
-    shown = a.new_findings if a.edits else [each for each in a.findings.findings if each.severity == "error"]
+        facts.append(f"**Ranked for** “{_short(a.prompt, 200)}”: {_short(sent, 400)}")
+    if a.notes.strip():
+        facts.append(f"**Notes:** {_short(a.notes, 500)}")
+    moves = [*a.broken, *a.fixed] if a.shipping else a.failing
+    shown = a.new_findings if a.shipping else [each for each in a.findings.findings if each.severity == "error"]
     found = ([each.severity, _short(each.tool.name), _short(each.hit.message, 160)] for each in shown)
-    fidelity = f"{_short(review.profile.id)} ({review.profile.fidelity_label})"
+    fidelity = f"{_short(a.main.profile.id)} ({a.main.profile.fidelity_label})"
     blocks = [
         f"## {a.headline}",
         f"Review of {_text(a.title)}. {a.what_changed}",
@@ -56,7 +56,7 @@ def markdown_report(review: Review) -> str:
         _profiles(a),
         _section("Edits", ["Tool", "Decision", "Before", "After", "Note"], map(_edit, a.drafts), len(a.drafts)),
         _section("Cases", ["Case", "Result", "Under", "Prompt"], (_move(a, each) for each in moves), len(moves)),
-        _section("New findings" if a.edits else "Errors", ["Severity", "Tool", "Finding"], found, len(shown)),
+        _section("New findings" if a.shipping else "Errors", ["Severity", "Tool", "Finding"], found, len(shown)),
         f"Toolsift {__version__}. Main profile: {fidelity}.",
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
@@ -66,13 +66,13 @@ def _profiles(a: Assessment) -> str:
     rows = (
         [
             _short(each.profile.id),
-            f"{f'{each.before.passed:,} → ' if a.edits else ''}{each.after.passed:,} of {each.after.total:,}",
-            *([f"{len(each.fixed):,}", f"{len(each.broken):,}"] if a.edits else []),
+            f"{f'{each.before.passed:,} → ' if a.shipping else ''}{each.after.passed:,} of {each.after.total:,}",
+            *([f"{len(each.fixed):,}", f"{len(each.broken):,}"] if a.shipping else []),
         ]
-        for each in a.trials
+        for each in a.verdicts
     )
-    header = ["Profile", "Passing", *(["Fixed", "Broken"] if a.edits else [])]
-    return _section("Profiles", header, rows, len(a.trials) if a.main.after.total else 0)
+    header = ["Profile", "Passing", *(["Fixed", "Broken"] if a.shipping else [])]
+    return _section("Profiles", header, rows, len(a.verdicts) if a.main.after.total else 0)
 
 
 def _edit(draft: Draft) -> list[str]:
@@ -102,8 +102,8 @@ def _diff(pieces: list[DiffPiece], mark: str) -> str:
 
 
 def _move(a: Assessment, move: MovedCase) -> list[str]:
-    case = a.review.cases[move.at]
-    under = joined((each.profile.id for each in move.trials), most=4)
+    case = a.cases[move.at]
+    under = joined((each.profile.id for each in move.verdicts), most=4)
     return [_short(case.id), move.kind, _short(under, 120), _short(case.prompt, 160)]
 
 

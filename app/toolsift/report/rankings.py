@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from toolsift.ranking.reasons import fallback_warning, reason_for
 from toolsift.ranking.selection import Selection, Stage
-from toolsift.report.assessment import Assessment, MovedCase, Trial
+from toolsift.report.assessment import Assessment, MovedCase
+from toolsift.suite.verdict import Verdict
 from toolsift.text.wording import number
 
 _MOST_SENT = 8
@@ -51,32 +52,37 @@ class _Scale(NamedTuple):
 
 
 def ranking_of_prompt(assessment: Assessment) -> RankingTable:
-    return _ranking(assessment, assessment.main, assessment.review.prompt, assessment.review.top, ())
+    return _ranking(assessment, assessment.main, assessment.prompt, assessment.top, ())
 
 
 def ranking_of_case(assessment: Assessment, move: MovedCase) -> RankingTable:
-    trial, case = move.trials[0], assessment.review.cases[move.at]
+    verdict, case = move.verdicts[0], assessment.cases[move.at]
     # The side that fails knows which search and which tool went wrong.
-    failed = (trial.before if move.kind == "fixed" else trial.after).by_case[move.at]
-    wanted = {*trial.before.by_case[move.at].wanted, *trial.after.by_case[move.at].wanted}
-    return _ranking(assessment, trial, failed.text, case.top or assessment.review.top, wanted, failed.slot)
+    failed = (verdict.before if move.kind == "fixed" else verdict.after).by_case[move.at]
+    wanted = {*verdict.before.by_case[move.at].wanted, *verdict.after.by_case[move.at].wanted}
+    return _ranking(assessment, verdict, failed.text, case.top or assessment.top, wanted, failed.slot)
 
 
 def _ranking(
-    assessment: Assessment, trial: Trial, text: str, top: int | None, wanted: Collection[int], fault: int | None = None
+    assessment: Assessment,
+    verdict: Verdict,
+    text: str,
+    top: int | None,
+    wanted: Collection[int],
+    fault: int | None = None,
 ) -> RankingTable:
-    old, new = trial.old.select(text, top), trial.new.select(text, top)
+    old, new = verdict.before.ranker.select(text, top), verdict.after.ranker.select(text, top)
     # Whatever else is cut, a tool that the case is about, or that an edit moved in or out, is on both sides.
     crossed = [slot for slot in assessment.after.changes if (slot in old.sent) != (slot in new.sent)]
     followed = [*([] if fault is None else [fault]), *sorted(wanted)[:_MOST_OTHERS], *crossed[:_MOST_OTHERS]]
     # One scale, so that the two sides can be compared by eye.
     full = max(old.highest_score, new.highest_score)
-    sides = [("Before", old, None), ("After", new, old)] if assessment.edits else [("Now", new, None)]
+    sides = [("Before", old, None), ("After", new, old)] if assessment.shipping else [("Now", new, None)]
     # An edit can add a word to those that match, or take one away, so colours go by label and not by position.
     labels = list(dict.fromkeys([*new.series, *old.series]))
     shown = [_side(label, each, earlier, followed, wanted, _Scale(full, labels)) for label, each, earlier in sides]
     series = sorted({part.series for side in shown for row in side.rows for part in row.bar})
-    return RankingTable(text, trial.profile.id, shown, {each: labels[each] for each in series})
+    return RankingTable(text, verdict.profile.id, shown, {each: labels[each] for each in series})
 
 
 def _side(

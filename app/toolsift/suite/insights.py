@@ -9,9 +9,7 @@ from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.errors import ToolsiftError
 from toolsift.ranking.ranker import Ranker
 from toolsift.suite.case import Case
-from toolsift.suite.evaluation import SuiteResult, recall_of
-from toolsift.suite.references import slot_of
-from toolsift.suite.searches import Searches
+from toolsift.suite.evaluation import CaseRankings, SuiteResult, recall_of, slot_of
 
 LARGEST_K = 25
 
@@ -54,7 +52,7 @@ def recall_curve(ranker: Ranker, cases: Iterable[Case]) -> Iterator[Point | None
 
 def _sent_at_each_k(ranker: Ranker, case: Case) -> list[list[int]]:
     try:
-        searches = Searches(ranker, case, LARGEST_K)
+        searches = CaseRankings(ranker, case, LARGEST_K)
     except ToolsiftError:  # The case's verdict gives the cause.
         return []
     several = len(searches.selections) > 1

@@ -1,7 +1,6 @@
 """Starts Qt, builds the window, and shows in it what the command line asked for."""
 
 import contextlib
-import gc
 import signal
 import socket
 import sys
@@ -16,24 +15,21 @@ from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from toolsift import __version__
-from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.samples import samples
-from toolsift.catalogue.source import Server
-from toolsift.project.launch import Launch
-from toolsift.project.workspace import Workspace
+from toolsift.project.opening import LaunchOptions, sample_project
+from toolsift.project.project import Project
+from toolsift.runtime import garbage_collection
 from toolsift.text.wording import plural
+from toolsift.ui.context import WindowContext
 from toolsift.ui.error_boundary import error_boundary
 from toolsift.ui.help import show_guide
 from toolsift.ui.menu_bar import add_menus
 from toolsift.ui.settings import Settings
 from toolsift.ui.window import MainWindow
 
-# A catalogue is millions of objects and no cycles. Walking them as often as Python would stalls typing.
-_COLLECTOR_THRESHOLDS = (5_000, 5, 2_000)
-
 
 @contextlib.contextmanager
-def on_stop_signal(stop: Callable[[int], None]) -> Iterator[None]:
+def _on_stop_signal(stop: Callable[[int], None]) -> Iterator[None]:
     """Python runs a handler only when it next runs at all, so the signal also wakes Qt through a socket."""
     if threading.current_thread() is not threading.main_thread():
         yield
@@ -60,55 +56,59 @@ def on_stop_signal(stop: Callable[[int], None]) -> Iterator[None]:
                 signal.signal(number, handler)
 
 
-def create_window(launch: Launch, settings: Settings) -> MainWindow:
-    window = MainWindow(launch, settings)
+def create_window(launch: LaunchOptions, settings: Settings) -> MainWindow:
+    was_damaged = settings.is_damaged
+    window = MainWindow(settings)
     add_menus(window)
-    _start(window, launch)
+    window.sources.connections.timeout = launch.timeout
+    if launch.project:
+        _show_named_sources(window, launch, launch.project)
+    elif not window.projects.resume():
+        _show_sample(window)
+    _apply_flags(window.context, launch)
+    notice = window.context.notice
+    if was_damaged:
+        notice.say("The settings file was damaged, so some preferences are back at their defaults.", "warning")
+    if launch.failure:
+        notice.fail(launch.failure)
+    window.prompt_bar.prompt.setFocus()
     return window
 
 
-def _start(window: MainWindow, launch: Launch) -> None:
-    session, was_damaged = window.session, window.settings.is_damaged
-    window.sources.connections.timeout = launch.timeout
-    if launch.opened:
-        window.projects.show(launch.opened)
-        window.projects.offer_recovery()
-    elif launch.catalogue is not None:
-        _open_catalogue(window, launch, launch.catalogue)
-        window.projects.offer_recovery()
-    elif not window.projects.resume():
-        failure = window.notice.text()
-        window.sources.opening.open_sample(samples()[0])
-        session.history.clear()
-        window.notice.setVisible(bool(failure))
-        if not (failure or window.settings.text("guided")):
-            window.settings.keep("guided", "yes")
-            show_guide(window.notice)
-    if launch.profile is not None and launch.profile != session.host:
-        session.set_host(launch.profile)
-    if launch.top is not None:
-        session.depart("top", launch.top)
-    if launch.prompt is not None:
-        session.set_prompt(launch.prompt)
-    if was_damaged:
-        window.notice.say("The settings file was damaged, so some preferences are back at their defaults.", "warning")
-    if launch.failure:
-        window.notice.fail(launch.failure)
-    window.prompt_bar.prompt.setFocus()
-
-
-def _open_catalogue(window: MainWindow, launch: Launch, catalogue: DraftedCatalogue) -> None:
-    connections = window.sources.connections
-    window.session.start(Workspace(catalogue.base.sources, drafts=catalogue.drafts))
-    window.saving.mark_edits_saved(launch.edits_file)
-    for source in catalogue.base.sources:
-        if source.is_unlisted and isinstance(source.address, Server):
-            connections.agree_and_connect(source.address)
+def _show_named_sources(window: MainWindow, launch: LaunchOptions, project: Project) -> None:
+    connections, notice = window.sources.connections, window.context.notice
+    window.projects.show(project)
+    for server in launch.to_connect:
+        connections.agree_and_connect(server)
     if launch.offered:
-        window.notice.say(f"{plural(len(launch.offered), 'server')} in the configuration: not started.")
-        window.notice.offer("Pick Servers…", partial(connections.offer, launch.offered))
-    elif catalogue.base.skipped:
-        window.notice.say("\n".join(problem.message for problem in catalogue.base.skipped), "warning")
+        message = f"{plural(len(launch.offered), 'server')} in the configuration: not started."
+        notice.say(message, offer=("Pick Servers…", partial(connections.offer, launch.offered)))
+    elif project.contents.skipped:
+        notice.say("\n".join(problem.message for problem in project.contents.skipped), "warning")
+    window.projects.offer_recovery()
+
+
+def _show_sample(window: MainWindow) -> None:
+    context = window.context
+    # Why the last project did not open, if it did not.
+    failure = context.notice.text()
+    window.projects.show(sample_project(samples()[0]))
+    context.notice.setVisible(bool(failure))
+    if not (failure or context.settings.text("guided")):
+        context.settings.keep("guided", "yes")
+        show_guide(context.notice)
+
+
+def _apply_flags(context: WindowContext, launch: LaunchOptions) -> None:
+    project = context.project
+    if launch.profile is not None:
+        host = project.find_host(launch.profile)
+        if host != project.hosts.chosen:
+            context.choose_host(host)
+    if launch.top is not None:
+        project.override("top", launch.top)
+    if launch.prompt is not None:
+        project.set_prompt(launch.prompt)
 
 
 def application() -> QApplication:
@@ -122,7 +122,7 @@ def application() -> QApplication:
     return app
 
 
-class _FinderOpens(QObject):
+class _FileOpenFilter(QObject):
     """The Finder sends a file as an event, where other systems pass an argument."""
 
     def __init__(self, window: MainWindow) -> None:
@@ -136,7 +136,7 @@ class _FinderOpens(QObject):
         return False
 
 
-def _try_window(launch: Launch) -> int:
+def _self_test(launch: LaunchOptions) -> int:
     with tempfile.TemporaryDirectory() as folder:
         window = create_window(launch, Settings(QSettings(f"{folder}/settings.ini", QSettings.Format.IniFormat)))
         window.show()
@@ -146,15 +146,15 @@ def _try_window(launch: Launch) -> int:
     return 0 if is_sound else 1
 
 
-def open_window(launch: Launch) -> int:
-    gc.set_threshold(*_COLLECTOR_THRESHOLDS)
+def open_window(launch: LaunchOptions) -> int:
+    garbage_collection.tune_for_window()
     app = application()
-    if launch.is_trial:
-        return _try_window(launch)
+    if launch.is_self_test:
+        return _self_test(launch)
     window = create_window(launch, Settings.of_user())
     window.show()
     if sys.platform == "darwin":
-        app.installEventFilter(_FinderOpens(window))
+        app.installEventFilter(_FileOpenFilter(window))
 
     def stop(number: int) -> None:
         # Nobody is there to be asked, so unsaved work is left for the next launch to recover.
@@ -162,5 +162,5 @@ def open_window(launch: Launch) -> int:
         window.context.tasks.shut_down()
         app.exit(128 + number)
 
-    with on_stop_signal(stop), error_boundary(window.notice, window.projects.keep_copy):
+    with _on_stop_signal(stop), error_boundary(window.context.notice, window.projects.keep_copy):
         return app.exec()

@@ -1,26 +1,70 @@
-"""What a part of the window needs in order to act, and to say how it went."""
+"""What every part of the window is given, in order to reach the project and to say how something went."""
 
+import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QFileDialog, QWidget
 
-from toolsift.errors import ToolsiftError
+from toolsift.catalogue.tool import ToolKey
+from toolsift.errors import FileChangedError, ToolsiftError
+from toolsift.project.project import Project
+from toolsift.ranking.profile import Profile
+from toolsift.ranking.semantic.availability import is_ready
+from toolsift.suite.evaluation import SuiteResult
+from toolsift.ui.appearance import Appearance
+from toolsift.ui.checks import BackgroundChecks
 from toolsift.ui.session import Session
 from toolsift.ui.settings import Settings
 from toolsift.ui.tasks import Tasks
+from toolsift.ui.widgets.dialogs import DialogAnswer, ask
 from toolsift.ui.widgets.notice import Notice
 
 
-@dataclass(frozen=True)
-class WindowContext:
-    window: QWidget
-    session: Session
-    settings: Settings
-    notice: Notice
-    tasks: Tasks
+class WindowContext(QObject):
+    """One window's shared services, and the few actions that several views offer."""
+
+    explorer_wanted = Signal()
+    # With a host that cannot be chosen until its embedding model is there.
+    model_wanted = Signal(object)
+
+    def __init__(self, window: QWidget, settings: Settings) -> None:
+        super().__init__(window)
+        self.window = window
+        self.settings = settings
+        self.appearance = Appearance(window, settings)
+        self.session = Session(window)
+        self.checks = BackgroundChecks(self.session)
+        self.notice = Notice()
+        self.tasks = Tasks(window)
+
+    @property
+    def project(self) -> Project:
+        """Ask each time: another may have been opened."""
+        return self.session.project
+
+    def choose_host(self, host: Profile) -> None:
+        if is_ready(host):
+            self.project.set_host(host)
+        else:
+            self.model_wanted.emit(host)
+
+    def show_tool(self, key: ToolKey) -> None:
+        self.explorer_wanted.emit()
+        self.project.choose(key)
+
+    def show_case(self, results: SuiteResult, at: int) -> None:
+        """Open the search and the tool that decided the case."""
+        result = results.by_case[at]
+        self.project.set_prompt(result.text)
+        self.explorer_wanted.emit()
+        if result.slot is not None:
+            self.project.choose(results.ranker.catalogue.key(result.slot))
 
     def attempt(self, action: Callable[[], object], done: str = "") -> bool:
+        """Run an action, and show its error if it fails."""
         try:
             action()
         except ToolsiftError as error:
@@ -29,3 +73,52 @@ class WindowContext:
         if done:
             self.notice.say(done, passing=True)
         return True
+
+    def ask_where_to_save(self, title: str, suggested: str | Path, kinds: str, then: Callable[[Path], object]) -> None:
+        """`kinds` is a file dialog's filter. A name that lacks a suffix gets the chosen kind's."""
+        name, kind = QFileDialog.getSaveFileName(self.window, title, str(suggested), kinds)
+        if not name:
+            return
+        typed = Path(name)
+        path = _with_suffix(typed, kind or kinds.split(";;")[0], is_only_kind=";;" not in kinds)
+        # The dialog has asked about the name as it was typed, and not about this one.
+        if path != typed and path.exists():
+            ask(self.window, f"{path.name} exists.", "Replace it?", ("Replace", partial(then, path)))
+        else:
+            then(path)
+
+    def save(
+        self,
+        path: Path,
+        write: Callable[[bool], object],
+        saved: Callable[[], object],
+        instead: DialogAnswer | None = None,
+    ) -> None:
+        """Call `write`, which takes whether to overwrite. If someone else has changed the file, ask first."""
+
+        def overwrite() -> None:
+            if self.attempt(partial(write, True)):
+                saved()
+
+        try:
+            write(False)
+        except FileChangedError:
+            question = f"{path.name} has been changed by someone else since Toolsift read it."
+            ask(self.window, question, "Overwriting it loses their changes.", instead, ("Overwrite", overwrite))
+        except ToolsiftError as error:
+            self.notice.fail(error)
+        else:
+            saved()
+
+    def save_text(self, path: Path, text: Callable[[], str], role: str, done: str) -> None:
+        def write(overwrite: bool) -> None:
+            self.project.guard.write(path, text(), role, overwrite=overwrite)
+
+        self.save(path, write, partial(self.notice.say, done, passing=True))
+
+
+def _with_suffix(path: Path, kind: str, *, is_only_kind: bool) -> Path:
+    suffixes = re.findall(r"\*(\.\w+)", kind)
+    if not suffixes or path.suffix.lower() in suffixes or (path.suffix and not is_only_kind):
+        return path
+    return path.with_name(path.name + suffixes[0])

@@ -13,11 +13,13 @@ from toolsift.ui.tasks import in_thread
 from toolsift.ui.widgets.dialogs import ask
 
 
-class _Stopped(ToolsiftError):
+class _DownloadCancelled(ToolsiftError):
     """Ends a download from inside its progress callback."""
 
 
 class EmbeddingWorker(QObject):
+    """Offers the download of a model, and empties the session's embedding queue on a thread."""
+
     # Crosses from other threads.
     _progressed = Signal(str, str)
 
@@ -29,8 +31,8 @@ class EmbeddingWorker(QObject):
         self._queue = context.session.embedding_queue
         context.session.embeddings_wanted.connect(self._catch_up, Qt.ConnectionType.QueuedConnection)
         self._progressed.connect(self._report)
-        context.session.model_wanted.connect(self._offer)
-        context.session.profile_changed.connect(self._resume)
+        context.model_wanted.connect(self._offer)
+        context.session.host_changed.connect(self._resume)
 
     def close(self) -> None:
         self._is_paused = True
@@ -58,14 +60,17 @@ class EmbeddingWorker(QObject):
 
         def progress(share: float) -> None:
             if stop.is_set():
-                raise _Stopped("The download was cancelled.")
+                raise _DownloadCancelled("The download was cancelled.")
             self._progressed.emit("download", f"Downloading the model: {share:.0%}")
 
         try:
             await in_thread(download, host, progress)
         finally:
             stop.set()
-        self._context.session.set_host(host)
+        project = self._context.project
+        if host != project.hosts.chosen:
+            project.set_host(host)
+        project.take_new_embeddings()
 
     def _catch_up(self) -> None:
         if not self._is_paused and "embedding" not in self._context.tasks.subjects and self._queue.is_behind:
@@ -78,14 +83,15 @@ class EmbeddingWorker(QObject):
             if share < 1 and not stop.is_set():
                 self._progressed.emit("embedding", f"Embedding the tools: {share:.0%}. Ranks are provisional.")
 
-        self._is_paused = True
         try:
             while self._queue.is_behind:
                 await in_thread(self._queue.catch_up, progress, stop)
-                self._context.session.rank_again()
+                self._context.project.take_new_embeddings()
+        except BaseException:
+            self._is_paused = True
+            raise
         finally:
             stop.set()
-        self._is_paused = False
         # For anything that was wanted in the moment before this task is taken off the list.
         QTimer.singleShot(20, self, self._catch_up)
 

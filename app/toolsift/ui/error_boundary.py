@@ -3,13 +3,13 @@
 import contextlib
 import platform
 import sys
-import traceback
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
-from pathlib import Path, PurePath
+from pathlib import Path
 from types import TracebackType
 
 from toolsift import __version__
+from toolsift.runtime.log import describe_exception
 from toolsift.ui.widgets.notice import Notice
 
 _LONGEST_LOG = 200_000
@@ -22,19 +22,8 @@ def log_path() -> Path:
 
 
 def entry_for(error: BaseException) -> str:
-    """Types and places only. A message or a variable can hold a key, or the user's own text."""
     versions = f"Toolsift {__version__}, Python {platform.python_version()}, {sys.platform}"
-    lines = [f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S} {versions}"]
-    chain: list[BaseException] = []
-    cause: BaseException | None = error
-    while cause is not None and cause not in chain:
-        chain.append(cause)
-        cause = cause.__cause__ or cause.__context__
-    for each in chain:
-        lines.append(type(each).__qualname__)
-        for frame in traceback.extract_tb(each.__traceback__):
-            lines.append(f"  {'/'.join(PurePath(frame.filename).parts[-3:])}:{frame.lineno} in {frame.name}")
-    return "\n".join(lines) + "\n\n"
+    return f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S} {versions}\n{describe_exception(error)}\n\n"
 
 
 def _logged(entry: str) -> str:

@@ -7,8 +7,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
 from toolsift.catalogue.samples import samples
-from toolsift.io.json_text import pretty
-from toolsift.project.history import Change
+from toolsift.project.history import UndoStep
 from toolsift.ranking.selection import Stage
 from toolsift.text.wording import shortened
 from toolsift.ui.appearance import CHOICES
@@ -19,7 +18,6 @@ from toolsift.ui.review.presentation import Presentation
 from toolsift.ui.review.sharing import choose_report, copy_image, copy_markdown, main_table
 from toolsift.ui.widgets.controls import without_mnemonic
 from toolsift.ui.widgets.menu import Keys, MenuAction, MenuEntry, MenuFiller, Submenu, pop_up
-from toolsift.ui.widgets.table import copy_text
 from toolsift.ui.window import MainWindow
 
 
@@ -39,14 +37,14 @@ def add_menus(window: MainWindow) -> None:
 
 
 def _file_menu(window: MainWindow) -> list[MenuEntry]:
-    opening, saving, drafting = window.sources.opening, window.saving, window.drafting
+    opening, saving, drafts = window.sources.opening, window.saving, window.drafts
 
     def recent() -> list[MenuEntry]:
-        names = window.settings.texts("recent")
+        names = window.context.settings.texts("recent")
         commands: list[MenuEntry] = [
             MenuAction(without_mnemonic(name), partial(opening.open_paths, [Path(name)])) for name in names
         ]
-        return commands or [MenuAction("Nothing yet", list, enabled=bool)]
+        return commands or [MenuAction("Nothing yet", lambda: None, enabled=lambda: False)]
 
     return [
         MenuAction("&New Project", window.projects.new, Keys.New),
@@ -54,93 +52,95 @@ def _file_menu(window: MainWindow) -> list[MenuEntry]:
         Submenu("Open &Recent", recent),
         Submenu("Sa&mples", lambda: [MenuAction(each.title, partial(opening.open_sample, each)) for each in samples()]),
         None,
-        MenuAction("R&eload Sources", window.sources.reload_all, "Ctrl+R; F5", window.sources.can_reload),
+        MenuAction("R&eload", window.reload, "Ctrl+R; F5", window.can_reload),
         Submenu("Selected So&urce", window.sidebar.sources.entries),
         None,
         MenuAction("&Save Project", saving.save, Keys.Save),
         MenuAction("Save Project &As…", saving.save_as, "Ctrl+Shift+S"),
         MenuAction("Project No&tes…", lambda: NotesDialog(window.context).open()),
         None,
-        MenuAction("S&hip Drafts…", window.ship, "Ctrl+Shift+E", drafting.has_drafts),
-        MenuAction("&Load Drafts…", saving.choose_edits, enabled=drafting.has_source),
-        MenuAction("Save &Drafts As…", saving.export_edits, enabled=drafting.has_drafts),
+        MenuAction("S&hip Drafts…", window.ship, "Ctrl+Shift+E", drafts.has_drafts),
+        MenuAction("&Load Drafts…", saving.load_edits, enabled=drafts.has_source),
+        MenuAction("Save &Drafts As…", saving.save_edits_as, enabled=drafts.has_drafts),
         None,
         MenuAction("&Quit", window.close, "Ctrl+Q"),
     ]
 
 
 def _edit_menu(window: MainWindow) -> list[MenuEntry]:
-    history, drafting = window.session.history, window.drafting
+    context, drafts = window.context, window.drafts
 
-    def titled(verb: str, changes: list[Change]) -> str:
-        return f"{verb} {changes[-1].label}" if changes else verb
+    def titled(verb: str, steps: list[UndoStep]) -> str:
+        return f"{verb} {steps[-1].label}" if steps else verb
+
+    undo = MenuAction(
+        "&Undo",
+        lambda: context.project.undo(),
+        Keys.Undo,
+        enabled=lambda: bool(context.project.history.done),
+        title=lambda: titled("&Undo", context.project.history.done),
+    )
+    redo = MenuAction(
+        "&Redo",
+        lambda: context.project.redo(),
+        Keys.Redo,
+        enabled=lambda: bool(context.project.history.undone),
+        title=lambda: titled("&Redo", context.project.history.undone),
+    )
 
     def ask(*, for_prompts: bool) -> None:
         from toolsift.ui.live.assist_dialog import AssistDialog
 
-        AssistDialog(window.context, window.cases, window.session.current_slot or 0, for_prompts=for_prompts).open()
+        AssistDialog(window.context, context.project.current_slot or 0, for_prompts=for_prompts).open()
 
     def asking() -> list[MenuEntry]:
         return [
-            MenuAction("For &Prompts…", partial(ask, for_prompts=True), enabled=drafting.has_tool),
-            MenuAction("For a &Description…", partial(ask, for_prompts=False), enabled=drafting.has_tool),
+            MenuAction("For &Prompts…", partial(ask, for_prompts=True), enabled=drafts.has_tool),
+            MenuAction("For a &Description…", partial(ask, for_prompts=False), enabled=drafts.has_tool),
         ]
 
     return [
-        MenuAction(
-            "&Undo", history.undo, Keys.Undo, lambda: bool(history.done), title=lambda: titled("&Undo", history.done)
-        ),
-        MenuAction(
-            "&Redo",
-            history.redo,
-            Keys.Redo,
-            lambda: bool(history.undone),
-            title=lambda: titled("&Redo", history.undone),
-        ),
+        undo,
+        redo,
         None,
         *_tool_entries(window),
         None,
         Submenu("Ask the Mode&l", asking),
-        MenuAction("&New Tool", drafting.add, "Ctrl+T", drafting.has_source),
-        MenuAction("Revert &All Drafts", drafting.revert_all, enabled=drafting.has_drafts),
+        MenuAction("&New Tool", drafts.add, "Ctrl+T", drafts.has_source),
+        MenuAction("Revert &All Drafts", drafts.revert_all, enabled=drafts.has_drafts),
         None,
-        MenuAction("Preference&s…", lambda: Preferences(window.context, window.appearance).open(), "Ctrl+,"),
+        MenuAction("Preference&s…", lambda: Preferences(context).open(), "Ctrl+,"),
     ]
 
 
 def _tool_entries(window: MainWindow) -> list[MenuEntry]:
     """Also the table's context menu."""
-    drafting, editor = window.drafting, window.explorer.editor
+    drafts, editor = window.drafts, window.explorer.editor
 
     def edit(start: Callable[[], None]) -> None:
         window.show_explorer()
         start()
 
-    def copy_name() -> None:
-        copy_text(drafting.current.tool.name if drafting.current else "")
-
-    def copy_definition() -> None:
-        copy_text(pretty(drafting.current.tool.definition) if drafting.current else "")
-
     return [
         MenuAction("&Pin Prompt as a Case", window.cases.pin, enabled=window.cases.can_pin),
-        MenuAction("&Edit Description", partial(edit, editor.edit_description), "Ctrl+E", drafting.has_tool),
-        MenuAction("Rena&me Tool", partial(edit, editor.edit_name), enabled=drafting.has_tool),
-        MenuAction("&Duplicate Tool", drafting.duplicate, "Ctrl+D", drafting.has_tool),
-        MenuAction("Rem&ove or Restore Tool", drafting.remove_or_restore, enabled=drafting.has_tool),
-        MenuAction("Re&vert Tool", drafting.revert, enabled=drafting.has_draft),
+        MenuAction("&Edit Description", partial(edit, editor.edit_description), "Ctrl+E", drafts.has_tool),
+        MenuAction("Rena&me Tool", partial(edit, editor.edit_name), enabled=drafts.has_tool),
+        MenuAction("&Duplicate Tool", drafts.duplicate, "Ctrl+D", drafts.has_tool),
+        MenuAction("Rem&ove or Restore Tool", drafts.remove_or_restore, enabled=drafts.has_tool),
+        MenuAction("Re&vert Tool", drafts.revert, enabled=drafts.has_draft),
         None,
-        MenuAction("&Copy Name", copy_name, enabled=drafting.has_tool),
-        MenuAction("Copy De&finition", copy_definition, enabled=drafting.has_tool),
+        MenuAction("&Copy Name", drafts.copy_name, enabled=drafts.has_selection),
+        MenuAction("Copy De&finition", drafts.copy_definition, enabled=drafts.has_selection),
     ]
 
 
 def _view_menu(window: MainWindow) -> list[MenuEntry]:
-    table, session, appearance = window.explorer.table, window.session, window.appearance
+    table, context = window.explorer.table, window.context
+    appearance = context.appearance
 
     def toggle_gated() -> None:
         window.show_explorer()
-        table.show_stage(None if table.stage is Stage.GATED else Stage.GATED)
+        table.show_stage(None if context.project.filtered.stage is Stage.GATED else Stage.GATED)
 
     def is_chosen(choice: str) -> bool:
         return appearance.choice == choice
@@ -152,11 +152,12 @@ def _view_menu(window: MainWindow) -> list[MenuEntry]:
         ]
 
     def earlier_prompts() -> list[MenuEntry]:
-        prompts = window.history.prompts
+        prompts = window.prompt_history.prompts
         commands: list[MenuEntry] = [
-            MenuAction(without_mnemonic(shortened(each, 80)), partial(session.set_prompt, each)) for each in prompts
+            MenuAction(without_mnemonic(shortened(each, 80)), partial(context.project.set_prompt, each))
+            for each in prompts
         ]
-        return commands or [MenuAction("None yet", list, enabled=bool)]
+        return commands or [MenuAction("None yet", lambda: None, enabled=lambda: False)]
 
     def start_typing(field: QLineEdit | QPlainTextEdit) -> None:
         if not field.isVisible():
@@ -174,10 +175,16 @@ def _view_menu(window: MainWindow) -> list[MenuEntry]:
         Submenu("&Earlier Prompts", earlier_prompts),
         MenuAction("Go to &Prompt", partial(start_typing, window.prompt_bar.prompt), "Ctrl+L"),
         MenuAction("&Filter Tools", partial(start_typing, table.filter), Keys.Find),
-        MenuAction("&Gated-out Tools", toggle_gated, "Ctrl+G", checked=lambda: table.stage is Stage.GATED),
+        MenuAction(
+            "&Gated-out Tools", toggle_gated, "Ctrl+G", checked=lambda: context.project.filtered.stage is Stage.GATED
+        ),
         None,
         MenuAction("&What If…", window.prompt_bar.open_what_if, "Ctrl+I"),
-        MenuAction("&Reset to the Host", session.reset_departures, enabled=lambda: bool(session.departures)),
+        MenuAction(
+            "&Reset to the Host",
+            lambda: context.project.reset_overrides(),
+            enabled=lambda: bool(context.project.hosts.overrides),
+        ),
         MenuAction("&Open Profile…", window.profiles.choose),
         MenuAction("&Save as Profile…", window.profiles.save),
         None,
@@ -208,18 +215,18 @@ def _review_menu(window: MainWindow) -> list[MenuEntry]:
     context = window.context
 
     def present() -> None:
-        presentation = Presentation(window, window.session, window.runs)
+        presentation = Presentation(window, context)
         presentation.showFullScreen()
         presentation.activateWindow()
 
     def report() -> None:
         prompts = {case.prompt for case in window.cases.cases}
         own_runs = [run for run in window.live.transcripts if run.prompt in prompts]
-        choose_report(context, window.saving.path.stem if window.saving.path else "", own_runs)
+        choose_report(context, own_runs)
 
     return [
         MenuAction("&Present", present, "F11"),
-        MenuAction("Write a &Report…", report, "Ctrl+Shift+R", window.drafting.has_source),
+        MenuAction("Write a &Report…", report, "Ctrl+Shift+R", window.drafts.has_source),
         None,
         MenuAction("Copy View as an &Image", lambda: copy_image(context, window.work), "Ctrl+Shift+C"),
         MenuAction(
@@ -236,7 +243,7 @@ def _help_menu(window: MainWindow) -> list[MenuEntry]:
 
     def guide() -> None:
         window.show_explorer()
-        show_guide(window.notice)
+        show_guide(window.context.notice)
 
     return [
         MenuAction("&Help for This View", lambda: Manual(window, pages.get(window.view, "explorer")).open(), "F1"),

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QCheckBox
 
-from toolsift.ui.appearance import CHOICES, Appearance
+from toolsift.ui.appearance import CHOICES
 from toolsift.ui.context import WindowContext
 from toolsift.ui.widgets.controls import ComboBox
 from toolsift.ui.widgets.dialogs import Dialog, form
@@ -13,11 +13,13 @@ _MEMORIES = {"prompts": "Earlier prompts", "recent": "Recent files", "agreed": "
 
 
 class Preferences(Dialog):
-    def __init__(self, context: WindowContext, appearance: Appearance) -> None:
+    """The dialog for the appearance, what opens at launch, and what to forget."""
+
+    def __init__(self, context: WindowContext) -> None:
         super().__init__(context.window, "Preferences", "Keep")
-        self._settings, self._appearance = context.settings, appearance
+        self._settings, self._appearance = context.settings, context.appearance
         self.look, self.start = ComboBox("Appearance"), ComboBox("Start with")
-        self.look.offer({choice: choice.capitalize() for choice in CHOICES}, appearance.choice)
+        self.look.offer({choice: choice.capitalize() for choice in CHOICES}, context.appearance.choice)
         self.start.offer(_STARTS, context.settings.text("start", "project"))
         self.forget = {key: QCheckBox(text) for key, text in _MEMORIES.items()}
         rows = (

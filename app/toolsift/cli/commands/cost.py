@@ -1,3 +1,5 @@
+"""The command `toolsift cost`."""
+
 from collections.abc import Iterable
 from typing import Annotated
 
@@ -21,12 +23,12 @@ Provider = Annotated[
 
 
 def command(
-    sources: options.Sources, as_json: options.AsJson = False, top: Top = None, provider: Provider = None
+    sources: options.SourceArguments, as_json: options.AsJson = False, top: Top = None, provider: Provider = None
 ) -> None:
     """Estimate the tokens that the tools take, or print them in a provider's form."""
     if provider is not None:
         check_provider(provider)
-    drafted = sources.open()
+    drafted = sources.open().catalogue
     catalogue = drafted.applied
     warn_of(catalogue.problems)
     heaviest = sorted(catalogue, key=lambda tool: -tool.estimated_tokens)[:top]

@@ -1,3 +1,5 @@
+"""The command `toolsift diff`."""
+
 from typing import Annotated, Any
 
 import typer
@@ -7,8 +9,7 @@ from toolsift.cli import options
 from toolsift.cli.output import print_json, say, warn_of
 from toolsift.cli.suite_text import case_json, metrics_text, print_case, totals_json
 from toolsift.errors import ToolsiftError
-from toolsift.suite.comparison import case_changes
-from toolsift.suite.evaluation import moved
+from toolsift.suite.verdict import Verdict, verdict_between_versions
 
 Old = Annotated[str, typer.Argument(metavar="OLD", help="The earlier version: any SOURCE.", show_default=False)]
 New = Annotated[str, typer.Argument(metavar="NEW", help="The later version.", show_default=False)]
@@ -23,35 +24,48 @@ def command(
     as_json: options.AsJson = False,
 ) -> None:
     """Show what changed between two catalogues. The exit status is 1 only if that breaks a case."""
-    earlier = options.Sources([old]).work(None, profile, top, drafts=False)
-    later = options.Sources([new]).work(suite, profile, top, drafts=False)
+    earlier = options.SourceArguments([old]).open(None, profile, drafts=False)
+    later = options.SourceArguments([new]).open(suite, profile, drafts=False)
     was, now = earlier.catalogue.base, later.catalogue.base
     warn_of([*was.problems, *now.problems])
     changes = changes_between(was, now)
-    work = later if suite or later.cases else earlier
-    report: dict[str, Any] = {"changes": list(map(_change_json, changes)), "fixed": [], "broken": []}
-    before, after = case_changes(was, now, work.cases, work.profile, work.top) if work.cases else (None, None)
-    if suite and not (after and after.total):
+    with_cases = later if suite or later.contents.cases else earlier
+    verdict = None
+    if with_cases.contents.cases:
+        verdict = verdict_between_versions(was, now, with_cases.contents.cases, with_cases.hosts.overridden, top)
+    if suite and not (verdict and verdict.after.total):
         raise ToolsiftError(f"No case in {suite} names a tool, so there is nothing to check.")
-    if not as_json:
+    if as_json:
+        print_json({"changes": list(map(_change_json, changes)), **_verdict_json(verdict)})
+    else:
         for change in changes:
             _print_change(change)
         say(f"Tools: {summary_of(changes)}.")
-    if before and after:
-        for label, positions in zip(("fixed", "broken"), moved(before, after), strict=True):
-            report[label] = [case_json(after.cases[at], after.by_case[at]) for at in positions]
-            for at in () if as_json else positions:
-                print_case(label.upper(), after.cases[at], after.by_case[at])
-        report |= {"before": totals_json(before), "after": totals_json(after)}
-        if not as_json:
-            say(f"Cases: {len(report['fixed']):,} fixed, {len(report['broken']):,} broken.")
-            for label, results in (("Before", before), ("After", after)):
-                metrics = metrics_text(results, work.top or work.profile.top)
-                say(f"{label}: {results.passed:,} of {results.total:,} passed, {metrics}")
-    if as_json:
-        print_json(report)
-    if report["broken"]:
+        if verdict:
+            _print_verdict(verdict, top or verdict.profile.top)
+    if verdict and verdict.broken:
         raise typer.Exit(1)
+
+
+def _verdict_json(verdict: Verdict | None) -> dict[str, Any]:
+    if verdict is None:
+        return {"fixed": [], "broken": []}
+    after = verdict.after
+    return {
+        "fixed": [case_json(after.cases[at], after.by_case[at]) for at in verdict.fixed],
+        "broken": [case_json(after.cases[at], after.by_case[at]) for at in verdict.broken],
+        "before": totals_json(verdict.before),
+        "after": totals_json(after),
+    }
+
+
+def _print_verdict(verdict: Verdict, top: int) -> None:
+    for label, positions in (("FIXED", verdict.fixed), ("BROKEN", verdict.broken)):
+        for at in positions:
+            print_case(label, verdict.after.cases[at], verdict.after.by_case[at])
+    say(f"Cases: {len(verdict.fixed):,} fixed, {len(verdict.broken):,} broken.")
+    for label, results in (("Before", verdict.before), ("After", verdict.after)):
+        say(f"{label}: {results.passed:,} of {results.total:,} passed, {metrics_text(results, top)}")
 
 
 def _change_json(change: ToolChange) -> dict[str, Any]:

@@ -1,3 +1,5 @@
+"""The command `toolsift lint`."""
+
 from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Annotated, Any
@@ -5,9 +7,8 @@ from typing import Annotated, Any
 import typer
 
 from toolsift.cli import options
-from toolsift.cli.output import print_json, say, warn, warn_of
+from toolsift.cli.output import print_json, say, warn_each, warn_of
 from toolsift.errors import ToolsiftError
-from toolsift.io.files import write_text
 from toolsift.io.json_text import compact
 from toolsift.lint.linter import Linter
 from toolsift.lint.registry import all_rules
@@ -25,7 +26,7 @@ SarifFile = Annotated[Path | None, options.option("--sarif", "FILE", "Also write
 
 
 def command(
-    sources: options.Sources,
+    sources: options.SourceArguments,
     targets: Targets = None,
     off: Off = None,
     advice: WithAdvice = False,
@@ -35,25 +36,22 @@ def command(
     """Find what providers reject and models misread. The exit status is 1 if there is an error."""
     _require_known("target", targets or (), TARGETS)
     _require_known("rule", off or (), sorted(rule.id for rule in all_rules()))
-    loaded = sources.read()
-    own = loaded.project.workspace.lint if loaded.project else LintSettings()
+    project = sources.open()
+    own, catalogue = project.contents.lint, project.catalogue
     settings = LintSettings(
         targets=tuple(targets) if targets else own.targets, off=(*own.off, *(off or ())), waivers=own.waivers
     )
     _require_known("target", settings.targets or (), TARGETS)
-    catalogue = sources.open(loaded)
     warn_of(catalogue.base.problems)
-    linter = Linter()
-    report = linter.run(catalogue, settings)
-    for rule, failure in linter.failures.items():
-        warn(f"The rule {rule} could not finish on {failure}")
+    report = Linter().run(catalogue, settings)
+    failures = [f"The rule {rule} could not finish on {failure}" for rule, failure in report.failures.items()]
+    warn_each(failures)
     if sarif_file:
-        write_text(sarif_file, f"{compact(sarif(report))}\n")
+        project.guard.write(sarif_file, f"{compact(sarif(report))}\n")
     if as_json:
         waived = [{**_as_json(finding), "reason": waiver.reason} for finding, waiver in report.waived]
-        print_json(
-            {"findings": [_as_json(each) for each in report.findings], "counts": report.counts, "waived": waived}
-        )
+        findings = [_as_json(each) for each in report.findings]
+        print_json({"findings": findings, "counts": report.counts, "waived": waived, "failures": failures})
     else:
         _print(report, len(catalogue), advice)
     if report.counts["error"]:
@@ -100,4 +98,5 @@ def _print(report: LintReport, tools: int, advice: bool) -> None:
         f"{plural(counts['advice'], 'piece of advice', 'pieces of advice')}"
     )
     folded = " (--advice lists advice)" if counts["advice"] and not advice else ""
-    say(f"{totals}{folded}{f', {len(report.waived):,} waived' if report.waived else ''}.")
+    waived = f", {len(report.waived):,} waived" if report.waived else ""
+    say(f"{totals}{folded}{waived}.")

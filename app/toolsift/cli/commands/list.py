@@ -1,3 +1,5 @@
+"""The command `toolsift list`."""
+
 from toolsift.catalogue.schema_check import schema_problems
 from toolsift.catalogue.source import Problem
 from toolsift.cli import options
@@ -5,9 +7,9 @@ from toolsift.cli.output import print_json, print_table, say
 from toolsift.text.wording import plural, roughly, shortened
 
 
-def command(sources: options.Sources, as_json: options.AsJson = False) -> None:
+def command(sources: options.SourceArguments, as_json: options.AsJson = False) -> None:
     """List the tools of a catalogue, and the problems found while reading it."""
-    drafted = sources.open()
+    drafted = sources.open().catalogue
     catalogue = drafted.applied
     problems = [*catalogue.problems]
     for tool in catalogue:

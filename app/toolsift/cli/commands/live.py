@@ -1,3 +1,5 @@
+"""The command `toolsift live`."""
+
 import asyncio
 import itertools
 from collections.abc import Sequence
@@ -7,22 +9,19 @@ from typing import Annotated, TypeVar, get_args
 
 import typer
 
-from toolsift.catalogue.drafts import DraftedCatalogue
-from toolsift.catalogue.edits import load_edits
 from toolsift.cli import options
 from toolsift.cli.live_text import print_report
 from toolsift.cli.options import option
 from toolsift.cli.output import print_json, warn, warn_of
 from toolsift.errors import ToolsiftError
+from toolsift.io.resources import resource
 from toolsift.live.batch import run_batch
 from toolsift.live.endpoints import DEFAULT_PRESET, MAX_REPLY_TOKENS, PRESETS, Endpoint, endpoint_for, key_for
-from toolsift.live.example import example_suite
 from toolsift.live.outcome import passed
 from toolsift.live.plan import CONCURRENCY, MAX_ITERATIONS, MAX_TOKENS, Plan
 from toolsift.live.resuming import name_of
 from toolsift.live.transcript import Mode, Transcript, Version
-from toolsift.project.work import Work, chosen_profile
-from toolsift.suite.files import load_suite
+from toolsift.project.project import Project
 from toolsift.text.wording import joined, plural, quoted, roughly
 
 T = TypeVar("T", bound=str)
@@ -50,7 +49,7 @@ Concurrency = Annotated[int, option("--concurrency", "N", f"How many run at once
 
 
 def command(
-    sources: options.Sources,
+    sources: options.SourceArguments,
     out: Out,
     suite: options.SuiteFile = None,
     base_url: BaseUrl = None,
@@ -75,15 +74,28 @@ def command(
     versions: list[Version] = _among("--version", version or ("drafts",), get_args(Version))
     # Before the wait for any servers.
     key_for(endpoint)
-    work = _work(sources, suite, profile)
-    warn_of(work.catalogue.base.problems)
-    plan = Plan(work.catalogue, work.cases, out, endpoint, modes, versions, repeats=repeats)
-    plan = replace(plan, max_iterations=max_iterations, max_tokens=max_tokens, concurrency=concurrency)
-    plan = replace(plan, max_reply_tokens=max_reply_tokens)
-    if work.profile.expects == "keywords" or (profile and "ranked" not in modes):
-        plan = replace(plan, search_profile=work.profile)
-    if work.profile.expects == "prompt" or (profile and "enabled" not in modes):
-        plan = replace(plan, ranking_profile=work.profile)
+    project = _open(sources, suite, profile)
+    options.require_cases(project, suite)
+    warn_of(project.catalogue.base.problems)
+    plan = Plan(
+        project.catalogue,
+        project.contents.cases,
+        out,
+        endpoint,
+        modes,
+        versions,
+        repeats=repeats,
+        max_iterations=max_iterations,
+        max_tokens=max_tokens,
+        max_reply_tokens=max_reply_tokens,
+        concurrency=concurrency,
+        guard=project.guard,
+    )
+    host = project.hosts.overridden
+    if host.expects == "keywords" or (profile and "ranked" not in modes):
+        plan = replace(plan, search_profile=host)
+    if host.expects == "prompt" or (profile and "enabled" not in modes):
+        plan = replace(plan, ranking_profile=host)
     plan.check()
     transcripts = _run(plan)
     passes = sum(map(passed, transcripts))
@@ -111,18 +123,11 @@ def _among(flag: str, given: Sequence[str], choices: Sequence[T]) -> list[T]:
     return [choice for choice in choices if choice in given]
 
 
-def _work(sources: options.Sources, suite: Path | None, profile: str | None) -> Work:
+def _open(sources: options.SourceArguments, suite: Path | None, profile: str | None) -> Project:
     if sources.sources or sources.stdio:
-        work = sources.work(suite, profile)
-    else:
-        base, cases = example_suite()
-        catalogue = DraftedCatalogue(base)
-        if sources.edits:
-            catalogue = DraftedCatalogue(base, load_edits(sources.edits, catalogue))
-        work = Work(catalogue, tuple(load_suite(suite) if suite else cases), chosen_profile(profile, None))
-    if not work.cases:
-        raise ToolsiftError(f"{suite} has no cases." if suite else "There are no cases. Give --suite FILE.")
-    return work
+        return sources.open(suite, profile)
+    example = replace(sources, sources=[str(resource("scenarios", "tools.json"))])
+    return example.open(suite or resource("scenarios", "suite.yaml"), profile)
 
 
 def _run(plan: Plan) -> list[Transcript]:

@@ -1,3 +1,5 @@
+"""The command `toolsift live-report`."""
+
 from pathlib import Path
 from typing import Annotated
 

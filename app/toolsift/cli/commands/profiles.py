@@ -1,3 +1,5 @@
+"""The command `toolsift profiles`."""
+
 from typing import Annotated
 
 import typer

@@ -1,3 +1,5 @@
+"""The command `toolsift rank`."""
+
 from pathlib import Path
 from typing import Annotated
 
@@ -10,7 +12,6 @@ from toolsift.cli.prompts import load_prompts
 from toolsift.cli.ranking_text import print_selection
 from toolsift.errors import ToolsiftError
 from toolsift.ranking.query import check_length
-from toolsift.ranking.ranker import Ranker
 
 PromptsFile = Annotated[
     Path | None,
@@ -19,7 +20,7 @@ PromptsFile = Annotated[
 
 
 def command(
-    sources: options.Sources,
+    sources: options.SourceArguments,
     prompt: options.Prompt = None,
     prompts_file: PromptsFile = None,
     profile: options.ProfileName = None,
@@ -32,12 +33,11 @@ def command(
     prompts = load_prompts(prompts_file) if prompts_file else [prompt or ""]
     for text in prompts:
         check_length(text)
-    work = sources.work(profile=profile, top=top)
-    catalogue = work.catalogue
-    warn_of(catalogue.base.problems)
-    ranker = Ranker(catalogue, work.profile)
+    project = sources.open(profile=profile)
+    warn_of(project.catalogue.base.problems)
+    ranker = project.rankers.drafted
     for at, text in enumerate(prompts):
-        selection = ranker.select(text, work.top)
+        selection = ranker.select(text, top)
         if as_json:
             print_json(Ranking(selection).to_json())
             continue

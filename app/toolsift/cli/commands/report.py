@@ -1,21 +1,19 @@
+"""The command `toolsift report`."""
+
 from pathlib import Path
 from typing import Annotated
 
 from toolsift.cli import options
-from toolsift.cli.output import say, warn, warn_of
-from toolsift.lint.settings import LintSettings
-from toolsift.live.records import Records, load_folder
-from toolsift.project.project import Project
-from toolsift.ranking.overrides import tunables_of
-from toolsift.ranking.profile_files import builtin_profiles
-from toolsift.report.review import Review
-from toolsift.report.writing import write_report
+from toolsift.cli.output import say, warn_each, warn_of
+from toolsift.live.records import load_folder
+from toolsift.ranking.query import check_length
+from toolsift.report.writing import report_text
 
 LiveFolder = Annotated[Path | None, options.option("--live", "DIR", "A folder of transcripts to include.")]
 
 
 def command(
-    sources: options.Sources,
+    sources: options.SourceArguments,
     output: options.Output,
     suite: options.SuiteFile = None,
     prompt: options.Prompt = None,
@@ -24,30 +22,14 @@ def command(
     live: LiveFolder = None,
 ) -> None:
     """Write one self-contained HTML file for a review, or a short Markdown one if FILE ends in .md."""
-    records = load_folder(live) if live else Records([], [])
-    work = sources.work(suite, profile, top)
-    warn_of(work.catalogue.base.problems)
-    for problem in records.problems:
-        warn(problem)
-    project = work.project
-    others = [each for each in builtin_profiles() if not each.meaning]
-    review = Review(
-        work.catalogue,
-        work.profile,
-        [*others, project.host, *project.profiles] if project else others,
-        work.cases,
-        prompt=project.prompt if project and prompt is None else prompt or "",
-        lint=project.workspace.lint if project else LintSettings(),
-        transcripts=records.transcripts,
-        notes=project.workspace.notes if project else "",
-        top=work.top,
-        # A profile that is named outright is taken as it is.
-        departures=_departures(project) if project and not profile else "",
-    )
-    write_report(output, review)
+    transcripts, problems = load_folder(live) if live else ([], [])
+    project = sources.open(suite, profile)
+    warn_of(project.catalogue.base.problems)
+    warn_each([*problems, *project.shipping_warnings()])
+    for path in live.glob("*.json") if live else ():
+        project.guard.add_input(path, "a transcript")
+    if prompt is not None:
+        check_length(prompt)
+        project.set_prompt(prompt)
+    project.guard.write(output, report_text(output, project, transcripts, top))
     say(f"Wrote {output}.")
-
-
-def _departures(project: Project) -> str:
-    changed = (each for each in tunables_of(project.host) if each.path in project.departures)
-    return ", ".join(each.describe(project.departures[each.path]) for each in changed)

@@ -1,3 +1,5 @@
+"""The command `toolsift self-test`."""
+
 import importlib
 import sys
 from collections.abc import Callable
@@ -7,15 +9,14 @@ import typer
 
 from toolsift import __version__
 from toolsift.api import Selector, load
-from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.samples import samples
 from toolsift.catalogue.source import LocalServer
 from toolsift.cli.output import say
 from toolsift.errors import ToolsiftError
 from toolsift.io.resources import manual
-from toolsift.project.arguments import unlisted
-from toolsift.project.launch import Launch, OpenWindow
-from toolsift.ranking.profile_files import DEFAULT_PROFILE, builtin_profiles, load_profile
+from toolsift.project.arguments import unlisted_source
+from toolsift.project.opening import LaunchOptions, OpenWindow, sample_project
+from toolsift.ranking.profile_files import builtin_profiles
 from toolsift.ranking.semantic.availability import has_extra
 
 _SERVER_SECONDS = 120
@@ -50,10 +51,6 @@ def _expect(condition: object, otherwise: str) -> None:
         raise ToolsiftError(otherwise)
 
 
-def _sample() -> tuple[DraftedCatalogue, str]:
-    return DraftedCatalogue(load(samples()[0].path)), samples()[0].prompts[0].text
-
-
 def _resources() -> str:
     from toolsift.lint.registry import all_rules
     from toolsift.live.example import example_suite
@@ -78,8 +75,7 @@ def _ranking() -> str:
 
 
 def _window(open_window: OpenWindow) -> str:
-    catalogue, prompt = _sample()
-    _expect(open_window(Launch(catalogue, prompt=prompt, is_trial=True)) == 0, "its table is empty")
+    _expect(open_window(LaunchOptions(sample_project(samples()[0]), is_self_test=True)) == 0, "its table is empty")
     return "shows the sample"
 
 
@@ -88,7 +84,7 @@ def _server() -> str:
 
     program = () if getattr(sys, "frozen", False) else ("-m", "toolsift")
     (source,) = list_servers(
-        [unlisted(LocalServer(sys.executable, (*program, "self-test", "--serve")))], _SERVER_SECONDS
+        [unlisted_source(LocalServer(sys.executable, (*program, "self-test", "--serve")))], _SERVER_SECONDS
     )
     _expect([tool.name for tool in source.tools] == ["ping"], "it listed the wrong tools")
     return source.format
@@ -103,13 +99,12 @@ def _serve() -> None:
 
 
 def _report() -> str:
+    from toolsift.report.assessment import Assessment
     from toolsift.report.html import html_report
-    from toolsift.report.review import Review
 
-    catalogue, prompt = _sample()
-    profile = load_profile(DEFAULT_PROFILE)
-    page = html_report(Review(catalogue, profile, prompt=prompt))
-    _expect(Selector(catalogue.base).select(prompt).tools[0].name in page, "it lacks the ranking")
+    project = sample_project(samples()[0])
+    page = html_report(Assessment(project))
+    _expect(Selector(project.catalogue.base).select(project.prompt).tools[0].name in page, "it lacks the ranking")
     return f"{len(page):,} characters"
 
 

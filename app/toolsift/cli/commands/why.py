@@ -1,3 +1,5 @@
+"""The command `toolsift why`."""
+
 import math
 from typing import Annotated, Any
 
@@ -9,7 +11,6 @@ from toolsift.cli.output import print_json, say, warn_of
 from toolsift.io.json_text import compact
 from toolsift.ranking.fields import approximation
 from toolsift.ranking.query import check_length
-from toolsift.ranking.ranker import Ranker
 from toolsift.ranking.reasons import fallback_warning
 from toolsift.ranking.selection import Selection
 from toolsift.ranking.standing import alone, place
@@ -20,7 +21,7 @@ ToolName = Annotated[str, options.option("--tool", "NAME", "The tool to explain,
 
 
 def command(
-    sources: options.Sources,
+    sources: options.SourceArguments,
     prompt: Prompt,
     tool: ToolName,
     profile: options.ProfileName = None,
@@ -29,11 +30,11 @@ def command(
 ) -> None:
     """Say why a tool was or was not sent for a prompt, and which small edits would rank it higher."""
     check_length(prompt)
-    work = sources.work(profile=profile, top=top)
-    catalogue = work.catalogue
+    project = sources.open(profile=profile)
+    catalogue = project.catalogue
     warn_of(catalogue.base.problems)
     slot = catalogue.find(tool)
-    selection = Ranker(catalogue, work.profile).select(prompt, work.top)
+    selection = project.rankers.drafted.select(prompt, top)
     suggestions = suggest(selection, slot)
     if as_json:
         print_json(_document(selection, slot, suggestions))

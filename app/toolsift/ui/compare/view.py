@@ -2,14 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 
-from PySide6.QtCore import Signal
-
-from toolsift.ranking.ranker import Ranker
 from toolsift.ranking.reasons import reason_for
 from toolsift.ranking.selection import Selection, Stage
 from toolsift.ranking.standing import alone, margin, place
 from toolsift.text.wording import joined, number, shortened
-from toolsift.ui.session import Session
+from toolsift.ui.context import WindowContext
 from toolsift.ui.sliced_job import SlicedJob
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.controls import ComboBox, ElidedLabel, escaped, label
@@ -107,12 +104,10 @@ def _lead(first: float, second: float) -> str:
 
 class CompareView(View):
     shows_prompt = True
-    # The author wants the current tool explained under this host.
-    explain = Signal()
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, context: WindowContext) -> None:
         super().__init__("Compare")
-        self._session = session
+        self._context = context
         self._selections: dict[str, Selection] = {}
         self._slots: list[int] = []
         self._rival_is_chosen = False
@@ -134,8 +129,7 @@ class CompareView(View):
         grid = card(column((self.grid, 1), row(self.key, margin=6), gap=0, margin=1))
         self.setLayout(column(splitter("grid-and-pairs", (grid, 340), (pairs, 230), vertical=True)))
 
-        session.ranked.connect(self.invalidate)
-        session.current_changed.connect(self.invalidate)
+        context.session.current_or_ranking_changed.connect(self.invalidate)
         self.job.finished.connect(self._show)
         self.grid.picked.connect(self._pick_row)
         self.grid.activated.connect(self._explain)
@@ -147,7 +141,7 @@ class CompareView(View):
 
     def refresh(self) -> None:
         self.job.start(self._rank_each())
-        if self._session.catalogue is not self._shown_catalogue:
+        if self._context.project.catalogue is not self._shown_catalogue:
             # What is shown is of another catalogue, where its slots mean other tools.
             self._slots = []
             self.grid.placeholder = "Indexing for each host…"
@@ -156,24 +150,24 @@ class CompareView(View):
 
     def _rank_each(self) -> Iterator[None]:
         """A host at a time, since the first use of each builds its index."""
-        session, own = self._session, self._session.selection
+        project = self._context.project
         selections = {}
-        for name, host in session.ready_hosts.items():
-            selections[name] = (
-                own if host is session.host else Ranker(own.catalogue, host, own.queue).select(own.query.prompt)
-            )
+        for name, host in project.hosts.ready().items():
+            selections[name] = project.selection if name == project.hosts.name else project.selection_on(host)
             yield
         # An embedding host that is still catching up would seem to drop everything.
-        is_behind = session.embedding_queue.is_behind
+        is_behind = self._context.session.embedding_queue.is_behind
         self._selections = {
-            name: each for name, each in selections.items() if each is own or not (is_behind and each.profile.meaning)
+            name: each
+            for name, each in selections.items()
+            if name == project.hosts.name or not (is_behind and each.profile.meaning)
         }
 
     def _show(self) -> None:
-        session, own = self._session, self._session.selection
+        project, own = self._context.project, self._context.project.selection
         if self.job.is_busy or not self.isVisible():
             return
-        slot, self._shown_catalogue = session.current_slot, own.catalogue
+        slot, self._shown_catalogue = project.current_slot, project.catalogue
         self.grid.placeholder = "Type a prompt to see how each host ranks it." if own.is_blank else _NOTHING_SENT
         contents = HostGrid(self._selections, own, slot)
         self._slots = contents.slots
@@ -187,9 +181,11 @@ class CompareView(View):
     def _show_hosts(self, slot: int | None) -> None:
         names = {name: name for name in self._selections}
         other = next(
-            name for name, host in self._session.ready_hosts.items() if host.expects != self._session.host.expects
+            name
+            for name, host in self._context.project.hosts.ready().items()
+            if host.expects != self._context.project.hosts.chosen.expects
         )
-        self.left_host.offer(names, self.left_host.chosen or self._session.host_name)
+        self.left_host.offer(names, self.left_host.chosen or self._context.project.hosts.name)
         self.right_host.offer(names, self.right_host.chosen or other)
         left, right = (self._selections[choice.chosen] for choice in (self.left_host, self.right_host))
         if not left.is_blank:
@@ -203,8 +199,8 @@ class CompareView(View):
         slots = dict.fromkeys([*own.ranked[:_RIVALS].tolist(), *self._slots])
         kept = self.second_tool.chosen if self._rival_is_chosen else None
         options = {own.catalogue.key(each): own.catalogue.tool(each).name for each in slots}
-        rival = next((key for key in [kept, *options] if key in options and key != self._session.current), None)
-        self.first_tool.offer(options, self._session.current)
+        rival = next((key for key in [kept, *options] if key in options and key != self._context.project.current), None)
+        self.first_tool.offer(options, self._context.project.current)
         self.second_tool.offer(options, rival)
         second = own.catalogue.slot(rival) if rival else None
         if slot is None or second is None:
@@ -213,13 +209,13 @@ class CompareView(View):
             self.margin.show_markup(margin_markup(own, slot, second))
 
     def _pick(self, slot: int) -> None:
-        self._session.set_current(self._session.catalogue.key(slot))
+        self._context.project.choose_slot(slot)
 
     def _pick_row(self, at: int) -> None:
         self._pick(self._slots[at])
 
     def _pick_first(self) -> None:
-        self._session.set_current(self.first_tool.chosen)
+        self._context.project.choose(self.first_tool.chosen)
 
     def _pick_second(self) -> None:
         self._rival_is_chosen = True
@@ -228,6 +224,8 @@ class CompareView(View):
     def _explain(self) -> None:
         at = self.grid.currentIndex().column() - 2
         self._pick_row(self.grid.currentIndex().row())
-        if at >= 0 and (host := self._session.hosts[list(self._selections)[at]]) is not self._session.host:
-            self._session.set_host(host)
-        self.explain.emit()
+        hosts = self._context.project.hosts
+        name = list(self._selections)[at] if at >= 0 else hosts.name
+        if name != hosts.name:
+            self._context.choose_host(hosts.by_name[name])
+        self._context.explorer_wanted.emit()

@@ -1,24 +1,22 @@
 """Edits the current tool's name, description, input descriptions and schema."""
 
-from dataclasses import replace
-
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QComboBox, QLineEdit, QStackedWidget, QWidget
 
-from toolsift.catalogue.drafts import Draft
+from toolsift.catalogue.drafts import Draft, DraftState, ToolField, parse_schema
 from toolsift.catalogue.schema_check import schema_problems
-from toolsift.catalogue.tool import Tool, ToolKey
+from toolsift.catalogue.tool import Schema, Tool, ToolKey
 from toolsift.errors import ReadError
-from toolsift.io.json_text import compact, parse_json, pretty
-from toolsift.ranking.selection import Stage
+from toolsift.io.json_text import compact, pretty
+from toolsift.project.rankings import Rankings
+from toolsift.ranking.selection import Selection, Stage
 from toolsift.text.wording import number, ordinal
+from toolsift.ui.context import WindowContext
 from toolsift.ui.editor.checklist import Checklist
-from toolsift.ui.editor.drafting import Drafting
-from toolsift.ui.editor.side_by_side import DraftLine, SideBySide
+from toolsift.ui.editor.commands import DraftCommands
+from toolsift.ui.editor.side_by_side import DraftEdit, DraftLine, SideBySide
 from toolsift.ui.findings.styles import markings
-from toolsift.ui.session import Outcome, Session
 from toolsift.ui.suite.impact import Impact
-from toolsift.ui.suite.runs import SuiteRuns
 from toolsift.ui.theme import code_font, colours
 from toolsift.ui.widgets.controls import ElidedLabel, flat_button, label, named, showable
 from toolsift.ui.widgets.layouts import card, column, row, splitter, tabs
@@ -28,58 +26,54 @@ from toolsift.ui.widgets.moves import rank_in
 from toolsift.ui.widgets.slope_chart import SlopeChart, TitledRanking
 
 _NO_TOOL = Tool("")
+_NO_DRAFT = Draft(ToolKey("", ""), _NO_TOOL, _NO_TOOL)
+_NAME, _DESCRIPTION, _SCHEMA = ToolField("name"), ToolField("description"), ToolField("schema")
 
 
 class EditorPane(QWidget):
-    def __init__(self, session: Session, drafting: Drafting, runs: SuiteRuns) -> None:
+    """The current tool's original beside its draft, and the ranking before and after the drafts.
+
+    Each key goes straight to `Project.type_text`, and the pane redraws from the project.
+    """
+
+    def __init__(self, context: WindowContext, commands: DraftCommands) -> None:
         super().__init__()
-        self._session = session
-        self._drafting = drafting
-        # Schemas that are typed but not yet valid, with the schema that each began from and its fault.
-        self._unfinished: dict[ToolKey, tuple[str, str, str]] = {}
-        self._typed_schema: tuple[object, str] = (None, "")
-        self._named: tuple[ToolKey | None, str] = (None, "")
+        self._context = context
+        self._commands = commands
+        # The project keeps a valid schema as a value. This is how the author laid it out.
+        self._typed_schema = ""
 
         self.tabs = tabs("Field to edit", "Description", "Inputs", "Schema")
         self.input_names = named(QComboBox(minimumContentsLength=14, maxVisibleItems=20), "Input to describe")
         self.input_names.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.checklist = Checklist()
         self.more = flat_button("More", self._open_menu, "Duplicate this tool, remove it, or add another")
-        self.keep = flat_button("Keep Draft", drafting.keep, "Settle the conflict: the draft stands")
-        self.revert = flat_button("Revert", drafting.revert, "Drop this tool’s draft")
+        self.keep = flat_button("Keep Draft", commands.keep, "Settle the conflict: the draft stands")
+        self.reconsider = flat_button("Reconsider", commands.reconsider, "Take back the rejection")
+        self.revert = flat_button("Revert", commands.revert, "Drop this tool’s draft")
+
         self.original_name = named(QLineEdit(readOnly=True), "Original name")
-        self.name = DraftLine("Draft name", session.history)
-        self.description = SideBySide("description", session.history)
+        self.name = named(DraftLine(), "Draft name")
+        self.description = SideBySide("description")
         self.description.draft.setObjectName("draft")
         self.description.draft.setPlaceholderText("Say what it does, when to use it and what it returns")
-        self.input = SideBySide("input description", session.history)
-        self.schema = SideBySide("input schema", session.history)
+        self.input = SideBySide("input description")
+        self.schema = SideBySide("input schema")
         for editor in (self.schema.original, self.schema.draft):
             editor.setFont(code_font(self.font()))
         self._pages = QStackedWidget()
         for page in (self.description, self.input, self.schema):
             self._pages.addWidget(page)
+
         self.note = ElidedLabel("muted")
         self.slope_chart = SlopeChart("Ranking before and after the drafts")
-        self.impact = Impact(runs)
+        self.impact = Impact(context)
         self._lay_out()
-
-        self.tabs.currentChanged.connect(self._refresh)
-        self.input_names.currentIndexChanged.connect(self._refresh)
-        self.name.textChanged.connect(self._rename)
-        self.description.draft.edited.connect(self._describe)
-        self.input.draft.edited.connect(self._describe_input)
-        self.schema.draft.edited.connect(self._change_schema)
-        self.slope_chart.picked.connect(self._pick)
-        drafting.tool_added.connect(self.edit_name)
-        self.checklist.pointed.connect(self._refresh)
-        session.linting.finished.connect(self._show_findings)
-        self._drawn: object = None
-        session.ranked.connect(self._follow_session)
-        session.current_changed.connect(self._follow_session)
+        self._connect()
 
     def _lay_out(self) -> None:
-        tools = row(self.tabs, self.input_names, None, self.checklist, self.keep, self.revert, self.more, gap=2)
+        buttons = (self.keep, self.reconsider, self.revert, self.more)
+        tools = row(self.tabs, self.input_names, None, self.checklist, *buttons, gap=2)
         names = row(
             (row(label("Original", "heading"), (self.original_name, 1)), 1),
             (row(label("Draft", "heading"), (self.name, 1)), 1),
@@ -87,6 +81,26 @@ class EditorPane(QWidget):
         self._fields = card(column(tools, names, (self._pages, 1), self.note, gap=5, margin=7))
         rankings = card(column((self.slope_chart, 1), self.impact, gap=2, margin=7))
         self.setLayout(column(splitter("editor-and-moves", (self._fields, 650), (rankings, 420))))
+
+    def _connect(self) -> None:
+        self.name.textChanged.connect(self._type_name)
+        self.name.undo_wanted.connect(self._undo_in_name)
+        self.name.redo_wanted.connect(self._redo)
+        for page in (self.description, self.input, self.schema):
+            page.draft.edited.connect(self._type_in_page)
+            page.draft.undo_wanted.connect(self._undo_in_page)
+            page.draft.redo_wanted.connect(self._redo)
+        self.slope_chart.picked.connect(self._choose)
+        self._commands.tool_added.connect(self.edit_name)
+        self._context.checks.lint.finished.connect(self._show_findings)
+        for signal in (
+            self.tabs.currentChanged,
+            self.input_names.currentIndexChanged,
+            self.checklist.pointed,
+            self._context.session.current_or_ranking_changed,
+            self._context.appearance.changed,
+        ):
+            signal.connect(self._refresh)
 
     def edit_description(self) -> None:
         self.tabs.setCurrentIndex(0)
@@ -97,154 +111,171 @@ class EditorPane(QWidget):
         self.name.selectAll()
 
     def _open_menu(self) -> None:
-        drafting = self._drafting
-        removal = "&Restore" if drafting.current and drafting.current.removed else "&Remove"
+        commands = self._commands
+        removal = "&Restore" if self._draft.removed else "&Remove"
         entries = [
-            MenuAction("&Duplicate", drafting.duplicate),
-            MenuAction(removal, drafting.remove_or_restore),
-            MenuAction("&New Tool", drafting.add),
+            MenuAction("&Duplicate", commands.duplicate, enabled=commands.has_tool),
+            MenuAction(removal, commands.remove_or_restore, enabled=commands.has_tool),
+            MenuAction("&New Tool", commands.add),
         ]
         pop_up(self.more, self.more.rect().bottomLeft(), entries)
 
-    def _show_findings(self) -> None:
-        if draft := self._drafting.current:
-            self._show_field(draft)
-
-    def _pick(self, slot: int) -> None:
-        self._session.set_current(self._session.catalogue.key(slot))
-
-    def _commit(self, label: str, tool: Tool, *burst: object) -> None:
-        if draft := self._drafting.current:
-            self._session.draft(label, replace(draft, tool=tool), (label, *burst))
+    def _choose(self, slot: int) -> None:
+        self._context.project.choose_slot(slot)
 
     @property
-    def _tool(self) -> Tool:
-        return draft.tool if (draft := self._drafting.current) else _NO_TOOL
+    def _draft(self) -> Draft:
+        return self._context.project.current_draft or _NO_DRAFT
 
     @property
-    def _input_name(self) -> str | None:
-        names, at = list(self._tool.parameters), self.input_names.currentIndex()
-        return names[at] if 0 <= at < len(names) else None
+    def _input_field(self) -> ToolField:
+        names, at = list(self._draft.tool.parameters), self.input_names.currentIndex()
+        return ToolField("input", names[at] if 0 <= at < len(names) else "")
 
-    def _rename(self, name: str) -> None:
-        if name.strip() and name.strip() != self._tool.name:
-            self._named = (self._session.current, name.strip())
-            self._commit("Rename Tool", replace(self._tool, name=name.strip()))
-        else:
-            self._refresh()
+    def _field_of(self, editor: object) -> ToolField:
+        if editor is self.input.draft:
+            return self._input_field
+        return _SCHEMA if editor is self.schema.draft else _DESCRIPTION
 
-    def _describe(self, text: str) -> None:
-        self._commit("Edit Description", replace(self._tool, description=text), self.description.draft.burst)
+    def _type_name(self, text: str) -> None:
+        self._context.project.type_text(_NAME, text, merge_id=0)
 
-    def _describe_input(self, text: str) -> None:
-        if (name := self._input_name) is not None:
-            tool = self._tool.with_parameter_descriptions({name: text})
-            self._commit("Edit Input", tool, name, self.input.draft.burst)
+    def _type_in_page(self, text: str) -> None:
+        editor = self.sender()
+        assert isinstance(editor, DraftEdit)
+        if editor is self.schema.draft:
+            self._typed_schema = text
+        self._context.project.type_text(self._field_of(editor), text, merge_id=editor.typing_run)
 
-    def _change_schema(self, text: str) -> None:
-        if (key := self._session.current) is None:
-            return
-        try:
-            schema = parse_json(text)
-            if not isinstance(schema, dict):
-                raise ReadError("a schema must be a JSON object.")
-        except ReadError as error:
-            self._unfinished[key] = (compact(self._tool.input_schema), text, f"Not applied yet: {error}")
-            self._refresh()
-            return
-        self._unfinished.pop(key, None)
-        self._typed_schema = (schema, text)
-        self._commit("Edit Schema", replace(self._tool, input_schema=schema), self.schema.draft.burst)
+    def _undo_in_name(self) -> None:
+        self._context.project.undo_in(_NAME)
 
-    def _follow_session(self) -> None:
-        # A key that changes both the ranking and the first tool signals twice.
-        state = (self._session.outcome, self._session.current, colours())
-        if state != self._drawn:
-            self._drawn = state
-            self._refresh()
+    def _undo_in_page(self) -> None:
+        self._typed_schema = ""
+        self._context.project.undo_in(self._field_of(self.sender()))
+
+    def _redo(self) -> None:
+        self._context.project.redo()
 
     def _refresh(self) -> None:
-        slot, draft = self._session.current_slot, self._drafting.current
-        self._fields.setEnabled(draft is not None)
-        self._show_rankings(slot)
-        shown = draft or Draft(ToolKey("", ""), _NO_TOOL, _NO_TOOL)
-        self._show_name(shown)
-        fault = self._show_field(shown)
-        self.checklist.setVisible(draft is not None and self.tabs.currentIndex() == 0 and not shown.conflict)
-        self.keep.setVisible(bool(shown.conflict))
-        self.revert.setEnabled(not shown.changes_nothing)
-        if draft is None or slot is None:
-            self.note.say("Pick a tool to edit it.", "muted")
-        elif fault or not self.name.text().strip():
-            self.note.say(fault or "Not applied yet: a tool needs a name.", "error")
-        else:
-            self.note.say(*editing_note(self._session.outcome, slot, draft))
+        project, draft = self._context.project, self._draft
+        is_rejected = draft.decision == "rejected"
+        self._fields.setEnabled(draft is not _NO_DRAFT)
+        self._show_rankings()
+        self._show_name(draft)
+        self._show_page(draft)
 
-    def _show_rankings(self, slot: int | None) -> None:
-        outcome = self._session.outcome
-        if outcome.after.is_blank:
+        is_read_only = draft.removed or not project.can_edit(draft)
+        self.name.setReadOnly(is_read_only)
+        self.description.draft.setReadOnly(is_read_only)
+        self.schema.draft.setReadOnly(is_read_only)
+        self.input.draft.setReadOnly(is_read_only or not draft.tool.parameters)
+
+        needs_room = bool(draft.conflict) or is_rejected
+        self.checklist.setVisible(draft is not _NO_DRAFT and self.tabs.currentIndex() == 0 and not needs_room)
+        self.keep.setVisible(bool(draft.conflict) and draft.state is DraftState.APPLIED)
+        self.reconsider.setVisible(is_rejected)
+        self.revert.setEnabled(not draft.is_empty)
+        self.note.say(*self._note(draft))
+
+    def _show_findings(self) -> None:
+        self._show_page(self._draft)
+
+    def _show_rankings(self) -> None:
+        project = self._context.project
+        rankings = project.rankings
+        if rankings.after.is_blank:
             self.slope_chart.show_placeholder("Type a prompt to see the ranking before and after your drafts.")
         else:
-            self.slope_chart.show_rankings(
-                TitledRanking("Before", outcome.before), TitledRanking("With drafts", outcome.after), slot
-            )
+            before, after = TitledRanking("Before", rankings.before), TitledRanking("With drafts", rankings.after)
+            self.slope_chart.show_rankings(before, after, project.current_slot)
 
     def _show_name(self, draft: Draft) -> None:
         self.original_name.setText(showable(draft.original.name if draft.original else ""))
         self.original_name.setPlaceholderText("" if draft.original else "A new tool")
         self.original_name.setCursorPosition(0)
-        self.name.setReadOnly(draft.removed)
-        if self._named != (draft.key, draft.tool.name):
-            self._named = (draft.key, draft.tool.name)
+        name = showable(draft.text(_NAME))
+        # The space after a word that is still being typed is no part of the name, but must stay in the field.
+        if self.name.text().strip() != name.strip():
             with QSignalBlocker(self.name):
-                self.name.setText(showable(draft.tool.name))
+                self.name.setText(name)
                 self.name.setCursorPosition(0)
 
-    def _show_field(self, draft: Draft) -> str:
-        """Gives the fault that keeps what is typed from being applied, if there is one."""
-        selection, tool, original = self._session.selection, draft.tool, draft.original or _NO_TOOL
+    def _show_page(self, draft: Draft) -> None:
         self._pages.setCurrentIndex(self.tabs.currentIndex())
         page = self._pages.currentWidget()
         self.input_names.setVisible(page is self.input)
-        self.checklist.check(tool.description)
-        slot, span = self._session.current_slot, self.checklist.span
-        more = [*markings(() if slot is None else self._session.linting.of(slot), tool)]
-        more += [(*span, marking(colours().selection))] if span else []
-        marks = selection.marks(tool.description, "description")
-        self.description.show_texts(draft.key, original.description, tool.description, marks, more)
-        for each in (self.description, self.input, self.schema):
-            each.draft.setReadOnly(draft.removed or (each is self.input and not tool.parameters))
+        # Always, since automation reads the `draft` editor whichever tab is in front.
+        self._show_description(draft)
         if page is self.input:
-            self._show_input(draft.key, original, tool)
-        return self._show_schema(draft) if page is self.schema else ""
+            self._show_input(draft)
+        elif page is self.schema:
+            self._show_schema(draft)
 
-    def _show_input(self, key: ToolKey, original: Tool, tool: Tool) -> None:
-        names = [showable(name) for name in tool.parameters]
+    def _show_description(self, draft: Draft) -> None:
+        project, text = self._context.project, draft.tool.description
+        slot = project.current_slot
+        findings = () if slot is None else self._context.checks.lint.of(slot)
+        more = list(markings(findings, draft.tool))
+        self.checklist.check(text)
+        if self.checklist.span:
+            more.append((*self.checklist.span, marking(colours().selection)))
+        original = (draft.original or _NO_TOOL).description
+        self.description.show_texts(draft.key, original, text, project.selection.marks(text, "description"), more)
+
+    def _show_input(self, draft: Draft) -> None:
+        names = [showable(name) for name in draft.tool.parameters]
         if names != [self.input_names.itemText(at) for at in range(self.input_names.count())]:
             with QSignalBlocker(self.input_names):
                 self.input_names.clear()
                 self.input_names.addItems(names)
-        name = self._input_name or ""
-        text = tool.parameters.get(name, "")
+        field = self._input_field
+        original = (draft.original or _NO_TOOL).parameters.get(field.input_name, "")
+        text = draft.text(field)
         self.input.draft.setPlaceholderText("Describe this input" if names else "It has no inputs. Add one in Schema.")
-        marks = self._session.selection.marks(text, "parameter_descriptions")
-        self.input.show_texts((key, name), original.parameters.get(name, ""), text, marks)
+        marks = self._context.project.selection.marks(text, "parameter_descriptions")
+        self.input.show_texts((draft.key, field), original, text, marks)
 
-    def _show_schema(self, draft: Draft) -> str:
-        schema = draft.tool.input_schema
-        began_from, text, fault = self._unfinished.get(draft.key, ("", "", ""))
-        if began_from != compact(schema):
-            typed, typed_text = self._typed_schema
-            text, fault = typed_text if compact(typed) == compact(schema) else pretty(schema), ""
+    def _show_schema(self, draft: Draft) -> None:
+        text = draft.text(_SCHEMA)
+        if "schema" not in draft.invalid_text and _spells(self._typed_schema, draft.tool.input_schema):
+            text = self._typed_schema
         self.schema.show_texts(draft.key, pretty(draft.original.input_schema) if draft.original else "", text)
-        return fault or next(iter(schema_problems(schema)), "")
+
+    def _note(self, draft: Draft) -> tuple[str, str]:
+        """The one thing that the author most needs to know, and the style role that colours it."""
+        project = self._context.project
+        slot = project.current_slot
+        if draft is _NO_DRAFT:
+            return "Pick a tool to edit it.", "muted"
+        if draft.invalid_text:
+            return f"Not applied yet: {draft.why_invalid()}", "error"
+        if self._pages.currentWidget() is self.schema and (problems := schema_problems(draft.tool.input_schema)):
+            return problems[0], "error"
+        if draft.state is DraftState.WAITING:
+            return _waiting_note(draft), "warning"
+        if draft.conflict and draft.decision != "rejected":
+            return f"Conflict. {draft.conflict}", "warning"
+        if slot is None or not (draft.ships or draft.is_empty):
+            return f"This draft is not ranked or shipped: {project.why_not_shipped(draft)}.", "warning"
+        return _effect_note(project.rankings, slot, draft)
 
 
-def editing_note(outcome: Outcome, slot: int, draft: Draft) -> tuple[str, str]:
-    """A sentence, and the role that colours it."""
-    after = outcome.after
-    if draft.conflict:
-        return f"Conflict. {draft.conflict}", "warning"
+def _spells(text: str, schema: Schema) -> bool:
+    try:
+        return compact(parse_schema(text)) == compact(schema)
+    except ReadError:
+        return False
+
+
+def _waiting_note(draft: Draft) -> str:
+    if draft.removed:
+        return "Waiting: the source lacks this tool. If you have removed it for good, choose Revert."
+    return "Waiting: the source lacks this tool. The draft applies again when it returns."
+
+
+def _effect_note(rankings: Rankings, slot: int, draft: Draft) -> tuple[str, str]:
+    after = rankings.after
     if draft.removed:
         return "This draft removes the tool. Restore it to edit it.", "warning"
     refusal = after.refusal(slot) if after.stage(slot) is Stage.GATED else None
@@ -254,16 +285,17 @@ def editing_note(outcome: Outcome, slot: int, draft: Draft) -> tuple[str, str]:
         return "Another tool in this source has the same name.", "warning"
     if draft.changes_nothing:
         return "Type in the draft and watch the ranking move. The source is not changed.", "muted"
+    facts = []
+    if not after.is_blank:
+        facts.append(f"{_place(rankings.before, slot)} → {_place(after, slot)}")
     tokens = draft.tool.estimated_tokens - (draft.original.estimated_tokens if draft.original else 0)
-    facts = [] if after.is_blank else [f"{_place(outcome, slot, before=True)} → {_place(outcome, slot, before=False)}"]
     facts.append(f"about {number(tokens, signed=True)} tokens")
     if draft.original and draft.tool.name != draft.original.name:
         facts.append("a rename breaks callers that use the old name")
     return " · ".join(facts), ""
 
 
-def _place(outcome: Outcome, slot: int, *, before: bool) -> str:
-    selection = outcome.before if before else outcome.after
+def _place(selection: Selection, slot: int) -> str:
     if slot >= selection.catalogue.slots:
         return "New"
     rank = rank_in(selection, slot)

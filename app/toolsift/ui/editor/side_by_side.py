@@ -2,10 +2,10 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from toolsift.project.history import History
 from toolsift.ranking.explanation import Mark
 from toolsift.text.diff import word_diff
 from toolsift.ui.theme import colours
@@ -13,43 +13,51 @@ from toolsift.ui.widgets.layouts import row
 from toolsift.ui.widgets.marked_edit import MarkedEdit, Marking, marking
 
 
-def _used_history(event: QKeyEvent, history: History) -> bool:
-    """Undo in an editor is the window's own, so that one history covers every tool and field."""
-    for keys, step in ((QKeySequence.StandardKey.Undo, history.undo), (QKeySequence.StandardKey.Redo, history.redo)):
-        if event.matches(keys):
-            step()
-            return True
-    return False
+def _is_undo_or_redo(editor: "DraftEdit | DraftLine", event: QKeyEvent) -> bool:
+    """An editor has no undo stack of its own: the project's covers every tool and field."""
+    if event.matches(QKeySequence.StandardKey.Undo):
+        editor.undo_wanted.emit()
+    elif event.matches(QKeySequence.StandardKey.Redo):
+        editor.redo_wanted.emit()
+    else:
+        return False
+    return True
 
 
 class DraftEdit(MarkedEdit):
-    def __init__(self, name: str, history: History) -> None:
+    """Edits a text of several lines, and leaves undo to the project."""
+
+    undo_wanted = Signal()
+    redo_wanted = Signal()
+
+    def __init__(self, name: str) -> None:
         super().__init__(name)
         self.setUndoRedoEnabled(False)
-        self._history = history
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if not _used_history(event, self._history):
+        if not _is_undo_or_redo(self, event):
             super().keyPressEvent(event)
 
 
 class DraftLine(QLineEdit):
-    def __init__(self, name: str, history: History) -> None:
-        super().__init__()
-        self.setAccessibleName(name)
-        self._history = history
+    """Edits one line, and leaves undo to the project."""
+
+    undo_wanted = Signal()
+    redo_wanted = Signal()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if not _used_history(event, self._history):
+        if not _is_undo_or_redo(self, event):
             super().keyPressEvent(event)
 
 
 class SideBySide(QWidget):
-    def __init__(self, field: str, history: History) -> None:
+    """A read-only original beside an editable draft."""
+
+    def __init__(self, field: str) -> None:
         super().__init__()
         self.original = MarkedEdit(f"Original {field}")
         self.original.setReadOnly(True)
-        self.draft = DraftEdit(f"Draft {field}", history)
+        self.draft = DraftEdit(f"Draft {field}")
         self.setLayout(row((self.original, 1), (self.draft, 1)))
         self._subject: Hashable = None
 

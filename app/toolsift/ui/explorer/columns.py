@@ -9,39 +9,45 @@ import numpy as np
 from numpy.typing import NDArray
 
 from toolsift.catalogue.tool import Tool
+from toolsift.project.rankings import Rankings
 from toolsift.ranking.arrays import patched, places_among
 from toolsift.ranking.explanation import Component, Mark
 from toolsift.ranking.selection import Selection, Stage
 from toolsift.ranking.verb_gate import tool_verbs
 from toolsift.ranking.verbs import Verb, verb_of
 from toolsift.text.wording import number, ordinal, shortened
-from toolsift.ui.linting import Linting
-from toolsift.ui.schema_checks import SchemaChecks
-from toolsift.ui.session import Outcome
+from toolsift.ui.checks import BackgroundChecks
+from toolsift.ui.findings.styles import badges
 from toolsift.ui.widgets.moves import RankMove, rank_in
 
-SortKey = Callable[[Outcome], NDArray[Any]]
+SortKey = Callable[[Rankings], NDArray[Any]]
 
 
 class ToolRow:
     """What the table shows of one tool. It is worked out only for the rows on screen."""
 
-    def __init__(self, outcome: Outcome, slot: int, checks: SchemaChecks, linting: Linting) -> None:
-        self._outcome = outcome
-        self.selection = outcome.after
+    def __init__(self, rankings: Rankings, slot: int, checks: BackgroundChecks) -> None:
+        self._rankings = rankings
+        self.selection = rankings.after
         self.slot = slot
         self.tool = self.selection.catalogue.tool(slot)
-        self.problems = checks.problems(self.tool)
-        self.findings = linting.of(slot)
+        self.problems = checks.schemas.problems(self.tool)
+        self.findings = checks.lint.of(slot)
         self.draft = self.selection.catalogue.changes.get(slot)
         self.stage = self.selection.stage(slot)
         self.rank = rank_in(self.selection, slot)
         self.score = float(self.selection.scores[slot])
         self.is_dim = self.stage is Stage.REMOVED or not (self.stage is Stage.SENT or self.selection.is_blank)
 
+    def has_stale_badges(self, checks: BackgroundChecks) -> bool:
+        """Whether the checks have since found something that changes the signs beside its name."""
+        if self.problems != checks.schemas.problems(self.tool):
+            return True
+        return list(badges(self.findings)) != list(badges(checks.lint.of(self.slot)))
+
     @property
     def move(self) -> RankMove:
-        return RankMove(rank_in(self._outcome.before, self.slot), self.rank)
+        return RankMove(rank_in(self._rankings.before, self.slot), self.rank)
 
     @cached_property
     def verb(self) -> str:
@@ -109,8 +115,8 @@ class TableColumn:
 def _by_tool(name: str, value: Callable[[Tool], Any]) -> SortKey:
     """Sorts by something that only a draft can change, so the catalogue's values are worked out once."""
 
-    def key(outcome: Outcome) -> NDArray[Any]:
-        catalogue = outcome.after.catalogue
+    def key(rankings: Rankings) -> NDArray[Any]:
+        catalogue = rankings.after.catalogue
 
         def ranked_values() -> tuple[list[Any], NDArray[np.float64]]:
             values = [value(tool) for tool in catalogue.base]
@@ -125,23 +131,23 @@ def _by_tool(name: str, value: Callable[[Tool], Any]) -> SortKey:
     return key
 
 
-def _by_rank(outcome: Outcome) -> NDArray[Any]:
-    return outcome.after.order.argsort()
+def _by_rank(rankings: Rankings) -> NDArray[Any]:
+    return rankings.after.order.argsort()
 
 
-def _by_move(outcome: Outcome) -> NDArray[Any]:
-    last = outcome.after.catalogue.slots + 1
-    before = np.pad(outcome.before.ranks, (0, len(outcome.after.catalogue.added)))
-    return np.asarray(np.where(outcome.after.ranks, outcome.after.ranks, last) - np.where(before, before, last))
+def _by_move(rankings: Rankings) -> NDArray[Any]:
+    last = rankings.after.catalogue.slots + 1
+    before = np.pad(rankings.before.ranks, (0, len(rankings.after.catalogue.added)))
+    return np.asarray(np.where(rankings.after.ranks, rankings.after.ranks, last) - np.where(before, before, last))
 
 
-def _by_verb(outcome: Outcome) -> NDArray[Any]:
+def _by_verb(rankings: Rankings) -> NDArray[Any]:
     labels = np.array(["~" if verb is Verb.NEUTRAL else verb.label for verb in Verb])
-    return labels.argsort().argsort()[tool_verbs(outcome.after.catalogue)]
+    return labels.argsort().argsort()[tool_verbs(rankings.after.catalogue)]
 
 
-def _by_score(outcome: Outcome) -> NDArray[Any]:
-    return -outcome.after.scores
+def _by_score(rankings: Rankings) -> NDArray[Any]:
+    return -rankings.after.scores
 
 
 def _part_column(title: str, part: str, explanation: str) -> TableColumn:
@@ -154,7 +160,7 @@ def _part_column(title: str, part: str, explanation: str) -> TableColumn:
         explanation,
         title,
         text,
-        lambda outcome: -outcome.after.component_values(part),
+        lambda rankings: -rankings.after.component_values(part),
         lambda showing: showing.scores and showing.by_field,
         right=True,
         part=part,
@@ -193,7 +199,7 @@ STAGE = TableColumn(
     "How far it got",
     "Sent, verb only",
     lambda row: "Sent, verb only" if row.is_sent_on_verb_alone else row.stage.label,
-    lambda outcome: outcome.after.stages,
+    lambda rankings: rankings.after.stages,
     lambda showing: showing.scores,
 )
 WORDS = TableColumn(

@@ -8,14 +8,13 @@ from PySide6.QtWidgets import QSpinBox, QWidget
 from toolsift import limits
 from toolsift.errors import ToolsiftError
 from toolsift.ranking.fields import unseen
-from toolsift.ranking.overrides import tunables_of
 from toolsift.ranking.profile import Profile
 from toolsift.ranking.query import check_length
 from toolsift.text.wording import joined
+from toolsift.ui.context import WindowContext
 from toolsift.ui.explorer.prompt_chips import funnel_chips, reading_chips
 from toolsift.ui.explorer.prompt_edit import PromptEdit
 from toolsift.ui.explorer.what_if_panel import WhatIfPanel
-from toolsift.ui.session import Session
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.chips import Chip, ChipLine
 from toolsift.ui.widgets.controls import ComboBox, button, flat_button, label, named, set_role, tooltip
@@ -23,11 +22,11 @@ from toolsift.ui.widgets.layouts import column, row
 
 
 class PromptBar(QWidget):
-    def __init__(self, session: Session, save_profile: Callable[[], None]) -> None:
+    def __init__(self, context: WindowContext, save_profile: Callable[[], None]) -> None:
         super().__init__()
-        self._session = session
+        self._context = context
         self._save_profile = save_profile
-        self.prompt = PromptEdit(session)
+        self.prompt = PromptEdit(context)
         self.prompt.setObjectName("prompt")
         self.hosts = ComboBox("Host profile", 13)
         self.top = named(QSpinBox(prefix="Top ", minimum=1, maximum=limits.TOOLS), "Tools sent")
@@ -37,7 +36,7 @@ class PromptBar(QWidget):
         self.reading = ChipLine("How the prompt was read")
         self.funnel = ChipLine("From all tools to those sent")
         self.fidelity = label(role="muted")
-        self.reset = flat_button("Reset", session.reset_departures, "Go back to the host’s own rules")
+        self.reset = flat_button("Reset", self._reset_overrides, "Go back to the host’s own rules")
 
         controls = row(self.hosts, self.top, self.what_if, gap=6)
         for control in (self.hosts, self.top, self.what_if):
@@ -49,50 +48,64 @@ class PromptBar(QWidget):
 
         self.hosts.currentIndexChanged.connect(self._choose_host)
         self.top.valueChanged.connect(self._choose_top)
-        session.profile_changed.connect(self._show_profile)
-        session.ranked.connect(self._show_summary)
-        self._show_profile()
+        context.session.host_changed.connect(self._show_host)
+        context.session.ranked.connect(self._show_summary)
+        context.appearance.changed.connect(self._show_summary)
+        self._show_host()
 
     def open_what_if(self) -> None:
-        panel = WhatIfPanel(self._session, self._save_profile, self)
+        panel = WhatIfPanel(self._context, self._save_profile, self)
         panel.adjustSize()
         panel.move(self.what_if.mapToGlobal(self.what_if.rect().bottomRight() + QPoint(-panel.width(), 4)))
         panel.show()
 
     def _choose_host(self) -> None:
-        self._session.set_host(self._session.hosts[self.hosts.chosen])
+        self._context.choose_host(self._context.project.hosts.by_name[self.hosts.chosen])
+        # The picker goes back if the host cannot be chosen yet.
+        self._show_host()
 
     def _choose_top(self, top: int) -> None:
-        self._session.depart("top", top)
+        self._context.project.override("top", top)
 
-    def _show_profile(self) -> None:
-        host, departures = self._session.host, self._session.departures
-        self.hosts.offer({name: name for name in self._session.hosts}, self._session.host_name)
-        for at, each in enumerate(self._session.hosts.values()):
+    def _reset_overrides(self) -> None:
+        self._context.project.reset_overrides()
+
+    def _show_host(self) -> None:
+        project = self._context.project
+        hosts = project.hosts
+        self.hosts.offer({name: name for name in hosts.by_name}, hosts.name)
+        for at, each in enumerate(hosts.by_name.values()):
             self.hosts.setItemData(at, tooltip(_about(each)), Qt.ItemDataRole.ToolTipRole)
+        self.hosts.setToolTip(tooltip(_about(hosts.chosen)))
         with QSignalBlocker(self.top):
-            if self.top.value() != self._session.profile.top:
-                self.top.setValue(min(self._session.profile.top, limits.TOOLS))
-        changes = [each.describe(departures[each.path]) for each in tunables_of(host) if each.path in departures]
-        about = _about(host)
-        self.hosts.setToolTip(tooltip(about))
-        if changes:
-            self.fidelity.setText(f"Not the host: {changes[0] if len(changes) == 1 else f'{len(changes)} changes'}")
-        else:
-            text = "whole prompts" if host.expects == "prompt" else "a model’s keywords"
-            self.fidelity.setText(f"{host.fidelity_label[0].upper()}{host.fidelity_label[1:]} · ranks {text}")
-        self.fidelity.setToolTip(tooltip(joined(changes, most=20) or about))
-        set_role(self.fidelity, "warning" if changes else "muted")
-        set_role(self.what_if, "warning" if changes else "")
-        self.reset.setVisible(bool(changes))
+            if self.top.value() != hosts.overridden.top:
+                self.top.setValue(min(hosts.overridden.top, limits.TOOLS))
+
+        overrides = hosts.describe_overrides()
+        self.fidelity.setText(_fidelity_text(hosts.chosen, overrides, lacks_model=project.rankers.lacks_model))
+        self.fidelity.setToolTip(tooltip(joined(overrides, most=20) or _about(hosts.chosen)))
+        set_role(self.fidelity, "warning" if overrides or project.rankers.lacks_model else "muted")
+        set_role(self.what_if, "warning" if overrides else "")
+        self.reset.setVisible(bool(overrides))
 
     def _show_summary(self) -> None:
-        self.funnel.show_chips(funnel_chips(self._session.selection))
+        self.funnel.show_chips(funnel_chips(self._context.project.selection))
         try:
-            check_length(self._session.prompt)
-            self.reading.show_chips(reading_chips(self._session.selection))
+            check_length(self._context.project.prompt)
+            self.reading.show_chips(reading_chips(self._context.project.selection))
         except ToolsiftError as error:
             self.reading.show_chips([Chip(str(error), colours().bad)])
+
+
+def _fidelity_text(host: Profile, overrides: list[str], *, lacks_model: bool) -> str:
+    if lacks_model:
+        return "Not the host: words only, without its model"
+    if len(overrides) > 1:
+        return f"Not the host: {len(overrides)} changes"
+    if overrides:
+        return f"Not the host: {overrides[0]}"
+    expects = "whole prompts" if host.expects == "prompt" else "a model’s keywords"
+    return f"{host.fidelity_label[0].upper()}{host.fidelity_label[1:]} · ranks {expects}"
 
 
 def _about(host: Profile) -> str:

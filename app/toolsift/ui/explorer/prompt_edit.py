@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QSizePolicy
 from toolsift.ranking.query import Use
 from toolsift.ranking.selection import Selection
 from toolsift.ui.context import WindowContext
-from toolsift.ui.session import Session
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.marked_edit import MarkedEdit, Marking, marking
 
@@ -20,18 +19,22 @@ _STEPS: dict[int, int] = {Qt.Key.Key_Up: 1, Qt.Key.Key_Down: -1}
 class PromptEdit(MarkedEdit):
     finished = Signal()
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, context: WindowContext) -> None:
         super().__init__("Prompt")
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         font = self.font()
         font.setPointSizeF(font.pointSizeF() * 1.2)
         self.setFont(font)
         self.document().setDocumentMargin(6)
-        self._session = session
+        self._context = context
         self._lines = 1
-        self.edited.connect(session.set_prompt)
+        self.edited.connect(self._set_prompt)
         self.document().documentLayout().documentSizeChanged.connect(self._fit_lines)
-        session.ranked.connect(self.refresh)
+        context.session.ranked.connect(self.refresh)
+        context.appearance.changed.connect(self.refresh)
+
+    def _set_prompt(self, text: str) -> None:
+        self._context.project.set_prompt(text)
 
     def sizeHint(self) -> QSize:
         return QSize(300, self.fontMetrics().lineSpacing() * self._lines + 16)
@@ -59,9 +62,9 @@ class PromptEdit(MarkedEdit):
             self.updateGeometry()
 
     def refresh(self) -> None:
-        self.show_text(self._session.prompt, same_subject=True)
-        self.setPlaceholderText(f"Type {self._session.profile.expected_text}")
-        selection = self._session.selection
+        self.show_text(self._context.project.prompt, same_subject=True)
+        self.setPlaceholderText(f"Type {self._context.project.rankers.profile.expected_text}")
+        selection = self._context.project.selection
         self.show_markings(_markings(selection) if selection.query.prompt == self.text else ())
 
 
@@ -110,5 +113,5 @@ class PromptHistory(QObject):
         prompts, text = self.prompts, self._prompt.text
         at = (prompts.index(text) if text in prompts else -1) + _STEPS[event.key()]
         if 0 <= at < len(prompts):
-            self._context.session.set_prompt(prompts[at])
+            self._context.project.set_prompt(prompts[at])
         return True

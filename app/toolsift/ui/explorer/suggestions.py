@@ -6,14 +6,11 @@ from PySide6.QtCore import QObject, Signal
 
 from toolsift.advice.second_opinion import second_opinion
 from toolsift.advice.suggestions import Suggestion, shortfall, suggest
-from toolsift.ranking.ranker import Ranker
 from toolsift.ranking.selection import Stage
-from toolsift.suite.evaluation import moved
 from toolsift.text.wording import ordinal
-from toolsift.ui.session import Session
+from toolsift.ui.context import WindowContext
 from toolsift.ui.sliced_job import SlicedJob
 from toolsift.ui.suite.impact import impact_markup
-from toolsift.ui.suite.runs import SuiteRuns, evaluating
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.controls import escaped
 from toolsift.ui.widgets.rich_pane import heading, inked, link, muted, paragraph
@@ -26,20 +23,22 @@ _MOST_FOR_SECOND_OPINION = 2000
 class SuggestionFinder(QObject):
     ready = Signal()
 
-    def __init__(self, session: Session, runs: SuiteRuns, parent: QObject) -> None:
+    def __init__(self, context: WindowContext, parent: QObject) -> None:
         super().__init__(parent)
-        self._session, self._runs = session, runs
+        self._context = context
         self.suggestions: list[Suggestion] = []
         # Stays while the same tool's next suggestions are tried, so that the pane does not jump.
         self.markup = ""
         self.job = SlicedJob(self)
         self.job.finished.connect(self.ready)
-        session.ranked.connect(self._try_again)
-        session.current_changed.connect(self._forget)
+        context.session.ranked.connect(self._try_again)
+        context.appearance.changed.connect(self._try_again)
+        context.session.current_changed.connect(self._forget)
 
     def accept(self, number: int) -> None:
         if number < len(self.suggestions):
-            self._session.draft("Apply Suggestion", self.suggestions[number].draft)
+            draft = self.suggestions[number].draft
+            self._context.project.set_tool("Apply Suggestion", draft.key, draft.tool)
 
     def _forget(self) -> None:
         self.markup = ""
@@ -50,7 +49,7 @@ class SuggestionFinder(QObject):
         self.job.start(self._steps(), _BETWEEN_KEYS)
 
     def _steps(self) -> Iterator[None]:
-        selection, slot = self._session.selection, self._session.current_slot
+        selection, slot = self._context.project.selection, self._context.project.current_slot
         if slot is None or selection.is_blank or selection.stage(slot) is Stage.REMOVED:
             self.markup = ""
             return
@@ -58,7 +57,8 @@ class SuggestionFinder(QObject):
         yield
         parts = []
         for at, suggestion in enumerate(suggestions):
-            parts.append(self._entry(at, suggestion, (yield from self._impact(suggestion))))
+            impact = yield from self._impact(suggestion)
+            parts.append(self._entry(at, suggestion, impact))
         if note := shortfall(selection, slot, suggestions):
             parts.append(paragraph(muted(note)))
         if len(selection.catalogue) <= _MOST_FOR_SECOND_OPINION and (opinion := second_opinion(selection, slot)):
@@ -66,18 +66,17 @@ class SuggestionFinder(QObject):
         self.suggestions, self.markup = suggestions, "".join([heading("Edits to try"), *parts]) if parts else ""
 
     def _impact(self, suggestion: Suggestion) -> Generator[None, None, str]:
-        while self._runs.job.is_busy:
+        while self._context.checks.suite.job.is_busy:
             yield
-        if (run := self._runs.latest) is None:
+        if self._context.checks.suite.verdict is None:
             return ""
-        ranker = Ranker(self._session.catalogue.with_draft(suggestion.draft), self._session.profile)
-        results = yield from evaluating(ranker, run.after.cases)
-        return muted(" · ") + impact_markup(*moved(run.after, results))
+        verdict = yield from self._context.project.trial_steps(suggestion.draft)
+        return muted(" · ") + impact_markup(verdict)
 
     def _entry(self, at: int, suggestion: Suggestion, impact: str) -> str:
         scheme = colours()
         result = f"→ {ordinal(suggestion.rank)}{'' if suggestion.is_sent else ', still not sent'}"
-        outcome = inked(result, scheme.good if suggestion.is_sent else scheme.muted)
+        new_rank = inked(result, scheme.good if suggestion.is_sent else scheme.muted)
         return paragraph(
-            f"{escaped(suggestion.summary)}<br>{outcome}{impact}&nbsp; {link('Draft it', f'suggestion:{at}')}"
+            f"{escaped(suggestion.summary)}<br>{new_rank}{impact}&nbsp; {link('Draft it', f'suggestion:{at}')}"
         )

@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 
+from toolsift.project.rankings import Rankings
 from toolsift.ranking.arrays import Ints
 from toolsift.ranking.reasons import reason_for
 from toolsift.text.wording import number
+from toolsift.ui.context import WindowContext
 from toolsift.ui.explorer.columns import COLUMNS, NAME, SCORE, STAGE, TableColumn, ToolRow
-from toolsift.ui.findings.styles import badges
-from toolsift.ui.session import Outcome, Session
 from toolsift.ui.widgets.controls import showable, tooltip
 
 Index = QModelIndex | QPersistentModelIndex
@@ -27,23 +27,23 @@ _ROWS_KEPT = 500
 
 
 class RankingModel(QAbstractTableModel):
-    def __init__(self, session: Session, parent: QObject | None = None) -> None:
+    def __init__(self, context: WindowContext, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.outcome = session.outcome
-        self._session = session
-        session.checks.found.connect(self._show_again)
-        session.linting.finished.connect(self._show_again)
+        self.rankings = context.project.rankings
+        self._context = context
+        context.checks.schemas.finished.connect(self._show_new_badges)
+        context.checks.lint.finished.connect(self._show_new_badges)
         self.slots: Ints = np.zeros(0, np.intp)
         self._count = 0
         self._rows: dict[int, ToolRow] = {}
 
-    def show(self, outcome: Outcome, slots: Ints) -> None:
+    def show(self, rankings: Rankings, slots: Ints) -> None:
         """Rows stay and their tools change, which spares the view a reset on every keystroke."""
         if len(slots) < self._count:
             self.beginRemoveRows(_ROOT, len(slots), self._count - 1)
             self._count = len(slots)
             self.endRemoveRows()
-        self.outcome, self.slots, self._rows = outcome, slots, {}
+        self.rankings, self.slots, self._rows = rankings, slots, {}
         if len(slots) > self._count:
             self.beginInsertRows(_ROOT, self._count, len(slots) - 1)
             self._count = len(slots)
@@ -51,20 +51,16 @@ class RankingModel(QAbstractTableModel):
         if self._count:
             self.dataChanged.emit(self.index(0, 0), self.index(self._count - 1, len(COLUMNS) - 1))
 
-    def _show_again(self) -> None:
+    def _show_new_badges(self) -> None:
         # Repainting is not free, and most checks change nothing that is on screen.
-        checks, linting = self._session.checks, self._session.linting
-        if any(
-            (row.problems, [*badges(row.findings)]) != (checks.problems(row.tool), [*badges(linting.of(row.slot))])
-            for row in self._rows.values()
-        ):
-            self.show(self.outcome, self.slots)
+        if any(row.has_stale_badges(self._context.checks) for row in self._rows.values()):
+            self.show(self.rankings, self.slots)
 
     def row(self, at: int) -> ToolRow:
         if at not in self._rows:
             if len(self._rows) == _ROWS_KEPT:
                 self._rows.clear()
-            self._rows[at] = ToolRow(self.outcome, int(self.slots[at]), self._session.checks, self._session.linting)
+            self._rows[at] = ToolRow(self.rankings, int(self.slots[at]), self._context.checks)
         return self._rows[at]
 
     def row_of(self, slot: int | None) -> int | None:

@@ -55,7 +55,7 @@ class RankingDelegate(QStyledItemDelegate):
             self._metrics, self._width = metrics, lru_cache(_WIDTHS_KEPT)(metrics.horizontalAdvance)
         self._is_selected: dict[int, bool] = {}
         self._scheme = colours()
-        self._scale = self._model.outcome.after.highest_score
+        self._scale = self._model.rankings.after.highest_score
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         at, column, cell = index.row(), COLUMNS[index.column()], option.rect

@@ -1,4 +1,4 @@
-"""Switches that depart from the host, in a panel that drops from its button."""
+"""Switches that override the settings of the host, in a panel that drops from its button."""
 
 from collections.abc import Callable
 
@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QFrame, QS
 
 from toolsift.ranking.overrides import Tunable, tunables_of
 from toolsift.text.wording import number
-from toolsift.ui.session import Session
+from toolsift.ui.context import WindowContext
 from toolsift.ui.widgets.controls import button, label, set_role, tooltip
 from toolsift.ui.widgets.layouts import column, row
 
@@ -15,13 +15,13 @@ Control = QCheckBox | QSpinBox | QDoubleSpinBox
 
 
 class WhatIfPanel(QFrame):
-    def __init__(self, session: Session, save: Callable[[], None], parent: QWidget) -> None:
+    def __init__(self, context: WindowContext, save: Callable[[], None], parent: QWidget) -> None:
         super().__init__(parent, Qt.WindowType.Popup)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setProperty("role", "popup")
-        self._session = session
+        self._context = context
         self.controls: dict[str, Control] = {}
-        self._settings = tunables_of(session.host)
+        self._settings = tunables_of(context.project.hosts.chosen)
         self._own_values = {setting.path: label(role="muted") for setting in self._settings}
         form = QFormLayout(verticalSpacing=5)
         for setting in self._settings:
@@ -34,7 +34,7 @@ class WhatIfPanel(QFrame):
                 form.addRow(row(control, None, own))
             else:
                 form.addRow(setting.label, row(control, None, own))
-        self._reset = button("Reset to the Host", session.reset_departures)
+        self._reset = button("Reset to the Host", context.project.reset_overrides)
         self.save = button("Save as Profile…", self.close)
         self.save.clicked.connect(save)
         note = label("With any of these changed, the ranking is no longer what the host does.", "muted", wrap=True)
@@ -43,31 +43,31 @@ class WhatIfPanel(QFrame):
                 label("What if the host were different?", "title"), note, form, row(self._reset, self.save), margin=12
             )
         )
-        session.profile_changed.connect(self._refresh)
+        context.session.host_changed.connect(self._refresh)
         self._refresh()
 
     def _control(self, setting: Tunable) -> Control:
         if isinstance(setting.value, bool):
             switch = QCheckBox(setting.label)
-            switch.toggled.connect(self._depart)
+            switch.toggled.connect(self._override)
             return switch
         box: QSpinBox | QDoubleSpinBox
         box = QSpinBox() if isinstance(setting.value, int) else QDoubleSpinBox(decimals=2, singleStep=setting.step)
         box.setRange(int(setting.lowest), int(max(setting.highest, setting.value)))
         box.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 11))
-        box.valueChanged.connect(self._depart)
+        box.valueChanged.connect(self._override)
         return box
 
-    def _depart(self, value: float | bool) -> None:
+    def _override(self, value: float | bool) -> None:
         path = next(path for path, control in self.controls.items() if control is self.sender())
-        self._session.depart(path, value)
+        self._context.project.override(path, value)
 
     def _refresh(self) -> None:
-        departures = self._session.departures
-        self._reset.setEnabled(bool(departures))
+        overrides = self._context.project.hosts.overrides
+        self._reset.setEnabled(bool(overrides))
         for setting in self._settings:
-            control, value = self.controls[setting.path], departures.get(setting.path, setting.value)
-            set_role(self._own_values[setting.path], "warning" if setting.path in departures else "muted")
+            control, value = self.controls[setting.path], overrides.get(setting.path, setting.value)
+            set_role(self._own_values[setting.path], "warning" if setting.path in overrides else "muted")
             with QSignalBlocker(control):
                 if isinstance(control, QCheckBox):
                     control.setChecked(bool(value))

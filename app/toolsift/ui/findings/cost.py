@@ -1,14 +1,12 @@
 """The tools by what they cost, heaviest first."""
 
-from collections.abc import Callable
 from functools import partial
 
 from toolsift.catalogue.drafts import DraftedCatalogue
-from toolsift.catalogue.tool import ToolKey
 from toolsift.lint.cost import breakdown
 from toolsift.ranking.explanation import Component
 from toolsift.text.wording import number, plural, roughly
-from toolsift.ui.session import Session
+from toolsift.ui.context import WindowContext
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.chips import Chip, ChipLine
 from toolsift.ui.widgets.grid import RIGHT, Cell, Grid, Heading, Index
@@ -27,19 +25,19 @@ _HEADINGS = (
 
 
 class CostPage(View):
-    def __init__(self, session: Session, go_to: Callable[[ToolKey], None]) -> None:
+    def __init__(self, context: WindowContext) -> None:
         super().__init__("Cost")
-        self._session, self._go_to = session, go_to
+        self._context = context
         self._slots: list[int] = []
         self.totals, self.grid = ChipLine("Estimated tokens"), Grid("Tools by cost")
         self.grid.placeholder = "Open a catalogue to see what its definitions cost."
         self.setLayout(column(row(self.totals, margin=8), (self.grid, 1), gap=0))
         self.grid.picked.connect(self._pick)
         self.grid.activated.connect(self._open)
-        session.ranked.connect(self.invalidate)
+        context.session.ranked.connect(self.invalidate)
 
     def refresh(self) -> None:
-        catalogue, selection, scheme = self._session.catalogue, self._session.selection, colours()
+        catalogue, selection, scheme = self._context.project.catalogue, self._context.project.selection, colours()
         kept = set(range(catalogue.slots)).difference(catalogue.removed)
         self._slots = sorted(kept, key=lambda slot: (-catalogue.tool(slot).estimated_tokens, slot))
         self.grid.show_cells(_HEADINGS, len(self._slots), partial(_cell, catalogue, self._slots))
@@ -56,10 +54,10 @@ class CostPage(View):
         self.totals.show_chips([*chips, Chip("Estimates: each provider counts differently.", scheme.muted, indent=12)])
 
     def _pick(self, at: int) -> None:
-        self._session.set_current(self._session.catalogue.key(self._slots[at]))
+        self._context.project.choose_slot(self._slots[at])
 
     def _open(self, index: Index) -> None:
-        self._go_to(self._session.catalogue.key(self._slots[index.row()]))
+        self._context.show_tool(self._context.project.catalogue.key(self._slots[index.row()]))
 
 
 def _cell(catalogue: DraftedCatalogue, slots: list[int], row: int, column: int) -> Cell:

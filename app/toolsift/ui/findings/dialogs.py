@@ -1,7 +1,5 @@
 """Choosing targets and rules, and waiving a finding."""
 
-from dataclasses import replace
-
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
@@ -9,15 +7,15 @@ from toolsift.errors import ToolsiftError
 from toolsift.lint.rule import Finding
 from toolsift.lint.settings import DEFAULT_TARGETS, Waiver
 from toolsift.text.wording import shortened
+from toolsift.ui.context import WindowContext
 from toolsift.ui.findings.styles import SIGNS
-from toolsift.ui.session import Session
 from toolsift.ui.widgets.controls import label, named, showable, tooltip
 from toolsift.ui.widgets.dialogs import Dialog, form
 from toolsift.ui.widgets.layouts import card, column, row
 
 
-def change_settings(session: Session, what: str, **changes: object) -> None:
-    session.change(what, replace(session.workspace, lint=session.workspace.lint.model_copy(update=changes)))
+def change_settings(context: WindowContext, what: str, **changes: object) -> None:
+    context.project.change(what, context.project.contents.with_lint(**changes))
 
 
 class CheckList(QListWidget):
@@ -33,12 +31,12 @@ class CheckList(QListWidget):
 
 
 class RulesDialog(Dialog):
-    def __init__(self, parent: QWidget, session: Session) -> None:
+    def __init__(self, parent: QWidget, context: WindowContext) -> None:
         from toolsift.lint.registry import all_rules
         from toolsift.lint.targets import TARGETS
 
         super().__init__(parent, "Targets and Rules", "Keep")
-        self._session, settings = session, session.workspace.lint
+        self._context, settings = context, context.project.contents.lint
         self.targets, self.rules = named(CheckList(), "Targets"), named(CheckList(), "Rules")
         chosen = DEFAULT_TARGETS if settings.targets is None else settings.targets
         for target in TARGETS.values():
@@ -55,15 +53,15 @@ class RulesDialog(Dialog):
         self.hold((row(*lists), 1), label(note, "muted", wrap=True), width=780, height=520)
 
     def submit(self) -> None:
-        ticked, was = self.targets.keys(Qt.CheckState.Checked), self._session.workspace.lint.targets
+        ticked, was = self.targets.keys(Qt.CheckState.Checked), self._context.project.contents.lint.targets
         targets = None if was is None and set(ticked) == set(DEFAULT_TARGETS) else ticked
-        change_settings(self._session, "Choose Rules", targets=targets, off=self.rules.keys(Qt.CheckState.Unchecked))
+        change_settings(self._context, "Choose Rules", targets=targets, off=self.rules.keys(Qt.CheckState.Unchecked))
 
 
 class WaiverDialog(Dialog):
-    def __init__(self, parent: QWidget, session: Session, finding: Finding) -> None:
+    def __init__(self, parent: QWidget, context: WindowContext, finding: Finding) -> None:
         super().__init__(parent, "Waive a Rule", "Waive")
-        self._session, self._finding = session, finding
+        self._context, self._finding = context, finding
         self.reason = QLineEdit(placeholderText="For whoever reviews this later")
         about = label(
             showable(f"For {shortened(finding.tool.name, 48)}, stop reporting “{finding.rule.title}”."), wrap=True
@@ -75,4 +73,4 @@ class WaiverDialog(Dialog):
         if not reason:
             raise ToolsiftError("Give a reason.")
         waiver = Waiver(rule=rule.id, source=key.source, tool=key.name, reason=reason)
-        change_settings(self._session, "Waive Rule", waivers=(*self._session.workspace.lint.waivers, waiver))
+        change_settings(self._context, "Waive Rule", waivers=(*self._context.project.contents.lint.waivers, waiver))

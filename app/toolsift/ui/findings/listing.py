@@ -2,19 +2,27 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
-from toolsift.catalogue.tool import ToolKey
 from toolsift.lint.rule import Finding
 from toolsift.lint.settings import Waiver
+from toolsift.text.wording import shortened
+from toolsift.ui.context import WindowContext
 from toolsift.ui.findings.dialogs import RulesDialog, WaiverDialog, change_settings
 from toolsift.ui.findings.styles import SIGNS, ink
-from toolsift.ui.session import Session
 from toolsift.ui.theme import colours
-from toolsift.ui.widgets.controls import ComboBox, button, escaped, flat_button, named, showable, without_mnemonic
+from toolsift.ui.widgets.controls import (
+    ComboBox,
+    button,
+    escaped,
+    flat_button,
+    label,
+    named,
+    showable,
+    without_mnemonic,
+)
 from toolsift.ui.widgets.diff_markup import pair_markup
 from toolsift.ui.widgets.grid import CENTRE, RIGHT, Cell, Grid, Heading
 from toolsift.ui.widgets.layouts import column, panel, row, splitter
@@ -27,22 +35,24 @@ _GROUPINGS: dict[str, Callable[[Finding], str]] = {
     "By source": lambda finding: finding.key.source,
     "By target": lambda finding: finding.hit.target or "Any host",
 }
+_MOST_FAILURES = 3
 _WAIVED = "Waived"
 _GROUP_HEADINGS = (Heading("", "✖", align=CENTRE), Heading("Group", share=1), Heading("", "00,000", align=RIGHT))
 _HEADINGS = (Heading("", "✖", align=CENTRE), Heading("Tool", "0" * 16, share=1), Heading("Finding", share=3))
 
 
-def draft_fix(session: Session, finding: Finding) -> None:
-    slot = session.catalogue.slot(finding.key)
+def draft_fix(context: WindowContext, finding: Finding) -> None:
+    project = context.project
+    slot = project.catalogue.slot(finding.key)
     # A fix that was made for an earlier text would undo what has been typed since.
-    if finding.hit.fix and slot is not None and session.catalogue.tool(slot) is finding.tool:
-        session.draft("Apply Fix", replace(session.catalogue.draft(slot), tool=finding.hit.fix.tool))
+    if finding.hit.fix and slot is not None and project.catalogue.tool(slot) is finding.tool:
+        project.set_tool("Apply Fix", finding.key, finding.hit.fix.tool)
 
 
 class FindingList(View):
-    def __init__(self, session: Session, go_to: Callable[[ToolKey], None]) -> None:
+    def __init__(self, context: WindowContext) -> None:
         super().__init__("Findings")
-        self._session, self._go_to = session, go_to
+        self._context = context
         self._groups: list[tuple[str, list[Finding]]] = []
         self._waivers: dict[int, Waiver] = {}
         self.filter = named(
@@ -51,6 +61,9 @@ class FindingList(View):
         self.grouping = ComboBox("Grouping", 9)
         self.grouping.offer({name: name for name in _GROUPINGS})
         self.advice = QCheckBox("Show advice")
+        self.failures = label(role="error", wrap=True)
+        self.failures.setContentsMargins(8, 0, 8, 6)
+        self.failures.hide()
         self.groups, self.grid, self.about = Grid("Groups"), Grid("Findings"), RichPane("About the finding")
         self.fix = button("Fix", self._fix, "Make the mend as a draft")
         self.edit = button("Edit the Tool", self._edit)
@@ -62,7 +75,9 @@ class FindingList(View):
         below = column((self.about, 1), row(self.fix, self.edit, None, self.waive, self.switch_off), margin=8)
         right = column((self.grid, 3), panel(column(), "rule"), (below, 2), gap=0)
         self.setLayout(
-            column(top, (splitter("groups-and-findings", (self.groups, 330), (panel(right), 740)), 1), gap=0)
+            column(
+                top, self.failures, (splitter("groups-and-findings", (self.groups, 330), (panel(right), 740)), 1), gap=0
+            )
         )
 
         self.filter.textChanged.connect(self.refresh)
@@ -71,17 +86,17 @@ class FindingList(View):
         self.groups.picked.connect(self._show_group_from_top)
         self.grid.picked.connect(self._show_finding)
         self.grid.activated.connect(self._edit)
-        session.linting.finished.connect(self.invalidate)
+        context.checks.lint.finished.connect(self.invalidate)
 
     def choose_rules(self) -> None:
-        RulesDialog(self, self._session).open()
+        RulesDialog(self, self._context).open()
 
     def show_tool(self, name: str) -> None:
         self.advice.setChecked(True)
         self.filter.setText(showable(name))
 
     def refresh(self) -> None:
-        report, words = self._session.linting.report, self.filter.text().casefold().split()
+        report, words = self._context.checks.lint.report, self.filter.text().casefold().split()
         was = self._groups[self.groups.current_row or 0][0] if self._groups else None
         groups, group_of, with_advice = defaultdict(list), _GROUPINGS[self.grouping.chosen], self.advice.isChecked()
 
@@ -99,8 +114,14 @@ class FindingList(View):
         at = names.index(was) if was in names else 0 if names else None
         self.groups.show_cells(_GROUP_HEADINGS, len(names), partial(_group_cell, self._groups), at)
         clean = "Nothing matches." if words else "No findings." if with_advice else "No errors and no warnings."
-        if not self._session.workspace.sources:
+        if not self._context.project.contents.sources:
             clean = "Open a catalogue to have its definitions checked. See the File menu."
+        failures = report.failures if report else {}
+        lines = [f"The rule {rule} could not finish on {shortened(why, 200)}" for rule, why in failures.items()]
+        self.failures.setText(showable("\n".join(lines[:_MOST_FAILURES])))
+        self.failures.setVisible(bool(failures))
+        if failures and not words:
+            clean = "Nothing was found by the rules that finished."
         self.grid.placeholder = clean if report else "Checking…"
         self._show_group(self.grid.current_row or 0)
 
@@ -133,7 +154,7 @@ class FindingList(View):
         self.about.show_markup(self._markup(finding, waiver) if finding else "")
 
     def _markup(self, finding: Finding, waiver: Waiver | None) -> str:
-        rule, hit, catalogue = finding.rule, finding.hit, self._session.catalogue
+        rule, hit, catalogue = finding.rule, finding.hit, self._context.project.catalogue
         kind = inked(f"{SIGNS[finding.severity]} {finding.severity.capitalize()}", ink(finding.severity))
         place = " · ".join(filter(None, [rule.id, f"{finding.key.source}/{finding.tool.name}", hit.path, hit.target]))
         parts = [
@@ -149,23 +170,23 @@ class FindingList(View):
 
     def _fix(self) -> None:
         if self._current:
-            draft_fix(self._session, self._current)
+            draft_fix(self._context, self._current)
 
     def _edit(self) -> None:
         if self._current:
-            self._go_to(self._current.key)
+            self._context.show_tool(self._current.key)
 
     def _waive(self) -> None:
         if waiver := self._waivers.get(id(self._current)):
-            kept = tuple(each for each in self._session.workspace.lint.waivers if each != waiver)
-            change_settings(self._session, "Report Again", waivers=kept)
+            kept = tuple(each for each in self._context.project.contents.lint.waivers if each != waiver)
+            change_settings(self._context, "Report Again", waivers=kept)
         elif self._current:
-            WaiverDialog(self, self._session, self._current).open()
+            WaiverDialog(self, self._context, self._current).open()
 
     def _switch_off(self) -> None:
         if self._current:
             change_settings(
-                self._session, "Switch Rule Off", off=(*self._session.workspace.lint.off, self._current.rule.id)
+                self._context, "Switch Rule Off", off=(*self._context.project.contents.lint.off, self._current.rule.id)
             )
 
 

@@ -8,7 +8,7 @@ from toolsift.errors import ReadError
 from toolsift.io.json_text import parse_json, pretty
 from toolsift.lint.arguments import argument_errors, example_arguments, span_of
 from toolsift.lint.cost import PROVIDERS, form_of
-from toolsift.ui.session import Session
+from toolsift.ui.context import WindowContext
 from toolsift.ui.suite.case_fields import completing, tool_names
 from toolsift.ui.theme import code_font, colours
 from toolsift.ui.widgets.controls import ComboBox, escaped, flat_button, label, named, showable
@@ -20,9 +20,9 @@ from toolsift.ui.widgets.view import View
 
 
 class Playground(View):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, context: WindowContext) -> None:
         super().__init__("Playground")
-        self._session = session
+        self._context = context
         self._typed: dict[ToolKey | None, str] = {}
         self.tool = named(QLineEdit(placeholderText="Type part of a tool’s name"), "Tool")
         self.provider = ComboBox("Provider", 18)
@@ -42,42 +42,42 @@ class Playground(View):
         self.tool.textChanged.connect(self._choose)
         self.provider.currentIndexChanged.connect(self.refresh)
         self.arguments.edited.connect(self._take)
-        session.workspace_changed.connect(self.invalidate)
-        session.current_changed.connect(self.invalidate)
+        context.session.contents_changed.connect(self.invalidate)
+        context.session.current_changed.connect(self.invalidate)
 
     @property
     def _current(self) -> Tool | None:
-        slot = self._session.current_slot
-        return None if slot is None else self._session.catalogue.tool(slot)
+        slot = self._context.project.current_slot
+        return None if slot is None else self._context.project.catalogue.tool(slot)
 
     def refresh(self) -> None:
         tool = self._current
         if not self.tool.hasFocus():
-            completing(self.tool, tool_names(self._session.catalogue))
+            completing(self.tool, tool_names(self._context.project.catalogue))
             with QSignalBlocker(self.tool):
                 self.tool.setText(showable(tool.name) if tool else "")
         self.arguments.setEnabled(tool is not None)
         self.definition.show_text(pretty(form_of(tool, self.provider.chosen)) if tool else "")
-        typed = self._typed.get(self._session.current)
+        typed = self._typed.get(self._context.project.current)
         self.arguments.show_text(
             typed if typed is not None else pretty(example_arguments(tool.input_schema)) if tool else ""
         )
         self._check()
 
     def _choose(self, name: str) -> None:
-        catalogue = self._session.catalogue
+        catalogue = self._context.project.catalogue
         for slot in (catalogue.matching(name.strip()) or catalogue.base.matching(name.strip()))[:1]:
-            self._session.set_current(catalogue.key(slot))
+            self._context.project.choose(catalogue.key(slot))
 
     def _copy(self) -> None:
         copy_text(self.definition.text)
 
     def _start_again(self) -> None:
-        self._typed.pop(self._session.current, None)
+        self._typed.pop(self._context.project.current, None)
         self.refresh()
 
     def _take(self, text: str) -> None:
-        self._typed[self._session.current] = text
+        self._typed[self._context.project.current] = text
         self._check()
 
     def _check(self) -> None:

@@ -10,14 +10,13 @@ from toolsift.errors import ToolsiftError
 from toolsift.live.assist import paraphrases, rewritten
 from toolsift.live.client import ChatClient
 from toolsift.live.endpoints import Endpoint, key_for
-from toolsift.ranking.ranker import Ranker
 from toolsift.suite.case import Case, unused_id
-from toolsift.suite.evaluation import evaluate, moved
+from toolsift.suite.evaluation import reference_to
+from toolsift.suite.verdict import run_to_end
 from toolsift.text.wording import shortened
 from toolsift.ui.context import WindowContext
 from toolsift.ui.findings.dialogs import CheckList
 from toolsift.ui.live.endpoint_form import EndpointForm
-from toolsift.ui.suite.commands import SuiteCommands, reference_to
 from toolsift.ui.suite.impact import impact_markup
 from toolsift.ui.tasks import in_thread
 from toolsift.ui.widgets.controls import button, label, named, showable
@@ -30,13 +29,13 @@ MODEL_WRITTEN = "model-written"
 
 
 class AssistDialog(Dialog):
-    def __init__(self, context: WindowContext, cases: SuiteCommands, slot: int, *, for_prompts: bool) -> None:
+    def __init__(self, context: WindowContext, slot: int, *, for_prompts: bool) -> None:
         title, action = ("Ask for Prompts", "Keep as Cases") if for_prompts else ("Ask for a Description", "Draft It")
         super().__init__(context.window, title, action)
-        self._context, self._cases, self._for_prompts = context, cases, for_prompts
-        self._draft: Draft = context.session.catalogue.draft(slot)
+        self._context, self._for_prompts = context, for_prompts
+        self._draft: Draft = context.project.catalogue.draft(slot)
         self._proposed = self._draft
-        self._reference = reference_to(context.session.catalogue, slot)
+        self._reference = reference_to(context.project.catalogue, slot)
         self.endpoint = EndpointForm(context.settings)
         self.ask = button("Ask", self._ask)
         self.prompts, self.answer = named(CheckList(), "Prompts"), RichPane("The model’s description")
@@ -66,7 +65,9 @@ class AssistDialog(Dialog):
             if self._for_prompts:
                 self._show_prompts(await paraphrases(model, self._draft.tool))
             else:
-                wanted = [case.prompt for case in self._cases.cases if self._reference in case.expected]
+                wanted = [
+                    case.prompt for case in self._context.project.contents.cases if self._reference in case.expected
+                ]
                 self._show_description(await rewritten(model, self._draft.tool, wanted[:8]))
         self.action.setEnabled(True)
 
@@ -76,14 +77,11 @@ class AssistDialog(Dialog):
             self.prompts.add(prompt, showable(prompt), prompt, ticked=True)
 
     def _show_description(self, text: str) -> None:
-        session, cases = self._context.session, self._cases.cases
+        project = self._context.project
         self._proposed = replace(self._draft, tool=replace(self._draft.tool, description=text))
-        ranker = Ranker(session.catalogue.with_draft(self._proposed), session.profile)
-        impact = (
-            impact_markup(*moved(evaluate(session.ranker, cases), evaluate(ranker, cases)))
-            if cases
-            else muted("none yet")
-        )
+        impact = muted("none yet")
+        if project.contents.cases:
+            impact = impact_markup(run_to_end(project.trial_steps(self._proposed)))
         summary = paragraph(muted("Cases: ") + impact + muted(". Check that it is still true of the tool."))
         self.answer.show_markup(
             summary + pair_markup(replace(self._draft.tool, name="Now"), replace(self._proposed.tool, name="Proposed"))
@@ -91,10 +89,10 @@ class AssistDialog(Dialog):
 
     def submit(self) -> None:
         if not self._for_prompts:
-            self._context.session.draft("Take the Model’s Description", self._proposed)
+            self._context.project.set_tool("Take the Model’s Description", self._proposed.key, self._proposed.tool)
             return
-        name = unused_id(self._cases.cases)
+        name = unused_id(self._context.project.contents.cases)
         prompts = self.prompts.keys(Qt.CheckState.Checked)
-        self._cases.add(
-            [Case(id=name, prompt=each, expected=(self._reference,), tags=(MODEL_WRITTEN,)) for each in prompts]
-        )
+        cases = [Case(id=name, prompt=each, expected=(self._reference,), tags=(MODEL_WRITTEN,)) for each in prompts]
+        project = self._context.project
+        project.change("Add Cases", project.contents.with_cases_added(cases))

@@ -30,8 +30,8 @@ _VERSIONS: dict[tuple[Version, ...], str] = {
 class RunDialog(Dialog):
     def __init__(self, context: WindowContext, start: Callable[[Plan], None]) -> None:
         super().__init__(context.window, "Run on a Model", "Run")
-        self._session, self._start = context.session, start
-        session, cases = context.session, context.session.workspace.cases
+        self._context, self._start = context, start
+        project, cases = context.project, context.project.contents.cases
         self.endpoint = EndpointForm(context.settings)
         self.cases, self.versions = ComboBox("Cases"), ComboBox("Which text")
         tags = sorted({tag for case in cases for tag in case.tags})
@@ -47,7 +47,8 @@ class RunDialog(Dialog):
             (self.ranking_host, "verb-gate", "prompt"),
         ):
             choice.offer(
-                {name: name for name in session.hosts}, session.host_name if session.host.expects == kind else usual
+                {name: name for name in project.hosts.by_name},
+                project.hosts.name if project.hosts.chosen.expects == kind else usual,
             )
         self.repeats = named(QSpinBox(minimum=1, maximum=100, suffix="× each"), "Repeats")
         self.turns = named(QSpinBox(minimum=1, maximum=100, value=15, suffix=" turns at most"), "Most turns")
@@ -73,14 +74,14 @@ class RunDialog(Dialog):
         self._show_estimate()
 
     def _plan(self) -> Plan:
-        session, tag = self._session, self.cases.chosen
+        project, tag = self._context.project, self.cases.chosen
         if tag == 0:
             base, cases = example_suite()
             catalogue = DraftedCatalogue(base)
         else:
             catalogue, cases = (
-                session.catalogue,
-                [case for case in session.workspace.cases if not tag or tag in case.tags],
+                project.catalogue,
+                [case for case in project.contents.cases if not tag or tag in case.tags],
             )
         modes = tuple(mode for mode, box in self.modes.items() if box.isChecked())
         if not (modes and self.folder.text().strip()):
@@ -92,12 +93,13 @@ class RunDialog(Dialog):
             self.endpoint.endpoint(),
             modes=modes,
             versions=self.versions.chosen,
-            search_profile=session.hosts[self.search_host.chosen],
-            ranking_profile=session.hosts[self.ranking_host.chosen],
+            search_profile=project.hosts.by_name[self.search_host.chosen],
+            ranking_profile=project.hosts.by_name[self.ranking_host.chosen],
             repeats=self.repeats.value(),
             max_iterations=self.turns.value(),
             max_tokens=self.tokens.value() * 1000,
             concurrency=self.at_once.value(),
+            guard=project.guard,
         )
 
     def _show_estimate(self) -> None:

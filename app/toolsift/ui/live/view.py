@@ -1,7 +1,6 @@
 """The Live runs view: scenarios by modes, over two transcripts side by side."""
 
 from collections import Counter
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -18,7 +17,7 @@ from toolsift.suite.case import Case
 from toolsift.text.wording import joined, plural
 from toolsift.ui.context import WindowContext
 from toolsift.ui.live.timeline import Timeline
-from toolsift.ui.sources.opening import Opening
+from toolsift.ui.sources.opening import SourceOpener
 from toolsift.ui.suite.commands import SuiteCommands
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.controls import ElidedLabel, button
@@ -35,11 +34,9 @@ _EMPTY = (
 
 
 class LiveView(View):
-    def __init__(
-        self, context: WindowContext, cases: SuiteCommands, opening: Opening, show_explorer: Callable[[], None]
-    ) -> None:
+    def __init__(self, context: WindowContext, cases: SuiteCommands, opening: SourceOpener) -> None:
         super().__init__("Live runs")
-        self._context, self._cases, self._opening, self._show_explorer = context, cases, opening, show_explorer
+        self._context, self._cases, self._opening = context, cases, opening
         self.transcripts: list[Transcript] = []
         self._summary = summarise([])
         self._folder: Path | None = None
@@ -93,6 +90,8 @@ class LiveView(View):
     def open(self, folder: Path) -> None:
         def load() -> None:
             records = load_folder(folder)
+            for path in folder.glob("*.json"):
+                self._context.project.guard.add_input(path, "a transcript")
             self._show(folder, list(records.transcripts))
             if records.problems:
                 self._context.notice.say("\n".join(map(str, records.problems)), "warning")
@@ -144,21 +143,21 @@ class LiveView(View):
             timeline.offer(by_title, usual)
 
     def _explore(self, run: Transcript, query: str) -> None:
-        session, wanted = self._context.session, run.expected_underlying_tools
+        project, wanted = self._context.project, run.expected_underlying_tools
         sample = example_suite()[0]
-        if wanted and not session.catalogue.matching(wanted[0]) and DraftedCatalogue(sample).matching(wanted[0]):
+        if wanted and not project.catalogue.matching(wanted[0]) and DraftedCatalogue(sample).matching(wanted[0]):
             self._opening.add(sample.sources)
-        session.set_host(session.hosts.get(run.profile) or session.hosts["hermes"])
-        session.set_prompt(query)
-        self._show_explorer()
-        for slot in [slot for name in wanted for slot in session.catalogue.matching(name)][:1]:
-            session.set_current(session.catalogue.key(slot))
+        self._context.choose_host(project.hosts.by_name.get(run.profile) or project.hosts.by_name["hermes"])
+        project.set_prompt(query)
+        self._context.explorer_wanted.emit()
+        for slot in [slot for name in wanted for slot in project.catalogue.matching(name)][:1]:
+            project.choose_slot(slot)
 
     def _open_tool(self, run: Transcript, name: str) -> None:
         self._explore(run, next(iter(queries_of(run)), run.prompt))
-        session = self._context.session
-        if slots := session.catalogue.matching(name):
-            session.set_current(session.catalogue.key(slots[0]))
+        project = self._context.project
+        if slots := project.catalogue.matching(name):
+            project.choose_slot(slots[0])
         else:
             self._context.notice.say(f"{name} is in none of the ticked sources.", "warning")
 

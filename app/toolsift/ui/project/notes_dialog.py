@@ -1,4 +1,4 @@
-"""Free text that travels with the project."""
+"""The dialog for a project's notes."""
 
 from dataclasses import replace
 
@@ -8,13 +8,16 @@ from toolsift.ui.widgets.marked_edit import MarkedEdit
 
 
 class NotesDialog(Dialog):
+    """Edits the free text that travels with the project."""
+
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context.window, "Project Notes", "Keep")
-        self._session = context.session
+        self._context = context
         self.notes = MarkedEdit("Notes")
         self.notes.setPlaceholderText("The complaint, what you tried, what is left")
-        self.notes.show_text(context.session.workspace.notes)
+        self.notes.show_text(context.project.contents.notes)
         self.hold((self.notes, 1), height=340)
 
     def submit(self) -> None:
-        self._session.change("Edit Notes", replace(self._session.workspace, notes=self.notes.text))
+        project = self._context.project
+        project.change("Edit Notes", replace(project.contents, notes=self.notes.text))

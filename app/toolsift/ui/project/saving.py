@@ -1,181 +1,130 @@
-"""Saves the work as a project or as an edits file, and knows whether closing would lose any of it."""
+"""Saves the work as a project or as an edits file, and asks before any of it would be lost."""
 
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog
 
-from toolsift.catalogue.catalogue import Catalogue
-from toolsift.catalogue.drafts import DraftedCatalogue
-from toolsift.catalogue.edits import edits_document, load_edits, save_edits
 from toolsift.catalogue.samples import sample_at
 from toolsift.catalogue.source import FileAddress
-from toolsift.errors import ToolsiftError
-from toolsift.project.file import save_project, stamp_of
-from toolsift.project.workspace import Workspace
-from toolsift.text.wording import plural
+from toolsift.project.format import SUFFIX
+from toolsift.secrets import storage
+from toolsift.text.wording import joined, plural
 from toolsift.ui.context import WindowContext
 from toolsift.ui.widgets.dialogs import ask
 
-_EDITS = "Edits (*.json);;All files (*)"
-Then = Callable[[], object] | None
+_EDITS_FILTER = "Edits (*.json);;All files (*)"
+
+# What to do once the work is saved, such as to quit.
+Continuation = Callable[[], object] | None
 
 
-def _authored(workspace: Workspace) -> tuple[object, ...]:
-    """What only a project can hold. Each part is false until the author has put something in it."""
-    reviewed = [(each.key, each.decision, each.note) for each in workspace.drafts if each.decision or each.note]
-    return workspace.cases, workspace.notes, workspace.lint, reviewed
-
-
-class Saving(QObject):
-    saved = Signal()
+class SaveCommands:
+    """The File menu's commands that save or load the author's work."""
 
     def __init__(self, context: WindowContext) -> None:
-        super().__init__(context.window)
         self._context = context
-        self._session = context.session
-        self.path: Path | None = None
-        # Of the project file as it was last read or written, to notice someone else's change.
-        self.stamp: str | None = None
-        self._saved: object = None
-        self._edits_path: Path | None = None
-        self._saved_edits: object = None
+        # The secrets that went into the keyring from this window, which need no further mention.
+        self._in_keyring: dict[str, str] = {}
 
-    def mark_saved(self, path: Path | None, stamp: str | None, *, is_current: bool = True) -> None:
-        self.path, self.stamp, self._saved = path, stamp, self._contents() if is_current else None
-        if path:
-            self._context.settings.keep_recent("recent", str(path.absolute()))
-        self._context.settings.keep("project", str(path.absolute()) if path else "")
-        self.saved.emit()
-
-    def mark_edits_saved(self, path: Path | None) -> None:
-        self._edits_path, self._saved_edits = path, edits_document(self._session.workspace.drafts)
-        self.saved.emit()
-
-    def forget_edits_file(self) -> None:
-        self._edits_path = self._saved_edits = None
-
-    def _contents(self) -> object:
-        """All that is worth asking about. The prompt, and which host is being looked at, are not."""
-        workspace = self._session.workspace
-        sources = [
-            (each.name, each.address, each.part, None if isinstance(each.address, FileAddress) else each.version)
-            for each in workspace.sources
-        ]
-        drafts = [(draft.key, draft.removed, draft.conflict, draft.tool.definition) for draft in workspace.drafts]
-        return sources, workspace.unchecked, drafts, _authored(workspace)
-
-    def has_unsaved(self) -> bool:
-        if self.path:
-            return self._contents() != self._saved
-        workspace = self._session.workspace
-        return any(_authored(workspace)) or bool(
-            workspace.drafts and edits_document(workspace.drafts) != self._saved_edits
-        )
-
-    def save(self, then: Then = None) -> None:
-        if self.path is None:
-            if self._edits_path and not any(_authored(self._session.workspace)):
-                self._write_edits(self._edits_path, then)
-            else:
-                self.save_as(then)
-        elif stamp_of(self.path) in (self.stamp, None):
-            self._write(self.path, then)
+    def save(self, then: Continuation = None) -> None:
+        project = self._context.project
+        if project.path:
+            self._save_project(then, project.path)
+        elif project.edits_path and project.fits_edits_file:
+            self._save_edits(then, project.edits_path)
         else:
-            question = f"{self.path.name} has been changed by someone else since you opened it."
-            copy, overwrite = partial(self.save_as, then), partial(self._write, self.path, then)
-            ask(
-                self._context.window,
-                question,
-                "Overwriting it loses their changes.",
-                ("Save As…", copy),
-                ("Overwrite", overwrite),
-            )
+            self.save_as(then)
 
-    def save_as(self, then: Then = None) -> None:
-        sources = self._session.workspace.sources
-        beside = next(
-            (
-                each.address.path.parent
-                for each in sources
-                if isinstance(each.address, FileAddress) and not sample_at(each.location)
-            ),
-            Path(),
-        )
-        suggested = self.path or beside / f"{Path(sources[0].name).name if sources else 'project'}.toolsift"
-        name, _ = QFileDialog.getSaveFileName(
-            self._context.window, "Save Project", str(suggested), "Projects (*.toolsift)"
-        )
-        if not name:
+    def save_as(self, then: Continuation = None) -> None:
+        save = partial(self._save_project, then)
+        self._context.ask_where_to_save("Save Project", self._suggested_path(), f"Projects (*{SUFFIX})", save)
+
+    def _suggested_path(self) -> Path:
+        project = self._context.project
+        sources = project.contents.sources
+        if project.path:
+            return project.path
+        name = Path(sources[0].name).name if sources else "project"
+        for source in sources:
+            if isinstance(source.address, FileAddress) and not sample_at(source.location):
+                return source.address.path.with_name(name + SUFFIX)
+        return Path(name + SUFFIX)
+
+    def _save_project(self, then: Continuation, path: Path) -> None:
+        def write(overwrite: bool) -> None:
+            self._context.project.save(path, overwrite=overwrite)
+
+        saved = partial(self._report_saved, path, then)
+        self._context.save(path, write, saved, instead=("Save As…", partial(self.save_as, then)))
+
+    def _report_saved(self, path: Path, then: Continuation) -> None:
+        context = self._context
+        secrets = {
+            name: value
+            for name, value in context.project.left_out_secrets().items()
+            if self._in_keyring.get(name) != value
+        }
+        if not secrets:
+            context.notice.say(f"Saved {path}.", passing=True)
+            if then:
+                then()
             return
-        path = Path(name if name.endswith(".toolsift") else f"{name}.toolsift")
-        # The dialog has asked about the name as it was typed, and not about this one.
-        if path != Path(name) and path.exists():
-            ask(
-                self._context.window,
-                f"{path.name} exists.",
-                "Replace it?",
-                ("Replace", partial(self._write, path, then)),
-            )
+        left_out = f"Saved {path.name} without the {'value' if len(secrets) == 1 else 'values'} of {joined(secrets)}."
+        remedy = "To connect after reopening it, keep each in the system keyring or set it as an environment variable."
+        store = ("Store in the Keyring", partial(self._store, secrets, then))
+        if then:
+            # What comes next takes the values away, and a notice with them.
+            ask(context.window, left_out, remedy, store, ("Do Not Store", then))
         else:
-            self._write(path, then)
+            context.notice.say(f"{left_out} {remedy}", "warning", store)
 
-    def _write(self, path: Path, then: Then) -> None:
-        if (
-            self._context.attempt(
-                lambda: self.mark_saved(path, save_project(path, self._session.project)), f"Saved {path}."
-            )
-            and then
-        ):
+    def _store(self, secrets: dict[str, str], then: Continuation) -> None:
+        def store_all() -> None:
+            for name, value in secrets.items():
+                storage.store(name, value)
+                self._in_keyring[name] = value
+
+        if self._context.attempt(store_all, f"Stored {joined(secrets)} in the keyring.") and then:
             then()
 
-    def export_edits(self) -> None:
-        name, _ = QFileDialog.getSaveFileName(
-            self._context.window, "Save Drafts", str(self._edits_path or "edits.json"), _EDITS
-        )
-        if name:
-            self._write_edits(Path(name), None)
+    def save_edits_as(self) -> None:
+        suggested = self._context.project.edits_path or "edits.json"
+        self._context.ask_where_to_save("Save Drafts", suggested, _EDITS_FILTER, partial(self._save_edits, None))
 
-    def _write_edits(self, path: Path, then: Then) -> None:
-        workspace = self._session.workspace
+    def _save_edits(self, then: Continuation, path: Path) -> None:
+        context = self._context
 
-        def write() -> None:
-            if any(
-                isinstance(s.address, FileAddress) and s.address.path.resolve() == path.resolve()
-                for s in workspace.sources
-            ):
-                raise ToolsiftError(f"{path} is an open catalogue. To change it, use File ▸ Ship Drafts.")
-            save_edits(path, workspace.drafts)
-            self.mark_edits_saved(path)
+        def write(overwrite: bool) -> None:
+            context.project.save_edits(path, overwrite=overwrite)
 
-        if self._context.attempt(write, f"Saved {plural(len(workspace.drafts), 'draft')} to {path}.") and then:
-            then()
+        def saved() -> None:
+            done = f"Saved {plural(len(context.project.catalogue.shipping), 'draft')} to {path}."
+            warnings = context.project.shipping_warnings()
+            context.notice.say("\n".join([done, *warnings]), "warning" if warnings else "", passing=not warnings)
+            if then:
+                then()
 
-    def choose_edits(self) -> None:
-        name, _ = QFileDialog.getOpenFileName(self._context.window, "Load Drafts", str(self._edits_path or ""), _EDITS)
-        if name:
-            self._context.attempt(partial(self._load_edits, Path(name)))
+        context.save(path, write, saved, instead=("Save a Project…", partial(self.save_as, then)))
 
-    def _load_edits(self, path: Path) -> None:
-        workspace = self._session.workspace
-        drafts = load_edits(path, DraftedCatalogue(Catalogue(workspace.sources), workspace.drafts))
-        self._session.change("Load Drafts", workspace.with_drafts(drafts))
-        self._context.notice.hide()
-        if not workspace.drafts:
-            self.mark_edits_saved(path)
+    def load_edits(self) -> None:
+        context = self._context
+        start = str(context.project.edits_path or "")
+        name, _ = QFileDialog.getOpenFileName(context.window, "Load Drafts", start, _EDITS_FILTER)
+        if name and context.attempt(partial(context.project.load_edits, Path(name))):
+            context.notice.hide()
 
     def once_safe(self, then: Callable[[], object]) -> None:
         """Go on at once if nothing would be lost, and else when the user has saved or let it go."""
-        if self.has_unsaved():
-            question = f"Save your changes to {self.path.name} first?" if self.path else "Save your work first?"
-            ask(
-                self._context.window,
-                question,
-                "If you do not, they are lost." if self.path else "If you do not, your drafts and cases are lost.",
-                ("Save", partial(self.save, then)),
-                ("Discard", then),
-            )
-        else:
+        project = self._context.project
+        if not project.is_unsaved:
             then()
+            return
+        if project.path:
+            question, detail = f"Save your changes to {project.path.name} first?", "If you do not, they are lost."
+        else:
+            question, detail = "Save your work first?", "If you do not, your drafts and cases are lost."
+        if unfinished := [draft.tool.name for draft in project.contents.drafts if draft.invalid_text]:
+            detail += f" Saving also keeps what is typed for {joined(unfinished, most=3)}, which is not valid yet."
+        ask(self._context.window, question, detail, ("Save", partial(self.save, then)), ("Discard", then))

@@ -1,20 +1,19 @@
 """Gets the drafts out: into their files, as a patch for code, or as a list to copy from."""
 
 import re
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog
 
-from toolsift.catalogue.drafts import DraftedCatalogue
+from toolsift.catalogue.drafts import Draft
 from toolsift.catalogue.samples import sample_at
-from toolsift.catalogue.snapshot import snapshot
-from toolsift.catalogue.source import FileAddress
+from toolsift.catalogue.snapshot import snapshot_text
+from toolsift.catalogue.source import FileAddress, Source
 from toolsift.errors import ToolsiftError
-from toolsift.io import files
-from toolsift.io.json_text import pretty
 from toolsift.shipping.code_patch import CodePatch, copies_of, copy_list, patch_for
 from toolsift.shipping.write_back import Rewrite, rewrite
-from toolsift.text.wording import joined, plural
+from toolsift.text.wording import joined, plural, shortened
 from toolsift.ui.context import WindowContext
 from toolsift.ui.tasks import in_thread
 from toolsift.ui.theme import code_font, colours
@@ -24,14 +23,18 @@ from toolsift.ui.widgets.layouts import row, tabs
 from toolsift.ui.widgets.marked_edit import MarkedEdit, marking
 from toolsift.ui.widgets.table import copy_text
 
+_MOST_WARNINGS = 4
 _FILES, _CODE, _LIST = range(3)
 
 
 class ShipDialog(Dialog):
-    def __init__(self, context: WindowContext) -> None:
+    """Previews the drafts that ship, in each of three forms, and writes the chosen one."""
+
+    def __init__(self, context: WindowContext, reload: Callable[[FileAddress], None]) -> None:
         super().__init__(context.window, "Ship Drafts", "Write")
         self._context = context
-        self._workspace = context.session.workspace.with_drafts(context.session.workspace.drafts.unrejected())
+        self._reload = reload
+        # None while they are being prepared.
         self._rewrites: list[Rewrite] | None = None
         self._refusals: list[str] = []
         self._patch: CodePatch | None = None
@@ -43,26 +46,38 @@ class ShipDialog(Dialog):
         self.folder = button("Choose the Code’s Folder…", self._choose_folder)
         self.snapshot = button("Save a Snapshot with Drafts…", self._save_snapshot)
         top = row(self.tabs, None, self.folder, self.snapshot)
-        self.hold(top, self.about, (self.preview, 1), width=860, height=540)
+        self.warnings = label(role="warning", wrap=True)
+        self.hold(top, self.about, self.warnings, (self.preview, 1), width=860, height=540)
         self.tabs.currentChanged.connect(self._show)
         self.finished.connect(self._stop)
-        context.tasks.start(ShipDialog, "Preparing the files", self._prepare(), context.notice.fail)
+        # A source can reload while the dialog is open.
+        context.session.contents_changed.connect(self._start)
+        self._start()
+
+    def _start(self) -> None:
+        self._rewrites, self._refusals, self._patch = None, [], None
+        self._context.tasks.cancel(CodePatch)
+        self._context.tasks.start(ShipDialog, "Preparing the files", self._prepare(), self._context.notice.fail)
         self._show()
 
+    @property
+    def _drafts(self) -> list[Draft]:
+        return self._context.project.catalogue.shipping
+
     def _stop(self) -> None:
+        self._context.session.contents_changed.disconnect(self._start)
         self._context.tasks.cancel(ShipDialog)
         self._context.tasks.cancel(CodePatch)
 
     async def _prepare(self) -> None:
-        workspace, rewrites = self._workspace, []
-        drafted = [each for each in workspace.sources if any(d.key.source == each.name for d in workspace.drafts)]
-        for address, source in {each.address or each.name: each for each in drafted}.items():
-            if not isinstance(address, FileAddress) or sample_at(source.location):
+        rewrites = []
+        for sources in self._context.project.files_to_ship():
+            source = sources[0]
+            if not isinstance(source.address, FileAddress) or sample_at(source.location):
                 self._refusals.append(f"{source.name} is not a file of yours. Use a patch, the list or a snapshot.")
                 continue
             try:
-                sources = [each for each in workspace.sources if each.address == address]
-                rewrites.append(await in_thread(rewrite, sources, workspace.drafts))
+                rewrites.append(await in_thread(_rewrite_with_preview, sources, self._drafts))
             except ToolsiftError as error:
                 self._refusals.append(str(error))
         self._rewrites = rewrites
@@ -75,7 +90,7 @@ class ShipDialog(Dialog):
             )
 
     async def _search(self, folder: Path) -> None:
-        self._patch = await in_thread(patch_for, folder, self._workspace.drafts)
+        self._patch = await in_thread(patch_for, folder, self._drafts)
         self._show()
 
     def _show(self) -> None:
@@ -83,6 +98,12 @@ class ShipDialog(Dialog):
         about, text, action = (self._files, self._code, self._list)[tab]()
         self.about.setText(showable(about))
         set_role(self.about, "warning" if tab == _FILES and self._refusals else "muted")
+        warnings = self._context.project.shipping_warnings()
+        notes = [shortened(warning, 160) for warning in warnings[:_MOST_WARNINGS]]
+        if len(warnings) > len(notes):
+            notes.append(f"… and {len(warnings) - len(notes):,} more.")
+        self.warnings.setText(showable("\n".join(notes)))
+        self.warnings.setVisible(bool(warnings))
         self.action.setText(("Write", "Save Patch…", "Copy")[tab])
         self.action.setEnabled(action)
         self.folder.setVisible(tab == _CODE)
@@ -111,7 +132,7 @@ class ShipDialog(Dialog):
     def _list(self) -> tuple[str, str, bool]:
         return (
             "Every change, to paste wherever the descriptions live.",
-            copy_list(copies_of(self._workspace.drafts)),
+            copy_list(copies_of(self._drafts)),
             True,
         )
 
@@ -119,25 +140,37 @@ class ShipDialog(Dialog):
         tab = self.tabs.currentIndex()
         if tab == _FILES:
             while self._rewrites:
-                self._rewrites[0].write()
-                del self._rewrites[0]
+                self._context.project.ship(self._rewrites[0])
+                self._reload(FileAddress(self._rewrites.pop(0).path))
         elif tab == _CODE and self._patch:
-            name, _ = QFileDialog.getSaveFileName(self, "Save Patch", "descriptions.patch")
-            if not name:
-                raise ToolsiftError("The patch was not saved.")
-            files.write_text(Path(name), self._patch.diff)
-            if self._patch.rest:
-                self._context.notice.say(f"Saved. Still to copy by hand:\n{copy_list(self._patch.rest)}", "warning")
+            self._save_patch(self._patch)
         else:
             copy_text(self.preview.text)
 
+    def _save_patch(self, patch: CodePatch) -> None:
+        name, _ = QFileDialog.getSaveFileName(self, "Save Patch", "descriptions.patch")
+        if not name:
+            raise ToolsiftError("The patch was not saved.")
+        self._context.project.write_patch(patch, Path(name))
+        if patch.rest:
+            self._context.notice.say(f"Saved. Still to copy by hand:\n{copy_list(patch.rest)}", "warning")
+
     def _save_snapshot(self) -> None:
-        name, _ = QFileDialog.getSaveFileName(self, "Save Snapshot", "tools.json", "JSON (*.json)")
-        text = (
-            pretty(
-                snapshot(DraftedCatalogue(self._context.session.catalogue.base, self._workspace.drafts).applied.sources)
-            )
-            + "\n"
-        )
-        if name and self._context.attempt(lambda: files.write_text(Path(name), text), f"Wrote {name}."):
+        name, _ = QFileDialog.getSaveFileName(self, "Save Snapshot", "snapshot.json", "JSON (*.json)")
+        if not name:
+            return
+        project = self._context.project
+        try:
+            project.guard.write(Path(name), snapshot_text(project.catalogue.applied.sources))
+        except ToolsiftError as error:
+            self.fail(error)
+        else:
+            self._context.notice.say(f"Wrote {name}.", passing=True)
             self.reject()
+
+
+def _rewrite_with_preview(sources: Sequence[Source], drafts: Sequence[Draft]) -> Rewrite:
+    """The preview is slow for a large file, so it too is made off the window's thread."""
+    result = rewrite(sources, drafts)
+    _ = result.preview
+    return result

@@ -1,6 +1,5 @@
 """Full screen, large type, and only what a room needs in order to decide."""
 
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -8,16 +7,17 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QFont, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QLineEdit, QPushButton, QWidget
 
-from toolsift.catalogue.diff import ToolChange
 from toolsift.catalogue.drafts import Decision, Draft
 from toolsift.catalogue.tool import ToolKey
+from toolsift.project.project import Project
+from toolsift.project.rankings import Rankings
 from toolsift.ranking.selection import Stage
+from toolsift.suite.verdict import Verdict
 from toolsift.text.wording import number
+from toolsift.ui.context import WindowContext
 from toolsift.ui.editor.side_by_side import SideBySide
 from toolsift.ui.explorer.prompt_chips import funnel_chips, reading_chips
 from toolsift.ui.explorer.prompt_edit import PromptEdit
-from toolsift.ui.session import Outcome, Session
-from toolsift.ui.suite.runs import Run, SuiteRuns
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.chips import ChipLine
 from toolsift.ui.widgets.controls import ElidedLabel, button, label, named, set_role, showable
@@ -47,18 +47,18 @@ class Slide(NamedTuple):
     tool: ToolKey | None
 
 
-def slides_of(session: Session, run: Run | None) -> list[Slide]:
+def slides_of(project: Project, verdict: Verdict | None) -> list[Slide]:
     """An edit comes with a prompt that shows it at work. Of the cases, the broken come first, then the fixed."""
     cases = []
-    if run:
-        moves = dict.fromkeys(run.broken, " · broken") | dict.fromkeys(run.fixed, " · fixed")
-        numbers = list(dict.fromkeys([*moves, *range(len(run.after.cases))]))
+    if verdict:
+        moves = dict.fromkeys(verdict.broken, " · broken") | dict.fromkeys(verdict.fixed, " · fixed")
+        numbers = list(dict.fromkeys([*moves, *range(len(verdict.after.cases))]))
         for place, at in enumerate(numbers, 1):
-            verdict = run.after.by_case[at]
-            tool = None if verdict.slot is None else run.ranker.catalogue.key(verdict.slot)
-            cases.append(Slide(f"Prompt {place:,} of {len(numbers):,}{moves.get(at, '')}", verdict.text, tool))
+            result = verdict.after.by_case[at]
+            tool = None if result.slot is None else verdict.after.ranker.catalogue.key(result.slot)
+            cases.append(Slide(f"Prompt {place:,} of {len(numbers):,}{moves.get(at, '')}", result.text, tool))
     prompts = {step.tool: step.prompt for step in reversed(cases)}
-    drafts = list(session.catalogue.changes.values())
+    drafts = project.drafts_to_review()
     edits = [
         Slide(f"Edit {at:,} of {len(drafts):,}", prompts.get(each.key), each.key) for at, each in enumerate(drafts, 1)
     ]
@@ -71,8 +71,8 @@ class TopTools(Grid):
         self.horizontalHeader().hide()
         self.slots: list[int] = []
 
-    def show_ranking(self, outcome: Outcome, current: int | None, *, after: bool) -> None:
-        selection, scheme = outcome.after if after else outcome.before, colours()
+    def show_ranking(self, rankings: Rankings, current: int | None, *, after: bool) -> None:
+        selection, scheme = rankings.after if after else rankings.before, colours()
         room = max(self.viewport().height() // self.verticalHeader().defaultSectionSize(), 2)
         slots = selection.ranked[:room].tolist()
         if (
@@ -85,7 +85,7 @@ class TopTools(Grid):
         rows = []
         for slot in slots:
             move, is_sent = (
-                RankMove(rank_in(outcome.before, slot), rank_in(outcome.after, slot)),
+                RankMove(rank_in(rankings.before, slot), rank_in(rankings.after, slot)),
                 selection.stage(slot) is Stage.SENT,
             )
             ink, scale = scheme.text if is_sent else scheme.muted, selection.highest_score
@@ -106,13 +106,13 @@ class TopTools(Grid):
 
 
 class Presentation(QWidget):
-    def __init__(self, window: QWidget, session: Session, runs: SuiteRuns) -> None:
+    def __init__(self, window: QWidget, context: WindowContext) -> None:
         super().__init__(window, Qt.WindowType.Window)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Toolsift")
         self.setAccessibleName("Presentation")
-        self._session, self._runs = session, runs
-        self._steps, self._at = slides_of(session, runs.latest), 0
+        self._context = context
+        self._slides, self._at = slides_of(context.project, context.checks.suite.verdict), 0
         self.title, self.tool, self.totals, keys = (
             ElidedLabel("title"),
             ElidedLabel("title"),
@@ -121,9 +121,9 @@ class Presentation(QWidget):
         )
         self.side = tabs("Before or after", "Before", "With drafts")
         self.side.setCurrentIndex(1)
-        self.prompt = PromptEdit(session)
+        self.prompt = PromptEdit(context)
         self.reading, self.funnel, self.top = ChipLine("How the prompt was read"), ChipLine("Funnel"), TopTools()
-        self.texts = SideBySide("description", session.history)
+        self.texts = SideBySide("description")
         self.texts.draft.setReadOnly(True)
         self.decisions: dict[Decision, QPushButton] = {
             "accepted": button("&Accept", partial(self._decide, "accepted")),
@@ -145,15 +145,19 @@ class Presentation(QWidget):
         self.note.returnPressed.connect(self.setFocus)
         self.note.textEdited.connect(self._annotate)
         self.top.picked.connect(self._pick)
-        for signal in (self.side.currentChanged, session.ranked, session.current_changed, runs.finished):
+        for signal in (
+            self.side.currentChanged,
+            context.session.ranked,
+            context.session.current_changed,
+            context.checks.suite.finished,
+        ):
             signal.connect(self._refresh)
         self._go(0)
         self.setFocus()
 
     @property
     def _draft(self) -> Draft | None:
-        slot = self._session.current_slot
-        return None if slot is None else self._session.catalogue.draft(slot)
+        return self._context.project.current_draft
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, is_plain = (
@@ -186,34 +190,39 @@ class Presentation(QWidget):
         QTimer.singleShot(0, self, self._refresh)
 
     def _go(self, at: int) -> None:
-        if self._steps:
-            self._at = min(max(at, 0), len(self._steps) - 1)
-            _, prompt, tool = self._steps[self._at]
-            self._session.set_prompt(self._session.prompt if prompt is None else prompt)
-            self._session.set_current(tool or self._session.current)
+        if self._slides:
+            self._at = min(max(at, 0), len(self._slides) - 1)
+            _, prompt, tool = self._slides[self._at]
+            self._context.project.set_prompt(self._context.project.prompt if prompt is None else prompt)
+            if tool:
+                self._context.project.choose(tool)
         self._refresh()
 
     def _pick(self, at: int) -> None:
-        self._session.set_current(self._session.catalogue.key(self.top.slots[at]))
+        self._context.project.choose_slot(self.top.slots[at])
 
     def _decide(self, decision: Decision) -> None:
         if draft := self._draft:
-            self._session.draft("Decide", replace(draft, decision="" if draft.decision == decision else decision))
+            self._context.project.decide(draft, "" if draft.decision == decision else decision)
 
     def _annotate(self, note: str) -> None:
         if draft := self._draft:
-            self._session.draft("Annotate", replace(draft, note=note), "note")
+            self._context.project.annotate(draft, note)
 
     def _refresh(self) -> None:
-        session, after, run = self._session, bool(self.side.currentIndex()), self._runs.latest
-        selection = session.outcome.after if after else session.outcome.before
-        host = session.host_name + (", with what-if changes" if session.departures else "")
-        self.title.say(" · ".join([*(step.title for step in self._steps[self._at :][:1]), host]))
-        self.totals.setText(f"{len(run.fixed):,} fixed, {len(run.broken):,} broken" if run else "")
+        project, after, verdict = (
+            self._context.project,
+            bool(self.side.currentIndex()),
+            self._context.checks.suite.verdict,
+        )
+        selection = project.rankings.after if after else project.rankings.before
+        host = project.hosts.name + (", with what-if changes" if project.hosts.overrides else "")
+        self.title.say(" · ".join([*(step.title for step in self._slides[self._at :][:1]), host]))
+        self.totals.setText(f"{len(verdict.fixed):,} fixed, {len(verdict.broken):,} broken" if verdict else "")
         self.prompt.refresh()
         self.reading.show_chips(reading_chips(selection))
         self.funnel.show_chips(funnel_chips(selection))
-        self.top.show_ranking(session.outcome, session.current_slot, after=after)
+        self.top.show_ranking(project.rankings, project.current_slot, after=after)
         self._show_edit(self._draft)
 
     def _show_edit(self, draft: Draft | None) -> None:
@@ -228,10 +237,10 @@ class Presentation(QWidget):
             self.tool.say("")
             self.texts.show_texts(None, "", "")
             return
-        kinds = ToolChange(draft.original, None if draft.removed else draft.tool).kinds or ["unchanged"]
+        kinds = draft.change.kinds or ["unchanged"]
         self.tool.say(" · ".join(filter(None, [draft.tool.name, *kinds, draft.decision])))
         original, text = (
             draft.original.description if draft.original else "",
             "" if draft.removed else draft.tool.description,
         )
-        self.texts.show_texts(draft.key, original, text, self._session.selection.marks(text, "description"))
+        self.texts.show_texts(draft.key, original, text, self._context.project.selection.marks(text, "description"))

@@ -1,53 +1,38 @@
 """Takes what the window shows to people who do not have it."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QGuiApplication
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from toolsift.live.transcript import Transcript
-from toolsift.ranking.overrides import tunables_of
-from toolsift.text.wording import joined, plural
+from toolsift.text.wording import plural
 from toolsift.ui.context import WindowContext
 from toolsift.ui.tasks import in_thread
 from toolsift.ui.widgets.table import Table, copy_text, selected_rows
 
 _MOST_ROWS = 50
+_REPORT_FILTER = "Web page (*.html);;Markdown, for a pull request (*.md)"
 
 
-def choose_report(context: WindowContext, title: str, transcripts: Sequence[Transcript]) -> None:
-    kinds = "Web page (*.html);;Markdown, for a pull request (*.md)"
-    name, kind = QFileDialog.getSaveFileName(context.window, "Write a Report", "review", kinds)
-    if name:
-        path = Path(name if Path(name).suffix else name + (".md" if "*.md" in kind else ".html"))
-        context.tasks.start(path, "Writing the report", _write(context, path, title, transcripts), context.notice.fail)
+def choose_report(context: WindowContext, transcripts: Sequence[Transcript]) -> None:
+    def start(path: Path) -> None:
+        context.tasks.start(path, "Writing the report", _write(context, path, transcripts), context.notice.fail)
+
+    context.ask_where_to_save("Write a Report", "review", _REPORT_FILTER, start)
 
 
-async def _write(context: WindowContext, path: Path, title: str, transcripts: Sequence[Transcript]) -> None:
-    from toolsift.report.review import Review
-    from toolsift.report.writing import write_report
+async def _write(context: WindowContext, path: Path, transcripts: Sequence[Transcript]) -> None:
+    from toolsift.report.writing import report_text
 
-    session, workspace, changed = context.session, context.session.workspace, context.session.departures
-    review = Review(
-        session.catalogue,
-        session.profile,
-        profiles=[host for host in session.hosts.values() if host is not session.host and not host.meaning],
-        cases=workspace.cases,
-        prompt=session.selection.query.prompt,
-        lint=workspace.lint,
-        transcripts=transcripts,
-        notes=workspace.notes,
-        title=title,
-        departures=joined(
-            each.describe(changed[each.path]) for each in tunables_of(session.host) if each.path in changed
-        ),
-    )
-    await in_thread(write_report, path, review)
-    context.notice.say(
-        f"Wrote {path}.", offer=("Open It", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path.absolute())))
-    )
+    project = context.project
+    text = await in_thread(report_text, path, project.copy_for_thread(), transcripts)
+    project.guard.write(path, text)
+    url = QUrl.fromLocalFile(path.absolute())
+    context.notice.say(f"Wrote {path}.", offer=("Open It", partial(QDesktopServices.openUrl, url)))
 
 
 def copy_image(context: WindowContext, view: QWidget) -> None:

@@ -1,55 +1,100 @@
 """Every tool that has a draft, a click from its editor."""
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from typing import NamedTuple
+
+from PySide6.QtCore import QItemSelectionModel, QSignalBlocker, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
+from toolsift.catalogue.drafts import Draft, DraftState
 from toolsift.catalogue.tool import ToolKey
-from toolsift.ui.session import Session
+from toolsift.ui.context import WindowContext
+from toolsift.ui.theme import colours
 from toolsift.ui.widgets.controls import showable, tooltip
 
-_SIGNS = {"edited": "•", "new": "+", "removed": "−", "conflict": "⚠", "accepted": "✓", "rejected": "✗"}
+_SIGNS = {
+    "edited": "•",
+    "new": "+",
+    "removed": "−",
+    "conflict": "⚠",
+    "not valid yet": "⚠",
+    "accepted": "✓",
+    "rejected": "✗",
+    "waiting": "◷",
+    "in the source": "=",
+}
+_SELECT = QItemSelectionModel.SelectionFlag.ClearAndSelect
+# A sign alone would not say that these are kept but do nothing.
+_SPELLED_OUT = ("waiting", "in the source")
+
+
+class _DraftRow(NamedTuple):
+    key: ToolKey
+    name: str
+    status: str
+    why_not_shipped: str
 
 
 class DraftList(QListWidget):
-    opened = Signal()
+    """Every draft, whether or not it ships. Choosing one makes its tool the current one."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, context: WindowContext) -> None:
         super().__init__()
         self.setUniformItemSizes(True)
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setAccessibleName("Drafts")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._session = session
-        self._shown: list[tuple[ToolKey, str, str, bool]] = []
-        self.itemClicked.connect(self.opened)
-        self.itemActivated.connect(self.opened)
-        self.currentRowChanged.connect(self._choose)
-        session.workspace_changed.connect(self._refresh)
-        session.current_changed.connect(self._refresh)
+        self._context = context
+        self._rows: list[_DraftRow] = []
+        self.itemClicked.connect(context.explorer_wanted)
+        self.itemActivated.connect(context.explorer_wanted)
+        self.itemSelectionChanged.connect(self._choose)
+        context.session.contents_changed.connect(self._refresh)
+        context.session.current_changed.connect(self._select_current)
+        context.appearance.changed.connect(self._fill)
 
     def _refresh(self) -> None:
-        applied = {draft.key for draft in self._session.catalogue.changes.values()}
-        entries = [
-            (each.key, each.tool.name, "conflict" if each.conflict else each.decision or each.kind, each.key in applied)
-            for each in self._session.workspace.drafts
+        project = self._context.project
+        rows = [
+            _DraftRow(draft.key, draft.tool.name, _status(draft), project.why_not_shipped(draft))
+            for draft in project.contents.drafts
         ]
+        if rows != self._rows:
+            self._rows = rows
+            self._fill()
+
+    def _fill(self) -> None:
         with QSignalBlocker(self):
-            if entries != self._shown:
-                self._shown = entries
-                self.clear()
-                for entry in entries:
-                    self.addItem(_item(*entry))
-            keys = [key for key, *_ in entries]
-            self.setCurrentRow(keys.index(self._session.current) if self._session.current in keys else -1)
+            self.clear()
+            for row in self._rows:
+                self.addItem(_item(row))
+        self._select_current()
 
-    def _choose(self, at: int) -> None:
-        if at >= 0 and self._shown[at][3]:
-            self._session.set_current(self._shown[at][0])
+    def _select_current(self) -> None:
+        current, keys = self._context.project.current, [row.key for row in self._rows]
+        with QSignalBlocker(self):
+            self.setCurrentRow(keys.index(current) if current in keys else -1, _SELECT)
+
+    def _choose(self) -> None:
+        if selected := self.selectedIndexes():
+            self._context.project.choose(self._rows[selected[0].row()].key)
 
 
-def _item(key: ToolKey, name: str, kind: str, is_applied: bool) -> QListWidgetItem:
-    item = QListWidgetItem(showable(f"{_SIGNS[kind]} {name}"))
-    item.setToolTip(tooltip(f"{key}: {kind}" + ("" if is_applied else "\nNot applied: its source is left out.")))
-    if not is_applied:
-        item.setFlags(Qt.ItemFlag.NoItemFlags)
+def _status(draft: Draft) -> str:
+    if draft.state is DraftState.WAITING:
+        return "waiting"
+    if draft.invalid_text:
+        return "not valid yet"
+    if draft.state is DraftState.IN_SOURCE:
+        return "in the source"
+    return "conflict" if draft.conflict else draft.decision or draft.kind
+
+
+def _item(row: _DraftRow) -> QListWidgetItem:
+    suffix = f" · {row.status}" if row.status in _SPELLED_OUT else ""
+    item = QListWidgetItem(showable(f"{_SIGNS[row.status]} {row.name}{suffix}"))
+    lines = [f"{row.key}: {row.status}"]
+    if row.why_not_shipped:
+        lines.append(f"It is not ranked or shipped: {row.why_not_shipped}.")
+        item.setForeground(colours().muted)
+    item.setToolTip(tooltip("\n".join(lines)))
     return item

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QTreeWidget, QTr
 from toolsift.catalogue.source import Source
 from toolsift.errors import ToolsiftError
 from toolsift.text.wording import plural
-from toolsift.ui.session import Session
+from toolsift.ui.context import WindowContext
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.controls import showable, tooltip
 from toolsift.ui.widgets.menu import MenuAction, MenuEntry, pop_up
@@ -24,7 +24,7 @@ class _NotEditable(QStyledItemDelegate):
 class SourceList(QTreeWidget):
     refused = Signal(str)
 
-    def __init__(self, session: Session, commands: Callable[[Source], list[MenuEntry]]) -> None:
+    def __init__(self, context: WindowContext, commands: Callable[[Source], list[MenuEntry]]) -> None:
         super().__init__(columnCount=2)
         self.setHeaderHidden(True)
         self.setRootIsDecorated(False)
@@ -35,30 +35,31 @@ class SourceList(QTreeWidget):
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
         self.setItemDelegateForColumn(1, _NotEditable(self))
-        self._session = session
+        self._context = context
         self.itemChanged.connect(self._take_change)
         self.customContextMenuRequested.connect(self._open_menu)
         self._commands = commands
         self.problem_count = 0
-        session.problems_changed.connect(self.refresh)
+        context.checks.problems_changed.connect(self.refresh)
+        context.appearance.changed.connect(self.refresh)
 
     @property
     def current(self) -> Source | None:
-        at, sources = self.currentIndex().row(), self._session.workspace.sources
+        at, sources = self.currentIndex().row(), self._context.project.contents.sources
         return sources[max(at, 0)] if max(at, 0) < len(sources) else None
 
     def refresh(self) -> None:
         # Items are reused: this can run inside the signal of one of them.
-        workspace, self.problem_count = self._session.workspace, 0
+        contents, self.problem_count = self._context.project.contents, 0
         with QSignalBlocker(self):
-            while self.topLevelItemCount() > len(workspace.sources):
-                self.takeTopLevelItem(len(workspace.sources))
-            for at, source in enumerate(workspace.sources):
+            while self.topLevelItemCount() > len(contents.sources):
+                self.takeTopLevelItem(len(contents.sources))
+            for at, source in enumerate(contents.sources):
                 item = self.topLevelItem(at) or QTreeWidgetItem(self)
-                is_waiting = source.is_unlisted and source.address not in self._session.failures
-                problems = 0 if is_waiting else len(self._session.problems_of(source))
+                is_waiting = source.is_unlisted and source.address not in self._context.project.failures
+                problems = 0 if is_waiting else len(self._context.checks.problems_of(source))
                 self.problem_count += problems
-                _describe(item, source, problems, checked=source.name not in workspace.unchecked)
+                _describe(item, source, problems, checked=source.name not in contents.unchecked)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Delete):
@@ -67,15 +68,15 @@ class SourceList(QTreeWidget):
             super().keyPressEvent(event)
 
     def _take_change(self, item: QTreeWidgetItem) -> None:
-        workspace = self._session.workspace
-        old = workspace.sources[self.indexOfTopLevelItem(item)].name
+        contents = self._context.project.contents
+        old = contents.sources[self.indexOfTopLevelItem(item)].name
         checked = item.checkState(0) == Qt.CheckState.Checked
         try:
             if item.text(0).strip() != showable(old):
-                self._session.change("Rename Source", workspace.with_source_renamed(old, item.text(0).strip()))
-            elif checked == (old in workspace.unchecked):
+                self._context.project.change("Rename Source", contents.with_source_renamed(old, item.text(0).strip()))
+            elif checked == (old in contents.unchecked):
                 label = "Include Source" if checked else "Leave Out Source"
-                self._session.change(label, workspace.with_source_checked(old, checked))
+                self._context.project.change(label, contents.with_source_checked(old, checked))
         except ToolsiftError as error:
             self.refused.emit(str(error))
         self.refresh()
@@ -104,12 +105,14 @@ class SourceList(QTreeWidget):
 
     def _move(self, by: int) -> None:
         if source := self.current:
-            self._session.change("Move Source", self._session.workspace.with_source_moved(source.name, by))
+            self._context.project.change(
+                "Move Source", self._context.project.contents.with_source_moved(source.name, by)
+            )
             self.setCurrentIndex(self.currentIndex().siblingAtRow(self.currentIndex().row() + by))
 
     def _close_source(self) -> None:
         if source := self.current:
-            self._session.change("Close Source", self._session.workspace.without_source(source.name))
+            self._context.project.change("Close Source", self._context.project.contents.without_source(source.name))
 
 
 def _describe(item: QTreeWidgetItem, source: Source, problems: int, *, checked: bool) -> None:

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QProgressBar, QWidget
 
 from toolsift.catalogue.samples import SamplePrompt, sample_at
 from toolsift.text.wording import plural, shortened
 from toolsift.ui.context import WindowContext
-from toolsift.ui.session import Session
 from toolsift.ui.sidebar.draft_list import DraftList
 from toolsift.ui.sidebar.source_list import SourceList
 from toolsift.ui.sources.commands import SourceCommands
@@ -44,12 +43,11 @@ class ViewList(QListWidget):
 
 
 class SamplePrompts(QWidget):
-    # What the chosen prompt shows.
-    noted = Signal(str)
+    """The prompts that come with whichever samples are open."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, context: WindowContext) -> None:
         super().__init__()
-        self._session = session
+        self._context = context
         self._prompts: list[SamplePrompt] = []
         self.list = QListWidget()
         self.list.setWordWrap(True)
@@ -61,12 +59,14 @@ class SamplePrompts(QWidget):
         self.setLayout(column(label("Prompts to try", "heading"), self.list, gap=4))
         self.list.itemClicked.connect(self._try)
         self.list.itemActivated.connect(self._try)
-        session.sources_changed.connect(self._refresh)
-        session.prompt_changed.connect(self._mark_current)
+        context.session.sources_changed.connect(self._refresh)
+        context.session.prompt_changed.connect(self._mark_current)
         self.hide()
 
     def _refresh(self) -> None:
-        open_samples = filter(None, (sample_at(each.location) for each in self._session.workspace.checked_sources))
+        open_samples = filter(
+            None, (sample_at(each.location) for each in self._context.project.contents.checked_sources)
+        )
         self._prompts = [prompt for sample in open_samples for prompt in sample.prompts]
         self.list.clear()
         for prompt in self._prompts:
@@ -76,13 +76,16 @@ class SamplePrompts(QWidget):
 
     def _mark_current(self) -> None:
         texts = [prompt.text for prompt in self._prompts]
-        self.list.setCurrentRow(texts.index(self._session.prompt) if self._session.prompt in texts else -1)
+        self.list.setCurrentRow(
+            texts.index(self._context.project.prompt) if self._context.project.prompt in texts else -1
+        )
 
     def _try(self, item: QListWidgetItem) -> None:
         prompt = self._prompts[self.list.row(item)]
-        self._session.set_current(self._session.current, chosen=False)
-        self._session.set_prompt(prompt.text)
-        self.noted.emit(prompt.note)
+        self._context.project.choose(None)
+        self._context.project.set_prompt(prompt.text)
+        self._context.explorer_wanted.emit()
+        self._context.notice.say(prompt.note)
 
 
 class TaskList(QWidget):
@@ -113,14 +116,14 @@ class Sidebar(QWidget):
     def __init__(self, context: WindowContext, commands: SourceCommands, ship: Callable[[], object]) -> None:
         super().__init__()
         self.setMinimumWidth(140)
-        self._session = session = context.session
+        self._context = context
         self._commands = commands
         self.views = ViewList()
-        self.sources = SourceList(session, commands.about)
+        self.sources = SourceList(context, commands.about)
         self.problems = flat_button("Problems", commands.show_problems, "Show what is wrong with the sources")
         set_role(self.problems, "warning")
-        self.drafts = DraftList(session)
-        self.samples = SamplePrompts(session)
+        self.drafts = DraftList(context)
+        self.samples = SamplePrompts(context)
         self.tasks = TaskList(context.tasks)
         self._drafts_title = label(role="heading")
         self._add = flat_button("Add…", self._open_add_menu, "Add a file, a folder, pasted tools or a server")
@@ -131,9 +134,8 @@ class Sidebar(QWidget):
             column(self.views, (sources, 2), (self._drafts_section, 2), (self.samples, 3), self.tasks, margin=8)
         )
         self.sources.refused.connect(context.notice.fail)
-        self.samples.noted.connect(context.notice.say)
-        session.workspace_changed.connect(self._count_drafts)
-        session.problems_changed.connect(self._count_problems)
+        context.session.contents_changed.connect(self._count_drafts)
+        context.checks.problems_changed.connect(self._count_problems)
         self._count_drafts()
         self._count_problems()
 
@@ -141,7 +143,7 @@ class Sidebar(QWidget):
         pop_up(self._add, self._add.rect().bottomLeft(), self._commands.adding())
 
     def _count_drafts(self) -> None:
-        count = len(self._session.workspace.drafts)
+        count = len(self._context.project.contents.drafts)
         self._drafts_title.setText(f"Drafts {count:,}")
         self._drafts_section.setVisible(count > 0)
 

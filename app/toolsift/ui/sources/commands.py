@@ -4,22 +4,19 @@ from functools import partial
 
 from toolsift.catalogue.source import FileAddress, Server, Source
 from toolsift.ui.context import WindowContext
-from toolsift.ui.sources.connections import Connections
-from toolsift.ui.sources.opening import Opening
+from toolsift.ui.sources.connections import ServerConnections
+from toolsift.ui.sources.opening import SourceOpener
 from toolsift.ui.sources.pages import choose_older_version, show_about
-from toolsift.ui.sources.reloading import Reloading
+from toolsift.ui.sources.reloading import SourceReloader
 from toolsift.ui.widgets.menu import Keys, MenuAction, MenuEntry
 
 
 class SourceCommands:
     def __init__(self, context: WindowContext) -> None:
         self._context = context
-        self.opening = Opening(context)
-        self.reloading = Reloading(context)
-        self.connections = Connections(context, self.opening, self.reloading)
-
-    def reload_all(self) -> None:
-        self.reload(*self._context.session.workspace.sources)
+        self.opening = SourceOpener(context)
+        self.reloading = SourceReloader(context)
+        self.connections = ServerConnections(context, self.opening, self.reloading)
 
     def reload(self, *sources: Source) -> None:
         self.reloading.begin_report()
@@ -29,12 +26,13 @@ class SourceCommands:
             elif address is not None:
                 self.connections.connect_to(address)
 
-    def can_reload(self) -> bool:
-        return any(source.address for source in self._context.session.workspace.sources)
-
     def show_problems(self) -> None:
-        session = self._context.session
-        show_about(self._context, [each for each in session.workspace.sources if session.problems_of(each)], "Problems")
+        project = self._context.project
+        show_about(
+            self._context,
+            [each for each in project.contents.sources if self._context.checks.problems_of(each)],
+            "Problems",
+        )
 
     def adding(self) -> list[MenuEntry]:
         return [

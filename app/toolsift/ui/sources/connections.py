@@ -9,19 +9,19 @@ from PySide6.QtGui import QDesktopServices
 from toolsift import limits
 from toolsift.catalogue.source import ConfiguredServer, LocalServer, Server, Source
 from toolsift.errors import ToolsiftError
-from toolsift.project.arguments import unlisted
+from toolsift.project.arguments import unlisted_source
 from toolsift.servers.consent import describe, fingerprint
 from toolsift.ui.context import WindowContext
-from toolsift.ui.sources.opening import Opening
-from toolsift.ui.sources.reloading import Reloading
+from toolsift.ui.sources.opening import SourceOpener
+from toolsift.ui.sources.reloading import SourceReloader
 from toolsift.ui.sources.server_dialogs import ServerDialog, ServerPicker
 from toolsift.ui.widgets.dialogs import ask
 
 _AGREEMENTS_KEPT = 200
 
 
-class Connections(QObject):
-    def __init__(self, context: WindowContext, opening: Opening, reloading: Reloading) -> None:
+class ServerConnections(QObject):
+    def __init__(self, context: WindowContext, opening: SourceOpener, reloading: SourceReloader) -> None:
         super().__init__(context.window)
         self._context = context
         self._opening = opening
@@ -51,14 +51,15 @@ class Connections(QObject):
         self.add([server])
 
     def _replace(self, name: str, typed: ConfiguredServer, timeout: float) -> None:
-        self.timeout, session = timeout, self._context.session
-        session.change("Edit Connection", session.workspace.with_source_address(name, typed.server))
+        self.timeout = timeout
+        project = self._context.project
+        project.change("Edit Connection", project.contents.with_source_address(name, typed.server))
         self.agree_and_connect(typed.server)
 
     def add(self, servers: Sequence[ConfiguredServer]) -> None:
         """These the user has just seen and chosen."""
-        waiting = [unlisted(each.server, each.name) for each in servers]
-        self._opening.add([source for source in waiting if not self._context.session.workspace.holds(source)])
+        waiting = [unlisted_source(each.server, each.name) for each in servers]
+        self._opening.add([source for source in waiting if not self._context.project.contents.holds(source)])
         for each in servers:
             self.agree_and_connect(each.server)
 
@@ -82,7 +83,7 @@ class Connections(QObject):
         ask(self._context.window, question, describe(server), (verb, partial(self.agree_and_connect, server)))
 
     def _source_of(self, server: Server) -> Source | None:
-        return next((each for each in self._context.session.workspace.sources if each.address == server), None)
+        return next((each for each in self._context.project.contents.sources if each.address == server), None)
 
     async def _watch(self, server: Server) -> None:
         from toolsift.servers.listing import watch_server

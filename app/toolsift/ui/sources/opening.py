@@ -8,21 +8,19 @@ from PySide6.QtCore import QMimeData, QObject, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog
 
-from toolsift.catalogue.loading import Loaded, load_file, load_path, load_text
-from toolsift.catalogue.samples import Sample, sample_at
-from toolsift.catalogue.snapshot import snapshot
+from toolsift.catalogue.loading import LoadResult, load_file, load_path, load_text
+from toolsift.catalogue.samples import Sample
+from toolsift.catalogue.snapshot import snapshot_text
 from toolsift.catalogue.source import Source
 from toolsift.errors import ToolsiftError
-from toolsift.io import files
-from toolsift.io.json_text import pretty
 from toolsift.project.arguments import is_url
-from toolsift.project.file import is_project
+from toolsift.project.format import is_project
 from toolsift.text.wording import joined, plural
 from toolsift.ui.context import WindowContext
 from toolsift.ui.tasks import in_thread
 
 
-class Opening(QObject):
+class SourceOpener(QObject):
     # With the list of servers that a client's configuration names.
     servers_found = Signal(object)
     url_pasted = Signal(str)
@@ -51,7 +49,7 @@ class Opening(QObject):
             self._context.tasks.start(tuple(paths), status, self._read_paths(paths), self._context.notice.fail)
 
     async def _read_paths(self, paths: Sequence[Path]) -> None:
-        loaded, failures = Loaded(), []
+        loaded, failures = LoadResult(), []
         for path in paths:
             try:
                 loaded.extend(await in_thread(load_path, path))
@@ -85,9 +83,11 @@ class Opening(QObject):
 
     def open_sample(self, sample: Sample) -> None:
         self.take(load_file(sample.path))
-        self._context.session.set_prompt(sample.prompts[0].text)
+        self._context.project.set_prompt(sample.prompts[0].text)
 
-    def take(self, loaded: Loaded) -> None:
+    def take(self, loaded: LoadResult) -> None:
+        for path in loaded.other_files:
+            self._context.project.guard.add_input(path, "a client’s configuration")
         if loaded.sources:
             self.add(loaded.sources)
         if loaded.skipped:
@@ -96,29 +96,15 @@ class Opening(QObject):
             self.servers_found.emit(loaded.servers)
 
     def add(self, sources: Sequence[Source]) -> None:
-        """A source that is open already is refreshed. A sample that is only being looked at makes way."""
-        session = self._context.session
-        session.refresh(sources)
-        workspace, prompt = session.workspace, session.prompt
-        fresh = [source for source in sources if not workspace.holds(source)]
-        drafted = {draft.key.source for draft in workspace.drafts}
-        for source in workspace.sources if fresh else ():
-            if (sample := sample_at(source.location)) and source.name not in drafted:
-                workspace = workspace.without_source(source.name)
-                prompt = "" if any(prompt == each.text for each in sample.prompts) else prompt
-        try:
-            if fresh:
-                session.change("Open", workspace.with_sources_added(fresh))
-        except ToolsiftError as error:
-            self._context.notice.fail(error)
-            return
-        self._context.notice.hide()
-        session.set_prompt(prompt)
+        if self._context.attempt(partial(self._context.project.add_sources, sources)):
+            self._context.notice.hide()
 
     def export(self, source: Source) -> None:
         """As it was loaded, without drafts."""
+
+        def write(path: Path) -> None:
+            done = f"Wrote {plural(len(source.tools), 'tool')} to {path}."
+            self._context.save_text(path, partial(snapshot_text, [source]), "", done)
+
         suggested = Path(self._context.settings.text("folder"), f"{Path(source.name).name}.snapshot.json")
-        name, _ = QFileDialog.getSaveFileName(self._context.window, "Export Snapshot", str(suggested), "JSON (*.json)")
-        done = f"Wrote {plural(len(source.tools), 'tool')} to {name}."
-        if name:
-            self._context.attempt(partial(files.write_text, Path(name), pretty(snapshot([source])) + "\n"), done)
+        self._context.ask_where_to_save("Export Snapshot", suggested, "JSON (*.json);;All files (*)", write)

@@ -7,12 +7,11 @@ from PySide6.QtWidgets import QFileDialog
 
 from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.diff import changes_between, summary_of
-from toolsift.catalogue.loading import Loaded, load_file
+from toolsift.catalogue.loading import LoadResult, load_file
 from toolsift.catalogue.source import Source
 from toolsift.catalogue.tool import ToolKey
 from toolsift.errors import ToolsiftError
-from toolsift.suite.comparison import case_changes
-from toolsift.suite.evaluation import moved
+from toolsift.suite.verdict import verdict_between_versions
 from toolsift.text.wording import plural, shortened
 from toolsift.ui.context import WindowContext
 from toolsift.ui.suite.impact import impact_markup
@@ -28,7 +27,7 @@ _MOST_CASES = 100
 
 
 def show_about(context: WindowContext, sources: Sequence[Source], title: str) -> None:
-    session, parts = context.session, []
+    parts = []
     keys: list[ToolKey] = []
     for source in sources:
         facts = [source.title, source.format, plural(len(source.tools), "tool")]
@@ -36,7 +35,7 @@ def show_about(context: WindowContext, sources: Sequence[Source], title: str) ->
         parts.append(paragraph(muted(source.location)))
         if source.instructions and len(sources) == 1:
             parts += [heading("Instructions for the model"), paragraph(escaped(source.instructions))]
-        problems = session.problems_of(source)
+        problems = context.checks.problems_of(source)
         parts.append(heading(plural(len(problems), "problem")) if problems else paragraph(muted("No problems.")))
         for tool, message in problems[:_MOST_PROBLEMS]:
             sign = inked("⚠ ", colours().warning)
@@ -46,8 +45,7 @@ def show_about(context: WindowContext, sources: Sequence[Source], title: str) ->
             parts.append(paragraph(muted("`toolsift list` shows the rest.")))
 
     def go_to(target: str) -> None:
-        if session.catalogue.slot(keys[int(target)]) is not None:
-            session.set_current(keys[int(target)])
+        context.project.choose(keys[int(target)])
 
     show_page(context.window, title, "".join(parts), go_to)
 
@@ -59,22 +57,24 @@ def choose_older_version(context: WindowContext, source: Source) -> None:
 
 
 async def _compare(context: WindowContext, source: Source, path: Path) -> None:
-    loaded: Loaded = await in_thread(load_file, path)
+    loaded: LoadResult = await in_thread(load_file, path)
     older = next((each for each in loaded.sources if len(loaded.sources) == 1 or each.part == source.part), None)
     if older is None:
         raise ToolsiftError(f"{path} has no version of {source.name}.")
-    older, session, scheme = older.renamed(source.name), context.session, colours()
+    older = older.renamed(source.name)
+    project, scheme = context.project, colours()
     changes = changes_between(older.tools, source.tools)
     parts = [paragraph(strong(f"From {path.name} to {source.name}: {summary_of(changes)}."))]
-    if cases := session.workspace.cases:
-        checked = session.workspace.with_source_checked(source.name, True).checked_sources
+    if cases := project.contents.cases:
+        checked = project.contents.with_source_checked(source.name, True).checked_sources
         old = Catalogue(older if each.name == source.name else each for each in checked)
-        before, after = case_changes(old, Catalogue(checked), cases, session.profile)
-        fixed, broken = moved(before, after)
-        parts.append(paragraph(muted(f"Cases under {session.host_name}: ") + impact_markup(fixed, broken)))
-        for numbers, sign in ((broken, inked("▼ ", scheme.bad)), (fixed, inked("▲ ", scheme.good))):
+        verdict = verdict_between_versions(old, Catalogue(checked), cases, project.rankers.profile)
+        parts.append(paragraph(muted(f"Cases under {project.hosts.name}: ") + impact_markup(verdict)))
+        for numbers, sign in ((verdict.broken, inked("▼ ", scheme.bad)), (verdict.fixed, inked("▲ ", scheme.good))):
             parts += [
-                paragraph(f"{sign}{escaped(shortened(cases[at].prompt, 100))}<br>{muted(after.by_case[at].reason)}")
+                paragraph(
+                    f"{sign}{escaped(shortened(cases[at].prompt, 100))}<br>{muted(verdict.after.by_case[at].reason)}"
+                )
                 for at in numbers[:_MOST_CASES]
             ]
     show_page(context.window, "Changes between versions", "".join(parts) + changes_markup(changes))

@@ -1,100 +1,117 @@
 """Loads sources again, and says what changed. A reload that fails keeps the last good tools."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
 
-from toolsift.catalogue.diff import ToolChange, changes_between, summary_of
-from toolsift.catalogue.loading import Loaded, load_file
+from toolsift.catalogue.diff import ToolChange, summary_of
+from toolsift.catalogue.drafts import DraftState
+from toolsift.catalogue.loading import load_file
 from toolsift.catalogue.source import Address, FileAddress, Source
 from toolsift.errors import ToolsiftError
 from toolsift.text.wording import joined, plural
 from toolsift.ui.context import WindowContext
-from toolsift.ui.sources.watcher import Watcher
 from toolsift.ui.tasks import in_thread
+from toolsift.ui.watcher import FileWatcher
 from toolsift.ui.widgets.dialogs import show_page
 from toolsift.ui.widgets.diff_markup import changes_markup
 
 
-class Reloading(QObject):
+@dataclass
+class _News:
+    """What the notice tells of. It grows while it is on screen, as sources reload one by one."""
+
+    source_names: dict[str, None] = field(default_factory=dict)
+    changes: list[ToolChange] = field(default_factory=list)
+    retired: int = 0
+    text: str = ""
+
+
+class SourceReloader(QObject):
+    """Reads a file again when it changes or on request, and hands what any reload gives to the project."""
+
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context.window)
         self._context = context
-        # What the notice has told of since it was last put away, as sources reload one by one.
-        self._names: dict[str, None] = {}
-        self._changes: list[ToolChange] = []
-        self._retired = 0
-        self._said = ""
-        self._watcher = Watcher(self)
+        self._news = _News()
+        self._watcher = FileWatcher(self)
         self._watcher.changed.connect(self._reload_changed_file)
         context.session.sources_changed.connect(self._watch)
 
     def _watch(self) -> None:
-        addresses = (source.address for source in self._context.session.workspace.sources)
+        addresses = (source.address for source in self._context.project.contents.sources)
         self._watcher.watch(address.path for address in addresses if isinstance(address, FileAddress))
 
     def _reload_changed_file(self, path: Path) -> None:
-        self._said = ""
+        self._news = _News()
         self.reload_file(FileAddress(path))
 
     def begin_report(self) -> None:
-        self._said = ""
+        self._news = _News()
         self._context.notice.hide()
 
     def reload_file(self, address: FileAddress) -> None:
+        self._watcher.accept(address.path)
         failed = partial(self.fail, address)
         self._context.tasks.start(address, f"Reloading {address.path.name}", self._read(address), failed)
 
     async def _read(self, address: FileAddress) -> None:
-        loaded: Loaded = await in_thread(load_file, address.path)
+        loaded = await in_thread(load_file, address.path)
         if not loaded.sources:
             raise ToolsiftError(f"{address} no longer holds tools.")
         self.take(address, loaded.sources)
 
+    def _sources_at(self, address: Address) -> list[Source]:
+        return [source for source in self._context.project.contents.sources if source.address == address]
+
     def fail(self, address: Address, error: ToolsiftError) -> None:
-        self._context.session.set_failure(address, str(error))
-        kept = any(source.tools for source in self._context.session.workspace.sources if source.address == address)
-        self._context.notice.fail(f"The last good tools are kept. {error}" if kept else error)
+        self._context.project.set_failure(address, str(error))
+        has_tools = any(source.tools for source in self._sources_at(address))
+        self._context.notice.fail(f"The last good tools are kept. {error}" if has_tools else error)
 
     def take(self, address: Address, sources: Sequence[Source]) -> None:
-        session = self._context.session
-        before = session.workspace
-        old = [source for source in before.sources if source.address == address]
-        unseen = [source for source in sources if not (session.versions.has_seen(source) or before.holds(source))]
-        parts = {source.part for source in sources}
-        emptied = [replace(source, tools=(), version=object()) for source in old if source.part not in parts]
-        had_failed = address in session.failures
-        session.set_failure(address, None)
-        session.refresh([*sources, *emptied])
-        if unseen:
-            session.change("Add Source", session.workspace.with_sources_added(unseen))
-        if any(source.is_unlisted for source in old):
-            if had_failed:
-                self._context.notice.hide()
+        project, notice = self._context.project, self._context.notice
+        old = self._sources_at(address)
+        if not old:
+            # It was closed, or another project was opened, while it was being read.
             return
-        if self._context.notice.text() != self._said or not self._said:
-            self._names, self._changes, self._retired = {}, [], 0
-        new = [source for source in session.workspace.sources if source.address == address]
-        self._names |= dict.fromkeys(source.name for source in new)
-        self._changes += changes_between(*((t for each in group for t in each.tools) for group in (old, new)))
-        self._retired += len(before.drafts) - len(session.workspace.drafts)
-        # Another source's failure matters more than this one's news.
-        if had_failed or not session.failures or self._changes:
+        had_failed = address in project.failures
+        result = project.reload(address, sources)
+        if any(source.is_unlisted for source in old) and not result.retired:
+            if had_failed:
+                notice.hide()
+            return
+        if notice.text() != self._news.text:
+            self._news = _News()
+        self._news.source_names |= dict.fromkeys(source.name for source in self._sources_at(address))
+        self._news.changes += result.changes
+        self._news.retired += result.retired
+        # Another source's failure matters more than this one's lack of news.
+        if had_failed or not project.failures or self._news.changes:
             self._report()
 
     def _report(self) -> None:
-        conflicts = sum(bool(draft.conflict) for draft in self._context.session.workspace.drafts)
-        sentences = [f"Reloaded {joined(self._names, most=3)}: {summary_of(self._changes)}."]
-        if self._retired:
-            sentences.append(f"The source now matches {plural(self._retired, 'draft')}, now retired.")
+        news, drafts = self._news, self._context.project.contents.drafts
+        conflicts = sum(bool(draft.conflict) for draft in drafts)
+        waiting = sum(draft.state is DraftState.WAITING for draft in drafts)
+        sentences = [f"Reloaded {joined(news.source_names, most=3)}: {summary_of(news.changes)}."]
+        if news.retired:
+            sentences.append(retirement_sentence(news.retired))
+        if waiting:
+            sentences.append(f"{plural(waiting, 'draft waits for its tool', 'drafts wait for their tools')} to return.")
         if conflicts:
             sentences.append(f"{plural(conflicts, 'draft is', 'drafts are')} in conflict, marked ⚠ in the sidebar.")
-        offer = ("Show Changes", self._show_changes) if self._changes else None
-        self._context.notice.say(" ".join(sentences), "warning" if conflicts else "", offer)
-        self._said = self._context.notice.text()
+        offer = ("Show Changes", self._show_changes) if news.changes else None
+        self._context.notice.say(" ".join(sentences), "warning" if conflicts or waiting else "", offer)
+        news.text = self._context.notice.text()
 
     def _show_changes(self) -> None:
-        show_page(self._context.window, "What the reload changed", changes_markup(self._changes))
+        show_page(self._context.window, "What the reload changed", changes_markup(self._news.changes))
+
+
+def retirement_sentence(count: int) -> str:
+    them = "it" if count == 1 else "them"
+    return f"The source now matches {plural(count, 'draft')}, now retired. Edit ▸ Undo brings {them} back."

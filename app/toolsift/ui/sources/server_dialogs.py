@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 
 from toolsift.catalogue.source import ConfiguredServer, LocalServer, RemoteServer, Server, Source
 from toolsift.errors import ToolsiftError
-from toolsift.project.arguments import local_server, remote_server, variables
+from toolsift.project.arguments import parse_command, parse_url, parse_variables
 from toolsift.secrets import storage
 from toolsift.servers.consent import describe
 from toolsift.text.wording import plural, shortened
@@ -86,12 +86,12 @@ class ServerDialog(Dialog):
     def submit(self) -> None:
         server: Server
         if self.kind.currentIndex() == 0:
-            environment = variables(self.environment.toPlainText().splitlines(), "=")
-            name, server = local_server(self.command.text(), self.folder.text().strip(), environment)
+            environment = parse_variables(self.environment.toPlainText().splitlines(), "=")
+            name, server = parse_command(self.command.text(), self.folder.text().strip(), environment)
         else:
-            name, headers = "", variables(self.headers.toPlainText().splitlines(), ":")
+            name, headers = "", parse_variables(self.headers.toPlainText().splitlines(), ":")
             transport = list(_TRANSPORTS)[self.transport.currentIndex()]
-            server = replace(remote_server(self.url.text().strip(), headers), transport=transport)
+            server = replace(parse_url(self.url.text().strip(), headers), transport=transport)
         self.chosen.emit(ConfiguredServer(self.name.text().strip() or name, server), self.timeout.value())
 
     def _store_key(self) -> None:

@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QLineEdit, QStyleOptionViewItem, QWidget
 
 from toolsift.suite.case import Case, unused_id
 from toolsift.suite.evaluation import CaseResult, Status
+from toolsift.suite.verdict import Verdict
 from toolsift.text.wording import ordinal
 from toolsift.ui.context import WindowContext
 from toolsift.ui.suite.case_dialog import CaseDialog
 from toolsift.ui.suite.case_fields import completing, text_of, tool_names, with_texts
 from toolsift.ui.suite.commands import SuiteCommands
-from toolsift.ui.suite.runs import Run, SuiteRuns
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.controls import ComboBox, ElidedLabel, button, flat_button, named
 from toolsift.ui.widgets.grid import CENTRE, Cell, CellDelegate, Grid, Heading, Index
@@ -38,19 +38,19 @@ _SHOWN = {"all": "All cases", "failing": "Failing", "fixed": "Fixed", "broken": 
 class _Completing(CellDelegate):
     def __init__(self, context: WindowContext, parent: QWidget) -> None:
         super().__init__(parent)
-        self._session = context.session
+        self._context = context
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         field, line = _FIELD_AT[index.column()], QLineEdit(parent)
         if field == "tags":
-            return completing(line, sorted({tag for case in self._session.workspace.cases for tag in case.tags}))
-        return completing(line, tool_names(self._session.catalogue)) if field == "expected" else line
+            return completing(line, sorted({tag for case in self._context.project.contents.cases for tag in case.tags}))
+        return completing(line, tool_names(self._context.project.catalogue)) if field == "expected" else line
 
 
 class CaseTable(View):
-    def __init__(self, context: WindowContext, runs: SuiteRuns, commands: SuiteCommands) -> None:
+    def __init__(self, context: WindowContext, commands: SuiteCommands) -> None:
         super().__init__("Cases")
-        self._context, self._runs, self._commands = context, runs, commands
+        self._context, self._commands = context, commands
         self._numbers: list[int] = []
         self.filter = named(
             QLineEdit(placeholderText="Filter by prompt, tool or tag", clearButtonEnabled=True), "Filter cases"
@@ -84,43 +84,43 @@ class CaseTable(View):
             (QKeySequence.StandardKey.Paste, commands.paste),
         ):
             self.grid.keys[keys] = action
-        runs.finished.connect(self.invalidate)
+        context.checks.suite.finished.connect(self.invalidate)
 
     def refresh(self) -> None:
-        run, current = self._runs.latest, self._current
-        self._numbers = self._matching(run) if run else []
+        verdict, current = self._context.checks.suite.verdict, self._current
+        self._numbers = self._matching(verdict) if verdict else []
         self.grid.placeholder = (
             "No case matches."
-            if run
+            if verdict
             else (
                 "A case is a prompt and the tools that it must send.\n"
                 "In Explore, select the right tool and choose Pin. Or paste a column of prompts here."
             )
         )
         at = self._numbers.index(current) if current in self._numbers else 0 if self._numbers else None
-        self.grid.show_cells(_HEADINGS, len(self._numbers), partial(self._cell, run), at)
+        self.grid.show_cells(_HEADINGS, len(self._numbers), partial(self._cell, verdict), at)
         self._show_reason()
 
-    def _matching(self, run: Run) -> list[int]:
-        words, by_case = self.filter.text().casefold().split(), run.after.by_case
+    def _matching(self, verdict: Verdict) -> list[int]:
+        words, by_case = self.filter.text().casefold().split(), verdict.after.by_case
         statuses = {"failing": (Status.FAILED, Status.FALLBACK), "live": (Status.LIVE_ONLY,)}.get(
             self.shown.chosen, tuple(Status)
         )
-        numbers = {"fixed": run.fixed, "broken": run.broken}.get(self.shown.chosen, range(len(by_case)))
+        numbers = {"fixed": verdict.fixed, "broken": verdict.broken}.get(self.shown.chosen, range(len(by_case)))
 
         def matches(case: Case) -> bool:
             text = " ".join([case.id, case.prompt, *case.expected, *case.any_of, *case.never, *case.tags]).casefold()
             return all(word in text for word in words)
 
-        return [at for at in numbers if by_case[at].status in statuses and matches(run.after.cases[at])]
+        return [at for at in numbers if by_case[at].status in statuses and matches(verdict.after.cases[at])]
 
-    def _cell(self, run: Run | None, at: int, column: int) -> Cell:
-        assert run is not None
+    def _cell(self, verdict: Verdict | None, at: int, column: int) -> Cell:
+        assert verdict is not None
         number = self._numbers[at]
-        case = run.after.cases[number]
+        case = verdict.after.cases[number]
         if column < 2:
-            cell = verdict_cell((run.before, run.after)[column].by_case[number])
-            change = "▲ fixed" if number in run.fixed else "▼ broken" if number in run.broken else ""
+            cell = result_cell((verdict.before, verdict.after)[column].by_case[number])
+            change = "▲ fixed" if number in verdict.fixed else "▼ broken" if number in verdict.broken else ""
             return cell._replace(text=change) if column and change else cell
         if column in _FIELD_AT:
             return Cell(text_of(case, _FIELD_AT[column]))
@@ -134,8 +134,8 @@ class CaseTable(View):
         return number if number is not None and number < len(self._commands.cases) else None
 
     def _show_reason(self) -> None:
-        run, number = self._runs.latest, self._current
-        self.reason.say(run.after.by_case[number].reason if run and number is not None else "")
+        verdict, number = self._context.checks.suite.verdict, self._current
+        self.reason.say(verdict.after.by_case[number].reason if verdict and number is not None else "")
         for each in (self.explain, self.edit):
             each.setEnabled(number is not None)
 
@@ -154,20 +154,21 @@ class CaseTable(View):
             self._edit()
 
     def _explain(self) -> None:
-        if self._current is not None:
-            self._runs.explain(self._current)
+        verdict = self._context.checks.suite.verdict
+        if verdict and self._current is not None:
+            self._context.show_case(verdict.after, self._current)
 
     def _edit(self) -> None:
         if (number := self._current) is not None:
-            tools = tool_names(self._context.session.catalogue)
+            tools = tool_names(self._context.project.catalogue)
             CaseDialog(self, self._commands.cases[number], tools, partial(self._commands.put, number)).open()
 
     def new(self) -> None:
-        case, tools = Case(id=unused_id(self._commands.cases), prompt=""), tool_names(self._context.session.catalogue)
+        case, tools = Case(id=unused_id(self._commands.cases), prompt=""), tool_names(self._context.project.catalogue)
         CaseDialog(self, case, tools, lambda typed: self._commands.add([typed], "Add Case")).open()
 
     def _remove(self) -> None:
-        if not self._runs.job.is_busy:
+        if not self._context.checks.suite.job.is_busy:
             self._commands.remove(self._numbers[at] for at in selected_rows(self.grid))
 
     def _open_menu(self, point: QPoint) -> None:
@@ -180,13 +181,13 @@ class CaseTable(View):
             pop_up(self.grid.viewport(), point, entries)
 
 
-def verdict_cell(verdict: CaseResult, *, brief: bool = False) -> Cell:
+def result_cell(result: CaseResult, *, brief: bool = False) -> Cell:
     scheme = colours()
-    place = "" if verdict.rank is None else f" {verdict.rank if brief else ordinal(verdict.rank)}"
+    place = "" if result.rank is None else f" {result.rank if brief else ordinal(result.rank)}"
     text, ink, ground = {
         Status.PASSED: (f"✓{place}", scheme.good, scheme.good_tint),
         Status.FAILED: (f"✗{place}", scheme.bad, scheme.bad_tint),
         Status.FALLBACK: ("all" if brief else "all sent", scheme.warning, scheme.warning_tint),
         Status.LIVE_ONLY: ("live" if brief else "live only", scheme.muted, None),
-    }[verdict.status]
-    return Cell(text, ink, ground, verdict.reason)
+    }[result.status]
+    return Cell(text, ink, ground, result.reason)

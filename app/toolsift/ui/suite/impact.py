@@ -1,45 +1,47 @@
 """Beside the draft: the cases that the drafts fix and break, each a click from its explanation."""
 
-from collections.abc import Sized
-
 from PySide6.QtCore import QUrl
 
+from toolsift.suite.verdict import Verdict
 from toolsift.text.wording import plural, shortened
-from toolsift.ui.suite.runs import SuiteRuns
+from toolsift.ui.context import WindowContext
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.rich_pane import RichPane, inked, link, muted
 
 _MOST_NAMED = 40
 
 
-def impact_markup(fixed: Sized, broken: Sized) -> str:
+def impact_markup(verdict: Verdict) -> str:
     scheme = colours()
-    good, bad = (
-        colour if len(cases) else scheme.muted for colour, cases in ((scheme.good, fixed), (scheme.bad, broken))
-    )
-    return f"{inked(f'{len(fixed):,} fixed', good)}{muted(', ')}{inked(f'{len(broken):,} broken', bad)}"
+    fixed = inked(f"{len(verdict.fixed):,} fixed", scheme.good if verdict.fixed else scheme.muted)
+    broken = inked(f"{len(verdict.broken):,} broken", scheme.bad if verdict.broken else scheme.muted)
+    return fixed + muted(", ") + broken
 
 
 class Impact(RichPane):
-    def __init__(self, runs: SuiteRuns) -> None:
+    """The suite's verdict in a few lines. It is hidden while there are no cases."""
+
+    def __init__(self, context: WindowContext) -> None:
         super().__init__("Cases that the drafts fix and break")
-        self._runs = runs
+        self._context = context
         self.anchorClicked.connect(self._follow)
-        runs.finished.connect(self.refresh)
+        context.checks.suite.finished.connect(self.refresh)
+        context.appearance.changed.connect(self.refresh)
         self.hide()
 
     def refresh(self) -> None:
-        run, scheme = self._runs.latest, colours()
-        self.setVisible(run is not None)
-        if run is None:
+        verdict, scheme = self._context.checks.suite.verdict, colours()
+        self.setVisible(verdict is not None)
+        if verdict is None:
             return
-        passing = muted(f" · {run.after.passed:,} of {plural(run.after.total, 'case')} pass")
-        moves = [(at, inked("▼ ", scheme.bad)) for at in run.broken] + [
-            (at, inked("▲ ", scheme.good)) for at in run.fixed
-        ]
-        lines = [sign + link(shortened(run.after.cases[at].prompt, 56), str(at)) for at, sign in moves[:_MOST_NAMED]]
-        self.setFixedHeight(self.fontMetrics().lineSpacing() * (3 if len(moves) > 1 else 2) + 6)
-        self.show_markup("<br>".join([impact_markup(run.fixed, run.broken) + passing, *lines]), keep_place=True)
+        after = verdict.after
+        totals = impact_markup(verdict) + muted(f" · {after.passed:,} of {plural(after.total, 'case')} pass")
+        moved = [(at, inked("▼ ", scheme.bad)) for at in verdict.broken]
+        moved += [(at, inked("▲ ", scheme.good)) for at in verdict.fixed]
+        lines = [sign + link(shortened(after.cases[at].prompt, 56), str(at)) for at, sign in moved[:_MOST_NAMED]]
+        self.setFixedHeight(self.fontMetrics().lineSpacing() * (3 if len(moved) > 1 else 2) + 6)
+        self.show_markup("<br>".join([totals, *lines]), keep_place=True)
 
     def _follow(self, target: QUrl) -> None:
-        self._runs.explain(int(target.toString()))
+        if verdict := self._context.checks.suite.verdict:
+            self._context.show_case(verdict.after, int(target.toString()))

@@ -3,17 +3,16 @@
 import re
 import textwrap
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from toolsift.catalogue.tool import Tool, ToolKey
+from toolsift.catalogue.tool import Tool
 from toolsift.suite.insights import Point, confusions, coverage, recall_curve
 from toolsift.text.wording import plural, quoted, roughly, shortened
-from toolsift.ui.session import Session
+from toolsift.ui.context import WindowContext
 from toolsift.ui.sliced_job import SlicedJob
-from toolsift.ui.suite.runs import SuiteRuns
 from toolsift.ui.theme import colours, mixed
 from toolsift.ui.widgets.chart import Chart, Curve
 from toolsift.ui.widgets.controls import label
@@ -27,25 +26,25 @@ _NO_CASES = "This needs cases. In Explore, select the right tool for a prompt an
 
 
 class RecallPage(View):
-    def __init__(self, session: Session, runs: SuiteRuns) -> None:
+    def __init__(self, context: WindowContext) -> None:
         super().__init__("Recall and cost")
-        self._session = session
+        self._context = context
         self.job = SlicedJob(self)
         self.recall = Chart("Expected tools that are sent", _ACROSS, "{:.0%}".format, highest=1)
         self.tokens = Chart("Estimated tokens sent for a prompt", _ACROSS, lambda tokens: roughly(round(tokens)))
         self.setLayout(row(self.recall, self.tokens, gap=20, margin=12))
-        runs.finished.connect(self.invalidate)
+        context.checks.suite.finished.connect(self.invalidate)
 
     def refresh(self) -> None:
         self.job.start(self._steps())
 
     def _steps(self) -> Iterator[None]:
-        session = self._session
-        rankers = {"original": session.undrafted_ranker}
-        rankers |= {"with drafts": session.ranker} if session.catalogue.changes else {}
+        project = self._context.project
+        rankers = {"original": project.rankers.original}
+        rankers |= {"with drafts": project.rankers.drafted} if project.catalogue.changes else {}
         points: dict[str, list[Point]] = {name: [] for name in rankers}
-        for name, ranker in rankers.items() if session.workspace.cases else ():
-            for point in recall_curve(ranker, session.workspace.cases):
+        for name, ranker in rankers.items() if project.contents.cases else ():
+            for point in recall_curve(ranker, project.contents.cases):
                 points[name] += [point] if point else []
                 yield
         for chart, field in ((self.recall, "recall"), (self.tokens, "tokens")):
@@ -53,14 +52,14 @@ class RecallPage(View):
                 Curve(name, [getattr(point, field) for point in each], name == "original" and len(points) > 1)
                 for name, each in points.items()
             ]
-            chart.placeholder = _NO_CASES if not session.workspace.cases else "No case expects a tool yet."
-            chart.show_curves(curves, session.profile.top)
+            chart.placeholder = _NO_CASES if not project.contents.cases else "No case expects a tool yet."
+            chart.show_curves(curves, project.rankers.profile.top)
 
 
 class ConfusionsPage(View):
-    def __init__(self, runs: SuiteRuns) -> None:
+    def __init__(self, context: WindowContext) -> None:
         super().__init__("Confusions")
-        self._runs = runs
+        self._context = context
         self._cases: dict[tuple[int, int], list[int]] = {}
         self.grid = Grid("Which tools take which tools’ prompts")
         note = label(
@@ -68,15 +67,15 @@ class ConfusionsPage(View):
         )
         self.setLayout(column(row(note, margin=8), (self.grid, 1), gap=0))
         self.grid.activated.connect(self._explain)
-        runs.finished.connect(self.invalidate)
+        context.checks.suite.finished.connect(self.invalidate)
 
     def refresh(self) -> None:
-        if (run := self._runs.latest) is None:
+        if (verdict := self._context.checks.suite.verdict) is None:
             self.grid.placeholder = _NO_CASES
             self.grid.show_rows([], [])
             return
         self.grid.placeholder = "No tool comes first for a prompt that is meant for another."
-        tool, found = run.ranker.catalogue.tool, confusions(run.ranker.catalogue, run.after)
+        tool, found = verdict.after.ranker.catalogue.tool, confusions(verdict.after.ranker.catalogue, verdict.after)
         losses, takings = Counter[int](), Counter[int]()
         for wanted, taker, cases in found:
             losses[wanted] += len(cases)
@@ -95,10 +94,10 @@ class ConfusionsPage(View):
             scheme, cases = colours(), self._cases.get((row, column), [])
             if not cases:
                 return Cell("" if column else tool(losers[row]).name)
-            lines = [
-                f"{quoted(shortened(run.after.cases[at].prompt))} → {tool(run.after.by_case[at].first or 0).name}"
-                for at in cases[:8]
-            ]
+            after = verdict.after
+            prompts = [quoted(shortened(after.cases[at].prompt)) for at in cases[:8]]
+            winners = [tool(after.by_case[at].first or 0).name for at in cases[:8]]
+            lines = [f"{prompt} → {winner}" for prompt, winner in zip(prompts, winners, strict=True)]
             return Cell(
                 str(len(cases)), None, mixed(scheme.bad, scheme.base, 0.12 + 0.3 * len(cases) / most), "\n".join(lines)
             )
@@ -111,8 +110,9 @@ class ConfusionsPage(View):
         self.grid.show_cells(headings, len(losers), cell)
 
     def _explain(self, index: Index) -> None:
-        if cases := self._cases.get((index.row(), index.column())):
-            self._runs.explain(cases[0])
+        verdict, cases = self._context.checks.suite.verdict, self._cases.get((index.row(), index.column()))
+        if verdict and cases:
+            self._context.show_case(verdict.after, cases[0])
 
 
 def _folded(name: str, width: int = 11) -> str:
@@ -122,30 +122,30 @@ def _folded(name: str, width: int = 11) -> str:
 
 
 class CoveragePage(View):
-    def __init__(self, runs: SuiteRuns, go_to: Callable[[ToolKey], None]) -> None:
+    def __init__(self, context: WindowContext) -> None:
         super().__init__("Coverage")
-        self._runs, self._go_to = runs, go_to
+        self._context = context
         self.lists = Grid("Tools that no case expects"), Grid("Tools that no case sends")
         self._slots: dict[QWidget, list[int]] = {}
         self.setLayout(row(*self.lists, gap=16))
         for grid in self.lists:
             grid.activated.connect(self._open)
-        runs.finished.connect(self.invalidate)
+        context.checks.suite.finished.connect(self.invalidate)
 
     def refresh(self) -> None:
-        run = self._runs.latest
-        found = coverage(run.ranker.catalogue, run.after) if run else ([], [])
+        verdict = self._context.checks.suite.verdict
+        found = coverage(verdict.after.ranker.catalogue, verdict.after) if verdict else ([], [])
         for grid, slots, what in zip(self.lists, found, ("no case expects", "no case’s prompt sends"), strict=True):
             self._slots[grid] = slots
-            tools = [run.ranker.catalogue.tool(slot) for slot in slots] if run else []
-            grid.placeholder = "None." if run else _NO_CASES
+            tools = [verdict.after.ranker.catalogue.tool(slot) for slot in slots] if verdict else []
+            grid.placeholder = "None." if verdict else _NO_CASES
             headings = [Heading(f"{plural(len(tools), 'tool')} that {what}", share=3), Heading("Source", share=1)]
             grid.show_cells(headings, len(tools), partial(_tool_cell, tools))
 
     def _open(self, index: Index) -> None:
         grid = next(each for each in self.lists if each.model() is index.model())
-        if run := self._runs.latest:
-            self._go_to(run.ranker.catalogue.key(self._slots[grid][index.row()]))
+        if verdict := self._context.checks.suite.verdict:
+            self._context.show_tool(verdict.after.ranker.catalogue.key(self._slots[grid][index.row()]))
 
 
 def _tool_cell(tools: list[Tool], row: int, column: int) -> Cell:

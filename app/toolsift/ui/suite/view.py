@@ -1,16 +1,13 @@
 """The Suite view: the totals, over several ways of looking at the cases."""
 
-from collections.abc import Callable
-
-from toolsift.catalogue.tool import ToolKey
 from toolsift.suite.evaluation import Status
+from toolsift.suite.verdict import Verdict
 from toolsift.text.wording import plural
 from toolsift.ui.context import WindowContext
 from toolsift.ui.suite.by_host import METRICS, ByHostPage, metric_text
 from toolsift.ui.suite.case_table import CaseTable
 from toolsift.ui.suite.commands import SuiteCommands
 from toolsift.ui.suite.insights import ConfusionsPage, CoveragePage, RecallPage
-from toolsift.ui.suite.runs import Run, SuiteRuns
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.chips import Chip, ChipLine
 from toolsift.ui.widgets.controls import ComboBox, label
@@ -24,16 +21,13 @@ _MEANINGS = {
 
 
 class SuiteView(TabbedView):
-    def __init__(
-        self, context: WindowContext, runs: SuiteRuns, commands: SuiteCommands, go_to: Callable[[ToolKey], None]
-    ) -> None:
-        session = context.session
+    def __init__(self, context: WindowContext, commands: SuiteCommands) -> None:
         cases, by_host, curves = (
-            CaseTable(context, runs, commands),
-            ByHostPage(session, runs),
-            RecallPage(session, runs),
+            CaseTable(context, commands),
+            ByHostPage(context),
+            RecallPage(context),
         )
-        confusions, coverage = ConfusionsPage(runs), CoveragePage(runs, go_to)
+        confusions, coverage = ConfusionsPage(context), CoveragePage(context)
         hosts, totals = ComboBox("Host for the suite", 13), ChipLine("Totals")
         super().__init__(
             "Suite", [cases, by_host, curves, confusions, coverage], label("Host", "muted"), hosts, above=[totals]
@@ -45,41 +39,45 @@ class SuiteView(TabbedView):
             confusions,
             coverage,
         )
-        self._session, self._runs, self.hosts, self.totals = session, runs, hosts, totals
+        self._context, self.hosts, self.totals = context, hosts, totals
         hosts.currentIndexChanged.connect(self._choose_host)
-        runs.finished.connect(self.invalidate)
-        runs.finished.connect(self._show_badge)
-        session.profile_changed.connect(self.invalidate)
+        context.checks.suite.finished.connect(self.invalidate)
+        context.checks.suite.finished.connect(self._show_badge)
+        context.session.host_changed.connect(self.invalidate)
 
     def _show_badge(self) -> None:
-        run = self._runs.latest
-        self.badged.emit(f"{run.after.passed:,}/{run.after.total:,}" if run else "")
+        verdict = self._context.checks.suite.verdict
+        self.badged.emit(f"{verdict.after.passed:,}/{verdict.after.total:,}" if verdict else "")
 
     def _choose_host(self) -> None:
-        self._session.set_host(self._session.hosts[self.hosts.chosen])
+        self._context.choose_host(self._context.project.hosts.by_name[self.hosts.chosen])
+        # The picker goes back if the host cannot be chosen yet.
+        self.refresh()
 
     def refresh(self) -> None:
-        session, run, scheme = self._session, self._runs.latest, colours()
-        self.hosts.offer({name: name for name in session.hosts}, session.host_name)
-        chips = _totals(run) if run else [Chip("No cases yet", scheme.muted)]
-        if session.departures:
+        project, verdict, scheme = self._context.project, self._context.checks.suite.verdict, colours()
+        self.hosts.offer({name: name for name in project.hosts.by_name}, project.hosts.name)
+        chips = _totals(verdict) if verdict else [Chip("No cases yet", scheme.muted)]
+        if project.hosts.overrides:
             chips.append(Chip("What-if settings are on", scheme.warning, scheme.warning_tint, indent=12))
+        if project.rankers.lacks_model:
+            chips.append(Chip("Words only, without the host’s model", scheme.warning, scheme.warning_tint, indent=12))
         self.totals.show_chips(chips)
 
 
-def _totals(run: Run) -> list[Chip]:
-    scheme, after = colours(), run.after
+def _totals(verdict: Verdict) -> list[Chip]:
+    scheme, after = colours(), verdict.after
     chips = [Chip(f"{after.passed:,} of {plural(after.total, 'case')} pass", scheme.text, strong=True)]
-    fallbacks = sum(verdict.status is Status.FALLBACK for verdict in after.by_case)
+    fallbacks = sum(result.status is Status.FALLBACK for result in after.by_case)
     for count, text, ink, ground, meaning in (
-        (len(run.fixed), "fixed", scheme.good, scheme.good_tint, "They pass only with the drafts."),
-        (len(run.broken), "broken", scheme.bad, scheme.bad_tint, "They pass only without the drafts."),
+        (len(verdict.fixed), "fixed", scheme.good, scheme.good_tint, "They pass only with the drafts."),
+        (len(verdict.broken), "broken", scheme.bad, scheme.bad_tint, "They pass only without the drafts."),
         (fallbacks, "only by sending all", scheme.warning, scheme.warning_tint, "These do not count as passed."),
         (after.live_only, "for live runs", scheme.muted, None, "They expect no tool, and are counted apart."),
     ):
         chips += [Chip(f"{count:,} {text}", ink, ground, meaning)] if count else []
     for name, title in METRICS.items():
-        was, now = metric_text(run.before, name), metric_text(after, name)
+        was, now = metric_text(verdict.before, name), metric_text(after, name)
         chips.append(Chip(title, scheme.muted, explanation=_MEANINGS[name], indent=12))
         chips.append(Chip(now if was == now else f"{was} → {now}", scheme.text, explanation="Original → with drafts"))
     return chips

@@ -11,7 +11,7 @@ from toolsift.ui.widgets.controls import label, showable
 from toolsift.ui.widgets.layouts import Part, card, column
 from toolsift.ui.widgets.rich_pane import RichPane
 
-Answer = tuple[str, Callable[[], object]]
+DialogAnswer = tuple[str, Callable[[], object]]
 
 
 class Dialog(QDialog):
@@ -87,7 +87,9 @@ def show_page(parent: QWidget, title: str, markup: str, followed: Callable[[str]
     TextDialog(parent, title, markup, followed).open()
 
 
-def ask(parent: QWidget, question: str, detail: str, accept: Answer, decline: Answer | None = None) -> None:
+def ask(
+    parent: QWidget, question: str, detail: str, accept: DialogAnswer | None, decline: DialogAnswer | None = None
+) -> None:
     """Returns at once, and calls the answer that is chosen. Cancel is always offered, and does nothing."""
     box = QMessageBox(QMessageBox.Icon.NoIcon, "Toolsift", "", parent=parent)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -101,5 +103,8 @@ def ask(parent: QWidget, question: str, detail: str, accept: Answer, decline: An
             choice.clicked.connect(answer[1])
             if answer is accept:
                 box.setDefaultButton(choice)
-    box.addButton(QMessageBox.StandardButton.Cancel).setIcon(QIcon())
+    cancel = box.addButton(QMessageBox.StandardButton.Cancel)
+    cancel.setIcon(QIcon())
+    if accept is None:
+        box.setDefaultButton(cancel)
     box.open()

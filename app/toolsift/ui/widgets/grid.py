@@ -12,7 +12,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QPainter, QResizeEvent
+from PySide6.QtGui import QColor, QFocusEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from toolsift.ranking.explanation import Component
@@ -159,6 +159,12 @@ class Grid(Table):
     def _pick(self, index: QModelIndex) -> None:
         if index.isValid() and not self._showing:
             self.picked.emit(index.row())
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        # Qt makes the first row current as a table gains the focus, which is no choice of the user's.
+        self._showing = True
+        super().focusInEvent(event)
+        self._showing = False
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

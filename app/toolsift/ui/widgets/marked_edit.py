@@ -51,7 +51,7 @@ class MarkedEdit(QPlainTextEdit):
         self.setTabChangesFocus(True)
         self.text = self._shown = ""
         # Counts the times that typing began somewhere new, so that each run of it undoes as one.
-        self.burst = 0
+        self.typing_run = 0
         self._caret = -1
         self._showing = False
         self.textChanged.connect(self._take_edit)
@@ -98,7 +98,7 @@ class MarkedEdit(QPlainTextEdit):
         typed = shown[start : len(shown) - kept_end].replace("\u2028", "\n")
         # One step of slack: beside a repeated letter, the place of an edit is not certain.
         if self._caret < 0 or not start - 1 <= self._caret <= end + 1:
-            self.burst += 1
+            self.typing_run += 1
         self.text = self.text[: self._real_offset(start)] + typed + self.text[self._real_offset(end) :]
         self._shown, self._caret = shown, start + len(typed)
         self.edited.emit(self.text)

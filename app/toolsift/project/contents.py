@@ -1,0 +1,161 @@
+"""The part of a project that undo covers, as one value that never changes."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from toolsift.catalogue.catalogue import with_unique_names
+from toolsift.catalogue.drafts import Draft, Drafts
+from toolsift.catalogue.rebase import KnownNames, Rebased, Rebaser
+from toolsift.catalogue.source import FileAddress, Problem, Server, Source, unused_name
+from toolsift.errors import ToolsiftError
+from toolsift.lint.settings import LintSettings, Waiver
+from toolsift.servers.secrecy import location_of
+from toolsift.suite.case import Case
+
+
+@dataclass(frozen=True)
+class Contents:
+    """The sources, drafts, cases, notes and lint settings. Each method gives a new value, for `Project.change`."""
+
+    sources: tuple[Source, ...] = ()
+    # The names of sources that are open but left out of the catalogue.
+    unchecked: frozenset[str] = frozenset()
+    drafts: Drafts = field(default_factory=Drafts)
+    cases: tuple[Case, ...] = ()
+    notes: str = ""
+    lint: LintSettings = field(default_factory=LintSettings)
+    # What the command line named but could not open. It is not saved.
+    skipped: tuple[Problem, ...] = ()
+
+    @property
+    def checked_sources(self) -> tuple[Source, ...]:
+        return tuple(source for source in self.sources if source.name not in self.unchecked)
+
+    def holds(self, source: Source) -> bool:
+        """Whether some version of it is open."""
+        return source.address is not None and any(each.place == source.place for each in self.sources)
+
+    def with_drafts(self, drafts: Drafts) -> "Contents":
+        return replace(self, drafts=drafts)
+
+    def with_draft(self, draft: Draft) -> "Contents":
+        return replace(self, drafts=self.drafts.including(draft))
+
+    def with_cases(self, cases: Iterable[Case]) -> "Contents":
+        return replace(self, cases=tuple(cases))
+
+    def with_cases_added(self, cases: Iterable[Case]) -> "Contents":
+        """An id that is taken gets a number."""
+        taken = {case.id for case in self.cases}
+        added = []
+        for case in cases:
+            case_id = unused_name(case.id, taken)
+            taken.add(case_id)
+            added.append(case.model_copy(update={"id": case_id}))
+        return self.with_cases([*self.cases, *added])
+
+    def with_case_replaced(self, at: int, case: Case) -> "Contents":
+        return self.with_cases([*self.cases[:at], case, *self.cases[at + 1 :]])
+
+    def with_lint(self, **settings: object) -> "Contents":
+        return replace(self, lint=self.lint.model_copy(update=settings))
+
+    def with_sources_added(self, sources: Iterable[Source]) -> "Contents":
+        added = with_unique_names(sources, taken=(source.name for source in self.sources))
+        return replace(self, sources=self.sources + added)
+
+    def without_source(self, name: str) -> "Contents":
+        return replace(
+            self,
+            sources=tuple(source for source in self.sources if source.name != name),
+            unchecked=self.unchecked - {name},
+            drafts=Drafts(draft for draft in self.drafts if draft.key.source != name),
+        )
+
+    def with_source_checked(self, name: str, checked: bool) -> "Contents":
+        return replace(self, unchecked=self.unchecked - {name} if checked else self.unchecked | {name})
+
+    def with_source_moved(self, name: str, by: int) -> "Contents":
+        sources = list(self.sources)
+        at = [source.name for source in sources].index(name)
+        sources.insert(max(at + by, 0), sources.pop(at))
+        return replace(self, sources=tuple(sources))
+
+    def with_source_address(self, name: str, address: Server) -> "Contents":
+        return self._with_source(name, lambda source: replace(source, address=address, location=location_of(address)))
+
+    def with_source_renamed(self, old: str, new: str) -> "Contents":
+        if not new:
+            raise ToolsiftError("A source needs a name.")
+        if new != old and any(source.name == new for source in self.sources):
+            raise ToolsiftError(f"Another source is already called {new}.")
+
+        def requalified(reference: str) -> str:
+            return new + reference.removeprefix(old) if reference.startswith(f"{old}/") else reference
+
+        def moved(waiver: Waiver) -> Waiver:
+            return waiver.model_copy(update={"source": new}) if waiver.source == old else waiver
+
+        renamed = self._with_source(old, lambda source: replace(source.renamed(new), awaits_name=False))
+        return replace(
+            renamed.with_lint(waivers=tuple(map(moved, self.lint.waivers))),
+            unchecked=frozenset(new if name == old else name for name in self.unchecked),
+            drafts=self.drafts.with_source_renamed(old, new),
+            cases=tuple(case.with_tools_renamed(requalified) for case in self.cases),
+        )
+
+    def with_source_reloaded(self, rebaser: Rebaser, known: KnownNames) -> tuple["Contents", Rebased]:
+        """With a newer version of the source of that name. Cases and waivers follow tools that took a drafted name."""
+        source = rebaser.source
+        rebased = rebaser.rebase(self.drafts, known)
+        reloaded = self._with_source(source.name, lambda _: source).with_drafts(rebased.drafts)
+        return reloaded._with_tools_renamed(source.name, rebased.renames), rebased
+
+    def _with_source(self, name: str, changed: Callable[[Source], Source]) -> "Contents":
+        return replace(self, sources=tuple(changed(each) if each.name == name else each for each in self.sources))
+
+    def _with_tools_renamed(self, source: str, renames: Mapping[str, str]) -> "Contents":
+        if not renames:
+            return self
+        references = {f"{source}/{old}": f"{source}/{new}" for old, new in renames.items()} | dict(renames)
+        cases = [case.with_tools_renamed(lambda name: references.get(name, name)) for case in self.cases]
+
+        def moved(waiver: Waiver) -> Waiver:
+            if waiver.source == source and waiver.tool in renames:
+                return waiver.model_copy(update={"tool": renames[waiver.tool]})
+            return waiver
+
+        return self.with_cases(cases).with_lint(waivers=tuple(map(moved, self.lint.waivers)))
+
+    def authored(self) -> "Authored":
+        return Authored(
+            sources=[_source_as_authored(source) for source in self.sources],
+            unchecked=self.unchecked,
+            drafts=[_draft_as_authored(draft) for draft in self.drafts],
+            cases=self.cases,
+            notes=self.notes,
+            lint=self.lint,
+        )
+
+
+@dataclass(frozen=True)
+class Authored:
+    """The contents less all that a reload can change by itself. Two are equal if saving would keep no new work."""
+
+    sources: Sequence[object]
+    unchecked: frozenset[str]
+    drafts: Sequence[object]
+    cases: tuple[Case, ...]
+    notes: str
+    lint: LintSettings
+
+
+def _source_as_authored(source: Source) -> object:
+    # A file is read again on opening. The tools of anything else are kept in the project.
+    version = None if isinstance(source.address, FileAddress) else source.version
+    return source.name, source.place, version
+
+
+def _draft_as_authored(draft: Draft) -> object:
+    tool = draft.key.source, draft.intent.original.name
+    return tool, draft.intent, draft.removed, draft.decision, draft.note, draft.invalid_text

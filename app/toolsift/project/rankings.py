@@ -1,0 +1,93 @@
+"""What a project derives from its catalogue, host and prompt: the rankers, their rankings, and the filtered rows."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from toolsift import limits
+from toolsift.catalogue.drafts import DraftedCatalogue
+from toolsift.catalogue.text_filter import TextFilter
+from toolsift.ranking.arrays import Mask
+from toolsift.ranking.profile import Profile
+from toolsift.ranking.ranker import Ranker
+from toolsift.ranking.selection import Selection, Stage
+from toolsift.ranking.semantic.availability import is_ready
+from toolsift.ranking.semantic.queue import EmbeddingQueue
+
+
+class Rankers:
+    """One host's ranker without the drafts, and its ranker with those that ship. With none, the two are one."""
+
+    def __init__(
+        self, catalogue: DraftedCatalogue, host: Profile, queue: EmbeddingQueue | None, earlier: "Rankers | None" = None
+    ) -> None:
+        """With a queue, a host whose embedding model is not there ranks by its words alone, and does not fetch it."""
+        self._catalogue, self._host, self._queue = catalogue, host, queue
+        self._original: Ranker | None = None
+        if earlier and earlier._host is host:
+            self.profile: Profile = earlier.profile
+            if earlier._catalogue.base is catalogue.base:
+                self._original = earlier._original
+        else:
+            self.profile = host if queue is None or is_ready(host) else words_only(host)
+        self.lacks_model = self.profile is not host
+
+    @property
+    def original(self) -> Ranker:
+        if self._original is None:
+            self._original = Ranker(DraftedCatalogue(self._catalogue.base), self.profile, self._queue)
+        return self._original
+
+    @cached_property
+    def drafted(self) -> Ranker:
+        if not self._catalogue.changes:
+            return self.original
+        return Ranker(self._catalogue, self.profile, self._queue)
+
+
+def words_only(host: Profile) -> Profile:
+    return host.model_copy(update={"id": f"{host.id} (words only)", "meaning": None})
+
+
+class Rankings:
+    """One prompt's ranking with the drafts, and the one without, which is worked out only if it is asked for."""
+
+    def __init__(self, rankers: Rankers, prompt: str, earlier: "Rankings | None" = None) -> None:
+        # A prompt past the limit ranks as a blank one. The prompt's own view says why.
+        self._prompt = prompt if len(prompt) <= limits.PROMPT_CHARACTERS else ""
+        self._original = rankers.original
+        self.after = rankers.drafted.select(self._prompt)
+        self._before: Selection | None = None
+        if rankers.drafted is self._original:
+            self._before = self.after
+        elif earlier and earlier._original is self._original and earlier._prompt == self._prompt:
+            self._before = earlier._before
+
+    @property
+    def before(self) -> Selection:
+        if self._before is None:
+            self._before = self._original.select(self._prompt)
+        return self._before
+
+
+class ToolFilter(NamedTuple):
+    """Which tools the author is looking at. It never changes a rank."""
+
+    text: str = ""
+    # None for all. With a blank prompt there are no stages, and it is ignored.
+    stage: Stage | None = None
+
+
+class FilteredTools:
+    """The tools of one ranking that pass a filter."""
+
+    def __init__(self, selection: Selection, tool_filter: ToolFilter, text_filter: TextFilter) -> None:
+        self.stage = None if selection.is_blank else tool_filter.stage
+        self.passes: Mask = text_filter.matches(selection.catalogue, tool_filter.text)
+        # Of the tools that match the text, how many are at each stage.
+        self.counts: list[int] = np.bincount(selection.stages[self.passes], minlength=len(Stage)).tolist()
+        if self.stage is not None:
+            self.passes &= selection.stages == int(self.stage)
+        self.best_first = selection.order[self.passes[selection.order]]
+        self.first = selection.catalogue.key(int(self.best_first[0])) if len(self.best_first) else None

@@ -1,0 +1,56 @@
+"""Puts a newer version of a source into a project's contents, and into every state of its undo history."""
+
+from toolsift.catalogue.rebase import KnownNames, Rebaser
+from toolsift.catalogue.source import Source, unused_name
+from toolsift.catalogue.tool import ToolKey
+from toolsift.project.contents import Contents
+from toolsift.project.history import UndoStep
+
+
+class SourceUpdate:
+    """One newer version. `apply` comes first, and settles which tool became which for the history too."""
+
+    def __init__(self, newer: Source) -> None:
+        self._newer = newer
+        # By the source's name, which differs from state to state if it has been renamed.
+        self._rebasers: dict[str, Rebaser] = {}
+        self._known: dict[ToolKey, str | None] = {}
+        # By the id of the older state, which the history keeps alive meanwhile.
+        self._states: dict[int, Contents] = {}
+        self._keys: dict[ToolKey, ToolKey] = {}
+        # The drafts that the source has come to match.
+        self.arrived: list[ToolKey] = []
+
+    def apply(self, contents: Contents, shipped: KnownNames) -> Contents:
+        self._known = dict(shipped)
+        updated = self._updated(contents, is_present=True)
+        for old, new in self._keys.items():
+            if old.name != new.name and old.occurrence > 0:
+                self._known[old] = new.name
+        return updated
+
+    def apply_to_step(self, step: UndoStep) -> UndoStep:
+        """Undo goes back through the author's edits, but never to an older version of a source."""
+        for state in (step.old, step.new):
+            if id(state) not in self._states:
+                self._states[id(state)] = self._updated(state, is_present=False)
+        return step._replace(
+            old=self._states[id(step.old)], new=self._states[id(step.new)], tool=self.key_now(step.tool)
+        )
+
+    def key_now(self, key: ToolKey | None) -> ToolKey | None:
+        return key and self._keys.get(key, key)
+
+    def _updated(self, contents: Contents, *, is_present: bool) -> Contents:
+        for source in [each for each in contents.sources if each.place == self._newer.place]:
+            name = source.name
+            if source.awaits_name:
+                name = unused_name(self._newer.name, [each.name for each in contents.sources if each is not source])
+                contents = contents.with_source_renamed(source.name, name)
+            if name not in self._rebasers:
+                self._rebasers[name] = Rebaser(self._newer.renamed(name))
+            contents, rebased = contents.with_source_reloaded(self._rebasers[name], self._known)
+            if is_present:
+                self._keys |= rebased.keys
+                self.arrived += rebased.arrived
+        return contents

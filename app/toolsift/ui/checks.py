@@ -1,0 +1,150 @@
+"""Checks that follow the project between keystrokes: of its schemas, its findings and its cases."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+
+from toolsift.catalogue.drafts import DraftedCatalogue
+from toolsift.catalogue.schema_check import schema_problems
+from toolsift.catalogue.source import Source
+from toolsift.catalogue.tool import Schema, Tool
+from toolsift.lint.rule import Finding
+from toolsift.lint.settings import LintSettings
+from toolsift.suite.verdict import Verdict
+from toolsift.ui.session import Session
+from toolsift.ui.sliced_job import SlicedJob
+
+if TYPE_CHECKING:
+    from toolsift.lint.linter import Linter
+    from toolsift.lint.report import LintReport
+
+# In milliseconds: the first run on a catalogue waits until the window has been painted.
+_SCHEMA_DELAY = 150
+_LINT_DELAY = 250
+
+
+class SchemaCheck(QObject):
+    """Checks each input schema once, and remembers its problems."""
+
+    finished = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session = session
+        # By identity. Holding the schema keeps its id from being reused.
+        self._checked: dict[int, tuple[Schema, tuple[str, ...]]] = {}
+        self.job = SlicedJob(self)
+        self.job.finished.connect(self.finished)
+        session.sources_changed.connect(self._start)
+
+    def _start(self) -> None:
+        sources = self._session.project.contents.sources
+        schemas = {id(tool.input_schema): tool.input_schema for source in sources for tool in source.tools}
+        self._checked = {key: known for key, known in self._checked.items() if key in schemas}
+        self.job.start(self._steps(schemas), _SCHEMA_DELAY)
+
+    def _steps(self, schemas: dict[int, Schema]) -> Iterator[None]:
+        for key, schema in schemas.items():
+            if key not in self._checked:
+                self._checked[key] = (schema, schema_problems(schema))
+                yield
+
+    def problems(self, tool: Tool) -> tuple[str, ...]:
+        """Those that loading found, and those of its schema if that has been checked."""
+        known = self._checked.get(id(tool.input_schema))
+        return tool.problems + known[1] if known else tool.problems
+
+
+class LintCheck(QObject):
+    """Keeps `report` up to date with the drafts. It is None until a catalogue has been checked once."""
+
+    finished = Signal()
+    # In whole percents.
+    progressed = Signal(int)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session = session
+        self._linter: Linter | None = None
+        self.report: LintReport | None = None
+        self._checked: DraftedCatalogue | None = None
+        self.job = SlicedJob(self)
+        self.job.finished.connect(self.finished)
+        session.contents_changed.connect(self._start)
+
+    def _start(self) -> None:
+        project = self._session.project
+        if self._checked is None or self._checked.base is not project.catalogue.base:
+            self.report = None
+        self.job.start(self._steps(project.catalogue, project.contents.lint), 1 if self.report else _LINT_DELAY)
+
+    def _steps(self, catalogue: DraftedCatalogue, settings: LintSettings) -> Iterator[None]:
+        from toolsift.lint.linter import Linter
+
+        if self._linter is None:
+            self._linter = Linter()
+        told = None
+        for share in self._linter.steps(catalogue, settings):
+            percent = int(share * 100)
+            if self.report is None and percent != told:
+                told = percent
+                self.progressed.emit(percent)
+            yield
+        self.report, self._checked = self._linter.report, catalogue
+
+    def of(self, slot: int) -> Sequence[Finding]:
+        """As of the last check, which may be a keystroke behind."""
+        return () if self.report is None else self.report.of(slot)
+
+
+class SuiteCheck(QObject):
+    """Keeps `verdict` up to date with the drafts and the host. It is None while there are no cases."""
+
+    finished = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session = session
+        self.verdict: Verdict | None = None
+        self.job = SlicedJob(self)
+        self.job.finished.connect(self.finished)
+        session.contents_changed.connect(self._start)
+        session.host_changed.connect(self._start)
+
+    def _start(self) -> None:
+        if self._session.project.contents.cases or self.verdict:
+            self.job.start(self._steps(), 1)
+        else:
+            self.job.stop()
+
+    def _steps(self) -> Iterator[None]:
+        verdict = yield from self._session.project.verdict_steps()
+        self.verdict = verdict if verdict.after.cases else None
+
+
+class BackgroundChecks(QObject):
+    """The three checks. It is made before any view, so that each has restarted by the time that views redraw."""
+
+    # What `problems_of` gives has changed.
+    problems_changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session = session
+        self.schemas = SchemaCheck(session)
+        self.lint = LintCheck(session)
+        self.suite = SuiteCheck(session)
+        session.problems_changed.connect(self.problems_changed)
+        self.schemas.finished.connect(self.problems_changed)
+
+    def problems_of(self, source: Source) -> list[tuple[str, str]]:
+        """Each with the name of the tool that it is about, if it is about one."""
+        project = self._session.project
+        failure = project.failures.get(source.address)
+        if failure is None and source.is_unlisted:
+            failure = "It has not been listed. Reload it to connect."
+        problems = [("", message) for message in (failure, *source.problems) if message]
+        problems += [(tool.name, message) for tool in source.tools for message in self.schemas.problems(tool)]
+        problems += [(name, message) for owner, name, message in project.catalogue.base.clashes if owner == source.name]
+        return problems

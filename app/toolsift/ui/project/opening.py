@@ -1,0 +1,166 @@
+"""Puts a project in the window, and keeps a recovery copy of its unsaved work."""
+
+import contextlib
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer
+
+from toolsift.errors import ToolsiftError
+from toolsift.project.format import StoredProject
+from toolsift.project.hosts import Hosts
+from toolsift.project.project import Project
+from toolsift.project.recovery import AbandonedWork, Recovery
+from toolsift.ranking.profile import Profile
+from toolsift.ranking.profile_files import is_builtin
+from toolsift.ui.context import WindowContext
+from toolsift.ui.project.saving import SaveCommands
+from toolsift.ui.sources.reloading import retirement_sentence
+from toolsift.ui.watcher import FileWatcher
+from toolsift.ui.widgets.dialogs import ask
+
+_COPY_MILLISECONDS = 1000
+
+
+class ProjectCommands(QObject):
+    """New, open, reopen and recover. Each gives the window a whole new `Project`, so nothing of the last one stays."""
+
+    def __init__(self, context: WindowContext, saving: SaveCommands) -> None:
+        super().__init__(context.window)
+        self._context, self._saving = context, saving
+        self.recovery = Recovery()
+        self._has_warned = False
+        self._copy_soon = QTimer(self, singleShot=True, interval=_COPY_MILLISECONDS)
+        self._copy_soon.timeout.connect(self.keep_copy)
+        self._watcher = FileWatcher(self)
+        self._watcher.changed.connect(self._offer_reopening)
+        context.session.contents_changed.connect(self._schedule_copy)
+        context.session.saved.connect(self._follow_file)
+
+    def new(self) -> None:
+        self._saving.once_safe(self._show_new)
+
+    def _show_new(self) -> None:
+        hosts = self._context.project.hosts
+        is_the_users = is_builtin(hosts.chosen) or hosts.chosen in hosts.library
+        self.show(Project(StoredProject(hosts=Hosts(hosts.chosen) if is_the_users else Hosts())))
+        self._context.settings.keep("project", "")
+
+    def open(self, path: Path) -> None:
+        self._saving.once_safe(partial(self._open_now, path))
+
+    def _open_now(self, path: Path) -> bool:
+        return self._context.attempt(lambda: self.show(Project.open(path)))
+
+    def show(self, project: Project) -> None:
+        context = self._context
+        context.notice.hide()
+        project.set_hosts(replace(project.hosts, library=self._library(project)))
+        context.session.open(project)
+        news = list(dict.fromkeys(project.failures.values()))
+        if project.retired_on_opening:
+            news.append(retirement_sentence(project.retired_on_opening))
+        if news:
+            context.notice.say("\n".join(news), "warning" if project.failures else "")
+        elif project.rankers.lacks_model:
+            host = project.hosts.chosen
+            message = f"{host.id} needs an embedding model that is not on this machine, so it ranks by words alone."
+            context.notice.say(message, "warning", ("Get the Model…", partial(context.model_wanted.emit, host)))
+
+    def _library(self, project: Project) -> tuple[Profile, ...]:
+        profiles = []
+        for name in self._context.settings.texts("profiles"):
+            # One that has since been moved or spoilt is simply not offered. Opening it says why.
+            with contextlib.suppress(ToolsiftError):
+                profiles.append(project.find_host(Path(name)))
+        return tuple(profiles)
+
+    def _follow_file(self) -> None:
+        path, settings = self._context.project.path, self._context.settings
+        self._watcher.watch([path] if path else [])
+        if path:
+            settings.keep_recent("recent", str(path))
+            settings.keep("project", str(path))
+        self.keep_copy()
+
+    def _offer_reopening(self) -> None:
+        project = self._context.project
+        if project.path and project.file_has_changed:
+            self._context.notice.say(f"{project.path.name} has changed on disk.", "warning", ("Reload It", self.reopen))
+
+    def reopen(self) -> None:
+        """Take the project file as it is on disk now."""
+        project = self._context.project
+        if project.path is None:
+            return
+        if not project.is_unsaved:
+            self._reopen_now(project.path)
+            return
+        ask(
+            self._context.window,
+            f"{project.path.name} has changed on disk, and you have unsaved changes.",
+            "Reloading it loses yours. To keep both, save yours under another name.",
+            ("Save As…", self._saving.save_as),
+            ("Reload", partial(self._reopen_now, project.path)),
+        )
+
+    def _reopen_now(self, path: Path) -> None:
+        earlier = self._context.project
+        if not self._open_now(path):
+            return
+        if earlier.has_chosen:
+            self._context.project.choose(earlier.current)
+        if not self._context.notice.text():
+            self._context.notice.say(f"Reloaded {path.name}, which had changed on disk.")
+
+    def resume(self) -> bool:
+        """Bring back work that a crash left, or else the last project."""
+        abandoned, settings = self.recovery.abandoned(), self._context.settings
+        if abandoned and self._recover(abandoned[0]):
+            return True
+        last = "" if settings.text("start") == "sample" else settings.text("project")
+        return bool(last) and Path(last).exists() and self._open_now(Path(last))
+
+    def offer_recovery(self) -> None:
+        if abandoned := self.recovery.abandoned():
+            recover = partial(self._saving.once_safe, partial(self._recover, abandoned[0]))
+            message = "Toolsift did not close properly last time, and kept your unsaved work."
+            self._context.notice.say(message, "warning", ("Recover It", recover))
+
+    def _recover(self, abandoned: AbandonedWork) -> bool:
+        notice = self._context.notice
+        try:
+            project = abandoned.load()
+        except ToolsiftError as error:
+            notice.say(f"Unsaved work could not be recovered. {error}", "error", ("Discard It", abandoned.discard))
+            return False
+        self.show(project)
+        if self.keep_copy():
+            abandoned.discard()
+            notice.say("Toolsift did not close properly last time. Your unsaved work is back.", "warning")
+        return True
+
+    def _schedule_copy(self) -> None:
+        # Not restarted, so that steady typing is copied once a second.
+        if not self._copy_soon.isActive():
+            self._copy_soon.start()
+
+    def keep_copy(self) -> bool:
+        project = self._context.project
+        try:
+            if project.is_unsaved:
+                self.recovery.keep(project)
+            else:
+                self.recovery.discard()
+        except ToolsiftError as error:
+            if not self._has_warned:
+                self._context.notice.say(f"Your unsaved work would not survive a crash. {error}", "warning")
+            self._has_warned = True
+            return False
+        self._has_warned = False
+        return True
+
+    def close(self) -> None:
+        self._copy_soon.stop()
+        self.recovery.discard()
