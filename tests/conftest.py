@@ -59,7 +59,7 @@ def _model_for_profiles_that_need_it(request):
 
 @pytest.fixture
 def open_window(qtbot, tmp_path, monkeypatch, request):
-    """Opens a window on a catalogue or a project, or else as a bare launch does, and gives the author who sits at it."""
+    """Opens a window on a catalogue, a project or nothing, and gives the author who sits at it."""
     from PySide6.QtCore import QSettings
 
     from tests.author import Author

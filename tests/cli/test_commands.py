@@ -167,5 +167,5 @@ def test_the_window_gets_what_was_asked_for_and_gives_the_exit_status(toolsift):
     toolsift("mail.json", "--prompt", "find", "--profile", "verb-gate-strict", "--top", "4", window=window)
     assert toolsift("gone.json", window=window).status == 2
     bare, full = launches
-    assert (bare.catalogue, bare.prompt, bare.profile, bare.top) == (None, None, None, None)
-    assert (len(full.catalogue), full.prompt, full.profile.id, full.top) == (3, "find", "verb-gate-strict", 4)
+    assert (bare.project, bare.prompt, bare.profile, bare.top) == (None, None, None, None)
+    assert (len(full.project.catalogue), full.prompt, full.profile, full.top) == (3, "find", "verb-gate-strict", 4)

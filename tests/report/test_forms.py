@@ -38,7 +38,8 @@ def as_read(text):
 def test_the_verdict_counts_a_case_once_however_many_profiles_move_it():
     assessment = Assessment(mail_review())
     assert assessment.headline == "1 edit fixes 1 case and breaks 1"
-    assert [(each.fixed, each.broken) for each in assessment.trials] == [([0], [1])] * 2
+    moves = {each.profile.id: (each.fixed, each.broken) for each in assessment.verdicts}
+    assert moves["hermes"] == moves["codex"] == ([0], [1])
 
 
 def test_a_broken_case_comes_before_a_fixed_one():

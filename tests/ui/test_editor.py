@@ -55,6 +55,7 @@ def test_undo_and_redo_cross_tools(open_window):
     author.type(author.draft, " Second.", at="end")
     author.press("Ctrl+Z")
     assert list(drafted(author)) == ["refund"]
+    author.table.setFocus()
     author.press("Ctrl+Z")
     assert (drafted(author), author.selected) == ({}, "refund")
     author.press("Ctrl+Shift+Z")

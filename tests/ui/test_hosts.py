@@ -41,7 +41,7 @@ def test_a_suggestion_becomes_a_draft_with_the_rank_that_it_promised(open_window
     author = open_window(TOOLS, "money back", "hermes")
     author.pick("refund_payment")
     qtbot.waitUntil(lambda: "Draft it" in author.why)
-    promised = author.window.explorer.detail.suggesting.suggestions[0].rank
+    promised = author.window.explorer.detail.suggestions.suggestions[0].rank
     author.follow(author.window.explorer.detail.why, "Draft it")
     assert "money back" in author.draft.toPlainText()
     assert author.cell("refund_payment", "#") == str(promised)

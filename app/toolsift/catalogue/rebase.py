@@ -13,6 +13,9 @@ from toolsift.catalogue.tool import ToolKey
 # For tools whose fate is certain, as after shipping: the name that each has now, or None if it was removed.
 KnownNames = Mapping[ToolKey, str | None]
 
+# Once another tool has taken a draft's name, the name alone no longer shows that the draft's own tool is back.
+_LIKENESS_TO_RECLAIM = 0.75
+
 
 class Rebased(NamedTuple):
     """The drafts after a reload, and what became of them."""
@@ -60,7 +63,8 @@ class Rebaser:
             for old, new in rebased.items()
             if old.key.name != new.key.name and not old.intent.is_new
         }
-        return Rebased(Drafts(rebased.get(draft, draft) for draft in drafts), keys, renames, _arrived(rebased))
+        arrived = [new.key for old, new in rebased.items() if _has_arrived(old, new) and not new.invalid_text]
+        return Rebased(Drafts(rebased.get(draft, draft) for draft in drafts), keys, renames, arrived)
 
     def _candidates(self, drafts: Sequence[Draft], known: KnownNames) -> dict[Draft, list[_Candidate]]:
         """Each draft's possible tools, the likeliest first."""
@@ -70,13 +74,14 @@ class Rebaser:
         candidates = {}
         for draft, own in slots.items():
             # Comparing texts is slow, and matters only where there is a choice.
-            is_contested = len(own) > 1 or any(claims[slot] > 1 for slot in own)
+            is_contested = _has_lost_name(draft) or len(own) > 1 or any(claims[slot] > 1 for slot in own)
             found = []
             for slot in own:
                 key = self._catalogue.key(slot)
                 likeness = draft.intent.likeness(self._catalogue.tools[slot]) if is_contested else 1.0
                 keeps_name = draft.original is not None and key.name == draft.key.name
-                found.append(_Candidate(likeness, keeps_name, key == draft.key, slot))
+                if likeness >= _LIKENESS_TO_RECLAIM or not (keeps_name and _has_lost_name(draft)):
+                    found.append(_Candidate(likeness, keeps_name, key == draft.key, slot))
             candidates[draft] = sorted(found, key=lambda each: each[:3], reverse=True)
         return candidates
 
@@ -155,6 +160,10 @@ def _gives_up_name(draft: Draft) -> bool:
     return not draft.intent.is_new and (draft.removed or draft.intent.name is not None)
 
 
+def _has_lost_name(draft: Draft) -> bool:
+    return draft.original is not None and draft.key.occurrence < 1
+
+
 def _has_new_name(draft: Draft) -> bool:
     """Whether the source has the draft's tool under its drafted name."""
     is_found = draft.original is not None and draft.state is not DraftState.WAITING
@@ -163,16 +172,6 @@ def _has_new_name(draft: Draft) -> bool:
 
 def _has_arrived(old: Draft, new: Draft) -> bool:
     return new.state is DraftState.IN_SOURCE and old.state is not DraftState.IN_SOURCE
-
-
-def _arrived(rebased: Mapping[Draft, Draft]) -> list[ToolKey]:
-    # Retiring a draft that took a waiting draft's name would hand its tool to that draft at the next reload.
-    awaited = {new.key.name for new in rebased.values() if new.state is DraftState.WAITING}
-    return [
-        new.key
-        for old, new in rebased.items()
-        if _has_arrived(old, new) and not new.invalid_text and not (_has_new_name(new) and new.key.name in awaited)
-    ]
 
 
 def _assign(candidates: Mapping[Draft, Sequence[_Candidate]]) -> dict[Draft, int]:

@@ -163,12 +163,13 @@ class Project:
         self._saved = self.contents.authored()
         self._notify(Changed.SAVED)
 
-    def left_out_secrets(self) -> dict[str, str]:
-        """The values in servers' addresses that saving replaces with names, by those names."""
-        secrets: dict[str, str] = {}
+    def left_out_secrets(self) -> dict[str, set[str]]:
+        """The values in servers' addresses that saving replaces with names. Two servers may use one name."""
+        secrets: dict[str, set[str]] = {}
         for source in self.contents.sources:
             if isinstance(source.address, Server):
-                secrets |= left_out_values(source.address, source.name)
+                for name, value in left_out_values(source.address, source.name).items():
+                    secrets.setdefault(name, set()).add(value)
         return secrets
 
     def load_edits(self, path: Path) -> None:

@@ -110,7 +110,7 @@ def _report() -> str:
 
 def _libraries() -> str:
     """Those that are imported only when a feature is first used."""
-    names = ["openai", "keyring", "jsonschema", "ruamel.yaml", "qasync", "dotenv", "tomli_w"]
+    names = ["httpx2", "keyring", "jsonschema", "ruamel.yaml", "qasync", "dotenv", "tomli_w"]
     names += ["onnxruntime", "tokenizers", "huggingface_hub"] if has_extra() or getattr(sys, "frozen", False) else []
     for name in names:
         importlib.import_module(name)

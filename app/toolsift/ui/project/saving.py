@@ -61,26 +61,34 @@ class SaveCommands:
 
     def _report_saved(self, path: Path, then: Continuation) -> None:
         context = self._context
-        secrets = {
-            name: value
-            for name, value in context.project.left_out_secrets().items()
-            if self._in_keyring.get(name) != value
-        }
+        left_out = context.project.left_out_secrets()
+        secrets = {name: values for name, values in left_out.items() if values != {self._in_keyring.get(name)}}
         if not secrets:
             context.notice.say(f"Saved {path}.", passing=True)
             if then:
                 then()
             return
-        left_out = f"Saved {path.name} without the {'value' if len(secrets) == 1 else 'values'} of {joined(secrets)}."
+        saved = f"Saved {path.name} without the {'value' if len(secrets) == 1 else 'values'} of {joined(secrets)}."
         remedy = "To connect after reopening it, keep each in the system keyring or set it as an environment variable."
-        store = ("Store in the Keyring", partial(self._store, secrets, then))
+        storable = {name: min(values) for name, values in secrets.items() if len(values) == 1}
+        if shared := [name for name in secrets if name not in storable]:
+            remedy += f" Servers give {joined(shared)} different values, so write ${{A_NAME_OF_ITS_OWN}} for each."
+        store = ("Store in the Keyring", partial(self._store, storable, then)) if storable else None
         if then:
             # What comes next takes the values away, and a notice with them.
-            ask(context.window, left_out, remedy, store, ("Do Not Store", then))
+            ask(context.window, saved, remedy, store, ("Do Not Store", then))
         else:
-            context.notice.say(f"{left_out} {remedy}", "warning", store)
+            context.notice.say(f"{saved} {remedy}", "warning", store)
 
     def _store(self, secrets: dict[str, str], then: Continuation) -> None:
+        store = partial(self._store_now, secrets, then)
+        if taken := [name for name, value in secrets.items() if storage.stored(name) not in (None, value)]:
+            question = f"The keyring has another value for {joined(taken)}."
+            ask(self._context.window, question, "Another project may depend on it.", None, ("Replace", store))
+        else:
+            store()
+
+    def _store_now(self, secrets: dict[str, str], then: Continuation) -> None:
         def store_all() -> None:
             for name, value in secrets.items():
                 storage.store(name, value)
