@@ -1,8 +1,7 @@
 import pytest
 
 from tests.support import catalogue_of, definition, select
-from toolsift.advice.diagnosis import diagnose, false_intents, unmatched_subjects
-from toolsift.advice.leaks import leaks
+from toolsift.advice.diagnosis import diagnose, false_intents, leaks, unmatched_subjects
 from toolsift.text.english import exclusion_clauses
 
 
@@ -18,7 +17,7 @@ def test_a_gated_tool_is_told_the_word_and_its_rank_without_the_gate():
 
 def test_holders_and_gap():
     selection = select(catalogue_of(mail_box="mail box", mail="mail", other="mail"), "mail box", top=2)
-    assert [diagnose(selection, slot).holders for slot in range(3)] == [[], [0], [0, 1]]
+    assert [diagnose(selection, slot).tools_ahead for slot in range(3)] == [[], [0], [0, 1]]
     assert "the last place goes to mail with" in diagnose(selection, 2).gap
     assert diagnose(selection, 1).gap == ""
 

@@ -1,6 +1,6 @@
 import pytest
 
-from toolsift.catalogue.inputs import inputs_of
+from toolsift.catalogue.schema import inputs_of
 
 
 def test_inputs_form_a_tree_through_arrays_and_references():

@@ -5,7 +5,7 @@ import pytest
 import toolsift
 from tests.support import select, sent
 from toolsift.catalogue.samples import samples
-from toolsift.ranking.query import Use
+from toolsift.ranking.query import WordUse
 from toolsift.ranking.verbs import Verb, verb_of
 
 SAMPLES = {sample.id: sample for sample in samples()}
@@ -56,7 +56,9 @@ def test_two_intents_let_both_kinds_through():
 
 def test_msg_is_in_no_tool_but_its_expansion_is():
     query = selection_for("mail", 3).query
-    assert [(word.use, word.expansion) for word in query.words if word.text == "msg"] == [(Use.UNKNOWN, ("message",))]
+    assert [(word.use, word.expansion) for word in query.words if word.text == "msg"] == [
+        (WordUse.UNKNOWN, ("message",))
+    ]
     assert "message" in query.known_terms
 
 

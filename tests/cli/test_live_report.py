@@ -1,7 +1,7 @@
 import json
 
 from tests.live.runs import SAMPLES, call, run_of
-from toolsift.live.records import save
+from toolsift.live.folder import save
 
 
 def test_transcripts_of_hermes(toolsift):

@@ -5,9 +5,8 @@ import pytest
 
 from tests.support import catalogue_of
 from toolsift.catalogue.drafts import DraftedCatalogue
-from toolsift.lint.linter import Linter
+from toolsift.lint.linter import Linter, all_rules
 from toolsift.lint.reference import reference
-from toolsift.lint.registry import all_rules
 from toolsift.lint.settings import LintSettings
 from toolsift.lint.targets import TARGETS
 

@@ -2,17 +2,17 @@
 
 from pathlib import Path
 
-from toolsift.live.transcript import RecordedCall, Step, Transcript
+from toolsift.live.transcript import RecordedCall, Transcript, TranscriptStep
 
 SAMPLES = Path(__file__).parent / "samples"
 
 
 def search(query, *found, fault=""):
-    return Step(kind="search", name="tool_search", queries=(query,), found=found, fault=fault)
+    return TranscriptStep(kind="search", name="tool_search", queries=(query,), found=found, fault=fault)
 
 
 def call(name, fault=""):
-    return Step(kind="call", name=name, fault=fault)
+    return TranscriptStep(kind="call", name=name, fault=fault)
 
 
 def run_of(*steps, **fields):

@@ -9,9 +9,9 @@ from typing import Any
 
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.lint.arguments import example_arguments
-from toolsift.live.batch import Plan
 from toolsift.live.endpoints import endpoint_for
 from toolsift.live.example import example_suite
+from toolsift.live.plan import LivePlan
 
 
 @dataclass
@@ -125,4 +125,4 @@ def scripted_model(script=well_behaved):
 
 def plan_for(server, folder, catalogue=_CATALOGUE, cases=_CASES, key_name=None, **settings):
     drafted = catalogue if isinstance(catalogue, DraftedCatalogue) else DraftedCatalogue(catalogue)
-    return Plan(drafted, cases, folder, endpoint_for(server.url, "scripted", key_name), **settings)
+    return LivePlan(drafted, cases, folder, endpoint_for(server.url, "scripted", key_name), **settings)

@@ -7,7 +7,7 @@ from tests.live.scripted import Raw, calls, in_turn, plan_for, says, scripted_mo
 from tests.support import catalogue_of, definition
 from toolsift.live import client
 from toolsift.live.batch import run_batch
-from toolsift.live.outcome import passed
+from toolsift.live.results import passed
 from toolsift.suite.case import Case
 
 SEND, DONE = calls(("send", {"to": "Ada"})), says("Done.")

@@ -1,9 +1,9 @@
 import pytest
 
 from tests.live.runs import SAMPLES, call, run_of, search
-from toolsift.live.outcome import FailureCause, outcome, passed, queries_of, timeline
-from toolsift.live.records import load_folder
-from toolsift.live.transcript import RecordedCall, Step
+from toolsift.live.folder import load_folder
+from toolsift.live.results import FailureCause, outcome, passed, queries_of, timeline
+from toolsift.live.transcript import RecordedCall, TranscriptStep
 
 NONE = {"expected_underlying_tools": []}
 
@@ -26,15 +26,18 @@ NONE = {"expected_underlying_tools": []}
         (run_of(error="Stopped at the cap of 15 iterations.", ended="iterations"), FailureCause.HIT_CAP),
         (run_of(error="Nothing came.", ended="empty"), FailureCause.EMPTY_REPLIES),
         (run_of(error="Toolsift failed.", ended="internal"), FailureCause.ERROR),
-        (run_of(search("q", "send"), Step(kind="invented", name="send")), FailureCause.SKIPPED_BRIDGE),
+        (run_of(search("q", "send"), TranscriptStep(kind="invented", name="send")), FailureCause.SKIPPED_BRIDGE),
         (run_of(search("q", "send"), call("tool_call", "not JSON")), FailureCause.BAD_ARGUMENTS),
-        (run_of(call("send"), Step(kind="invented", name="delete"), never=["delete"]), FailureCause.FORBIDDEN_TOOL),
+        (
+            run_of(call("send"), TranscriptStep(kind="invented", name="delete"), never=["delete"]),
+            FailureCause.FORBIDDEN_TOOL,
+        ),
         (run_of(tool_search_enabled=False), FailureCause.OFFERED_NOT_CHOSEN),
         (run_of(offered=["send"]), FailureCause.OFFERED_NOT_CHOSEN),
         (run_of(tool_search_enabled=False, ranked_first=True, offered=[]), FailureCause.NOT_OFFERED),
         (run_of(call("send"), call("delete", "no id"), never=["delete"]), FailureCause.FORBIDDEN_TOOL),
         (run_of(search("q"), **NONE), FailureCause.NEEDLESS_CALL),
-        (run_of(Step(kind="invented", name="calculate"), **NONE), FailureCause.NEEDLESS_CALL),
+        (run_of(TranscriptStep(kind="invented", name="calculate"), **NONE), FailureCause.NEEDLESS_CALL),
     ],
 )
 def test_causes(run, cause):

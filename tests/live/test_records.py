@@ -6,8 +6,8 @@ import pytest
 from tests.live.runs import SAMPLES, call, run_of
 from tests.support import write_json
 from toolsift.errors import ToolsiftError
-from toolsift.live import records
-from toolsift.live.records import file_name, load_folder, save
+from toolsift.live import folder
+from toolsift.live.folder import file_name, load_folder, save
 
 
 def test_names():
@@ -39,7 +39,7 @@ def test_a_file_starts_with_hermes_fields_and_is_cut_and_masked(tmp_path):
 def test_the_summary_follows_the_folder_and_reads_no_file_twice(tmp_path, monkeypatch):
     (tmp_path / "greet__enabled.json").write_bytes((SAMPLES / "hermes/greet__enabled.json").read_bytes())
     gone = save(tmp_path, run_of(scenario_id="gone"))
-    monkeypatch.setattr(records, "read_text", lambda path: pytest.fail(f"read {path} again"))
+    monkeypatch.setattr(folder, "read_text", lambda path: pytest.fail(f"read {path} again"))
     gone.unlink()
     save(tmp_path, run_of())
     save(tmp_path, run_of(call("send")))

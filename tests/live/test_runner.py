@@ -11,8 +11,8 @@ from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.errors import ToolsiftError
 from toolsift.io.guard import WriteGuard
 from toolsift.live.batch import run_batch
-from toolsift.live.outcome import passed
-from toolsift.live.records import load_folder
+from toolsift.live.folder import load_folder
+from toolsift.live.results import passed
 from toolsift.live.toolset import BRIDGE_NAMES
 from toolsift.ranking.ranker import Ranker
 from toolsift.suite.case import Case

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.live.runs import call, run_of, search
-from toolsift.live.summary import Column, summarise
+from toolsift.live.results import SummaryColumn, summarise
 from toolsift.live.transcript import TokenUsage
 
 
@@ -17,7 +17,7 @@ from toolsift.live.transcript import TokenUsage
 )
 def test_rates(passes, total, text):
     summary = summarise(run_of(call("send" if at < passes else "other"), repeat=at + 1) for at in range(total))
-    assert summary.rate("s", Column("enabled")).text == summary.rate(None, Column("enabled")).text == text
+    assert summary.rate("s", SummaryColumn("enabled")).text == summary.rate(None, SummaryColumn("enabled")).text == text
 
 
 def test_order():

@@ -9,7 +9,7 @@ from tests.support import catalogue_of, definition, select, sent, source_of
 from toolsift.catalogue.catalogue import Catalogue
 from toolsift.ranking.analysis import analyser_for
 from toolsift.ranking.profile_files import builtin_ids, load_profile
-from toolsift.ranking.query import Use
+from toolsift.ranking.query import WordUse
 from toolsift.ranking.reasons import reason_for
 from toolsift.ranking.selection import Stage
 
@@ -114,7 +114,7 @@ def test_from_four_known_words_a_tool_needs_half_rounded_up():
 def test_tinyagents_drops_a_word_that_most_tools_have(holders, size, common):
     catalogue = catalogue_of(**{f"t{at}": "mail" * (at < holders) for at in range(size)})
     uses = [word.use for word in select(catalogue, "the mail", "tinyagents").query.words]
-    assert uses == [Use.IGNORED, Use.COMMON if common else Use.SEARCHED]
+    assert uses == [WordUse.IGNORED, WordUse.COMMON if common else WordUse.SEARCHED]
 
 
 @pytest.mark.parametrize("profile", ["hermes", "hermes-gated", "fastmcp", "okapi", "pydantic-ai", "tinyagents"])

@@ -9,8 +9,8 @@ from toolsift.ranking import profile as models
 from toolsift.ranking.analysis import SPLITTERS
 from toolsift.ranking.fields import FIELDS
 from toolsift.ranking.overrides import overridden
-from toolsift.ranking.profile_files import builtin_ids, load_profile, save_profile, settings_of_copy
-from toolsift.ranking.query import Use
+from toolsift.ranking.profile_files import builtin_ids, load_profile, profile_text, settings_of_copy
+from toolsift.ranking.query import WordUse
 
 PAGE = (Path(__file__).parents[2] / "docs" / "profiles.md").read_text(encoding="utf-8")
 CATALOGUE = catalogue_of(list_labels="", get_mail="", delete_mail="mail mail", clone="Copies a repository.")
@@ -41,7 +41,7 @@ def test_extending_a_host_keeps_its_rules_but_not_its_claim_to_be_exact(written)
 @pytest.mark.parametrize("host", builtin_ids())
 def test_a_saved_profile_comes_back_the_same(host, departures, tmp_path):
     profile = overridden(load_profile(host), departures)
-    save_profile(tmp_path / "copy.toml", settings_of_copy(profile))
+    (tmp_path / "copy.toml").write_text(profile_text(settings_of_copy(profile)), encoding="utf-8")
     assert load_profile(tmp_path / "copy.toml").model_dump(exclude=ABOUT) == profile.model_dump(exclude=ABOUT)
 
 
@@ -70,7 +70,7 @@ def test_stop_words_and_expansions_work_with_a_stemmer_and_in_any_case(written):
     rules = '[query]\nstop_words = "Please"\nexpand = { Repos = "repositories" }'
     path = written(f'extends = "fastmcp"\n[text]\nstemmer = "snowball-3"\n{rules}')
     selection = select(CATALOGUE, "please repos", path)
-    assert selection.query.words[0].use is Use.IGNORED
+    assert selection.query.words[0].use is WordUse.IGNORED
     assert [name for name, _ in sent(selection)] == ["clone"]
 
 

@@ -8,7 +8,7 @@ from hypothesis import given
 from tests import strategies
 from tests.support import catalogue_of, select
 from toolsift.catalogue.drafts import DraftedCatalogue
-from toolsift.ranking.query import Use
+from toolsift.ranking.query import WordUse
 from toolsift.ranking.reasons import fallback_warning, reason_for
 
 CATALOGUE = catalogue_of(
@@ -25,9 +25,9 @@ CATALOGUE = catalogue_of(
 def test_each_word_of_the_prompt_has_its_place_and_its_use():
     words = select(CATALOGUE, "é The Mail msg").query.words
     assert [(word.text, word.start, word.end, word.use, word.expansion) for word in words] == [
-        ("The", 2, 5, Use.IGNORED, ()),
-        ("Mail", 6, 10, Use.SEARCHED, ()),
-        ("msg", 11, 14, Use.UNKNOWN, ("message",)),
+        ("The", 2, 5, WordUse.IGNORED, ()),
+        ("Mail", 6, 10, WordUse.SEARCHED, ()),
+        ("msg", 11, 14, WordUse.UNKNOWN, ("message",)),
     ]
 
 

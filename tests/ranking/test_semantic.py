@@ -10,18 +10,18 @@ from dataclasses import replace
 import pytest
 
 from tests.support import catalogue_of, composio, select
-from toolsift.advice.second_opinion import second_opinion
+from toolsift.advice.diagnosis import second_opinion
 from toolsift.advice.suggestions import suggest
 from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.errors import ToolsiftError
 from toolsift.ranking.profile_files import load_profile
 from toolsift.ranking.ranker import Ranker
+from toolsift.ranking.rivals import rank_in_own_source
 from toolsift.ranking.semantic import availability
 from toolsift.ranking.semantic.availability import MODEL_VARIABLE, files_of
 from toolsift.ranking.semantic.embeddings import Encoder, embeddings_of
 from toolsift.ranking.semantic.queue import EmbeddingQueue
-from toolsift.ranking.standing import alone
 
 PROMPT = "will it rain tomorrow"
 WEATHER, MAIL = 0, 1
@@ -155,7 +155,7 @@ def test_rankers_derived_from_one_with_a_queue_never_embed(embedded):
     catalogue = DraftedCatalogue(Catalogue([*tools().base.sources, *composio("gmail").sources]))
     ranker = Ranker(catalogue, load_profile("hybrid"), queue)
     ranker.with_catalogue(edited(catalogue, MAIL, "Posts a letter.")).select(PROMPT)
-    alone(ranker.select(PROMPT), WEATHER)
+    rank_in_own_source(ranker.select(PROMPT), WEATHER)
     suggest(ranker.select(PROMPT), WEATHER)
     second_opinion(select_at_once(catalogue, queue, "verb-gate"), WEATHER)
     assert embedded == []

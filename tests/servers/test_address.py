@@ -12,9 +12,8 @@ from toolsift.catalogue.source import LocalServer, RemoteServer
 from toolsift.errors import ToolsiftError
 from toolsift.secrets import storage
 from toolsift.secrets.redaction import Redactor
+from toolsift.servers.address import filled, left_out_values, location_of, without_secrets
 from toolsift.servers.consent import describe, fingerprint
-from toolsift.servers.saved_address import left_out_values, without_secrets
-from toolsift.servers.secrecy import filled, location_of
 
 # Each is the arguments as they are typed into a shell, with <> round what must be left out.
 SECRET_ARGUMENTS = r"""

@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from toolsift.catalogue.source import LocalServer, RemoteServer
+from toolsift.servers.address import location_of
 from toolsift.servers.consent import describe, fingerprint
-from toolsift.servers.secrecy import location_of
 
 LOCAL = LocalServer("npx", ("-y", "a b"), "~/notes", (("A", "1"), ("B", "2")))
 REMOTE = RemoteServer("https://crm.example/mcp?key=1", headers=(("X-Key", "${A}"),))

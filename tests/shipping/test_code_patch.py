@@ -9,7 +9,7 @@ import pytest
 from tests.support import catalogue_of
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.edits import apply_edits, parse_edits
-from toolsift.shipping.code_patch import copy_list, patch_for
+from toolsift.shipping.code_patch import manual_edits_text, patch_for
 
 TEXTS = ["New", 'It\'s """ `${x}` \\n 日本語 😀\n\nAnd "more"']
 
@@ -52,4 +52,4 @@ def test_text_found_twice_is_listed_and_dependencies_do_not_count(tmp_path):
     patch = patch_of(tmp_path, "Old", "New")
     assert not patch.diff
     assert patch.files == (tmp_path / "a.py", tmp_path / "b.ts")
-    assert "2 times, in a.py and b.ts" in copy_list(patch.rest)
+    assert "2 times, in a.py and b.ts" in manual_edits_text(patch.rest)

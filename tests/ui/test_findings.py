@@ -38,7 +38,7 @@ def test_a_finding_is_marked_in_the_draft_and_fixed_in_one_click(author):
     author.pick("get_vendor")
     assert marked_words(author.draft) == ["s\u200b "]
     (finding,) = [each for each in author.checks.lint.of(1) if each.severity == "warning"]
-    author.follow(author.window.explorer.detail.why, finding.hit.fix.label)
+    author.follow(author.window.explorer.detail.why, finding.violation.fix.label)
     author.settle()
     assert author.draft.toPlainText() == "Gets one vendor's address and payment terms."
     assert marked_words(author.draft) != ["s\u200b "]

@@ -1,24 +1,38 @@
-"""Why a tool is where it is in a selection, in a form cheap enough for every keystroke."""
+"""Why a tool is where it is: what the host misread, which words leak, and whether another ranker would send it."""
 
 import re
 from dataclasses import dataclass
 
-from toolsift.advice.leaks import leaked_words
 from toolsift.advice.prompt_tokens import WordRole, prompt_tokens
 from toolsift.catalogue.tool import Tool
 from toolsift.ranking.fields import FIELDS, reads
 from toolsift.ranking.profile import FieldName
+from toolsift.ranking.profile_files import load_profile
+from toolsift.ranking.ranker import Ranker
 from toolsift.ranking.reasons import reason_for
 from toolsift.ranking.selection import Selection, Stage
+from toolsift.ranking.semantic.availability import is_ready
 from toolsift.ranking.verbs import NAME_SEGMENTS, SENDING_NOUNS, Cue, Verb, verb_of
-from toolsift.text.english import DETERMINERS, WORD, by_stem, exclusion_clauses, name_words, stem, word_set
+from toolsift.text.diff import Span
+from toolsift.text.english import (
+    DETERMINERS,
+    FUNCTION_WORDS,
+    WORD,
+    by_stem,
+    exclusion_clauses,
+    name_words,
+    stem,
+    word_set,
+)
 from toolsift.text.verbs import ALSO_NOUNS, base_verb, name_verb
-from toolsift.text.wording import joined, number, quoted
+from toolsift.text.wording import joined, number, ordinal, quoted
 
 _MOST_TOOLS_AHEAD = 3
 _TOOL_NAME = re.compile(r"[\w-]+")
 _BEFORE_A_NOUN = DETERMINERS | word_set("of in on for from with about by")
 _FIELDS_SEARCHED: tuple[FieldName, ...] = ("name", "title", "description", "parameter_names", "parameter_descriptions")
+# Embedding more tools than this is too much work to start unasked.
+_MOST_TO_EMBED = 2000
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +41,7 @@ class Diagnosis:
 
     reason: str
     # The slots of the last few tools above the cut, or above the tool if it is sent, best first.
-    holders: list[int]
+    tools_ahead: list[int]
     # The tool's score beside that of the last tool sent. Empty if the tool is sent, or a place is free.
     gap: str
     notes: list[str]
@@ -204,3 +218,42 @@ def _rival(selection: Selection, slot: int) -> int | None:
             if not name.isalpha():
                 named += selection.catalogue.matching(name)
     return next((other for other in (*named, *selection.sent) if other != slot), None)
+
+
+def leaks(selection: Selection, slot: int) -> list[Span]:
+    """Where the prompt matches the description inside a clause that says what the tool is not for."""
+    description = selection.catalogue.tool(slot).description
+    spans = []
+    for start, end in exclusion_clauses(description):
+        clause = description[start:end]
+        for mark in selection.marks(clause, "description"):
+            if clause[mark.start : mark.end].lower() not in FUNCTION_WORDS:
+                spans.append((start + mark.start, start + mark.end))
+    return spans
+
+
+def leaked_words(selection: Selection, slot: int) -> list[str]:
+    """The prompt's words that the tool has nowhere but in such clauses."""
+    index = selection.scorer.index
+    description = selection.catalogue.tool(slot).description
+    terms = [term for start, end in leaks(selection, slot) for term in index.analyser.terms(description[start:end])]
+    return [
+        selection.query.spelling(term)
+        for term in dict.fromkeys(terms)
+        if sum(index.counts(term, slot) or ()) == terms.count(term)
+    ]
+
+
+def second_opinion(selection: Selection, slot: int) -> str:
+    """A sentence if a better ranker would send a tool that this host drops, at the same K."""
+    if selection.profile.fidelity == "own" or selection.stage(slot) in (Stage.SENT, Stage.REMOVED):
+        return ""
+    for profile in map(load_profile, ("sift", "hybrid")):
+        if profile.meaning and not (len(selection.catalogue) <= _MOST_TO_EMBED and is_ready(profile)):
+            continue
+        ranker = Ranker(selection.catalogue, profile, selection.queue)
+        sent = ranker.select(selection.query.prompt, selection.top).sent
+        if slot in sent:
+            place = ordinal(sent.index(slot) + 1)
+            return f"{profile.id} finds it as it is written, {place}, so this miss is partly the host’s."
+    return ""

@@ -10,8 +10,7 @@ from pydantic import Field, model_validator
 from toolsift.catalogue.catalogue import Catalogue, only_match
 from toolsift.catalogue.drafts import Draft, DraftedCatalogue, Drafts, addition
 from toolsift.catalogue.intent import Intent
-from toolsift.catalogue.tool import EMPTY_SCHEMA as EMPTY_SCHEMA
-from toolsift.catalogue.tool import Tool, ToolKey
+from toolsift.catalogue.tool import EMPTY_SCHEMA, Tool, ToolKey
 from toolsift.errors import ReadError, ToolsiftError
 from toolsift.io import files
 from toolsift.io.json_text import parse_json, pretty, unfenced

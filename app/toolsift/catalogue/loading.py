@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from toolsift.catalogue.catalogue import Catalogue
-from toolsift.catalogue.readers.reading import read_text
+from toolsift.catalogue.readers.documents import read_text
 from toolsift.catalogue.source import ConfiguredServer, FileAddress, Problem, Source
 from toolsift.errors import ToolsiftError
 from toolsift.io import files

@@ -106,15 +106,13 @@ class Rebaser:
             return self._laid_over[draft, slot]
         intent, current = draft.intent, self._catalogue.tools[slot]
         is_met = not draft.removed and intent.is_met_by(current)
-        namesakes = draft.namesakes
-        if current.name == intent.name:
-            namesakes = len(self._catalogue.slots_by_name[current.name]) - 1
+        namesakes = [each for each in self._catalogue.slots_by_name.get(intent.name or "", ()) if each != slot]
         self._laid_over[draft, slot] = replace(
             draft,
             key=self._catalogue.key(slot),
             original=current,
             tool=intent.laid_over(current),
-            namesakes=namesakes,
+            namesakes=len(namesakes),
             state=DraftState.IN_SOURCE if is_met else DraftState.APPLIED,
             conflict="" if is_met else intent.conflict_with(current),
             rebased_from=intent,
@@ -126,11 +124,15 @@ class Rebaser:
         intent, key = draft.intent, draft.key
         if self._catalogue.slot(key) is not None or (intent.is_new and key.occurrence > 0):
             key = unused_key(key.source, key.name, taken)
+        namesakes = draft.namesakes
+        if intent.is_new:
+            namesakes = len(self._catalogue.slots_by_name.get(intent.original.name, ()))
         return replace(
             draft,
             key=key,
             original=None if intent.is_new else intent.original,
             tool=intent.laid_over(intent.original),
+            namesakes=namesakes,
             state=DraftState.APPLIED if intent.is_new else DraftState.WAITING,
             conflict=intent.conflict,
             rebased_from=intent,

@@ -1,11 +1,15 @@
-"""Walks a JSON Schema and follows its local `$ref`s. Nothing is fetched, and an invalid schema never raises."""
+"""Walks a JSON Schema, follows its local `$ref`s and gives its inputs as a tree. Nothing is ever fetched."""
 
 import re
+import sys
 from collections.abc import Callable, Container, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from typing import Any
 from urllib.parse import unquote
 
-from toolsift.catalogue.tool import Pointer, Schema
+from toolsift.catalogue.tool import Pointer, Schema, Tool
+from toolsift.io.json_text import compact
 
 # Keywords whose value is a schema or a list of them.
 HOLDS_SCHEMAS = frozenset(
@@ -20,6 +24,7 @@ HOLDS_NAMED_SCHEMAS = frozenset(
 COMBINERS = ("anyOf", "oneOf", "allOf")
 _MOST_FORMS = 200
 _INDEX = re.compile(r"0|[1-9][0-9]{0,9}")
+_CONSTRAINTS = ("default", "const", "format", "pattern", "minimum", "maximum", "minLength", "maxLength")
 
 
 def listed(value: object) -> list[Any]:
@@ -135,3 +140,123 @@ def transformed(schema: Any, change: Callable[[dict[str, Any]], None]) -> Any:
             copy[keyword] = {name: transformed(part, change) for name, part in value.items()}
     change(copy)
     return copy
+
+
+_HOLDS_ANY_SCHEMAS = HOLDS_SCHEMAS | HOLDS_NAMED_SCHEMAS
+_MOST_SUBSCHEMAS = 50_000
+
+
+@lru_cache(maxsize=4)  # The lint rules take a tool in turn, and share one walk.
+def subschemas(tool: Tool) -> list[tuple[Pointer, Schema]]:
+    """Every schema in a tool's, where it is written, each before those inside it. References are not followed."""
+    found: list[tuple[Pointer, Schema]] = [((), tool.input_schema)]
+    for place, schema in found:
+        if _HOLDS_ANY_SCHEMAS.isdisjoint(schema) or len(found) > _MOST_SUBSCHEMAS:
+            continue
+        for keyword, value in schema.items():
+            if keyword in _HOLDS_ANY_SCHEMAS:
+                found += subschemas_under(place, keyword, value)
+    return found
+
+
+def has_type(schema: Schema, name: str) -> bool:
+    kind = schema.get("type")
+    return kind == name or (isinstance(kind, list) and name in kind)
+
+
+def path_of(place: Pointer) -> str:
+    """A place in an input schema as a dotted path, such as input_schema.properties.id."""
+    return ".".join(map(str, ("input_schema", *place)))
+
+
+def label_of(place: Pointer) -> str:
+    """A place as people say it, to begin a sentence: the names of the inputs without the keywords between."""
+    names = []
+    steps = iter(place)
+    for step in steps:
+        if step in HOLDS_NAMED_SCHEMAS:
+            names.append(f".{next(steps, '')}")
+        elif step == "items":
+            names.append("[]")
+    return f"“{''.join(names).removeprefix('.')}”" if names else "The input schema"
+
+
+def changed_at(tool: Tool, place: Pointer, change: Callable[[Schema], Schema]) -> Tool:
+    """A copy with one subschema changed, which shares all that is not on the way to it."""
+    chain: list[Any] = [tool.input_schema]
+    for step in place:
+        chain.append(chain[-1][step])
+    value = change(chain.pop())
+    for step in reversed(place):
+        parent = chain.pop().copy()
+        parent[step] = value
+        value = parent
+    return replace(tool, input_schema=value)
+
+
+@dataclass(frozen=True)
+class SchemaInput:
+    """One input of a tool, as a person reads it. Its children are made on request, since references can recurse."""
+
+    name: str
+    required: bool
+    _schema: Any
+    _root: Schema
+    # The references that led here, which are not followed again.
+    _outer_references: frozenset[str] = frozenset()
+
+    @cached_property
+    def _forms(self) -> list[Schema]:
+        return forms_of(self._schema, self._root, not_followed=self._outer_references, most=sys.maxsize)
+
+    @property
+    def _references(self) -> list[str]:
+        return [reference for reference in map(reference_of, self._forms) if reference is not None]
+
+    @property
+    def type(self) -> str:
+        names = [_type_name(name, form) for form in self._forms for name in _one_or_many(form.get("type"))]
+        for reference in self._references:
+            if reference in self._outer_references:
+                names.append(f"{reference.rpartition('/')[2]} again")
+            elif follow(self._root, reference) is None:
+                names.append(f"missing {reference}")
+        return " | ".join(dict.fromkeys(names)) or "any"
+
+    @property
+    def description(self) -> str:
+        texts = (form.get("description") for form in self._forms)
+        return next((text for text in texts if isinstance(text, str)), "")
+
+    @property
+    def constraints(self) -> list[str]:
+        enums = [_one_or_many(form["enum"]) for form in self._forms if "enum" in form]
+        choices = [f"one of {', '.join(map(compact, values))}" for values in enums]
+        others = [f"{key} {compact(form[key])}" for form in self._forms for key in _CONSTRAINTS if key in form]
+        return choices + others
+
+    def children(self) -> Iterator["SchemaInput"]:
+        references = self._outer_references.union(self._references)
+        for form in self._forms:
+            required = _one_or_many(form.get("required"))
+            for name, schema in properties_of(form).items():
+                yield SchemaInput(name, name in required, schema, self._root, references)
+            items = form.get("items")
+            if isinstance(items, dict) and set(items) - {"type", "description"}:
+                yield SchemaInput("each item", False, items, self._root, references)
+
+
+def inputs_of(schema: Schema) -> list[SchemaInput]:
+    return list(SchemaInput("", False, schema, schema, frozenset({"#"})).children())
+
+
+def _one_or_many(value: Any) -> list[Any]:
+    if value is None:
+        return []
+    return value if isinstance(value, list) else [value]
+
+
+def _type_name(name: object, form: Schema) -> str:
+    items = form.get("items")
+    item_type = items.get("type") if isinstance(items, dict) else None
+    return f"{item_type}[]" if name == "array" and isinstance(item_type, str) else str(name)

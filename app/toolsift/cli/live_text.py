@@ -4,9 +4,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from toolsift.cli.output import print_table, say
-from toolsift.live.outcome import outcome, passed, queries_of, timeline
-from toolsift.live.summary import Column, Summary, summarise
-from toolsift.live.transcript import Step, Transcript
+from toolsift.live.results import LiveSummary, SummaryColumn, outcome, passed, queries_of, summarise, timeline
+from toolsift.live.transcript import Transcript, TranscriptStep
 from toolsift.text.wording import joined, plural, quoted, shortened
 
 
@@ -29,7 +28,7 @@ def print_report(transcripts: Iterable[Transcript]) -> None:
     say(f"{sum(not passed(run) for run in runs):,} of {plural(len(runs), 'run')} failed{models}.")
 
 
-def _cell(summary: Summary, scenario: str, column: Column) -> str:
+def _cell(summary: LiveSummary, scenario: str, column: SummaryColumn) -> str:
     runs = summary.runs(scenario, column)
     if len(runs) != 1:
         return summary.rate(scenario, column).text
@@ -37,7 +36,7 @@ def _cell(summary: Summary, scenario: str, column: Column) -> str:
     return f"✗ {cause.label}" if cause else "✓ passed"
 
 
-def _print_scenario(summary: Summary, scenario: str) -> None:
+def _print_scenario(summary: LiveSummary, scenario: str) -> None:
     runs = [(column, run) for column in summary.columns for run in summary.runs(scenario, column)]
     first = runs[0][1]
     say(f"{scenario}: {shortened(first.prompt, 120)}")
@@ -62,7 +61,7 @@ def _print_scenario(summary: Summary, scenario: str) -> None:
         say(f"  Overhead of search: {overhead.text}")
 
 
-def _step(step: Step) -> str:
+def _step(step: TranscriptStep) -> str:
     name = shortened(step.name)
     match step.kind:
         case "empty":
@@ -94,7 +93,7 @@ def report_json(transcripts: Iterable[Transcript]) -> dict[str, Any]:
     return {**totals, "models": summary.models, "rates": _rates_json(summary, None), "scenarios": scenarios}
 
 
-def _rates_json(summary: Summary, scenario: str | None) -> list[dict[str, Any]]:
+def _rates_json(summary: LiveSummary, scenario: str | None) -> list[dict[str, Any]]:
     rates = ((column, summary.rate(scenario, column)) for column in summary.columns)
     return [{**column._asdict(), **rate._asdict()} for column, rate in rates if rate.total]
 

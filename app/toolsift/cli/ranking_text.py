@@ -1,7 +1,7 @@
 """A selection, as text for a terminal."""
 
 from toolsift.cli.output import print_table, say
-from toolsift.ranking.query import Use
+from toolsift.ranking.query import WordUse
 from toolsift.ranking.reasons import fallback_warning
 from toolsift.ranking.selection import Selection, Stage
 from toolsift.ranking.verbs import Verb, verb_of
@@ -29,7 +29,7 @@ def print_selection(selection: Selection) -> None:
 
 def _words(selection: Selection) -> str:
     groups = []
-    for use in Use:
+    for use in WordUse:
         words = dict.fromkeys(
             word.text.lower() + (f" (→ {' '.join(word.expansion)})" if word.expansion else "")
             for word in selection.query.words

@@ -1,4 +1,4 @@
-"""Reads text as editors really save it, and writes files so that a crash cannot leave half of one."""
+"""Reads text as editors really save it."""
 
 import codecs
 import contextlib
@@ -9,7 +9,6 @@ from typing import BinaryIO, NamedTuple
 
 from toolsift import limits
 from toolsift.errors import ReadError, ToolsiftError
-from toolsift.io.guard import WriteGuard
 
 # UTF-32 first: its little-endian mark begins with that of UTF-16.
 _MARKS = (
@@ -86,11 +85,3 @@ def _unmarked(data: bytes) -> str:
     if max(even, odd) * 4 > len(data[:512]) and min(even, odd) * 4 < max(even, odd):
         return "utf-16-le" if odd > even else "utf-16-be"
     return "utf-8"
-
-
-def write_text(path: Path, text: str) -> None:
-    WriteGuard().write(path, text)
-
-
-def write_bytes(path: Path, data: bytes) -> None:
-    WriteGuard().write(path, data)

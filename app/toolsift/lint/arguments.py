@@ -48,14 +48,14 @@ _PATTERN_PIECE = re.compile(r"(\[(?:\\.|[^\]\\])++\]|\\.|\(\?:|\|[^)]*+|.)(?:\{(
 _CLASS_EXAMPLES = {r"\d": "1", r"\w": "a", r"\S": "a", r"\s": " "}
 
 
-class ArgumentError(NamedTuple):
+class ArgumentProblem(NamedTuple):
     """One thing that is wrong with a call's arguments, and the path to the value. It is a record, not an exception."""
 
     path: tuple[str | int, ...]
     message: str
 
 
-class Unchecked(Exception):
+class CannotCheckError(Exception):
     """No verdict could be reached. It is raised, not reported, so that `not` and `anyOf` cannot take it for one."""
 
     def __init__(self, reason: str, text: object = None) -> None:
@@ -64,7 +64,7 @@ class Unchecked(Exception):
         self.text = text
 
 
-class Checker:
+class TimedValidator:
     """Validates values against a schema or parts of it, within one time limit for them all."""
 
     def __init__(self, root: Schema, seconds: float = _SECONDS) -> None:
@@ -72,7 +72,7 @@ class Checker:
         self._seconds = seconds
         self._validator: Any = None
 
-    def errors(self, value: object, part: Schema | None = None) -> list[ArgumentError]:
+    def errors(self, value: object, part: Schema | None = None) -> list[ArgumentProblem]:
         """Raises Unchecked, and nothing else."""
         from referencing.exceptions import Unresolvable
 
@@ -83,35 +83,39 @@ class Checker:
             _deadline.set(self._deadline)
             validator = self._validator if part is None else self._validator.evolve(schema=_without_dialects(part))
             return [_argument_error(error) for error in islice(validator.iter_errors(value), _MOST_ERRORS)]
-        except Unchecked:
+        except CannotCheckError:
             raise
         except Unresolvable as error:
-            raise Unchecked(f"the schema refers to {quoted(shortened(str(error.ref)))}, which is not in it") from error
+            raise CannotCheckError(
+                f"the schema refers to {quoted(shortened(str(error.ref)))}, which is not in it"
+            ) from error
         except RecursionError as error:
-            raise Unchecked("the schema refers to itself without end, or the value is nested too deeply") from error
+            raise CannotCheckError(
+                "the schema refers to itself without end, or the value is nested too deeply"
+            ) from error
         except BaseException as error:
             # jsonschema expects a valid schema. Its Rust maps turn a RecursionError into a panic, not an Exception.
             if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
                 raise
-            raise Unchecked(f"the schema is invalid ({shortened(str(error), 80)})") from error
+            raise CannotCheckError(f"the schema is invalid ({shortened(str(error), 80)})") from error
 
 
-def argument_errors(schema: Schema, arguments: object) -> list[ArgumentError]:
+def argument_errors(schema: Schema, arguments: object) -> list[ArgumentProblem]:
     """Every error, in the schema's own dialect. Nothing is fetched, and a failure to check is an error too."""
     try:
-        return Checker(schema).errors(arguments)
-    except Unchecked as error:
-        return [ArgumentError(_place_of(error.text, arguments), f"Could not be checked: {error}.")]
+        return TimedValidator(schema).errors(arguments)
+    except CannotCheckError as error:
+        return [ArgumentProblem(_place_of(error.text, arguments), f"Could not be checked: {error}.")]
 
 
 def example_arguments(schema: Schema) -> dict[str, Any]:
     """Arguments to start from: as many of the inputs as can be given valid values."""
-    checker = Checker(schema)
+    checker = TimedValidator(schema)
 
     def fits(value: object, part: Schema) -> bool:
         try:
             return not checker.errors(value, part)
-        except Unchecked:
+        except CannotCheckError:
             return False
 
     example = _ExampleBuilder(schema, fits).example(schema, ()).value
@@ -144,7 +148,7 @@ def _place_of(text: object, arguments: object) -> Pointer:
     return ()
 
 
-def _argument_error(error: Any) -> ArgumentError:
+def _argument_error(error: Any) -> ArgumentProblem:
     # "Not valid under any of the given schemas" helps nobody, where only one of them is of the value's type.
     while error.context and error.validator in ("anyOf", "oneOf"):
         of_other_type = {each.schema_path[0] for each in error.context if each.validator == "type" and not each.path}
@@ -155,7 +159,7 @@ def _argument_error(error: Any) -> ArgumentError:
     # The value leads most messages, and a long one would crowd out the reason.
     value = repr(error.instance)
     message = error.message.replace(value, shortened(value), 1) if len(value) > 60 else error.message
-    return ArgumentError(tuple(error.absolute_path), shortened(message, 240))
+    return ArgumentProblem(tuple(error.absolute_path), shortened(message, 240))
 
 
 def _without_dialects(schema: Schema) -> Any:
@@ -189,7 +193,7 @@ def _time_limited_dialect(dialect: Any, has_key_patterns: bool) -> Any:
 def _timed(check: Callable[..., Any]) -> Callable[..., Any]:
     def timed(*arguments: Any) -> Any:
         if time.monotonic() > _deadline.get():
-            raise Unchecked("the schema takes too long to apply")
+            raise CannotCheckError("the schema takes too long to apply")
         return check(*arguments)
 
     return timed
@@ -203,15 +207,15 @@ def _matches(pattern: str, text: str) -> bool:
     group_repeats = math.prod(max(int(count), 1) for count in regex.findall(r"\)\{(\d+)", pattern))
     largest_repeat = max(map(int, regex.findall(r"(?<!\\[a-z])\{(\d+)", pattern)), default=1)
     if group_repeats * largest_repeat > _MOST_PATTERN_REPEATS:
-        raise Unchecked(f"{named} repeats too much", text)
+        raise CannotCheckError(f"{named} repeats too much", text)
     try:
         if time.monotonic() > _deadline.get():
             raise TimeoutError
         return regex.search(pattern, text, timeout=_PATTERN_SECONDS) is not None
     except TimeoutError as error:
-        raise Unchecked(f"{named} takes too long on this text", text) from error
+        raise CannotCheckError(f"{named} takes too long on this text", text) from error
     except regex.error as error:
-        raise Unchecked(f"{named} is not a regular expression", text) from error
+        raise CannotCheckError(f"{named} is not a regular expression", text) from error
 
 
 def _pattern(validator: Any, pattern: str, value: object, schema: Schema) -> Iterator[Any]:
@@ -248,7 +252,7 @@ def _additional_properties(validator: Any, allowed: object, value: object, schem
 def _unevaluated_properties(validator: Any, allowed: object, value: object, schema: Schema) -> None:
     # jsonschema would match the keys with `re`, which cannot be stopped.
     if isinstance(value, dict) and value and allowed is not True:
-        raise Unchecked("unevaluatedProperties is not supported together with patternProperties")
+        raise CannotCheckError("unevaluatedProperties is not supported together with patternProperties")
 
 
 class _ExampleValue(NamedTuple):

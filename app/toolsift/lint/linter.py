@@ -1,17 +1,19 @@
-"""Runs the rules a little at a time, and after a change reruns only what it can affect."""
+"""Finds the rules and runs them a little at a time. After a change it reruns only what that can affect."""
 
+import importlib
 import logging
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import partial
+import pkgutil
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache, cached_property, partial
 from time import perf_counter
 from typing import Any, Literal, NamedTuple
 
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.tool import Tool, ToolKey
+from toolsift.lint import rules
 from toolsift.lint.neighbourhood import NeighbourIndex, NeighbourRule
-from toolsift.lint.registry import all_rules
-from toolsift.lint.report import LintReport
-from toolsift.lint.rule import SEVERITIES, Finding, Rule, ToolRule, Violation
+from toolsift.lint.rule import SEVERITIES, Finding, Rule, Severity, ToolRule, Violation
 from toolsift.lint.rules.limits import TOO_MANY_TOOLS, check_tool_count
 from toolsift.lint.settings import DEFAULT_TARGETS, LintSettings, Waiver
 from toolsift.lint.targets import TARGETS, TargetRule
@@ -21,6 +23,56 @@ log = logging.getLogger(__name__)
 _SLICE_SECONDS = 0.001
 # Which of a rule's functions raised.
 _RuleFunction = Literal["entries", "check"]
+
+
+@dataclass(frozen=True, eq=False)
+class LintReport:
+    """What one run of a Linter found in one catalogue. It never changes, and is empty before the first run."""
+
+    catalogue: DraftedCatalogue | None = None
+    by_slot: Mapping[int, Sequence[Finding]] = field(default_factory=dict, repr=False)
+    waived_by_slot: Mapping[int, Sequence[tuple[Finding, Waiver]]] = field(default_factory=dict, repr=False)
+    counts: dict[Severity, int] = field(default_factory=lambda: dict.fromkeys(SEVERITIES, 0))
+    # For each rule that is switched on and raised on this catalogue: its id, then the last such tool and the error.
+    failures: Mapping[str, str] = field(default_factory=dict)
+
+    def of(self, slot: int) -> Sequence[Finding]:
+        """One tool's findings, the gravest first."""
+        return self.by_slot.get(slot, ())
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """By severity, then in catalogue order."""
+        groups: dict[Severity, list[Finding]] = {severity: [] for severity in SEVERITIES}
+        for slot in self._slots():
+            for finding in self.of(slot):
+                groups[finding.severity].append(finding)
+        return [finding for group in groups.values() for finding in group]
+
+    @cached_property
+    def waived(self) -> list[tuple[Finding, Waiver]]:
+        return [pair for slot in sorted(self.waived_by_slot) for pair in self.waived_by_slot[slot]]
+
+    def _slots(self) -> Sequence[int]:
+        catalogue = self.catalogue
+        if catalogue is None or not catalogue.added:
+            return sorted(self.by_slot)
+        # A new tool has a slot after the last, but stands at the end of its source.
+        return [slot for source in catalogue.base.sources for slot in catalogue.slots_of(source.name)]
+
+
+def all_rules() -> list[Rule]:
+    """By severity, then by id."""
+    return list(_discovered_rules())
+
+
+@cache
+def _discovered_rules() -> tuple[Rule, ...]:
+    modules = [
+        importlib.import_module(f"{rules.__name__}.{each.name}") for each in pkgutil.iter_modules(rules.__path__)
+    ]
+    found = {value for module in modules for value in vars(module).values() if isinstance(value, Rule)}
+    return tuple(sorted(found, key=lambda rule: (SEVERITIES.index(rule.severity), rule.id)))
 
 
 class _WorkQueue(NamedTuple):
@@ -60,10 +112,6 @@ class Linter:
         self._unread: set[int] = set()
         self._unchecked: set[int] = set()
         self._unreported: set[int] = set()
-
-    @property
-    def failures(self) -> Mapping[str, str]:
-        return self.report.failures
 
     def run(self, catalogue: DraftedCatalogue, settings: LintSettings) -> LintReport:
         for _ in self.steps(catalogue, settings):

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from toolsift.lint.registry import all_rules
+from toolsift.lint.linter import all_rules
 from toolsift.lint.rule import Rule
 
 _LONGEST_EXAMPLE = 400

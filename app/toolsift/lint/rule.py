@@ -64,9 +64,5 @@ class Finding(NamedTuple):
     violation: Violation
 
     @property
-    def hit(self) -> Violation:
-        return self.violation
-
-    @property
     def severity(self) -> Severity:
         return self.violation.severity or self.rule.severity

@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import quote
 
 from toolsift import __version__
-from toolsift.lint.report import LintReport
+from toolsift.lint.linter import LintReport
 from toolsift.lint.rule import Finding, Rule
 
 _LEVELS = {"error": "error", "warning": "warning", "advice": "note"}

@@ -10,15 +10,12 @@ from toolsift.catalogue.tokens import estimate
 from toolsift.io.json_text import compact
 from toolsift.live.client import ChatClient, ModelReply, ProviderError, ToolCall
 from toolsift.live.endpoints import key_for
-from toolsift.live.plan import Plan, PlannedRun
-from toolsift.live.records import SUMMARY, save
-from toolsift.live.resuming import already_done, name_of
+from toolsift.live.folder import SUMMARY, already_done, save, transcript_name
+from toolsift.live.plan import LivePlan, PlannedRun
 from toolsift.live.simulated_host import SimulatedHost, parsed_arguments
 from toolsift.live.toolset import valid_name
-from toolsift.live.transcript import Ending, Step, TokenUsage, Transcript
+from toolsift.live.transcript import Ending, TokenUsage, Transcript, TranscriptStep
 from toolsift.runtime.garbage_collection import collecting_here
-
-__all__ = ["Plan", "run_batch"]
 
 log = logging.getLogger(__name__)
 
@@ -27,7 +24,7 @@ _MOST_EMPTY_IN_A_ROW = 2
 
 
 async def run_batch(
-    plan: Plan,
+    plan: LivePlan,
     *,
     progress: Callable[[int, int], None] | None = None,
     finished: Callable[[Transcript], None] | None = None,
@@ -40,7 +37,7 @@ async def run_batch(
         runs = await asyncio.to_thread(plan.runs)
         await asyncio.to_thread(_check_outputs, plan, runs)
         done = await asyncio.to_thread(already_done, plan.folder, [run.blank for run in runs])
-        left = [run for run in runs if name_of(run.blank) not in done]
+        left = [run for run in runs if transcript_name(run.blank) not in done]
         log.info("Starting %d of %d runs, %d at a time", len(left), len(runs), plan.concurrency)
         saving = asyncio.Lock()
 
@@ -55,7 +52,7 @@ async def run_batch(
             # One at a time, because each rewrites the summary.
             async with saving:
                 await asyncio.to_thread(save, plan.folder, transcript, plan.guard)
-            done[name_of(transcript)] = transcript
+            done[transcript_name(transcript)] = transcript
             report(transcript)
 
         async def work(waiting: Iterator[PlannedRun]) -> None:
@@ -79,17 +76,17 @@ async def run_batch(
             except ExceptionGroup as failures:
                 # A run's own failures are in its transcript. This is a full disk, or the like.
                 raise failures.exceptions[0] from None
-    return [done[name_of(run.blank)] for run in runs]
+    return [done[transcript_name(run.blank)] for run in runs]
 
 
-def _check_outputs(plan: Plan, runs: list[PlannedRun]) -> None:
+def _check_outputs(plan: LivePlan, runs: list[PlannedRun]) -> None:
     """Refuse to overwrite an input before anything is paid for."""
     plan.guard.check(plan.folder / SUMMARY)
     for run in runs:
-        plan.guard.check(plan.folder / name_of(run.blank))
+        plan.guard.check(plan.folder / transcript_name(run.blank))
 
 
-async def _run_one(plan: Plan, run: PlannedRun, model: ChatClient) -> Transcript:
+async def _run_one(plan: LivePlan, run: PlannedRun, model: ChatClient) -> Transcript:
     """Whatever goes wrong is in the transcript. Only cancellation is raised."""
     started = time.monotonic()
     conversation = _Conversation(plan, run, model)
@@ -109,7 +106,7 @@ async def _run_one(plan: Plan, run: PlannedRun, model: ChatClient) -> Transcript
 class _Conversation:
     """One run, from the prompt to the model's answer or to a cap."""
 
-    def __init__(self, plan: Plan, run: PlannedRun, model: ChatClient) -> None:
+    def __init__(self, plan: LivePlan, run: PlannedRun, model: ChatClient) -> None:
         self._plan = plan
         self._run = run
         self._model = model
@@ -129,7 +126,7 @@ class _Conversation:
         empties = 0
 
         def retrying(fault: str) -> None:
-            host.steps.append(Step(kind="retry", iteration=len(self._replies) + 1, fault=fault))
+            host.steps.append(TranscriptStep(kind="retry", iteration=len(self._replies) + 1, fault=fault))
 
         for iteration in range(1, plan.max_iterations + 1):
             if spent >= plan.max_tokens:
@@ -147,7 +144,7 @@ class _Conversation:
             elif reply.text.strip():
                 return "answer", None
             else:
-                host.steps.append(Step(kind="empty", iteration=iteration, fault="The reply was empty."))
+                host.steps.append(TranscriptStep(kind="empty", iteration=iteration, fault="The reply was empty."))
                 empties += 1
                 if empties == _MOST_EMPTY_IN_A_ROW:
                     return "empty", "The model kept sending empty replies."

@@ -38,7 +38,7 @@ class PlannedRun(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Plan:
+class LivePlan:
     """The settings of a batch. It runs every case in every mode and version, `repeats` times."""
 
     catalogue: DraftedCatalogue

@@ -12,7 +12,7 @@ from toolsift.io.json_text import check_nesting, compact
 from toolsift.lint.arguments import argument_errors
 from toolsift.live.client import ToolCall, arguments_text
 from toolsift.live.toolset import BRIDGE_NAMES, Toolset
-from toolsift.live.transcript import Mode, RecordedCall, Step, shortened_arguments
+from toolsift.live.transcript import Mode, RecordedCall, TranscriptStep, shortened_arguments
 from toolsift.ranking.profile import Profile
 from toolsift.ranking.ranker import Ranker
 from toolsift.suite.case import Case
@@ -117,7 +117,7 @@ class SimulatedHost:
         if self._bridge:
             self.tools += _bridge_definitions(self._bridge.deferred, profile.top)
 
-        self.steps: list[Step] = []
+        self.steps: list[TranscriptStep] = []
         self.bridge_calls: list[RecordedCall] = []
         # Only those that a real tool would have accepted. The others are among the steps.
         self.underlying_calls: list[RecordedCall] = []
@@ -135,31 +135,39 @@ class SimulatedHost:
             step = await self._call(slot, args, fault)
         elif slot is not None and self._bridge:
             fault = f"{call.name} is not loaded. Run it through tool_call."
-            step = Step(kind="invented", name=self._names.recorded[slot], args=args, fault=fault)
+            step = TranscriptStep(kind="invented", name=self._names.recorded[slot], args=args, fault=fault)
         else:
             name = call.name if slot is None else self._names.recorded[slot]
-            step = Step(kind="invented", name=name, args=args, fault=f"There is no tool called '{call.name}'.")
+            step = TranscriptStep(
+                kind="invented", name=name, args=args, fault=f"There is no tool called '{call.name}'."
+            )
         result = compact({"error": step.fault}) if step.fault else step.result
         self.steps.append(
             step.model_copy(update={"iteration": iteration, "result": result, "args": shortened_arguments(step.args)})
         )
         return result
 
-    def _search(self, bridge: SearchBridge, args: dict[str, Any], fault: str) -> Step:
+    def _search(self, bridge: SearchBridge, args: dict[str, Any], fault: str) -> TranscriptStep:
         given = args.get("query")
         query = given.strip()[: limits.PROMPT_CHARACTERS] if isinstance(given, str) else ""
         if fault or not query:
-            return Step(kind="search", name="tool_search", args=args, fault=fault or "query is required, as text.")
+            return TranscriptStep(
+                kind="search", name="tool_search", args=args, fault=fault or "query is required, as text."
+            )
         slots = bridge.search(query, args.get("limit"))
         found = tuple(self._names.recorded[slot] for slot in slots)
         result = compact(bridge.matches(query, slots))
-        return Step(kind="search", name="tool_search", args=args, queries=(query,), found=found, result=result)
+        return TranscriptStep(
+            kind="search", name="tool_search", args=args, queries=(query,), found=found, result=result
+        )
 
-    async def _describe_or_call(self, bridge: SearchBridge, bridge_tool: str, args: dict[str, Any], fault: str) -> Step:
+    async def _describe_or_call(
+        self, bridge: SearchBridge, bridge_tool: str, args: dict[str, Any], fault: str
+    ) -> TranscriptStep:
         """tool_describe and tool_call, which both name a deferred tool."""
         describing = bridge_tool == "tool_describe"
         name = str(args.get("name") or "").strip()
-        step = Step(kind="describe" if describing else "call", name=bridge_tool, args=args)
+        step = TranscriptStep(kind="describe" if describing else "call", name=bridge_tool, args=args)
         if fault or not name:
             return step.model_copy(update={"fault": fault or "name is required."})
         if name in BRIDGE_NAMES:
@@ -167,7 +175,7 @@ class SimulatedHost:
         slot = self._names.slots.get(name)
         if slot is None:
             fault = f"There is no tool called '{name}'. Use tool_search to find one."
-            return Step(kind="invented", name=name, args=args, fault=fault)
+            return TranscriptStep(kind="invented", name=name, args=args, fault=fault)
         step = step.model_copy(update={"name": self._names.recorded[slot]})
         if slot in self._offered_slots:
             return step.model_copy(update={"fault": f"{name} is not a deferred tool. Call it directly."})
@@ -176,17 +184,17 @@ class SimulatedHost:
         inner_args, fault = parsed_arguments(arguments_text(args.get("arguments")))
         return await self._call(slot, inner_args, fault)
 
-    async def _call(self, slot: int, args: dict[str, Any], fault: str) -> Step:
+    async def _call(self, slot: int, args: dict[str, Any], fault: str) -> TranscriptStep:
         name = self._names.recorded[slot]
         if not fault:
             # An awkward schema can take a second to apply.
             fault = await asyncio.to_thread(_schema_fault, self._toolset.catalogue.tool(slot).input_schema, args)
         if fault:
-            return Step(kind="call", name=name, args=args, fault=fault)
+            return TranscriptStep(kind="call", name=name, args=args, fault=fault)
         self.underlying_calls.append(RecordedCall(name=name, args=shortened_arguments(args)))
         result = self._results.get(slot, _DEFAULT_RESULT)
         text = result if isinstance(result, str) else json.dumps(result, ensure_ascii=False, default=str)
-        return Step(kind="call", name=name, args=args, result=text)
+        return TranscriptStep(kind="call", name=name, args=args, result=text)
 
 
 def _schema_fault(schema: Any, args: dict[str, Any]) -> str:

@@ -28,7 +28,7 @@ class RecordedCall(_TranscriptModel):
     args: Any = Field(default_factory=dict)
 
 
-class Step(_TranscriptModel):
+class TranscriptStep(_TranscriptModel):
     """One thing that the model did, and what it was told in return. Tools go by their own names."""
 
     kind: Literal["search", "describe", "call", "invented", "empty", "retry"]
@@ -80,7 +80,7 @@ class Transcript(_TranscriptModel):
     never: tuple[str, ...] = ()
     # Those that the model had without searching, unless it had them all.
     offered: tuple[str, ...] | None = None
-    steps: tuple[Step, ...] | None = None
+    steps: tuple[TranscriptStep, ...] | None = None
     usage: TokenUsage | None = None
     # Of what the case asks and answers, so that a changed case is not taken for a finished one.
     case_fingerprint: str = ""

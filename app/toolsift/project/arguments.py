@@ -14,7 +14,7 @@ from toolsift.catalogue.loading import LoadResult, load_path, load_standard_inpu
 from toolsift.catalogue.source import LocalServer, RemoteServer, Server, Source, Variables
 from toolsift.errors import ToolsiftError
 from toolsift.io import files
-from toolsift.servers.secrecy import location_of
+from toolsift.servers.address import location_of
 
 _URL = re.compile(r"https?://", re.IGNORECASE)
 _ASSIGNMENT = re.compile(r"([\w.-]+)=(.*)", re.DOTALL)

@@ -9,7 +9,7 @@ from toolsift.catalogue.rebase import KnownNames, Rebased, Rebaser
 from toolsift.catalogue.source import FileAddress, Problem, Server, Source, unused_name
 from toolsift.errors import ToolsiftError
 from toolsift.lint.settings import LintSettings, Waiver
-from toolsift.servers.secrecy import location_of
+from toolsift.servers.address import location_of
 from toolsift.suite.case import Case
 
 

@@ -30,8 +30,7 @@ from toolsift.project.hosts import Hosts
 from toolsift.ranking.overrides import overridden
 from toolsift.ranking.profile import Profile
 from toolsift.ranking.profile_files import DEFAULT_PROFILE, builtin_ids, is_builtin, load_profile
-from toolsift.servers.saved_address import without_secrets
-from toolsift.servers.secrecy import location_of
+from toolsift.servers.address import location_of, without_secrets
 from toolsift.suite.case import Case
 
 FORMAT_VERSION = 2

@@ -8,12 +8,12 @@ from toolsift.ranking.overrides import Overrides, nested, overridden, tunables_o
 from toolsift.ranking.profile import Profile
 from toolsift.ranking.profile_files import (
     DEFAULT_PROFILE,
-    FORMAT_VERSION,
     builtin_ids,
     builtin_profiles,
     is_builtin,
     load_profile,
     merged,
+    profile_text,
     settings_of_copy,
 )
 from toolsift.ranking.semantic.availability import is_ready
@@ -65,10 +65,7 @@ class Hosts:
 
     def profile_text(self) -> str:
         """A profile file that ranks as the chosen host does with its overrides."""
-        import tomli_w
-
-        settings = merged(settings_of_copy(self.chosen), nested(self.overrides))
-        return tomli_w.dumps({"format": FORMAT_VERSION, **settings})
+        return profile_text(merged(settings_of_copy(self.chosen), nested(self.overrides)))
 
     def with_chosen(self, host: Profile, overrides: Overrides | None = None) -> "Hosts":
         usual = {tunable.path: tunable.value for tunable in tunables_of(host)}

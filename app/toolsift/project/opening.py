@@ -15,7 +15,7 @@ from toolsift.project.arguments import ServerOptions, is_url, parse_command, rea
 from toolsift.project.contents import Contents
 from toolsift.project.format import StoredProject, is_project
 from toolsift.project.project import Project
-from toolsift.servers.secrecy import location_of
+from toolsift.servers.address import location_of
 from toolsift.text.wording import did_you_mean
 
 

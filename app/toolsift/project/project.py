@@ -31,7 +31,7 @@ from toolsift.ranking.profile import Profile
 from toolsift.ranking.profile_files import builtin_ids, load_profile
 from toolsift.ranking.selection import Selection
 from toolsift.ranking.semantic.queue import EmbeddingQueue
-from toolsift.servers.saved_address import left_out_values
+from toolsift.servers.address import left_out_values
 from toolsift.suite.case import Case, unused_id
 from toolsift.suite.evaluation import SuiteResult, reference_to
 from toolsift.suite.verdict import Steps, Verdict, verdict_steps

@@ -121,7 +121,7 @@ def settings_of_copy(profile: Profile) -> dict[str, Any]:
     return profile.model_dump(mode="json", exclude={"id", *_NOT_INHERITED}, exclude_defaults=True)
 
 
-def save_profile(path: Path, settings: Mapping[str, Any]) -> None:
+def profile_text(settings: Mapping[str, Any]) -> str:
     import tomli_w
 
-    files.write_text(path, tomli_w.dumps({"format": FORMAT_VERSION, **settings}))
+    return tomli_w.dumps({"format": FORMAT_VERSION, **settings})

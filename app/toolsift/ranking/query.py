@@ -11,7 +11,7 @@ from toolsift.ranking.index import Index
 from toolsift.ranking.profile import QueryRules
 
 
-class Use(Enum):
+class WordUse(Enum):
     """What the host does with a word of the prompt."""
 
     SEARCHED = "searched"
@@ -20,14 +20,14 @@ class Use(Enum):
     IGNORED = "ignored"
 
 
-class Word(NamedTuple):
+class QueryWord(NamedTuple):
     """A word of the prompt, and what became of it."""
 
     text: str
     start: int
     end: int
     term: str
-    use: Use
+    use: WordUse
     expansion: tuple[str, ...] = ()
 
 
@@ -82,17 +82,17 @@ class Query:
         return [term for term in dict.fromkeys(self.terms) if self._index.tools_with(term)]
 
     @cached_property
-    def words(self) -> list[Word]:
+    def words(self) -> list[QueryWord]:
         known = set(self.known_terms)
         words = []
         for start, end, term in self._index.analyser.tokens(self.prompt):
             text = self.prompt[start:end]
             if term and self._keeps(term):
-                use = Use.SEARCHED if term in known else Use.UNKNOWN
-                words.append(Word(text, start, end, term, use, self._expansion(term)))
+                use = WordUse.SEARCHED if term in known else WordUse.UNKNOWN
+                words.append(QueryWord(text, start, end, term, use, self._expansion(term)))
             else:
                 is_common = term not in self._stop_terms and self._is_common(term)
-                words.append(Word(text, start, end, term, Use.COMMON if is_common else Use.IGNORED))
+                words.append(QueryWord(text, start, end, term, WordUse.COMMON if is_common else WordUse.IGNORED))
         return words
 
     @cached_property

@@ -18,8 +18,7 @@ from toolsift.ranking.scorers import SCORERS
 from toolsift.ranking.selection import NameMatch, Scoring, Selection
 from toolsift.ranking.semantic.fusion import CosineFusion
 from toolsift.ranking.semantic.queue import EmbeddingQueue
-from toolsift.ranking.verb_gate import Fit, VerbFit, conflict_reason, tool_verbs
-from toolsift.ranking.verbs import Verb, intents_of
+from toolsift.ranking.verbs import Fit, Verb, VerbFit, conflict_reason, intents_of, tool_verbs
 
 _FITS_KEPT = 24
 

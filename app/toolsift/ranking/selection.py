@@ -17,8 +17,7 @@ from toolsift.ranking.profile import FieldName
 from toolsift.ranking.query import Query
 from toolsift.ranking.scorers import Scorer
 from toolsift.ranking.semantic.queue import EmbeddingQueue
-from toolsift.ranking.verb_gate import VerbFit
-from toolsift.ranking.verbs import Cue, verb_of
+from toolsift.ranking.verbs import Cue, VerbFit, verb_of
 
 _ABOVE_ANY_SCORE = 1e12
 

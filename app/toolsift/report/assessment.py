@@ -135,7 +135,14 @@ def _beyond(findings: Sequence[Finding], others: Sequence[Finding]) -> list[Find
 
 def _unmatched(findings: Sequence[Finding], others: Sequence[Finding], *, by_message: bool) -> list[Finding]:
     def identity(each: Finding) -> tuple[object, ...]:
-        return each.rule.id, each.key, each.severity, each.hit.path, each.hit.target, by_message and each.hit.message
+        return (
+            each.rule.id,
+            each.key,
+            each.severity,
+            each.violation.path,
+            each.violation.target,
+            by_message and each.violation.message,
+        )
 
     spare = Counter(map(identity, others))
     left = []

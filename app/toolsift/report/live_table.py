@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from toolsift.live.outcome import outcome
-from toolsift.live.summary import summarise
+from toolsift.live.results import outcome, summarise
 from toolsift.live.transcript import Transcript
 
 

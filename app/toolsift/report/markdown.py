@@ -47,7 +47,7 @@ def markdown_report(a: Assessment) -> str:
         facts.append(f"**Notes:** {_short(a.notes, 500)}")
     moves = [*a.broken, *a.fixed] if a.shipping else a.failing
     shown = a.new_findings if a.shipping else [each for each in a.findings.findings if each.severity == "error"]
-    found = ([each.severity, _short(each.tool.name), _short(each.hit.message, 160)] for each in shown)
+    found = ([each.severity, _short(each.tool.name), _short(each.violation.message, 160)] for each in shown)
     fidelity = f"{_short(a.main.profile.id)} ({a.main.profile.fidelity_label})"
     blocks = [
         f"## {a.headline}",

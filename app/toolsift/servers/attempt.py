@@ -24,7 +24,7 @@ from toolsift import limits
 from toolsift.catalogue.source import Server, Source
 from toolsift.errors import ToolsiftError
 from toolsift.secrets.redaction import Redactor
-from toolsift.servers.secrecy import location_of
+from toolsift.servers.address import location_of
 from toolsift.text.wording import plural, printable, shortened
 
 T = TypeVar("T")

@@ -21,10 +21,10 @@ from toolsift import __version__, limits
 from toolsift.catalogue.readers.documents import read_document
 from toolsift.catalogue.source import LocalServer, RemoteServer, Source
 from toolsift.errors import ToolsiftError
+from toolsift.servers.address import filled, location_of
 from toolsift.servers.attempt import ConnectionAttempt, ListingRequest, explain_failure, in_daemon_thread, listing_error
 from toolsift.servers.local import local_transport, locate
 from toolsift.servers.remote import check_remote, remote_transport
-from toolsift.servers.secrecy import filled, location_of
 from toolsift.text.wording import plural
 
 log = logging.getLogger(__name__)

@@ -90,7 +90,7 @@ class _Occurrence(NamedTuple):
     literal: _StringLiteral
 
 
-def copies_of(drafts: Iterable[Draft]) -> list[ManualEdit]:
+def manual_edits(drafts: Iterable[Draft]) -> list[ManualEdit]:
     """Each field that the drafts change."""
     return [edit for draft in drafts if not draft.changes_nothing for edit in _field_edits(draft)]
 
@@ -115,7 +115,7 @@ def _field_edits(draft: Draft) -> list[ManualEdit]:
     return [edit for edit in edits if edit.old != edit.new]
 
 
-def copy_list(edits: Iterable[ManualEdit]) -> str:
+def manual_edits_text(edits: Iterable[ManualEdit]) -> str:
     """The edits as text to show or copy."""
     paragraphs = []
     for edit in edits:
@@ -130,7 +130,7 @@ def patch_for(folder: Path, drafts: Iterable[Draft]) -> CodePatch:
     """A description is patched only if its old text is exactly one string literal in the folder."""
     if not folder.is_dir():
         raise ToolsiftError(f"Cannot look for code in {folder}: it is not a folder.")
-    edits = copies_of(drafts)
+    edits = manual_edits(drafts)
     old_texts = Counter(edit.old for edit in edits if edit.is_description and edit.old)
     paths = tuple(_code_paths(folder))
     occurrences = _find_literals(folder, paths, old_texts) if old_texts else {}

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from toolsift.catalogue.drafts import Draft
-from toolsift.catalogue.edits import EMPTY_SCHEMA, edit_for
+from toolsift.catalogue.edits import edit_for
 from toolsift.catalogue.readers.definitions import CALLABLE_TYPES, SCHEMA_KEYS, inputs_key, is_json_wrapper, unwrapped
 from toolsift.catalogue.readers.openapi import is_openapi, media_types
 from toolsift.catalogue.readers.syntax.detection import parse_text
@@ -12,7 +12,7 @@ from toolsift.catalogue.readers.syntax.parsed import ParsedText
 from toolsift.catalogue.readers.tool_lists import find_tool_lists
 from toolsift.catalogue.schema import listed, reference_chain, reference_to
 from toolsift.catalogue.source import Source
-from toolsift.catalogue.tool import Pointer, Tool
+from toolsift.catalogue.tool import EMPTY_SCHEMA, Pointer, Tool
 from toolsift.io.json_text import compact
 from toolsift.shipping.json_editor import JsonEditor
 from toolsift.shipping.splices import AppendValue, RemoveValue, RenameKey, SetValue, ValueChange, WriteError, spliced

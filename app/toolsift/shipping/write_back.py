@@ -14,11 +14,10 @@ from pathlib import Path
 
 from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.drafts import Draft, DraftedCatalogue, Drafts
-from toolsift.catalogue.edits import EMPTY_SCHEMA
-from toolsift.catalogue.readers.reading import read_text
+from toolsift.catalogue.readers.documents import read_text
 from toolsift.catalogue.readers.syntax.detection import parse_text
 from toolsift.catalogue.source import FileAddress, Source, unused_name
-from toolsift.catalogue.tool import Tool
+from toolsift.catalogue.tool import EMPTY_SCHEMA, Tool
 from toolsift.errors import FileChangedError, ReadError, ToolsiftError
 from toolsift.io import files
 from toolsift.io.guard import WriteGuard, digest_of, file_digest
@@ -60,10 +59,8 @@ class Rewrite:
             return ""
         return readable_diff(self.path.name, files.decode(self.before).text, files.decode(self.after).text)
 
-    def write(self, guard: WriteGuard | Path | None = None, to: Path | None = None, role: str = "") -> None:
+    def write(self, guard: WriteGuard, to: Path | None = None, role: str = "") -> None:
         """Write over the source, or to `to`. Refuses if the source has changed or gone since it was read."""
-        if not isinstance(guard, WriteGuard):
-            guard, to = WriteGuard(), guard if isinstance(guard, Path) else to
         if file_digest(self.path) != digest_of(self.before):
             raise FileChangedError(f"{self.path} has changed since it was read, so nothing was written.")
         guard.write(to or self.path, self.after, role)

@@ -12,7 +12,6 @@ from toolsift.catalogue.readers.syntax.yaml import parse_yaml
 from toolsift.errors import ReadError, ToolsiftError
 from toolsift.io import csv_text
 from toolsift.io.files import read_text, reading
-from toolsift.io.guard import WriteGuard
 from toolsift.io.json_text import compact, unfenced
 from toolsift.suite.case import Case
 from toolsift.suite.fields import (
@@ -64,13 +63,6 @@ def suite_text(path: Path, cases: Iterable[Case]) -> str:
     if path.suffix.lower() not in writers:
         raise ToolsiftError(f"Cannot write {path}: a suite's name must end in .jsonl, .yaml, .yml or .csv.")
     return writers[path.suffix.lower()](list(cases))
-
-
-def save_suite(path: Path, cases: Iterable[Case]) -> None:
-    WriteGuard().write(path, suite_text(path, cases))
-
-
-# Reading.
 
 
 def _read_cases(text: str, suffix: str, *, is_file: bool) -> list[Case]:

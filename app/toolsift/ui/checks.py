@@ -16,8 +16,7 @@ from toolsift.ui.session import Session
 from toolsift.ui.sliced_job import SlicedJob
 
 if TYPE_CHECKING:
-    from toolsift.lint.linter import Linter
-    from toolsift.lint.report import LintReport
+    from toolsift.lint.linter import Linter, LintReport
 
 # In milliseconds: the first run on a catalogue waits until the window has been painted.
 _SCHEMA_DELAY = 150

@@ -26,6 +26,7 @@ from toolsift.ui.sliced_job import SlicedJob
 from toolsift.ui.sources.commands import SourceCommands
 from toolsift.ui.suite.commands import SuiteCommands
 from toolsift.ui.suite.view import SuiteView
+from toolsift.ui.watcher import FileWatcher
 from toolsift.ui.widgets.dialogs import ask
 from toolsift.ui.widgets.layouts import column, panel, splitter
 from toolsift.ui.widgets.view import View
@@ -179,6 +180,8 @@ class MainWindow(QMainWindow):
         self.context.tasks.shut_down()
         for job in self.findChildren(SlicedJob):
             job.stop()
+        for watcher in self.findChildren(FileWatcher):
+            watcher.stop()
         self.projects.close()
         self.embeddings.close()
         self.context.settings.keep("layout/window", self.saveGeometry())

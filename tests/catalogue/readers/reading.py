@@ -2,7 +2,7 @@
 
 import json
 
-from toolsift.catalogue.readers.reading import read_text
+from toolsift.catalogue.readers.documents import read_text
 
 
 def read(content):

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from toolsift.catalogue.readers.reading import read_text
+from toolsift.catalogue.readers.documents import read_text
 from toolsift.catalogue.source import ConfiguredServer, LocalServer, RemoteServer
 from toolsift.errors import ReadError
 

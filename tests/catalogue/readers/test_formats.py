@@ -5,8 +5,7 @@ import pytest
 from tests.catalogue.readers.reading import at, names, read
 from tests.support import definition, shared_data
 from toolsift.catalogue.catalogue import Catalogue
-from toolsift.catalogue.readers.documents import read_document
-from toolsift.catalogue.readers.reading import read_text
+from toolsift.catalogue.readers.documents import read_document, read_text
 from toolsift.catalogue.readers.syntax.detection import parse_text
 from toolsift.catalogue.schema_check import schema_problems
 from toolsift.io import files

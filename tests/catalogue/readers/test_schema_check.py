@@ -4,8 +4,7 @@ from hypothesis import strategies as st
 from jsonschema import Draft202012Validator, SchemaError
 from jsonschema.validators import validator_for
 
-from toolsift.catalogue.inputs import inputs_of
-from toolsift.catalogue.schema import HOLDS_NAMED_SCHEMAS, HOLDS_SCHEMAS
+from toolsift.catalogue.schema import HOLDS_NAMED_SCHEMAS, HOLDS_SCHEMAS, inputs_of
 from toolsift.catalogue.schema_check import schema_problems
 
 DRAFTS = [f"http://json-schema.org/draft-0{number}/schema#" for number in (3, 4, 6, 7)]

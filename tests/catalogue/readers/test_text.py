@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from tests.catalogue.readers.reading import names, read
 from tests.support import definition
-from toolsift.catalogue.readers.reading import read_text
+from toolsift.catalogue.readers.documents import read_text
 from toolsift.catalogue.readers.syntax.detection import parse_text
 from toolsift.catalogue.schema_check import schema_problems
 from toolsift.errors import ReadError

@@ -10,9 +10,7 @@ from toolsift.cli import options
 from toolsift.cli.output import print_json, say, warn_each, warn_of
 from toolsift.errors import ToolsiftError
 from toolsift.io.json_text import compact
-from toolsift.lint.linter import Linter
-from toolsift.lint.registry import all_rules
-from toolsift.lint.report import LintReport
+from toolsift.lint.linter import Linter, LintReport, all_rules
 from toolsift.lint.rule import Finding
 from toolsift.lint.sarif import sarif
 from toolsift.lint.settings import LintSettings
@@ -66,26 +64,26 @@ def _require_known(kind: str, given: Sequence[str], known: Collection[str]) -> N
 
 
 def _as_json(finding: Finding) -> dict[str, Any]:
-    hit = finding.hit
+    violation = finding.violation
     return {
         "rule": finding.rule.id,
         "severity": finding.severity,
         "tool": finding.tool.name,
         "source": finding.tool.source,
-        "path": hit.path,
-        "message": hit.message,
-        "target": hit.target or None,
-        "span": hit.span,
-        "related": str(hit.related) if hit.related else None,
-        "fix": hit.fix.label if hit.fix else None,
+        "path": violation.path,
+        "message": violation.message,
+        "target": violation.target or None,
+        "span": violation.span,
+        "related": str(violation.related) if violation.related else None,
+        "fix": violation.fix.label if violation.fix else None,
     }
 
 
 def _print(report: LintReport, tools: int, advice: bool) -> None:
     shown = [finding for finding in report.findings if advice or finding.severity != "advice"]
     for each in shown:
-        place = f"{each.tool.source}/{each.tool.name}: {each.hit.path}"
-        say(f"{each.severity}: {place}: {each.hit.message} [{each.rule.id}]")
+        place = f"{each.tool.source}/{each.tool.name}: {each.violation.path}"
+        say(f"{each.severity}: {place}: {each.violation.message} [{each.rule.id}]")
     # Once for a rule, however many tools it names.
     for rule in dict.fromkeys(finding.rule for finding in shown):
         say()

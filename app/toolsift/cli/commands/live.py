@@ -17,9 +17,9 @@ from toolsift.errors import ToolsiftError
 from toolsift.io.resources import resource
 from toolsift.live.batch import run_batch
 from toolsift.live.endpoints import DEFAULT_PRESET, MAX_REPLY_TOKENS, PRESETS, Endpoint, endpoint_for, key_for
-from toolsift.live.outcome import passed
-from toolsift.live.plan import CONCURRENCY, MAX_ITERATIONS, MAX_TOKENS, Plan
-from toolsift.live.resuming import name_of
+from toolsift.live.folder import transcript_name
+from toolsift.live.plan import CONCURRENCY, MAX_ITERATIONS, MAX_TOKENS, LivePlan
+from toolsift.live.results import passed
 from toolsift.live.transcript import Mode, Transcript, Version
 from toolsift.project.project import Project
 from toolsift.text.wording import joined, plural, quoted, roughly
@@ -77,7 +77,7 @@ def command(
     project = _open(sources, suite, profile)
     options.require_cases(project, suite)
     warn_of(project.catalogue.base.problems)
-    plan = Plan(
+    plan = LivePlan(
         project.catalogue,
         project.contents.cases,
         out,
@@ -130,7 +130,7 @@ def _open(sources: options.SourceArguments, suite: Path | None, profile: str | N
     return example.open(suite or resource("scenarios", "suite.yaml"), profile)
 
 
-def _run(plan: Plan) -> list[Transcript]:
+def _run(plan: LivePlan) -> list[Transcript]:
     endpoint, count = plan.endpoint, itertools.count(1)
     key = f"with {endpoint.key_name}" if endpoint.key_name else "with no key"
     warn(f"{endpoint.model} at {endpoint.base_url}, {key}")
@@ -138,7 +138,7 @@ def _run(plan: Plan) -> list[Transcript]:
 
     def finished(transcript: Transcript) -> None:
         verdict = "pass" if passed(transcript) else "FAIL"
-        warn(f"[{next(count)}/{plan.size}] {verdict}  {name_of(transcript)}  {transcript.error or ''}".rstrip())
+        warn(f"[{next(count)}/{plan.size}] {verdict}  {transcript_name(transcript)}  {transcript.error or ''}".rstrip())
 
     try:
         return asyncio.run(run_batch(plan, finished=finished))

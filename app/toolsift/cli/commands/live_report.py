@@ -8,8 +8,8 @@ import typer
 from toolsift.cli import options
 from toolsift.cli.live_text import print_report, report_json
 from toolsift.cli.output import print_json, warn
-from toolsift.live.outcome import passed
-from toolsift.live.records import load_folder
+from toolsift.live.folder import load_folder
+from toolsift.live.results import passed
 
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="A folder of transcripts.", show_default=False)]
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from toolsift.cli import options
 from toolsift.cli.output import warn, warn_each
-from toolsift.shipping.code_patch import copy_list, patch_for
+from toolsift.shipping.code_patch import manual_edits_text, patch_for
 from toolsift.text.wording import plural
 
 
@@ -27,5 +27,7 @@ def command(
         sys.stdout.flush()
         sys.stdout.buffer.write(patch.diff.encode("utf-8", "surrogateescape"))
     if patch.rest:
-        for line in f"{plural(len(patch.rest), 'edit')} to copy by hand:\n\n{copy_list(patch.rest)}".split("\n"):
+        for line in f"{plural(len(patch.rest), 'edit')} to copy by hand:\n\n{manual_edits_text(patch.rest)}".split(
+            "\n"
+        ):
             warn(line)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from toolsift.cli import options
 from toolsift.cli.output import say, warn_each, warn_of
-from toolsift.live.records import load_folder
+from toolsift.live.folder import load_folder
 from toolsift.ranking.query import check_length
 from toolsift.report.writing import report_text
 

@@ -52,7 +52,7 @@ def _expect(condition: object, otherwise: str) -> None:
 
 
 def _resources() -> str:
-    from toolsift.lint.registry import all_rules
+    from toolsift.lint.linter import all_rules
     from toolsift.live.example import example_suite
 
     counts = {

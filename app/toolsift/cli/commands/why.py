@@ -3,8 +3,7 @@
 import math
 from typing import Annotated, Any
 
-from toolsift.advice.diagnosis import diagnose
-from toolsift.advice.second_opinion import second_opinion
+from toolsift.advice.diagnosis import diagnose, second_opinion
 from toolsift.advice.suggestions import Suggestion, shortfall, suggest
 from toolsift.cli import options
 from toolsift.cli.output import print_json, say, warn_of
@@ -12,8 +11,8 @@ from toolsift.io.json_text import compact
 from toolsift.ranking.fields import approximation
 from toolsift.ranking.query import check_length
 from toolsift.ranking.reasons import fallback_warning
+from toolsift.ranking.rivals import place, rank_in_own_source
 from toolsift.ranking.selection import Selection
-from toolsift.ranking.standing import alone, place
 from toolsift.text.wording import number, ordinal
 
 Prompt = Annotated[str, options.option("--prompt", "TEXT", "The text to rank the tools for.")]
@@ -44,8 +43,8 @@ def command(
 
 def _document(selection: Selection, slot: int, suggestions: list[Suggestion]) -> dict[str, Any]:
     tool, diagnosis, score = selection.catalogue.tool(slot), diagnose(selection, slot), float(selection.scores[slot])
-    own, own_slot = alone(selection, slot)
-    holders = map(selection.catalogue.tool, diagnosis.holders)
+    own, own_slot = rank_in_own_source(selection, slot)
+    holders = map(selection.catalogue.tool, diagnosis.tools_ahead)
     return {
         "tool": tool.name,
         "source": tool.source,
@@ -81,11 +80,11 @@ def _print(selection: Selection, slot: int, suggestions: list[Suggestion]) -> No
     say(f"{tool.name}: {diagnosis.reason}")
     if diagnosis.gap:
         say(diagnosis.gap)
-    for holder in diagnosis.holders:
+    for holder in diagnosis.tools_ahead:
         say(
             f"  {place(selection, holder)}  {selection.catalogue.tool(holder).name}  {number(selection.scores[holder])}"
         )
-    own, own_slot = alone(selection, slot)
+    own, own_slot = rank_in_own_source(selection, slot)
     if own is not selection:
         say(f"In {tool.source} alone: {place(own, own_slot)}. Among all sources: {place(selection, slot)}.")
     caveats = approximation(selection.profile, tool), fallback_warning(selection), second_opinion(selection, slot)

@@ -6,16 +6,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
-from toolsift.catalogue.inputs import follow
-from toolsift.catalogue.schema_check import schema_problems
-from toolsift.catalogue.tool import Pointer, Schema, Tool
-from toolsift.io.json_text import compact
-from toolsift.lint.arguments import Checker, Unchecked
-from toolsift.lint.rule import Fix, ToolRule, Violation
-from toolsift.lint.rules.examples import ORDER_NUMBER, order_tool
-from toolsift.lint.schema_walk import (
+from toolsift.catalogue.schema import (
     COMBINERS,
     changed_at,
+    follow,
     forms_of,
     label_of,
     listed,
@@ -24,6 +18,12 @@ from toolsift.lint.schema_walk import (
     required_of,
     subschemas,
 )
+from toolsift.catalogue.schema_check import schema_problems
+from toolsift.catalogue.tool import Pointer, Schema, Tool
+from toolsift.io.json_text import compact
+from toolsift.lint.arguments import CannotCheckError, TimedValidator
+from toolsift.lint.rule import Fix, ToolRule, Violation
+from toolsift.lint.rules.examples import ORDER_NUMBER, order_tool
 from toolsift.text.wording import did_you_mean, quoted, shortened
 
 _PROBLEM_WITH_PATH = re.compile(r"Its input schema (is invalid|refers) at (.*?)(?:: | to “)", re.DOTALL)
@@ -281,13 +281,13 @@ def _plainly_fits(value: Any, schema: Any, depth: int = 0) -> bool:
     return kind != "object" or _SIMPLE_KEYWORDS.issuperset(schema)
 
 
-def _value_error(value: Any, schema: Schema, checker: Checker) -> str:
+def _value_error(value: Any, schema: Schema, checker: TimedValidator) -> str:
     """A clause on why the schema refuses the value, or an empty string."""
     if _plainly_fits(value, schema):
         return ""
     try:
         errors = checker.errors(value, schema)
-    except Unchecked:  # No verdict. A broken schema has its own rules.
+    except CannotCheckError:  # No verdict. A broken schema has its own rules.
         return ""
     if not errors:
         return ""
@@ -309,7 +309,7 @@ def _without_default(schema: Schema) -> Schema:
 
 
 def _check_defaults(tool: Tool) -> Iterator[Violation]:
-    checker = Checker(tool.input_schema, _CHECK_SECONDS)
+    checker = TimedValidator(tool.input_schema, _CHECK_SECONDS)
     for place, schema in subschemas(tool):
         if "default" not in schema:
             continue
@@ -351,7 +351,7 @@ def _unquoting_fix(tool: Tool, place: Pointer, keyword: str) -> Fix:
 
 
 def _check_examples(tool: Tool) -> Iterator[Violation]:
-    checker = Checker(tool.input_schema, _CHECK_SECONDS)
+    checker = TimedValidator(tool.input_schema, _CHECK_SECONDS)
     for place, schema in subschemas(tool):
         if "examples" not in schema and "example" not in schema:
             continue

@@ -5,10 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
-from toolsift.catalogue.tool import Pointer, Schema, Tool
-from toolsift.lint.rule import Fix, Rule, Violation
-from toolsift.lint.rules.examples import ORDER_NUMBER, order_tool
-from toolsift.lint.schema_walk import (
+from toolsift.catalogue.schema import (
     changed_at,
     has_type,
     label_of,
@@ -18,6 +15,9 @@ from toolsift.lint.schema_walk import (
     required_of,
     subschemas,
 )
+from toolsift.catalogue.tool import Pointer, Schema, Tool
+from toolsift.lint.rule import Fix, Rule, Violation
+from toolsift.lint.rules.examples import ORDER_NUMBER, order_tool
 from toolsift.lint.targets import Limit, TargetRule, limits_of
 from toolsift.text.wording import joined, printable, quoted, shortened
 

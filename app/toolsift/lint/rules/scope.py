@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import takewhile
 
+from toolsift.catalogue.schema import properties_of
 from toolsift.catalogue.tool import Tool
 from toolsift.lint.rule import Fix, ToolRule, Violation
 from toolsift.lint.rules.examples import definition
-from toolsift.lint.schema_walk import properties_of
 from toolsift.text.english import is_english, name_words, with_sentence, word_set, words_of
 from toolsift.text.verbs import ALSO_NOUNS, WRITING_VERBS, synonyms
 from toolsift.text.wording import quoted

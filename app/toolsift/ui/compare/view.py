@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 
 from toolsift.ranking.reasons import reason_for
+from toolsift.ranking.rivals import place, rank_in_own_source, score_differences
 from toolsift.ranking.selection import Selection, Stage
-from toolsift.ranking.standing import alone, margin, place
 from toolsift.text.wording import joined, number, shortened
 from toolsift.ui.context import WindowContext
 from toolsift.ui.sliced_job import SlicedJob
@@ -85,10 +85,12 @@ def margin_markup(selection: Selection, first: int, second: int) -> str:
     rows = [[muted(f"Under {selection.profile.id}"), *map(muted, ("First", "Second", "Margin"))]]
     rows.append(["Among all tools", *(escaped(place(selection, slot)) for slot in pair), ""])
     if len(selection.catalogue.base.sources) > 1:
-        rows.append(["In its own source alone", *(escaped(place(*alone(selection, slot))) for slot in pair), ""])
+        rows.append(
+            ["In its own source alone", *(escaped(place(*rank_in_own_source(selection, slot))) for slot in pair), ""]
+        )
     scores = [float(selection.scores[slot]) for slot in pair]
     rows.append([strong("Score"), *(strong(number(score)) for score in scores), _lead(*scores)])
-    for each in margin(selection, first, second):
+    for each in score_differences(selection, first, second):
         values = (escaped(number(value)) if value else muted("–") for value in (each.first, each.second))
         rows.append(
             [f"{inked('■', scheme.series(each.series))} {escaped(each.label)}", *values, _lead(each.first, each.second)]

@@ -13,8 +13,7 @@ from toolsift.project.rankings import Rankings
 from toolsift.ranking.arrays import patched, places_among
 from toolsift.ranking.explanation import Component, Mark
 from toolsift.ranking.selection import Selection, Stage
-from toolsift.ranking.verb_gate import tool_verbs
-from toolsift.ranking.verbs import Verb, verb_of
+from toolsift.ranking.verbs import Verb, tool_verbs, verb_of
 from toolsift.text.wording import number, ordinal, shortened
 from toolsift.ui.checks import BackgroundChecks
 from toolsift.ui.findings.styles import badges

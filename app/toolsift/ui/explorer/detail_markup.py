@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from toolsift.advice.diagnosis import Diagnosis, diagnose
-from toolsift.advice.leaks import leaks
+from toolsift.advice.diagnosis import Diagnosis, diagnose, leaks
 from toolsift.catalogue.tool import Tool
 from toolsift.io.json_text import compact
 from toolsift.ranking.explanation import Explanation
 from toolsift.ranking.fields import FIELDS, approximation, unseen
+from toolsift.ranking.rivals import place, rank_in_own_source
 from toolsift.ranking.selection import Selection, Stage
-from toolsift.ranking.standing import alone, place
 from toolsift.ranking.verbs import Verb, verb_of
 from toolsift.text.wording import joined, number, plural, shortened
 from toolsift.ui.theme import colours
@@ -49,10 +48,10 @@ def why_markup(selection: Selection, slot: int, problems: Sequence[str], suggest
 def _outcome(selection: Selection, slot: int, diagnosis: Diagnosis) -> Iterator[str]:
     catalogue = selection.catalogue
     yield paragraph(escaped(diagnosis.reason))
-    if diagnosis.holders and selection.stage(slot) is not Stage.SENT:
-        names = (link(shortened(catalogue.tool(each).name, 36), f"tool:{each}") for each in diagnosis.holders[-2:])
+    if diagnosis.tools_ahead and selection.stage(slot) is not Stage.SENT:
+        names = (link(shortened(catalogue.tool(each).name, 36), f"tool:{each}") for each in diagnosis.tools_ahead[-2:])
         yield paragraph(f"{muted('Last places:')} {', '.join(names)}")
-    own, own_slot = alone(selection, slot)
+    own, own_slot = rank_in_own_source(selection, slot)
     if place(own, own_slot) != place(selection, slot):
         yield paragraph(muted(f"With {catalogue.tool(slot).source} alone: {place(own, own_slot)}."))
 

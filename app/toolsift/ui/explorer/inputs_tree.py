@@ -6,7 +6,7 @@ from itertools import islice
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
-from toolsift.catalogue.inputs import Input, inputs_of
+from toolsift.catalogue.schema import SchemaInput, inputs_of
 from toolsift.catalogue.tool import Schema
 from toolsift.ui.theme import bold, colours
 from toolsift.ui.widgets.controls import escaped, showable, tooltip
@@ -41,7 +41,7 @@ class InputsTree(QWidget):
         else:
             self.about.show_markup(muted("It takes no inputs."))
 
-    def _items(self, inputs: Iterable[Input]) -> list[QTreeWidgetItem]:
+    def _items(self, inputs: Iterable[SchemaInput]) -> list[QTreeWidgetItem]:
         items = []
         for each in inputs:
             item = QTreeWidgetItem([showable(each.name), showable(each.type + (", required" if each.required else ""))])
@@ -62,6 +62,6 @@ class InputsTree(QWidget):
 
     def _describe(self, item: QTreeWidgetItem | None) -> None:
         if item is not None:
-            each: Input = item.data(0, _INPUT)
+            each: SchemaInput = item.data(0, _INPUT)
             description = paragraph(escaped(each.description) or muted("It has no description."))
             self.about.show_markup(description + paragraph(muted("; ".join(each.constraints))))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from toolsift.ranking.query import Use, Word
+from toolsift.ranking.query import QueryWord, WordUse
 from toolsift.ranking.reasons import fallback_warning
 from toolsift.ranking.selection import Selection, Stage
 from toolsift.text.wording import plural, quoted, roughly
@@ -40,11 +40,11 @@ def _intent_chips(selection: Selection) -> Iterator[Chip]:
 
 def _word_chips(selection: Selection) -> Iterator[Chip]:
     scheme, query = colours(), selection.query
-    groups: dict[Use, dict[str, Word]] = {use: {} for use in Use}
+    groups: dict[WordUse, dict[str, QueryWord]] = {use: {} for use in WordUse}
     for word in query.words:
-        groups[Use.SEARCHED if word.expansion else word.use].setdefault(word.text.lower(), word)
+        groups[WordUse.SEARCHED if word.expansion else word.use].setdefault(word.text.lower(), word)
     yield Chip("Words", scheme.muted, strong=True, indent=_GROUP if selection.fit or selection.intents else 0)
-    for text, word in list(groups[Use.SEARCHED].items())[:_MOST_WORDS]:
+    for text, word in list(groups[WordUse.SEARCHED].items())[:_MOST_WORDS]:
         holders = plural(selection.scorer.index.tools_with(word.term), "tool")
         shown = f"{text} → {' '.join(word.expansion)}" if word.expansion else text
         is_series = not selection.profile.scores_by_field and word.term in query.known_terms
@@ -52,12 +52,12 @@ def _word_chips(selection: Selection) -> Iterator[Chip]:
         yield Chip(shown, scheme.text, ground, f"{quoted(word.term)} is in {holders}.")
     if not query.terms:
         yield Chip("none that this host can use", scheme.warning)
-    elif not groups[Use.SEARCHED]:
+    elif not groups[WordUse.SEARCHED]:
         yield Chip("none match", scheme.warning)
     for use, ink, why in (
-        (Use.UNKNOWN, scheme.text, "No tool has these words in the text that this host reads."),
-        (Use.COMMON, scheme.text, "So many tools have these words that this host drops them."),
-        (Use.IGNORED, scheme.muted, "This host drops these words before it scores."),
+        (WordUse.UNKNOWN, scheme.text, "No tool has these words in the text that this host reads."),
+        (WordUse.COMMON, scheme.text, "So many tools have these words that this host drops them."),
+        (WordUse.IGNORED, scheme.muted, "This host drops these words before it scores."),
     ):
         if groups[use]:
             yield Chip(use.value.capitalize(), scheme.muted, explanation=why, strong=True, indent=_GROUP)

@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent, QTextCharFormat
 from PySide6.QtWidgets import QSizePolicy
 
-from toolsift.ranking.query import Use
+from toolsift.ranking.query import WordUse
 from toolsift.ranking.selection import Selection
 from toolsift.ui.context import WindowContext
 from toolsift.ui.theme import colours
@@ -72,7 +72,11 @@ def _markings(selection: Selection) -> list[Marking]:
     scheme = colours()
     unknown = marking(underline=scheme.muted)
     unknown.setUnderlineStyle(QTextCharFormat.UnderlineStyle.DotLine)
-    styles = {Use.IGNORED: marking(ink=scheme.muted), Use.COMMON: marking(ink=scheme.muted), Use.UNKNOWN: unknown}
+    styles = {
+        WordUse.IGNORED: marking(ink=scheme.muted),
+        WordUse.COMMON: marking(ink=scheme.muted),
+        WordUse.UNKNOWN: unknown,
+    }
     markings = [(word.start, word.end, styles[word.use]) for word in selection.query.words if word.use in styles]
     series = selection.verb_series
     colour, ground = (

@@ -4,7 +4,7 @@ from collections.abc import Generator, Iterator
 
 from PySide6.QtCore import QObject, Signal
 
-from toolsift.advice.second_opinion import second_opinion
+from toolsift.advice.diagnosis import second_opinion
 from toolsift.advice.suggestions import Suggestion, shortfall, suggest
 from toolsift.ranking.selection import Stage
 from toolsift.text.wording import ordinal

@@ -91,7 +91,7 @@ class RankingModel(QAbstractTableModel):
 
 def _explanation(column: TableColumn, row: ToolRow) -> str:
     if column is NAME:
-        serious = [finding.hit.message for finding in row.findings if finding.severity != "advice"][:4]
+        serious = [finding.violation.message for finding in row.findings if finding.severity != "advice"][:4]
         return "\n\n".join(filter(None, [row.tool.name, *row.problems, *serious, row.tool.description]))
     if column is SCORE:
         return "\n".join(f"{part.label} {number(part.value, signed=True)}" for part in row.components)

@@ -32,7 +32,7 @@ class CheckList(QListWidget):
 
 class RulesDialog(Dialog):
     def __init__(self, parent: QWidget, context: WindowContext) -> None:
-        from toolsift.lint.registry import all_rules
+        from toolsift.lint.linter import all_rules
         from toolsift.lint.targets import TARGETS
 
         super().__init__(parent, "Targets and Rules", "Keep")

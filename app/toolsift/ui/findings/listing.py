@@ -33,7 +33,7 @@ _GROUPINGS: dict[str, Callable[[Finding], str]] = {
     "By rule": lambda finding: finding.rule.title,
     "By tool": lambda finding: finding.tool.name,
     "By source": lambda finding: finding.key.source,
-    "By target": lambda finding: finding.hit.target or "Any host",
+    "By target": lambda finding: finding.violation.target or "Any host",
 }
 _MOST_FAILURES = 3
 _WAIVED = "Waived"
@@ -45,8 +45,8 @@ def draft_fix(context: WindowContext, finding: Finding) -> None:
     project = context.project
     slot = project.catalogue.slot(finding.key)
     # A fix that was made for an earlier text would undo what has been typed since.
-    if finding.hit.fix and slot is not None and project.catalogue.tool(slot) is finding.tool:
-        project.set_tool("Apply Fix", finding.key, finding.hit.fix.tool)
+    if finding.violation.fix and slot is not None and project.catalogue.tool(slot) is finding.tool:
+        project.set_tool("Apply Fix", finding.key, finding.violation.fix.tool)
 
 
 class FindingList(View):
@@ -101,7 +101,11 @@ class FindingList(View):
         groups, group_of, with_advice = defaultdict(list), _GROUPINGS[self.grouping.chosen], self.advice.isChecked()
 
         def matches(each: Finding) -> bool:
-            text = f"{each.tool.name} {each.rule.id} {each.rule.title} {each.hit.message}".casefold() if words else ""
+            text = (
+                f"{each.tool.name} {each.rule.id} {each.rule.title} {each.violation.message}".casefold()
+                if words
+                else ""
+            )
             return all(word in text for word in words)
 
         for finding in report.findings if report else ():
@@ -148,23 +152,25 @@ class FindingList(View):
         waiver = self._waivers.get(id(finding))
         for each in (self.edit, self.waive, self.switch_off):
             each.setEnabled(finding is not None)
-        self.fix.setVisible(bool(finding and finding.hit.fix))
-        self.fix.setText(without_mnemonic(finding.hit.fix.label) if finding and finding.hit.fix else "Fix")
+        self.fix.setVisible(bool(finding and finding.violation.fix))
+        self.fix.setText(without_mnemonic(finding.violation.fix.label) if finding and finding.violation.fix else "Fix")
         self.waive.setText("Report Again" if waiver else "Waive…")
         self.about.show_markup(self._markup(finding, waiver) if finding else "")
 
     def _markup(self, finding: Finding, waiver: Waiver | None) -> str:
-        rule, hit, catalogue = finding.rule, finding.hit, self._context.project.catalogue
+        rule, violation, catalogue = finding.rule, finding.violation, self._context.project.catalogue
         kind = inked(f"{SIGNS[finding.severity]} {finding.severity.capitalize()}", ink(finding.severity))
-        place = " · ".join(filter(None, [rule.id, f"{finding.key.source}/{finding.tool.name}", hit.path, hit.target]))
+        place = " · ".join(
+            filter(None, [rule.id, f"{finding.key.source}/{finding.tool.name}", violation.path, violation.target])
+        )
         parts = [
-            f"{kind}&nbsp; {escaped(hit.message)}",
+            f"{kind}&nbsp; {escaped(violation.message)}",
             muted(place),
             f"{strong('Waived')}&nbsp; {escaped(waiver.reason)}" if waiver else "",
             f"{strong('Why it matters')}&nbsp; {escaped(rule.why)}",
             f"{strong('What to do')}&nbsp; {escaped(rule.remedy)}",
         ]
-        slot = catalogue.slot(hit.related) if hit.related else None
+        slot = catalogue.slot(violation.related) if violation.related else None
         other = "" if slot is None else pair_markup(finding.tool, catalogue.tool(slot))
         return "".join(map(paragraph, filter(None, parts))) + other
 
@@ -204,4 +210,4 @@ def _group_cell(groups: list[tuple[str, list[Finding]]], row: int, column: int) 
 
 
 def _cell(findings: list[Finding], row: int, column: int) -> Cell:
-    return (_sign(findings[row]), Cell(findings[row].tool.name), Cell(findings[row].hit.message))[column]
+    return (_sign(findings[row]), Cell(findings[row].tool.name), Cell(findings[row].violation.message))[column]

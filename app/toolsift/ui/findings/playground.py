@@ -9,7 +9,7 @@ from toolsift.io.json_text import parse_json, pretty
 from toolsift.lint.arguments import argument_errors, example_arguments, span_of
 from toolsift.lint.cost import PROVIDERS, form_of
 from toolsift.ui.context import WindowContext
-from toolsift.ui.suite.case_fields import completing, tool_names
+from toolsift.ui.suite.completer import completing, tool_names
 from toolsift.ui.theme import code_font, colours
 from toolsift.ui.widgets.controls import ComboBox, escaped, flat_button, label, named, showable
 from toolsift.ui.widgets.layouts import column, row

@@ -32,8 +32,8 @@ def tool_markup(findings: Sequence[Finding]) -> str:
     serious = [(at, finding) for at, finding in enumerate(findings) if finding.severity != "advice"]
     parts = [
         paragraph(
-            f"{inked(SIGNS[each.severity], ink(each.severity))} {escaped(each.hit.message)} "
-            + (link(each.hit.fix.label, f"fix:{at}") if each.hit.fix else "")
+            f"{inked(SIGNS[each.severity], ink(each.severity))} {escaped(each.violation.message)} "
+            + (link(each.violation.fix.label, f"fix:{at}") if each.violation.fix else "")
         )
         for at, each in serious[:_MOST_ON_A_TOOL]
     ]
@@ -50,9 +50,9 @@ def tool_markup(findings: Sequence[Finding]) -> str:
 def markings(findings: Iterable[Finding], tool: Tool) -> Iterator[Marking]:
     scheme, text = colours(), tool.description
     for finding in findings:
-        if finding.hit.span and finding.hit.path == "description" and finding.tool.description == text:
-            start, end = finding.hit.span
-            if finding.hit.target:
+        if finding.violation.span and finding.violation.path == "description" and finding.tool.description == text:
+            start, end = finding.violation.span
+            if finding.violation.target:
                 # What a target cuts off.
                 yield start, end, marking(scheme.warning_tint, ink=scheme.muted, struck=True)
                 continue

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QSpinBox
 
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.errors import ToolsiftError
-from toolsift.live.batch import Plan
 from toolsift.live.endpoints import key_for
 from toolsift.live.example import example_suite
+from toolsift.live.plan import LivePlan
 from toolsift.live.transcript import MODE_TITLES, Version
 from toolsift.text.wording import plural, roughly
 from toolsift.ui.context import WindowContext
@@ -28,7 +28,7 @@ _VERSIONS: dict[tuple[Version, ...], str] = {
 
 
 class RunDialog(Dialog):
-    def __init__(self, context: WindowContext, start: Callable[[Plan], None]) -> None:
+    def __init__(self, context: WindowContext, start: Callable[[LivePlan], None]) -> None:
         super().__init__(context.window, "Run on a Model", "Run")
         self._context, self._start = context, start
         project, cases = context.project, context.project.contents.cases
@@ -73,7 +73,7 @@ class RunDialog(Dialog):
             signal.connect(self._show_estimate)
         self._show_estimate()
 
-    def _plan(self) -> Plan:
+    def _plan(self) -> LivePlan:
         project, tag = self._context.project, self.cases.chosen
         if tag == 0:
             base, cases = example_suite()
@@ -86,7 +86,7 @@ class RunDialog(Dialog):
         modes = tuple(mode for mode, box in self.modes.items() if box.isChecked())
         if not (modes and self.folder.text().strip()):
             raise ToolsiftError("Tick a mode, and name a folder.")
-        return Plan(
+        return LivePlan(
             catalogue,
             cases,
             Path(self.folder.text().strip()),

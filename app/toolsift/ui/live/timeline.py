@@ -4,8 +4,8 @@ from PySide6.QtCore import QUrl, Signal
 from PySide6.QtWidgets import QFrame
 
 from toolsift.io.json_text import compact
-from toolsift.live.outcome import outcome, queries_of, timeline
-from toolsift.live.transcript import Step, Transcript
+from toolsift.live.results import outcome, queries_of, timeline
+from toolsift.live.transcript import Transcript, TranscriptStep
 from toolsift.text.wording import plural, quoted, shortened
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.controls import ComboBox, escaped
@@ -80,7 +80,7 @@ class Timeline(QFrame):
             parts.append(paragraph(link("Keep its searches as the case’s queries", "keep"), above=6))
         self.pane.show_markup("".join(parts))
 
-    def _step(self, step: Step) -> str:
+    def _step(self, step: TranscriptStep) -> str:
         searches = [
             link(quoted(shortened(each, 120)), str(self._queries.index(each)))
             for each in step.queries

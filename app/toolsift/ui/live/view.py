@@ -9,9 +9,8 @@ from PySide6.QtWidgets import QFileDialog
 
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.live.example import BASELINE, example_suite
-from toolsift.live.outcome import outcome, queries_of
-from toolsift.live.records import load_folder
-from toolsift.live.summary import Summary, summarise
+from toolsift.live.folder import load_folder
+from toolsift.live.results import LiveSummary, outcome, queries_of, summarise
 from toolsift.live.transcript import Transcript
 from toolsift.suite.case import Case
 from toolsift.text.wording import joined, plural
@@ -26,7 +25,7 @@ from toolsift.ui.widgets.layouts import card, column, panel, row, splitter
 from toolsift.ui.widgets.view import View
 
 if TYPE_CHECKING:
-    from toolsift.live.batch import Plan
+    from toolsift.live.plan import LivePlan
 
 _EMPTY = (
     "A ranking says what a model is offered. A live run shows what it chooses.\nRun your suite, or open the example."
@@ -67,11 +66,11 @@ class LiveView(View):
 
         RunDialog(self._context, self._start).open()
 
-    def _start(self, plan: "Plan") -> None:
+    def _start(self, plan: "LivePlan") -> None:
         self._show(plan.folder, [])
         self._context.tasks.start(LiveView, "Live run: starting", self._run(plan), self._context.notice.fail)
 
-    async def _run(self, plan: "Plan") -> None:
+    async def _run(self, plan: "LivePlan") -> None:
         from toolsift.live.batch import run_batch
 
         def progress(done: int, total: int) -> None:
@@ -182,7 +181,7 @@ class LiveView(View):
         self._context.notice.say(f"Kept {plural(len(queries), 'query', 'queries')} in the suite.", passing=True)
 
 
-def _cell(summary: Summary, row: int, column: int) -> Cell:
+def _cell(summary: LiveSummary, row: int, column: int) -> Cell:
     scheme, scenario = colours(), summary.scenarios[row]
     if column == 0:
         runs = (run for each in summary.columns for run in summary.runs(scenario, each))

@@ -11,7 +11,7 @@ from toolsift.catalogue.samples import sample_at
 from toolsift.catalogue.snapshot import snapshot_text
 from toolsift.catalogue.source import FileAddress, Source
 from toolsift.errors import ToolsiftError
-from toolsift.shipping.code_patch import CodePatch, copies_of, copy_list, patch_for
+from toolsift.shipping.code_patch import CodePatch, manual_edits, manual_edits_text, patch_for
 from toolsift.shipping.write_back import Rewrite, rewrite
 from toolsift.text.wording import joined, plural, shortened
 from toolsift.ui.context import WindowContext
@@ -126,13 +126,13 @@ class ShipDialog(Dialog):
             return "For descriptions in Python or TypeScript. Toolsift makes a patch, and never edits code.", "", False
         rest = self._patch.rest
         about = f" {plural(len(rest), 'change')} must be copied by hand, as listed below it." if rest else ""
-        text = "\n".join(filter(None, [self._patch.diff, copy_list(rest) if rest else ""]))
+        text = "\n".join(filter(None, [self._patch.diff, manual_edits_text(rest) if rest else ""]))
         return f"Apply the patch in that folder with git apply.{about}", text, bool(self._patch.diff)
 
     def _list(self) -> tuple[str, str, bool]:
         return (
             "Every change, to paste wherever the descriptions live.",
-            copy_list(copies_of(self._drafts)),
+            manual_edits_text(manual_edits(self._drafts)),
             True,
         )
 
@@ -153,7 +153,7 @@ class ShipDialog(Dialog):
             raise ToolsiftError("The patch was not saved.")
         self._context.project.write_patch(patch, Path(name))
         if patch.rest:
-            self._context.notice.say(f"Saved. Still to copy by hand:\n{copy_list(patch.rest)}", "warning")
+            self._context.notice.say(f"Saved. Still to copy by hand:\n{manual_edits_text(patch.rest)}", "warning")
 
     def _save_snapshot(self) -> None:
         name, _ = QFileDialog.getSaveFileName(self, "Save Snapshot", "snapshot.json", "JSON (*.json)")

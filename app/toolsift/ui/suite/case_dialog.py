@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from toolsift.suite.case import Case
-from toolsift.ui.suite.case_fields import completing, text_of, with_texts
+from toolsift.suite.fields import text_of, with_texts
+from toolsift.ui.suite.completer import completing
 from toolsift.ui.widgets.dialogs import Dialog, form
 from toolsift.ui.widgets.marked_edit import MarkedEdit
 

@@ -8,12 +8,13 @@ from PySide6.QtWidgets import QLineEdit, QStyleOptionViewItem, QWidget
 
 from toolsift.suite.case import Case, unused_id
 from toolsift.suite.evaluation import CaseResult, Status
+from toolsift.suite.fields import text_of, with_texts
 from toolsift.suite.verdict import Verdict
 from toolsift.text.wording import ordinal
 from toolsift.ui.context import WindowContext
 from toolsift.ui.suite.case_dialog import CaseDialog
-from toolsift.ui.suite.case_fields import completing, text_of, tool_names, with_texts
 from toolsift.ui.suite.commands import SuiteCommands
+from toolsift.ui.suite.completer import completing, tool_names
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.controls import ComboBox, ElidedLabel, button, flat_button, named
 from toolsift.ui.widgets.grid import CENTRE, Cell, CellDelegate, Grid, Heading, Index

@@ -8,8 +8,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCompleter, QLineEdit, QWidget
 
 from toolsift.catalogue.drafts import DraftedCatalogue
-from toolsift.suite.fields import text_of as text_of
-from toolsift.suite.fields import with_texts as with_texts
 
 
 def tool_names(catalogue: DraftedCatalogue) -> list[str]:

@@ -1,10 +1,12 @@
-"""A folder of transcripts, laid out as Hermes' live test lays out its own."""
+"""A folder of transcripts, laid out as Hermes' live test lays out its own: saving, loading, and resuming a batch."""
 
 import hashlib
 import math
 import re
 import threading
+from collections.abc import Sequence
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any, NamedTuple
 
 from toolsift.errors import ReadError, ToolsiftError
@@ -20,9 +22,18 @@ SUMMARY = "_summary.json"
 
 # Windows takes `con.anything` for a device.
 _SAFE_ID = re.compile(r"(?!(?:con|prn|aux|nul|com\d|lpt\d)\.)\w[\w.-]{0,99}", re.ASCII | re.IGNORECASE)
+# The fields that must agree for a transcript to be kept, with their words for people.
+_SAME_MODEL = {"model": "model"}
+_SAME_CATALOGUE = _SAME_MODEL | {"catalogue_fingerprint": "catalogue"}
+_SAME_RUN = _SAME_CATALOGUE | {
+    "scenario_id": "scenario",
+    "prompt": "prompt",
+    "profile": "profile",
+    "case_fingerprint": "version of the case or the profile",
+}
 
 
-class Records(NamedTuple):
+class LoadedTranscripts(NamedTuple):
     """What `load_folder` could read, and what it could not."""
 
     transcripts: list[Transcript]
@@ -144,8 +155,8 @@ def _summary_row(run: Transcript) -> dict[str, Any]:
     }
 
 
-def load_folder(folder: Path) -> Records:
-    records = Records([], [])
+def load_folder(folder: Path) -> LoadedTranscripts:
+    records = LoadedTranscripts([], [])
     for path in _transcript_files(folder):
         try:
             records.transcripts.append(_load_transcript(path))
@@ -181,3 +192,50 @@ def _load_transcript(path: Path) -> Transcript:
         if not math.isfinite(run.elapsed_seconds):
             raise ReadError("elapsed_seconds should be a finite number.")
         return run
+
+
+def transcript_name(transcript: Transcript) -> str:
+    return file_name(transcript.scenario_id, transcript.mode, transcript.version, transcript.repeat)
+
+
+def already_done(folder: Path, wanted: Sequence[Transcript]) -> dict[str, Transcript]:
+    """By file name. This makes the folder, so that a bad path is found before anything is paid for."""
+    planned = {transcript_name(blank): blank for blank in wanted}
+    if len({name.casefold() for name in planned}) < len(wanted):
+        raise ToolsiftError("Two cases have ids so alike that they would share a file. Give each an id of its own.")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        TemporaryFile(dir=folder).close()
+        present = {path.name for path in folder.glob("*__*.json")}
+    except OSError as error:
+        raise ToolsiftError(f"Cannot write transcripts to {folder}: {error.strerror or error}.") from error
+    found = {transcript_name(each): each for each in load_folder(folder).transcripts} if present else {}
+    if unread := sorted(present & planned.keys() - found.keys()):
+        raise ToolsiftError(f"{folder / unread[0]} is not this run's transcript. Move it, or choose another folder.")
+    by_version = {blank.version: blank for blank in wanted}
+    kept = {}
+    for name, old in found.items():
+        if name in planned:
+            # Nothing is lost with these, so a mistyped model can be put right in the same folder.
+            if old.ended in ("provider", "internal"):
+                continue
+            difference = _first_difference(old, planned[name], _SAME_RUN)
+            kept[name] = old
+        # One that this batch leaves alone must still be comparable with the rest of the folder.
+        elif old.version in by_version:
+            difference = _first_difference(old, by_version[old.version], _SAME_CATALOGUE)
+        else:
+            difference = _first_difference(old, wanted[0], _SAME_MODEL)
+        if difference:
+            raise ToolsiftError(
+                f"{folder} holds a different run: {name} was made with another {difference}. "
+                "Choose another folder, or move those transcripts away."
+            )
+    return kept
+
+
+def _first_difference(old: Transcript, new: Transcript, fields: dict[str, str]) -> str:
+    for field, words in fields.items():
+        if getattr(old, field) != getattr(new, field):
+            return words
+    return ""

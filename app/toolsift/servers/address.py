@@ -1,4 +1,4 @@
-"""A server's address as it is shown, without its secrets, and as it is used, with its variables filled in."""
+"""A server's address in its three forms: shown without secrets, saved with names for them, and filled in to connect."""
 
 import base64
 import re
@@ -8,11 +8,11 @@ from urllib.parse import unquote
 
 from toolsift.catalogue.source import LocalServer, RemoteServer, Server, Variables
 from toolsift.secrets import detection
-from toolsift.secrets.redaction import MASK, Redactor, masked
-from toolsift.secrets.storage import Expander
+from toolsift.secrets.redaction import MASK, Placeholders, Redactor, masked
+from toolsift.secrets.storage import Expander, names_in
 
 
-def texts_of(server: Server) -> list[str]:
+def _texts_of(server: Server) -> list[str]:
     """Every part of the address that may hold a `${NAME}`."""
     if isinstance(server, LocalServer):
         return [server.command, *server.arguments, server.folder, *(value for _, value in server.environment)]
@@ -43,7 +43,7 @@ def _shell_quoted(word: str) -> str:
 
 def filled(server: Server, redactor: Redactor) -> Server:
     """The server with its variables' values in place. The redactor learns every secret in it."""
-    expander = Expander(texts_of(server))
+    expander = Expander(_texts_of(server))
     expand = expander.expand
     for value in expander.secret_values:
         redactor.add(value)
@@ -82,3 +82,44 @@ def _remember_remote(server: RemoteServer, redactor: Redactor) -> None:
         basic = base64.b64encode(f"{name}:{password}".encode(errors="replace")).decode()
         for secret in (name, password, basic):
             redactor.add(secret)
+
+
+def without_secrets(server: Server, source: str) -> Server:
+    """The address as it is saved. Its new names begin with that of the source."""
+    return _separate_secrets(server, source)[0]
+
+
+def left_out_values(server: Server, source: str) -> dict[str, str]:
+    """Each name that `without_secrets` puts in, with the value that it stands for."""
+    return _separate_secrets(server, source)[1]
+
+
+def _separate_secrets(server: Server, source: str) -> tuple[Server, dict[str, str]]:
+    typed_names = [name for text in _texts_of(server) for name in names_in(text)]
+    placeholders = Placeholders(source, taken=typed_names)
+    if isinstance(server, LocalServer):
+        return _saved_local(server, placeholders), placeholders.values
+    return _saved_remote(server, placeholders), placeholders.values
+
+
+def _saved_local(server: LocalServer, placeholders: Placeholders) -> LocalServer:
+    words = [server.command, *server.arguments]
+    command, *arguments = map(placeholders.replace, words, detection.secrets_in_arguments(words))
+    environment = []
+    for name, value in server.environment:
+        secrets = detection.secrets_in_variable(name, value)
+        if secrets and detection.is_secret_name(name) and not names_in(value):
+            environment.append((name, placeholders.replace_variable(name, value)))
+        else:
+            environment.append((name, placeholders.replace(value, secrets, label=name)))
+    return LocalServer(command, tuple(arguments), server.folder, tuple(environment))
+
+
+def _saved_remote(server: RemoteServer, placeholders: Placeholders) -> RemoteServer:
+    # A fragment is never sent.
+    url = server.url.partition("#")[0]
+    url = placeholders.replace(url, detection.secrets_in_url(url))
+    headers = tuple(
+        (name, placeholders.replace(value, detection.secrets_in_header(name, value))) for name, value in server.headers
+    )
+    return replace(server, url=url, headers=headers)

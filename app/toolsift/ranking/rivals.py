@@ -15,7 +15,7 @@ def place(selection: Selection, slot: int) -> str:
     return ordinal(rank) if rank else selection.stage(slot).label.lower()
 
 
-def alone(selection: Selection, slot: int) -> tuple[Selection, int]:
+def rank_in_own_source(selection: Selection, slot: int) -> tuple[Selection, int]:
     """The same prompt with only the tool's own source, where words are rare or common in another way."""
     catalogue = selection.catalogue
     key = catalogue.key(slot)
@@ -43,7 +43,7 @@ class ScoreDifference(NamedTuple):
         return 0 if self.first == self.second else abs(self.first - self.second)
 
 
-def margin(selection: Selection, first: int, second: int) -> list[ScoreDifference]:
+def score_differences(selection: Selection, first: int, second: int) -> list[ScoreDifference]:
     """What each of two tools gets from each word, the widest difference first."""
     values: dict[tuple[str, int], list[float]] = {}
     for side, slot in enumerate((first, second)):

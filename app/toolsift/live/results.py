@@ -1,10 +1,16 @@
-"""Whether a run passed, and if not, the first place where it went wrong."""
+"""What transcripts show: whether each run passed and why not, and the pass rates of cases by modes."""
 
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from enum import Enum
+from statistics import fmean
 from typing import Any, NamedTuple
 
-from toolsift.live.transcript import RecordedCall, Step, Transcript
+from toolsift.live.transcript import MODE_TITLES, Mode, RecordedCall, Transcript, TranscriptStep, Version
 from toolsift.text.wording import joined, quoted, shortened
+
+_Z_95 = 1.959964
 
 
 class FailureCause(Enum):
@@ -48,7 +54,7 @@ def outcome(transcript: Transcript) -> RunOutcome:
     return RunOutcome(False, *failure) if failure else RunOutcome(True)
 
 
-def _failure(run: Transcript, steps: list[Step]) -> tuple[FailureCause, str] | None:
+def _failure(run: Transcript, steps: list[TranscriptStep]) -> tuple[FailureCause, str] | None:
     calls = [step for step in steps if step.kind == "call"]
     tried = {step.name for step in calls} | {call.name for call in run.underlying_tool_calls}
     # Before any error: what the model did stands, whatever happened next.
@@ -92,12 +98,12 @@ def _error_cause(run: Transcript, error: str, missed: list[str]) -> tuple[Failur
     return FailureCause.PROVIDER_ERROR, message
 
 
-def _invented_names(steps: list[Step]) -> set[str]:
+def _invented_names(steps: list[TranscriptStep]) -> set[str]:
     """What the model tried to call though it did not have it, which may be a real tool."""
     return {step.name for step in steps if step.kind == "invented"}
 
 
-def _why_not_called(run: Transcript, steps: list[Step], names: tuple[str, ...]) -> tuple[FailureCause, str]:
+def _why_not_called(run: Transcript, steps: list[TranscriptStep], names: tuple[str, ...]) -> tuple[FailureCause, str]:
     """Why none of these tools, any of which would have done, was called. The one that got furthest decides."""
     for step in reversed(steps):
         if step.kind == "call" and step.name in names and step.fault:
@@ -138,11 +144,11 @@ def queries_of(transcript: Transcript) -> list[str]:
     return list(dict.fromkeys(query for query in queries if query.strip()))
 
 
-def timeline(transcript: Transcript) -> list[Step]:
+def timeline(transcript: Transcript) -> list[TranscriptStep]:
     """Hermes keeps two lists and no turns, so the place of a direct call among bridge calls is a guess."""
     if transcript.steps is not None:
         return list(transcript.steps)
-    steps: list[Step] = []
+    steps: list[TranscriptStep] = []
     waiting = list(transcript.underlying_tool_calls)
     for call in transcript.bridge_calls:
         args = call.args if isinstance(call.args, dict) else {}
@@ -151,10 +157,10 @@ def timeline(transcript: Transcript) -> list[Step]:
         waiting_names = [each.name for each in waiting]
         if call.name == "tool_search":
             queries = _texts(args, "query", "queries")
-            steps.append(Step(kind="search", name=call.name, args=call.args, queries=queries, fault=fault))
+            steps.append(TranscriptStep(kind="search", name=call.name, args=call.args, queries=queries, fault=fault))
         elif call.name == "tool_describe":
             names = _texts(args, "name", "names") or ("",)
-            steps += [Step(kind="describe", name=name, args=call.args, fault=fault) for name in names]
+            steps += [TranscriptStep(kind="describe", name=name, args=call.args, fault=fault) for name in names]
         elif called in waiting_names:
             end = waiting_names.index(called) + 1
             steps += map(_call_step, waiting[:end])
@@ -162,12 +168,12 @@ def timeline(transcript: Transcript) -> list[Step]:
         else:
             fault = fault or "No call to the tool itself is recorded."
             name = str(called or call.name)
-            steps.append(Step(kind="call", name=name, args=args.get("arguments", args), fault=fault))
+            steps.append(TranscriptStep(kind="call", name=name, args=args.get("arguments", args), fault=fault))
     return [*steps, *map(_call_step, waiting)]
 
 
-def _call_step(call: RecordedCall) -> Step:
-    return Step(kind="call", name=call.name, args=call.args)
+def _call_step(call: RecordedCall) -> TranscriptStep:
+    return TranscriptStep(kind="call", name=call.name, args=call.args)
 
 
 def _texts(args: dict[str, Any], *keys: str) -> tuple[str, ...]:
@@ -176,3 +182,119 @@ def _texts(args: dict[str, Any], *keys: str) -> tuple[str, ...]:
     for value in map(args.get, keys):
         items += value if isinstance(value, list) else [value]
     return tuple(item for item in items if isinstance(item, str))
+
+
+class SummaryColumn(NamedTuple):
+    """A column of the summary: one mode on one version."""
+
+    mode: Mode
+    version: Version = "drafts"
+
+    @property
+    def title(self) -> str:
+        title = MODE_TITLES[self.mode]
+        return f"{title}, originals" if self.version == "original" else title
+
+
+class PassRate(NamedTuple):
+    """How many runs passed, with the interval of the true rate."""
+
+    passed: int
+    total: int
+    # Wilson's 95% interval, from 0 to 1.
+    low: float
+    high: float
+
+    @property
+    def text(self) -> str:
+        if not self.total:
+            return "not run"
+        interval = f" ({self.low * 100:.0f}–{self.high:.0%})" if self.total > 1 else ""
+        return f"{self.passed:,} of {self.total:,}{interval}"
+
+
+class SearchOverhead(NamedTuple):
+    """The mean with search on, less the mean with it off."""
+
+    calls: float
+    tokens: float | None
+    seconds: float
+
+    @property
+    def text(self) -> str:
+        parts = [_signed_count(self.calls, 1, "call")]
+        if self.tokens is not None:
+            parts.append(_signed_count(self.tokens, 0, "token"))
+        return ", ".join([*parts, f"{_signed(self.seconds, 1)} s"])
+
+
+class LiveSummary:
+    """Transcripts grouped by case and column, for the window, the command line and the report."""
+
+    def __init__(self, transcripts: Iterable[Transcript]) -> None:
+        self._runs: dict[tuple[str, SummaryColumn], list[Transcript]] = defaultdict(list)
+        runs = sorted(transcripts, key=lambda run: run.repeat)
+        for run in runs:
+            self._runs[run.scenario_id, SummaryColumn(run.mode, run.version)].append(run)
+        columns = {column for _, column in self._runs}
+        self.columns = sorted(columns, key=lambda column: (list(MODE_TITLES).index(column.mode), column.version))
+        self.scenarios = sorted({run.scenario_id for run in runs})
+        self.models = sorted({run.model for run in runs if run.model})
+
+    def runs(self, scenario: str, column: SummaryColumn) -> list[Transcript]:
+        return list(self._runs.get((scenario, column), ()))
+
+    def rate(self, scenario: str | None, column: SummaryColumn) -> PassRate:
+        """Of one case, or with None of them all."""
+        scenarios = self.scenarios if scenario is None else [scenario]
+        results = [passed(run) for each in scenarios for run in self.runs(each, column)]
+        return _wilson(sum(results), len(results))
+
+    def overhead(self, scenario: str) -> SearchOverhead | None:
+        """On the drafts if both modes ran on them, and otherwise on the originals."""
+        for version in ("drafts", "original"):
+            with_search = self.runs(scenario, SummaryColumn("enabled", version))
+            without_search = self.runs(scenario, SummaryColumn("disabled", version))
+            if with_search and without_search:
+                on = _mean_cost(with_search)
+                off = _mean_cost(without_search)
+                tokens = None if on.tokens is None or off.tokens is None else on.tokens - off.tokens
+                return SearchOverhead(on.calls - off.calls, tokens, on.seconds - off.seconds)
+        return None
+
+
+def summarise(transcripts: Iterable[Transcript]) -> LiveSummary:
+    return LiveSummary(transcripts)
+
+
+def _mean_cost(runs: Sequence[Transcript]) -> SearchOverhead:
+    # As Hermes counts: a call through the bridge is one on each list.
+    calls = fmean(len(run.bridge_calls) + len(run.underlying_tool_calls) for run in runs)
+    tokens = [run.usage.prompt_tokens + run.usage.completion_tokens if run.usage else 0 for run in runs]
+    # No request is free, so zero means that the endpoint did not say.
+    return SearchOverhead(calls, fmean(tokens) if all(tokens) else None, fmean(run.elapsed_seconds for run in runs))
+
+
+def _wilson(passes: int, total: int) -> PassRate:
+    if not total:
+        return PassRate(0, 0, 0, 1)
+    weight = total + _Z_95**2
+    centre = (passes + _Z_95**2 / 2) / weight
+    spread = _Z_95 * math.sqrt(passes * (total - passes) / total + _Z_95**2 / 4) / weight
+    # Exact at the ends, where rounding would miss them.
+    low = centre - spread if passes else 0
+    high = centre + spread if passes < total else 1
+    return PassRate(passes, total, low, high)
+
+
+def _signed(value: float, digits: int) -> str:
+    value = round(value, digits)
+    size = f"{abs(value):,.{digits}f}".removesuffix(".0")
+    if not value:
+        return size
+    return f"−{size}" if value < 0 else f"+{size}"
+
+
+def _signed_count(value: float, digits: int, noun: str) -> str:
+    is_one = abs(round(value, digits)) == 1
+    return f"{_signed(value, digits)} {noun if is_one else noun + 's'}"
