@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from tests.support import definition, source_of
 from toolsift.catalogue.catalogue import Catalogue
-from toolsift.catalogue.drafts import DraftedCatalogue, DraftState, ToolField
+from toolsift.catalogue.drafts import DraftedCatalogue, DraftField, DraftState
 from toolsift.catalogue.edits import apply_edits, parse_edits
 from toolsift.catalogue.intent import same_but_for_wrapping
 from toolsift.catalogue.rebase import Rebaser
@@ -77,7 +77,7 @@ def test_a_draft_that_is_partly_shipped_keeps_the_rest_and_is_whole_on_the_old_b
     drafted = Drafted(OLD, {"tool": "pay", "name": "settle", "description": "Mine.", "parameters": {"amount": "Euros"}})
     (draft,) = drafted.reload(definition("settle", "Mine.", amount="Cents"))
     assert (draft.key.name, draft.tool.parameters, draft.conflict) == ("settle", {"amount": "Euros"}, "")
-    drafted.type(ToolField("input", "amount"), "Pounds")
+    drafted.type(DraftField("input", "amount"), "Pounds")
     (draft,) = drafted.take(OLD)
     assert (draft.tool.definition, draft.conflict) == (definition("settle", "Mine.", amount="Pounds"), "")
 
@@ -107,7 +107,7 @@ def test_a_reworded_input_waits_for_its_input_and_does_not_bring_it_back():
     drafted = Drafted(OLD, {"tool": "pay", "parameters": {"amount": "Euros"}})
     (draft,) = drafted.reload(pay="Pays.")
     assert (draft.tool.parameters, draft.ships, "“Euros” waits" in draft.conflict) == ({}, False, True)
-    drafted.type(ToolField("description"), "Mine.")
+    drafted.type(DraftField("description"), "Mine.")
     assert drafted.take(OLD)[0].tool.definition == definition("pay", "Mine.", amount="Euros")
 
 

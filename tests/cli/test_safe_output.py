@@ -9,7 +9,7 @@ import pytest
 
 from tests.support import definition, project_of, write_json
 from toolsift import load
-from toolsift.catalogue.drafts import ToolField
+from toolsift.catalogue.drafts import DraftField
 from toolsift.project.project import Project
 from toolsift.suite.case import Case
 
@@ -32,7 +32,7 @@ def inputs(toolsift):
     project = project_of(load("mail.json"), "hermes", cases=CASES)
     for name, text, decision in (("get_mail", "A zebra.", "accepted"), ("list_mail", "A yak.", "rejected")):
         project.choose_slot(project.catalogue.find(name))
-        project.type_text(ToolField("description"), text)
+        project.type_text(DraftField("description"), text)
         project.decide(project.current_draft, decision)
     project.save(Path("p.toolsift"))
     return project

@@ -27,7 +27,7 @@ class DraftState(StrEnum):
     IN_SOURCE = "in-source"
 
 
-class ToolField(NamedTuple):
+class DraftField(NamedTuple):
     """One of the texts of a tool that an author can type in."""
 
     kind: Literal["name", "description", "input", "schema"]
@@ -107,13 +107,13 @@ class Draft:
         intent = None if self.original is None else self.intent.settled(self.original)
         return replace(self, conflict="", rebased_from=intent)
 
-    def text(self, field: ToolField) -> str:
+    def text(self, field: DraftField) -> str:
         """What an editor of this field shows."""
         if field.kind in self.invalid_text:
             return self.invalid_text[field.kind]
         return field_text(self.tool, field)
 
-    def with_text(self, field: ToolField, text: str, catalogue: Catalogue) -> "Draft":
+    def with_text(self, field: DraftField, text: str, catalogue: Catalogue) -> "Draft":
         """After typing. Text that is not valid is kept beside the last valid value."""
         try:
             tool = _with_field_text(self.tool, field, text)
@@ -124,7 +124,7 @@ class Draft:
 
     def why_invalid(self) -> str:
         """What is wrong with the text that is not valid yet, or nothing."""
-        for each in (ToolField("name"), ToolField("schema")):
+        for each in (DraftField("name"), DraftField("schema")):
             try:
                 if each.kind in self.invalid_text:
                     _with_field_text(self.tool, each, self.invalid_text[each.kind])
@@ -142,7 +142,7 @@ class Draft:
         return replace(self, key=key, original=original, tool=moved(self.tool), rebased_from=intent)
 
 
-def field_text(tool: Tool, field: ToolField) -> str:
+def field_text(tool: Tool, field: DraftField) -> str:
     match field.kind:
         case "name":
             return tool.name
@@ -161,7 +161,7 @@ def parse_schema(text: str) -> Schema:
     return schema
 
 
-def _with_field_text(tool: Tool, field: ToolField, text: str) -> Tool:
+def _with_field_text(tool: Tool, field: DraftField, text: str) -> Tool:
     match field.kind:
         case "name":
             if not text.strip():

@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from toolsift.catalogue.catalogue import Catalogue
-from toolsift.catalogue.drafts import Draft, ToolField, field_text
+from toolsift.catalogue.drafts import Draft, DraftField, field_text
 from toolsift.catalogue.tool import ToolKey
 from toolsift.project.contents import Contents
 
@@ -21,7 +21,7 @@ class UndoStep(NamedTuple):
     # The tool to select when it is undone or redone.
     tool: ToolKey | None = None
     # For typing: where. It is what undo within that field looks for.
-    field: ToolField | None = None
+    field: DraftField | None = None
     # Steps that follow each other with the same tool, field and merge id undo as one. None never merges.
     merge_id: Hashable = None
 
@@ -54,7 +54,7 @@ class History:
         self.done.append(self.undone.pop())
         return self.done[-1]
 
-    def prepare_undo_in(self, key: ToolKey, field: ToolField, catalogue: Catalogue) -> bool:
+    def prepare_undo_in(self, key: ToolKey, field: DraftField, catalogue: Catalogue) -> bool:
         """Make the last typing in this field the next step to undo. False if that would be typing from elsewhere."""
         for at, step in reversed(list(enumerate(self.done))):
             if (step.tool, step.field) == (key, field):
@@ -80,7 +80,7 @@ class History:
         self.done, self.undone = [], []
 
 
-def _drafted_text(contents: Contents, key: ToolKey, field: ToolField) -> tuple[str | None, str | None]:
+def _drafted_text(contents: Contents, key: ToolKey, field: DraftField) -> tuple[str | None, str | None]:
     """The field's valid text if it is not the original's, and its invalid text if it has any."""
     draft = contents.drafts.get(key)
     if draft is None:
@@ -91,7 +91,7 @@ def _drafted_text(contents: Contents, key: ToolKey, field: ToolField) -> tuple[s
 
 
 def _with_field_from(
-    earlier: Contents, key: ToolKey, field: ToolField, catalogue: Catalogue, contents: Contents
+    earlier: Contents, key: ToolKey, field: DraftField, catalogue: Catalogue, contents: Contents
 ) -> Contents:
     was, now = earlier.drafts.get(key), contents.drafts.get(key)
     either = now or was

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.diff import ToolChange, changes_between
-from toolsift.catalogue.drafts import Decision, Draft, DraftedCatalogue, Drafts, DraftState, ToolField
+from toolsift.catalogue.drafts import Decision, Draft, DraftedCatalogue, DraftField, Drafts, DraftState
 from toolsift.catalogue.edits import apply_edits, edits_text, read_edits
 from toolsift.catalogue.loading import load_file
 from toolsift.catalogue.rebase import Rebaser
@@ -266,7 +266,7 @@ class Project:
         label: str,
         contents: Contents,
         tool: ToolKey | None = None,
-        field: ToolField | None = None,
+        field: DraftField | None = None,
         merge_id: Hashable = None,
     ) -> None:
         """Make a change that can be undone. The other arguments are those of `UndoStep`."""
@@ -292,7 +292,7 @@ class Project:
             step = self.history.redo()
             self._notify(self._set_contents(step.new, step.tool))
 
-    def undo_in(self, field: ToolField) -> None:
+    def undo_in(self, field: DraftField) -> None:
         """Undo what was last typed in this field of the current tool, and never typing from anywhere else."""
         if self.current and self.history.prepare_undo_in(self.current, field, self.catalogue.base):
             self.undo()
@@ -324,7 +324,7 @@ class Project:
     def can_edit(self, draft: Draft) -> bool:
         return draft.state is not DraftState.WAITING and draft.key.source not in self.contents.unchecked
 
-    def type_text(self, field: ToolField, text: str, merge_id: Hashable = None) -> None:
+    def type_text(self, field: DraftField, text: str, merge_id: Hashable = None) -> None:
         """Set a field of the current tool. Text that is not valid yet is kept too."""
         draft = self.current_draft
         if draft and self.can_edit(draft):

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QComboBox, QLineEdit, QStackedWidget, QWidget
 
-from toolsift.catalogue.drafts import Draft, DraftState, ToolField, parse_schema
+from toolsift.catalogue.drafts import Draft, DraftField, DraftState, parse_schema
 from toolsift.catalogue.schema_check import schema_problems
 from toolsift.catalogue.tool import Schema, Tool, ToolKey
 from toolsift.errors import ReadError
@@ -27,7 +27,7 @@ from toolsift.ui.widgets.slope_chart import SlopeChart, TitledRanking
 
 _NO_TOOL = Tool("")
 _NO_DRAFT = Draft(ToolKey("", ""), _NO_TOOL, _NO_TOOL)
-_NAME, _DESCRIPTION, _SCHEMA = ToolField("name"), ToolField("description"), ToolField("schema")
+_NAME, _DESCRIPTION, _SCHEMA = DraftField("name"), DraftField("description"), DraftField("schema")
 
 
 class EditorPane(QWidget):
@@ -128,11 +128,11 @@ class EditorPane(QWidget):
         return self._context.project.current_draft or _NO_DRAFT
 
     @property
-    def _input_field(self) -> ToolField:
+    def _input_field(self) -> DraftField:
         names, at = list(self._draft.tool.parameters), self.input_names.currentIndex()
-        return ToolField("input", names[at] if 0 <= at < len(names) else "")
+        return DraftField("input", names[at] if 0 <= at < len(names) else "")
 
-    def _field_of(self, editor: object) -> ToolField:
+    def _field_of(self, editor: object) -> DraftField:
         if editor is self.input.draft:
             return self._input_field
         return _SCHEMA if editor is self.schema.draft else _DESCRIPTION
