@@ -31,7 +31,9 @@ class Catalogue:
         self._spans: dict[str, range] = {}
         start = 0
         for source in self.sources:
-            self._spans[source.name] = range(start, start := start + len(source.tools))
+            end = start + len(source.tools)
+            self._spans[source.name] = range(start, end)
+            start = end
         self._derived: dict[Hashable, Any] = {}
 
     def __len__(self) -> int:
@@ -69,7 +71,8 @@ class Catalogue:
 
     def key(self, slot: int) -> ToolKey:
         tool = self.tools[slot]
-        return ToolKey(tool.source, tool.name, self.namesakes(tool.source, tool.name).index(slot) + 1)
+        occurrence = self.namesakes(tool.source, tool.name).index(slot) + 1
+        return ToolKey(tool.source, tool.name, occurrence)
 
     def slot(self, key: ToolKey) -> int | None:
         slots = self.namesakes(key.source, key.name)
@@ -77,8 +80,10 @@ class Catalogue:
 
     def matching(self, reference: str) -> list[int]:
         """The slots that `name` or `source/name` can mean. Either part may itself hold a slash."""
-        cuts = (at for at, character in enumerate(reference) if character == "/")
-        qualified = [slot for at in cuts for slot in self.namesakes(reference[:at], reference[at + 1 :])]
+        qualified: list[int] = []
+        for at, character in enumerate(reference):
+            if character == "/":
+                qualified += self.namesakes(reference[:at], reference[at + 1 :])
         return qualified or self.slots_by_name.get(reference, [])
 
     def find(self, reference: str) -> Tool:
@@ -91,10 +96,11 @@ class Catalogue:
         found = list(self.skipped)
         for source in self.sources:
             found += [Problem(source.name, message) for message in source.problems]
-            found += [
-                Problem(source.name, f"{tool.name}: {message}") for tool in source.tools for message in tool.problems
-            ]
-        return (*found, *(Problem(source, f"{name}: {message}") for source, name, message in self.clashes))
+            for tool in source.tools:
+                for message in tool.problems:
+                    found.append(Problem(source.name, f"{tool.name}: {message}"))
+        found += [Problem(source, f"{name}: {message}") for source, name, message in self.clashes]
+        return tuple(found)
 
     @cached_property
     def clashes(self) -> list[tuple[str, str, str]]:
@@ -112,12 +118,14 @@ def with_unique_names(sources: Iterable[Source], taken: Iterable[str] = ()) -> t
     names = set(taken)
     unique = []
     for source in sources:
-        unique.append(source.renamed(unused_name(source.name, names)))
-        names.add(unique[-1].name)
+        name = unused_name(source.name, names)
+        names.add(name)
+        unique.append(source.renamed(name))
     return tuple(unique)
 
 
 def only_match(reference: str, slots: Sequence[int], tools: Sequence[Tool]) -> int:
+    """The one slot among `slots`. With none or several, it raises an error that says what to write instead."""
     if not slots:
         hint = did_you_mean(reference.rpartition("/")[2], (tool.name for tool in tools))
         raise ToolsiftError(f"No tool is called {reference}.{hint}")

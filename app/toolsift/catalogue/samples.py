@@ -9,11 +9,15 @@ from toolsift.io.resources import resource
 
 
 class SamplePrompt(NamedTuple):
+    """A prompt to try on a sample, with a note on what it shows."""
+
     text: str
     note: str
 
 
 class Sample(NamedTuple):
+    """One entry of resources/samples/samples.toml. Its tools are in the file at `path`."""
+
     id: str
     title: str
     prompts: tuple[SamplePrompt, ...]
@@ -27,10 +31,11 @@ class Sample(NamedTuple):
 def samples() -> tuple[Sample, ...]:
     """The first is what a first launch shows."""
     listing = tomllib.loads(resource("samples", "samples.toml").read_text(encoding="utf-8"))
-    return tuple(
-        Sample(sample["id"], sample["title"], tuple(SamplePrompt(**prompt) for prompt in sample["prompts"]))
-        for sample in listing["sample"]
-    )
+    found = []
+    for entry in listing["sample"]:
+        prompts = tuple(SamplePrompt(**prompt) for prompt in entry["prompts"])
+        found.append(Sample(entry["id"], entry["title"], prompts))
+    return tuple(found)
 
 
 def sample_at(location: str) -> Sample | None:

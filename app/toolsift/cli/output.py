@@ -1,16 +1,20 @@
-"""Printing for scripts and for people. Users' text is never read as markup or as terminal codes."""
+"""Prints tables, warnings, JSON and suite results. Users' text is never read as markup or as terminal codes."""
 
 import io
 import shutil
 import sys
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from rich.cells import cell_len, set_cell_size
 
 from toolsift.catalogue.source import Problem
 from toolsift.io.json_text import compact
-from toolsift.text.wording import plural, printable
+from toolsift.suite.case import Case
+from toolsift.suite.evaluation import CaseResult, Status, SuiteResult
+from toolsift.text.wording import plural, printable, quoted, shortened
 
+_COLUMN_GAP = "  "
 _LEAST_LAST_COLUMN = 30
 _MOST_PROBLEMS = 5
 _MOST_WARNINGS = 20
@@ -48,12 +52,53 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], right: Seq
     """A row to a line, so that grep works. On a terminal, the last column is cut to fit."""
     lines = [[printable(cell) for cell in row] for row in (header, *rows)]
     widths = [max(cell_len(line[at]) for line in lines) for at in range(len(header) - 1)]
-    room = max(shutil.get_terminal_size().columns - sum(widths) - 2 * len(widths), _LEAST_LAST_COLUMN)
+    taken = sum(widths) + len(_COLUMN_GAP) * len(widths)
+    room = max(shutil.get_terminal_size().columns - taken, _LEAST_LAST_COLUMN)
     for *cells, last in lines:
-        padded = [
-            " " * (width - cell_len(cell)) + cell if title in right else set_cell_size(cell, width)
-            for title, cell, width in zip(header, cells, widths, strict=False)
-        ]
+        padded = []
+        for title, cell, width in zip(header, cells, widths, strict=False):
+            padding = " " * (width - cell_len(cell))
+            padded.append(padding + cell if title in right else cell + padding)
         if sys.stdout.isatty() and cell_len(last) > room:
             last = set_cell_size(last, room - 1) + "…"
-        print("  ".join([*padded, last]).rstrip())
+        print(_COLUMN_GAP.join([*padded, last]).rstrip())
+
+
+def case_json(case: Case, result: CaseResult) -> dict[str, Any]:
+    return {
+        "id": case.id,
+        "prompt": case.prompt,
+        "passed": result.passed,
+        "status": result.status.value,
+        "rank": result.rank,
+        "reason": result.reason,
+    }
+
+
+def totals_json(results: SuiteResult) -> dict[str, Any]:
+    return {
+        "total": results.total,
+        "passed": results.passed,
+        "fallback": results.count(Status.FALLBACK),
+        "live_only": results.live_only,
+        "metrics": results.metrics._asdict(),
+    }
+
+
+def print_case(label: str, case: Case, result: CaseResult) -> None:
+    say(f"{label}  {case.id}  {quoted(shortened(case.prompt, 100))}")
+    say(f"    {result.reason}")
+
+
+def totals_text(results: SuiteResult) -> str:
+    sentences = [f"{results.passed:,} of {plural(results.total, 'case')} passed."]
+    if fallback := results.count(Status.FALLBACK):
+        sentences.append(f"{fallback:,} more would pass only by the host’s fallback.")
+    if results.live_only:
+        sentences.append(f"Left for live runs: {plural(results.live_only, 'case')} with no tool expected.")
+    return " ".join(sentences)
+
+
+def metrics_text(results: SuiteResult, top: int) -> str:
+    hit, recall, mrr = results.metrics
+    return f"hit@1 {hit:.1%}, recall@{top} {recall:.1%}, MRR {mrr:.3f}"

@@ -1,4 +1,4 @@
-"""Reads text as editors really save it."""
+"""Reads files within the size limit, and decodes text in the encodings that editors save it in."""
 
 import codecs
 import contextlib
@@ -11,7 +11,7 @@ from toolsift import limits
 from toolsift.errors import ReadError, ToolsiftError
 
 # UTF-32 first: its little-endian mark begins with that of UTF-16.
-_MARKS = (
+_BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32-le"),
     (codecs.BOM_UTF32_BE, "utf-32-be"),
     (codecs.BOM_UTF8, "utf-8"),
@@ -21,6 +21,8 @@ _MARKS = (
 
 
 class Decoded(NamedTuple):
+    """A file's text, with the encoding and the byte order mark that are needed to write it back alike."""
+
     text: str
     encoding: str
     mark: bytes = b""
@@ -43,7 +45,8 @@ def exists(path: str | Path) -> bool:
 
 
 def read_stream(stream: BinaryIO) -> bytes:
-    chunks, size = [], 0
+    chunks = []
+    size = 0
     while chunk := stream.read(2**24):
         size += len(chunk)
         if size > limits.FILE_BYTES:
@@ -64,7 +67,7 @@ def read_text(path: Path) -> str:
 
 
 def decode(data: bytes) -> Decoded:
-    mark, encoding = next((pair for pair in _MARKS if data.startswith(pair[0])), (b"", _unmarked(data)))
+    mark, encoding = _mark_and_encoding(data)
     body = data[len(mark) :]
     try:
         text = body.decode(encoding)
@@ -73,15 +76,25 @@ def decode(data: bytes) -> Decoded:
         if mark or encoding != "utf-8" or not body.decode(encoding, "ignore").isascii():
             line = body[: error.start].decode(encoding, "replace").count("\n") + 1
             raise ReadError(f"this is not valid {encoding.upper()}. Save it as UTF-8.", line) from error
-        text, encoding = body.decode("cp1252", "replace"), "cp1252"
+        encoding = "cp1252"
+        text = body.decode(encoding, "replace")
     if "\0" in text:
         raise ReadError("it holds binary data, not text.")
     return Decoded(text, encoding, mark)
 
 
-def _unmarked(data: bytes) -> str:
-    """UTF-16 gives itself away by the zero half of each ASCII character."""
-    even, odd = data[0:512:2].count(0), data[1:512:2].count(0)
-    if max(even, odd) * 4 > len(data[:512]) and min(even, odd) * 4 < max(even, odd):
-        return "utf-16-le" if odd > even else "utf-16-be"
+def _mark_and_encoding(data: bytes) -> tuple[bytes, str]:
+    for mark, encoding in _BYTE_ORDER_MARKS:
+        if data.startswith(mark):
+            return mark, encoding
+    return b"", _guess_encoding(data[:512])
+
+
+def _guess_encoding(start: bytes) -> str:
+    """In UTF-16, one half of each ASCII character is a zero byte."""
+    even_zeros = start[0::2].count(0)
+    odd_zeros = start[1::2].count(0)
+    fewer, more = sorted((even_zeros, odd_zeros))
+    if more * 4 > len(start) and fewer * 4 < more:
+        return "utf-16-le" if odd_zeros > even_zeros else "utf-16-be"
     return "utf-8"

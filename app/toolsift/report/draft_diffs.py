@@ -1,10 +1,10 @@
-"""Each draft as word diffs."""
+"""Each draft as word diffs of its changed fields, cut to a length that a report can hold."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from toolsift.catalogue.drafts import Draft
-from toolsift.catalogue.tool import Tool
+from toolsift.catalogue.tool import Schema, Tool
 from toolsift.io.json_text import pretty
 from toolsift.text.diff import Span, word_diff
 from toolsift.text.wording import plural
@@ -15,21 +15,27 @@ _MOST_FIELDS = 12
 
 
 class DiffPiece(NamedTuple):
+    """A stretch of one side of a diff."""
+
     text: str
     # "same", "changed", or "gap" where it tells of text that is left out.
     kind: str
 
 
 class FieldDiff(NamedTuple):
+    """One changed field of a tool: its original text and its draft's, each in pieces."""
+
     label: str
     old: list[DiffPiece]
     new: list[DiffPiece]
 
 
 class DraftDiff(NamedTuple):
+    """All that a report shows of one draft. `diff_of` makes it."""
+
     draft: Draft
     kinds: list[str]
-    tokens: int
+    token_change: int
     inputs: list[str]
     fields: list[FieldDiff]
     fields_left_out: int
@@ -38,30 +44,33 @@ class DraftDiff(NamedTuple):
 def diff_of(draft: Draft) -> DraftDiff:
     change = draft.change
     old, new = change
-    tokens = (new.estimated_tokens if new else 0) - (old.estimated_tokens if old else 0)
-    texts = [each for each in _texts(old, new) if each[1] != each[2]]
-    fields = [_field(*each) for each in texts[:_MOST_FIELDS]]
-    return DraftDiff(draft, change.kinds, tokens, change.inputs, fields, len(texts) - len(fields))
+    old_tokens = old.estimated_tokens if old else 0
+    new_tokens = new.estimated_tokens if new else 0
+    changed = [(label, before, after) for label, before, after in _field_texts(old, new) if before != after]
+    fields = [_field_diff(*each) for each in changed[:_MOST_FIELDS]]
+    return DraftDiff(draft, change.kinds, new_tokens - old_tokens, change.inputs, fields, len(changed) - len(fields))
 
 
-def _texts(old: Tool | None, new: Tool | None) -> Iterator[tuple[str, str, str]]:
+def _field_texts(old: Tool | None, new: Tool | None) -> Iterator[tuple[str, str, str]]:
+    """Each field's label, its old text and its new text."""
     if old and new:
         yield "Name", old.name, new.name
     yield "Description", old.description if old else "", new.description if new else ""
-    before, after = (tool.parameters if tool else {} for tool in (old, new))
-    if (
-        old
-        and new
-        and old.with_parameter_descriptions(dict.fromkeys(before, "")).input_schema
-        != (new.with_parameter_descriptions(dict.fromkeys(after, "")).input_schema)
-    ):
+    if old and new and _undescribed_schema(old) != _undescribed_schema(new):
         yield "Input schema", pretty(old.input_schema), pretty(new.input_schema)
         return
+    before = old.parameters if old else {}
+    after = new.parameters if new else {}
     for name in before | after:
         yield f"Input {name}", before.get(name, ""), after.get(name, "")
 
 
-def _field(label: str, old: str, new: str) -> FieldDiff:
+def _undescribed_schema(tool: Tool) -> Schema:
+    """The input schema without the inputs' descriptions."""
+    return tool.with_parameter_descriptions(dict.fromkeys(tool.parameters, "")).input_schema
+
+
+def _field_diff(label: str, old: str, new: str) -> FieldDiff:
     diff = word_diff(old, new)
     return FieldDiff(label, _pieces(old, diff.removed), _pieces(new, diff.added))
 
@@ -69,10 +78,13 @@ def _field(label: str, old: str, new: str) -> FieldDiff:
 def _pieces(text: str, spans: list[Span]) -> list[DiffPiece]:
     """In a long text the unchanged stretches give way first, so that a change at its end is still seen."""
     pieces: list[DiffPiece] = []
-    done, room = 0, _LONGEST_TEXT
+    is_long = len(text) > _LONGEST_TEXT / 3
+    done = 0
+    room = _LONGEST_TEXT
+    # The empty span at the end brings in the text after the last change.
     for start, end in [*spans, (len(text), len(text))]:
         same = text[done:start]
-        if len(text) > _LONGEST_TEXT / 3 and len(same) > 3 * _CONTEXT:
+        if is_long and len(same) > 3 * _CONTEXT:
             gap = _gap(len(same) - 2 * _CONTEXT, "unchanged")
             pieces += [DiffPiece(same[:_CONTEXT], "same"), gap, DiffPiece(same[-_CONTEXT:], "same")]
             room -= 2 * _CONTEXT

@@ -8,10 +8,10 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from toolsift import __version__
+from toolsift.catalogue.drafts import Draft
 from toolsift.io.resources import resource
-from toolsift.report.assessment import Assessment, signed
+from toolsift.report.assessment import Assessment, MovedCase, signed
 from toolsift.report.draft_diffs import diff_of
-from toolsift.report.live_table import live_table
 from toolsift.report.rankings import ranking_of_case, ranking_of_prompt
 from toolsift.text.wording import joined, plural, printable, shortened
 
@@ -23,27 +23,33 @@ _MOST_RANKINGS = 20
 
 def html_report(assessment: Assessment) -> str:
     environment = _environment()
-    parts: Any = environment.get_template("parts.html").module
-    # With every failure drawn, a report on edits would bury what the edits did.
-    moves = [*assessment.broken, *assessment.fixed] if assessment.shipping else assessment.failing
-    edits = _within(_EDIT_BYTES, assessment.drafts, lambda draft: parts.edit(diff_of(draft)))
-    rankings = _within(
-        _RANKING_BYTES,
-        moves[:_MOST_RANKINGS],
-        lambda move: parts.case(move, assessment.cases[move.at], ranking_of_case(assessment, move)),
-    )
+    macros: Any = environment.get_template("parts.html").module
+
+    def render_edit(draft: Draft) -> Any:
+        return macros.edit(diff_of(draft))
+
+    def render_case(move: MovedCase) -> Any:
+        return macros.moved_case(move, assessment.cases[move.at], ranking_of_case(assessment, move))
+
+    moves = assessment.moves
+    edits = _render_within(_EDIT_BYTES, assessment.drafts, render_edit)
+    rankings = _render_within(_RANKING_BYTES, moves[:_MOST_RANKINGS], render_case)
+    other_moves = moves[len(rankings) :]
+    if assessment.shipping:
+        other_moves += assessment.failing
     return environment.get_template("report.html").render(
-        a=assessment,
+        assessment=assessment,
         edits=edits,
         rankings=rankings,
-        other_moves=[*moves[len(rankings) :], *(assessment.failing if assessment.shipping else ())],
+        other_moves=other_moves,
         prompt=ranking_of_prompt(assessment) if assessment.prompt.strip() else None,
-        live=live_table(assessment.transcripts) if assessment.transcripts else None,
+        live=assessment.live,
         version=__version__,
     )
 
 
-def _within(room: int, items: Iterable[Any], render: Callable[[Any], Markup]) -> list[Markup]:
+def _render_within(room: int, items: Iterable[Any], render: Callable[[Any], Markup]) -> list[Markup]:
+    """The first items, as many as fit in `room` bytes."""
     kept = []
     for item in items:
         part = render(item)
@@ -76,5 +82,5 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters.update(plural=plural, short=shortened, clipped=_clipped, signed=signed, joined=joined)
-    environment.filters["n"] = "{:,}".format
+    environment.filters["thousands"] = "{:,}".format
     return environment

@@ -1,13 +1,12 @@
 """The short report, for a pull-request comment, and tables that hold any text safely."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from toolsift import __version__
 from toolsift.catalogue.drafts import Draft
 from toolsift.report.assessment import Assessment, MovedCase, signed
 from toolsift.report.draft_diffs import DiffPiece, diff_of
-from toolsift.report.live_table import live_table
 from toolsift.text.wording import joined, plural, printable, shortened
 
 # An underscore inside a word means nothing, and names read better with it left alone.
@@ -15,79 +14,103 @@ _SYNTAX = re.compile(r"[\\`*\[\]<>|~&${}#]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=
 # GitHub looks for mentions and issue numbers after it has removed escapes, so a word joiner parts them.
 _REFERENCE = re.compile(r"@(?=\S)|#(?=\d)")
 _MOST_ROWS = 15
+_MOST_FIELDS = 3
 # Four tables of this size, and the lines between them, fit GitHub's limit for a comment.
 _TABLE_CHARACTERS = 10_000
 
 
 def markdown_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    return "".join(f"{line}\n" for line in [*_heading(header), *(_row(map(_text, row)) for row in rows)])
+    lines = _header_lines(header)
+    lines += [_row(map(_escaped, row)) for row in rows]
+    return "\n".join(lines) + "\n"
 
 
-def markdown_report(a: Assessment) -> str:
-    change = f"{signed(a.after.token_change)} ({a.tokens})" if a.shipping else a.tokens
-    counts = a.findings.counts
-    findings = f"{plural(counts['error'], 'error')}, {plural(counts['warning'], 'warning')}"
-    if a.shipping:
-        findings = f"{len(a.new_findings):,} new, of which {plural(len(a.new_errors), 'error')}; "
-        findings += f"{len(a.resolved_findings):,} resolved"
-    facts = [f"**Tokens, estimated:** {change}", f"**Findings:** {findings}"]
-    if a.incomplete:
-        facts.append(f"**Warning:** {_short(a.incomplete, 300)}")
-    if a.overrides:
-        facts.append(f"**What-if settings, which the real host lacks:** {_short(a.overrides, 300)}")
-    if a.transcripts:
-        live = live_table(a.transcripts)
-        rates = "; ".join(f"{column}: {rate}" for column, rate in zip(live.columns, live.totals, strict=True))
-        facts.append(f"**Live runs passed:** {_text(rates)}")
-    if a.prompt.strip():
-        selection = a.main.after.ranker.select(a.prompt, a.top)
-        sent = joined(shortened(a.after.tool(slot).name) for slot in selection.sent) or "no tool"
-        facts.append(f"**Ranked for** “{_short(a.prompt, 200)}”: {_short(sent, 400)}")
-    if a.notes.strip():
-        facts.append(f"**Notes:** {_short(a.notes, 500)}")
-    moves = [*a.broken, *a.fixed] if a.shipping else a.failing
-    shown = a.new_findings if a.shipping else [each for each in a.findings.findings if each.severity == "error"]
-    found = ([each.severity, _short(each.tool.name), _short(each.violation.message, 160)] for each in shown)
-    fidelity = f"{_short(a.main.profile.id)} ({a.main.profile.fidelity_label})"
+def markdown_report(assessment: Assessment) -> str:
+    host = assessment.main.profile
+    edits = map(_edit_cells, assessment.drafts)
+    cases = (_case_cells(assessment, move) for move in assessment.moves)
     blocks = [
-        f"## {a.headline}",
-        f"Review of {_text(a.title)}. {a.what_changed}",
-        "\n".join(f"- {fact}" for fact in facts),
-        _profiles(a),
-        _section("Edits", ["Tool", "Decision", "Before", "After", "Note"], map(_edit, a.drafts), len(a.drafts)),
-        _section("Cases", ["Case", "Result", "Under", "Prompt"], (_move(a, each) for each in moves), len(moves)),
-        _section("New findings" if a.shipping else "Errors", ["Severity", "Tool", "Finding"], found, len(shown)),
-        f"Toolsift {__version__}. Main profile: {fidelity}.",
+        f"## {assessment.headline}",
+        f"Review of {_escaped(assessment.title)}. {assessment.what_changed}",
+        "\n".join(f"- {fact}" for fact in _facts(assessment)),
+        _hosts_section(assessment),
+        _section("Edits", ["Tool", "Decision", "Before", "After", "Note"], edits, len(assessment.drafts)),
+        _section("Cases", ["Case", "Result", "Under", "Prompt"], cases, len(assessment.moves)),
+        _findings_section(assessment),
+        f"Toolsift {__version__}. Main profile: {_short(host.id)} ({host.fidelity_label}).",
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def _profiles(a: Assessment) -> str:
-    rows = (
-        [
-            _short(each.profile.id),
-            f"{f'{each.before.passed:,} → ' if a.shipping else ''}{each.after.passed:,} of {each.after.total:,}",
-            *([f"{len(each.fixed):,}", f"{len(each.broken):,}"] if a.shipping else []),
-        ]
-        for each in a.verdicts
-    )
-    header = ["Profile", "Passing", *(["Fixed", "Broken"] if a.shipping else [])]
-    return _section("Profiles", header, rows, len(a.verdicts) if a.main.after.total else 0)
+def _facts(assessment: Assessment) -> Iterator[str]:
+    if assessment.shipping:
+        tokens = f"{signed(assessment.after.token_change)} ({assessment.tokens})"
+        findings = f"{len(assessment.new_findings):,} new, of which {plural(len(assessment.new_errors), 'error')}; "
+        findings += f"{len(assessment.resolved_findings):,} resolved"
+    else:
+        tokens = assessment.tokens
+        counts = assessment.lint.counts
+        findings = f"{plural(counts['error'], 'error')}, {plural(counts['warning'], 'warning')}"
+    yield f"**Tokens, estimated:** {tokens}"
+    yield f"**Findings:** {findings}"
+    if assessment.incomplete:
+        yield f"**Warning:** {_short(assessment.incomplete, 300)}"
+    if assessment.overrides:
+        yield f"**What-if settings, which the real host lacks:** {_short(assessment.overrides, 300)}"
+    if live := assessment.live:
+        rates = "; ".join(f"{column}: {rate}" for column, rate in zip(live.columns, live.totals, strict=True))
+        yield f"**Live runs passed:** {_escaped(rates)}"
+    if assessment.prompt.strip():
+        selection = assessment.main.after.ranker.select(assessment.prompt, assessment.top)
+        sent = joined(shortened(assessment.after.tool(slot).name) for slot in selection.sent) or "no tool"
+        yield f"**Ranked for** “{_short(assessment.prompt, 200)}”: {_short(sent, 400)}"
+    if assessment.notes.strip():
+        yield f"**Notes:** {_short(assessment.notes, 500)}"
 
 
-def _edit(draft: Draft) -> list[str]:
-    edit = diff_of(draft)
-    sides = [
-        "<br>".join(f"{_short(field.label, 40)}: {_diff(field.old, 'del')}" for field in edit.fields[:3]),
-        "<br>".join(f"{_short(field.label, 40)}: {_diff(field.new, 'ins')}" for field in edit.fields[:3]),
-    ]
-    if more := max(len(edit.fields) - 3, 0) + edit.fields_left_out:
-        sides[1] += f"<br>and {plural(more, 'more field')}"
-    name = f"{_short(draft.tool.name)} ({', '.join(edit.kinds) or draft.kind})"
-    return [name, draft.decision or "undecided", *sides, _short(draft.note, 200)]
+def _hosts_section(assessment: Assessment) -> str:
+    if not assessment.main.after.total:
+        return ""
+    header = ["Profile", "Passing"]
+    if assessment.shipping:
+        header += ["Fixed", "Broken"]
+    rows = []
+    for verdict in assessment.verdicts:
+        host = _short(verdict.profile.id)
+        passing = f"{verdict.after.passed:,} of {verdict.after.total:,}"
+        if assessment.shipping:
+            passing = f"{verdict.before.passed:,} → {passing}"
+            rows.append([host, passing, f"{len(verdict.fixed):,}", f"{len(verdict.broken):,}"])
+        else:
+            rows.append([host, passing])
+    return _section("Profiles", header, rows, len(rows))
 
 
-def _diff(pieces: list[DiffPiece], mark: str) -> str:
+def _findings_section(assessment: Assessment) -> str:
+    if assessment.shipping:
+        title = "New findings"
+        findings = assessment.new_findings
+    else:
+        title = "Errors"
+        findings = [each for each in assessment.lint.findings if each.severity == "error"]
+    rows = ([each.severity, _short(each.tool.name), _short(each.violation.message, 160)] for each in findings)
+    return _section(title, ["Severity", "Tool", "Finding"], rows, len(findings))
+
+
+def _edit_cells(draft: Draft) -> list[str]:
+    diff = diff_of(draft)
+    shown = diff.fields[:_MOST_FIELDS]
+    before = "<br>".join(f"{_short(field.label, 40)}: {_diff_side(field.old, 'del')}" for field in shown)
+    after = "<br>".join(f"{_short(field.label, 40)}: {_diff_side(field.new, 'ins')}" for field in shown)
+    left_out = len(diff.fields) - len(shown) + diff.fields_left_out
+    if left_out:
+        after += f"<br>and {plural(left_out, 'more field')}"
+    kinds = ", ".join(diff.kinds) or draft.kind
+    name = f"{_short(draft.tool.name)} ({kinds})"
+    return [name, draft.decision or "undecided", before, after, _short(draft.note, 200)]
+
+
+def _diff_side(pieces: list[DiffPiece], tag: str) -> str:
     parts: list[str] = []
     room = 240
     for text, kind in pieces:
@@ -95,14 +118,15 @@ def _diff(pieces: list[DiffPiece], mark: str) -> str:
             return "".join([*parts, "…"])
         if kind == "same" and len(text) > 90:
             text = f"{text[:40]} … {text[-40:]}"
-        text = text if len(text) <= room else f"{text[:room]}…"
+        if len(text) > room:
+            text = f"{text[:room]}…"
         room -= len(text)
-        parts.append(f"<{mark}>{_text(text)}</{mark}>" if kind == "changed" else _text(text))
+        parts.append(f"<{tag}>{_escaped(text)}</{tag}>" if kind == "changed" else _escaped(text))
     return "".join(parts) or "(none)"
 
 
-def _move(a: Assessment, move: MovedCase) -> list[str]:
-    case = a.cases[move.at]
+def _case_cells(assessment: Assessment, move: MovedCase) -> list[str]:
+    case = assessment.cases[move.at]
     under = joined((each.profile.id for each in move.verdicts), most=4)
     return [_short(case.id), move.kind, _short(under, 120), _short(case.prompt, 160)]
 
@@ -116,12 +140,14 @@ def _section(title: str, header: Sequence[str], rows: Iterable[Sequence[str]], t
         if len(lines) == _MOST_ROWS or sum(map(len, lines)) + len(line) > _TABLE_CHARACTERS:
             break
         lines.append(line)
-    rest = ["", f"{total - len(lines):,} more are left out of this short form."] if len(lines) < total else []
-    return "\n".join([f"### {title}", "", *_heading(header), *lines, *rest])
+    left_out = total - len(lines)
+    if left_out:
+        lines += ["", f"{left_out:,} more are left out of this short form."]
+    return "\n".join([f"### {title}", "", *_header_lines(header), *lines])
 
 
-def _heading(header: Sequence[str]) -> list[str]:
-    return [_row(map(_text, header)), _row("---" for _ in header)]
+def _header_lines(header: Sequence[str]) -> list[str]:
+    return [_row(map(_escaped, header)), _row("---" for _ in header)]
 
 
 def _row(cells: Iterable[str]) -> str:
@@ -129,10 +155,11 @@ def _row(cells: Iterable[str]) -> str:
 
 
 def _short(text: str, length: int = 80) -> str:
-    return _text(shortened(text, length))
+    return _escaped(shortened(text, length))
 
 
-def _text(value: object) -> str:
+def _escaped(value: object) -> str:
     """One line that reads as it is written."""
     line = printable(re.sub(r"\s+", " ", str(value)))
-    return _SYNTAX.sub(r"\\\g<0>", _REFERENCE.sub("\\g<0>\u2060", line))
+    line = _REFERENCE.sub("\\g<0>\u2060", line)
+    return _SYNTAX.sub(r"\\\g<0>", line)

@@ -10,16 +10,21 @@ from toolsift.suite.verdict import Verdict
 from toolsift.text.wording import number
 
 _MOST_SENT = 8
+_MOST_GATED = 2
 _MOST_OTHERS = 3
 
 
 class BarSegment(NamedTuple):
+    """One colour of a score's bar. `percent` is of the width of the highest score's bar."""
+
     label: str
     series: int
     percent: float
 
 
 class RankingRow(NamedTuple):
+    """One tool in a report's ranking."""
+
     rank: int | None
     name: str
     score: str
@@ -32,6 +37,8 @@ class RankingRow(NamedTuple):
 
 
 class RankingSide(NamedTuple):
+    """The ranking before the drafts, or after them, with the number of tools at each stage."""
+
     label: str
     rows: list[RankingRow]
     counts: str
@@ -39,6 +46,8 @@ class RankingSide(NamedTuple):
 
 
 class RankingTable(NamedTuple):
+    """One text ranked by one host: two sides if any draft ships, and else one."""
+
     text: str
     profile: str
     sides: list[RankingSide]
@@ -46,8 +55,11 @@ class RankingTable(NamedTuple):
     legend: dict[int, str]
 
 
-class _Scale(NamedTuple):
-    full: float
+class _BarScale(NamedTuple):
+    """What both sides share, so that their bars can be compared by eye."""
+
+    highest_score: float
+    # A draft can add a word to those that match, or take one away, so colours go by label and not by position.
     labels: list[str]
 
 
@@ -56,11 +68,13 @@ def ranking_of_prompt(assessment: Assessment) -> RankingTable:
 
 
 def ranking_of_case(assessment: Assessment, move: MovedCase) -> RankingTable:
-    verdict, case = move.verdicts[0], assessment.cases[move.at]
+    verdict = move.verdicts[0]
+    before = verdict.before.by_case[move.at]
+    after = verdict.after.by_case[move.at]
     # The side that fails knows which search and which tool went wrong.
-    failed = (verdict.before if move.kind == "fixed" else verdict.after).by_case[move.at]
-    wanted = {*verdict.before.by_case[move.at].wanted, *verdict.after.by_case[move.at].wanted}
-    return _ranking(assessment, verdict, failed.text, case.top or assessment.top, wanted, failed.slot)
+    failed = before if move.kind == "fixed" else after
+    top = assessment.cases[move.at].top or assessment.top
+    return _ranking(assessment, verdict, failed.text, top, {*before.wanted, *after.wanted}, failed.slot)
 
 
 def _ranking(
@@ -69,42 +83,67 @@ def _ranking(
     text: str,
     top: int | None,
     wanted: Collection[int],
-    fault: int | None = None,
+    failed_slot: int | None = None,
 ) -> RankingTable:
-    old, new = verdict.before.ranker.select(text, top), verdict.after.ranker.select(text, top)
-    # Whatever else is cut, a tool that the case is about, or that an edit moved in or out, is on both sides.
+    old = verdict.before.ranker.select(text, top)
+    new = verdict.after.ranker.select(text, top)
+    # Whatever else is cut, a tool that the case is about, or that a draft moved in or out, is on both sides.
     crossed = [slot for slot in assessment.after.changes if (slot in old.sent) != (slot in new.sent)]
-    followed = [*([] if fault is None else [fault]), *sorted(wanted)[:_MOST_OTHERS], *crossed[:_MOST_OTHERS]]
-    # One scale, so that the two sides can be compared by eye.
-    full = max(old.highest_score, new.highest_score)
-    sides = [("Before", old, None), ("After", new, old)] if assessment.shipping else [("Now", new, None)]
-    # An edit can add a word to those that match, or take one away, so colours go by label and not by position.
+    always_shown = {*sorted(wanted)[:_MOST_OTHERS], *crossed[:_MOST_OTHERS]}
+    if failed_slot is not None:
+        always_shown.add(failed_slot)
     labels = list(dict.fromkeys([*new.series, *old.series]))
-    shown = [_side(label, each, earlier, followed, wanted, _Scale(full, labels)) for label, each, earlier in sides]
-    series = sorted({part.series for side in shown for row in side.rows for part in row.bar})
-    return RankingTable(text, verdict.profile.id, shown, {each: labels[each] for each in series})
+    scale = _BarScale(max(old.highest_score, new.highest_score), labels)
+
+    def side(label: str, selection: Selection, earlier: Selection | None = None) -> RankingSide:
+        slots = _slots_to_show(selection, always_shown)
+        rows = []
+        for slot in slots:
+            stage = selection.stage(slot)
+            needs_reason = stage is Stage.GATED or (stage is not Stage.SENT and slot in always_shown)
+            row = RankingRow(
+                rank=selection.rank(slot),
+                name=selection.catalogue.tool(slot).name,
+                score=number(float(selection.scores[slot])),
+                bar=_bar(selection, slot, scale),
+                stage=stage,
+                wanted=slot in wanted,
+                move=_move_text(earlier, selection, slot) if earlier else "",
+                reason=reason_for(selection, slot) if needs_reason else "",
+            )
+            rows.append(row)
+        return RankingSide(label, rows, _counts_text(selection, slots), fallback_warning(selection))
+
+    sides = [side("Before", old), side("After", new, old)] if assessment.shipping else [side("Now", new)]
+    drawn = {segment.series for each in sides for row in each.rows for segment in row.bar}
+    legend = {series: labels[series] for series in sorted(drawn)}
+    return RankingTable(text, verdict.profile.id, sides, legend)
 
 
-def _side(
-    label: str, now: Selection, earlier: Selection | None, followed: list[int], wanted: Collection[int], scale: _Scale
-) -> RankingSide:
-    gated = [slot for slot in now.order[now.stages[now.order] == Stage.GATED][:2].tolist() if now.scores[slot] > 0]
-    slots = {*now.sent[:_MOST_SENT], *gated, *(slot for slot in followed if slot < now.catalogue.slots)}
-    rows = []
-    for slot in sorted(slots, key=lambda slot: (now.stage(slot), now.rank(slot) or 0, -now.scores[slot], slot)):
-        stage = now.stage(slot)
-        reason = reason_for(now, slot) if stage is Stage.GATED or (stage and slot in followed) else ""
-        name, score = now.catalogue.tool(slot).name, number(float(now.scores[slot]))
-        rank, move = now.rank(slot), _move(earlier, now, slot) if earlier else ""
-        rows.append(RankingRow(rank, name, score, _bar(now, slot, scale), stage, slot in wanted, move, reason))
-    counts = [f"{count:,} {stage.label.lower()}" for stage, count in now.counts.items() if count]
-    if unlisted := len(set(now.sent) - slots):
-        counts[0] += f" ({unlisted:,} not listed)"
-    return RankingSide(label, rows, " · ".join(counts), fallback_warning(now))
+def _slots_to_show(selection: Selection, always_shown: Collection[int]) -> list[int]:
+    """The first tools that are sent, the best that are gated out, and `always_shown`, in the order of their rows."""
+    gated = selection.order[selection.stages[selection.order] == Stage.GATED]
+    slots = set(selection.sent[:_MOST_SENT])
+    slots.update(slot for slot in gated[:_MOST_GATED].tolist() if selection.scores[slot] > 0)
+    # A tool that a draft adds has no slot in the original.
+    slots.update(slot for slot in always_shown if slot < selection.catalogue.slots)
+
+    def place(slot: int) -> tuple[Stage, int, float, int]:
+        return selection.stage(slot), selection.rank(slot) or 0, -selection.scores[slot], slot
+
+    return sorted(slots, key=place)
 
 
-def _move(old: Selection, new: Selection, slot: int) -> str:
-    was, now = old.rank(slot) if slot < old.catalogue.slots else None, new.rank(slot)
+def _counts_text(selection: Selection, shown: Collection[int]) -> str:
+    counts = [f"{count:,} {stage.label.lower()}" for stage, count in selection.counts.items() if count]
+    if unlisted := set(selection.sent).difference(shown):
+        counts[0] += f" ({len(unlisted):,} not listed)"
+    return " · ".join(counts)
+
+
+def _move_text(old: Selection, new: Selection, slot: int) -> str:
+    was = old.rank(slot) if slot < old.catalogue.slots else None
+    now = new.rank(slot)
     if was == now:
         return ""
     if was is None or now is None:
@@ -112,15 +151,17 @@ def _move(old: Selection, new: Selection, slot: int) -> str:
     return f"{'▲' if now < was else '▼'} {abs(was - now):,}"
 
 
-def _bar(selection: Selection, slot: int, scale: _Scale) -> list[BarSegment]:
+def _bar(selection: Selection, slot: int, scale: _BarScale) -> list[BarSegment]:
     """A penalty has no length of its own: it shortens the parts that earn."""
-    full, labels = scale
+    highest = scale.highest_score
     parts = [part for part in selection.components(slot) if part.value > 0]
-    earned = sum(min(part.value, full) for part in parts)
-    length = 100 * min(max(float(selection.scores[slot]), 0), full) / full
-    widths: dict[int, list[tuple[str, float]]] = {}
+    earned = sum(min(part.value, highest) for part in parts)
+    score = max(float(selection.scores[slot]), 0)
+    length = 100 * min(score, highest) / highest
+    titles: dict[int, str] = {}
+    widths: dict[int, float] = {}
     for part in parts:
-        share = length * min(part.value, full) / earned
-        series = labels.index(selection.series[part.series])
-        widths.setdefault(series, []).append((f"{part.label} {number(part.value)}", share))
-    return [BarSegment(each[0][0], series, round(sum(w for _, w in each), 1)) for series, each in widths.items()]
+        series = scale.labels.index(selection.series[part.series])
+        titles.setdefault(series, f"{part.label} {number(part.value)}")
+        widths[series] = widths.get(series, 0) + length * min(part.value, highest) / earned
+    return [BarSegment(titles[series], series, round(width, 1)) for series, width in widths.items()]

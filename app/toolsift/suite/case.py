@@ -1,4 +1,4 @@
-"""One prompt, and what must become of it."""
+"""A case: one prompt, and which tools a host must and must not send for it."""
 
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -9,7 +9,7 @@ from toolsift.io.validation import StrictModel
 
 
 class Case(StrictModel):
-    """Tools are named as `name` or `source/name`."""
+    """One case of a suite, read from a file or pinned in the window. It names tools as `name` or `source/name`."""
 
     id: str
     prompt: str
@@ -28,12 +28,17 @@ class Case(StrictModel):
     results: dict[str, Any] = Field(default_factory=dict)
 
     def with_tools_renamed(self, rename: Callable[[str], str]) -> "Case":
-        lists = {name: tuple(map(rename, getattr(self, name))) for name in ("expected", "any_of", "never", "core")}
-        outranks = tuple((rename(winner), rename(loser)) for winner, loser in self.outranks)
-        results = {rename(tool): result for tool, result in self.results.items()}
-        return self.model_copy(update={**lists, "outranks": outranks, "results": results})
+        renamed: dict[str, object] = {}
+        for field in ("expected", "any_of", "never", "core"):
+            renamed[field] = tuple(rename(tool) for tool in getattr(self, field))
+        renamed["outranks"] = tuple((rename(winner), rename(loser)) for winner, loser in self.outranks)
+        renamed["results"] = {rename(tool): result for tool, result in self.results.items()}
+        return self.model_copy(update=renamed)
 
 
 def unused_id(cases: Iterable[Case]) -> str:
     taken = {case.id for case in cases}
-    return next(name for number in range(len(taken) + 1, 2 * len(taken) + 2) if (name := f"case-{number}") not in taken)
+    number = len(taken) + 1
+    while f"case-{number}" in taken:
+        number += 1
+    return f"case-{number}"

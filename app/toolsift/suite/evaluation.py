@@ -1,5 +1,6 @@
-"""Judges a case: finds the tools that it names, ranks its prompt or its searches, and words what falls short."""
+"""Judges a case: finds the tools that it names, ranks its prompt or its queries, and says why it passes or fails."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
@@ -20,10 +21,12 @@ from toolsift.text.wording import did_you_mean, joined, ordinal, quoted, shorten
 _LIVE_ONLY = "It expects no tool, which only a live run can check."
 
 
-def named_in(case: Case) -> tuple[str, ...]:
+def _tools_named_in(case: Case) -> tuple[str, ...]:
     """Every tool whose place in a ranking the case has something to say about."""
-    paired = tuple(name for pair in case.outranks for name in pair) if case.outranks else ()
-    return case.expected + case.any_of + case.never + paired
+    names = case.expected + case.any_of + case.never
+    for pair in case.outranks:
+        names += pair
+    return names
 
 
 def matching(catalogue: DraftedCatalogue, reference: str) -> list[int]:
@@ -40,12 +43,24 @@ def slot_of(catalogue: DraftedCatalogue, reference: str) -> int | None:
     return slots[0] if len(slots) == 1 else None
 
 
+def slots_of_names(catalogue: DraftedCatalogue, names: Iterable[str]) -> dict[str, int]:
+    """A name that means no tool, or several, is left out."""
+    slots = {}
+    for name in names:
+        slot = slot_of(catalogue, name)
+        if slot is not None:
+            slots[name] = slot
+    return slots
+
+
 def reference_to(catalogue: DraftedCatalogue, slot: int) -> str:
     """How a case should name the tool: by its original name, so that the case also holds without the drafts."""
     key = catalogue.key(slot)
     is_new = slot in catalogue.added
     name = catalogue.tool(slot).name if is_new else key.name
-    others = len(catalogue.base.matching(name)) - (0 if is_new else 1)
+    others = len(catalogue.base.matching(name))
+    if not is_new:
+        others -= 1
     return f"{key.source}/{name}" if others else name
 
 
@@ -55,24 +70,25 @@ def why_not_found(catalogue: DraftedCatalogue, reference: str) -> str:
             only_match(reference, range(len(slots)), [catalogue.tool(slot) for slot in slots])
         except ToolsiftError as error:
             return str(error)
-    base, name = catalogue.base, reference.rpartition("/")[2]
+    base = catalogue.base
+    name = reference.rpartition("/")[2]
     # The search over every name is slow, so it is kept across drafts.
     hint = base.derived(("nearest name", name), lambda: did_you_mean(name, base.slots_by_name))
     hint = hint or did_you_mean(name, (draft.tool.name for draft in catalogue.changes.values()))
     return f"No tool is called {reference}.{hint}"
 
 
-def texts_of(case: Case, profile: Profile) -> tuple[str, ...]:
+def _texts_to_rank(case: Case, profile: Profile) -> tuple[str, ...]:
     return case.queries if case.queries and profile.expects == "keywords" else (case.prompt,)
 
 
 class CaseRankings:
-    """A tool is sent if any search returns it, and has the best rank that any gives it."""
+    """A case's ranking for each of its texts. A tool is sent if any sends it, and has its best rank in any."""
 
     __slots__ = ("selections", "sent")
 
     def __init__(self, ranker: Ranker, case: Case, top: int | None) -> None:
-        self.selections = [ranker.select(text, top) for text in texts_of(case, ranker.profile)]
+        self.selections = [ranker.select(text, top) for text in _texts_to_rank(case, ranker.profile)]
         self.sent = self.selections[0].sent if len(self.selections) == 1 else self.within(None)
 
     def within(self, top: int | None) -> list[int]:
@@ -90,78 +106,91 @@ class CaseRankings:
 
     def best(self, slot: int) -> tuple[int | None, Selection]:
         """The tool's best rank, and the search that gives it."""
-        best, where = None, self.selections[0]
+        best_rank = None
+        best_selection = self.selections[0]
         for selection in self.selections:
             rank = selection.sent.index(slot) + 1 if slot in selection.sent else selection.rank(slot)
-            if rank and (best is None or rank < best):
-                best, where = rank, selection
-        return best, where
+            if rank and (best_rank is None or rank < best_rank):
+                best_rank = rank
+                best_selection = selection
+        return best_rank, best_selection
+
+    def rank(self, slot: int) -> int | None:
+        return self.best(slot)[0]
 
 
-class Shortfall(NamedTuple):
+class _UnmetCondition(NamedTuple):
+    """One thing that a case asks for and does not get: the case's field, and the tool at fault."""
+
     field: Literal["expected", "any_of", "never", "outranks"]
     slot: int
     # Of a pair, the tool that should have lost.
     rival: int = -1
 
 
-def closest(searches: CaseRankings, slots: list[int]) -> int:
-    return slots[0] if len(slots) == 1 else min(slots, key=lambda slot: searches.best(slot)[0] or float("inf"))
+def _best_ranked(rankings: CaseRankings, slots: list[int]) -> int:
+    if len(slots) == 1:
+        return slots[0]
+    return min(slots, key=lambda slot: rankings.rank(slot) or math.inf)
 
 
-def shortfalls_of(case: Case, slots: Mapping[str, int], searches: CaseRankings) -> list[Shortfall]:
-    sent = searches.sent
-    faults = [Shortfall("expected", slots[name]) for name in case.expected if slots[name] not in sent]
+def _unmet_conditions(case: Case, slots: Mapping[str, int], rankings: CaseRankings) -> list[_UnmetCondition]:
+    sent = rankings.sent
+    unmet = [_UnmetCondition("expected", slots[name]) for name in case.expected if slots[name] not in sent]
     if case.any_of and not any(slots[name] in sent for name in case.any_of):
         # A removed tool comes last, since no fallback can send it.
-        removed = searches.selections[0].catalogue.removed
-        choices = sorted((slots[name] for name in case.any_of), key=removed.__contains__)
-        faults.append(Shortfall("any_of", closest(searches, choices)))
+        removed = rankings.selections[0].catalogue.removed
+        choices = sorted((slots[name] for name in case.any_of), key=lambda slot: slot in removed)
+        unmet.append(_UnmetCondition("any_of", _best_ranked(rankings, choices)))
     for name in case.never:
-        fallback = searches.fallback
+        fallback = rankings.fallback
         if slots[name] in sent or (fallback and slots[name] not in fallback.catalogue.removed):
-            faults.append(Shortfall("never", slots[name]))
+            unmet.append(_UnmetCondition("never", slots[name]))
     for winner, loser in case.outranks:
-        won, lost = searches.best(slots[winner])[0], searches.best(slots[loser])[0]
-        if won is None or (lost is not None and lost <= won):
-            faults.append(Shortfall("outranks", slots[winner], slots[loser]))
-    return faults
+        winner_rank = rankings.rank(slots[winner])
+        loser_rank = rankings.rank(slots[loser])
+        if winner_rank is None or (loser_rank is not None and loser_rank <= winner_rank):
+            unmet.append(_UnmetCondition("outranks", slots[winner], slots[loser]))
+    return unmet
 
 
-def is_hidden_by_fallback(faults: list[Shortfall], searches: CaseRankings) -> bool:
-    fallback = searches.fallback
-    return fallback is not None and all(
-        fault.field in ("expected", "any_of") and fault.slot not in fallback.catalogue.removed for fault in faults
-    )
+def _passes_by_fallback(unmet: list[_UnmetCondition], rankings: CaseRankings) -> bool:
+    """Whether the host sends everything, and all that the case lacks is tools that this would send."""
+    fallback = rankings.fallback
+    if fallback is None:
+        return False
+    removed = fallback.catalogue.removed
+    return all(each.field in ("expected", "any_of") and each.slot not in removed for each in unmet)
 
 
-def reason_in_case(case: Case, searches: CaseRankings, slot: int) -> str:
-    selection = searches.best(slot)[1]
+def _reason_for_tool(case: Case, rankings: CaseRankings, slot: int) -> str:
+    _, selection = rankings.best(slot)
     text = selection.query.prompt
     query = "" if text == case.prompt else f", for the query {quoted(shortened(text))}"
     return f"{selection.catalogue.tool(slot).name}{query}: {reason_for(selection, slot)}"
 
 
-def describe_shortfall(fault: Shortfall, case: Case, searches: CaseRankings) -> str:
-    tool = searches.selections[0].catalogue.tool
-    name = tool(fault.slot).name
-    match fault.field:
+def _describe_condition(condition: _UnmetCondition, case: Case, rankings: CaseRankings) -> str:
+    tool = rankings.selections[0].catalogue.tool
+    name = tool(condition.slot).name
+    match condition.field:
         case "expected":
-            return reason_in_case(case, searches, fault.slot)
+            return _reason_for_tool(case, rankings, condition.slot)
         case "any_of":
-            return f"None of {joined(case.any_of, 'or')} is sent. {reason_in_case(case, searches, fault.slot)}"
+            return f"None of {joined(case.any_of, 'or')} is sent. {_reason_for_tool(case, rankings, condition.slot)}"
         case "never":
-            if fault.slot not in searches.sent and (fallback := searches.fallback):
+            if condition.slot not in rankings.sent and (fallback := rankings.fallback):
                 return f"{name} must never be sent, but the host sends everything. {fallback_warning(fallback)}".strip()
-            return f"{name} must never be sent, but it {_place(searches, fault.slot)}."
+            return f"{name} must never be sent, but it {_place(rankings, condition.slot)}."
         case "outranks":
-            rival = tool(fault.rival).name
-            own, other = _place(searches, fault.slot), _place(searches, fault.rival)
+            rival = tool(condition.rival).name
+            own = _place(rankings, condition.slot)
+            other = _place(rankings, condition.rival)
             return f"{name} must outrank {rival}, but it {own} and {rival} {other}."
 
 
-def _place(searches: CaseRankings, slot: int) -> str:
-    rank = searches.best(slot)[0]
+def _place(rankings: CaseRankings, slot: int) -> str:
+    rank = rankings.rank(slot)
     return f"is {ordinal(rank)}" if rank else "has no rank"
 
 
@@ -174,10 +203,6 @@ class Status(Enum):
     FALLBACK = "fallback"
     # Expects no tool.
     LIVE_ONLY = "live-only"
-
-    @property
-    def label(self) -> str:
-        return {"fallback": "Only by fallback", "live-only": "Live only"}.get(self.value, self.value.capitalize())
 
 
 @dataclass
@@ -212,35 +237,35 @@ class CaseResult:
 
 def judge(ranker: Ranker, case: Case, top: int | None = None) -> CaseResult:
     """A case's own `top` comes before the one given."""
-    names = named_in(case)
+    names = _tools_named_in(case)
     if not names:
-        return CaseResult(Status.LIVE_ONLY, texts_of(case, ranker.profile)[0], lambda: _LIVE_ONLY)
+        return CaseResult(Status.LIVE_ONLY, _texts_to_rank(case, ranker.profile)[0], lambda: _LIVE_ONLY)
     try:
-        searches = CaseRankings(ranker, case, case.top or top)
+        rankings = CaseRankings(ranker, case, case.top or top)
     except ToolsiftError as error:
         return CaseResult(Status.FAILED, "", partial(str, str(error)))
-    slots = _slots(ranker, names)
+    slots = slots_of_names(ranker.catalogue, names)
     wanted = [slots[name] for name in case.expected + case.any_of if name in slots]
-    slot = closest(searches, wanted) if wanted else next(iter(slots.values()), None)
-    rank, selection = (None, searches.selections[0]) if slot is None else searches.best(slot)
+    rank = None
+    selection = rankings.selections[0]
+    slot = next(iter(slots.values()), None)
+    if wanted:
+        slot = _best_ranked(rankings, wanted)
+        rank, selection = rankings.best(slot)
+    elif slot is not None:
+        _, selection = rankings.best(slot)
     status = Status.PASSED
     if len(slots) < len(set(names)):
         status = Status.FAILED
-    elif faults := shortfalls_of(case, slots, searches):
-        status = Status.FALLBACK if is_hidden_by_fallback(faults, searches) else Status.FAILED
-        if faults[0].slot != slot:
-            slot = faults[0].slot
-            selection = searches.best(slot)[1]
+    elif unmet := _unmet_conditions(case, slots, rankings):
+        status = Status.FALLBACK if _passes_by_fallback(unmet, rankings) else Status.FAILED
+        if unmet[0].slot != slot:
+            slot = unmet[0].slot
+            _, selection = rankings.best(slot)
     # The reason ranks again when it is asked for: keeping each case's scores would take far too much memory.
     explain = partial(_reason, ranker, case, top)
-    recall = recall_of(case, slots, searches.sent)
-    return CaseResult(
-        status, selection.query.prompt, explain, slot, rank if wanted else None, searches.sent, wanted, recall
-    )
-
-
-def _slots(ranker: Ranker, names: Iterable[str]) -> dict[str, int]:
-    return {name: slot for name in names if (slot := slot_of(ranker.catalogue, name)) is not None}
+    recall = recall_of(case, slots, rankings.sent)
+    return CaseResult(status, selection.query.prompt, explain, slot, rank, rankings.sent, wanted, recall)
 
 
 def recall_of(case: Case, slots: dict[str, int], sent: Sequence[int]) -> float:
@@ -252,18 +277,18 @@ def recall_of(case: Case, slots: dict[str, int], sent: Sequence[int]) -> float:
 
 
 def _reason(ranker: Ranker, case: Case, top: int | None) -> str:
-    names = dict.fromkeys(named_in(case))
-    slots = _slots(ranker, names)
+    names = dict.fromkeys(_tools_named_in(case))
+    slots = slots_of_names(ranker.catalogue, names)
     if missing := [name for name in names if name not in slots]:
         return " ".join(why_not_found(ranker.catalogue, name) for name in missing)
-    searches = CaseRankings(ranker, case, case.top or top)
-    if faults := shortfalls_of(case, slots, searches):
-        sentences = [describe_shortfall(fault, case, searches) for fault in faults]
-        if is_hidden_by_fallback(faults, searches) and (fallback := searches.fallback):
+    rankings = CaseRankings(ranker, case, case.top or top)
+    if unmet := _unmet_conditions(case, slots, rankings):
+        sentences = [_describe_condition(condition, case, rankings) for condition in unmet]
+        if _passes_by_fallback(unmet, rankings) and (fallback := rankings.fallback):
             sentences = ["It passes only by the host’s fallback.", fallback_warning(fallback), *sentences]
     else:
-        sent = [slots[name] for name in case.expected + case.any_of if slots[name] in searches.sent]
-        sentences = [reason_in_case(case, searches, slot) for slot in dict.fromkeys(sent)]
+        sent = [slots[name] for name in case.expected + case.any_of if slots[name] in rankings.sent]
+        sentences = [_reason_for_tool(case, rankings, slot) for slot in dict.fromkeys(sent)]
         sentences += [f"{name} is not sent." for name in case.never]
         sentences += [f"{winner} outranks {loser}." for winner, loser in case.outranks]
     return " ".join(filter(None, sentences))
@@ -311,6 +336,10 @@ class SuiteResult:
         scored = [each for case, each in zip(self.cases, self.by_case, strict=True) if case.expected or case.any_of]
         if not scored:
             return Metrics()
+        # A rank below the cut counts for nothing.
         ranks = [each.rank for each in scored if each.rank and each.recall]
-        sums = (ranks.count(1), sum(each.recall for each in scored), sum(1 / rank for rank in ranks))
-        return Metrics(*(value / len(scored) for value in sums))
+        return Metrics(
+            hit_at_1=ranks.count(1) / len(scored),
+            recall_at_k=sum(each.recall for each in scored) / len(scored),
+            mrr=sum(1 / rank for rank in ranks) / len(scored),
+        )

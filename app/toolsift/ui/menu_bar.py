@@ -37,20 +37,25 @@ def add_menus(window: MainWindow) -> None:
 
 
 def _file_menu(window: MainWindow) -> list[MenuEntry]:
-    opening, saving, drafts = window.sources.opening, window.saving, window.drafts
+    opener = window.sources.opening
+    saving = window.saving
+    drafts = window.drafts
+
+    def sample_entries() -> list[MenuEntry]:
+        return [MenuAction(sample.title, partial(opener.open_sample, sample)) for sample in samples()]
 
     def recent() -> list[MenuEntry]:
         names = window.context.settings.texts("recent")
-        commands: list[MenuEntry] = [
-            MenuAction(without_mnemonic(name), partial(opening.open_paths, [Path(name)])) for name in names
+        entries: list[MenuEntry] = [
+            MenuAction(without_mnemonic(name), partial(opener.open_paths, [Path(name)])) for name in names
         ]
-        return commands or [MenuAction("Nothing yet", lambda: None, enabled=lambda: False)]
+        return entries or [MenuAction("Nothing yet", lambda: None, enabled=lambda: False)]
 
     return [
         MenuAction("&New Project", window.projects.new, Keys.New),
         *window.sources.adding(),
         Submenu("Open &Recent", recent),
-        Submenu("Sa&mples", lambda: [MenuAction(each.title, partial(opening.open_sample, each)) for each in samples()]),
+        Submenu("Sa&mples", sample_entries),
         None,
         MenuAction("R&eload", window.reload, "Ctrl+R; F5", window.can_reload),
         Submenu("Selected So&urce", window.sidebar.sources.entries),
@@ -68,7 +73,8 @@ def _file_menu(window: MainWindow) -> list[MenuEntry]:
 
 
 def _edit_menu(window: MainWindow) -> list[MenuEntry]:
-    context, drafts = window.context, window.drafts
+    context = window.context
+    drafts = window.drafts
 
     def titled(verb: str, steps: list[UndoStep]) -> str:
         return f"{verb} {steps[-1].label}" if steps else verb
@@ -93,7 +99,7 @@ def _edit_menu(window: MainWindow) -> list[MenuEntry]:
 
         AssistDialog(window.context, context.project.current_slot or 0, for_prompts=for_prompts).open()
 
-    def asking() -> list[MenuEntry]:
+    def ask_entries() -> list[MenuEntry]:
         return [
             MenuAction("For &Prompts…", partial(ask, for_prompts=True), enabled=drafts.has_tool),
             MenuAction("For a &Description…", partial(ask, for_prompts=False), enabled=drafts.has_tool),
@@ -105,7 +111,7 @@ def _edit_menu(window: MainWindow) -> list[MenuEntry]:
         None,
         *_tool_entries(window),
         None,
-        Submenu("Ask the Mode&l", asking),
+        Submenu("Ask the Mode&l", ask_entries),
         MenuAction("&New Tool", drafts.add, "Ctrl+T", drafts.has_source),
         MenuAction("Revert &All Drafts", drafts.revert_all, enabled=drafts.has_drafts),
         None,
@@ -115,7 +121,8 @@ def _edit_menu(window: MainWindow) -> list[MenuEntry]:
 
 def _tool_entries(window: MainWindow) -> list[MenuEntry]:
     """Also the table's context menu."""
-    drafts, editor = window.drafts, window.explorer.editor
+    drafts = window.drafts
+    editor = window.explorer.editor
 
     def edit(start: Callable[[], None]) -> None:
         window.show_explorer()
@@ -135,12 +142,16 @@ def _tool_entries(window: MainWindow) -> list[MenuEntry]:
 
 
 def _view_menu(window: MainWindow) -> list[MenuEntry]:
-    table, context = window.explorer.table, window.context
+    table = window.explorer.table
+    context = window.context
     appearance = context.appearance
+
+    def shows_gated() -> bool:
+        return context.project.filtered.stage is Stage.GATED
 
     def toggle_gated() -> None:
         window.show_explorer()
-        table.show_stage(None if context.project.filtered.stage is Stage.GATED else Stage.GATED)
+        table.show_stage(None if shows_gated() else Stage.GATED)
 
     def is_chosen(choice: str) -> bool:
         return appearance.choice == choice
@@ -151,13 +162,14 @@ def _view_menu(window: MainWindow) -> list[MenuEntry]:
             for each in CHOICES
         ]
 
+    def set_prompt(prompt: str) -> None:
+        context.project.set_prompt(prompt)
+
     def earlier_prompts() -> list[MenuEntry]:
-        prompts = window.prompt_history.prompts
-        commands: list[MenuEntry] = [
-            MenuAction(without_mnemonic(shortened(each, 80)), partial(context.project.set_prompt, each))
-            for each in prompts
-        ]
-        return commands or [MenuAction("None yet", lambda: None, enabled=lambda: False)]
+        entries: list[MenuEntry] = []
+        for prompt in window.prompt_history.prompts:
+            entries.append(MenuAction(without_mnemonic(shortened(prompt, 80)), partial(set_prompt, prompt)))
+        return entries or [MenuAction("None yet", lambda: None, enabled=lambda: False)]
 
     def start_typing(field: QLineEdit | QPlainTextEdit) -> None:
         if not field.isVisible():
@@ -165,19 +177,18 @@ def _view_menu(window: MainWindow) -> list[MenuEntry]:
         field.setFocus()
         field.selectAll()
 
+    views = [
+        MenuAction(view.title, partial(window.show_view, view), f"Ctrl+{number}", checked=view.isVisible)
+        for number, view in enumerate(window.views, 1)
+    ]
     return [
-        *(
-            MenuAction(each.title, partial(window.show_view, each), f"Ctrl+{number}", checked=each.isVisible)
-            for number, each in enumerate(window.views, 1)
-        ),
+        *views,
         MenuAction("&Back", window.navigation.go_back, "Alt+Left", window.navigation.can_go_back),
         None,
         Submenu("&Earlier Prompts", earlier_prompts),
         MenuAction("Go to &Prompt", partial(start_typing, window.prompt_bar.prompt), "Ctrl+L"),
         MenuAction("&Filter Tools", partial(start_typing, table.filter), Keys.Find),
-        MenuAction(
-            "&Gated-out Tools", toggle_gated, "Ctrl+G", checked=lambda: context.project.filtered.stage is Stage.GATED
-        ),
+        MenuAction("&Gated-out Tools", toggle_gated, "Ctrl+G", checked=shows_gated),
         None,
         MenuAction("&What If…", window.prompt_bar.open_what_if, "Ctrl+I"),
         MenuAction(

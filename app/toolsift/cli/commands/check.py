@@ -6,8 +6,17 @@ from typing import Annotated
 import typer
 
 from toolsift.cli import options
-from toolsift.cli.output import print_json, say, warn_each, warn_of
-from toolsift.cli.suite_text import case_json, metrics_text, print_case, totals_json, totals_text
+from toolsift.cli.output import (
+    case_json,
+    metrics_text,
+    print_case,
+    print_json,
+    say,
+    totals_json,
+    totals_text,
+    warn_each,
+    warn_of,
+)
 from toolsift.errors import ToolsiftError
 from toolsift.suite.evaluation import Status
 from toolsift.suite.verdict import evaluate
@@ -40,10 +49,10 @@ def command(
         project.guard.write(junit, junit_xml(results, host.id))
     pairs = zip(results.cases, results.by_case, strict=True)
     judged = [(case, result) for case, result in pairs if result.status is not Status.LIVE_ONLY]
-    k = top or host.top
+    top = top or host.top
     if as_json:
         cases = [case_json(*pair) for pair in judged]
-        print_json({"profile": host.id, "top": k, **totals_json(results), "cases": cases})
+        print_json({"profile": host.id, "top": top, **totals_json(results), "cases": cases})
     else:
         for case, result in judged:
             if not result.passed:
@@ -51,6 +60,6 @@ def command(
         if results.passed < results.total:
             say()
         say(totals_text(results))
-        say(f"{host.id}: {metrics_text(results, k)}")
+        say(f"{host.id}: {metrics_text(results, top)}")
     if results.passed < results.total:
         raise typer.Exit(1)

@@ -1,7 +1,7 @@
 """The command `toolsift cost`."""
 
 from collections.abc import Iterable
-from typing import Annotated
+from typing import Annotated, Any
 
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.tool import Tool
@@ -33,32 +33,50 @@ def command(
     warn_of(catalogue.problems)
     heaviest = sorted(catalogue, key=lambda tool: -tool.estimated_tokens)[:top]
     if provider is not None:
-        print_json([form_of(tool, provider) for tool in (heaviest if top else catalogue)])
+        tools = heaviest if top else catalogue.tools
+        print_json([form_of(tool, provider) for tool in tools])
     elif as_json:
-        tools = [{"name": tool.name, "source": tool.source, "tokens": _fields(breakdown(tool))} for tool in heaviest]
-        whole = {"tool_count": len(catalogue), "tokens": _fields(_sum(catalogue)), "change": drafted.token_change}
-        print_json({"estimate": True, **whole, "tools": tools})
+        print_json(_report_json(drafted, heaviest))
     else:
         _print_report(drafted, heaviest[: top or _ROWS])
 
 
-def _sum(tools: Iterable[Tool]) -> Cost:
-    return Cost(*map(sum, zip(Cost(0, 0, 0), *map(breakdown, tools), strict=True)))
+def _total_cost(tools: Iterable[Tool]) -> Cost:
+    costs = [breakdown(tool) for tool in tools]
+    return Cost(
+        name=sum(cost.name for cost in costs),
+        description=sum(cost.description for cost in costs),
+        schema=sum(cost.schema for cost in costs),
+    )
 
 
-def _fields(cost: Cost) -> dict[str, int]:
+def _report_json(drafted: DraftedCatalogue, shown: list[Tool]) -> dict[str, Any]:
+    return {
+        "estimate": True,
+        "tool_count": len(drafted),
+        "tokens": _cost_json(_total_cost(drafted.applied)),
+        "change": drafted.token_change,
+        "tools": [{"name": tool.name, "source": tool.source, "tokens": _cost_json(breakdown(tool))} for tool in shown],
+    }
+
+
+def _cost_json(cost: Cost) -> dict[str, int]:
     return {"total": cost.total, **cost._asdict()}
 
 
 def _print_report(drafted: DraftedCatalogue, shown: list[Tool]) -> None:
-    rows = ([*(f"{part:,}" for part in _fields(breakdown(tool)).values()), tool.source, tool.name] for tool in shown)
+    rows = []
+    for tool in shown:
+        cost = breakdown(tool)
+        figures = [f"{tokens:,}" for tokens in (cost.total, cost.name, cost.description, cost.schema)]
+        rows.append([*figures, tool.source, tool.name])
     print_table((*_FIGURES, "Source", "Tool"), rows, right=_FIGURES)
     if len(shown) < len(drafted):
         say(f"… and {plural(len(drafted) - len(shown), 'more tool')}. --top shows more.")
-    whole = _sum(drafted.applied)
+    total = _total_cost(drafted.applied)
     say()
-    say(f"{plural(len(drafted), 'tool')}, ≈{whole.total:,} tokens (an estimate).")
-    say(f"Names ≈{whole.name:,}, descriptions ≈{whole.description:,}, schemas ≈{whole.schema:,}.")
+    say(f"{plural(len(drafted), 'tool')}, ≈{total.total:,} tokens (an estimate).")
+    say(f"Names ≈{total.name:,}, descriptions ≈{total.description:,}, schemas ≈{total.schema:,}.")
     if drafted.changes:
         change = drafted.token_change
-        say(f"Change from drafts: {change:+,} tokens, from ≈{whole.total - change:,} (estimates).")
+        say(f"Change from drafts: {change:+,} tokens, from ≈{total.total - change:,} (estimates).")

@@ -5,9 +5,9 @@ from typing import Annotated, Any
 import typer
 
 from toolsift.catalogue.diff import ToolChange, changes_between, summary_of
+from toolsift.catalogue.tool import Tool
 from toolsift.cli import options
-from toolsift.cli.output import print_json, say, warn_of
-from toolsift.cli.suite_text import case_json, metrics_text, print_case, totals_json
+from toolsift.cli.output import case_json, metrics_text, print_case, print_json, say, totals_json, warn_of
 from toolsift.errors import ToolsiftError
 from toolsift.suite.verdict import Verdict, verdict_between_versions
 
@@ -26,7 +26,8 @@ def command(
     """Show what changed between two catalogues. The exit status is 1 only if that breaks a case."""
     earlier = options.SourceArguments([old]).open(None, profile, drafts=False)
     later = options.SourceArguments([new]).open(suite, profile, drafts=False)
-    was, now = earlier.catalogue.base, later.catalogue.base
+    was = earlier.catalogue.base
+    now = later.catalogue.base
     warn_of([*was.problems, *now.problems])
     changes = changes_between(was, now)
     with_cases = later if suite or later.contents.cases else earlier
@@ -69,8 +70,19 @@ def _print_verdict(verdict: Verdict, top: int) -> None:
 
 
 def _change_json(change: ToolChange) -> dict[str, Any]:
-    old, new = (tool and {"name": tool.name, "source": tool.source, "description": tool.description} for tool in change)
-    return {"tool": change.tool.name, "kinds": change.kinds, "old": old, "new": new, "inputs": change.inputs}
+    return {
+        "tool": change.tool.name,
+        "kinds": change.kinds,
+        "old": _tool_json(change.old),
+        "new": _tool_json(change.new),
+        "inputs": change.inputs,
+    }
+
+
+def _tool_json(tool: Tool | None) -> dict[str, str] | None:
+    if tool is None:
+        return None
+    return {"name": tool.name, "source": tool.source, "description": tool.description}
 
 
 def _print_change(change: ToolChange) -> None:

@@ -35,9 +35,12 @@ def command(
     _require_known("target", targets or (), TARGETS)
     _require_known("rule", off or (), sorted(rule.id for rule in all_rules()))
     project = sources.open()
-    own, catalogue = project.contents.lint, project.catalogue
+    catalogue = project.catalogue
+    stored = project.contents.lint
     settings = LintSettings(
-        targets=tuple(targets) if targets else own.targets, off=(*own.off, *(off or ())), waivers=own.waivers
+        targets=tuple(targets) if targets else stored.targets,
+        off=stored.off + tuple(off or ()),
+        waivers=stored.waivers,
     )
     _require_known("target", settings.targets or (), TARGETS)
     warn_of(catalogue.base.problems)
@@ -47,11 +50,11 @@ def command(
     if sarif_file:
         project.guard.write(sarif_file, f"{compact(sarif(report))}\n")
     if as_json:
-        waived = [{**_as_json(finding), "reason": waiver.reason} for finding, waiver in report.waived]
-        findings = [_as_json(each) for each in report.findings]
+        waived = [{**_finding_json(finding), "reason": waiver.reason} for finding, waiver in report.waived]
+        findings = [_finding_json(each) for each in report.findings]
         print_json({"findings": findings, "counts": report.counts, "waived": waived, "failures": failures})
     else:
-        _print(report, len(catalogue), advice)
+        _print_report(report, len(catalogue), advice)
     if report.counts["error"]:
         raise typer.Exit(1)
 
@@ -63,7 +66,7 @@ def _require_known(kind: str, given: Sequence[str], known: Collection[str]) -> N
             raise ToolsiftError(f"There is no {kind} called {name}.{hint} The {kind}s are: {', '.join(known)}.")
 
 
-def _as_json(finding: Finding) -> dict[str, Any]:
+def _finding_json(finding: Finding) -> dict[str, Any]:
     violation = finding.violation
     return {
         "rule": finding.rule.id,
@@ -79,7 +82,7 @@ def _as_json(finding: Finding) -> dict[str, Any]:
     }
 
 
-def _print(report: LintReport, tools: int, advice: bool) -> None:
+def _print_report(report: LintReport, tools: int, advice: bool) -> None:
     shown = [finding for finding in report.findings if advice or finding.severity != "advice"]
     for each in shown:
         place = f"{each.tool.source}/{each.tool.name}: {each.violation.path}"

@@ -16,8 +16,12 @@ def command(sources: options.SourceArguments, as_json: options.AsJson = False) -
         problems += [Problem(tool.source, f"{tool.name}: {fault}") for fault in schema_problems(tool.input_schema)]
     if as_json:
         tools = [
-            {"name": tool.name, "source": tool.source, "description": tool.description}
-            | {"input_schema": tool.input_schema}
+            {
+                "name": tool.name,
+                "source": tool.source,
+                "description": tool.description,
+                "input_schema": tool.input_schema,
+            }
             for tool in catalogue
         ]
         print_json({"tools": tools, "problems": [problem._asdict() for problem in problems]})

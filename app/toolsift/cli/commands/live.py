@@ -10,7 +10,7 @@ from typing import Annotated, TypeVar, get_args
 import typer
 
 from toolsift.cli import options
-from toolsift.cli.live_text import print_report
+from toolsift.cli.commands.live_report import print_report
 from toolsift.cli.options import option
 from toolsift.cli.output import print_json, warn, warn_of
 from toolsift.errors import ToolsiftError
@@ -45,6 +45,7 @@ Versions = Annotated[list[str] | None, option("--version", "VERSION", "drafts, t
 Repeats = Annotated[int, option("--repeats", "N", "How often to run each: 1.", min=1)]
 Iterations = Annotated[int, option("--max-iterations", "N", f"The cap on a run's turns: {MAX_ITERATIONS}.", min=1)]
 Tokens = Annotated[int, option("--max-tokens", "N", f"The cap on a run's tokens: {MAX_TOKENS:,}.", min=1)]
+ReplyTokens = Annotated[int, option("--max-reply-tokens", "N", "The longest that one reply may be.", min=1)]
 Concurrency = Annotated[int, option("--concurrency", "N", f"How many run at once: {CONCURRENCY}.", min=1)]
 
 
@@ -63,15 +64,13 @@ def command(
     max_iterations: Iterations = MAX_ITERATIONS,
     max_tokens: Tokens = MAX_TOKENS,
     concurrency: Concurrency = CONCURRENCY,
-    max_reply_tokens: Annotated[
-        int, options.option("--max-reply-tokens", "N", "The longest that one reply may be.", min=1)
-    ] = MAX_REPLY_TOKENS,
+    max_reply_tokens: ReplyTokens = MAX_REPLY_TOKENS,
     as_json: options.AsJson = False,
 ) -> None:
     """Try a suite on a model, or with no SOURCE the five scenarios that ship. The exit status is 1 if a run fails."""
     endpoint = _endpoint(preset, base_url, model, key_name)
-    modes: list[Mode] = _among("--mode", mode or ("enabled", "disabled"), get_args(Mode))
-    versions: list[Version] = _among("--version", version or ("drafts",), get_args(Version))
+    modes: list[Mode] = _checked_choices("--mode", mode or ("enabled", "disabled"), get_args(Mode))
+    versions: list[Version] = _checked_choices("--version", version or ("drafts",), get_args(Version))
     # Before the wait for any servers.
     key_for(endpoint)
     project = _open(sources, suite, profile)
@@ -91,6 +90,7 @@ def command(
         concurrency=concurrency,
         guard=project.guard,
     )
+    # A host takes the role that it is made for. One named with --profile also takes the other if its own is unused.
     host = project.hosts.overridden
     if host.expects == "keywords" or (profile and "ranked" not in modes):
         plan = replace(plan, search_profile=host)
@@ -109,14 +109,16 @@ def command(
 
 
 def _endpoint(preset: str | None, base_url: str | None, model: str | None, key_name: str | None) -> Endpoint:
-    (preset,) = _among("--preset", [preset or DEFAULT_PRESET], list(PRESETS))
+    (preset,) = _checked_choices("--preset", [preset or DEFAULT_PRESET], list(PRESETS))
     if base_url is None:
         return endpoint_for(PRESETS[preset].base_url, model, key_name)
     # The preset's model may follow it to another URL. Its key may not.
-    return endpoint_for(base_url, model or (None if preset == DEFAULT_PRESET else PRESETS[preset].model), key_name)
+    if not model:
+        model = None if preset == DEFAULT_PRESET else PRESETS[preset].model
+    return endpoint_for(base_url, model, key_name)
 
 
-def _among(flag: str, given: Sequence[str], choices: Sequence[T]) -> list[T]:
+def _checked_choices(flag: str, given: Sequence[str], choices: Sequence[T]) -> list[T]:
     for each in given:
         if each not in choices:
             raise ToolsiftError(f"{flag} takes {joined(choices, 'or')}, not {quoted(each)}.")
@@ -131,14 +133,15 @@ def _open(sources: options.SourceArguments, suite: Path | None, profile: str | N
 
 
 def _run(plan: LivePlan) -> list[Transcript]:
-    endpoint, count = plan.endpoint, itertools.count(1)
+    endpoint = plan.endpoint
+    count = itertools.count(1)
     key = f"with {endpoint.key_name}" if endpoint.key_name else "with no key"
     warn(f"{endpoint.model} at {endpoint.base_url}, {key}")
     warn(f"{plural(plan.size, 'run')}, {roughly(plan.estimated_tokens)} tokens in all")
 
     def finished(transcript: Transcript) -> None:
-        verdict = "pass" if passed(transcript) else "FAIL"
-        warn(f"[{next(count)}/{plan.size}] {verdict}  {transcript_name(transcript)}  {transcript.error or ''}".rstrip())
+        outcome = "pass" if passed(transcript) else "FAIL"
+        warn(f"[{next(count)}/{plan.size}] {outcome}  {transcript_name(transcript)}  {transcript.error or ''}".rstrip())
 
     try:
         return asyncio.run(run_batch(plan, finished=finished))

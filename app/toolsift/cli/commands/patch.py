@@ -27,7 +27,7 @@ def command(
         sys.stdout.flush()
         sys.stdout.buffer.write(patch.diff.encode("utf-8", "surrogateescape"))
     if patch.rest:
-        for line in f"{plural(len(patch.rest), 'edit')} to copy by hand:\n\n{manual_edits_text(patch.rest)}".split(
-            "\n"
-        ):
+        warn(f"{plural(len(patch.rest), 'edit')} to copy by hand:")
+        warn("")
+        for line in manual_edits_text(patch.rest).split("\n"):
             warn(line)

@@ -1,4 +1,4 @@
-"""The command `toolsift rank`."""
+"""The command `toolsift rank`: it reads the prompts, and prints a ranking for each."""
 
 from pathlib import Path
 from typing import Annotated
@@ -7,11 +7,14 @@ import typer
 
 from toolsift.api import Ranking
 from toolsift.cli import options
-from toolsift.cli.output import print_json, say, warn_of
+from toolsift.cli.output import print_json, print_table, say, warn_of
 from toolsift.cli.prompts import load_prompts
-from toolsift.cli.ranking_text import print_selection
 from toolsift.errors import ToolsiftError
-from toolsift.ranking.query import check_length
+from toolsift.ranking.query import QueryWord, WordUse, check_length
+from toolsift.ranking.reasons import fallback_warning
+from toolsift.ranking.selection import Selection, Stage
+from toolsift.ranking.verbs import Verb, verb_of
+from toolsift.text.wording import number, plural, quoted, roughly, shortened
 
 PromptsFile = Annotated[
     Path | None,
@@ -44,3 +47,53 @@ def command(
         if at:
             say()
         print_selection(selection)
+
+
+def print_selection(selection: Selection) -> None:
+    profile = selection.profile
+    counts = selection.counts
+    say(f"Prompt   {shortened(selection.query.prompt, 300)}")
+    say(f"Profile  {profile.id} ({profile.fidelity_label}), top {selection.top}")
+    if selection.fit:
+        intents = ", ".join(f"{cue.verb.label} ← {quoted(cue.word)}" for cue in selection.intents)
+        say(f"Intent   {intents or 'none'}")
+    say(f"Words    {shortened(_words(selection), 600) or 'none'}")
+    stages = ", ".join(f"{counts[stage]:,} {stage.label.lower()}" for stage in Stage if stage is not Stage.REMOVED)
+    say(f"Funnel   {plural(len(selection.catalogue), 'tool')}: {stages}")
+    say(f"Tokens   {roughly(selection.sent_tokens)} of {roughly(selection.catalogue.estimated_tokens)} (estimates)")
+    if warning := fallback_warning(selection):
+        say(f"Warning  {warning}")
+    if selection.sent:
+        say()
+        header = ["#", "Tool", "Source", "Verb", "Score", "Made of"]
+        if not selection.fit:
+            header.remove("Verb")
+        rows = (_row(selection, rank, slot) for rank, slot in enumerate(selection.sent, 1))
+        print_table(header, rows, right=("#", "Score"))
+
+
+def _words(selection: Selection) -> str:
+    """The prompt's words, grouped by what the host does with them."""
+    groups = []
+    for use in WordUse:
+        words = dict.fromkeys(_word_text(word) for word in selection.query.words if word.use is use)
+        if words:
+            groups.append(f"{use.value}: {' '.join(words)}")
+    return "; ".join(groups)
+
+
+def _word_text(word: QueryWord) -> str:
+    text = word.text.lower()
+    return f"{text} (→ {' '.join(word.expansion)})" if word.expansion else text
+
+
+def _row(selection: Selection, rank: int, slot: int) -> list[str]:
+    tool = selection.catalogue.tool(slot)
+    cells = [str(rank), tool.name, tool.source]
+    if selection.fit:
+        verb = verb_of(tool.name).verb
+        cells.append("—" if verb is Verb.NEUTRAL else verb.label)
+    made_of = ", ".join(f"{part.label} {number(part.value)}" for part in selection.components(slot) if part.value)
+    if selection.on_verb_alone(slot):
+        made_of += " (verb alone)"
+    return [*cells, number(selection.scores[slot]), made_of]

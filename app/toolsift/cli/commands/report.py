@@ -26,8 +26,9 @@ def command(
     project = sources.open(suite, profile)
     warn_of(project.catalogue.base.problems)
     warn_each([*problems, *project.shipping_warnings()])
-    for path in live.glob("*.json") if live else ():
-        project.guard.add_input(path, "a transcript")
+    if live:
+        for path in live.glob("*.json"):
+            project.guard.add_input(path, "a transcript")
     if prompt is not None:
         check_length(prompt)
         project.set_prompt(prompt)

@@ -69,13 +69,15 @@ def _resources() -> str:
 def _ranking() -> str:
     ids = [profile.id for profile in builtin_profiles() if not profile.meaning]
     tools = [{"name": name, "description": text} for name, text in (("a", "Café"), ("b", "Invoices"), ("c", "Mail"))]
-    for each in ids:
-        _expect([tool.name for tool in Selector(tools, each).select("invoices").tools][:1] == ["b"], f"{each} is wrong")
+    for profile_id in ids:
+        sent = Selector(tools, profile_id).select("invoices").tools
+        _expect(sent and sent[0].name == "b", f"{profile_id} is wrong")
     return f"{len(ids)} profiles"
 
 
 def _window(open_window: OpenWindow) -> str:
-    _expect(open_window(LaunchOptions(sample_project(samples()[0]), is_self_test=True)) == 0, "its table is empty")
+    status = open_window(LaunchOptions(sample_project(samples()[0]), is_self_test=True))
+    _expect(status == 0, "its table is empty")
     return "shows the sample"
 
 
@@ -83,9 +85,8 @@ def _server() -> str:
     from toolsift.servers.blocking import list_servers
 
     program = () if getattr(sys, "frozen", False) else ("-m", "toolsift")
-    (source,) = list_servers(
-        [unlisted_source(LocalServer(sys.executable, (*program, "self-test", "--serve")))], _SERVER_SECONDS
-    )
+    server = LocalServer(sys.executable, (*program, "self-test", "--serve"))
+    (source,) = list_servers([unlisted_source(server)], _SERVER_SECONDS)
     _expect([tool.name for tool in source.tools] == ["ping"], "it listed the wrong tools")
     return source.format
 
@@ -104,14 +105,16 @@ def _report() -> str:
 
     project = sample_project(samples()[0])
     page = html_report(Assessment(project))
-    _expect(Selector(project.catalogue.base).select(project.prompt).tools[0].name in page, "it lacks the ranking")
+    first = Selector(project.catalogue.base).select(project.prompt).tools[0]
+    _expect(first.name in page, "it lacks the ranking")
     return f"{len(page):,} characters"
 
 
 def _libraries() -> str:
     """Those that are imported only when a feature is first used."""
     names = ["httpx2", "keyring", "jsonschema", "ruamel.yaml", "qasync", "dotenv", "tomli_w"]
-    names += ["onnxruntime", "tokenizers", "huggingface_hub"] if has_extra() or getattr(sys, "frozen", False) else []
+    if has_extra() or getattr(sys, "frozen", False):
+        names += ["onnxruntime", "tokenizers", "huggingface_hub"]
     for name in names:
         importlib.import_module(name)
     return ", ".join(names)

@@ -36,29 +36,33 @@ def command(
     selection = project.rankers.drafted.select(prompt, top)
     suggestions = suggest(selection, slot)
     if as_json:
-        print_json(_document(selection, slot, suggestions))
+        print_json(_diagnosis_json(selection, slot, suggestions))
     else:
-        _print(selection, slot, suggestions)
+        _print_diagnosis(selection, slot, suggestions)
 
 
-def _document(selection: Selection, slot: int, suggestions: list[Suggestion]) -> dict[str, Any]:
-    tool, diagnosis, score = selection.catalogue.tool(slot), diagnose(selection, slot), float(selection.scores[slot])
-    own, own_slot = rank_in_own_source(selection, slot)
-    holders = map(selection.catalogue.tool, diagnosis.tools_ahead)
+def _diagnosis_json(selection: Selection, slot: int, suggestions: list[Suggestion]) -> dict[str, Any]:
+    tool = selection.catalogue.tool(slot)
+    diagnosis = diagnose(selection, slot)
+    score = float(selection.scores[slot])
+    # An exact match scores infinity, which JSON cannot write.
+    score_fields = {"score": score} if math.isfinite(score) else {"score": None, "exact": True}
+    own_source, own_slot = rank_in_own_source(selection, slot)
+    tools_ahead = map(selection.catalogue.tool, diagnosis.tools_ahead)
     return {
         "tool": tool.name,
         "source": tool.source,
         "profile": selection.profile.id,
         "stage": selection.stage(slot).id,
         "rank": selection.rank(slot),
-        **({"score": score} if math.isfinite(score) else {"score": None, "exact": True}),
+        **score_fields,
         "reason": diagnosis.reason,
         "gap": diagnosis.gap,
-        "holders": [{"name": each.name, "source": each.source} for each in holders],
+        "holders": [{"name": each.name, "source": each.source} for each in tools_ahead],
         "notes": diagnosis.notes,
         "second_opinion": second_opinion(selection, slot),
         "ungated_rank": selection.ungated_rank(slot),
-        "rank_alone": own.rank(own_slot),
+        "rank_alone": own_source.rank(own_slot),
         "fallback": selection.fallback,
         "approximate": approximation(selection.profile, tool),
         "suggestions": [
@@ -75,18 +79,18 @@ def _document(selection: Selection, slot: int, suggestions: list[Suggestion]) ->
     }
 
 
-def _print(selection: Selection, slot: int, suggestions: list[Suggestion]) -> None:
-    tool, diagnosis = selection.catalogue.tool(slot), diagnose(selection, slot)
+def _print_diagnosis(selection: Selection, slot: int, suggestions: list[Suggestion]) -> None:
+    tool = selection.catalogue.tool(slot)
+    diagnosis = diagnose(selection, slot)
     say(f"{tool.name}: {diagnosis.reason}")
     if diagnosis.gap:
         say(diagnosis.gap)
-    for holder in diagnosis.tools_ahead:
-        say(
-            f"  {place(selection, holder)}  {selection.catalogue.tool(holder).name}  {number(selection.scores[holder])}"
-        )
-    own, own_slot = rank_in_own_source(selection, slot)
-    if own is not selection:
-        say(f"In {tool.source} alone: {place(own, own_slot)}. Among all sources: {place(selection, slot)}.")
+    for ahead in diagnosis.tools_ahead:
+        name = selection.catalogue.tool(ahead).name
+        say(f"  {place(selection, ahead)}  {name}  {number(selection.scores[ahead])}")
+    own_source, own_slot = rank_in_own_source(selection, slot)
+    if own_source is not selection:
+        say(f"In {tool.source} alone: {place(own_source, own_slot)}. Among all sources: {place(selection, slot)}.")
     caveats = approximation(selection.profile, tool), fallback_warning(selection), second_opinion(selection, slot)
     for note in filter(None, [*diagnosis.notes, *caveats]):
         say(note)

@@ -8,8 +8,8 @@ import typer
 from toolsift.catalogue.samples import samples
 from toolsift.cli import options
 from toolsift.cli.application import COMMANDS
+from toolsift.cli.commands.rank import print_selection
 from toolsift.cli.output import warn
-from toolsift.cli.ranking_text import print_selection
 from toolsift.errors import ToolsiftError
 from toolsift.io import files
 from toolsift.project.opening import LaunchOptions

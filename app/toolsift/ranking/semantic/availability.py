@@ -117,6 +117,8 @@ def _download_from_hub(model: str, progress: Callable[[float], None]) -> None:
 
     def fetch(name: str, report: Callable[[float], None]) -> None:
         class ProgressBar(tqdm):  # type: ignore[misc,type-arg,unused-ignore]
+            """Stands in for the download's progress bar: it prints nothing, and reports the share that is done."""
+
             def __init__(self, *_: Any, total: int | None = None, initial: int = 0, **__: Any) -> None:
                 super().__init__(total=total, initial=initial, file=io.StringIO())
 

@@ -25,11 +25,14 @@ _HEADINGS = (
 
 
 class CostPage(View):
+    """A table of the tools by estimated tokens, heaviest first, under the catalogue's totals."""
+
     def __init__(self, context: WindowContext) -> None:
         super().__init__("Cost")
         self._context = context
         self._slots: list[int] = []
-        self.totals, self.grid = ChipLine("Estimated tokens"), Grid("Tools by cost")
+        self.totals = ChipLine("Estimated tokens")
+        self.grid = Grid("Tools by cost")
         self.grid.placeholder = "Open a catalogue to see what its definitions cost."
         self.setLayout(column(row(self.totals, margin=8), (self.grid, 1), gap=0))
         self.grid.picked.connect(self._pick)
@@ -37,10 +40,15 @@ class CostPage(View):
         context.session.ranked.connect(self.invalidate)
 
     def refresh(self) -> None:
-        catalogue, selection, scheme = self._context.project.catalogue, self._context.project.selection, colours()
+        catalogue = self._context.project.catalogue
         kept = set(range(catalogue.slots)).difference(catalogue.removed)
         self._slots = sorted(kept, key=lambda slot: (-catalogue.tool(slot).estimated_tokens, slot))
         self.grid.show_cells(_HEADINGS, len(self._slots), partial(_cell, catalogue, self._slots))
+        self._show_totals(catalogue)
+
+    def _show_totals(self, catalogue: DraftedCatalogue) -> None:
+        selection = self._context.project.selection
+        scheme = colours()
         chips = [Chip(f"{roughly(catalogue.estimated_tokens)} tokens", scheme.text, strong=True)]
         chips.append(Chip(f"for {plural(len(catalogue), 'tool')}", scheme.muted))
         if not selection.is_blank:
@@ -48,10 +56,11 @@ class CostPage(View):
             chips.append(Chip(f"{roughly(sent)} sent for the prompt", scheme.text, indent=12))
         if catalogue.changes:
             chips.append(Chip(f"{number(catalogue.token_change, signed=True)} from drafts", scheme.text, indent=12))
-        chips += [
-            Chip(part, scheme.text, scheme.series_tint(at), indent=0 if at else 20) for at, part in enumerate(_PARTS)
-        ]
-        self.totals.show_chips([*chips, Chip("Estimates: each provider counts differently.", scheme.muted, indent=12)])
+        # The legend of the bars.
+        for series, part in enumerate(_PARTS):
+            chips.append(Chip(part, scheme.text, scheme.series_tint(series), indent=20 if series == 0 else 0))
+        chips.append(Chip("Estimates: each provider counts differently.", scheme.muted, indent=12))
+        self.totals.show_chips(chips)
 
     def _pick(self, at: int) -> None:
         self._context.project.choose_slot(self._slots[at])
@@ -61,12 +70,14 @@ class CostPage(View):
 
 
 def _cell(catalogue: DraftedCatalogue, slots: list[int], row: int, column: int) -> Cell:
-    draft, muted = catalogue.draft(slots[row]), colours().muted
-    tool, cost = draft.tool, breakdown(draft.tool)
-    if column == 3:
-        heaviest = catalogue.tool(slots[0]).estimated_tokens
-        return Cell("", bar=[Component(part, getattr(cost, part) / heaviest, at) for at, part in enumerate(_PARTS)])
-    change = cost.total - (draft.original.estimated_tokens if draft.original else 0)
-    parts = (Cell(f"{getattr(cost, part):,}", muted) for part in _PARTS)
-    cells = [Cell(tool.name), Cell(tool.source, muted), Cell(f"{cost.total:,}"), Cell(""), *parts]
-    return [*cells, Cell(number(change, signed=True) if change else "")][column]
+    draft = catalogue.draft(slots[row])
+    cost = breakdown(draft.tool)
+    muted = colours().muted
+    heaviest = catalogue.tool(slots[0]).estimated_tokens
+    bar = [Component(part, getattr(cost, part) / heaviest, series) for series, part in enumerate(_PARTS)]
+    original_tokens = draft.original.estimated_tokens if draft.original else 0
+    change = cost.total - original_tokens
+    cells = [Cell(draft.tool.name), Cell(draft.tool.source, muted), Cell(f"{cost.total:,}"), Cell("", bar=bar)]
+    cells += [Cell(f"{getattr(cost, part):,}", muted) for part in _PARTS]
+    cells.append(Cell(number(change, signed=True) if change else ""))
+    return cells[column]

@@ -1,8 +1,9 @@
 """All findings, in groups, with what each means and what can be done about it."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
@@ -10,7 +11,7 @@ from toolsift.lint.rule import Finding
 from toolsift.lint.settings import Waiver
 from toolsift.text.wording import shortened
 from toolsift.ui.context import WindowContext
-from toolsift.ui.findings.dialogs import RulesDialog, WaiverDialog, change_settings
+from toolsift.ui.findings.dialogs import RulesDialog, WaiverDialog, change_lint_settings
 from toolsift.ui.findings.styles import SIGNS, ink
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.controls import (
@@ -28,6 +29,9 @@ from toolsift.ui.widgets.grid import CENTRE, RIGHT, Cell, Grid, Heading
 from toolsift.ui.widgets.layouts import column, panel, row, splitter
 from toolsift.ui.widgets.rich_pane import RichPane, inked, muted, paragraph, strong
 from toolsift.ui.widgets.view import View
+
+if TYPE_CHECKING:
+    from toolsift.lint.linter import LintReport
 
 _GROUPINGS: dict[str, Callable[[Finding], str]] = {
     "By rule": lambda finding: finding.rule.title,
@@ -50,10 +54,13 @@ def draft_fix(context: WindowContext, finding: Finding) -> None:
 
 
 class FindingList(View):
+    """The groups of findings on the left. On the right, the chosen group's findings and what one means."""
+
     def __init__(self, context: WindowContext) -> None:
         super().__init__("Findings")
         self._context = context
         self._groups: list[tuple[str, list[Finding]]] = []
+        # By the id() of the finding that is waived.
         self._waivers: dict[int, Waiver] = {}
         self.filter = named(
             QLineEdit(placeholderText="Filter by tool, rule or text", clearButtonEnabled=True), "Filter findings"
@@ -64,21 +71,19 @@ class FindingList(View):
         self.failures = label(role="error", wrap=True)
         self.failures.setContentsMargins(8, 0, 8, 6)
         self.failures.hide()
-        self.groups, self.grid, self.about = Grid("Groups"), Grid("Findings"), RichPane("About the finding")
+        self.groups = Grid("Groups")
+        self.grid = Grid("Findings")
+        self.about = RichPane("About the finding")
         self.fix = button("Fix", self._fix, "Make the mend as a draft")
         self.edit = button("Edit the Tool", self._edit)
         self.waive = button("Waive…", self._waive, "Stop reporting this rule for this tool")
         self.switch_off = button("Switch Rule Off", self._switch_off)
-        top = row(
-            (self.filter, 1), self.grouping, self.advice, flat_button("Targets and Rules…", self.choose_rules), margin=6
-        )
+        rules = flat_button("Targets and Rules…", self.choose_rules)
+        toolbar = row((self.filter, 1), self.grouping, self.advice, rules, margin=6)
         below = column((self.about, 1), row(self.fix, self.edit, None, self.waive, self.switch_off), margin=8)
         right = column((self.grid, 3), panel(column(), "rule"), (below, 2), gap=0)
-        self.setLayout(
-            column(
-                top, self.failures, (splitter("groups-and-findings", (self.groups, 330), (panel(right), 740)), 1), gap=0
-            )
-        )
+        body = splitter("groups-and-findings", (self.groups, 330), (panel(right), 740))
+        self.setLayout(column(toolbar, self.failures, (body, 1), gap=0))
 
         self.filter.textChanged.connect(self.refresh)
         self.grouping.currentIndexChanged.connect(self.refresh)
@@ -96,38 +101,55 @@ class FindingList(View):
         self.filter.setText(showable(name))
 
     def refresh(self) -> None:
-        report, words = self._context.checks.lint.report, self.filter.text().casefold().split()
-        was = self._groups[self.groups.current_row or 0][0] if self._groups else None
-        groups, group_of, with_advice = defaultdict(list), _GROUPINGS[self.grouping.chosen], self.advice.isChecked()
-
-        def matches(each: Finding) -> bool:
-            text = (
-                f"{each.tool.name} {each.rule.id} {each.rule.title} {each.violation.message}".casefold()
-                if words
-                else ""
-            )
-            return all(word in text for word in words)
-
-        for finding in report.findings if report else ():
-            if (with_advice or finding.severity != "advice") and matches(finding):
-                groups[group_of(finding)].append(finding)
-        waived = [pair for pair in report.waived if matches(pair[0])] if report else []
-        self._waivers = {id(finding): waiver for finding, waiver in waived}
-        self._groups = [*groups.items(), *([(_WAIVED, [finding for finding, _ in waived])] if waived else [])]
+        report = self._context.checks.lint.report
+        earlier_names = [name for name, _ in self._groups]
+        chosen_name = earlier_names[self.groups.current_row or 0] if earlier_names else None
+        self._groups = []
+        self._waivers = {}
+        if report:
+            self._group_findings(report)
         names = [name for name, _ in self._groups]
-        at = names.index(was) if was in names else 0 if names else None
-        self.groups.show_cells(_GROUP_HEADINGS, len(names), partial(_group_cell, self._groups), at)
-        clean = "Nothing matches." if words else "No findings." if with_advice else "No errors and no warnings."
-        if not self._context.project.contents.sources:
-            clean = "Open a catalogue to have its definitions checked. See the File menu."
-        failures = report.failures if report else {}
+        current_row = 0 if names else None
+        if chosen_name in names:
+            current_row = names.index(chosen_name)
+        self.groups.show_cells(_GROUP_HEADINGS, len(names), partial(_group_cell, self._groups), current_row)
+        self._show_failures(report.failures if report else {})
+        self.grid.placeholder = self._placeholder(report)
+        self._show_group(self.grid.current_row or 0)
+
+    def _group_findings(self, report: "LintReport") -> None:
+        words = self.filter.text().casefold().split()
+        group_of = _GROUPINGS[self.grouping.chosen]
+        with_advice = self.advice.isChecked()
+        groups = defaultdict(list)
+        for finding in report.findings:
+            if (with_advice or finding.severity != "advice") and _matches(finding, words):
+                groups[group_of(finding)].append(finding)
+        self._groups = list(groups.items())
+        waived = []
+        for finding, waiver in report.waived:
+            if _matches(finding, words):
+                waived.append(finding)
+                self._waivers[id(finding)] = waiver
+        if waived:
+            self._groups.append((_WAIVED, waived))
+
+    def _show_failures(self, failures: Mapping[str, str]) -> None:
         lines = [f"The rule {rule} could not finish on {shortened(why, 200)}" for rule, why in failures.items()]
         self.failures.setText(showable("\n".join(lines[:_MOST_FAILURES])))
         self.failures.setVisible(bool(failures))
-        if failures and not words:
-            clean = "Nothing was found by the rules that finished."
-        self.grid.placeholder = clean if report else "Checking…"
-        self._show_group(self.grid.current_row or 0)
+
+    def _placeholder(self, report: "LintReport | None") -> str:
+        is_filtered = bool(self.filter.text().strip())
+        if report is None:
+            return "Checking…"
+        if report.failures and not is_filtered:
+            return "Nothing was found by the rules that finished."
+        if not self._context.project.contents.sources:
+            return "Open a catalogue to have its definitions checked. See the File menu."
+        if is_filtered:
+            return "Nothing matches."
+        return "No findings." if self.advice.isChecked() else "No errors and no warnings."
 
     @property
     def _findings(self) -> list[Finding]:
@@ -140,11 +162,10 @@ class FindingList(View):
     def _show_group_from_top(self) -> None:
         self._show_group(0)
 
-    def _show_group(self, at: int) -> None:
+    def _show_group(self, wanted_row: int) -> None:
         findings = self._findings
-        self.grid.show_cells(
-            _HEADINGS, len(findings), partial(_cell, findings), min(at, len(findings) - 1) if findings else None
-        )
+        current_row = min(wanted_row, len(findings) - 1) if findings else None
+        self.grid.show_cells(_HEADINGS, len(findings), partial(_finding_cell, findings), current_row)
         self._show_finding()
 
     def _show_finding(self) -> None:
@@ -152,27 +173,28 @@ class FindingList(View):
         waiver = self._waivers.get(id(finding))
         for each in (self.edit, self.waive, self.switch_off):
             each.setEnabled(finding is not None)
-        self.fix.setVisible(bool(finding and finding.violation.fix))
-        self.fix.setText(without_mnemonic(finding.violation.fix.label) if finding and finding.violation.fix else "Fix")
+        fix = finding.violation.fix if finding else None
+        self.fix.setVisible(fix is not None)
+        self.fix.setText(without_mnemonic(fix.label) if fix else "Fix")
         self.waive.setText("Report Again" if waiver else "Waive…")
         self.about.show_markup(self._markup(finding, waiver) if finding else "")
 
     def _markup(self, finding: Finding, waiver: Waiver | None) -> str:
-        rule, violation, catalogue = finding.rule, finding.violation, self._context.project.catalogue
-        kind = inked(f"{SIGNS[finding.severity]} {finding.severity.capitalize()}", ink(finding.severity))
-        place = " · ".join(
-            filter(None, [rule.id, f"{finding.key.source}/{finding.tool.name}", violation.path, violation.target])
-        )
-        parts = [
-            f"{kind}&nbsp; {escaped(violation.message)}",
-            muted(place),
-            f"{strong('Waived')}&nbsp; {escaped(waiver.reason)}" if waiver else "",
-            f"{strong('Why it matters')}&nbsp; {escaped(rule.why)}",
-            f"{strong('What to do')}&nbsp; {escaped(rule.remedy)}",
-        ]
-        slot = catalogue.slot(violation.related) if violation.related else None
-        other = "" if slot is None else pair_markup(finding.tool, catalogue.tool(slot))
-        return "".join(map(paragraph, filter(None, parts))) + other
+        rule = finding.rule
+        violation = finding.violation
+        severity = inked(f"{SIGNS[finding.severity]} {finding.severity.capitalize()}", ink(finding.severity))
+        facts = [rule.id, f"{finding.key.source}/{finding.tool.name}", violation.path, violation.target]
+        lines = [f"{severity}&nbsp; {escaped(violation.message)}", muted(" · ".join(filter(None, facts)))]
+        if waiver:
+            lines.append(f"{strong('Waived')}&nbsp; {escaped(waiver.reason)}")
+        lines.append(f"{strong('Why it matters')}&nbsp; {escaped(rule.why)}")
+        lines.append(f"{strong('What to do')}&nbsp; {escaped(rule.remedy)}")
+        markup = "".join(map(paragraph, lines))
+        catalogue = self._context.project.catalogue
+        related_slot = catalogue.slot(violation.related) if violation.related else None
+        if related_slot is not None:
+            markup += pair_markup(finding.tool, catalogue.tool(related_slot))
+        return markup
 
     def _fix(self) -> None:
         if self._current:
@@ -185,29 +207,36 @@ class FindingList(View):
     def _waive(self) -> None:
         if waiver := self._waivers.get(id(self._current)):
             kept = tuple(each for each in self._context.project.contents.lint.waivers if each != waiver)
-            change_settings(self._context, "Report Again", waivers=kept)
+            change_lint_settings(self._context, "Report Again", waivers=kept)
         elif self._current:
             WaiverDialog(self, self._context, self._current).open()
 
     def _switch_off(self) -> None:
         if self._current:
-            change_settings(
-                self._context, "Switch Rule Off", off=(*self._context.project.contents.lint.off, self._current.rule.id)
-            )
+            off = self._context.project.contents.lint.off
+            change_lint_settings(self._context, "Switch Rule Off", off=(*off, self._current.rule.id))
 
 
-def _sign(finding: Finding) -> Cell:
+def _severity_cell(finding: Finding) -> Cell:
     return Cell(SIGNS[finding.severity], ink(finding.severity), explanation=finding.severity)
 
 
 def _group_cell(groups: list[tuple[str, list[Finding]]], row: int, column: int) -> Cell:
     name, findings = groups[row]
-    return (
-        Cell("") if name == _WAIVED else _sign(findings[0]),
-        Cell(name),
-        Cell(f"{len(findings):,}", colours().muted),
-    )[column]
+    if column == 0:
+        return Cell("") if name == _WAIVED else _severity_cell(findings[0])
+    return Cell(name) if column == 1 else Cell(f"{len(findings):,}", colours().muted)
 
 
-def _cell(findings: list[Finding], row: int, column: int) -> Cell:
-    return (_sign(findings[row]), Cell(findings[row].tool.name), Cell(findings[row].violation.message))[column]
+def _finding_cell(findings: list[Finding], row: int, column: int) -> Cell:
+    finding = findings[row]
+    if column == 0:
+        return _severity_cell(finding)
+    return Cell(finding.tool.name if column == 1 else finding.violation.message)
+
+
+def _matches(finding: Finding, words: list[str]) -> bool:
+    if not words:
+        return True
+    text = f"{finding.tool.name} {finding.rule.id} {finding.rule.title} {finding.violation.message}".casefold()
+    return all(word in text for word in words)

@@ -28,41 +28,44 @@ def badges(findings: Sequence[Finding]) -> Iterator[tuple[str, QColor]]:
 
 
 def tool_markup(findings: Sequence[Finding]) -> str:
-    """Advice is folded into a count."""
+    """One tool's findings, for the explorer. Advice is folded into a count."""
+    if not findings:
+        return ""
     serious = [(at, finding) for at, finding in enumerate(findings) if finding.severity != "advice"]
-    parts = [
-        paragraph(
-            f"{inked(SIGNS[each.severity], ink(each.severity))} {escaped(each.violation.message)} "
-            + (link(each.violation.fix.label, f"fix:{at}") if each.violation.fix else "")
-        )
-        for at, each in serious[:_MOST_ON_A_TOOL]
-    ]
-    if len(findings) > len(parts):
-        what = "more finding" if parts else "finding"
-        parts.append(
-            paragraph(
-                link(plural(len(findings) - len(parts), what), "findings:0") + muted("" if parts else ", all advice")
-            )
-        )
-    return "".join([heading("Findings"), *parts]) if parts else ""
+    shown = serious[:_MOST_ON_A_TOOL]
+    lines = []
+    for at, finding in shown:
+        violation = finding.violation
+        sign = inked(SIGNS[finding.severity], ink(finding.severity))
+        fix = link(violation.fix.label, f"fix:{at}") if violation.fix else ""
+        lines.append(f"{sign} {escaped(violation.message)} {fix}")
+    left_out = len(findings) - len(shown)
+    if not shown:
+        lines.append(link(plural(left_out, "finding"), "findings:0") + muted(", all advice"))
+    elif left_out:
+        lines.append(link(plural(left_out, "more finding"), "findings:0"))
+    return "".join([heading("Findings"), *map(paragraph, lines)])
 
 
 def markings(findings: Iterable[Finding], tool: Tool) -> Iterator[Marking]:
-    scheme, text = colours(), tool.description
+    """How to mark the tool's description. A finding about an earlier text of it marks nothing."""
+    scheme = colours()
+    text = tool.description
     for finding in findings:
-        if finding.violation.span and finding.violation.path == "description" and finding.tool.description == text:
-            start, end = finding.violation.span
-            if finding.violation.target:
-                # What a target cuts off.
-                yield start, end, marking(scheme.warning_tint, ink=scheme.muted, struck=True)
-                continue
-            style = marking(underline=ink(finding.severity))
-            waved = finding.severity != "advice"
-            style.setUnderlineStyle(
-                QTextCharFormat.UnderlineStyle.WaveUnderline if waved else QTextCharFormat.UnderlineStyle.DotLine
-            )
-            if not text[start:end].isprintable():
-                # An invisible character has no width to mark, so its neighbours are marked with it.
-                start, end = max(start - 1, 0), min(end + 1, len(text))
-                style.setBackground(scheme.warning_tint)
-            yield start, end, style
+        violation = finding.violation
+        if not violation.span or violation.path != "description" or finding.tool.description != text:
+            continue
+        start, end = violation.span
+        if violation.target:
+            # What a target cuts off.
+            yield start, end, marking(scheme.warning_tint, ink=scheme.muted, struck=True)
+            continue
+        style = marking(underline=ink(finding.severity))
+        underlines = QTextCharFormat.UnderlineStyle
+        style.setUnderlineStyle(underlines.DotLine if finding.severity == "advice" else underlines.WaveUnderline)
+        if not text[start:end].isprintable():
+            # An invisible character has no width to mark, so the characters beside it are marked too.
+            start = max(start - 1, 0)
+            end = min(end + 1, len(text))
+            style.setBackground(scheme.warning_tint)
+        yield start, end, style

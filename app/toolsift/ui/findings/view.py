@@ -10,23 +10,27 @@ from toolsift.ui.widgets.view import TabbedView
 
 
 class FindingsView(TabbedView):
+    """Tabs for the findings, the cost and the playground, with the counts of findings beside them."""
+
     def __init__(self, context: WindowContext) -> None:
         pages = FindingList(context), CostPage(context), Playground(context)
         counts = label(role="muted")
         super().__init__("Findings", pages, counts)
-        self._context, self.counts = context, counts
+        self._context = context
         self.listing, self.cost, self.playground = pages
-        context.checks.lint.finished.connect(self._count)
+        self.counts = counts
+        context.checks.lint.finished.connect(self._show_counts)
         context.checks.lint.progressed.connect(self._show_progress)
 
     def _show_progress(self, percent: int) -> None:
         self.counts.setText(f"Checking… {percent}%")
         self.badged.emit(f"{percent}%")
 
-    def _count(self) -> None:
+    def _show_counts(self) -> None:
         if report := self._context.checks.lint.report:
-            errors, warnings, advice = (report.counts.get(each, 0) for each in ("error", "warning", "advice"))
-            counts = f"{plural(errors, 'error')} · {plural(warnings, 'warning')} · {advice:,} advice"
+            errors = report.counts["error"]
+            warnings = report.counts["warning"]
+            counts = f"{plural(errors, 'error')} · {plural(warnings, 'warning')} · {report.counts['advice']:,} advice"
             badge = f"{errors + warnings:,}" if errors + warnings else ""
             if report.failures:
                 counts += f" · {plural(len(report.failures), 'rule')} could not finish"

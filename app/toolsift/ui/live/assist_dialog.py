@@ -15,7 +15,7 @@ from toolsift.suite.evaluation import reference_to
 from toolsift.suite.verdict import run_to_end
 from toolsift.text.wording import shortened
 from toolsift.ui.context import WindowContext
-from toolsift.ui.findings.dialogs import CheckList
+from toolsift.ui.findings.dialogs import CheckboxList
 from toolsift.ui.live.endpoint_form import EndpointForm
 from toolsift.ui.suite.impact import impact_markup
 from toolsift.ui.tasks import in_thread
@@ -29,16 +29,20 @@ MODEL_WRITTEN = "model-written"
 
 
 class AssistDialog(Dialog):
+    """Asks a model for prompts for one tool, or for a new description. Only submitting changes the project."""
+
     def __init__(self, context: WindowContext, slot: int, *, for_prompts: bool) -> None:
         title, action = ("Ask for Prompts", "Keep as Cases") if for_prompts else ("Ask for a Description", "Draft It")
         super().__init__(context.window, title, action)
-        self._context, self._for_prompts = context, for_prompts
+        self._context = context
+        self._for_prompts = for_prompts
         self._draft: Draft = context.project.catalogue.draft(slot)
         self._proposed = self._draft
         self._reference = reference_to(context.project.catalogue, slot)
         self.endpoint = EndpointForm(context.settings)
         self.ask = button("Ask", self._ask)
-        self.prompts, self.answer = named(CheckList(), "Prompts"), RichPane("The model’s description")
+        self.prompts = named(CheckboxList(), "Prompts")
+        self.answer = RichPane("The model’s description")
         self.answer.setPlaceholderText("Choose Ask, and the model’s description is shown here beside yours.")
         name = shortened(self._draft.tool.name, 48)
         note = label(showable(f"The definition of {name} goes to that endpoint."), "muted", wrap=True)
@@ -61,14 +65,15 @@ class AssistDialog(Dialog):
         self._context.tasks.start(AssistDialog, "Asking the model", self._wait_for(endpoint), self.fail)
 
     async def _wait_for(self, endpoint: Endpoint) -> None:
-        async with ChatClient(endpoint, await in_thread(key_for, endpoint)) as model:
+        tool = self._draft.tool
+        key = await in_thread(key_for, endpoint)
+        async with ChatClient(endpoint, key) as client:
             if self._for_prompts:
-                self._show_prompts(await paraphrases(model, self._draft.tool))
+                self._show_prompts(await paraphrases(client, tool))
             else:
-                wanted = [
-                    case.prompt for case in self._context.project.contents.cases if self._reference in case.expected
-                ]
-                self._show_description(await rewritten(model, self._draft.tool, wanted[:8]))
+                cases = self._context.project.contents.cases
+                prompts = [case.prompt for case in cases if self._reference in case.expected]
+                self._show_description(await rewritten(client, tool, prompts[:8]))
         self.action.setEnabled(True)
 
     def _show_prompts(self, prompts: Sequence[str]) -> None:
@@ -83,16 +88,17 @@ class AssistDialog(Dialog):
         if project.contents.cases:
             impact = impact_markup(run_to_end(project.trial_steps(self._proposed)))
         summary = paragraph(muted("Cases: ") + impact + muted(". Check that it is still true of the tool."))
-        self.answer.show_markup(
-            summary + pair_markup(replace(self._draft.tool, name="Now"), replace(self._proposed.tool, name="Proposed"))
-        )
+        # The names serve as the titles of the two sides.
+        now = replace(self._draft.tool, name="Now")
+        proposed = replace(self._proposed.tool, name="Proposed")
+        self.answer.show_markup(summary + pair_markup(now, proposed))
 
     def submit(self) -> None:
-        if not self._for_prompts:
-            self._context.project.set_tool("Take the Model’s Description", self._proposed.key, self._proposed.tool)
-            return
-        name = unused_id(self._context.project.contents.cases)
-        prompts = self.prompts.keys(Qt.CheckState.Checked)
-        cases = [Case(id=name, prompt=each, expected=(self._reference,), tags=(MODEL_WRITTEN,)) for each in prompts]
         project = self._context.project
+        if not self._for_prompts:
+            project.set_tool("Take the Model’s Description", self._proposed.key, self._proposed.tool)
+            return
+        case_id = unused_id(project.contents.cases)
+        prompts = self.prompts.keys(Qt.CheckState.Checked)
+        cases = [Case(id=case_id, prompt=each, expected=(self._reference,), tags=(MODEL_WRITTEN,)) for each in prompts]
         project.change("Add Cases", project.contents.with_cases_added(cases))

@@ -18,33 +18,36 @@ _CUSTOM = "custom"
 
 
 class EndpointForm(QWidget):
+    """Which model to ask, where, and with which key. The choice is remembered, but of the key only its name."""
+
     changed = Signal()
 
     def __init__(self, settings: Settings) -> None:
         super().__init__()
         self._settings = settings
         self.preset = ComboBox("Provider")
-        self.url, self.model = QLineEdit(placeholderText="http://localhost:8080/v1"), QLineEdit()
+        self.url = QLineEdit(placeholderText="http://localhost:8080/v1")
+        self.model = QLineEdit()
         self.key_name = named(QLineEdit(placeholderText="None. Or the name of a variable that holds it"), "Key’s name")
         key = panel(row((self.key_name, 1), button("Store…", self._store_key, "Put the key in the system keyring")))
         self.setLayout(form(("Provider", self.preset), ("Endpoint", self.url), ("Model", self.model), ("Key", key)))
         self._fields = (self.url, self.model, self.key_name)
         preset, *texts = settings.texts("model") or [next(iter(PRESETS))]
-        self.preset.offer({name: each.title for name, each in PRESETS.items()} | {_CUSTOM: "Another endpoint"}, preset)
-        self._fill()
+        titles = {name: each.title for name, each in PRESETS.items()}
+        self.preset.offer({**titles, _CUSTOM: "Another endpoint"}, preset)
+        self._fill_from_preset()
         for field, text in zip(self._fields, texts, strict=False):
             field.setText(text)
-        self.preset.currentIndexChanged.connect(self._fill)
+        self.preset.currentIndexChanged.connect(self._fill_from_preset)
         # A key belongs to its endpoint, so it does not follow an edit of the address.
         self.url.textEdited.connect(self.key_name.clear)
         self.url.textChanged.connect(self.changed)
 
-    def _fill(self) -> None:
+    def _fill_from_preset(self) -> None:
         preset = PRESETS.get(self.preset.chosen)
-        for field, text in zip(
-            self._fields, (preset.base_url, preset.model, preset.key_name) if preset else ("", "", ""), strict=True
-        ):
-            field.setText(text)
+        self.url.setText(preset.base_url if preset else "")
+        self.model.setText(preset.model if preset else "")
+        self.key_name.setText(preset.key_name if preset else "")
 
     def _store_key(self) -> None:
         KeyDialog(self, self.key_name.text()).open()

@@ -20,6 +20,8 @@ from toolsift.ui.widgets.controls import ComboBox, label, named
 from toolsift.ui.widgets.dialogs import Dialog, form
 from toolsift.ui.widgets.layouts import panel, row
 
+# Among the choices of cases, the others are tags or "" for all. This is not text, so that no tag can equal it.
+_EXAMPLE_CASES = 0
 _VERSIONS: dict[tuple[Version, ...], str] = {
     ("drafts",): "With drafts",
     ("original",): "Original",
@@ -28,28 +30,22 @@ _VERSIONS: dict[tuple[Version, ...], str] = {
 
 
 class RunDialog(Dialog):
+    """Sets up a batch of live runs and estimates its cost. Submitting hands the plan to `start`."""
+
     def __init__(self, context: WindowContext, start: Callable[[LivePlan], None]) -> None:
         super().__init__(context.window, "Run on a Model", "Run")
-        self._context, self._start = context, start
-        project, cases = context.project, context.project.contents.cases
+        self._context = context
+        self._start = start
         self.endpoint = EndpointForm(context.settings)
-        self.cases, self.versions = ComboBox("Cases"), ComboBox("Which text")
-        tags = sorted({tag for case in cases for tag in case.tags})
-        own = {"": f"The suite’s {plural(len(cases), 'case')}", **{tag: f"Those tagged {tag}" for tag in tags}}
-        self.cases.offer((own if cases else {}) | {0: "The five sample scenarios, on their own tools"})
+        self.cases = ComboBox("Cases")
+        self.cases.offer(self._case_choices())
+        self.versions = ComboBox("Which text")
         self.versions.offer(_VERSIONS)
         self.modes = {mode: QCheckBox(title) for mode, title in MODE_TITLES.items()}
         for mode, box in self.modes.items():
             box.setChecked(mode != "ranked")
-        self.search_host, self.ranking_host = ComboBox("Host that answers searches"), ComboBox("Host that ranks first")
-        for choice, usual, kind in (
-            (self.search_host, "hermes", "keywords"),
-            (self.ranking_host, "verb-gate", "prompt"),
-        ):
-            choice.offer(
-                {name: name for name in project.hosts.by_name},
-                project.hosts.name if project.hosts.chosen.expects == kind else usual,
-            )
+        self.search_host = self._host_box("Host that answers searches", expects="keywords", default="hermes")
+        self.ranking_host = self._host_box("Host that ranks first", expects="prompt", default="verb-gate")
         self.repeats = named(QSpinBox(minimum=1, maximum=100, suffix="× each"), "Repeats")
         self.turns = named(QSpinBox(minimum=1, maximum=100, value=15, suffix=" turns at most"), "Most turns")
         self.tokens = named(QSpinBox(minimum=1, maximum=10_000, value=500, suffix="k tokens a run"), "Most tokens")
@@ -68,21 +64,40 @@ class RunDialog(Dialog):
             "The prompts and the tools’ definitions go to that endpoint. No real tool is called.", "muted", wrap=True
         )
         self.hold(self.endpoint, options, self.estimate, note, width=700)
-        changes = [self.cases.currentIndexChanged, self.versions.currentIndexChanged, self.repeats.valueChanged]
-        for signal in (*changes, self.endpoint.changed, *(box.toggled for box in self.modes.values())):
-            signal.connect(self._show_estimate)
+        self.cases.currentIndexChanged.connect(self._show_estimate)
+        self.versions.currentIndexChanged.connect(self._show_estimate)
+        self.repeats.valueChanged.connect(self._show_estimate)
+        self.endpoint.changed.connect(self._show_estimate)
+        for box in self.modes.values():
+            box.toggled.connect(self._show_estimate)
         self._show_estimate()
 
+    def _case_choices(self) -> dict[str | int, str]:
+        cases = self._context.project.contents.cases
+        choices: dict[str | int, str] = {}
+        if cases:
+            choices[""] = f"The suite’s {plural(len(cases), 'case')}"
+        for tag in sorted({tag for case in cases for tag in case.tags}):
+            choices[tag] = f"Those tagged {tag}"
+        choices[_EXAMPLE_CASES] = "The five sample scenarios, on their own tools"
+        return choices
+
+    def _host_box(self, title: str, expects: str, default: str) -> ComboBox:
+        """It starts on the project's host, if that expects this kind of text."""
+        hosts = self._context.project.hosts
+        box = ComboBox(title)
+        box.offer({name: name for name in hosts.by_name}, hosts.name if hosts.chosen.expects == expects else default)
+        return box
+
     def _plan(self) -> LivePlan:
-        project, tag = self._context.project, self.cases.chosen
-        if tag == 0:
+        project = self._context.project
+        tag = self.cases.chosen
+        if tag == _EXAMPLE_CASES:
             base, cases = example_suite()
             catalogue = DraftedCatalogue(base)
         else:
-            catalogue, cases = (
-                project.catalogue,
-                [case for case in project.contents.cases if not tag or tag in case.tags],
-            )
+            catalogue = project.catalogue
+            cases = [case for case in project.contents.cases if not tag or tag in case.tags]
         modes = tuple(mode for mode, box in self.modes.items() if box.isChecked())
         if not (modes and self.folder.text().strip()):
             raise ToolsiftError("Tick a mode, and name a folder.")

@@ -23,6 +23,8 @@ _VERBS = {
 
 
 class Timeline(QFrame):
+    """Shows one transcript step by step, under a choice among the runs of a scenario."""
+
     # Each with the transcript. Exploring also gives the query.
     explore = Signal(object, object)
     keep_queries = Signal(object)
@@ -32,69 +34,66 @@ class Timeline(QFrame):
     def __init__(self, name: str) -> None:
         super().__init__()
         self.setProperty("role", "card")
-        self.runs, self.pane = ComboBox(name), RichPane(name)
+        self.runs = ComboBox(name)
+        self.pane = RichPane(name)
         self.setLayout(column(self.runs, (self.pane, 1), gap=6, margin=8))
         self._transcripts: dict[str, Transcript] = {}
         self._queries: list[str] = []
-        self._wanted: str | None = None
+        self._chosen_title: str | None = None
         self.runs.currentIndexChanged.connect(self._choose)
         self.pane.anchorClicked.connect(self._follow)
 
-    def offer(self, transcripts: dict[str, Transcript], usual: str | None) -> None:
+    def offer(self, transcripts: dict[str, Transcript], default: str | None) -> None:
         """By their titles. One that the user chose stays chosen from one scenario to the next."""
         self._transcripts = transcripts
-        self.runs.offer({title: title for title in transcripts}, self._wanted if self._wanted in transcripts else usual)
+        chosen = self._chosen_title if self._chosen_title in transcripts else default
+        self.runs.offer({title: title for title in transcripts}, chosen)
         self._show()
 
     def _choose(self) -> None:
-        self._wanted = self.runs.chosen
+        self._chosen_title = self.runs.chosen
         self._show()
 
     def _show(self) -> None:
-        run, scheme = self._transcripts.get(self.runs.chosen), colours()
+        run = self._transcripts.get(self.runs.chosen)
         if run is None:
             self.pane.show_markup("")
             return
-        self._queries, result = queries_of(run), outcome(run)
-        verdict = (
-            inked("✓ Passed", scheme.good)
-            if result.passed
-            else inked(f"✗ {result.cause.label if result.cause else 'Failed'}", scheme.bad)
-        )
-        tokens = [f"{run.usage.prompt_tokens + run.usage.completion_tokens:,} tokens"] if run.usage else []
-        calls = plural(len(run.bridge_calls) + len(run.underlying_tool_calls), "call")
-        facts = " · ".join([calls, plural(run.n_iterations, "turn"), *tokens, f"{run.elapsed_seconds:.1f} s"])
-        parts = [
-            paragraph(f"<b>{verdict}</b>&nbsp; {muted(facts)}"),
-            "" if result.passed else paragraph(escaped(result.detail)),
-        ]
-        parts += [
-            paragraph(f"{muted(f'{at}.')} {self._step(step)}", above=6) for at, step in enumerate(timeline(run), 1)
-        ]
+        self._queries = queries_of(run)
+        lines = []
+        for number, step in enumerate(timeline(run), 1):
+            lines.append(f"{muted(f'{number}.')} {self._step_markup(step)}")
         if run.final_response:
-            parts.append(paragraph(f"{strong('Answered')} {escaped(shortened(run.final_response, 1200))}", above=6))
+            lines.append(f"{strong('Answered')} {escaped(shortened(run.final_response, 1200))}")
         if expected := run.expected_underlying_tools:
             names = (link(shortened(name), f"tool:{at}") for at, name in enumerate(expected))
-            parts.append(paragraph(f"{strong('Expected')} {', '.join(names)}", above=6))
+            lines.append(f"{strong('Expected')} {', '.join(names)}")
         if self._queries:
-            parts.append(paragraph(link("Keep its searches as the case’s queries", "keep"), above=6))
-        self.pane.show_markup("".join(parts))
+            lines.append(link("Keep its searches as the case’s queries", "keep"))
+        self.pane.show_markup(_outcome_markup(run) + "".join(paragraph(line, above=6) for line in lines))
 
-    def _step(self, step: TranscriptStep) -> str:
-        searches = [
-            link(quoted(shortened(each, 120)), str(self._queries.index(each)))
-            for each in step.queries
-            if each in self._queries
-        ]
-        arguments = muted(shortened(compact(step.args), 300)) if step.kind in ("call", "invented") and step.args else ""
-        subject = ", ".join(searches) if step.kind == "search" else escaped(step.name)
+    def _step_markup(self, step: TranscriptStep) -> str:
+        is_search = step.kind == "search"
+        subject = self._query_links(step) if is_search else escaped(step.name)
+        arguments = ""
+        if step.kind in ("call", "invented") and step.args:
+            arguments = muted(shortened(compact(step.args), 300))
         lines = [f"{strong(_VERBS[step.kind])} {subject} {arguments}"]
         if step.fault:
             lines.append(inked(shortened(step.fault, 300), colours().bad))
-        elif step.found or step.result:
-            found = ", ".join(step.found) or ("nothing" if step.kind == "search" else shortened(step.result, 200))
-            lines.append(muted(f"→ {found}"))
+        elif step.found:
+            lines.append(muted(f"→ {', '.join(step.found)}"))
+        elif step.result:
+            answer = "nothing" if is_search else shortened(step.result, 200)
+            lines.append(muted(f"→ {answer}"))
         return "<br>".join(lines)
+
+    def _query_links(self, step: TranscriptStep) -> str:
+        links = []
+        for query in step.queries:
+            if query in self._queries:
+                links.append(link(quoted(shortened(query, 120)), str(self._queries.index(query))))
+        return ", ".join(links)
 
     def _follow(self, target: QUrl) -> None:
         run = self._transcripts[self.runs.chosen]
@@ -104,3 +103,19 @@ class Timeline(QFrame):
             self.open_tool.emit(run, run.expected_underlying_tools[int(target.path())])
         else:
             self.explore.emit(run, self._queries[int(target.toString())])
+
+
+def _outcome_markup(run: Transcript) -> str:
+    calls = len(run.bridge_calls) + len(run.underlying_tool_calls)
+    facts = [plural(calls, "call"), plural(run.n_iterations, "turn")]
+    if run.usage:
+        facts.append(f"{run.usage.prompt_tokens + run.usage.completion_tokens:,} tokens")
+    facts.append(f"{run.elapsed_seconds:.1f} s")
+    run_outcome = outcome(run)
+    if run_outcome.cause:
+        title = inked(f"✗ {run_outcome.cause.label}", colours().bad)
+        detail = paragraph(escaped(run_outcome.detail))
+    else:
+        title = inked("✓ Passed", colours().good)
+        detail = ""
+    return paragraph(f"<b>{title}</b>&nbsp; {muted(' · '.join(facts))}") + detail

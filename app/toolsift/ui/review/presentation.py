@@ -1,4 +1,4 @@
-"""Full screen, large type, and only what a room needs in order to decide."""
+"""The full-screen presentation, which steps through the drafts and the cases in large type."""
 
 from functools import partial
 from typing import NamedTuple
@@ -32,15 +32,15 @@ _HEADINGS = (
     Heading("", share=1),
     Heading("", "00.00", align=RIGHT),
 )
-_KEYS = "← → step   ·   Space flips before and after   ·   Type for a new prompt   ·   Esc leaves"
+_KEY_HELP = "← → step   ·   Space flips before and after   ·   Type for a new prompt   ·   Esc leaves"
 _LINES_ON_SCREEN = 40
-_BACK, _FORWARD = (
-    (Qt.Key.Key_Left, Qt.Key.Key_Up, Qt.Key.Key_PageUp),
-    (Qt.Key.Key_Right, Qt.Key.Key_Down, Qt.Key.Key_PageDown),
-)
+_BACK_KEYS = (Qt.Key.Key_Left, Qt.Key.Key_Up, Qt.Key.Key_PageUp)
+_FORWARD_KEYS = (Qt.Key.Key_Right, Qt.Key.Key_Down, Qt.Key.Key_PageDown)
 
 
 class Slide(NamedTuple):
+    """One step of a presentation: the prompt and the tool to show for a draft or a case."""
+
     title: str
     # None leaves the prompt, or the tool, as it is.
     prompt: str | None
@@ -48,81 +48,92 @@ class Slide(NamedTuple):
 
 
 def slides_of(project: Project, verdict: Verdict | None) -> list[Slide]:
-    """An edit comes with a prompt that shows it at work. Of the cases, the broken come first, then the fixed."""
-    cases = []
-    if verdict:
-        moves = dict.fromkeys(verdict.broken, " · broken") | dict.fromkeys(verdict.fixed, " · fixed")
-        numbers = list(dict.fromkeys([*moves, *range(len(verdict.after.cases))]))
-        for place, at in enumerate(numbers, 1):
-            result = verdict.after.by_case[at]
-            tool = None if result.slot is None else verdict.after.ranker.catalogue.key(result.slot)
-            cases.append(Slide(f"Prompt {place:,} of {len(numbers):,}{moves.get(at, '')}", result.text, tool))
-    prompts = {step.tool: step.prompt for step in reversed(cases)}
+    """The drafts, each with the prompt of the first case that is about its tool, and then the cases."""
+    case_slides = _case_slides(verdict) if verdict else []
+    first_prompts = {slide.tool: slide.prompt for slide in reversed(case_slides)}
     drafts = project.drafts_to_review()
-    edits = [
-        Slide(f"Edit {at:,} of {len(drafts):,}", prompts.get(each.key), each.key) for at, each in enumerate(drafts, 1)
-    ]
-    return edits + cases
+    draft_slides = []
+    for place, draft in enumerate(drafts, 1):
+        draft_slides.append(Slide(f"Edit {place:,} of {len(drafts):,}", first_prompts.get(draft.key), draft.key))
+    return draft_slides + case_slides
+
+
+def _case_slides(verdict: Verdict) -> list[Slide]:
+    """The broken come first, then the fixed, then the rest."""
+    results = verdict.after
+    suffixes = dict.fromkeys(verdict.broken, " · broken") | dict.fromkeys(verdict.fixed, " · fixed")
+    unmoved = [at for at in range(len(results.cases)) if at not in suffixes]
+    slides = []
+    for place, at in enumerate([*suffixes, *unmoved], 1):
+        result = results.by_case[at]
+        tool = None if result.slot is None else results.ranker.catalogue.key(result.slot)
+        title = f"Prompt {place:,} of {len(results.cases):,}{suffixes.get(at, '')}"
+        slides.append(Slide(title, result.text, tool))
+    return slides
 
 
 class TopTools(Grid):
+    """As many of the best tools as fit without scrolling. The current tool takes the last row if it is lower."""
+
     def __init__(self) -> None:
         super().__init__("Top tools")
         self.horizontalHeader().hide()
         self.slots: list[int] = []
 
     def show_ranking(self, rankings: Rankings, current: int | None, *, after: bool) -> None:
-        selection, scheme = rankings.after if after else rankings.before, colours()
+        selection = rankings.after if after else rankings.before
         room = max(self.viewport().height() // self.verticalHeader().defaultSectionSize(), 2)
         slots = selection.ranked[:room].tolist()
-        if (
-            current is not None
-            and current < selection.catalogue.slots
-            and current not in slots
-            and not selection.is_blank
-        ):
+        # A tool that a draft adds has no slot in the original.
+        has_current = current is not None and current < selection.catalogue.slots
+        if has_current and current not in slots and not selection.is_blank:
             slots[room - 1 :] = [current]
-        rows = []
-        for slot in slots:
-            move, is_sent = (
-                RankMove(rank_in(rankings.before, slot), rank_in(rankings.after, slot)),
-                selection.stage(slot) is Stage.SENT,
-            )
-            ink, scale = scheme.text if is_sent else scheme.muted, selection.highest_score
-            name = selection.catalogue.tool(slot).name + (
-                "" if is_sent else f"  ({selection.stage(slot).label.lower()})"
-            )
-            bar = [part._replace(value=part.value / scale) for part in selection.components(slot)]
-            rank, score = (
-                Cell(str(rank_in(selection, slot) or "–"), scheme.muted),
-                Cell(number(selection.scores[slot]), ink),
-            )
-            rows.append(
-                [rank, Cell(move.text if after else "", move.colour(scheme)), Cell(name, ink), Cell("", bar=bar), score]
-            )
         self.slots = slots
         self.placeholder = "Type a prompt." if selection.is_blank else "No tool scores."
+        rows = [_ranking_row(rankings, slot, after=after) for slot in slots]
         self.show_rows(_HEADINGS, rows, slots.index(current) if current in slots else None)
 
 
+def _ranking_row(rankings: Rankings, slot: int, *, after: bool) -> list[Cell]:
+    selection = rankings.after if after else rankings.before
+    scheme = colours()
+    name = selection.catalogue.tool(slot).name
+    ink = scheme.text
+    stage = selection.stage(slot)
+    if stage is not Stage.SENT:
+        name += f"  ({stage.label.lower()})"
+        ink = scheme.muted
+    move = RankMove(rank_in(rankings.before, slot), rank_in(rankings.after, slot))
+    bar = [part._replace(value=part.value / selection.highest_score) for part in selection.components(slot)]
+    return [
+        Cell(str(rank_in(selection, slot) or "–"), scheme.muted),
+        Cell(move.text if after else "", move.colour(scheme)),
+        Cell(name, ink),
+        Cell("", bar=bar),
+        Cell(number(selection.scores[slot]), ink),
+    ]
+
+
 class Presentation(QWidget):
+    """A window with the ranking beside the current draft, which can be accepted, rejected or annotated."""
+
     def __init__(self, window: QWidget, context: WindowContext) -> None:
         super().__init__(window, Qt.WindowType.Window)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Toolsift")
         self.setAccessibleName("Presentation")
         self._context = context
-        self._slides, self._at = slides_of(context.project, context.checks.suite.verdict), 0
-        self.title, self.tool, self.totals, keys = (
-            ElidedLabel("title"),
-            ElidedLabel("title"),
-            label(role="muted"),
-            ElidedLabel("muted"),
-        )
+        self._slides = slides_of(context.project, context.checks.suite.verdict)
+        self._slide_index = 0
+        self.title = ElidedLabel("title")
+        self.tool = ElidedLabel("title")
+        self.totals = label(role="muted")
         self.side = tabs("Before or after", "Before", "With drafts")
         self.side.setCurrentIndex(1)
         self.prompt = PromptEdit(context)
-        self.reading, self.funnel, self.top = ChipLine("How the prompt was read"), ChipLine("Funnel"), TopTools()
+        self.reading = ChipLine("How the prompt was read")
+        self.funnel = ChipLine("Funnel")
+        self.top = TopTools()
         self.texts = SideBySide("description")
         self.texts.draft.setReadOnly(True)
         self.decisions: dict[Decision, QPushButton] = {
@@ -130,7 +141,14 @@ class Presentation(QWidget):
             "rejected": button("&Reject", partial(self._decide, "rejected")),
         }
         self.note = named(QLineEdit(placeholderText="A note on this edit (Alt+N)"), "Note")
-        keys.say(_KEYS)
+        self._lay_out()
+        self._connect()
+        self._go_to_slide(0)
+        self.setFocus()
+
+    def _lay_out(self) -> None:
+        keys = ElidedLabel("muted")
+        keys.say(_KEY_HELP)
         sides = row((label("Original", "heading"), 1), (label("Draft", "heading"), 1))
         edit = column(self.tool, sides, (self.texts, 1), row(*self.decisions.values(), (self.note, 1)), margin=12)
         body = row((card(column(self.top, margin=6)), 1), (card(edit), 1), gap=14)
@@ -141,6 +159,8 @@ class Presentation(QWidget):
             each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
+    def _connect(self) -> None:
+        context = self._context
         self.prompt.finished.connect(self.setFocus)
         self.note.returnPressed.connect(self.setFocus)
         self.note.textEdited.connect(self._annotate)
@@ -152,18 +172,14 @@ class Presentation(QWidget):
             context.checks.suite.finished,
         ):
             signal.connect(self._refresh)
-        self._go(0)
-        self.setFocus()
 
     @property
     def _draft(self) -> Draft | None:
         return self._context.project.current_draft
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key, is_plain = (
-            event.key(),
-            not event.modifiers() & (Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.ControlModifier),
-        )
+        key = event.key()
+        is_plain = not event.modifiers() & (Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.ControlModifier)
         if key == Qt.Key.Key_N and not is_plain:
             self.note.setFocus()
         elif self.focusWidget() in (self.prompt, self.note):
@@ -171,8 +187,10 @@ class Presentation(QWidget):
                 self.setFocus()
         elif key in (Qt.Key.Key_Escape, Qt.Key.Key_F11):
             self.close()
-        elif key in _BACK + _FORWARD:
-            self._go(self._at + (1 if key in _FORWARD else -1))
+        elif key in _BACK_KEYS:
+            self._go_to_slide(self._slide_index - 1)
+        elif key in _FORWARD_KEYS:
+            self._go_to_slide(self._slide_index + 1)
         elif key == Qt.Key.Key_Space:
             self.side.setCurrentIndex(1 - self.side.currentIndex())
         elif is_plain and event.text() and event.text().isprintable():
@@ -184,18 +202,22 @@ class Presentation(QWidget):
         # On each child, since fonts are not inherited under a style sheet.
         for child in self.findChildren(QWidget):
             font = QFont(child.font())
-            font.setPixelSize(max(round(self.height() / _LINES_ON_SCREEN * (1.3 if child is self.prompt else 1)), 12))
+            size = self.height() / _LINES_ON_SCREEN
+            if child is self.prompt:
+                size *= 1.3
+            font.setPixelSize(max(round(size), 12))
             child.setFont(font)
         self.top.verticalHeader().setDefaultSectionSize(round(self.top.fontMetrics().height() * 1.4))
         QTimer.singleShot(0, self, self._refresh)
 
-    def _go(self, at: int) -> None:
+    def _go_to_slide(self, index: int) -> None:
         if self._slides:
-            self._at = min(max(at, 0), len(self._slides) - 1)
-            _, prompt, tool = self._slides[self._at]
-            self._context.project.set_prompt(self._context.project.prompt if prompt is None else prompt)
-            if tool:
-                self._context.project.choose(tool)
+            self._slide_index = min(max(index, 0), len(self._slides) - 1)
+            slide = self._slides[self._slide_index]
+            if slide.prompt is not None:
+                self._context.project.set_prompt(slide.prompt)
+            if slide.tool:
+                self._context.project.choose(slide.tool)
         self._refresh()
 
     def _pick(self, at: int) -> None:
@@ -210,14 +232,16 @@ class Presentation(QWidget):
             self._context.project.annotate(draft, note)
 
     def _refresh(self) -> None:
-        project, after, verdict = (
-            self._context.project,
-            bool(self.side.currentIndex()),
-            self._context.checks.suite.verdict,
-        )
+        project = self._context.project
+        verdict = self._context.checks.suite.verdict
+        after = self.side.currentIndex() == 1
         selection = project.rankings.after if after else project.rankings.before
-        host = project.hosts.name + (", with what-if changes" if project.hosts.overrides else "")
-        self.title.say(" · ".join([*(step.title for step in self._slides[self._at :][:1]), host]))
+        title = project.hosts.name
+        if project.hosts.overrides:
+            title += ", with what-if changes"
+        if self._slides:
+            title = f"{self._slides[self._slide_index].title} · {title}"
+        self.title.say(title)
         self.totals.setText(f"{len(verdict.fixed):,} fixed, {len(verdict.broken):,} broken" if verdict else "")
         self.prompt.refresh()
         self.reading.show_chips(reading_chips(selection))
@@ -231,16 +255,16 @@ class Presentation(QWidget):
             each.setEnabled(is_edit)
         for decision, each in self.decisions.items():
             set_role(each, decision if draft and draft.decision == decision else "")
-        if self.note.text() != showable(draft.note if draft else ""):
-            self.note.setText(showable(draft.note if draft else ""))
+        note = showable(draft.note) if draft else ""
+        if self.note.text() != note:
+            self.note.setText(note)
         if draft is None:
             self.tool.say("")
             self.texts.show_texts(None, "", "")
             return
         kinds = draft.change.kinds or ["unchanged"]
         self.tool.say(" · ".join(filter(None, [draft.tool.name, *kinds, draft.decision])))
-        original, text = (
-            draft.original.description if draft.original else "",
-            "" if draft.removed else draft.tool.description,
-        )
-        self.texts.show_texts(draft.key, original, text, self._context.project.selection.marks(text, "description"))
+        original = draft.original.description if draft.original else ""
+        text = "" if draft.removed else draft.tool.description
+        marks = self._context.project.selection.marks(text, "description")
+        self.texts.show_texts(draft.key, original, text, marks)

@@ -1,4 +1,4 @@
-"""Takes what the window shows to people who do not have it."""
+"""Writes a report from the window, and copies a view as an image or its table as Markdown."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -20,12 +20,12 @@ _REPORT_FILTER = "Web page (*.html);;Markdown, for a pull request (*.md)"
 
 def choose_report(context: WindowContext, transcripts: Sequence[Transcript]) -> None:
     def start(path: Path) -> None:
-        context.tasks.start(path, "Writing the report", _write(context, path, transcripts), context.notice.fail)
+        context.tasks.start(path, "Writing the report", _write_report(context, path, transcripts), context.notice.fail)
 
     context.ask_where_to_save("Write a Report", "review", _REPORT_FILTER, start)
 
 
-async def _write(context: WindowContext, path: Path, transcripts: Sequence[Transcript]) -> None:
+async def _write_report(context: WindowContext, path: Path, transcripts: Sequence[Transcript]) -> None:
     from toolsift.report.writing import report_text
 
     project = context.project
@@ -41,6 +41,7 @@ def copy_image(context: WindowContext, view: QWidget) -> None:
 
 
 def main_table(view: QWidget) -> Table | None:
+    """The table that has the focus, or else the largest."""
     tables = [table for table in view.findChildren(Table) if table.isVisible() and table.model().rowCount()]
     return max(tables, key=lambda table: (table.hasFocus(), table.width() * table.height()), default=None)
 
@@ -49,11 +50,14 @@ def copy_markdown(context: WindowContext, view: QWidget) -> None:
     """The selected rows if there are several, and else the first ones."""
     from toolsift.report.markdown import markdown_table
 
-    if (table := main_table(view)) is None:
+    table = main_table(view)
+    if table is None:
         return
-    model, chosen = table.model(), selected_rows(table)
+    model = table.model()
+    chosen = selected_rows(table)
     rows = chosen if len(chosen) > 1 else range(min(model.rowCount(), _MOST_ROWS))
     columns = [at for at in range(model.columnCount()) if not table.isColumnHidden(at)]
     header = [str(model.headerData(at, Qt.Orientation.Horizontal)).replace("\n", " ") for at in columns]
-    copy_text(markdown_table(header, [[str(model.index(row, at).data() or "") for at in columns] for row in rows]))
+    cells = [[str(model.index(row, at).data() or "") for at in columns] for row in rows]
+    copy_text(markdown_table(header, cells))
     context.notice.say(f"Copied {len(rows):,} of {plural(model.rowCount(), 'row')} as Markdown.", passing=True)

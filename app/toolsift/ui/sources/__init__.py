@@ -1,1 +1,1 @@
-"""Getting sources in, and keeping them fresh."""
+"""Opens files, pasted text and servers as sources, and reloads them when they change."""

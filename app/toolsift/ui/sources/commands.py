@@ -1,17 +1,40 @@
-"""All that can be done with sources, in one place for the menus and the sidebar."""
+"""The commands on sources that the menus and the sidebar share, and the two pages that they open."""
 
+from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 
+from PySide6.QtWidgets import QFileDialog
+
+from toolsift.catalogue.catalogue import Catalogue
+from toolsift.catalogue.diff import changes_between, summary_of
+from toolsift.catalogue.loading import LoadResult, load_file
 from toolsift.catalogue.source import FileAddress, Server, Source
+from toolsift.catalogue.tool import ToolKey
+from toolsift.errors import ToolsiftError
+from toolsift.project.project import Project
+from toolsift.suite.verdict import verdict_between_versions
+from toolsift.text.wording import plural, shortened
 from toolsift.ui.context import WindowContext
 from toolsift.ui.sources.connections import ServerConnections
 from toolsift.ui.sources.opening import SourceOpener
-from toolsift.ui.sources.pages import choose_older_version, show_about
 from toolsift.ui.sources.reloading import SourceReloader
+from toolsift.ui.suite.impact import impact_markup
+from toolsift.ui.tasks import in_thread
+from toolsift.ui.theme import colours
+from toolsift.ui.widgets.controls import escaped
+from toolsift.ui.widgets.dialogs import show_page
+from toolsift.ui.widgets.diff_markup import changes_markup
 from toolsift.ui.widgets.menu import Keys, MenuAction, MenuEntry
+from toolsift.ui.widgets.rich_pane import heading, inked, link, muted, paragraph, strong
+
+_MOST_PROBLEMS = 500
+_MOST_CASES = 100
 
 
 class SourceCommands:
+    """Makes the window's opener, reloader and server connections, and lists their menu entries."""
+
     def __init__(self, context: WindowContext) -> None:
         self._context = context
         self.opening = SourceOpener(context)
@@ -27,12 +50,9 @@ class SourceCommands:
                 self.connections.connect_to(address)
 
     def show_problems(self) -> None:
-        project = self._context.project
-        show_about(
-            self._context,
-            [each for each in project.contents.sources if self._context.checks.problems_of(each)],
-            "Problems",
-        )
+        context = self._context
+        sources = [source for source in context.project.contents.sources if context.checks.problems_of(source)]
+        _show_details(context, sources, "Problems")
 
     def adding(self) -> list[MenuEntry]:
         return [
@@ -43,11 +63,76 @@ class SourceCommands:
         ]
 
     def about(self, source: Source) -> list[MenuEntry]:
-        editing: list[MenuEntry] = [MenuAction("Edit &Connection…", partial(self.connections.edit, source))]
-        return [
-            MenuAction("&Details and Problems…", partial(show_about, self._context, [source], source.name)),
+        context = self._context
+        entries: list[MenuEntry] = [
+            MenuAction("&Details and Problems…", partial(_show_details, context, [source], source.name)),
             MenuAction("Re&load", partial(self.reload, source), enabled=lambda: source.address is not None),
-            *(editing if isinstance(source.address, Server) else []),
-            MenuAction("Changes Since Another &Version…", partial(choose_older_version, self._context, source)),
-            MenuAction("&Export as MCP Snapshot…", partial(self.opening.export, source)),
         ]
+        if isinstance(source.address, Server):
+            entries.append(MenuAction("Edit &Connection…", partial(self.connections.edit, source)))
+        entries.append(MenuAction("Changes Since Another &Version…", partial(_choose_older_version, context, source)))
+        entries.append(MenuAction("&Export as MCP Snapshot…", partial(self.opening.export, source)))
+        return entries
+
+
+def _show_details(context: WindowContext, sources: Sequence[Source], title: str) -> None:
+    parts = []
+    # A link's target is a position in this list.
+    keys: list[ToolKey] = []
+    for source in sources:
+        facts = filter(None, [source.title, source.format, plural(len(source.tools), "tool")])
+        parts.append(paragraph(f"{strong(source.name)}&nbsp; {muted(' · '.join(facts))}", above=14))
+        parts.append(paragraph(muted(source.location)))
+        if source.instructions and len(sources) == 1:
+            parts += [heading("Instructions for the model"), paragraph(escaped(source.instructions))]
+        problems = context.checks.problems_of(source)
+        parts.append(heading(plural(len(problems), "problem")) if problems else paragraph(muted("No problems.")))
+        for tool, message in problems[:_MOST_PROBLEMS]:
+            sign = inked("⚠ ", colours().warning)
+            tool_link = f"{link(tool, str(len(keys)))} " if tool else ""
+            parts.append(paragraph(sign + tool_link + escaped(message)))
+            keys.append(ToolKey(source.name, tool))
+        if len(problems) > _MOST_PROBLEMS:
+            parts.append(paragraph(muted("`toolsift list` shows the rest.")))
+
+    def go_to(target: str) -> None:
+        context.project.choose(keys[int(target)])
+
+    show_page(context.window, title, "".join(parts), go_to)
+
+
+def _choose_older_version(context: WindowContext, source: Source) -> None:
+    name, _ = QFileDialog.getOpenFileName(context.window, "The Older Version", context.settings.text("folder"))
+    if name:
+        context.tasks.start(Path(name), "Comparing", _compare(context, source, Path(name)), context.notice.fail)
+
+
+async def _compare(context: WindowContext, source: Source, path: Path) -> None:
+    loaded: LoadResult = await in_thread(load_file, path)
+    versions = loaded.sources
+    if len(versions) > 1:
+        versions = [each for each in versions if each.part == source.part]
+    if not versions:
+        raise ToolsiftError(f"{path} has no version of {source.name}.")
+    older = versions[0].renamed(source.name)
+    changes = changes_between(older.tools, source.tools)
+    summary = paragraph(strong(f"From {path.name} to {source.name}: {summary_of(changes)}."))
+    markup = summary + _moved_cases_markup(context.project, older) + changes_markup(changes)
+    show_page(context.window, "Changes between versions", markup)
+
+
+def _moved_cases_markup(project: Project, older: Source) -> str:
+    """The cases that are fixed and broken since `older`, an earlier version of one of the project's sources."""
+    cases = project.contents.cases
+    if not cases:
+        return ""
+    checked = project.contents.with_source_checked(older.name, True).checked_sources
+    old = Catalogue(older if each.name == older.name else each for each in checked)
+    verdict = verdict_between_versions(old, Catalogue(checked), cases, project.rankers.profile)
+    scheme = colours()
+    lines = [muted(f"Cases under {project.hosts.name}: ") + impact_markup(verdict)]
+    for positions, sign in ((verdict.broken, inked("▼ ", scheme.bad)), (verdict.fixed, inked("▲ ", scheme.good))):
+        for at in positions[:_MOST_CASES]:
+            prompt = escaped(shortened(cases[at].prompt, 100))
+            lines.append(f"{sign}{prompt}<br>{muted(verdict.after.by_case[at].reason)}")
+    return "".join(map(paragraph, lines))

@@ -21,15 +21,17 @@ _AGREEMENTS_KEPT = 200
 
 
 class ServerConnections(QObject):
-    def __init__(self, context: WindowContext, opening: SourceOpener, reloading: SourceReloader) -> None:
+    """Asks for consent, then runs a task for each of the project's servers that lists and watches it."""
+
+    def __init__(self, context: WindowContext, opener: SourceOpener, reloader: SourceReloader) -> None:
         super().__init__(context.window)
         self._context = context
-        self._opening = opening
-        self._reloading = reloading
+        self._opener = opener
+        self._reloader = reloader
         self.timeout: float = limits.SERVER_SECONDS
-        opening.servers_found.connect(self.offer)
-        opening.url_pasted.connect(self.ask_for_server)
-        context.session.sources_changed.connect(self._drop_closed)
+        opener.servers_found.connect(self.offer)
+        opener.url_pasted.connect(self.ask_for_server)
+        context.session.sources_changed.connect(self._disconnect_closed)
 
     def ask_for_server(self, url: str = "") -> None:
         dialog = ServerDialog(self._context.window, self.timeout, url=url)
@@ -57,9 +59,10 @@ class ServerConnections(QObject):
         self.agree_and_connect(typed.server)
 
     def add(self, servers: Sequence[ConfiguredServer]) -> None:
-        """These the user has just seen and chosen."""
-        waiting = [unlisted_source(each.server, each.name) for each in servers]
-        self._opening.add([source for source in waiting if not self._context.project.contents.holds(source)])
+        """The user has just seen and chosen these, which counts as consent."""
+        contents = self._context.project.contents
+        sources = [unlisted_source(each.server, each.name) for each in servers]
+        self._opener.add([source for source in sources if not contents.holds(source)])
         for each in servers:
             self.agree_and_connect(each.server)
 
@@ -90,27 +93,27 @@ class ServerConnections(QObject):
 
         await watch_server(
             server,
-            listed=partial(self._take, server),
+            listed=partial(self._take_listing, server),
             timeout=self.timeout,
-            progress=partial(self._report, server),
+            progress=partial(self._show_status, server),
             open_browser=_open_browser,
         )
 
-    def _report(self, server: Server, status: str) -> None:
+    def _show_status(self, server: Server, status: str) -> None:
         if source := self._source_of(server):
             self._context.tasks.report(server, f"{source.name}: {status}")
 
-    def _take(self, server: Server, listed: Source) -> None:
+    def _take_listing(self, server: Server, listed: Source) -> None:
         self._context.tasks.report(server, "")
         if self._source_of(server):
-            self._reloading.take(server, [listed])
+            self._reloader.take(server, [listed])
 
     def _fail(self, server: Server, error: ToolsiftError) -> None:
-        self._reloading.fail(server, error)
+        self._reloader.fail(server, error)
         if source := self._source_of(server):
             self._context.notice.offer("Edit Connection…", partial(self.edit, source))
 
-    def _drop_closed(self) -> None:
+    def _disconnect_closed(self) -> None:
         for subject in self._context.tasks.subjects:
             if isinstance(subject, Server) and self._source_of(subject) is None:
                 self._context.tasks.cancel(subject)

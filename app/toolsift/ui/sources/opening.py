@@ -1,5 +1,6 @@
-"""Brings files and pastes into the session. One that fails is reported, and changes nothing."""
+"""Adds files and pasted text to the project. One that fails is reported, and changes nothing."""
 
+import logging
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -19,8 +20,12 @@ from toolsift.text.wording import joined, plural
 from toolsift.ui.context import WindowContext
 from toolsift.ui.tasks import in_thread
 
+log = logging.getLogger(__name__)
+
 
 class SourceOpener(QObject):
+    """Reads sources in a worker thread and adds them. Servers and projects are passed on by signals."""
+
     # With the list of servers that a client's configuration names.
     servers_found = Signal(object)
     url_pasted = Signal(str)
@@ -36,9 +41,8 @@ class SourceOpener(QObject):
         self.open_paths([Path(name) for name in names])
 
     def choose_folder(self) -> None:
-        if name := QFileDialog.getExistingDirectory(
-            self._context.window, "Open", self._context.settings.text("folder")
-        ):
+        name = QFileDialog.getExistingDirectory(self._context.window, "Open", self._context.settings.text("folder"))
+        if name:
             self.open_paths([Path(name)])
 
     def open_paths(self, paths: Sequence[Path]) -> None:
@@ -49,7 +53,8 @@ class SourceOpener(QObject):
             self._context.tasks.start(tuple(paths), status, self._read_paths(paths), self._context.notice.fail)
 
     async def _read_paths(self, paths: Sequence[Path]) -> None:
-        loaded, failures = LoadResult(), []
+        loaded = LoadResult()
+        failures = []
         for path in paths:
             try:
                 loaded.extend(await in_thread(load_path, path))
@@ -58,6 +63,7 @@ class SourceOpener(QObject):
             else:
                 self._context.settings.keep_recent("recent", str(path.absolute()))
                 self._context.settings.keep("folder", str(path.absolute().parent))
+        log.debug("Read %d paths, of which %d failed", len(paths), len(failures))
         self.take(loaded)
         if failures:
             self._context.notice.fail("\n".join(failures))
@@ -67,7 +73,8 @@ class SourceOpener(QObject):
 
     def open_data(self, data: QMimeData) -> None:
         """Whatever was pasted or dropped: files, a server's URL, or the tools themselves."""
-        paths, text = [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()], data.text()
+        paths = [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
+        text = data.text()
         if paths:
             self.open_paths(paths)
         elif is_url(text.strip()) and len(text.split()) == 1:

@@ -42,6 +42,8 @@ _CHARACTERS_IN_A_LINE = 80
 
 
 class ServerDialog(Dialog):
+    """Asks for a server's command or URL. Given a source, it edits that one's connection."""
+
     # With the server and the seconds to wait for it.
     chosen = Signal(object, float)
 
@@ -58,30 +60,32 @@ class ServerDialog(Dialog):
         self.name = QLineEdit(source.name if source else "", placeholderText="As the server reports it")
         self.name.setEnabled(source is None)
         self.timeout = QSpinBox(minimum=1, maximum=3600, suffix=" s", value=round(timeout))
-        forms = (
-            form(("Command", self.command), ("Folder", self.folder), ("Variables", self.environment)),
-            form(("URL", self.url), ("Transport", self.transport), ("Headers", self.headers)),
-            form(("Name", self.name), ("Wait up to", self.timeout)),
-        )
+        local_form = form(("Command", self.command), ("Folder", self.folder), ("Variables", self.environment))
+        remote_form = form(("URL", self.url), ("Transport", self.transport), ("Headers", self.headers))
+        shared_form = form(("Name", self.name), ("Wait up to", self.timeout))
         self._pages = QStackedWidget()
-        for each in forms[:2]:
-            self._pages.addWidget(panel(each))
+        self._pages.addWidget(panel(local_form))
+        self._pages.addWidget(panel(remote_form))
         self.kind.currentChanged.connect(self._pages.setCurrentIndex)
         self.buttons.addButton(button("Store a Key…", self._store_key), QDialogButtonBox.ButtonRole.ResetRole)
-        self.hold(row(self.kind, None), (self._pages, 1), forms[2], label(_NOTE, "muted", wrap=True), height=390)
-        self._show(source.address if source else RemoteServer(url) if url else None)
+        self.hold(row(self.kind, None), (self._pages, 1), shared_form, label(_NOTE, "muted", wrap=True), height=390)
+        if source:
+            self._show(source.address)
+        elif url:
+            self._show(RemoteServer(url))
+        first_field = self.url if self.kind.currentIndex() else self.command
+        first_field.setFocus()
 
     def _show(self, address: object) -> None:
         if isinstance(address, LocalServer):
             self.command.setText(str(address))
             self.folder.setText(address.folder)
-            self.environment.setPlainText("\n".join(map("=".join, address.environment)))
+            self.environment.setPlainText("\n".join(f"{name}={value}" for name, value in address.environment))
         elif isinstance(address, RemoteServer):
             self.kind.setCurrentIndex(1)
             self.url.setText(address.url)
             self.transport.setCurrentText(_TRANSPORTS[address.transport])
-            self.headers.setPlainText("\n".join(map(": ".join, address.headers)))
-        (self.url if self.kind.currentIndex() else self.command).setFocus()
+            self.headers.setPlainText("\n".join(f"{name}: {value}" for name, value in address.headers))
 
     def submit(self) -> None:
         server: Server
@@ -89,7 +93,8 @@ class ServerDialog(Dialog):
             environment = parse_variables(self.environment.toPlainText().splitlines(), "=")
             name, server = parse_command(self.command.text(), self.folder.text().strip(), environment)
         else:
-            name, headers = "", parse_variables(self.headers.toPlainText().splitlines(), ":")
+            name = ""
+            headers = parse_variables(self.headers.toPlainText().splitlines(), ":")
             transport = list(_TRANSPORTS)[self.transport.currentIndex()]
             server = replace(parse_url(self.url.text().strip(), headers), transport=transport)
         self.chosen.emit(ConfiguredServer(self.name.text().strip() or name, server), self.timeout.value())
@@ -99,6 +104,8 @@ class ServerDialog(Dialog):
 
 
 class KeyDialog(Dialog):
+    """Stores a key under a name in the system keyring."""
+
     def __init__(self, parent: QWidget, name: str = "") -> None:
         super().__init__(parent, "Store a Key", "Store")
         self.name = QLineEdit(name, placeholderText="MY_TOKEN")
@@ -107,12 +114,16 @@ class KeyDialog(Dialog):
         self.hold(form(("Name", self.name), ("Value", self.value)), note, width=440)
 
     def submit(self) -> None:
-        if not (self.name.text().strip() and self.value.text().strip()):
+        name = self.name.text().strip()
+        value = self.value.text().strip()
+        if not (name and value):
             raise ToolsiftError("Give the key a name and a value.")
-        storage.store(self.name.text().strip(), self.value.text().strip())
+        storage.store(name, value)
 
 
 class ServerPicker(Dialog):
+    """Shows what each server of a client's configuration would run, and asks which to start."""
+
     # With the list of servers that were ticked.
     chosen = Signal(object)
 

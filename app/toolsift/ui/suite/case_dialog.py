@@ -6,11 +6,11 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from toolsift.suite.case import Case
 from toolsift.suite.fields import text_of, with_texts
-from toolsift.ui.suite.completer import completing
+from toolsift.ui.suite.completer import add_completer
 from toolsift.ui.widgets.dialogs import Dialog, form
 from toolsift.ui.widgets.marked_edit import MarkedEdit
 
-_FIELDS = (
+_FORM_FIELDS = (
     ("prompt", "Prompt", "What the user says"),
     ("expected", "Expected", "Tools that must all be sent. Leave it empty if none is needed"),
     ("any_of", "Any of", "At least one of these must be sent"),
@@ -23,30 +23,41 @@ _FIELDS = (
     ("core", "Core tools", "For live runs: tools that are never deferred"),
     ("results", "Results", 'For live runs: {"tool": "its canned result"}'),
 )
-_LONG = ("prompt", "queries", "results")
-_NAME_TOOLS = ("expected", "any_of", "never", "outranks", "core")
+_MULTILINE_FIELDS = ("prompt", "queries", "results")
+_TOOL_FIELDS = ("expected", "any_of", "never", "outranks", "core")
 
 
 class CaseDialog(Dialog):
+    """Edits every field of one case, and hands the edited case to `keep`."""
+
     def __init__(self, parent: QWidget, case: Case, tools: Sequence[str], keep: Callable[[Case], object]) -> None:
         super().__init__(parent, "Case", "Keep")
-        self._case, self._keep = case, keep
+        self._case = case
+        self._keep = keep
         self.fields: dict[str, QLineEdit | MarkedEdit] = {}
-        for field, title, hint in _FIELDS:
-            editor: QLineEdit | MarkedEdit
-            if field in _LONG:
-                editor = MarkedEdit(title)
-                editor.show_text(text_of(case, field))
-                editor.setMaximumHeight(self.fontMetrics().lineSpacing() * (4 if field == "prompt" else 2) + 16)
-            else:
-                editor = QLineEdit(text_of(case, field))
-                editor = completing(editor, tools) if field in _NAME_TOOLS else editor
+        rows = []
+        for field, title, hint in _FORM_FIELDS:
+            editor = self._editor_for(field, title, tools)
             editor.setPlaceholderText(hint)
             self.fields[field] = editor
-        self.hold(form(*((title, self.fields[field]) for field, title, _ in _FIELDS)), width=640, height=520)
+            rows.append((title, editor))
+        self.hold(form(*rows), width=640, height=520)
+
+    def _editor_for(self, field: str, title: str, tools: Sequence[str]) -> QLineEdit | MarkedEdit:
+        text = text_of(self._case, field)
+        if field in _MULTILINE_FIELDS:
+            editor = MarkedEdit(title)
+            editor.show_text(text)
+            lines = 4 if field == "prompt" else 2
+            editor.setMaximumHeight(self.fontMetrics().lineSpacing() * lines + 16)
+            return editor
+        line = QLineEdit(text)
+        if field in _TOOL_FIELDS:
+            add_completer(line, tools)
+        return line
 
     def submit(self) -> None:
-        texts = {
-            field: each.text if isinstance(each, MarkedEdit) else each.text() for field, each in self.fields.items()
-        }
+        texts = {}
+        for field, editor in self.fields.items():
+            texts[field] = editor.text if isinstance(editor, MarkedEdit) else editor.text()
         self._keep(with_texts(self._case, texts))

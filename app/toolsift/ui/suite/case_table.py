@@ -1,5 +1,6 @@
 """The cases as a table that can be edited in place."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QPoint
@@ -14,7 +15,7 @@ from toolsift.text.wording import ordinal
 from toolsift.ui.context import WindowContext
 from toolsift.ui.suite.case_dialog import CaseDialog
 from toolsift.ui.suite.commands import SuiteCommands
-from toolsift.ui.suite.completer import completing, tool_names
+from toolsift.ui.suite.completer import add_completer, tool_names
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.controls import ComboBox, ElidedLabel, button, flat_button, named
 from toolsift.ui.widgets.grid import CENTRE, Cell, CellDelegate, Grid, Heading, Index
@@ -31,35 +32,51 @@ _HEADINGS = (
     Heading("Tags", "0" * 8, share=1, editable=True),
     Heading("Also", "0" * 12, explanation="The other fields that the case uses"),
 )
-_FIELD_AT = {2: "prompt", 3: "expected", 4: "tags"}
-_OTHERS = ("any_of", "never", "outranks", "top", "queries", "core", "results")
-_SHOWN = {"all": "All cases", "failing": "Failing", "fixed": "Fixed", "broken": "Broken", "live": "Live only"}
+_ORIGINAL_COLUMN, _DRAFTS_COLUMN = 0, 1
+_FIELD_IN_COLUMN = {2: "prompt", 3: "expected", 4: "tags"}
+_OTHER_FIELDS = ("any_of", "never", "outranks", "top", "queries", "core", "results")
+_CASE_FILTERS = {"all": "All cases", "failing": "Failing", "fixed": "Fixed", "broken": "Broken", "live": "Live only"}
+_HOW_TO_ADD = (
+    "A case is a prompt and the tools that it must send.\n"
+    "In Explore, select the right tool and choose Pin. Or paste a column of prompts here."
+)
 
 
-class _Completing(CellDelegate):
+class _CaseCellDelegate(CellDelegate):
+    """Edits a cell in a line that completes tags or the names of tools."""
+
     def __init__(self, context: WindowContext, parent: QWidget) -> None:
         super().__init__(parent)
         self._context = context
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
-        field, line = _FIELD_AT[index.column()], QLineEdit(parent)
+        project = self._context.project
+        field = _FIELD_IN_COLUMN[index.column()]
+        line = QLineEdit(parent)
         if field == "tags":
-            return completing(line, sorted({tag for case in self._context.project.contents.cases for tag in case.tags}))
-        return completing(line, tool_names(self._context.project.catalogue)) if field == "expected" else line
+            tags = {tag for case in project.contents.cases for tag in case.tags}
+            add_completer(line, sorted(tags))
+        elif field == "expected":
+            add_completer(line, tool_names(project.catalogue))
+        return line
 
 
 class CaseTable(View):
+    """The cases with their results before and after the drafts. Prompt, tools and tags are edited in place."""
+
     def __init__(self, context: WindowContext, commands: SuiteCommands) -> None:
         super().__init__("Cases")
-        self._context, self._commands = context, commands
-        self._numbers: list[int] = []
+        self._context = context
+        self._commands = commands
+        # For each row, its case's position in the suite.
+        self._positions: list[int] = []
         self.filter = named(
             QLineEdit(placeholderText="Filter by prompt, tool or tag", clearButtonEnabled=True), "Filter cases"
         )
         self.shown = ComboBox("Which cases", 9)
-        self.shown.offer(_SHOWN)
+        self.shown.offer(_CASE_FILTERS)
         self.grid = Grid("Cases")
-        self.grid.setItemDelegate(_Completing(context, self.grid))
+        self.grid.setItemDelegate(_CaseCellDelegate(context, self.grid))
         self.reason = ElidedLabel()
         self.explain = button("Explain", self._explain, "Open this case in the explorer")
         self.edit = button("Edit…", self._edit, "Every field of this case")
@@ -70,9 +87,8 @@ class CaseTable(View):
             flat_button("Export…", commands.export),
         )
         footer = row((self.reason, 1), self.explain, self.edit, margin=6)
-        self.setLayout(
-            column(row((self.filter, 1), self.shown, *actions, gap=4, margin=6), (self.grid, 1), footer, gap=0)
-        )
+        toolbar = row((self.filter, 1), self.shown, *actions, gap=4, margin=6)
+        self.setLayout(column(toolbar, (self.grid, 1), footer, gap=0))
 
         self.filter.textChanged.connect(self.refresh)
         self.shown.currentIndexChanged.connect(self.refresh)
@@ -80,97 +96,100 @@ class CaseTable(View):
         self.grid.activated.connect(self._activate)
         self.grid.contents.entered.connect(self._enter)
         self.grid.customContextMenuRequested.connect(self._open_menu)
-        for keys, action in (
-            (QKeySequence.StandardKey.Delete, self._remove),
-            (QKeySequence.StandardKey.Paste, commands.paste),
-        ):
-            self.grid.keys[keys] = action
+        self.grid.keys[QKeySequence.StandardKey.Delete] = self._remove
+        self.grid.keys[QKeySequence.StandardKey.Paste] = commands.paste
         context.checks.suite.finished.connect(self.invalidate)
 
     def refresh(self) -> None:
-        verdict, current = self._context.checks.suite.verdict, self._current
-        self._numbers = self._matching(verdict) if verdict else []
-        self.grid.placeholder = (
-            "No case matches."
-            if verdict
-            else (
-                "A case is a prompt and the tools that it must send.\n"
-                "In Explore, select the right tool and choose Pin. Or paste a column of prompts here."
-            )
-        )
-        at = self._numbers.index(current) if current in self._numbers else 0 if self._numbers else None
-        self.grid.show_cells(_HEADINGS, len(self._numbers), partial(self._cell, verdict), at)
+        verdict = self._context.checks.suite.verdict
+        current = self._current_position
+        self._positions = self._matching(verdict) if verdict else []
+        self.grid.placeholder = "No case matches." if verdict else _HOW_TO_ADD
+        current_row = 0 if self._positions else None
+        if current in self._positions:
+            current_row = self._positions.index(current)
+        self.grid.show_cells(_HEADINGS, len(self._positions), partial(self._cell, verdict), current_row)
         self._show_reason()
 
     def _matching(self, verdict: Verdict) -> list[int]:
-        words, by_case = self.filter.text().casefold().split(), verdict.after.by_case
-        statuses = {"failing": (Status.FAILED, Status.FALLBACK), "live": (Status.LIVE_ONLY,)}.get(
-            self.shown.chosen, tuple(Status)
-        )
-        numbers = {"fixed": verdict.fixed, "broken": verdict.broken}.get(self.shown.chosen, range(len(by_case)))
+        words = self.filter.text().casefold().split()
 
         def matches(case: Case) -> bool:
             text = " ".join([case.id, case.prompt, *case.expected, *case.any_of, *case.never, *case.tags]).casefold()
             return all(word in text for word in words)
 
-        return [at for at in numbers if by_case[at].status in statuses and matches(verdict.after.cases[at])]
+        return [at for at in _positions_of(self.shown.chosen, verdict) if matches(verdict.after.cases[at])]
 
-    def _cell(self, verdict: Verdict | None, at: int, column: int) -> Cell:
+    def _cell(self, verdict: Verdict | None, row: int, column: int) -> Cell:
         assert verdict is not None
-        number = self._numbers[at]
-        case = verdict.after.cases[number]
-        if column < 2:
-            cell = result_cell((verdict.before, verdict.after)[column].by_case[number])
-            change = "▲ fixed" if number in verdict.fixed else "▼ broken" if number in verdict.broken else ""
-            return cell._replace(text=change) if column and change else cell
-        if column in _FIELD_AT:
-            return Cell(text_of(case, _FIELD_AT[column]))
-        return Cell(", ".join(field.replace("_", " ") for field in _OTHERS if getattr(case, field)), colours().muted)
+        position = self._positions[row]
+        if column == _ORIGINAL_COLUMN:
+            return result_cell(verdict.before.by_case[position])
+        if column == _DRAFTS_COLUMN:
+            cell = result_cell(verdict.after.by_case[position])
+            if position in verdict.fixed:
+                return cell._replace(text="▲ fixed")
+            if position in verdict.broken:
+                return cell._replace(text="▼ broken")
+            return cell
+        case = verdict.after.cases[position]
+        if column in _FIELD_IN_COLUMN:
+            return Cell(text_of(case, _FIELD_IN_COLUMN[column]))
+        used = [field.replace("_", " ") for field in _OTHER_FIELDS if getattr(case, field)]
+        return Cell(", ".join(used), colours().muted)
 
     @property
-    def _current(self) -> int | None:
-        at = self.grid.current_row
-        number = None if at is None or at >= len(self._numbers) else self._numbers[at]
+    def _current_position(self) -> int | None:
+        current_row = self.grid.current_row
+        if current_row is None or current_row >= len(self._positions):
+            return None
+        position = self._positions[current_row]
         # The table lags the suite by a moment after each change.
-        return number if number is not None and number < len(self._commands.cases) else None
+        return position if position < len(self._commands.cases) else None
 
     def _show_reason(self) -> None:
-        verdict, number = self._context.checks.suite.verdict, self._current
-        self.reason.say(verdict.after.by_case[number].reason if verdict and number is not None else "")
+        verdict = self._context.checks.suite.verdict
+        position = self._current_position
+        self.reason.say(verdict.after.by_case[position].reason if verdict and position is not None else "")
         for each in (self.explain, self.edit):
-            each.setEnabled(number is not None)
+            each.setEnabled(position is not None)
 
-    def _enter(self, at: int, column: int, text: str) -> None:
-        number, commands = self._numbers[at], self._commands
-        self._context.attempt(
-            lambda: commands.put(number, with_texts(commands.cases[number], {_FIELD_AT[column]: text}))
-        )
+    def _enter(self, row: int, column: int, text: str) -> None:
+        position = self._positions[row]
+
+        def put() -> None:
+            edited = with_texts(self._commands.cases[position], {_FIELD_IN_COLUMN[column]: text})
+            self._commands.put(position, edited)
+
+        self._context.attempt(put)
 
     def _activate(self, index: Index) -> None:
-        if index.column() < 2:
+        if index.column() in (_ORIGINAL_COLUMN, _DRAFTS_COLUMN):
             self._explain()
-        elif index.column() in _FIELD_AT:
+        elif index.column() in _FIELD_IN_COLUMN:
             self.grid.edit(index)
         else:
             self._edit()
 
     def _explain(self) -> None:
         verdict = self._context.checks.suite.verdict
-        if verdict and self._current is not None:
-            self._context.show_case(verdict.after, self._current)
+        if verdict and self._current_position is not None:
+            self._context.show_case(verdict.after, self._current_position)
 
     def _edit(self) -> None:
-        if (number := self._current) is not None:
+        position = self._current_position
+        if position is not None:
             tools = tool_names(self._context.project.catalogue)
-            CaseDialog(self, self._commands.cases[number], tools, partial(self._commands.put, number)).open()
+            CaseDialog(self, self._commands.cases[position], tools, partial(self._commands.put, position)).open()
 
     def new(self) -> None:
-        case, tools = Case(id=unused_id(self._commands.cases), prompt=""), tool_names(self._context.project.catalogue)
+        case = Case(id=unused_id(self._commands.cases), prompt="")
+        tools = tool_names(self._context.project.catalogue)
         CaseDialog(self, case, tools, lambda typed: self._commands.add([typed], "Add Case")).open()
 
     def _remove(self) -> None:
         if not self._context.checks.suite.job.is_busy:
-            self._commands.remove(self._numbers[at] for at in selected_rows(self.grid))
+            self._commands.remove(self._positions[at] for at in selected_rows(self.grid))
 
     def _open_menu(self, point: QPoint) -> None:
         entries = [
@@ -178,17 +197,35 @@ class CaseTable(View):
             MenuAction("&Edit…", self._edit),
             MenuAction("&Delete", self._remove),
         ]
-        if self._current is not None:
+        if self._current_position is not None:
             pop_up(self.grid.viewport(), point, entries)
+
+
+def _positions_of(case_filter: str, verdict: Verdict) -> Sequence[int]:
+    results = verdict.after.by_case
+    match case_filter:
+        case "fixed":
+            return verdict.fixed
+        case "broken":
+            return verdict.broken
+        case "failing":
+            return [at for at, result in enumerate(results) if result.status in (Status.FAILED, Status.FALLBACK)]
+        case "live":
+            return [at for at, result in enumerate(results) if result.status is Status.LIVE_ONLY]
+    return range(len(results))
 
 
 def result_cell(result: CaseResult, *, brief: bool = False) -> Cell:
     scheme = colours()
-    place = "" if result.rank is None else f" {result.rank if brief else ordinal(result.rank)}"
-    text, ink, ground = {
-        Status.PASSED: (f"✓{place}", scheme.good, scheme.good_tint),
-        Status.FAILED: (f"✗{place}", scheme.bad, scheme.bad_tint),
-        Status.FALLBACK: ("all" if brief else "all sent", scheme.warning, scheme.warning_tint),
-        Status.LIVE_ONLY: ("live" if brief else "live only", scheme.muted, None),
-    }[result.status]
-    return Cell(text, ink, ground, result.reason)
+    place = ""
+    if result.rank is not None:
+        place = f" {result.rank if brief else ordinal(result.rank)}"
+    match result.status:
+        case Status.PASSED:
+            return Cell(f"✓{place}", scheme.good, scheme.good_tint, result.reason)
+        case Status.FAILED:
+            return Cell(f"✗{place}", scheme.bad, scheme.bad_tint, result.reason)
+        case Status.FALLBACK:
+            return Cell("all" if brief else "all sent", scheme.warning, scheme.warning_tint, result.reason)
+        case Status.LIVE_ONLY:
+            return Cell("live" if brief else "live only", scheme.muted, None, result.reason)

@@ -14,7 +14,7 @@ from toolsift.suite.files import parse_suite, suite_text
 from toolsift.text.wording import plural, quoted, shortened
 from toolsift.ui.context import WindowContext
 
-_KINDS = "Suites (*.jsonl *.yaml *.yml *.csv);;All files (*)"
+_FILE_FILTER = "Suites (*.jsonl *.yaml *.yml *.csv);;All files (*)"
 
 
 class SuiteCommands:
@@ -28,7 +28,8 @@ class SuiteCommands:
         return self._context.project.contents.cases
 
     def can_pin(self) -> bool:
-        return self._context.project.current_slot is not None and not self._context.project.selection.is_blank
+        project = self._context.project
+        return project.current_slot is not None and not project.selection.is_blank
 
     def pin(self) -> None:
         if case := self._context.project.pin():
@@ -52,27 +53,30 @@ class SuiteCommands:
     def paste(self) -> None:
         def take() -> None:
             with files.reading("the pasted cases"):
-                self._take(parse_suite(QGuiApplication.clipboard().text()))
+                self._add_new(parse_suite(QGuiApplication.clipboard().text()))
 
         self._context.attempt(take)
 
     def choose_file(self) -> None:
+        context = self._context
         name, _ = QFileDialog.getOpenFileName(
-            self._context.window, "Import Cases", self._context.settings.text("folder"), _KINDS
+            context.window, "Import Cases", context.settings.text("folder"), _FILE_FILTER
         )
         if name:
-            self._context.attempt(lambda: self._take(self._context.project.read_suite(Path(name))))
+            context.attempt(lambda: self._add_new(context.project.read_suite(Path(name))))
 
-    def _take(self, cases: Sequence[Case]) -> None:
+    def _add_new(self, cases: Sequence[Case]) -> None:
         held = {case.model_dump_json() for case in self.cases}
         fresh = [case for case in cases if case.model_dump_json() not in held]
         if fresh:
             self.add(fresh)
-        there = f" {len(cases) - len(fresh):,} were there already." if len(fresh) < len(cases) else ""
-        self._context.notice.say(f"Added {plural(len(fresh), 'case')}.{there}", passing=True)
+        message = f"Added {plural(len(fresh), 'case')}."
+        if len(fresh) < len(cases):
+            message += f" {len(cases) - len(fresh):,} were there already."
+        self._context.notice.say(message, passing=True)
 
     def export(self) -> None:
-        self._context.ask_where_to_save("Export Cases", "suite.jsonl", _KINDS, self._export)
+        self._context.ask_where_to_save("Export Cases", "suite.jsonl", _FILE_FILTER, self._export)
 
     def _export(self, path: Path) -> None:
         done = f"Wrote {plural(len(self.cases), 'case')} to {path}."

@@ -13,7 +13,10 @@ from toolsift.catalogue.drafts import DraftedCatalogue
 def tool_names(catalogue: DraftedCatalogue) -> list[str]:
     """Each tool as a case names it: with its source, if another tool has the same name."""
     base = catalogue.base
-    names = [each.name if len(base.slots_by_name[each.name]) == 1 else f"{each.source}/{each.name}" for each in base]
+    names = []
+    for tool in base:
+        is_unique = len(base.slots_by_name[tool.name]) == 1
+        names.append(tool.name if is_unique else f"{tool.source}/{tool.name}")
     return names + [catalogue.tool(slot).name for slot in catalogue.added]
 
 
@@ -35,6 +38,5 @@ class ListCompleter(QCompleter):
         return self._earlier_names + super().pathFromIndex(index)
 
 
-def completing(line: QLineEdit, names: Iterable[str]) -> QLineEdit:
+def add_completer(line: QLineEdit, names: Iterable[str]) -> None:
     line.setCompleter(ListCompleter(names, line))
-    return line

@@ -30,7 +30,8 @@ class Impact(RichPane):
         self.hide()
 
     def refresh(self) -> None:
-        verdict, scheme = self._context.checks.suite.verdict, colours()
+        verdict = self._context.checks.suite.verdict
+        scheme = colours()
         self.setVisible(verdict is not None)
         if verdict is None:
             return
@@ -39,7 +40,8 @@ class Impact(RichPane):
         moved = [(at, inked("▼ ", scheme.bad)) for at in verdict.broken]
         moved += [(at, inked("▲ ", scheme.good)) for at in verdict.fixed]
         lines = [sign + link(shortened(after.cases[at].prompt, 56), str(at)) for at, sign in moved[:_MOST_NAMED]]
-        self.setFixedHeight(self.fontMetrics().lineSpacing() * (3 if len(moved) > 1 else 2) + 6)
+        visible_lines = 3 if len(moved) > 1 else 2
+        self.setFixedHeight(self.fontMetrics().lineSpacing() * visible_lines + 6)
         self.show_markup("<br>".join([totals, *lines]), keep_place=True)
 
     def _follow(self, target: QUrl) -> None:

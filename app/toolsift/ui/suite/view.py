@@ -4,10 +4,9 @@ from toolsift.suite.evaluation import Status
 from toolsift.suite.verdict import Verdict
 from toolsift.text.wording import plural
 from toolsift.ui.context import WindowContext
-from toolsift.ui.suite.by_host import METRICS, ByHostPage, metric_text
 from toolsift.ui.suite.case_table import CaseTable
 from toolsift.ui.suite.commands import SuiteCommands
-from toolsift.ui.suite.insights import ConfusionsPage, CoveragePage, RecallPage
+from toolsift.ui.suite.summaries import METRICS, ByHostPage, ConfusionsPage, CoveragePage, RecallPage, metric_text
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.chips import Chip, ChipLine
 from toolsift.ui.widgets.controls import ComboBox, label
@@ -21,26 +20,24 @@ _MEANINGS = {
 
 
 class SuiteView(TabbedView):
+    """The suite's totals and a choice of host, over the table of cases and the pages that sum it up."""
+
     def __init__(self, context: WindowContext, commands: SuiteCommands) -> None:
-        cases, by_host, curves = (
+        pages = (
             CaseTable(context, commands),
             ByHostPage(context),
             RecallPage(context),
+            ConfusionsPage(context),
+            CoveragePage(context),
         )
-        confusions, coverage = ConfusionsPage(context), CoveragePage(context)
-        hosts, totals = ComboBox("Host for the suite", 13), ChipLine("Totals")
-        super().__init__(
-            "Suite", [cases, by_host, curves, confusions, coverage], label("Host", "muted"), hosts, above=[totals]
-        )
-        self.cases, self.by_host, self.curves, self.confusions, self.coverage = (
-            cases,
-            by_host,
-            curves,
-            confusions,
-            coverage,
-        )
-        self._context, self.hosts, self.totals = context, hosts, totals
-        hosts.currentIndexChanged.connect(self._choose_host)
+        hosts = ComboBox("Host for the suite", 13)
+        totals = ChipLine("Totals")
+        super().__init__("Suite", pages, label("Host", "muted"), hosts, above=[totals])
+        self._context = context
+        self.cases, self.by_host, self.curves, self.confusions, self.coverage = pages
+        self.hosts = hosts
+        self.totals = totals
+        self.hosts.currentIndexChanged.connect(self._choose_host)
         context.checks.suite.finished.connect(self.invalidate)
         context.checks.suite.finished.connect(self._show_badge)
         context.session.host_changed.connect(self.invalidate)
@@ -55,9 +52,11 @@ class SuiteView(TabbedView):
         self.refresh()
 
     def refresh(self) -> None:
-        project, verdict, scheme = self._context.project, self._context.checks.suite.verdict, colours()
+        project = self._context.project
+        verdict = self._context.checks.suite.verdict
+        scheme = colours()
         self.hosts.offer({name: name for name in project.hosts.by_name}, project.hosts.name)
-        chips = _totals(verdict) if verdict else [Chip("No cases yet", scheme.muted)]
+        chips = _total_chips(verdict) if verdict else [Chip("No cases yet", scheme.muted)]
         if project.hosts.overrides:
             chips.append(Chip("What-if settings are on", scheme.warning, scheme.warning_tint, indent=12))
         if project.rankers.lacks_model:
@@ -65,19 +64,22 @@ class SuiteView(TabbedView):
         self.totals.show_chips(chips)
 
 
-def _totals(verdict: Verdict) -> list[Chip]:
-    scheme, after = colours(), verdict.after
+def _total_chips(verdict: Verdict) -> list[Chip]:
+    scheme = colours()
+    after = verdict.after
     chips = [Chip(f"{after.passed:,} of {plural(after.total, 'case')} pass", scheme.text, strong=True)]
-    fallbacks = sum(result.status is Status.FALLBACK for result in after.by_case)
+    fallbacks = after.count(Status.FALLBACK)
     for count, text, ink, ground, meaning in (
         (len(verdict.fixed), "fixed", scheme.good, scheme.good_tint, "They pass only with the drafts."),
         (len(verdict.broken), "broken", scheme.bad, scheme.bad_tint, "They pass only without the drafts."),
         (fallbacks, "only by sending all", scheme.warning, scheme.warning_tint, "These do not count as passed."),
         (after.live_only, "for live runs", scheme.muted, None, "They expect no tool, and are counted apart."),
     ):
-        chips += [Chip(f"{count:,} {text}", ink, ground, meaning)] if count else []
+        if count:
+            chips.append(Chip(f"{count:,} {text}", ink, ground, meaning))
     for name, title in METRICS.items():
-        was, now = metric_text(verdict.before, name), metric_text(after, name)
+        was = metric_text(verdict.before, name)
+        now = metric_text(after, name)
         chips.append(Chip(title, scheme.muted, explanation=_MEANINGS[name], indent=12))
         chips.append(Chip(now if was == now else f"{was} → {now}", scheme.text, explanation="Original → with drafts"))
     return chips
