@@ -1,7 +1,9 @@
 """Gets the embedding model with the user's consent, and keeps its work off the window's thread."""
 
+import logging
 import threading
 from functools import partial
+from time import perf_counter
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
@@ -12,6 +14,8 @@ from toolsift.ui.context import WindowContext
 from toolsift.ui.tasks import in_thread
 from toolsift.ui.widgets.dialogs import ask
 
+log = logging.getLogger(__name__)
+
 
 class _DownloadCancelled(ToolsiftError):
     """Ends a download from inside its progress callback."""
@@ -20,7 +24,7 @@ class _DownloadCancelled(ToolsiftError):
 class EmbeddingWorker(QObject):
     """Offers the download of a model, and empties the session's embedding queue on a thread."""
 
-    # Crosses from other threads.
+    # With a task's subject and its status. A signal, since it is sent from other threads.
     _progressed = Signal(str, str)
 
     def __init__(self, context: WindowContext) -> None:
@@ -41,16 +45,12 @@ class EmbeddingWorker(QObject):
         self._is_paused = False
 
     def _offer(self, host: Profile) -> None:
-        if has_extra():
-            question = f"{host.id} needs an embedding model, which is downloaded once."
-            ask(
-                self._context.window,
-                question,
-                describe_download(host),
-                ("Download", partial(self._start_download, host)),
-            )
-        else:
+        if not has_extra():
             self._context.notice.say(HOW_TO_GET_EXTRA, "warning")
+            return
+        question = f"{host.id} needs an embedding model, which is downloaded once."
+        accept = ("Download", partial(self._start_download, host))
+        ask(self._context.window, question, describe_download(host), accept)
 
     def _start_download(self, host: Profile) -> None:
         self._context.tasks.start("download", "Downloading the model", self._download(host), self._context.notice.fail)
@@ -73,8 +73,11 @@ class EmbeddingWorker(QObject):
         project.take_new_embeddings()
 
     def _catch_up(self) -> None:
-        if not self._is_paused and "embedding" not in self._context.tasks.subjects and self._queue.is_behind:
-            self._context.tasks.start("embedding", "", self._embed(), self._context.notice.fail)
+        tasks = self._context.tasks
+        if self._is_paused or "embedding" in tasks.subjects:
+            return
+        if self._queue.is_behind:
+            tasks.start("embedding", "", self._embed(), self._context.notice.fail)
 
     async def _embed(self) -> None:
         stop = threading.Event()
@@ -85,9 +88,12 @@ class EmbeddingWorker(QObject):
 
         try:
             while self._queue.is_behind:
+                started = perf_counter()
                 await in_thread(self._queue.catch_up, progress, stop)
+                log.debug("Emptied the embedding queue in %.2f s", perf_counter() - started)
                 self._context.project.take_new_embeddings()
-        except BaseException:
+        except BaseException as error:
+            log.info("Embedding is paused after %s", type(error).__name__)
             self._is_paused = True
             raise
         finally:

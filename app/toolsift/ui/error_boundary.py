@@ -26,7 +26,8 @@ def entry_for(error: BaseException) -> str:
     return f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S} {versions}\n{describe_exception(error)}\n\n"
 
 
-def _logged(entry: str) -> str:
+def _write_to_log(entry: str) -> str:
+    """Gives a sentence that tells the user where the entry is."""
     path = log_path()
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -40,17 +41,22 @@ def _logged(entry: str) -> str:
 
 @contextlib.contextmanager
 def error_boundary(notice: Notice, keep_work: Callable[[], bool]) -> Iterator[None]:
+    """While it is open, an uncaught exception calls `keep_work`, which says whether it succeeded, and is shown."""
+
     def handle(kind: type[BaseException], error: BaseException, _: TracebackType | None) -> None:
-        entry, is_kept = entry_for(error), False
+        entry = entry_for(error)
+        is_kept = False
         # The fault may be in the very code that keeps the work.
         with contextlib.suppress(Exception):
             is_kept = keep_work()
         if sys.stderr:
             sys.stderr.write(entry)
         kept = "Your work is safe" if is_kept else "Save your work now"
-        notice.fail(f"Something went wrong inside Toolsift ({kind.__name__}). {kept}. {_logged(entry)}")
+        where = _write_to_log(entry)
+        notice.fail(f"Something went wrong inside Toolsift ({kind.__name__}). {kept}. {where}")
 
-    earlier, sys.excepthook = sys.excepthook, handle
+    earlier = sys.excepthook
+    sys.excepthook = handle
     try:
         yield
     finally:

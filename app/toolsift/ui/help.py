@@ -3,6 +3,7 @@
 import platform
 import re
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QUrl, qVersion
 from PySide6.QtGui import QKeySequence, QTextCursor, QTextDocument
@@ -16,7 +17,8 @@ from toolsift.ui.widgets.layouts import card, column, row
 from toolsift.ui.widgets.notice import Notice
 from toolsift.ui.widgets.rich_pane import heading, muted, paragraph, strong, table
 
-_FIRST = (
+# The manual lists these pages first, and the rest by name.
+_FIRST_PAGES = (
     "tutorial",
     "explorer",
     "sources",
@@ -28,12 +30,12 @@ _FIRST = (
     "projects",
     "shipping",
 )
-_UNLISTED = {
+_SHORTCUTS_IN_NO_MENU = {
     "In the prompt": (("Earlier prompts", "Up, Down"), ("Go to the table", "Enter"), ("A new line", "Shift+Enter")),
     "In a table": (("Edit or explain the row", "Enter"), ("Copy the selected rows", "Ctrl+C")),
     "In the sources": (("Rename", "F2"), ("Include or leave out", "Space"), ("Close", "Delete")),
 }
-_STEPS = (
+_GUIDE_STEPS = (
     "An agent’s host sends the model only the top few tools for a prompt. Change the prompt, and watch which.",
     "Select a tool. The pane on the right says why it was sent, or where it was lost.",
     "Type in the Draft below. The ranking moves as you do, and your source is not changed.",
@@ -42,15 +44,19 @@ _STEPS = (
 
 
 class Manual(Dialog):
+    """The manual's Markdown pages, beside a list of their titles."""
+
     def __init__(self, parent: QWidget, page: str) -> None:
         super().__init__(parent, "Toolsift Manual")
-        paths = sorted(manual().glob("*.md"), key=lambda path: ((*_FIRST, path.stem).index(path.stem), path.stem))
+        paths = sorted(manual().glob("*.md"), key=_page_order)
         self._pages = [path.stem for path in paths]
-        self.contents, self.text = named(QListWidget(), "Pages"), named(QTextBrowser(openLinks=False), "Page")
-        self.contents.addItems([path.read_text(encoding="utf-8").partition("\n")[0].lstrip("# ") for path in paths])
+        self.contents = named(QListWidget(), "Pages")
+        self.contents.addItems([_page_title(path) for path in paths])
         self.contents.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 24))
+        self.text = named(QTextBrowser(openLinks=False), "Page")
         self.text.document().setDocumentMargin(14)
-        self.hold((row(self.contents, (card(column(self.text, margin=1)), 1)), 1), width=980, height=620)
+        text_card = card(column(self.text, margin=1))
+        self.hold((row(self.contents, (text_card, 1)), 1), width=980, height=620)
         self.contents.currentRowChanged.connect(self._show)
         self.text.anchorClicked.connect(self._follow)
         self.contents.setCurrentRow(self._pages.index(page))
@@ -59,14 +65,24 @@ class Manual(Dialog):
         text = (manual() / f"{self._pages[at]}.md").read_text(encoding="utf-8")
         # The pictures are of this very window, and too wide for the page.
         text = re.sub(r"^!\[.*\n", "", text, flags=re.MULTILINE)
-        self.text.document().setMarkdown(
-            text, QTextDocument.MarkdownFeature.MarkdownDialectGitHub | QTextDocument.MarkdownFeature.MarkdownNoHTML
-        )
+        feature = QTextDocument.MarkdownFeature
+        self.text.document().setMarkdown(text, feature.MarkdownDialectGitHub | feature.MarkdownNoHTML)
         self.text.moveCursor(QTextCursor.MoveOperation.Start)
 
     def _follow(self, target: QUrl) -> None:
-        if (page := target.path().removesuffix(".md")) in self._pages:
+        page = target.path().removesuffix(".md")
+        if page in self._pages:
             self.contents.setCurrentRow(self._pages.index(page))
+
+
+def _page_order(path: Path) -> tuple[int, str]:
+    position = _FIRST_PAGES.index(path.stem) if path.stem in _FIRST_PAGES else len(_FIRST_PAGES)
+    return position, path.stem
+
+
+def _page_title(path: Path) -> str:
+    first_line, _, _ = path.read_text(encoding="utf-8").partition("\n")
+    return first_line.lstrip("# ")
 
 
 def show_shortcuts(window: QMainWindow) -> None:
@@ -74,14 +90,23 @@ def show_shortcuts(window: QMainWindow) -> None:
     groups = {}
     for title in window.menuBar().actions():
         menu = title.menu()
-        actions = [each for each in menu.actions() if not each.shortcut().isEmpty()] if isinstance(menu, QMenu) else []
-        keys = [(each.iconText(), each.shortcut().toString(QKeySequence.SequenceFormat.NativeText)) for each in actions]
-        groups[title.iconText()] = tuple(keys)
-    parts = (
-        heading(title) + table(([escaped(what), strong(keys)] for what, keys in rows), width=140)
-        for title, rows in (groups | _UNLISTED).items()
-    )
+        if isinstance(menu, QMenu):
+            groups[title.iconText()] = _shortcuts_in(menu)
+    parts = []
+    for name, shortcuts in (groups | _SHORTCUTS_IN_NO_MENU).items():
+        rows = [[escaped(action), strong(keys)] for action, keys in shortcuts]
+        parts.append(heading(name) + table(rows, width=140))
     show_page(window, "Keyboard Shortcuts", "".join(parts))
+
+
+def _shortcuts_in(menu: QMenu) -> list[tuple[str, str]]:
+    shortcuts = []
+    for action in menu.actions():
+        keys = action.shortcut()
+        if not keys.isEmpty():
+            # Qt's icon text is the text without its mnemonic and its ellipsis.
+            shortcuts.append((action.iconText(), keys.toString(QKeySequence.SequenceFormat.NativeText)))
+    return shortcuts
 
 
 def show_about(window: QMainWindow) -> None:
@@ -98,5 +123,8 @@ def show_about(window: QMainWindow) -> None:
 
 
 def show_guide(notice: Notice, at: int = 0) -> None:
-    onward = ("Next", partial(show_guide, notice, at + 1)) if at + 1 < len(_STEPS) else ("Done", notice.hide)
-    notice.say(f"{at + 1} of {len(_STEPS)}.  {_STEPS[at]}", offer=onward)
+    message = f"{at + 1} of {len(_GUIDE_STEPS)}.  {_GUIDE_STEPS[at]}"
+    if at + 1 < len(_GUIDE_STEPS):
+        notice.say(message, offer=("Next", partial(show_guide, notice, at + 1)))
+    else:
+        notice.say(message, offer=("Done", notice.hide))

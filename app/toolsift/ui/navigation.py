@@ -25,15 +25,16 @@ class Navigation(QObject):
 
     def __init__(self, context: WindowContext, views: QListWidget) -> None:
         super().__init__(context)
-        self._context, self._views = context, views
+        self._context = context
+        self._views = views
         self._earlier: list[Location] = []
-        self._settled: Location | None = None
+        self._last_location: Location | None = None
         self._was_typed = False
-        # A jump sets several things in turn, so a location is noted only once they have all settled.
-        self._settling = QTimer(self, singleShot=True, interval=0)
-        self._settling.timeout.connect(self._settle)
+        # A jump sets several things in turn, so a location is noted only in the event loop's next turn.
+        self._timer = QTimer(self, singleShot=True, interval=0)
+        self._timer.timeout.connect(self._record_location)
         for signal in (views.currentRowChanged, context.session.current_or_ranking_changed):
-            signal.connect(self._unsettle)
+            signal.connect(self._record_location_soon)
 
     @property
     def _here(self) -> Location:
@@ -43,25 +44,31 @@ class Navigation(QObject):
     def note_typing(self) -> None:
         self._was_typed = True
 
-    def _unsettle(self) -> None:
-        self._settling.start()
+    def _record_location_soon(self) -> None:
+        self._timer.start()
 
-    def _settle(self) -> None:
-        here, was = self._here, self._settled
-        if was and (here.view != was.view or (here.prompt != was.prompt and not self._was_typed)):
-            self._earlier = [*self._earlier[-_LOCATIONS_KEPT:], was]
-        self._settled, self._was_typed = here, False
+    def _record_location(self) -> None:
+        here = self._here
+        last = self._last_location
+        if last:
+            prompt_jumped = here.prompt != last.prompt and not self._was_typed
+            if here.view != last.view or prompt_jumped:
+                self._earlier = [*self._earlier[-_LOCATIONS_KEPT:], last]
+        self._last_location = here
+        self._was_typed = False
 
     def can_go_back(self) -> bool:
-        self._settle()
+        self._record_location()
         return bool(self._earlier)
 
     def go_back(self) -> None:
-        project, location = self._context.project, self._earlier.pop()
-        if location.host != project.hosts.name and location.host in project.hosts.by_name:
-            self._context.choose_host(project.hosts.by_name[location.host])
+        location = self._earlier.pop()
+        project = self._context.project
+        hosts = project.hosts
+        if location.host != hosts.name and location.host in hosts.by_name:
+            self._context.choose_host(hosts.by_name[location.host])
         project.set_prompt(location.prompt)
         if location.tool:
             project.choose(location.tool)
         self._views.setCurrentRow(location.view)
-        self._settled = self._here
+        self._last_location = self._here

@@ -9,7 +9,7 @@ from toolsift.ui.widgets.dialogs import Dialog, form
 from toolsift.ui.widgets.layouts import column, panel
 
 _STARTS = {"project": "The last project", "sample": "The sample"}
-_MEMORIES = {"prompts": "Earlier prompts", "recent": "Recent files", "agreed": "The server commands that I agreed to"}
+_HISTORIES = {"prompts": "Earlier prompts", "recent": "Recent files", "agreed": "The server commands that I agreed to"}
 
 
 class Preferences(Dialog):
@@ -17,11 +17,13 @@ class Preferences(Dialog):
 
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context.window, "Preferences", "Keep")
-        self._settings, self._appearance = context.settings, context.appearance
-        self.look, self.start = ComboBox("Appearance"), ComboBox("Start with")
+        self._settings = context.settings
+        self._appearance = context.appearance
+        self.look = ComboBox("Appearance")
         self.look.offer({choice: choice.capitalize() for choice in CHOICES}, context.appearance.choice)
+        self.start = ComboBox("Start with")
         self.start.offer(_STARTS, context.settings.text("start", "project"))
-        self.forget = {key: QCheckBox(text) for key, text in _MEMORIES.items()}
+        self.forget = {key: QCheckBox(text) for key, text in _HISTORIES.items()}
         rows = (
             ("Appearance", self.look),
             ("Start with", self.start),

@@ -8,6 +8,8 @@ _MOST_RECENT = 10
 
 
 class Settings:
+    """Typed reading and writing of a `QSettings`. Each write is saved at once."""
+
     def __init__(self, store: QSettings) -> None:
         self._store = store
 
@@ -34,11 +36,17 @@ class Settings:
             values = json.loads(self.text(key, "[]"))
         except ValueError:
             return []
-        return [value for value in values if isinstance(value, str)] if isinstance(values, list) else []
+        if not isinstance(values, list):
+            return []
+        return [value for value in values if isinstance(value, str)]
 
     def keep(self, key: str, value: str | QByteArray | list[str]) -> None:
-        self._store.setValue(key, json.dumps(value) if isinstance(value, list) else value)
+        if isinstance(value, list):
+            value = json.dumps(value)
+        self._store.setValue(key, value)
         self._store.sync()
 
     def keep_recent(self, key: str, value: str, most: int = _MOST_RECENT) -> None:
-        self.keep(key, list(dict.fromkeys([value, *self.texts(key)]))[:most])
+        """Put a value at the front of a list, which has no repeats."""
+        values = list(dict.fromkeys([value, *self.texts(key)]))
+        self.keep(key, values[:most])

@@ -10,6 +10,8 @@ _SLICE_SECONDS = 0.0015
 
 
 class SlicedJob(QObject):
+    """Runs an iterator on the window's thread, a slice of time in each turn of the event loop."""
+
     finished = Signal()
 
     def __init__(self, parent: QObject) -> None:
@@ -28,7 +30,8 @@ class SlicedJob(QObject):
 
         The delay counts from the event loop's next turn, so that a slow start cannot use it up before the first paint.
         """
-        self._steps, self._delay = steps, after_milliseconds
+        self._steps = steps
+        self._delay = after_milliseconds
         self._timer.start(0)
 
     def stop(self) -> None:
@@ -36,13 +39,13 @@ class SlicedJob(QObject):
         self._steps = iter(())
 
     def _work(self) -> None:
-        delay, self._delay = self._delay, 0
-        self._timer.setInterval(delay)
-        if delay:
+        self._timer.setInterval(self._delay)
+        if self._delay:
+            self._delay = 0
             return
-        until = perf_counter() + _SLICE_SECONDS
+        deadline = perf_counter() + _SLICE_SECONDS
         for _ in self._steps:
-            if perf_counter() > until:
+            if perf_counter() > deadline:
                 return
         self._timer.stop()
         self.finished.emit()

@@ -1,6 +1,6 @@
 """The light and dark colours. Everything painted by hand asks `colours()`, which follows the palette."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
 from string import Template
 
@@ -12,6 +12,8 @@ from toolsift.io.resources import resource
 
 @dataclass(frozen=True)
 class Colours:
+    """One colour scheme, `LIGHT` or `DARK`. The style sheet refers to its colours by these names."""
+
     window: QColor
     base: QColor
     stripe: QColor
@@ -28,6 +30,7 @@ class Colours:
     bad_tint: QColor
     warning: QColor
     warning_tint: QColor
+    # For the components of a score. A component's series is its index here.
     components: tuple[QColor, ...]
 
     def series(self, number: int) -> QColor:
@@ -41,16 +44,22 @@ class Colours:
         return [mixed(colour, self.base, 0.24) for colour in self.components]
 
 
-def mixed(colour: QColor, ground: QColor, share: float) -> QColor:
-    pairs = (colour.red(), ground.red()), (colour.green(), ground.green()), (colour.blue(), ground.blue())
-    red, green, blue = (round(own * share + other * (1 - share)) for own, other in pairs)
+def mixed(colour: QColor, background: QColor, opacity: float) -> QColor:
+    """How a translucent colour looks on this background."""
+
+    def channel(front: int, back: int) -> int:
+        return round(front * opacity + back * (1 - opacity))
+
+    red = channel(colour.red(), background.red())
+    green = channel(colour.green(), background.green())
+    blue = channel(colour.blue(), background.blue())
     return QColor(red, green, blue)
 
 
-def _colours(components: str, **named: str) -> Colours:
-    return Colours(
-        components=tuple(map(QColor, components.split())), **{name: QColor(code) for name, code in named.items()}
-    )
+def _colours(components: str, **codes: str) -> Colours:
+    named = {name: QColor(code) for name, code in codes.items()}
+    component_colours = tuple(QColor(code) for code in components.split())
+    return Colours(components=component_colours, **named)
 
 
 LIGHT = _colours(
@@ -94,37 +103,38 @@ DARK = _colours(
 
 
 def colours() -> Colours:
-    return DARK if QGuiApplication.palette().window().color().lightness() < 128 else LIGHT
+    """The scheme that goes with the application's palette."""
+    window_colour = QGuiApplication.palette().window().color()
+    return DARK if window_colour.lightness() < 128 else LIGHT
 
 
 def system_colours() -> Colours:
     scheme = QGuiApplication.styleHints().colorScheme()
-    return {Qt.ColorScheme.Dark: DARK, Qt.ColorScheme.Light: LIGHT}.get(scheme, colours())
+    if scheme == Qt.ColorScheme.Unknown:
+        return colours()
+    return DARK if scheme == Qt.ColorScheme.Dark else LIGHT
 
 
 def palette_of(scheme: Colours) -> QPalette:
     role = QPalette.ColorRole
     palette = QPalette(scheme.base, scheme.window)
-    texts = (role.WindowText, role.Text, role.ButtonText, role.ToolTipText, role.HighlightedText)
-    for roles, colour in (
-        (texts, scheme.text),
-        ((role.Base, role.ToolTipBase), scheme.base),
-        ((role.AlternateBase,), scheme.stripe),
-        ((role.PlaceholderText,), scheme.muted),
-        ((role.Highlight,), mixed(scheme.accent, scheme.base, 0.3)),
-        ((role.Link, role.LinkVisited, role.Accent), scheme.accent),
-    ):
-        for each in roles:
-            palette.setColor(each, colour)
-    for each in texts:
-        palette.setColor(QPalette.ColorGroup.Disabled, each, scheme.faint)
+    for text_role in (role.WindowText, role.Text, role.ButtonText, role.ToolTipText, role.HighlightedText):
+        palette.setColor(text_role, scheme.text)
+        palette.setColor(QPalette.ColorGroup.Disabled, text_role, scheme.faint)
+    for accent_role in (role.Link, role.LinkVisited, role.Accent):
+        palette.setColor(accent_role, scheme.accent)
+    palette.setColor(role.Base, scheme.base)
+    palette.setColor(role.ToolTipBase, scheme.base)
+    palette.setColor(role.AlternateBase, scheme.stripe)
+    palette.setColor(role.PlaceholderText, scheme.muted)
+    palette.setColor(role.Highlight, mixed(scheme.accent, scheme.base, 0.3))
     return palette
 
 
 def style_sheet(scheme: Colours) -> str:
-    named = {field.name: getattr(scheme, field.name).name() for field in fields(scheme) if field.name != "components"}
+    codes = {name: value.name() for name, value in vars(scheme).items() if isinstance(value, QColor)}
     template = Template(resource("window.qss").read_text(encoding="utf-8"))
-    return template.substitute(named, icons=resource("icons").as_posix())
+    return template.substitute(codes, icons=resource("icons").as_posix())
 
 
 def code_font(beside: QFont) -> QFont:

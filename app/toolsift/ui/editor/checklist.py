@@ -1,7 +1,7 @@
 """Which of five questions the description answers. Pointing at one marks its sentence."""
 
 from PySide6.QtCore import QEvent, QObject, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QToolButton, QWidget
 
 from toolsift.lint.checklist import Answer, checklist
 from toolsift.text.wording import quoted, shortened
@@ -9,10 +9,14 @@ from toolsift.ui.widgets.controls import flat_button, set_role, tooltip
 from toolsift.ui.widgets.layouts import row
 
 _QUESTIONS = 5
-_ENTERS, _LEAVES = (QEvent.Type.Enter, QEvent.Type.FocusIn), (QEvent.Type.Leave, QEvent.Type.FocusOut)
+_ENTERS = (QEvent.Type.Enter, QEvent.Type.FocusIn)
+_LEAVES = (QEvent.Type.Leave, QEvent.Type.FocusOut)
 
 
 class Checklist(QWidget):
+    """A button for each question that a description should answer, ticked if it does."""
+
+    # The mouse or the focus has entered or left a button, so `span` has changed.
     pointed = Signal()
 
     def __init__(self) -> None:
@@ -27,24 +31,42 @@ class Checklist(QWidget):
 
     @property
     def span(self) -> tuple[int, int] | None:
-        return self._answers[self._pointed_at].span if self._answers and self._pointed_at is not None else None
+        """Where the description answers the question that is pointed at."""
+        if self._pointed_at is None or not self._answers:
+            return None
+        return self._answers[self._pointed_at].span
 
     def check(self, description: str) -> None:
         if description == self._text:
             return
-        self._text, self._answers = description, checklist(description) or []
-        for each in self.buttons:
-            each.setVisible(bool(self._answers))
-        for each, (label, question, span) in zip(self.buttons, self._answers, strict=False):
-            each.setText(f"{'✓' if span else '○'} {label}")
-            each.setAccessibleName(f"{question} {'Answered' if span else 'Not answered'}")
-            found = quoted(shortened(description[span[0] : span[1]], 200)) if span else "No sentence seems to say."
-            each.setToolTip(tooltip(f"{question}\n{found}\n\nThis is a guess from English wording."))
-            set_role(each, "answered" if span else "unanswered")
+        self._text = description
+        self._answers = checklist(description) or []
+        for button in self.buttons:
+            button.setVisible(bool(self._answers))
+        for button, answer in zip(self.buttons, self._answers, strict=False):
+            _show_answer(button, answer, description)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() in _ENTERS + _LEAVES:
-            at = next(at for at, each in enumerate(self.buttons) if each is watched)
-            self._pointed_at = at if event.type() in _ENTERS else None
+        if event.type() in _ENTERS and isinstance(watched, QToolButton):
+            self._pointed_at = self.buttons.index(watched)
+            self.pointed.emit()
+        elif event.type() in _LEAVES:
+            self._pointed_at = None
             self.pointed.emit()
         return False
+
+
+def _show_answer(button: QToolButton, answer: Answer, description: str) -> None:
+    label, question, span = answer
+    if span:
+        start, end = span
+        evidence = quoted(shortened(description[start:end], 200))
+        button.setText(f"✓ {label}")
+        button.setAccessibleName(f"{question} Answered")
+        set_role(button, "answered")
+    else:
+        evidence = "No sentence seems to say."
+        button.setText(f"○ {label}")
+        button.setAccessibleName(f"{question} Not answered")
+        set_role(button, "unanswered")
+    button.setToolTip(tooltip(f"{question}\n{evidence}\n\nThis is a guess from English wording."))

@@ -13,8 +13,8 @@ from toolsift.ui.widgets.layouts import row
 from toolsift.ui.widgets.marked_edit import MarkedEdit, Marking, marking
 
 
-def _is_undo_or_redo(editor: "DraftEdit | DraftLine", event: QKeyEvent) -> bool:
-    """An editor has no undo stack of its own: the project's covers every tool and field."""
+def _forward_undo_or_redo(editor: "DraftEdit | DraftLine", event: QKeyEvent) -> bool:
+    """Gives whether the key was either. The project's undo history covers every tool and field."""
     if event.matches(QKeySequence.StandardKey.Undo):
         editor.undo_wanted.emit()
     elif event.matches(QKeySequence.StandardKey.Redo):
@@ -35,7 +35,7 @@ class DraftEdit(MarkedEdit):
         self.setUndoRedoEnabled(False)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if not _is_undo_or_redo(self, event):
+        if not _forward_undo_or_redo(self, event):
             super().keyPressEvent(event)
 
 
@@ -46,7 +46,7 @@ class DraftLine(QLineEdit):
     redo_wanted = Signal()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if not _is_undo_or_redo(self, event):
+        if not _forward_undo_or_redo(self, event):
             super().keyPressEvent(event)
 
 
@@ -70,13 +70,12 @@ class SideBySide(QWidget):
         self.draft.show_text(draft, same_subject=subject == self._subject)
         self._subject = subject
         diff = word_diff(original, draft)
-        removed, added = (
-            marking(scheme.bad_tint, ink=scheme.bad, struck=True),
-            marking(scheme.good_tint, ink=scheme.good),
-        )
+        removed = marking(scheme.bad_tint, ink=scheme.bad, struck=True)
         self.original.show_markings((start, end, removed) for start, end in diff.removed)
-        matched = [
-            (start, end, marking(scheme.series_tint(series), underline=scheme.series(series)))
-            for start, end, series in marks
-        ]
-        self.draft.show_markings([(start, end, added) for start, end in diff.added] + [*matched, *more])
+
+        added = marking(scheme.good_tint, ink=scheme.good)
+        markings = [(start, end, added) for start, end in diff.added]
+        for start, end, series in marks:
+            matched = marking(scheme.series_tint(series), underline=scheme.series(series))
+            markings.append((start, end, matched))
+        self.draft.show_markings([*markings, *more])

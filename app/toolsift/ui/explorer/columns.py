@@ -36,7 +36,10 @@ class ToolRow:
         self.stage = self.selection.stage(slot)
         self.rank = rank_in(self.selection, slot)
         self.score = float(self.selection.scores[slot])
-        self.is_dim = self.stage is Stage.REMOVED or not (self.stage is Stage.SENT or self.selection.is_blank)
+        if self.selection.is_blank:
+            self.is_dim = self.stage is Stage.REMOVED
+        else:
+            self.is_dim = self.stage is not Stage.SENT
 
     def has_stale_badges(self, checks: BackgroundChecks) -> bool:
         """Whether the checks have since found something that changes the signs beside its name."""
@@ -57,8 +60,12 @@ class ToolRow:
     def components(self) -> list[Component]:
         return self.selection.components(self.slot)
 
-    def part(self, label: str) -> Component | None:
-        return next((part for part in self.components if part.label == label and part.value), None)
+    def component(self, label: str) -> Component | None:
+        """None where it adds nothing to the score."""
+        for component in self.components:
+            if component.label == label and component.value:
+                return component
+        return None
 
     @cached_property
     def marks(self) -> list[Mark]:
@@ -75,40 +82,47 @@ class ToolRow:
 
 
 class ColumnNeeds(NamedTuple):
-    """What decides which columns are worth their room."""
+    """The facts that decide which columns are shown."""
 
-    ranking: bool
+    has_prompt: bool
     gated_only: bool
-    verbs: bool
-    by_field: bool
-    drafts: bool
-    sources: bool
+    has_verb_gate: bool
+    scores_by_field: bool
+    has_drafts: bool
+    several_sources: bool
 
     @classmethod
     def of(cls, selection: Selection, stage: Stage | None) -> "ColumnNeeds":
-        catalogue, ranking = selection.catalogue, not selection.is_blank
-        several = len(catalogue.base.sources) > 1
-        gated_only, by_field = ranking and stage is Stage.GATED, selection.profile.scores_by_field
-        return cls(ranking, gated_only, bool(selection.fit), by_field, bool(catalogue.changes), several)
+        has_prompt = not selection.is_blank
+        return cls(
+            has_prompt=has_prompt,
+            gated_only=has_prompt and stage is Stage.GATED,
+            has_verb_gate=bool(selection.fit),
+            scores_by_field=selection.profile.scores_by_field,
+            has_drafts=bool(selection.catalogue.changes),
+            several_sources=len(selection.catalogue.base.sources) > 1,
+        )
 
     @property
-    def scores(self) -> bool:
-        return self.ranking and not self.gated_only
+    def has_ranks(self) -> bool:
+        return self.has_prompt and not self.gated_only
 
 
 @dataclass(frozen=True, eq=False)
 class TableColumn:
+    """One column of the ranking table. `COLUMNS` has them all, from left to right."""
+
     title: str
-    explanation: str
-    # Text as wide as the column should be. Empty for a column that shares what is left.
-    widest: str
+    tooltip: str
     text: Callable[[ToolRow], str]
     # One value per slot. Ascending order is the most useful one first: A to Z, or high to low.
     sort_key: SortKey
-    shown: Callable[[ColumnNeeds], bool]
-    right: bool = False
-    # The component that it gives the number for.
-    part: str = ""
+    is_shown: Callable[[ColumnNeeds], bool]
+    # Text as wide as the column should be. Empty for a column that shares what is left.
+    widest: str = ""
+    align_right: bool = False
+    # The label of the score's component that it gives the number for.
+    component: str = ""
 
 
 def _by_tool(name: str, value: Callable[[Tool], Any]) -> SortKey:
@@ -117,13 +131,13 @@ def _by_tool(name: str, value: Callable[[Tool], Any]) -> SortKey:
     def key(rankings: Rankings) -> NDArray[Any]:
         catalogue = rankings.after.catalogue
 
-        def ranked_values() -> tuple[list[Any], NDArray[np.float64]]:
+        def sort_originals() -> tuple[list[Any], NDArray[np.float64]]:
             values = [value(tool) for tool in catalogue.base]
             distinct = sorted(set(values))
             places = {each: place for place, each in enumerate(distinct)}
             return distinct, np.array([places[each] for each in values], np.float64)
 
-        distinct, places = catalogue.base.derived(("sorted by", name), ranked_values)
+        distinct, places = catalogue.base.derived(("sorted by", name), sort_originals)
         drafted = {slot: value(draft.tool) for slot, draft in catalogue.changes.items()}
         return patched(places, catalogue.slots, places_among(distinct, drafted))
 
@@ -135,136 +149,160 @@ def _by_rank(rankings: Rankings) -> NDArray[Any]:
 
 
 def _by_move(rankings: Rankings) -> NDArray[Any]:
-    last = rankings.after.catalogue.slots + 1
-    before = np.pad(rankings.before.ranks, (0, len(rankings.after.catalogue.added)))
-    return np.asarray(np.where(rankings.after.ranks, rankings.after.ranks, last) - np.where(before, before, last))
+    catalogue = rankings.after.catalogue
+    # New tools have no rank without the drafts, and a tool with no rank counts as last.
+    before = np.pad(rankings.before.ranks, (0, len(catalogue.added)))
+    after = rankings.after.ranks
+    last = catalogue.slots + 1
+    return np.asarray(np.where(after, after, last) - np.where(before, before, last))
 
 
 def _by_verb(rankings: Rankings) -> NDArray[Any]:
+    # A tilde sorts after every letter.
     labels = np.array(["~" if verb is Verb.NEUTRAL else verb.label for verb in Verb])
-    return labels.argsort().argsort()[tool_verbs(rankings.after.catalogue)]
+    alphabetical_places = labels.argsort().argsort()
+    return alphabetical_places[tool_verbs(rankings.after.catalogue)]
 
 
 def _by_score(rankings: Rankings) -> NDArray[Any]:
     return -rankings.after.scores
 
 
-def _part_column(title: str, part: str, explanation: str) -> TableColumn:
+def _component_column(title: str, label: str, tooltip: str) -> TableColumn:
     def text(row: ToolRow) -> str:
-        component = row.part(part)
+        component = row.component(label)
         return number(component.value, signed=True) if component else ""
 
     return TableColumn(
         title,
-        explanation,
-        title,
-        text,
-        lambda rankings: -rankings.after.component_values(part),
-        lambda showing: showing.scores and showing.by_field,
-        right=True,
-        part=part,
+        tooltip,
+        text=text,
+        sort_key=lambda rankings: -rankings.after.component_values(label),
+        is_shown=lambda needs: needs.has_ranks and needs.scores_by_field,
+        widest=title,
+        align_right=True,
+        component=label,
     )
 
 
-def _ungated(row: ToolRow) -> str:
+def _ungated_rank_text(row: ToolRow) -> str:
     rank = row.selection.ungated_rank(row.slot)
     return ordinal(rank) if rank else "no score"
 
 
 RANK = TableColumn(
-    "#", "Rank", "00000", lambda row: str(row.rank or ""), _by_rank, lambda showing: showing.scores, True
+    "#",
+    "Rank",
+    text=lambda row: str(row.rank or ""),
+    sort_key=_by_rank,
+    is_shown=lambda needs: needs.has_ranks,
+    widest="00000",
+    align_right=True,
 )
 MOVE = TableColumn(
     "Δ",
     "How far the drafts move it",
-    "▼000",
-    lambda row: row.move.text,
-    _by_move,
-    lambda showing: showing.scores and showing.drafts,
+    text=lambda row: row.move.text,
+    sort_key=_by_move,
+    is_shown=lambda needs: needs.has_ranks and needs.has_drafts,
+    widest="▼000",
 )
 NAME = TableColumn(
-    "Tool", "Its name", "", lambda row: row.tool.name, _by_tool("name", lambda tool: tool.name.casefold()), bool
+    "Tool",
+    "Its name",
+    text=lambda row: row.tool.name,
+    sort_key=_by_tool("name", lambda tool: tool.name.casefold()),
+    is_shown=lambda needs: True,
+)
+SOURCE = TableColumn(
+    "Source",
+    "The file or server that it came from",
+    text=lambda row: row.tool.source,
+    sort_key=_by_tool("source", lambda tool: tool.source.casefold()),
+    is_shown=lambda needs: needs.several_sources and not needs.gated_only,
+    widest="0" * 9,
 )
 SCORE = TableColumn(
     "Score",
     "The score, with a colour for each component",
-    "0" * 12,
-    lambda row: number(row.score),
-    _by_score,
-    lambda showing: showing.ranking,
+    text=lambda row: number(row.score),
+    sort_key=_by_score,
+    is_shown=lambda needs: needs.has_prompt,
+    widest="0" * 12,
 )
 STAGE = TableColumn(
     "Stage",
     "How far it got",
-    "Sent, verb only",
-    lambda row: "Sent, verb only" if row.is_sent_on_verb_alone else row.stage.label,
-    lambda rankings: rankings.after.stages,
-    lambda showing: showing.scores,
+    text=lambda row: "Sent, verb only" if row.is_sent_on_verb_alone else row.stage.label,
+    sort_key=lambda rankings: rankings.after.stages,
+    is_shown=lambda needs: needs.has_ranks,
+    widest="Sent, verb only",
 )
 WORDS = TableColumn(
     "Made of",
     "What each word of the prompt adds",
-    "",
-    lambda row: ", ".join(f"{part.label} {number(part.value)}" for part in row.components),
-    _by_score,
-    lambda showing: showing.scores and not showing.by_field,
+    text=lambda row: ", ".join(f"{part.label} {number(part.value)}" for part in row.components),
+    sort_key=_by_score,
+    is_shown=lambda needs: needs.has_ranks and not needs.scores_by_field,
 )
 COLUMNS = (
     RANK,
     MOVE,
     NAME,
-    TableColumn(
-        "Source",
-        "The file or server that it came from",
-        "0" * 9,
-        lambda row: row.tool.source,
-        _by_tool("source", lambda tool: tool.source.casefold()),
-        lambda showing: showing.sources and not showing.gated_only,
-    ),
+    SOURCE,
     TableColumn(
         "Verb",
         "The verb that the gate reads in its name",
-        "Update",
-        lambda row: row.verb,
-        _by_verb,
-        lambda showing: showing.verbs and not showing.gated_only,
+        text=lambda row: row.verb,
+        sort_key=_by_verb,
+        is_shown=lambda needs: needs.has_verb_gate and not needs.gated_only,
+        widest="Update",
     ),
     SCORE,
-    _part_column("Name", "name", "Points for words of the prompt in its name"),
-    _part_column("Desc.", "description", "Points for words of the prompt in its description"),
-    _part_column("Bonus", "verb", "Points for how its verb fits the prompt"),
+    _component_column("Name", "name", "Points for words of the prompt in its name"),
+    _component_column("Desc.", "description", "Points for words of the prompt in its description"),
+    _component_column("Bonus", "verb", "Points for how its verb fits the prompt"),
     WORDS,
     STAGE,
     TableColumn(
-        "Gate off", "The rank that it would have", "no score", _ungated, _by_score, lambda s: s.gated_only, right=True
+        "Gate off",
+        "The rank that it would have",
+        text=_ungated_rank_text,
+        sort_key=_by_score,
+        is_shown=lambda needs: needs.gated_only,
+        widest="no score",
+        align_right=True,
     ),
     TableColumn(
-        "Gated out because", "The rule", "", lambda row: row.reason, _by_verb, lambda showing: showing.gated_only
+        "Gated out because",
+        "The rule",
+        text=lambda row: row.reason,
+        sort_key=_by_verb,
+        is_shown=lambda needs: needs.gated_only,
     ),
     TableColumn(
         "Inputs",
         "How many top-level inputs it takes",
-        "Inputs",
-        lambda row: str(len(row.tool.parameters)),
-        _by_tool("inputs", lambda tool: -len(tool.parameters)),
-        lambda showing: not showing.ranking,
-        right=True,
+        text=lambda row: str(len(row.tool.parameters)),
+        sort_key=_by_tool("inputs", lambda tool: -len(tool.parameters)),
+        is_shown=lambda needs: not needs.has_prompt,
+        widest="Inputs",
+        align_right=True,
     ),
     TableColumn(
         "Tokens",
         "An estimate of what its definition costs",
-        "≈00,000",
-        lambda row: f"≈{row.tool.estimated_tokens:,}",
-        _by_tool("tokens", lambda tool: -tool.estimated_tokens),
-        lambda showing: not showing.ranking,
-        right=True,
+        text=lambda row: f"≈{row.tool.estimated_tokens:,}",
+        sort_key=_by_tool("tokens", lambda tool: -tool.estimated_tokens),
+        is_shown=lambda needs: not needs.has_prompt,
+        widest="≈00,000",
+        align_right=True,
     ),
     TableColumn(
         "Description",
         "The start of its description",
-        "",
-        lambda row: shortened(row.tool.description, 240),
-        _by_tool("description", lambda tool: tool.description[:60].casefold()),
-        lambda showing: not showing.ranking,
+        text=lambda row: shortened(row.tool.description, 240),
+        sort_key=_by_tool("description", lambda tool: tool.description[:60].casefold()),
+        is_shown=lambda needs: not needs.has_prompt,
     ),
 )

@@ -1,26 +1,55 @@
-"""All about the current tool: why it ranks as it does, its inputs, and its definition as it was loaded."""
+"""The pane about the current tool: why it ranks as it does, its inputs, its definition and what the host indexes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from PySide6.QtCore import QUrl, Signal
-from PySide6.QtWidgets import QFrame, QStackedWidget
+from PySide6.QtCore import Qt, QUrl, Signal
+from PySide6.QtWidgets import QFrame, QHeaderView, QStackedWidget, QTreeWidget, QTreeWidgetItem, QWidget
 
-from toolsift.io.json_text import pretty
-from toolsift.text.wording import plural, roughly
+from toolsift.advice.diagnosis import Diagnosis, diagnose, leaks
+from toolsift.catalogue.schema import SchemaInput, inputs_of
+from toolsift.catalogue.tool import Schema, Tool
+from toolsift.io.json_text import compact, pretty
+from toolsift.ranking.explanation import Explanation
+from toolsift.ranking.fields import FIELDS, approximation, unseen
+from toolsift.ranking.profile import FieldName
+from toolsift.ranking.rivals import place, rank_in_own_source
+from toolsift.ranking.selection import Selection, Stage
+from toolsift.ranking.verbs import Verb, verb_of
+from toolsift.text.wording import joined, number, plural, roughly, shortened
 from toolsift.ui.context import WindowContext
-from toolsift.ui.explorer.detail_markup import host_markup, why_markup
-from toolsift.ui.explorer.inputs_tree import InputsTree
 from toolsift.ui.explorer.suggestions import SuggestionFinder
 from toolsift.ui.findings.listing import draft_fix
 from toolsift.ui.findings.styles import tool_markup
-from toolsift.ui.theme import code_font
-from toolsift.ui.widgets.controls import ElidedLabel, flat_button
-from toolsift.ui.widgets.layouts import column, row, tabs
+from toolsift.ui.theme import bold, code_font, colours
+from toolsift.ui.widgets.controls import ElidedLabel, escaped, flat_button, showable, tooltip
+from toolsift.ui.widgets.layouts import column, panel, row, tabs
 from toolsift.ui.widgets.marked_edit import MarkedEdit
-from toolsift.ui.widgets.rich_pane import RichPane, muted
+from toolsift.ui.widgets.rich_pane import (
+    RichPane,
+    heading,
+    inked,
+    link,
+    mark_style,
+    muted,
+    paragraph,
+    strong,
+    styled,
+    swatch,
+    table,
+)
+
+_INPUT_ROLE = Qt.ItemDataRole.UserRole
+_NO_VERB = (
+    "The gate finds no verb in this name, so it never removes the tool and never gives it a bonus. "
+    "It splits at “_” only, and tries the first three parts."
+)
+_LONGEST_MARKED = 20_000
+_MOST_TERMS = 600
 
 
 class DetailPane(QFrame):
+    """The current tool in four tabs: Why, Inputs, Raw and Host. Only the tab on show is redrawn."""
+
     # With the name of the tool.
     findings_wanted = Signal(object)
 
@@ -29,7 +58,8 @@ class DetailPane(QFrame):
         self.setProperty("role", "card")
         self.setMinimumWidth(240)
         self._context = context
-        self.title, self.facts = ElidedLabel("title"), ElidedLabel("muted")
+        self.title = ElidedLabel("title")
+        self.facts = ElidedLabel("muted")
         self.pin = flat_button("Pin", pin, "Keep this prompt as a case that must send this tool (Ctrl+P)")
         self.why = RichPane("Why it ranks as it does")
         self.host = RichPane("As this host sees it")
@@ -43,15 +73,9 @@ class DetailPane(QFrame):
         self._pages = QStackedWidget()
         for page in (self.why, self.inputs, self.raw, self.host):
             self._pages.addWidget(page)
-        self.setLayout(
-            column(
-                column(self.title, self.facts, gap=0),
-                row(self.tabs, None, self.pin, gap=0),
-                (self._pages, 1),
-                gap=6,
-                margin=9,
-            )
-        )
+        titles = column(self.title, self.facts, gap=0)
+        tab_row = row(self.tabs, None, self.pin, gap=0)
+        self.setLayout(column(titles, tab_row, (self._pages, 1), gap=6, margin=9))
         self._shown_key = context.project.current
         self.tabs.currentChanged.connect(self._refresh)
         self.why.anchorClicked.connect(self._follow)
@@ -62,39 +86,48 @@ class DetailPane(QFrame):
         context.appearance.changed.connect(self._refresh)
 
     def _follow(self, target: QUrl) -> None:
-        project, slot, number = self._context.project, self._context.project.current_slot or 0, int(target.path())
+        """A link is a kind and a number, such as `fix:2` for the fix of the tool's third finding."""
+        project = self._context.project
+        slot = project.current_slot or 0
+        at = int(target.path())
         match target.scheme():
             case "suggestion":
-                self.suggestions.accept(number)
+                self.suggestions.accept(at)
             case "fix":
-                draft_fix(self._context, self._context.checks.lint.of(slot)[number])
+                findings = self._context.checks.lint.of(slot)
+                draft_fix(self._context, findings[at])
             case "findings":
                 self.findings_wanted.emit(project.catalogue.tool(slot).name)
             case "tool":
-                project.choose_slot(number)
+                project.choose_slot(at)
 
     def _refresh(self) -> None:
-        project, slot = self._context.project, self._context.project.current_slot
+        project = self._context.project
+        slot = project.current_slot
         self.tabs.setEnabled(slot is not None)
         self.pin.setEnabled(slot is not None and not project.selection.is_blank)
         self._pages.setCurrentIndex(0 if slot is None else self.tabs.currentIndex())
         if slot is None:
             self._show_no_tool()
             return
-        tool, page = project.catalogue.tool(slot), self._pages.currentWidget()
+
+        tool = project.catalogue.tool(slot)
         self.title.say(tool.name)
         facts = [tool.source, plural(len(tool.parameters), "input"), f"{roughly(tool.estimated_tokens)} tokens"]
         self.facts.say(" · ".join(facts))
+
+        page = self._pages.currentWidget()
+        is_same_tool = project.current == self._shown_key
         if page is self.why:
-            findings = tool_markup(self._context.checks.lint.of(slot))
-            markup = why_markup(
-                project.selection, slot, self._context.checks.schemas.problems(tool), self.suggestions.markup, findings
-            )
-            self.why.show_markup(markup, keep_place=project.current == self._shown_key)
+            checks = self._context.checks
+            problems = checks.schemas.problems(tool)
+            findings = tool_markup(checks.lint.of(slot))
+            markup = _why_markup(project.selection, slot, problems, self.suggestions.markup, findings)
+            self.why.show_markup(markup, keep_place=is_same_tool)
         elif page is self.inputs:
             self.inputs.show_schema(tool.input_schema)
         elif page is self.host:
-            self.host.show_markup(host_markup(project.selection, slot), keep_place=project.current == self._shown_key)
+            self.host.show_markup(_host_markup(project.selection, slot), keep_place=is_same_tool)
         else:
             self.raw.show_text(pretty(tool.definition if tool.raw is None else tool.raw))
         self._shown_key = project.current
@@ -109,3 +142,191 @@ class DetailPane(QFrame):
             self.title.say("No tool selected")
             self.facts.say("")
             self.why.show_markup(muted("Pick a row to see why it ranks as it does."))
+
+
+class InputsTree(QWidget):
+    """A tool's inputs as a tree that is filled in as it is opened, above the description of the current one."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.tree = QTreeWidget(columnCount=2)
+        self.tree.setHeaderHidden(True)
+        self.tree.setIndentation(14)
+        self.tree.setAccessibleName("Inputs")
+        self.tree.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.about = RichPane("About the input")
+        self.setLayout(column((self.tree, 3), panel(column(), "rule"), (self.about, 2), gap=4))
+        self._schema: Schema | None = None
+        self.tree.itemExpanded.connect(self._fill)
+        self.tree.currentItemChanged.connect(self._describe)
+
+    def show_schema(self, schema: Schema) -> None:
+        if schema is self._schema:
+            return
+        self._schema = schema
+        self.tree.clear()
+        self.tree.addTopLevelItems(self._items(inputs_of(schema)))
+        if first := self.tree.topLevelItem(0):
+            self.tree.setCurrentItem(first)
+        else:
+            self.about.show_markup(muted("It takes no inputs."))
+
+    def _items(self, inputs: Iterable[SchemaInput]) -> list[QTreeWidgetItem]:
+        return [self._item(schema_input) for schema_input in inputs]
+
+    def _item(self, schema_input: SchemaInput) -> QTreeWidgetItem:
+        kind = f"{schema_input.type}, required" if schema_input.required else schema_input.type
+        item = QTreeWidgetItem([showable(schema_input.name), showable(kind)])
+        item.setData(0, _INPUT_ROLE, schema_input)
+        item.setForeground(1, colours().muted)
+        for at in (0, 1):
+            item.setToolTip(at, tooltip(item.text(at)))
+        if schema_input.required:
+            item.setFont(0, bold(self.font()))
+        has_children = any(True for _ in schema_input.children())
+        if has_children:
+            item.setChildIndicatorPolicy(QTreeWidgetItem.ChildIndicatorPolicy.ShowIndicator)
+        return item
+
+    def _fill(self, item: QTreeWidgetItem) -> None:
+        if not item.childCount():
+            schema_input: SchemaInput = item.data(0, _INPUT_ROLE)
+            item.addChildren(self._items(schema_input.children()))
+
+    def _describe(self, item: QTreeWidgetItem | None) -> None:
+        if item is None:
+            return
+        schema_input: SchemaInput = item.data(0, _INPUT_ROLE)
+        description = escaped(schema_input.description) or muted("It has no description.")
+        constraints = muted("; ".join(schema_input.constraints))
+        self.about.show_markup(paragraph(description) + paragraph(constraints))
+
+
+def _why_markup(selection: Selection, slot: int, problems: Sequence[str], suggestions: str, findings: str) -> str:
+    """The Why tab. `suggestions` and `findings` are markup."""
+    tool = selection.catalogue.tool(slot)
+    stage = selection.stage(slot)
+    warning_colour = colours().warning
+    parts = [paragraph(inked(f"⚠ {problem}", warning_colour)) for problem in problems]
+    factors = ""
+    if not selection.is_blank:
+        diagnosis = diagnose(selection, slot)
+        parts += _outcome(selection, slot, diagnosis)
+        if stage is not Stage.REMOVED:
+            explanation = selection.explain(slot)
+            score = _score_table(explanation)
+            notes = "".join(paragraph(inked(note, warning_colour), above=4) for note in diagnosis.notes)
+            # For a tool that was lost, the way back matters more than the arithmetic.
+            parts += [score, notes, suggestions] if stage is Stage.SENT else [suggestions, notes, score]
+            factors = _factors_table(explanation)
+    if selection.fit and verb_of(tool.name).verb is Verb.NEUTRAL:
+        parts.append(paragraph(muted(_NO_VERB), above=6))
+    if caveat := approximation(selection.profile, tool):
+        parts.append(paragraph(muted(f"Approximate for this tool. {caveat}"), above=6))
+    if findings:
+        parts.append(findings)
+    if parts:
+        parts.append(heading("Description"))
+    parts += [paragraph(_description(selection, slot)), factors, _annotations(tool)]
+    return "".join(parts)
+
+
+def _outcome(selection: Selection, slot: int, diagnosis: Diagnosis) -> Iterator[str]:
+    catalogue = selection.catalogue
+    yield paragraph(escaped(diagnosis.reason))
+    if diagnosis.tools_ahead and selection.stage(slot) is not Stage.SENT:
+        links = []
+        for ahead in diagnosis.tools_ahead[-2:]:
+            name = shortened(catalogue.tool(ahead).name, 36)
+            links.append(link(name, f"tool:{ahead}"))
+        yield paragraph(f"{muted('Last places:')} {', '.join(links)}")
+    place_alone = place(*rank_in_own_source(selection, slot))
+    if place_alone != place(selection, slot):
+        yield paragraph(muted(f"With {catalogue.tool(slot).source} alone: {place_alone}."))
+
+
+def _description(selection: Selection, slot: int) -> str:
+    scheme = colours()
+    text = selection.catalogue.tool(slot).description
+    leaked = set(leaks(selection, slot))
+    leak_style = f"background-color: {scheme.bad_tint.name()}; color: {scheme.bad.name()}; font-style: italic"
+    spans = []
+    for start, end, series in selection.marks(text[:_LONGEST_MARKED], "description"):
+        style = leak_style if (start, end) in leaked else mark_style(series)
+        spans.append((start, end, style))
+    return styled(text, spans) or muted("It has no description.")
+
+
+def _annotations(tool: Tool) -> str:
+    values = dict(tool.annotations or {})
+    if tool.title:
+        values = {"title": tool.title, **values}
+    if not values:
+        return ""
+    lines = [f"{muted(key)}&nbsp; {escaped(compact(value))}" for key, value in values.items()]
+    return heading("Title and annotations") + paragraph("<br>".join(lines))
+
+
+def _score_table(explanation: Explanation) -> str:
+    rows = []
+    for part in explanation.children:
+        detail = ""
+        if part.operator == "sum":
+            detail = " ".join(child.label for child in part.children) or "no match"
+        rows.append([f"{_label_with_swatch(part)}&nbsp; {muted(detail)}", escaped(number(part.value, signed=True))])
+    rows.append([strong("Score"), strong(number(explanation.value))])
+    return table(rows)
+
+
+def _factors_table(explanation: Explanation) -> str:
+    """Apart from the score's table, where they would push all but the first parts out of sight."""
+    rows = []
+    for part in explanation.children:
+        if part.operator != "product":
+            continue
+        rows.append([_label_with_swatch(part), escaped(number(part.value, signed=True))])
+        for at, factor in enumerate(part.children):
+            label = f'<div style="margin-left: 14px">{muted(factor.label)}</div>'
+            times = "×" if at else ""
+            rows.append([label, muted(times + number(factor.value))])
+    if not rows:
+        return ""
+    return heading("How the parts are worked out") + table(rows)
+
+
+def _label_with_swatch(part: Explanation) -> str:
+    return f"{swatch(part.series or 0)} {escaped(part.label)}"
+
+
+def _host_markup(selection: Selection, slot: int) -> str:
+    """The Host tab: the terms that the host indexes in each field."""
+    profile = selection.profile
+    index = selection.scorer.index
+    tool = selection.catalogue.tool(slot)
+    not_seen = joined(unseen(profile), "or") or "nested inputs"
+    parts = [paragraph(escaped(f"As {profile.id} sees it. It cannot see {not_seen}."))]
+    for field, weight in profile.fields.items():
+        terms = index.analyser.terms(index.text(tool, field))
+        if terms or field == "description":
+            title = f"{FIELDS[field].label.capitalize()}: {plural(len(terms), 'term')}"
+            if weight != 1:
+                title += f", weight {number(weight)}"
+            parts += [heading(title), paragraph(_terms_markup(selection, field, terms))]
+    fidelity = profile.fidelity_label
+    about = f"{fidelity[0].upper()}{fidelity[1:]}. {' '.join(profile.about)}"
+    parts += [heading("This host"), paragraph(muted(about))]
+    return "".join(parts)
+
+
+def _terms_markup(selection: Selection, field: FieldName, terms: Sequence[str]) -> str:
+    """With the prompt's terms marked."""
+    prompt_terms = set(selection.query.known_terms)
+    pieces = []
+    for term in terms[:_MOST_TERMS]:
+        if term in prompt_terms:
+            series = selection.scorer.series_of(selection.query, field, term)
+            pieces.append(f'<span style="{mark_style(series)}">{escaped(term)}</span>')
+        else:
+            pieces.append(escaped(term))
+    ellipsis = " …" if len(terms) > _MOST_TERMS else ""
+    return muted(" · ").join(pieces) + muted(ellipsis)

@@ -22,6 +22,8 @@ from toolsift.ui.widgets.layouts import column, row
 
 
 class PromptBar(QWidget):
+    """The prompt and the host's controls, above two lines: how the host read it, and how many tools were left."""
+
     def __init__(self, context: WindowContext, save_profile: Callable[[], None]) -> None:
         super().__init__()
         self._context = context
@@ -44,7 +46,9 @@ class PromptBar(QWidget):
         controls.setAlignment(Qt.AlignmentFlag.AlignTop)
         summary = row((self.funnel, 1), self.fidelity, self.reset, gap=6)
         self.reset.setFixedHeight(self.funnel.sizeHint().height())
-        self.setLayout(column(row((self.prompt, 1), controls, gap=6), column(self.reading, summary, gap=3), gap=7))
+        upper = row((self.prompt, 1), controls, gap=6)
+        lower = column(self.reading, summary, gap=3)
+        self.setLayout(column(upper, lower, gap=7))
 
         self.hosts.currentIndexChanged.connect(self._choose_host)
         self.top.valueChanged.connect(self._choose_top)
@@ -56,11 +60,13 @@ class PromptBar(QWidget):
     def open_what_if(self) -> None:
         panel = WhatIfPanel(self._context, self._save_profile, self)
         panel.adjustSize()
-        panel.move(self.what_if.mapToGlobal(self.what_if.rect().bottomRight() + QPoint(-panel.width(), 4)))
+        button_corner = self.what_if.mapToGlobal(self.what_if.rect().bottomRight())
+        panel.move(button_corner + QPoint(-panel.width(), 4))
         panel.show()
 
     def _choose_host(self) -> None:
-        self._context.choose_host(self._context.project.hosts.by_name[self.hosts.chosen])
+        host = self._context.project.hosts.by_name[self.hosts.chosen]
+        self._context.choose_host(host)
         # The picker goes back if the host cannot be chosen yet.
         self._show_host()
 
@@ -75,24 +81,26 @@ class PromptBar(QWidget):
         hosts = project.hosts
         self.hosts.offer({name: name for name in hosts.by_name}, hosts.name)
         for at, each in enumerate(hosts.by_name.values()):
-            self.hosts.setItemData(at, tooltip(_about(each)), Qt.ItemDataRole.ToolTipRole)
-        self.hosts.setToolTip(tooltip(_about(hosts.chosen)))
+            self.hosts.setItemData(at, tooltip(_host_tooltip(each)), Qt.ItemDataRole.ToolTipRole)
+        self.hosts.setToolTip(tooltip(_host_tooltip(hosts.chosen)))
         with QSignalBlocker(self.top):
             if self.top.value() != hosts.overridden.top:
                 self.top.setValue(min(hosts.overridden.top, limits.TOOLS))
 
         overrides = hosts.describe_overrides()
-        self.fidelity.setText(_fidelity_text(hosts.chosen, overrides, lacks_model=project.rankers.lacks_model))
-        self.fidelity.setToolTip(tooltip(joined(overrides, most=20) or _about(hosts.chosen)))
-        set_role(self.fidelity, "warning" if overrides or project.rankers.lacks_model else "muted")
+        lacks_model = project.rankers.lacks_model
+        self.fidelity.setText(_fidelity_text(hosts.chosen, overrides, lacks_model=lacks_model))
+        self.fidelity.setToolTip(tooltip(joined(overrides, most=20) or _host_tooltip(hosts.chosen)))
+        set_role(self.fidelity, "warning" if overrides or lacks_model else "muted")
         set_role(self.what_if, "warning" if overrides else "")
         self.reset.setVisible(bool(overrides))
 
     def _show_summary(self) -> None:
-        self.funnel.show_chips(funnel_chips(self._context.project.selection))
+        project = self._context.project
+        self.funnel.show_chips(funnel_chips(project.selection))
         try:
-            check_length(self._context.project.prompt)
-            self.reading.show_chips(reading_chips(self._context.project.selection))
+            check_length(project.prompt)
+            self.reading.show_chips(reading_chips(project.selection))
         except ToolsiftError as error:
             self.reading.show_chips([Chip(str(error), colours().bad)])
 
@@ -108,6 +116,6 @@ def _fidelity_text(host: Profile, overrides: list[str], *, lacks_model: bool) ->
     return f"{host.fidelity_label[0].upper()}{host.fidelity_label[1:]} · ranks {expects}"
 
 
-def _about(host: Profile) -> str:
-    blind = joined(unseen(host), "or")
-    return " ".join([*host.about, f"It cannot see {blind}." if blind else ""])
+def _host_tooltip(host: Profile) -> str:
+    not_seen = joined(unseen(host), "or")
+    return " ".join([*host.about, f"It cannot see {not_seen}." if not_seen else ""])

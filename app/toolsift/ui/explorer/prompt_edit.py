@@ -11,12 +11,15 @@ from toolsift.ui.theme import colours
 from toolsift.ui.widgets.marked_edit import MarkedEdit, Marking, marking
 
 _MOST_LINES = 3
-_KEPT = 30
-_LONGEST = 2000
-_STEPS: dict[int, int] = {Qt.Key.Key_Up: 1, Qt.Key.Key_Down: -1}
+_PROMPTS_KEPT = 30
+_LONGEST_PROMPT_KEPT = 2000
+_HISTORY_STEPS: dict[int, int] = {Qt.Key.Key_Up: 1, Qt.Key.Key_Down: -1}
 
 
 class PromptEdit(MarkedEdit):
+    """Edits the prompt. Each key goes straight to `Project.set_prompt`, and the words are marked once it has ranked."""
+
+    # Enter was pressed.
     finished = Signal()
 
     def __init__(self, context: WindowContext) -> None:
@@ -57,15 +60,18 @@ class PromptEdit(MarkedEdit):
         lines = max(self.document().lineCount(), 1)
         policy = Qt.ScrollBarPolicy
         self.setVerticalScrollBarPolicy(policy.ScrollBarAsNeeded if lines > _MOST_LINES else policy.ScrollBarAlwaysOff)
-        if min(lines, _MOST_LINES) != self._lines:
-            self._lines = min(lines, _MOST_LINES)
+        visible_lines = min(lines, _MOST_LINES)
+        if visible_lines != self._lines:
+            self._lines = visible_lines
             self.updateGeometry()
 
     def refresh(self) -> None:
-        self.show_text(self._context.project.prompt, same_subject=True)
-        self.setPlaceholderText(f"Type {self._context.project.rankers.profile.expected_text}")
-        selection = self._context.project.selection
-        self.show_markings(_markings(selection) if selection.query.prompt == self.text else ())
+        project = self._context.project
+        self.show_text(project.prompt, same_subject=True)
+        self.setPlaceholderText(f"Type {project.rankers.profile.expected_text}")
+        # The ranking is of an earlier prompt while this one is being embedded.
+        is_ranked = project.selection.query.prompt == self.text
+        self.show_markings(_markings(project.selection) if is_ranked else ())
 
 
 def _markings(selection: Selection) -> list[Marking]:
@@ -78,19 +84,24 @@ def _markings(selection: Selection) -> list[Marking]:
         WordUse.UNKNOWN: unknown,
     }
     markings = [(word.start, word.end, styles[word.use]) for word in selection.query.words if word.use in styles]
-    series = selection.verb_series
-    colour, ground = (
-        (scheme.series(series), scheme.series_tint(series)) if selection.fit else (scheme.muted, scheme.border)
-    )
-    intent = marking(ground, underline=colour, ink=scheme.text)
-    return markings + [(cue.start, cue.start + len(cue.word), intent) for cue in selection.intents]
+    if selection.fit:
+        series = selection.verb_series
+        intent = marking(scheme.series_tint(series), underline=scheme.series(series), ink=scheme.text)
+    else:
+        intent = marking(scheme.border, underline=scheme.muted, ink=scheme.text)
+    for cue in selection.intents:
+        markings.append((cue.start, cue.start + len(cue.word), intent))
+    return markings
 
 
 class PromptHistory(QObject):
+    """Keeps typed prompts in the settings. Up and Down in the prompt's editor step through them."""
+
     def __init__(self, context: WindowContext, prompt: PromptEdit) -> None:
         super().__init__(prompt)
-        self._context, self._prompt = context, prompt
-        self._is_new = False
+        self._context = context
+        self._prompt = prompt
+        self._was_typed = False
         prompt.installEventFilter(self)
         prompt.edited.connect(self._note_typing)
 
@@ -99,23 +110,28 @@ class PromptHistory(QObject):
         return self._context.settings.texts("prompts")
 
     def _note_typing(self) -> None:
-        self._is_new = True
+        self._was_typed = True
 
     def _keep(self) -> None:
-        if self._is_new and 0 < len(self._prompt.text.strip()) <= _LONGEST:
-            self._context.settings.keep_recent("prompts", self._prompt.text, _KEPT)
-        self._is_new = False
+        if self._was_typed and 0 < len(self._prompt.text.strip()) <= _LONGEST_PROMPT_KEPT:
+            self._context.settings.keep_recent("prompts", self._prompt.text, _PROMPTS_KEPT)
+        self._was_typed = False
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.FocusOut:
             self._keep()
-        is_step = event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent) and event.key() in _STEPS
-        # In a prompt of several lines, the arrows are needed for the cursor.
-        if not (is_step and isinstance(event, QKeyEvent) and self._prompt.document().lineCount() == 1):
+        if event.type() != QEvent.Type.KeyPress or not isinstance(event, QKeyEvent):
             return False
-        self._keep()
-        prompts, text = self.prompts, self._prompt.text
-        at = (prompts.index(text) if text in prompts else -1) + _STEPS[event.key()]
-        if 0 <= at < len(prompts):
-            self._context.project.set_prompt(prompts[at])
+        # In a prompt of several lines, the arrows are needed for the cursor.
+        if event.key() not in _HISTORY_STEPS or self._prompt.document().lineCount() != 1:
+            return False
+        self._step_back(_HISTORY_STEPS[event.key()])
         return True
+
+    def _step_back(self, steps: int) -> None:
+        self._keep()
+        prompts = self.prompts
+        text = self._prompt.text
+        at = prompts.index(text) if text in prompts else -1
+        if 0 <= at + steps < len(prompts):
+            self._context.project.set_prompt(prompts[at + steps])

@@ -15,12 +15,14 @@ from toolsift.ui.theme import colours
 from toolsift.ui.widgets.controls import escaped
 from toolsift.ui.widgets.rich_pane import heading, inked, link, muted, paragraph
 
-_BETWEEN_KEYS = 90
+_DELAY_MILLISECONDS = 90
 # A second opinion builds another index in one step, which on more tools than this would stall typing.
 _MOST_FOR_SECOND_OPINION = 2000
 
 
 class SuggestionFinder(QObject):
+    """Finds edits for the current tool between keystrokes, and tries each on the cases. `markup` lists them."""
+
     ready = Signal()
 
     def __init__(self, context: WindowContext, parent: QObject) -> None:
@@ -46,10 +48,11 @@ class SuggestionFinder(QObject):
 
     def _try_again(self) -> None:
         self.suggestions = []
-        self.job.start(self._steps(), _BETWEEN_KEYS)
+        self.job.start(self._steps(), _DELAY_MILLISECONDS)
 
     def _steps(self) -> Iterator[None]:
-        selection, slot = self._context.project.selection, self._context.project.current_slot
+        selection = self._context.project.selection
+        slot = self._context.project.current_slot
         if slot is None or selection.is_blank or selection.stage(slot) is Stage.REMOVED:
             self.markup = ""
             return
@@ -61,22 +64,28 @@ class SuggestionFinder(QObject):
             parts.append(self._entry(at, suggestion, impact))
         if note := shortfall(selection, slot, suggestions):
             parts.append(paragraph(muted(note)))
-        if len(selection.catalogue) <= _MOST_FOR_SECOND_OPINION and (opinion := second_opinion(selection, slot)):
+        is_small = len(selection.catalogue) <= _MOST_FOR_SECOND_OPINION
+        opinion = second_opinion(selection, slot) if is_small else None
+        if opinion:
             parts.append(paragraph(muted(opinion)))
-        self.suggestions, self.markup = suggestions, "".join([heading("Edits to try"), *parts]) if parts else ""
+        if parts:
+            parts.insert(0, heading("Edits to try"))
+        self.suggestions = suggestions
+        self.markup = "".join(parts)
 
     def _impact(self, suggestion: Suggestion) -> Generator[None, None, str]:
-        while self._context.checks.suite.job.is_busy:
+        suite_check = self._context.checks.suite
+        while suite_check.job.is_busy:
             yield
-        if self._context.checks.suite.verdict is None:
+        if suite_check.verdict is None:
             return ""
         verdict = yield from self._context.project.trial_steps(suggestion.draft)
         return muted(" · ") + impact_markup(verdict)
 
     def _entry(self, at: int, suggestion: Suggestion, impact: str) -> str:
-        scheme = colours()
-        result = f"→ {ordinal(suggestion.rank)}{'' if suggestion.is_sent else ', still not sent'}"
-        new_rank = inked(result, scheme.good if suggestion.is_sent else scheme.muted)
-        return paragraph(
-            f"{escaped(suggestion.summary)}<br>{new_rank}{impact}&nbsp; {link('Draft it', f'suggestion:{at}')}"
-        )
+        if suggestion.is_sent:
+            new_rank = inked(f"→ {ordinal(suggestion.rank)}", colours().good)
+        else:
+            new_rank = muted(f"→ {ordinal(suggestion.rank)}, still not sent")
+        accept = link("Draft it", f"suggestion:{at}")
+        return paragraph(f"{escaped(suggestion.summary)}<br>{new_rank}{impact}&nbsp; {accept}")

@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
 
 from toolsift.project.rankings import Rankings
 from toolsift.ranking.arrays import Ints
@@ -12,21 +12,21 @@ from toolsift.text.wording import number
 from toolsift.ui.context import WindowContext
 from toolsift.ui.explorer.columns import COLUMNS, NAME, SCORE, STAGE, TableColumn, ToolRow
 from toolsift.ui.widgets.controls import showable, tooltip
-
-Index = QModelIndex | QPersistentModelIndex
+from toolsift.ui.widgets.grid import LEFT, RIGHT, Index
 
 # Looking these up takes microseconds, and data() is called for every cell.
 _DISPLAY = Qt.ItemDataRole.DisplayRole
 _TOOLTIP = Qt.ItemDataRole.ToolTipRole
 _ALIGNMENT = Qt.ItemDataRole.TextAlignmentRole
 _HORIZONTAL = Qt.Orientation.Horizontal
-_LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft
-_RIGHT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight
 _ROOT = QModelIndex()
 _ROWS_KEPT = 500
+_MOST_FINDINGS_IN_TOOLTIP = 4
 
 
 class RankingModel(QAbstractTableModel):
+    """The table's rows. `TablePane` gives it the slots in order, and it makes a `ToolRow` when one is asked for."""
+
     def __init__(self, context: WindowContext, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.rankings = context.project.rankings
@@ -34,65 +34,79 @@ class RankingModel(QAbstractTableModel):
         context.checks.schemas.finished.connect(self._show_new_badges)
         context.checks.lint.finished.connect(self._show_new_badges)
         self.slots: Ints = np.zeros(0, np.intp)
-        self._count = 0
-        self._rows: dict[int, ToolRow] = {}
+        self._row_count = 0
+        self._cached_rows: dict[int, ToolRow] = {}
 
     def show(self, rankings: Rankings, slots: Ints) -> None:
         """Rows stay and their tools change, which spares the view a reset on every keystroke."""
-        if len(slots) < self._count:
-            self.beginRemoveRows(_ROOT, len(slots), self._count - 1)
-            self._count = len(slots)
+        if len(slots) < self._row_count:
+            self.beginRemoveRows(_ROOT, len(slots), self._row_count - 1)
+            self._row_count = len(slots)
             self.endRemoveRows()
-        self.rankings, self.slots, self._rows = rankings, slots, {}
-        if len(slots) > self._count:
-            self.beginInsertRows(_ROOT, self._count, len(slots) - 1)
-            self._count = len(slots)
+        self.rankings = rankings
+        self.slots = slots
+        self._cached_rows = {}
+        if len(slots) > self._row_count:
+            self.beginInsertRows(_ROOT, self._row_count, len(slots) - 1)
+            self._row_count = len(slots)
             self.endInsertRows()
-        if self._count:
-            self.dataChanged.emit(self.index(0, 0), self.index(self._count - 1, len(COLUMNS) - 1))
+        if self._row_count:
+            self.dataChanged.emit(self.index(0, 0), self.index(self._row_count - 1, len(COLUMNS) - 1))
 
     def _show_new_badges(self) -> None:
         # Repainting is not free, and most checks change nothing that is on screen.
-        if any(row.has_stale_badges(self._context.checks) for row in self._rows.values()):
+        if any(row.has_stale_badges(self._context.checks) for row in self._cached_rows.values()):
             self.show(self.rankings, self.slots)
 
     def row(self, at: int) -> ToolRow:
-        if at not in self._rows:
-            if len(self._rows) == _ROWS_KEPT:
-                self._rows.clear()
-            self._rows[at] = ToolRow(self.rankings, int(self.slots[at]), self._context.checks)
-        return self._rows[at]
+        if at not in self._cached_rows:
+            if len(self._cached_rows) == _ROWS_KEPT:
+                self._cached_rows.clear()
+            self._cached_rows[at] = ToolRow(self.rankings, int(self.slots[at]), self._context.checks)
+        return self._cached_rows[at]
 
     def row_of(self, slot: int | None) -> int | None:
-        found = (self.slots == (-1 if slot is None else slot)).nonzero()[0]
+        if slot is None:
+            return None
+        found = np.flatnonzero(self.slots == slot)
         return int(found[0]) if len(found) else None
 
     def rowCount(self, parent: Index = _ROOT) -> int:
-        return 0 if parent.isValid() else self._count
+        return 0 if parent.isValid() else self._row_count
 
     def columnCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(COLUMNS)
 
     def data(self, index: Index, role: int = _DISPLAY) -> Any:
-        if role == _DISPLAY and index.isValid():
-            return showable(COLUMNS[index.column()].text(self.row(index.row())))
-        if role == _TOOLTIP and index.isValid():
-            return tooltip(_explanation(COLUMNS[index.column()], self.row(index.row())))
-        return None
+        """For copying, screen readers and tooltips. `RankingDelegate` paints straight from the `ToolRow`."""
+        if role not in (_DISPLAY, _TOOLTIP) or not index.isValid():
+            return None
+        column = COLUMNS[index.column()]
+        row = self.row(index.row())
+        if role == _TOOLTIP:
+            return tooltip(_cell_tooltip(column, row))
+        return showable(column.text(row))
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
         if orientation != _HORIZONTAL or not 0 <= section < len(COLUMNS):
             return None
         column = COLUMNS[section]
         if role == _ALIGNMENT:
-            return _RIGHT if column.right else _LEFT
-        return column.title if role == _DISPLAY else column.explanation if role == _TOOLTIP else None
+            return RIGHT if column.align_right else LEFT
+        if role == _DISPLAY:
+            return column.title
+        if role == _TOOLTIP:
+            return column.tooltip
+        return None
 
 
-def _explanation(column: TableColumn, row: ToolRow) -> str:
+def _cell_tooltip(column: TableColumn, row: ToolRow) -> str:
     if column is NAME:
-        serious = [finding.violation.message for finding in row.findings if finding.severity != "advice"][:4]
-        return "\n\n".join(filter(None, [row.tool.name, *row.problems, *serious, row.tool.description]))
+        serious = [finding.violation.message for finding in row.findings if finding.severity != "advice"]
+        paragraphs = [row.tool.name, *row.problems, *serious[:_MOST_FINDINGS_IN_TOOLTIP], row.tool.description]
+        return "\n\n".join(text for text in paragraphs if text)
     if column is SCORE:
         return "\n".join(f"{part.label} {number(part.value, signed=True)}" for part in row.components)
-    return reason_for(row.selection, row.slot) if column is STAGE else column.text(row)
+    if column is STAGE:
+        return reason_for(row.selection, row.slot)
+    return column.text(row)

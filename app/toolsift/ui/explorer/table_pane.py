@@ -9,7 +9,7 @@ from toolsift.ranking.arrays import Ints
 from toolsift.ranking.selection import Stage
 from toolsift.text.wording import quoted, shortened
 from toolsift.ui.context import WindowContext
-from toolsift.ui.explorer.columns import COLUMNS, NAME, ColumnNeeds
+from toolsift.ui.explorer.columns import COLUMNS, NAME, ColumnNeeds, TableColumn
 from toolsift.ui.explorer.table_model import RankingModel
 from toolsift.ui.explorer.table_view import RankingView
 from toolsift.ui.widgets.layouts import column, row, tabs
@@ -19,7 +19,10 @@ _SELECT_ROW = QItemSelectionModel.SelectionFlag.ClearAndSelect | QItemSelectionM
 
 
 class TablePane(QFrame):
-    """Shows the project's filtered ranking, in the order of whichever column is sorted."""
+    """Shows the project's filtered ranking, in the order of whichever column is sorted.
+
+    On `Session.rows_changed` it gives the slots to its `RankingModel`, and its `RankingView` repaints.
+    """
 
     def __init__(self, context: WindowContext) -> None:
         super().__init__()
@@ -27,6 +30,7 @@ class TablePane(QFrame):
         self._context = context
         # True while the pane itself moves the table's current row, which is then no choice of the author's.
         self._is_syncing = False
+        # The next change of rows comes from an edit, so the table keeps to the current tool.
         self._contents_changed = False
 
         self.filter = QLineEdit(placeholderText="Filter", clearButtonEnabled=True)
@@ -34,12 +38,14 @@ class TablePane(QFrame):
         self.filter.setAccessibleName("Filter")
         self.filter.setToolTip("Search names, descriptions and inputs. It never changes a rank.")
         self.filter.setMinimumWidth(90)
-        self.stages = tabs("Stage", *("All" if stage is None else stage.label for stage in STAGES))
+        titles = ["All" if stage is None else stage.label for stage in STAGES]
+        self.stages = tabs("Stage", *titles)
         self.model = RankingModel(context, self)
         self.view = RankingView(self.model)
         # Until this has been called once, a table that gains the focus makes its first row the current one.
         self.view.setCurrentIndex(QModelIndex())
-        self.setLayout(column(row((self.filter, 1), self.stages, margin=6), (self.view, 1), gap=0, margin=1))
+        filters = row((self.filter, 1), self.stages, margin=6)
+        self.setLayout(column(filters, (self.view, 1), gap=0, margin=1))
 
         self.filter.textChanged.connect(self._set_filter)
         self.filter.returnPressed.connect(self._leave_filter)
@@ -55,7 +61,8 @@ class TablePane(QFrame):
         self.stages.setCurrentIndex(STAGES.index(stage))
 
     def _set_filter(self) -> None:
-        self._context.project.set_filter(ToolFilter(self.filter.text(), STAGES[self.stages.currentIndex()]))
+        stage = STAGES[self.stages.currentIndex()]
+        self._context.project.set_filter(ToolFilter(self.filter.text(), stage))
 
     def _leave_filter(self) -> None:
         if not self.view.currentIndex().isValid():
@@ -74,13 +81,13 @@ class TablePane(QFrame):
     def _follow_rows(self) -> None:
         if self._contents_changed:
             self._contents_changed = False
-            self._show(with_current=True)
+            self._show_rows(with_current=True)
             self._scroll_to_current()
         else:
             self._show_from_top()
 
     def _show_from_top(self) -> None:
-        self._show(with_current=False)
+        self._show_rows(with_current=False)
         self.view.scrollToTop()
 
     def _follow_current(self) -> None:
@@ -88,45 +95,57 @@ class TablePane(QFrame):
         if self._is_syncing or not project.has_chosen:
             return
         if self.model.row_of(project.current_slot) is None:
-            self._show(with_current=True)
+            self._show_rows(with_current=True)
         self._select_current()
         self._scroll_to_current()
 
-    def _show(self, *, with_current: bool) -> None:
+    def _show_rows(self, *, with_current: bool) -> None:
         """`with_current` gives the current tool a row whatever the filter, so that an edit cannot take it away."""
         project = self._context.project
-        filtered, selection, current = project.filtered, project.selection, project.current_slot
-        shown, slots = filtered.passes, filtered.best_first
-        if with_current and current is not None and not shown[current]:
-            shown = shown.copy()
-            shown[current] = True
-            slots = selection.order[shown[selection.order]]
+        selection = project.selection
+        filtered = project.filtered
+        has_row = filtered.passes
+        slots = filtered.best_first
+        current = project.current_slot
+        if with_current and current is not None and not has_row[current]:
+            has_row = has_row.copy()
+            has_row[current] = True
+            slots = selection.order[has_row[selection.order]]
+
         needs = ColumnNeeds.of(selection, filtered.stage)
-        sorted_slots = self._sorted(slots, needs)
+        if sort_column := self._sort_column(needs):
+            slots = self._sorted(slots, sort_column)
+            self.view.rows_above_cut = 0
+        else:
+            self.view.rows_above_cut = int(has_row[selection.sent].sum())
 
         self._show_filter()
         self._is_syncing = True
-        self.model.show(project.rankings, slots if sorted_slots is None else sorted_slots)
+        self.model.show(project.rankings, slots)
         self.view.show_columns(needs)
-        self.view.rows_above_cut = int(shown[selection.sent].sum()) if sorted_slots is None else 0
+        self._is_syncing = False
         self.view.placeholder = self._why_empty()
         self._select_current()
         self.view.viewport().update()
 
-    def _sorted(self, slots: Ints, needs: ColumnNeeds) -> Ints | None:
+    def _sort_column(self, needs: ColumnNeeds) -> TableColumn | None:
         """None where no column on show is sorted, and the ranking's own order holds."""
-        header = self.view.horizontalHeader()
-        section = header.sortIndicatorSection()
-        if not 0 <= section < len(COLUMNS) or not COLUMNS[section].shown(needs):
-            return None
-        keys = COLUMNS[section].sort_key(self._context.project.rankings)[slots].astype(np.float64)
-        if header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder:
+        section = self.view.horizontalHeader().sortIndicatorSection()
+        if 0 <= section < len(COLUMNS) and COLUMNS[section].is_shown(needs):
+            return COLUMNS[section]
+        return None
+
+    def _sorted(self, slots: Ints, sort_column: TableColumn) -> Ints:
+        key_by_slot = sort_column.sort_key(self._context.project.rankings)
+        keys = key_by_slot[slots].astype(np.float64)
+        if self.view.horizontalHeader().sortIndicatorOrder() == Qt.SortOrder.DescendingOrder:
             keys = -keys
         return slots[keys.argsort(kind="stable")]
 
     def _show_filter(self) -> None:
         project = self._context.project
-        counts, is_blank = project.filtered.counts, project.selection.is_blank
+        counts = project.filtered.counts
+        is_blank = project.selection.is_blank
         with QSignalBlocker(self.stages), QSignalBlocker(self.filter):
             if self.filter.text() != project.filter.text:
                 self.filter.setText(project.filter.text)
@@ -134,8 +153,10 @@ class TablePane(QFrame):
             for at, stage in enumerate(STAGES):
                 if stage is None:
                     text = f"All {sum(counts):,}"
+                elif is_blank:
+                    text = stage.label
                 else:
-                    text = stage.label if is_blank else f"{stage.label} {counts[stage]:,}"
+                    text = f"{stage.label} {counts[stage]:,}"
                 if self.stages.tabText(at) != text:
                     self.stages.setTabText(at, text)
         self.stages.setEnabled(not is_blank)

@@ -9,38 +9,59 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem,
 
 from toolsift.ranking.selection import Stage
 from toolsift.text.wording import number
-from toolsift.ui.explorer.columns import COLUMNS, MOVE, NAME, SCORE, STAGE, WORDS, ColumnNeeds, TableColumn, ToolRow
-from toolsift.ui.explorer.table_model import Index, RankingModel
+from toolsift.ui.explorer.columns import (
+    COLUMNS,
+    MOVE,
+    NAME,
+    SCORE,
+    SOURCE,
+    STAGE,
+    WORDS,
+    ColumnNeeds,
+    TableColumn,
+    ToolRow,
+)
+from toolsift.ui.explorer.table_model import RankingModel
 from toolsift.ui.findings import styles
 from toolsift.ui.theme import colours
+from toolsift.ui.widgets.chart import paint_score_bar
 from toolsift.ui.widgets.controls import showable
-from toolsift.ui.widgets.score_bar import paint_score_bar
+from toolsift.ui.widgets.grid import LEFT, RIGHT, Index
+from toolsift.ui.widgets.marked_edit import utf16_length
 from toolsift.ui.widgets.table import PADDING, Table
 
-_LEFT = (Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft).value | Qt.TextFlag.TextSingleLine.value
-_RIGHT = (Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight).value | Qt.TextFlag.TextSingleLine.value
+# Looked up once: Qt's enums are slow from Python, and these are used for every cell.
+_LEFT = LEFT.value | Qt.TextFlag.TextSingleLine.value
+_RIGHT = RIGHT.value | Qt.TextFlag.TextSingleLine.value
 _ELIDE = Qt.TextElideMode.ElideRight
 _SELECTED = QStyle.StateFlag.State_Selected
 _WIDTHS_KEPT = 2000
 _LONGEST_NAME = 300
-_LEAST_NAME = "0" * 32
+# A column that shares the spare width wants this much, and gets at least half of it.
+_WANTED_WIDTH = "0" * 32
+# In pixels: on each side of a text on a tinted background, and between two such texts.
+_TINT_PADDING = 4
+_TINT_GAP = 3
 
 
 def _laid_out_extents(painter: QPainter, text: str, start: int, end: int) -> list[tuple[int, int]]:
     """The left edge and the width of each stretch in which these characters are drawn."""
     # Right-to-left letters are not drawn in the order of the string, so only a layout knows where they are.
-    layout, option = QTextLayout(text, painter.font()), QTextOption()
+    option = QTextOption()
     option.setTextDirection(painter.layoutDirection())
+    layout = QTextLayout(text, painter.font())
     layout.setTextOption(option)
     layout.beginLayout()
     line = layout.createLine()
     layout.endLayout()
-    first, last = (len(text[:at].encode("utf-16-le")) // 2 for at in (start, end))
-    boxes = (run.boundingRect() for run in line.glyphRuns(first, last - first))
+    runs = line.glyphRuns(utf16_length(text[:start]), utf16_length(text[start:end]))
+    boxes = [run.boundingRect() for run in runs]
     return [(round(box.left()), round(box.width())) for box in boxes]
 
 
 class RankingDelegate(QStyledItemDelegate):
+    """Paints each cell of the ranking table from its `ToolRow`."""
+
     def __init__(self, model: RankingModel, view: QWidget) -> None:
         super().__init__(view)
         self._model = model
@@ -52,14 +73,17 @@ class RankingDelegate(QStyledItemDelegate):
     def prepare(self, metrics: QFontMetrics) -> None:
         """Once before each repaint, for what every cell needs."""
         if metrics != self._metrics:
-            self._metrics, self._width = metrics, lru_cache(_WIDTHS_KEPT)(metrics.horizontalAdvance)
+            self._metrics = metrics
+            self._width = lru_cache(_WIDTHS_KEPT)(metrics.horizontalAdvance)
         self._is_selected: dict[int, bool] = {}
         self._scheme = colours()
-        self._scale = self._model.rankings.after.highest_score
+        self._highest_score = self._model.rankings.after.highest_score
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        at, column, cell = index.row(), COLUMNS[index.column()], option.rect
+        at = index.row()
         row = self._model.row(at)
+        column = COLUMNS[index.column()]
+        cell = option.rect
         # Whole rows are selected, and reading Qt's flags from Python is slow, so once a row is enough.
         if at not in self._is_selected:
             self._is_selected[at] = bool(option.state & _SELECTED)
@@ -72,44 +96,72 @@ class RankingDelegate(QStyledItemDelegate):
             self._paint_score(painter, area, row)
         elif column is WORDS:
             self._paint_words(painter, area, row)
-        elif text := column.text(row):
-            if column.part and (part := row.part(column.part)):
-                width = self._width(text) + 8
-                ground = QRect(area.right() + 4 - width, area.top() + 2, width, area.height() - 4)
-                painter.fillRect(ground, self._scheme.series_tint(part.series))
-            painter.setPen(self._ink(column, row))
-            elided = self._fitted(text, area.width())
-            painter.drawText(area, _RIGHT if column.right else _LEFT, elided)
+        else:
+            self._paint_text(painter, area, row, column)
 
-    def _fitted(self, text: str, width: int) -> str:
+    def _paint_text(self, painter: QPainter, area: QRect, row: ToolRow, column: TableColumn) -> None:
+        text = column.text(row)
+        if not text:
+            return
+        component = row.component(column.component) if column.component else None
+        if component:
+            width = self._width(text) + 2 * _TINT_PADDING
+            self._paint_tint(painter, area, area.right() + _TINT_PADDING - width, width, component.series)
+        painter.setPen(self._foreground(column, row))
+        alignment = _RIGHT if column.align_right else _LEFT
+        painter.drawText(area, alignment, self._elided(text, area.width()))
+
+    def _paint_tint(self, painter: QPainter, area: QRect, left: int, width: int, series: int) -> None:
+        painter.fillRect(left, area.top() + 2, width, area.height() - 4, self._scheme.series_tint(series))
+
+    def _elided(self, text: str, width: int) -> str:
         text = showable(text)
         return text if self._width(text) <= width else self._metrics.elidedText(text, _ELIDE, width)
 
-    def _ink(self, column: TableColumn, row: ToolRow) -> QColor:
+    def _foreground(self, column: TableColumn, row: ToolRow) -> QColor:
+        scheme = self._scheme
         if column is MOVE:
-            return row.move.colour(self._scheme)
+            return row.move.colour(scheme)
         if column is STAGE and row.stage is Stage.SENT:
-            return self._scheme.warning if row.is_sent_on_verb_alone else self._scheme.good
-        return self._scheme.text if column.part or not (row.is_dim or column.widest) else self._scheme.muted
+            return scheme.warning if row.is_sent_on_verb_alone else scheme.good
+        if column.component:
+            return scheme.text
+        is_narrow = bool(column.widest)
+        return scheme.muted if row.is_dim or is_narrow else scheme.text
+
+    def _badges(self, row: ToolRow) -> list[tuple[str, QColor]]:
+        """The texts beside a tool's name, from the right: what its draft is, and what is wrong with it."""
+        badges = []
+        if row.draft and row.draft.conflict:
+            badges.append(("conflict", self._scheme.warning))
+        elif row.draft:
+            badges.append((row.draft.kind, self._scheme.accent))
+        finding_badges = list(styles.badges(row.findings))
+        if finding_badges:
+            badges += finding_badges
+        elif row.problems:
+            badges.append(("⚠", self._scheme.warning))
+        return badges
 
     def _paint_name(self, painter: QPainter, area: QRect, row: ToolRow) -> None:
         scheme = self._scheme
-        badges = [(row.draft.kind, scheme.accent)] if row.draft else []
-        if row.draft and row.draft.conflict:
-            badges = [("conflict", scheme.warning)]
-        badges += [*styles.badges(row.findings)] or ([("⚠", scheme.warning)] if row.problems else [])
-        for text, colour in badges:
+        for text, colour in self._badges(row):
             painter.setPen(colour)
             painter.drawText(area, _RIGHT, text)
             area = area.adjusted(0, 0, -self._width(text) - PADDING, 0)
+
         name = showable(row.tool.name[:_LONGEST_NAME])
-        shown = self._fitted(name, area.width())
-        visible = len(name) if shown == name else len(shown) - 1
+        shown = self._elided(name, area.width())
+        # An elided name ends in an ellipsis, which is never marked.
+        visible_length = len(name) if shown == name else len(shown) - 1
         for start, end, series in row.marks:
-            for offset, width in self._extents(painter, shown, start, min(end, visible)) if start < visible else ():
-                left = area.left() + offset
-                painter.fillRect(left - 1, area.top() + 2, width + 2, area.height() - 4, scheme.series_tint(series))
-                painter.fillRect(left - 1, area.bottom() - 2, width + 2, 1, scheme.series(series))
+            if start >= visible_length:
+                continue
+            for offset, width in self._extents(painter, shown, start, min(end, visible_length)):
+                left = area.left() + offset - 1
+                self._paint_tint(painter, area, left, width + 2, series)
+                painter.fillRect(left, area.bottom() - 2, width + 2, 1, scheme.series(series))
+
         painter.setPen(scheme.muted if row.is_dim else scheme.text)
         painter.drawText(area, _LEFT, shown)
         if row.stage is Stage.REMOVED:
@@ -121,31 +173,41 @@ class RankingDelegate(QStyledItemDelegate):
         return _laid_out_extents(painter, text, start, end)
 
     def _paint_words(self, painter: QPainter, area: QRect, row: ToolRow) -> None:
-        painter.setPen(self._scheme.text)
-        left, texts = area.left(), [showable(f"{part.label} {number(part.value)}") for part in row.components]
+        texts = [showable(f"{part.label} {number(part.value)}") for part in row.components]
+        needed = sum(self._width(text) + 2 * _TINT_PADDING + _TINT_GAP for text in texts)
         # Every word without its number says more than some of the words with theirs.
-        if sum(self._width(text) + 11 for text in texts) > area.width() + PADDING:
+        if needed > area.width() + PADDING:
             texts = [showable(part.label) for part in row.components]
-        for at, (part, text) in enumerate(zip(row.components, texts, strict=True), 1):
-            width = self._width(text) + 8
+
+        painter.setPen(self._scheme.text)
+        left = area.left()
+        for at, text in enumerate(texts):
+            width = self._width(text) + 2 * _TINT_PADDING
             # Any but the last leaves room for the ellipsis.
-            if left + width > area.right() + (PADDING if at == len(texts) else -PADDING):
+            is_last = at == len(texts) - 1
+            right_limit = area.right() + PADDING if is_last else area.right() - PADDING
+            if left + width > right_limit:
                 painter.drawText(QRect(left, area.top(), 16, area.height()), _LEFT, "…")
                 return
-            painter.fillRect(left, area.top() + 2, width, area.height() - 4, self._scheme.series_tint(part.series))
-            painter.drawText(QRect(left + 4, area.top(), width, area.height()), _LEFT, text)
-            left += width + 3
+            self._paint_tint(painter, area, left, width, row.components[at].series)
+            painter.drawText(QRect(left + _TINT_PADDING, area.top(), width, area.height()), _LEFT, text)
+            left += width + _TINT_GAP
 
     def _paint_score(self, painter: QPainter, area: QRect, row: ToolRow) -> None:
         text = SCORE.text(row)
-        digits = max(self._width(each) for each in (text, "00" if "." not in text else "00.00"))
+        # At least as wide as a usual score, so that the bars line up.
+        usual = "00.00" if "." in text else "00"
+        text_width = max(self._width(text), self._width(usual))
         painter.setPen(self._scheme.muted if row.is_dim else self._scheme.text)
-        painter.drawText(QRect(area.left(), area.top(), digits, area.height()), _RIGHT, text)
-        bar = QRectF(area.left() + digits + PADDING, area.center().y() - 4, area.width() - digits - PADDING, 10)
-        paint_score_bar(painter, bar, row.components, self._scale, self._scheme, dim=row.is_dim)
+        painter.drawText(QRect(area.left(), area.top(), text_width, area.height()), _RIGHT, text)
+        bar_offset = text_width + PADDING
+        bar = QRectF(area.left() + bar_offset, area.center().y() - 4, area.width() - bar_offset, 10)
+        paint_score_bar(painter, bar, row.components, self._highest_score, self._scheme, dim=row.is_dim)
 
 
 class RankingView(Table):
+    """The ranking table. It fits the columns to its width, and draws a line at the cut."""
+
     def __init__(self, model: RankingModel) -> None:
         super().__init__("Ranking")
         self.setObjectName("ranking")
@@ -158,36 +220,42 @@ class RankingView(Table):
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         # How many rows lie above the cut, or 0 where the rows are in no order that has one.
         self.rows_above_cut = 0
-        self._showing: ColumnNeeds | None = None
+        self._needs: ColumnNeeds | None = None
 
-    def show_columns(self, showing: ColumnNeeds) -> None:
-        if showing != self._showing:
-            self._showing = showing
+    def show_columns(self, needs: ColumnNeeds) -> None:
+        if needs != self._needs:
+            self._needs = needs
             self._fit_columns()
 
     def _fit_columns(self) -> None:
-        if self._showing is None:
+        if self._needs is None:
             return
-        metrics = self.fontMetrics()
-        widths = {
-            column: column.widest and metrics.horizontalAdvance(column.widest) + 2 * PADDING + 1
-            for column in COLUMNS
-            if column.shown(self._showing)
-        }
-        spare = self.viewport().width() - sum(width or 0 for width in widths.values())
-        least = metrics.horizontalAdvance(_LEAST_NAME) * sum(not width for width in widths.values())
-        # The detail pane has these too, so they give way before the name does.
-        for expendable in ([c for c in widths if c.title == "Source"], [c for c in widths if c.part]):
-            if spare < least and self._showing.ranking:
-                spare += sum(widths.pop(column) or 0 for column in expendable)
-        sharing = [column for column, width in widths.items() if not width]
-        for column in sharing:
-            share = 1 if len(sharing) == 1 else 0.5
-            widths[column] = max(int(spare * share), least // len(sharing) // 2)
+        widths = self._column_widths(self._needs)
         for at, column in enumerate(COLUMNS):
             self.setColumnHidden(at, column not in widths)
             if column in widths:
-                self.setColumnWidth(at, int(widths[column]))
+                self.setColumnWidth(at, widths[column])
+
+    def _column_widths(self, needs: ColumnNeeds) -> dict[TableColumn, int]:
+        """Of the columns to show. Those with no width of their own share what the others leave."""
+        metrics = self.fontMetrics()
+        shown = [column for column in COLUMNS if column.is_shown(needs)]
+        sharing = [column for column in shown if not column.widest]
+        fixed = [column for column in shown if column.widest]
+        widths = {column: metrics.horizontalAdvance(column.widest) + 2 * PADDING + 1 for column in fixed}
+        spare = self.viewport().width() - sum(widths.values())
+        wanted = metrics.horizontalAdvance(_WANTED_WIDTH)
+
+        # The detail pane has these too, so they give way before the name does.
+        component_columns = [column for column in fixed if column.component]
+        for expendable in ([SOURCE], component_columns):
+            if needs.has_prompt and spare < wanted * len(sharing):
+                for column in expendable:
+                    spare += widths.pop(column, 0)
+
+        for column in sharing:
+            widths[column] = max(spare // len(sharing), wanted // 2)
+        return widths
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -199,6 +267,6 @@ class RankingView(Table):
         super().paintEvent(event)
         if 0 < self.rows_above_cut < self.model().rowCount():
             with QPainter(self.viewport()) as painter:
-                line = self.rowViewportPosition(self.rows_above_cut)
+                y = self.rowViewportPosition(self.rows_above_cut)
                 painter.setPen(QPen(colours().accent, 1, Qt.PenStyle.DashLine))
-                painter.drawLine(0, line, self.viewport().width(), line)
+                painter.drawLine(0, y, self.viewport().width(), y)

@@ -70,13 +70,16 @@ class DraftList(QListWidget):
         self._select_current()
 
     def _select_current(self) -> None:
-        current, keys = self._context.project.current, [row.key for row in self._rows]
+        current = self._context.project.current
+        keys = [row.key for row in self._rows]
+        at = keys.index(current) if current in keys else -1
         with QSignalBlocker(self):
-            self.setCurrentRow(keys.index(current) if current in keys else -1, _SELECT)
+            self.setCurrentRow(at, _SELECT)
 
     def _choose(self) -> None:
         if selected := self.selectedIndexes():
-            self._context.project.choose(self._rows[selected[0].row()].key)
+            row = self._rows[selected[0].row()]
+            self._context.project.choose(row.key)
 
 
 def _status(draft: Draft) -> str:
@@ -86,7 +89,9 @@ def _status(draft: Draft) -> str:
         return "not valid yet"
     if draft.state is DraftState.IN_SOURCE:
         return "in the source"
-    return "conflict" if draft.conflict else draft.decision or draft.kind
+    if draft.conflict:
+        return "conflict"
+    return draft.decision or draft.kind
 
 
 def _item(row: _DraftRow) -> QListWidgetItem:

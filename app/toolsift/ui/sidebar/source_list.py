@@ -22,6 +22,9 @@ class _NotEditable(QStyledItemDelegate):
 
 
 class SourceList(QTreeWidget):
+    """A row for each of the project's sources, where it is included, renamed, moved or closed."""
+
+    # With the reason why the project refused a change.
     refused = Signal(str)
 
     def __init__(self, context: WindowContext, commands: Callable[[Source], list[MenuEntry]]) -> None:
@@ -45,21 +48,25 @@ class SourceList(QTreeWidget):
 
     @property
     def current(self) -> Source | None:
-        at, sources = self.currentIndex().row(), self._context.project.contents.sources
-        return sources[max(at, 0)] if max(at, 0) < len(sources) else None
+        """The first source while no row is current."""
+        sources = self._context.project.contents.sources
+        at = max(self.currentIndex().row(), 0)
+        return sources[at] if at < len(sources) else None
 
     def refresh(self) -> None:
         # Items are reused: this can run inside the signal of one of them.
-        contents, self.problem_count = self._context.project.contents, 0
+        project = self._context.project
+        contents = project.contents
+        self.problem_count = 0
         with QSignalBlocker(self):
             while self.topLevelItemCount() > len(contents.sources):
                 self.takeTopLevelItem(len(contents.sources))
             for at, source in enumerate(contents.sources):
                 item = self.topLevelItem(at) or QTreeWidgetItem(self)
-                is_waiting = source.is_unlisted and source.address not in self._context.project.failures
-                problems = 0 if is_waiting else len(self._context.checks.problems_of(source))
+                is_not_listed_yet = source.is_unlisted and source.address not in project.failures
+                problems = 0 if is_not_listed_yet else len(self._context.checks.problems_of(source))
                 self.problem_count += problems
-                _describe(item, source, problems, checked=source.name not in contents.unchecked)
+                _fill_item(item, source, problems, checked=source.name not in contents.unchecked)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Delete):
@@ -68,15 +75,18 @@ class SourceList(QTreeWidget):
             super().keyPressEvent(event)
 
     def _take_change(self, item: QTreeWidgetItem) -> None:
-        contents = self._context.project.contents
-        old = contents.sources[self.indexOfTopLevelItem(item)].name
-        checked = item.checkState(0) == Qt.CheckState.Checked
+        project = self._context.project
+        contents = project.contents
+        name = contents.sources[self.indexOfTopLevelItem(item)].name
+        typed_name = item.text(0).strip()
+        was_checked = name not in contents.unchecked
+        is_checked = item.checkState(0) == Qt.CheckState.Checked
         try:
-            if item.text(0).strip() != showable(old):
-                self._context.project.change("Rename Source", contents.with_source_renamed(old, item.text(0).strip()))
-            elif checked == (old in contents.unchecked):
-                label = "Include Source" if checked else "Leave Out Source"
-                self._context.project.change(label, contents.with_source_checked(old, checked))
+            if typed_name != showable(name):
+                project.change("Rename Source", contents.with_source_renamed(name, typed_name))
+            elif is_checked != was_checked:
+                label = "Include Source" if is_checked else "Leave Out Source"
+                project.change(label, contents.with_source_checked(name, is_checked))
         except ToolsiftError as error:
             self.refused.emit(str(error))
         self.refresh()
@@ -87,9 +97,11 @@ class SourceList(QTreeWidget):
 
     def entries(self) -> list[MenuEntry]:
         """What can be done with the current source."""
-        if (source := self.current) is None:
+        source = self.current
+        if source is None:
             return []
-        at, last = self.currentIndex().row(), self.topLevelItemCount() - 1
+        at = self.currentIndex().row()
+        last = self.topLevelItemCount() - 1
         return [
             *self._commands(source),
             None,
@@ -104,24 +116,30 @@ class SourceList(QTreeWidget):
         self.edit(self.currentIndex().siblingAtColumn(0))
 
     def _move(self, by: int) -> None:
+        project = self._context.project
         if source := self.current:
-            self._context.project.change(
-                "Move Source", self._context.project.contents.with_source_moved(source.name, by)
-            )
-            self.setCurrentIndex(self.currentIndex().siblingAtRow(self.currentIndex().row() + by))
+            project.change("Move Source", project.contents.with_source_moved(source.name, by))
+            index = self.currentIndex()
+            self.setCurrentIndex(index.siblingAtRow(index.row() + by))
 
     def _close_source(self) -> None:
+        project = self._context.project
         if source := self.current:
-            self._context.project.change("Close Source", self._context.project.contents.without_source(source.name))
+            project.change("Close Source", project.contents.without_source(source.name))
 
 
-def _describe(item: QTreeWidgetItem, source: Source, problems: int, *, checked: bool) -> None:
+def _fill_item(item: QTreeWidgetItem, source: Source, problems: int, *, checked: bool) -> None:
     item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
     item.setText(0, showable(source.name))
     item.setCheckState(0, Qt.CheckState.Checked if checked else Qt.CheckState.Unchecked)
-    item.setText(1, ("⚠ " if problems else "") + ("–" if source.is_unlisted else f"{len(source.tools):,}"))
+    tool_count = "–" if source.is_unlisted else f"{len(source.tools):,}"
+    item.setText(1, f"⚠ {tool_count}" if problems else tool_count)
     item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
     item.setForeground(1, colours().warning if problems else colours().muted)
-    counts = plural(len(source.tools), "tool") + (f", {plural(problems, 'problem')}" if problems else "")
-    for at in (0, 1):
-        item.setToolTip(at, tooltip("\n".join(filter(None, [source.name, source.location, source.format, counts]))))
+
+    counts = plural(len(source.tools), "tool")
+    if problems:
+        counts += f", {plural(problems, 'problem')}"
+    lines = [line for line in (source.name, source.location, source.format, counts) if line]
+    for column in (0, 1):
+        item.setToolTip(column, tooltip("\n".join(lines)))

@@ -20,11 +20,14 @@ from toolsift.ui.widgets.view import View
 
 
 class ViewList(QListWidget):
+    """A row for each of the window's views, with its badge. The current row is the view on show."""
+
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Views")
         self.setFont(bold(self.font()))
         self.setProperty("role", "views")
+        self._views: Sequence[View] = ()
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
@@ -32,14 +35,16 @@ class ViewList(QListWidget):
         height = self.fontMetrics().height() + 9
         self._views = views
         for view in views:
-            QListWidgetItem(view.title, self).setSizeHint(QSize(1, height))
+            item = QListWidgetItem(view.title, self)
+            item.setSizeHint(QSize(1, height))
             view.badged.connect(self._show_badge)
         self.setCurrentRow(0)
         self.setFixedHeight(height * len(views) + 2)
 
     def _show_badge(self, badge: str) -> None:
-        at, view = next((at, view) for at, view in enumerate(self._views) if view is self.sender())
-        self.item(at).setText(f"{view.title}  ·  {badge}" if badge else view.title)
+        for at, view in enumerate(self._views):
+            if view is self.sender():
+                self.item(at).setText(f"{view.title}  ·  {badge}" if badge else view.title)
 
 
 class SamplePrompts(QWidget):
@@ -64,31 +69,34 @@ class SamplePrompts(QWidget):
         self.hide()
 
     def _refresh(self) -> None:
-        open_samples = filter(
-            None, (sample_at(each.location) for each in self._context.project.contents.checked_sources)
-        )
-        self._prompts = [prompt for sample in open_samples for prompt in sample.prompts]
+        self._prompts = []
+        for source in self._context.project.contents.checked_sources:
+            if sample := sample_at(source.location):
+                self._prompts += sample.prompts
         self.list.clear()
         for prompt in self._prompts:
-            QListWidgetItem(prompt.text, self.list).setToolTip(tooltip(prompt.note))
+            item = QListWidgetItem(prompt.text, self.list)
+            item.setToolTip(tooltip(prompt.note))
         self.setVisible(bool(self._prompts))
         self._mark_current()
 
     def _mark_current(self) -> None:
+        current = self._context.project.prompt
         texts = [prompt.text for prompt in self._prompts]
-        self.list.setCurrentRow(
-            texts.index(self._context.project.prompt) if self._context.project.prompt in texts else -1
-        )
+        self.list.setCurrentRow(texts.index(current) if current in texts else -1)
 
     def _try(self, item: QListWidgetItem) -> None:
         prompt = self._prompts[self.list.row(item)]
-        self._context.project.choose(None)
-        self._context.project.set_prompt(prompt.text)
+        project = self._context.project
+        project.choose(None)
+        project.set_prompt(prompt.text)
         self._context.explorer_wanted.emit()
         self._context.notice.say(prompt.note)
 
 
 class TaskList(QWidget):
+    """The status of the first running task, with a button that cancels it. It is hidden while none runs."""
+
     def __init__(self, tasks: Tasks) -> None:
         super().__init__()
         self._tasks = tasks
@@ -108,11 +116,13 @@ class TaskList(QWidget):
             self.status.setText(showable(shortened(visible[0].status, 90)) + more)
 
     def _cancel(self) -> None:
-        for task in self._tasks.visible[:1]:
-            self._tasks.cancel(task.subject)
+        if visible := self._tasks.visible:
+            self._tasks.cancel(visible[0].subject)
 
 
 class Sidebar(QWidget):
+    """The column on the left: the views, the sources, the drafts, the sample prompts and the running tasks."""
+
     def __init__(self, context: WindowContext, commands: SourceCommands, ship: Callable[[], object]) -> None:
         super().__init__()
         self.setMinimumWidth(140)
@@ -127,8 +137,8 @@ class Sidebar(QWidget):
         self.tasks = TaskList(context.tasks)
         self._drafts_title = label(role="heading")
         self._add = flat_button("Add…", self._open_add_menu, "Add a file, a folder, pasted tools or a server")
-        way_out = flat_button("Ship…", ship, "Write the drafts back, or take them out as a patch")
-        self._drafts_section = panel(column(row(self._drafts_title, None, way_out), self.drafts, gap=2))
+        ship_button = flat_button("Ship…", ship, "Write the drafts back, or take them out as a patch")
+        self._drafts_section = panel(column(row(self._drafts_title, None, ship_button), self.drafts, gap=2))
         sources = column(row(label("Sources", "heading"), None, self._add), self.sources, self.problems, gap=2)
         self.setLayout(
             column(self.views, (sources, 2), (self._drafts_section, 2), (self.samples, 3), self.tasks, margin=8)

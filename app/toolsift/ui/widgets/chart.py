@@ -1,18 +1,24 @@
-"""A small line chart over whole numbers."""
+"""Two small charts: a line chart, and a score as a stacked bar with one colour for each component."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QBrush, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from toolsift.ui.theme import bold, colours
+from toolsift.ranking.explanation import Component
+from toolsift.ui.theme import Colours, bold, colours, mixed
 
 _GRID_LINES = 4
+_CENTRE = Qt.AlignmentFlag.AlignCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class Curve(NamedTuple):
+    """One line of a `Chart`. A baseline is drawn faint and dashed."""
+
     label: str
     # For x = 1, 2, 3…
     values: Sequence[float]
@@ -20,68 +26,102 @@ class Curve(NamedTuple):
 
 
 class Chart(QWidget):
-    def __init__(self, title: str, across: str, shown_as: Callable[[float], str], highest: float = 0) -> None:
+    """A line chart over x = 1, 2, 3… Its y axis ends at `highest`, or else at the highest value."""
+
+    def __init__(self, title: str, x_title: str, format_value: Callable[[float], str], highest: float = 0) -> None:
         super().__init__()
         self.setAccessibleName(title)
-        self._title, self._across, self._shown_as, self._highest = title, across, shown_as, highest
+        self._title = title
+        self._x_title = x_title
+        self._format_value = format_value
+        self._highest = highest
         self.curves: Sequence[Curve] = ()
         self._marked = 0
         self.placeholder = ""
 
     def show_curves(self, curves: Sequence[Curve], marked: int) -> None:
         """`marked` is the x whose values are spelled out."""
-        self.curves, self._marked = [curve for curve in curves if curve.values], marked
+        self.curves = [curve for curve in curves if curve.values]
+        self._marked = marked
         self.setAccessibleDescription(self._legend())
         self.update()
 
     def _legend(self) -> str:
         at = self._marked - 1
-        values = [f"{each.label} {self._shown_as(each.values[at])}" for each in self.curves if at < len(each.values)]
+        curves = [curve for curve in self.curves if at < len(curve.values)]
+        values = [f"{curve.label} {self._format_value(curve.values[at])}" for curve in curves]
         return f"At {self._marked}: {', '.join(values)}" if values else ""
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        scheme, line = colours(), self.fontMetrics().height()
-        plot = QRectF(self.rect()).adjusted(line * 3.2, line * 3, -line, -line * 2.6)
+        scheme = colours()
+        line_height = self.fontMetrics().height()
+        plot = QRectF(self.rect()).adjusted(line_height * 3.2, line_height * 3, -line_height, -line_height * 2.6)
         with QPainter(self) as painter:
             painter.setPen(scheme.muted)
-            painter.drawText(QPointF(4, line * 2.1), self._legend())
+            painter.drawText(QPointF(4, line_height * 2.1), self._legend())
             if self.curves:
-                below = QRectF(plot.left(), plot.bottom() + line * 1.3, plot.width(), line)
-                painter.drawText(below, Qt.AlignmentFlag.AlignCenter, self._across)
-                self._paint_plot(painter, plot, line)
+                below = QRectF(plot.left(), plot.bottom() + line_height * 1.3, plot.width(), line_height)
+                painter.drawText(below, _CENTRE, self._x_title)
+                self._paint_plot(painter, plot, line_height)
             else:
-                painter.drawText(plot, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self.placeholder)
+                painter.drawText(plot, _CENTRE | Qt.TextFlag.TextWordWrap, self.placeholder)
             painter.setPen(scheme.text)
             painter.setFont(bold(self.font()))
-            painter.drawText(QPointF(4, line), self._title)
+            painter.drawText(QPointF(4, line_height), self._title)
 
-    def _paint_plot(self, painter: QPainter, plot: QRectF, line: int) -> None:
-        scheme, count = colours(), max(len(curve.values) for curve in self.curves)
-        highest = self._highest or max(max(curve.values) for curve in self.curves) or 1
+    def _paint_plot(self, painter: QPainter, plot: QRectF, line_height: int) -> None:
+        scheme = colours()
+        last_x = max(len(curve.values) for curve in self.curves)
+        highest_value = max(max(curve.values) for curve in self.curves)
+        last_y = self._highest or highest_value or 1
 
         def point(x: float, y: float) -> QPointF:
-            return QPointF(
-                plot.left() + plot.width() * (x - 1) / max(count - 1, 1), plot.bottom() - plot.height() * y / highest
-            )
+            from_left = plot.width() * (x - 1) / max(last_x - 1, 1)
+            from_bottom = plot.height() * y / last_y
+            return QPointF(plot.left() + from_left, plot.bottom() - from_bottom)
 
-        right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-        for value in (highest * step / _GRID_LINES for step in range(_GRID_LINES + 1)):
+        for step in range(_GRID_LINES + 1):
+            y = last_y * step / _GRID_LINES
             painter.setPen(scheme.border)
-            painter.drawLine(point(1, value), point(count, value))
+            painter.drawLine(point(1, y), point(last_x, y))
+            label_area = QRectF(0, point(1, y).y() - line_height / 2, plot.left() - 6, line_height)
             painter.setPen(scheme.muted)
-            painter.drawText(
-                QRectF(0, point(1, value).y() - line / 2, plot.left() - 6, line), right, self._shown_as(value)
-            )
-        for x in (1, *range(5, count + 1, 5)):
-            painter.drawText(
-                QRectF(point(x, 0).x() - line, plot.bottom() + 3, line * 2, line), Qt.AlignmentFlag.AlignCenter, str(x)
-            )
-        if self._marked <= count:
+            painter.drawText(label_area, _RIGHT, self._format_value(y))
+        for x in (1, *range(5, last_x + 1, 5)):
+            label_area = QRectF(point(x, 0).x() - line_height, plot.bottom() + 3, line_height * 2, line_height)
+            painter.drawText(label_area, _CENTRE, str(x))
+        if self._marked <= last_x:
             painter.setPen(QPen(scheme.faint, 1, Qt.PenStyle.DotLine))
-            painter.drawLine(point(self._marked, 0), point(self._marked, highest))
+            painter.drawLine(point(self._marked, 0), point(self._marked, last_y))
+
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for curve in self.curves:
-            painter.setPen(
-                QPen(scheme.faint, 1.5, Qt.PenStyle.DashLine) if curve.is_baseline else QPen(scheme.series(0), 2)
-            )
+            if curve.is_baseline:
+                painter.setPen(QPen(scheme.faint, 1.5, Qt.PenStyle.DashLine))
+            else:
+                painter.setPen(QPen(scheme.series(0), 2))
             painter.drawPolyline([point(x, y) for x, y in enumerate(curve.values, 1)])
+
+
+def paint_score_bar(
+    painter: QPainter, area: QRectF, parts: Sequence[Component], scale: float, scheme: Colours, *, dim: bool = False
+) -> None:
+    """`scale` is the score that fills the area. A penalty is hatched over the stretch that it takes back."""
+    gains = [part for part in parts if part.value > 0]
+    values = [scale if math.isinf(part.value) else part.value for part in gains]
+    pixels_per_point = area.width() / max(scale, sum(values), 1e-9)
+    left = area.left()
+    for part, value in zip(gains, values, strict=True):
+        colour = scheme.series(part.series)
+        if dim:
+            colour = mixed(colour, scheme.base, 0.45)
+        width = value * pixels_per_point
+        painter.fillRect(QRectF(left, area.top(), max(width - 1, 1), area.height()), colour)
+        left += width
+
+    penalty = -sum(part.value for part in parts if part.value < 0)
+    penalty_width = min(penalty * pixels_per_point, left - area.left())
+    if penalty_width > 0:
+        hatched = QRectF(left - penalty_width, area.top(), penalty_width, area.height())
+        painter.fillRect(hatched, scheme.bad_tint)
+        painter.fillRect(hatched, QBrush(scheme.bad, Qt.BrushStyle.BDiagPattern))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QRect, QSize, Qt
+from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
@@ -15,9 +15,11 @@ _GAP = 5
 
 
 class Chip(NamedTuple):
+    """A short text in a `ChipLine`. With a background it is drawn as a rounded label."""
+
     text: str
-    ink: QColor
-    ground: QColor | None = None
+    foreground: QColor
+    background: QColor | None = None
     explanation: str = ""
     strong: bool = False
     # Extra room before it, to set a new group apart.
@@ -25,6 +27,8 @@ class Chip(NamedTuple):
 
 
 class ChipLine(QWidget):
+    """One line of chips. Those that do not fit are elided, with their text in a tooltip."""
+
     def __init__(self, name: str) -> None:
         super().__init__()
         self.setAccessibleName(name)
@@ -45,17 +49,23 @@ class ChipLine(QWidget):
 
     def _placed(self) -> Iterator[tuple[Chip, QRect]]:
         """The chips that fit, and then one that stands for the rest."""
-        metrics, strong = self.fontMetrics(), QFontMetrics(bold(self.font()))
-        spare = metrics.horizontalAdvance("…") + _GAP
+        metrics = self.fontMetrics()
+        bold_metrics = QFontMetrics(bold(self.font()))
+        ellipsis_width = metrics.horizontalAdvance("…") + _GAP
         left = 0
         for at, chip in enumerate(self._chips):
-            width = (strong if chip.strong else metrics).horizontalAdvance(showable(chip.text)) + 1
-            width += 2 * _PADDING if chip.ground else 0
+            chip_metrics = bold_metrics if chip.strong else metrics
+            width = chip_metrics.horizontalAdvance(showable(chip.text)) + 1
+            if chip.background:
+                width += 2 * _PADDING
             left += chip.indent
-            if left + width > self.width() - (spare if at < len(self._chips) - 1 else 0):
+            room = self.width() - left
+            is_last = at == len(self._chips) - 1
+            needed = width if is_last else width + ellipsis_width
+            if needed > room:
                 rest = " ".join(each.text for each in self._chips[at:])
-                text = metrics.elidedText(showable(rest), Qt.TextElideMode.ElideRight, self.width() - left)
-                yield Chip(text, colours().muted, explanation=rest), QRect(left, 0, self.width() - left, self.height())
+                elided = metrics.elidedText(showable(rest), Qt.TextElideMode.ElideRight, room)
+                yield Chip(elided, colours().muted, explanation=rest), QRect(left, 0, room, self.height())
                 return
             yield chip, QRect(left, 0, width, self.height())
             left += width + _GAP
@@ -64,18 +74,23 @@ class ChipLine(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for chip, area in self._placed():
-                if chip.ground:
+                if chip.background:
                     painter.setPen(Qt.PenStyle.NoPen)
-                    painter.setBrush(chip.ground)
+                    painter.setBrush(chip.background)
                     painter.drawRoundedRect(area, 4, 4)
-                painter.setPen(chip.ink)
+                painter.setPen(chip.foreground)
                 painter.setFont(bold(self.font()) if chip.strong else self.font())
-                inside = area.adjusted(_PADDING if chip.ground else 0, 0, 0, 0)
-                painter.drawText(inside, Qt.AlignmentFlag.AlignVCenter, showable(chip.text))
+                text_area = area.adjusted(_PADDING, 0, 0, 0) if chip.background else area
+                painter.drawText(text_area, Qt.AlignmentFlag.AlignVCenter, showable(chip.text))
+
+    def _tooltip_at(self, point: QPoint) -> str:
+        for chip, area in self._placed():
+            if area.contains(point):
+                return tooltip(chip.explanation)
+        return ""
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
-            under = (chip.explanation for chip, area in self._placed() if area.contains(event.pos()))
-            QToolTip.showText(event.globalPos(), tooltip(next(under, "")), self)
+            QToolTip.showText(event.globalPos(), self._tooltip_at(event.pos()), self)
             return True
         return super().event(event)

@@ -14,12 +14,15 @@ from toolsift.text.wording import shortened
 W = TypeVar("W", bound=QWidget)
 
 _LONGEST_TOOLTIP = 1200
+_LONGEST_LABEL = 2000
 _UNSHOWABLE = re.compile(r"[\ud800-\udfff\0]|^\ufeff")
 
 
 def showable(text: str) -> str:
     """The text with a stand-in for each character that Qt would drop, so that offsets still hold."""
-    return text if text.isascii() and "\0" not in text else _UNSHOWABLE.sub("\ufffd", text)
+    if text.isascii() and "\0" not in text:
+        return text
+    return _UNSHOWABLE.sub("\ufffd", text)
 
 
 def escaped(text: str) -> str:
@@ -27,8 +30,12 @@ def escaped(text: str) -> str:
 
 
 def tooltip(text: str) -> str:
-    cut = text if len(text) <= _LONGEST_TOOLTIP else f"{text[:_LONGEST_TOOLTIP]}…"
-    return f"<qt>{escaped(cut)}</qt>" if text else ""
+    """Markup that a tooltip shows as exactly this text. Empty for no text, which hides the tooltip."""
+    if not text:
+        return ""
+    if len(text) > _LONGEST_TOOLTIP:
+        text = f"{text[:_LONGEST_TOOLTIP]}…"
+    return f"<qt>{escaped(text)}</qt>"
 
 
 def without_mnemonic(text: str) -> str:
@@ -68,6 +75,7 @@ def flat_button(text: str, clicked: Callable[[], object] | None, explanation: st
     widget = QToolButton()
     widget.setText(text)
     widget.setToolTip(tooltip(explanation))
+    # A single character is a symbol, which tells a screen reader nothing.
     widget.setAccessibleName(text if len(text) > 1 else explanation)
     if clicked:
         widget.clicked.connect(clicked)
@@ -80,14 +88,15 @@ class ElidedLabel(QLabel):
     def __init__(self, role: str = "") -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
         self.setProperty("role", role)
-        self._said: object = None
+        self._shown: object = None
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def say(self, text: str, role: str | None = None, explanation: str = "") -> None:
-        if (text, role, explanation) == self._said:
+        if (text, role, explanation) == self._shown:
             return
-        self._said = (text, role, explanation)
-        self.setText(showable(" ".join(text[:2000].split())))
+        self._shown = (text, role, explanation)
+        one_line = " ".join(text[:_LONGEST_LABEL].split())
+        self.setText(showable(one_line))
         self.setToolTip(tooltip(explanation or text))
         if role is not None:
             set_role(self, role)
@@ -105,6 +114,8 @@ class ElidedLabel(QLabel):
 
 
 class ComboBox(QComboBox):
+    """A combo box whose options are Python values. Only a choice made by the user sends its signals."""
+
     def __init__(self, name: str, letters: int = 12) -> None:
         super().__init__(minimumContentsLength=letters, maxVisibleItems=20)
         self.setAccessibleName(name)
@@ -113,14 +124,19 @@ class ComboBox(QComboBox):
 
     @property
     def chosen(self) -> Any:
-        return self._options[self.currentIndex()][0] if self._options else None
+        if not self._options:
+            return None
+        option, _ = self._options[self.currentIndex()]
+        return option
 
     def offer(self, options: Mapping[Any, str], chosen: Hashable = None) -> None:
         """From each option to its text. Without `chosen`, the choice stays if it can."""
-        chosen = self.chosen if chosen is None else chosen
+        if chosen is None:
+            chosen = self.chosen
         with QSignalBlocker(self):
             if list(options.items()) != self._options:
                 self._options = list(options.items())
                 self.clear()
                 self.addItems([showable(shortened(text, 80)) for text in options.values()])
-            self.setCurrentIndex(list(options).index(chosen) if chosen in options else 0)
+            at = list(options).index(chosen) if chosen in options else 0
+            self.setCurrentIndex(at)

@@ -11,11 +11,12 @@ from toolsift.ui.widgets.controls import label, showable
 from toolsift.ui.widgets.layouts import Part, card, column
 from toolsift.ui.widgets.rich_pane import RichPane
 
+# A button's text, and what it calls.
 DialogAnswer = tuple[str, Callable[[], object]]
 
 
 class Dialog(QDialog):
-    """Shown with `open`, never `exec`. If `submit` raises, the dialog stays and says why."""
+    """The base of every dialog. It is shown with `open`, never `exec`. If `submit` raises, it stays and says why."""
 
     def __init__(self, parent: QWidget, title: str, action: str = "") -> None:
         super().__init__(parent)
@@ -31,10 +32,11 @@ class Dialog(QDialog):
         if action:
             self.buttons.addButton(self.action, QDialogButtonBox.ButtonRole.AcceptRole)
             self.action.setDefault(True)
-        self.buttons.accepted.connect(self._try)
+        self.buttons.accepted.connect(self._submit_and_close)
         self.buttons.rejected.connect(self.reject)
 
     def hold(self, *parts: Part, width: int = 560, height: int = 0) -> None:
+        """Lay out these parts above the error line and the buttons."""
         self.setLayout(column(*parts, self.error, self.buttons, gap=10, margin=14))
         self.resize(width, height or self.heightForWidth(width))
 
@@ -45,7 +47,7 @@ class Dialog(QDialog):
         self.error.setText(showable(str(error)))
         self.error.show()
 
-    def _try(self) -> None:
+    def _submit_and_close(self) -> None:
         try:
             self.submit()
         except ToolsiftError as error:
@@ -68,6 +70,8 @@ def form(*rows: tuple[str, QWidget]) -> QFormLayout:
 
 
 class TextDialog(Dialog):
+    """A page of markup to read. Following a link closes it, and passes the link's target to `followed`."""
+
     def __init__(self, parent: QWidget, title: str, markup: str, followed: Callable[[str], object] | None) -> None:
         super().__init__(parent, title)
         self._followed = followed
@@ -83,7 +87,6 @@ class TextDialog(Dialog):
 
 
 def show_page(parent: QWidget, title: str, markup: str, followed: Callable[[str], object] | None = None) -> None:
-    """A page to read. Following a link closes it."""
     TextDialog(parent, title, markup, followed).open()
 
 
@@ -97,14 +100,19 @@ def ask(
     # Not as informative text, which guesses at markup whatever the format.
     box.setText(showable(f"{question}\n\n{detail}"))
     roles = QMessageBox.ButtonRole
-    for answer, role in ((accept, roles.AcceptRole), (decline, roles.DestructiveRole)):
-        if answer:
-            choice = box.addButton(answer[0], role)
-            choice.clicked.connect(answer[1])
-            if answer is accept:
-                box.setDefaultButton(choice)
+    if accept:
+        box.setDefaultButton(_add_answer(box, accept, roles.AcceptRole))
+    if decline:
+        _add_answer(box, decline, roles.DestructiveRole)
     cancel = box.addButton(QMessageBox.StandardButton.Cancel)
     cancel.setIcon(QIcon())
     if accept is None:
         box.setDefaultButton(cancel)
     box.open()
+
+
+def _add_answer(box: QMessageBox, answer: DialogAnswer, role: QMessageBox.ButtonRole) -> QPushButton:
+    text, action = answer
+    button = box.addButton(text, role)
+    button.clicked.connect(action)
+    return button

@@ -17,8 +17,8 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from toolsift.ranking.explanation import Component
 from toolsift.ui.theme import colours
+from toolsift.ui.widgets.chart import paint_score_bar
 from toolsift.ui.widgets.controls import showable, tooltip
-from toolsift.ui.widgets.score_bar import paint_score_bar
 from toolsift.ui.widgets.table import PADDING, Table
 
 Index = QModelIndex | QPersistentModelIndex
@@ -26,12 +26,17 @@ LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft
 CENTRE = Qt.AlignmentFlag.AlignCenter
 RIGHT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight
 
-_DISPLAY, _EDIT = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.EditRole
+_DISPLAY = Qt.ItemDataRole.DisplayRole
+_EDIT = Qt.ItemDataRole.EditRole
 _TOOLTIP = Qt.ItemDataRole.ToolTipRole
+_ALIGNMENT = Qt.ItemDataRole.TextAlignmentRole
 _ROOT = QModelIndex()
+_LONGEST_CELL = 400
 
 
 class Cell(NamedTuple):
+    """What one cell of a `Grid` shows. Without a tooltip of its own, it has its text as one."""
+
     text: str
     ink: QColor | None = None
     ground: QColor | None = None
@@ -41,6 +46,8 @@ class Cell(NamedTuple):
 
 
 class Heading(NamedTuple):
+    """One column of a `Grid`: its title, width and alignment, and whether its cells can be edited."""
+
     title: str
     # Text as wide as the column must be. A column with a share also takes that much of what is left.
     widest: str = ""
@@ -51,6 +58,8 @@ class Heading(NamedTuple):
 
 
 class GridModel(QAbstractTableModel):
+    """A `Grid`'s model. It stores no cells: it calls `cell` for each, and only reports an edit."""
+
     # With the row, the column and the text that was entered.
     entered = Signal(int, int, str)
 
@@ -70,11 +79,15 @@ class GridModel(QAbstractTableModel):
         if role not in (_DISPLAY, _EDIT, _TOOLTIP) or not index.isValid():
             return None
         cell = self.cell(index.row(), index.column())
-        return tooltip(cell.explanation or cell.text) if role == _TOOLTIP else showable(cell.text)
+        if role == _TOOLTIP:
+            return tooltip(cell.explanation or cell.text)
+        return showable(cell.text)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        editable = index.isValid() and self.headings[index.column()].editable
-        return super().flags(index) | (Qt.ItemFlag.ItemIsEditable if editable else Qt.ItemFlag.NoItemFlags)
+        flags = super().flags(index)
+        if index.isValid() and self.headings[index.column()].editable:
+            flags |= Qt.ItemFlag.ItemIsEditable
+        return flags
 
     def setData(self, index: Index, value: Any, role: int = _EDIT) -> bool:
         # A line edit has no line breaks, so a cell that was only looked at must not count as changed.
@@ -86,19 +99,25 @@ class GridModel(QAbstractTableModel):
         if orientation != Qt.Orientation.Horizontal or not 0 <= section < len(self.headings):
             return None
         heading = self.headings[section]
-        by_role: dict[int, Any] = {
-            _DISPLAY: showable(heading.title),
-            _TOOLTIP: tooltip(heading.explanation),
-            Qt.ItemDataRole.TextAlignmentRole: heading.align,
-        }
-        return by_role.get(role)
+        if role == _DISPLAY:
+            return showable(heading.title)
+        if role == _TOOLTIP:
+            return tooltip(heading.explanation)
+        if role == _ALIGNMENT:
+            return heading.align
+        return None
 
 
 class CellDelegate(QStyledItemDelegate):
+    """Paints a `Cell` of a `GridModel`."""
+
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        model, scheme, area = index.model(), colours(), option.rect
+        model = index.model()
         assert isinstance(model, GridModel)
-        cell, heading = model.cell(index.row(), index.column()), model.headings[index.column()]
+        cell = model.cell(index.row(), index.column())
+        heading = model.headings[index.column()]
+        scheme = colours()
+        area = option.rect
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(area, scheme.selection)
         if cell.ground:
@@ -109,13 +128,15 @@ class CellDelegate(QStyledItemDelegate):
             painter.setPen(scheme.accent)
             painter.drawRect(area.adjusted(0, 0, -1, -1))
         painter.setPen(cell.ink or scheme.text)
-        text, area = showable(" ".join(cell.text[:400].split())), area.adjusted(PADDING, 0, -PADDING, 0)
-        painter.drawText(
-            area, heading.align, option.fontMetrics.elidedText(text, Qt.TextElideMode.ElideRight, area.width())
-        )
+        one_line = showable(" ".join(cell.text[:_LONGEST_CELL].split()))
+        text_area = area.adjusted(PADDING, 0, -PADDING, 0)
+        elided = option.fontMetrics.elidedText(one_line, Qt.TextElideMode.ElideRight, text_area.width())
+        painter.drawText(text_area, heading.align, elided)
 
 
 class Grid(Table):
+    """A table that any view can fill, from headings and a function that gives the `Cell` at a row and a column."""
+
     # The user moved to this row. Showing new contents never emits it.
     picked = Signal(int)
 
@@ -124,28 +145,32 @@ class Grid(Table):
         self.contents = GridModel(self)
         self.setModel(self.contents)
         self.setItemDelegate(CellDelegate(self))
-        self._showing = False
+        self._is_updating = False
         self.selectionModel().currentRowChanged.connect(self._pick)
 
     def show_cells(
         self, headings: Sequence[Heading], rows: int, cell: Callable[[int, int], Cell], current: int | None = None
     ) -> None:
-        model, column, place = self.contents, max(self.currentIndex().column(), 0), self.verticalScrollBar().value()
-        self._showing = True
+        model = self.contents
+        column = max(self.currentIndex().column(), 0)
+        scroll_position = self.verticalScrollBar().value()
+        self._is_updating = True
         if (headings, rows) == (model.headings, model.rows):
             model.cell = cell
             self.viewport().update()
         else:
             model.beginResetModel()
-            model.headings, model.rows, model.cell = headings, rows, cell
+            model.headings = headings
+            model.rows = rows
+            model.cell = cell
             model.endResetModel()
             self._fit_columns()
-            self.verticalScrollBar().setValue(place)
+            self.verticalScrollBar().setValue(scroll_position)
         if current != self.current_row:
             index = _ROOT if current is None else model.index(current, min(column, len(headings) - 1))
             flags = QItemSelectionModel.SelectionFlag
             self.selectionModel().setCurrentIndex(index, flags.ClearAndSelect | flags.Rows)
-        self._showing = False
+        self._is_updating = False
 
     def show_rows(
         self, headings: Sequence[Heading], rows: Sequence[Sequence[Cell]], current: int | None = None
@@ -157,14 +182,14 @@ class Grid(Table):
         return self.currentIndex().row() if self.currentIndex().isValid() else None
 
     def _pick(self, index: QModelIndex) -> None:
-        if index.isValid() and not self._showing:
+        if index.isValid() and not self._is_updating:
             self.picked.emit(index.row())
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         # Qt makes the first row current as a table gains the focus, which is no choice of the user's.
-        self._showing = True
+        self._is_updating = True
         super().focusInEvent(event)
-        self._showing = False
+        self._is_updating = False
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -172,11 +197,14 @@ class Grid(Table):
             self._fit_columns()
 
     def _fit_columns(self) -> None:
-        headings, metrics = self.contents.headings, self.fontMetrics()
-        widths = [
-            max(map(metrics.horizontalAdvance, (each.widest, *each.title.split("\n")))) + 2 * PADDING + 2
-            for each in headings
-        ]
-        spare, shares = max(self.viewport().width() - sum(widths), 0), sum(each.share for each in headings) or 1
-        for at, (heading, width) in enumerate(zip(headings, widths, strict=True)):
-            self.setColumnWidth(at, width + spare * heading.share // shares)
+        headings = self.contents.headings
+        widths = [self._least_width(heading) for heading in headings]
+        spare = max(self.viewport().width() - sum(widths), 0)
+        all_shares = sum(heading.share for heading in headings) or 1
+        for at, heading in enumerate(headings):
+            self.setColumnWidth(at, widths[at] + spare * heading.share // all_shares)
+
+    def _least_width(self, heading: Heading) -> int:
+        texts = [heading.widest, *heading.title.split("\n")]
+        text_width = max(self.fontMetrics().horizontalAdvance(text) for text in texts)
+        return text_width + 2 * PADDING + 2

@@ -11,17 +11,22 @@ Keys = QKeySequence.StandardKey
 
 
 class MenuAction(NamedTuple):
+    """One item of a menu: its text, what it runs, its shortcut, and functions that give its state."""
+
     text: str
     run: Callable[[], object]
     keys: str | QKeySequence.StandardKey = ""
     enabled: Callable[[], bool] | None = None
     checked: Callable[[], bool] | None = None
-    # For a command whose text says what it would do just now.
+    # For an item whose text says what it would do just now.
     title: Callable[[], str] | None = None
+
+    def is_enabled(self) -> bool:
+        return self.enabled is None or self.enabled()
 
 
 class Submenu(NamedTuple):
-    """Filled anew each time that it opens."""
+    """A menu inside a menu. `entries` is called anew each time that it opens."""
 
     text: str
     entries: Callable[[], Iterable["MenuEntry"]]
@@ -32,12 +37,16 @@ MenuEntry = MenuAction | Submenu | None
 
 
 class MenuFiller(QObject):
-    """Commands are greyed only while their menu is open, so that a shortcut never depends on a stale state."""
+    """Fills a `QMenu` from entries, and brings their state up to date as it opens.
+
+    Items are disabled only while their menu is open, so that a shortcut never depends on a stale state.
+    """
 
     def __init__(self, menu: QMenu, entries: Iterable[MenuEntry] = ()) -> None:
         super().__init__(menu)
         self._menu = menu
-        self._commands: dict[QAction, MenuAction] = {}
+        self._entries: dict[QAction, MenuAction] = {}
+        # If set, the menu is filled from this each time that it opens.
         self.source: Callable[[], Iterable[MenuEntry]] | None = None
         self._fill(entries)
         menu.aboutToShow.connect(self._show_state)
@@ -48,36 +57,40 @@ class MenuFiller(QObject):
             if entry is None:
                 self._menu.addSeparator()
             elif isinstance(entry, Submenu):
-                MenuFiller(self._menu.addMenu(entry.text), entry.entries()).source = entry.entries
+                filler = MenuFiller(self._menu.addMenu(entry.text), entry.entries())
+                filler.source = entry.entries
             else:
-                action = self._menu.addAction(entry.text)
-                if isinstance(entry.keys, str):
-                    action.setShortcuts(QKeySequence.listFromString(entry.keys) if entry.keys else [])
-                else:
-                    action.setShortcuts(entry.keys)
-                action.setCheckable(entry.checked is not None)
-                action.triggered.connect(self._run)
-                self._commands[action] = entry
+                self._add_action(entry)
+
+    def _add_action(self, entry: MenuAction) -> None:
+        action = self._menu.addAction(entry.text)
+        if isinstance(entry.keys, QKeySequence.StandardKey):
+            action.setShortcuts(entry.keys)
+        elif entry.keys:
+            action.setShortcuts(QKeySequence.listFromString(entry.keys))
+        action.setCheckable(entry.checked is not None)
+        action.triggered.connect(self._run)
+        self._entries[action] = entry
 
     def _run(self) -> None:
         action = self.sender()
         if isinstance(action, QAction):
-            command = self._commands[action]
-            if command.enabled is None or command.enabled():
-                command.run()
+            entry = self._entries[action]
+            if entry.is_enabled():
+                entry.run()
 
     def _show_state(self) -> None:
         if self.source:
-            self._commands.clear()
+            self._entries.clear()
             self._menu.clear()
             self._fill(self.source())
-        for action, command in self._commands.items():
-            action.setEnabled(command.enabled is None or command.enabled())
-            action.setText(command.title() if command.title else command.text)
-            action.setChecked(command.checked is not None and command.checked())
+        for action, entry in self._entries.items():
+            action.setEnabled(entry.is_enabled())
+            action.setText(entry.title() if entry.title else entry.text)
+            action.setChecked(entry.checked is not None and entry.checked())
 
     def _enable_all(self) -> None:
-        for action in self._commands:
+        for action in self._entries:
             action.setEnabled(True)
 
 

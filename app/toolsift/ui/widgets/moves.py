@@ -14,22 +14,34 @@ def rank_in(selection: Selection, slot: int) -> int:
 
 
 class RankMove(NamedTuple):
+    """A tool's rank in two rankings. 0 is no rank."""
+
     before: int
     after: int
 
     @property
     def direction(self) -> int:
+        """1 for up, -1 for down and 0 for no move."""
         if self.before == self.after:
             return 0
-        return 1 if self.after and (not self.before or self.after < self.before) else -1
+        if not self.after:
+            return -1
+        if not self.before:
+            return 1
+        return 1 if self.after < self.before else -1
 
     @property
     def text(self) -> str:
-        if not self.direction:
+        if self.before == self.after:
             return ""
-        if self.before and self.after:
-            return f"{'▲' if self.direction > 0 else '▼'}{abs(self.before - self.after)}"
-        return "▲in" if self.after else "▼out"
+        if not self.after:
+            return "▼out"
+        if not self.before:
+            return "▲in"
+        arrow = "▲" if self.after < self.before else "▼"
+        return f"{arrow}{abs(self.before - self.after)}"
 
     def colour(self, scheme: Colours) -> QColor:
-        return {1: scheme.good, -1: scheme.bad, 0: scheme.faint}[self.direction]
+        if self.before == self.after:
+            return scheme.faint
+        return scheme.good if self.direction > 0 else scheme.bad

@@ -15,6 +15,8 @@ _MOST_LINES = 8
 
 
 class Notice(QFrame):
+    """The window's one message bar, with a button for an action that the message offers. It is hidden while empty."""
+
     def __init__(self) -> None:
         super().__init__()
         self._message = label(wrap=True)
@@ -45,13 +47,15 @@ class Notice(QFrame):
         self._expiry.stop()
         if passing:
             self._expiry.start()
-        brief = "\n".join(message[:_LONGEST].split("\n")[:_MOST_LINES])
-        self._message.setText(showable(brief if brief == message else f"{brief}…"))
-        self._message.setToolTip("" if brief == message else tooltip(message))
+        lines = message[:_LONGEST].split("\n")
+        shown = "\n".join(lines[:_MOST_LINES])
+        is_cut = shown != message
+        self._message.setText(showable(f"{shown}…" if is_cut else shown))
+        self._message.setToolTip(tooltip(message) if is_cut else "")
         self.button.hide()
         if offer:
             self.offer(*offer)
-        set_role(self, f"notice-{kind}".rstrip("-"))
+        set_role(self, f"notice-{kind}" if kind else "notice")
         self.show()
 
     def offer(self, title: str, action: Callable[[], object]) -> None:

@@ -11,6 +11,8 @@ from toolsift.ui.widgets.controls import escaped
 
 
 class RichPane(QTextBrowser):
+    """A read-only pane of markup. It opens no link and loads no resource by itself."""
+
     def __init__(self, name: str) -> None:
         super().__init__(openLinks=False)
         self.setAccessibleName(name)
@@ -18,10 +20,12 @@ class RichPane(QTextBrowser):
         self._markup = ""
 
     def show_markup(self, markup: str, *, keep_place: bool = False) -> None:
-        if markup != self._markup:
-            self._markup, place = markup, self.verticalScrollBar().value()
-            self.setHtml(markup)
-            self.verticalScrollBar().setValue(place if keep_place else 0)
+        if markup == self._markup:
+            return
+        self._markup = markup
+        scroll_position = self.verticalScrollBar().value() if keep_place else 0
+        self.setHtml(markup)
+        self.verticalScrollBar().setValue(scroll_position)
 
     def loadResource(self, kind: int, name: QUrl | str) -> None:
         """Nothing here is ever loaded from a file or a network."""
@@ -53,22 +57,32 @@ def link(text: str, target: str) -> str:
 
 def styled(text: str, spans: Iterable[tuple[int, int, str]]) -> str:
     """The text with a CSS style on each span. The spans are in order."""
-    pieces, done = [], 0
+    pieces = []
+    done = 0
     for start, end, style in spans:
-        pieces += [escaped(text[done:start]), f'<span style="{style}">{escaped(text[max(start, done) : end])}</span>']
+        pieces.append(escaped(text[done:start]))
+        inside = text[max(start, done) : end]
+        pieces.append(f'<span style="{style}">{escaped(inside)}</span>')
         done = end
-    return "".join([*pieces, escaped(text[done:])])
+    pieces.append(escaped(text[done:]))
+    return "".join(pieces)
+
+
+def swatch(series: int) -> str:
+    """A square in the colour of a score's component."""
+    return inked("■", colours().series(series))
 
 
 def mark_style(series: int) -> str:
+    """The CSS for a matched word, in the colour of the component that it adds to."""
     return f"background-color: {colours().series_tint(series).name()}; text-decoration: underline"
 
 
 def table(rows: Iterable[Sequence[str]], width: int = 48) -> str:
     """Rows of markup: a label, and then values at the right."""
-    # Left to right even where a label is in Arabic or Hebrew, which would otherwise move it to the other side.
-    lines = (
-        f"<tr><td dir=ltr>{first}</td>{''.join(f'<td align=right width={width}>{value}</td>' for value in values)}</tr>"
-        for first, *values in rows
-    )
+    lines = []
+    for label, *values in rows:
+        value_cells = "".join(f"<td align=right width={width}>{value}</td>" for value in values)
+        # Left to right even where a label is in Arabic or Hebrew, which would otherwise move it to the other side.
+        lines.append(f"<tr><td dir=ltr>{label}</td>{value_cells}</tr>")
     return f'<table width="100%" cellspacing="0" cellpadding="1" style="margin-top: 4px">{"".join(lines)}</table>'

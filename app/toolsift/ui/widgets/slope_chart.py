@@ -10,43 +10,58 @@ from toolsift.ranking.selection import Selection
 from toolsift.text.wording import ordinal
 from toolsift.ui.theme import bold, colours
 from toolsift.ui.widgets.controls import showable, tooltip
+from toolsift.ui.widgets.grid import LEFT, RIGHT
 from toolsift.ui.widgets.moves import RankMove, rank_in
 
-_LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft
-_RIGHT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight
+_LEFT_SIDE = 0
+_RIGHT_SIDE = 1
+_TITLE_ROW = -1
+_LONGEST_NAME = 300
+# Qt gives 120 for one notch of a wheel, which then scrolls three rows.
+_WHEEL_UNITS_PER_ROW = 40
 
 # The right side also shows each move, so it takes this much of the left side's width.
 _ROOM_FOR_MOVES = 14
 
 
 class TitledRanking(NamedTuple):
+    """One side of a `SlopeChart`."""
+
     title: str
     selection: Selection
 
 
 class SlopeChart(QWidget):
-    """Shows as many places as fit. The current tool always has a row, the last if it is further down."""
+    """Two rankings side by side, with a line that joins each tool's two ranks.
 
+    It shows as many ranks as fit. The current tool always has a row, the last if it is further down.
+    """
+
+    # With the slot of the tool that was clicked.
     picked = Signal(int)
 
     def __init__(self, name: str) -> None:
         super().__init__()
         self.setAccessibleName(name)
-        self._sides: tuple[TitledRanking, TitledRanking] | None = None
+        # The left and the right, or none while the placeholder is shown.
+        self._sides: list[TitledRanking] = []
         self._current: int | None = None
         self._placeholder = ""
-        self._first = 0
+        self._rows_scrolled = 0
 
     def minimumSizeHint(self) -> QSize:
         return QSize(240, self._row_height * 5)
 
     def show_placeholder(self, text: str) -> None:
-        self._sides, self._placeholder = None, text
+        self._sides = []
+        self._placeholder = text
         self.setAccessibleDescription(text)
         self.update()
 
     def show_rankings(self, left: TitledRanking, right: TitledRanking, current: int | None) -> None:
-        self._sides, self._current, self._first = (left, right), current, 0
+        self._sides = [left, right]
+        self._current = current
+        self._rows_scrolled = 0
         self.setAccessibleDescription("" if current is None else self._describe(current))
         self.update()
 
@@ -55,27 +70,38 @@ class SlopeChart(QWidget):
         return self.fontMetrics().height() + 4
 
     @property
-    def _capacity(self) -> int:
+    def _rows_that_fit(self) -> int:
         return max(self.height() // self._row_height - 1, 1)
 
     def slots_shown(self, side: int) -> list[int]:
+        """The tools on the left (0) or the right (1), from the top."""
         if not self._sides:
             return []
-        selection, current = self._sides[side].selection, self._current
-        slots: list[int] = selection.ranked[self._first : self._first + self._capacity].tolist()
-        if current is not None and current < selection.catalogue.slots and current not in slots:
-            is_above = 0 < rank_in(selection, current) <= self._first
-            slots = [current, *slots[1:]] if is_above else [*slots[: self._capacity - 1], current]
-        return slots
+        selection = self._sides[side].selection
+        first = self._rows_scrolled
+        slots: list[int] = selection.ranked[first : first + self._rows_that_fit].tolist()
+        current = self._current
+        if current is None or current in slots or current >= selection.catalogue.slots:
+            return slots
+        is_above = 0 < rank_in(selection, current) <= first
+        if is_above:
+            return [current, *slots[1:]]
+        return [*slots[: self._rows_that_fit - 1], current]
 
     def _area(self, side: int, row: int) -> QRect:
-        whole, height = self.width(), self._row_height
-        half = (whole - max(whole // 12, 26)) // 2
-        left, width = (whole - half - _ROOM_FOR_MOVES, half + _ROOM_FOR_MOVES) if side else (0, half - _ROOM_FOR_MOVES)
-        return QRect(left, (row + 1) * height, width, height)
+        width = self.width()
+        height = self._row_height
+        room_for_lines = max(width // 12, 26)
+        half = (width - room_for_lines) // 2
+        top = (row + 1) * height
+        if side == _LEFT_SIDE:
+            return QRect(0, top, half - _ROOM_FOR_MOVES, height)
+        right_width = half + _ROOM_FOR_MOVES
+        return QRect(width - right_width, top, right_width, height)
 
     def _move(self, slot: int) -> RankMove:
-        return RankMove(*(rank_in(side.selection, slot) for side in self._sides or ()))
+        left, right = self._sides
+        return RankMove(rank_in(left.selection, slot), rank_in(right.selection, slot))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -84,78 +110,103 @@ class SlopeChart(QWidget):
                 centred = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
                 painter.drawText(self.rect().adjusted(16, 0, -16, 0), centred, self._placeholder)
                 return
-            shown = self.slots_shown(0), self.slots_shown(1)
-            for at, side in enumerate(self._sides):
-                self._paint_side(painter, at, side, shown[at])
-            self._paint_lines(painter, *shown)
+            left = self.slots_shown(_LEFT_SIDE)
+            right = self.slots_shown(_RIGHT_SIDE)
+            self._paint_side(painter, _LEFT_SIDE, left)
+            self._paint_side(painter, _RIGHT_SIDE, right)
+            self._paint_lines(painter, left, right)
 
-    def _paint_side(self, painter: QPainter, at: int, side: TitledRanking, slots: list[int]) -> None:
-        scheme, metrics, selection = colours(), self.fontMetrics(), side.selection
+    def _paint_side(self, painter: QPainter, side: int, slots: list[int]) -> None:
+        scheme = colours()
+        metrics = self.fontMetrics()
+        title, selection = self._sides[side]
         painter.setPen(scheme.muted)
         painter.setFont(bold(self.font()))
-        painter.drawText(self._area(at, -1).adjusted(4, 0, 0, -2), _LEFT, side.title)
+        painter.drawText(self._area(side, _TITLE_ROW).adjusted(4, 0, 0, -2), LEFT, title)
         painter.setFont(self.font())
+
         ranks = [rank_in(selection, slot) for slot in slots]
-        digits = metrics.horizontalAdvance("0" * max(len(str(max(ranks, default=0))), 2)) + 2
-        for row, (slot, rank) in enumerate(zip(slots, ranks, strict=True)):
-            area = self._area(at, row)
+        digits = len(str(max(ranks, default=0)))
+        rank_width = metrics.horizontalAdvance("0" * max(digits, 2)) + 2
+        for row, slot in enumerate(slots):
+            rank = ranks[row]
+            area = self._area(side, row)
             if slot == self._current:
                 painter.fillRect(area, scheme.selection)
-            if rank == len(selection.sent) == selection.top:
+            is_last_above_cut = rank == len(selection.sent) == selection.top
+            if is_last_above_cut:
                 painter.setPen(QPen(scheme.accent, 1, Qt.PenStyle.DashLine))
                 painter.drawLine(area.bottomLeft(), area.bottomRight())
+
             painter.setPen(scheme.muted)
-            painter.drawText(QRect(area.left(), area.top(), digits, area.height()), _RIGHT, str(rank or "–"))
-            area.adjust(digits + 6, 0, -2, 0)
-            if at and (move := self._move(slot)).direction:
-                painter.setPen(move.colour(scheme))
-                painter.drawText(area, _RIGHT, move.text)
-                area.adjust(0, 0, -metrics.horizontalAdvance(move.text) - 3, 0)
+            painter.drawText(QRect(area.left(), area.top(), rank_width, area.height()), RIGHT, str(rank or "–"))
+            area.adjust(rank_width + 6, 0, -2, 0)
+            if side == _RIGHT_SIDE:
+                move = self._move(slot)
+                if move.direction:
+                    painter.setPen(move.colour(scheme))
+                    painter.drawText(area, RIGHT, move.text)
+                    area.adjust(0, 0, -metrics.horizontalAdvance(move.text) - 3, 0)
+
+            name = showable(selection.catalogue.tool(slot).name[:_LONGEST_NAME])
             painter.setPen(scheme.text if 0 < rank <= selection.top else scheme.muted)
-            name = showable(selection.catalogue.tool(slot).name[:300])
-            painter.drawText(area, _LEFT, metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, area.width()))
+            painter.drawText(area, LEFT, metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, area.width()))
 
     def _paint_lines(self, painter: QPainter, left: list[int], right: list[int]) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         scheme = colours()
-        for slot in sorted(set(left) & set(right), key=lambda slot: slot == self._current):
-            source, target = self._area(0, left.index(slot)), self._area(1, right.index(slot))
-            start = QPointF(source.right() + 2, source.center().y() + 1)
-            end = QPointF(target.left() - 1, target.center().y() + 1)
-            if start.y() == end.y() and not self._move(slot).direction:
+        on_both_sides = set(left) & set(right)
+        # The current tool's line comes last, so that it lies on top.
+        for slot in sorted(on_both_sides, key=lambda slot: slot == self._current):
+            left_area = self._area(_LEFT_SIDE, left.index(slot))
+            right_area = self._area(_RIGHT_SIDE, right.index(slot))
+            start = QPointF(left_area.right() + 2, left_area.center().y() + 1)
+            end = QPointF(right_area.left() - 1, right_area.center().y() + 1)
+            move = self._move(slot)
+            if start.y() == end.y() and not move.direction:
                 # Most lines are level, and smoothing a curve costs more than all the text of its row.
                 painter.fillRect(QRectF(start, QSizeF(end.x() - start.x(), 1)), scheme.faint)
                 continue
             middle = (start.x() + end.x()) / 2
             path = QPainterPath(start)
             path.cubicTo(QPointF(middle, start.y()), QPointF(middle, end.y()), end)
-            painter.strokePath(path, QPen(self._move(slot).colour(scheme), 2 if slot == self._current else 1))
+            thickness = 2 if slot == self._current else 1
+            painter.strokePath(path, QPen(move.colour(scheme), thickness))
 
     def _slot_at(self, point: QPointF) -> int | None:
-        slots = self.slots_shown(int(point.x() > self._area(0, 0).right()))
+        side = _RIGHT_SIDE if point.x() > self._area(_LEFT_SIDE, 0).right() else _LEFT_SIDE
+        slots = self.slots_shown(side)
         row = int(point.y()) // self._row_height - 1
         return slots[row] if 0 <= row < len(slots) else None
 
     def _describe(self, slot: int) -> str:
-        name, places = "", []
-        for title, selection in self._sides or ():
-            if slot < selection.catalogue.slots:
-                name, rank = selection.catalogue.tool(slot).name, rank_in(selection, slot)
-                places.append(f"{title}: {ordinal(rank) + ', ' if rank else ''}{selection.stage(slot).label.lower()}")
-        return "\n".join([name, *places])
+        name = ""
+        lines = []
+        for title, selection in self._sides:
+            if slot >= selection.catalogue.slots:
+                continue
+            name = selection.catalogue.tool(slot).name
+            rank = rank_in(selection, slot)
+            stage = selection.stage(slot).label.lower()
+            lines.append(f"{title}: {ordinal(rank)}, {stage}" if rank else f"{title}: {stage}")
+        return "\n".join([name, *lines])
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if (slot := self._slot_at(event.position())) is not None:
+        slot = self._slot_at(event.position())
+        if slot is not None:
             self.picked.emit(slot)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        longest = max((len(side.selection.ranked) for side in self._sides or ()), default=0)
-        self._first = max(min(self._first - round(event.angleDelta().y() / 40), longest - self._capacity), 0)
+        longest = max((len(side.selection.ranked) for side in self._sides), default=0)
+        furthest = longest - self._rows_that_fit
+        rows_up = round(event.angleDelta().y() / _WHEEL_UNITS_PER_ROW)
+        self._rows_scrolled = max(min(self._rows_scrolled - rows_up, furthest), 0)
         self.update()
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
             slot = self._slot_at(QPointF(event.pos()))
-            QToolTip.showText(event.globalPos(), "" if slot is None else tooltip(self._describe(slot)), self)
+            text = "" if slot is None else self._describe(slot)
+            QToolTip.showText(event.globalPos(), tooltip(text), self)
             return True
         return super().event(event)

@@ -19,28 +19,43 @@ def copy_text(text: str) -> None:
 
 
 def copy_cells(rows: Iterable[Sequence[str]]) -> None:
-    # A quote at the start of a cell would be taken off on pasting, and lay bare whatever follows it.
-    lines = ("\t".join(as_text_cell(" ".join(cell.split()), also='"') for cell in row) for row in rows)
+    """As tab-separated lines, in which a spreadsheet finds no formula."""
+    lines = []
+    for row in rows:
+        one_line_cells = [" ".join(cell.split()) for cell in row]
+        # A quote at the start of a cell would be taken off on pasting, and lay bare whatever follows it.
+        lines.append("\t".join(as_text_cell(cell, also='"') for cell in one_line_cells))
     copy_text("\n".join(lines))
 
 
 def selected_rows(view: QTableView) -> list[int]:
     # By ranges: asking for the selected indexes of a large table takes seconds.
     selection = view.selectionModel().selection()
-    ranges = (selection.at(at) for at in range(selection.count()))
-    return sorted({row for each in ranges for row in range(each.top(), each.bottom() + 1)})
+    rows: set[int] = set()
+    for at in range(selection.count()):
+        selected = selection.at(at)
+        rows.update(range(selected.top(), selected.bottom() + 1))
+    return sorted(rows)
 
 
 def copy_selected_rows(view: QTableView) -> None:
-    model, rows = view.model(), selected_rows(view)
+    """Their visible columns, under the titles if there are several rows."""
+    rows = selected_rows(view)
+    if not rows:
+        return
+    model = view.model()
     columns = [column for column in range(model.columnCount()) if not view.isColumnHidden(column)]
-    titles = [[str(model.headerData(column, Qt.Orientation.Horizontal)) for column in columns]]
-    cells = [[str(model.index(row, column).data() or "") for column in columns] for row in rows]
-    if rows:
-        copy_cells(titles + cells if len(rows) > 1 else cells)
+    lines = []
+    if len(rows) > 1:
+        lines.append([str(model.headerData(column, Qt.Orientation.Horizontal)) for column in columns])
+    for row in rows:
+        lines.append([str(model.index(row, column).data() or "") for column in columns])
+    copy_cells(lines)
 
 
 class Table(QTableView):
+    """The base of every table. It selects whole rows, copies them, and shows `placeholder` while it is empty."""
+
     def __init__(self, name: str) -> None:
         super().__init__()
         self.setAccessibleName(name)
@@ -50,14 +65,16 @@ class Table(QTableView):
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        rows, header = self.verticalHeader(), self.horizontalHeader()
+        rows = self.verticalHeader()
         rows.hide()
         rows.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         rows.setMinimumSectionSize(1)
         rows.setDefaultSectionSize(self.fontMetrics().height() + 5)
+        header = self.horizontalHeader()
         header.setMinimumSectionSize(16)
         header.setHighlightSections(False)
         self.placeholder = ""
+        # Shortcuts that are this table's own while it has the focus.
         self.keys: dict[QKeySequence.StandardKey, Callable[[], object]] = {}
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -76,7 +93,10 @@ class Table(QTableView):
     def _action_for(self, event: QKeyEvent) -> Callable[[], object] | None:
         if event.matches(QKeySequence.StandardKey.Copy):
             return partial(copy_selected_rows, self)
-        return next((action for keys, action in self.keys.items() if event.matches(keys)), None)
+        for keys, action in self.keys.items():
+            if event.matches(keys):
+                return action
+        return None
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

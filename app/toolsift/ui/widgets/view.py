@@ -10,6 +10,8 @@ from toolsift.ui.widgets.layouts import Part, card, column, row, tabs
 
 
 class View(QWidget):
+    """A page of the window. `invalidate` redraws it at once if it is visible, and otherwise when it is next shown."""
+
     # Whether the prompt and the host belong above it.
     shows_prompt = False
     # With a few characters to show beside its title, such as a count.
@@ -26,7 +28,7 @@ class View(QWidget):
             self.refresh()
 
     def refresh(self) -> None:
-        """Show the session as it is now."""
+        """Show the project as it is now."""
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._is_stale:
@@ -35,6 +37,8 @@ class View(QWidget):
 
 
 class TabbedView(View):
+    """A view that holds other views, with a tab for each."""
+
     def __init__(self, title: str, pages: Sequence[View], *beside: Part, above: Sequence[Part] = ()) -> None:
         super().__init__(title)
         self.tabs = tabs(title, *(page.title for page in pages))
