@@ -60,6 +60,14 @@ def test_format_1_still_opens(repo, project):
     assert facts(Project.open(Path(shutil.copy(SAMPLE, repo)))) == facts(project)
 
 
+def test_format_2_opens_with_a_waiting_draft_and_text_that_is_not_valid_yet(repo):
+    project = Project.open(Path(shutil.copy(SAMPLE.with_name("format-2.toolsift"), repo)))
+    drafts = {draft.key.name: draft for draft in project.contents.drafts}
+    assert (drafts["archive_mail"].state, drafts["archive_mail"].tool.description) == ("waiting", "Files mail away.")
+    assert drafts["list_mail"].invalid_text == {"schema": '{"type": "object" "properties": {}}'}
+    assert [tool.name for tool in project.catalogue.applied] == ["list_mail", "read_mail", "list_bills", "pay_bill"]
+
+
 TEXT = st.text(st.characters(exclude_categories=["Cs"]) | st.sampled_from('\ud800"\n\r\\\0'))
 
 

@@ -87,6 +87,9 @@ def test_retiring_can_be_undone_and_the_draft_then_outlasts_a_change_of_branch(a
 
     author.menu("Edit", "Undo Retiring")
     assert draft_list(author) == ["= pay · in the source"]
+    for left in ([], ["pay"]):
+        author.menu("Edit", "Remove or Restore")
+        assert list(shipped(author)) == left
     path = save_as(author, choose_file, shop.with_name("p.toolsift"))
     assert len(Project.open(path).contents.drafts) == 1
     write_json(shop, TOOLS)

@@ -103,6 +103,14 @@ class Draft:
             namesakes = len(catalogue.namesakes(tool.source, tool.name))
         return replace(self, tool=tool, decision="", namesakes=namesakes, state=DraftState.APPLIED, rebased_from=intent)
 
+    def with_removed(self, removed: bool) -> "Draft":
+        """Its other changes are kept, for when the tool is restored."""
+        # If the source has come to have a tool that was new, it is that one which goes.
+        draft = self.with_conflict_settled() if self.intent.is_new else self
+        is_met = not removed and draft.original is not None and draft.intent.is_met_by(draft.original)
+        state = DraftState.IN_SOURCE if is_met else DraftState.APPLIED
+        return replace(draft, removed=removed, decision="", state=state)
+
     def with_conflict_settled(self) -> "Draft":
         intent = None if self.original is None else self.intent.settled(self.original)
         return replace(self, conflict="", rebased_from=intent)

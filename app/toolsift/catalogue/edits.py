@@ -85,7 +85,7 @@ def apply_edits(catalogue: DraftedCatalogue, edits: Iterable[Edit]) -> Drafts:
         try:
             draft = _target(catalogue.base, drafts, edit)
             draft = draft.with_tool(edited(draft.tool, edit), catalogue.base)
-            drafts[draft.key] = replace(draft, removed=draft.removed or edit.remove)
+            drafts[draft.key] = draft.with_removed(True) if edit.remove else draft
         except ToolsiftError as error:
             raise ReadError(f"edit {number}: {error}") from error
     return Drafts(draft for draft in drafts.values() if not draft.is_empty)

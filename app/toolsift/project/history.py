@@ -55,7 +55,7 @@ class History:
         return self.done[-1]
 
     def prepare_undo_in(self, key: ToolKey, field: DraftField, catalogue: Catalogue) -> bool:
-        """Make the last typing in this field the next step to undo. False if that would be typing from elsewhere."""
+        """Make the last typing in this field the next step to undo. False if nothing should be undone."""
         for at, step in reversed(list(enumerate(self.done))):
             if (step.tool, step.field) == (key, field):
                 self._make_last(at, partial(_with_field_from, step.old, key, field, catalogue))
@@ -63,7 +63,8 @@ class History:
             if _drafted_text(step.old, key, field) != _drafted_text(step.new, key, field):
                 # Something else, such as Revert, has replaced what was typed.
                 break
-        return bool(self.done) and self.done[-1].field is None
+        # With nothing typed here, the last step will do, unless it is typing or is about another tool.
+        return bool(self.done) and self.done[-1].field is None and self.done[-1].tool in (None, key)
 
     def _make_last(self, at: int, without_it: Callable[[Contents], Contents]) -> None:
         """Reorder as if this step had come after all the later ones. `without_it` takes its effect out of a state."""

@@ -278,9 +278,13 @@ class Project:
 
     def start_with(self, contents: Contents) -> None:
         """Set what the command line asks for. That is where the author starts, and so no step to undo."""
-        if contents != self.contents:
+        if contents == self.contents:
+            return
+        if self.history.done:
+            # Opening retired drafts, and undo must pass through this to reach that step.
+            self.change("Open", contents)
+        else:
             self._notify(self._set_contents(contents))
-            self.history.clear()
 
     def undo(self) -> None:
         if self.history.done:
@@ -342,7 +346,7 @@ class Project:
 
     def remove_or_restore(self, draft: Draft) -> None:
         label = "Restore Tool" if draft.removed else "Remove Tool"
-        self._put(label, replace(draft, removed=not draft.removed, decision=""))
+        self._put(label, draft.with_removed(not draft.removed))
 
     def settle_conflict(self, draft: Draft) -> None:
         self._put("Keep Draft", draft.with_conflict_settled())

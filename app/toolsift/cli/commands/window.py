@@ -45,7 +45,8 @@ def command(
         to_connect = opener.add_other_sources()
         if sources.edits:
             opener.project.load_edits(sources.edits)
-            opener.project.history.clear()
+            if not opener.project.retired_on_opening:
+                opener.project.history.clear()
         launch = replace(launch, project=opener.project, to_connect=to_connect, offered=opener.offered)
     if profile:
         # A mistake is an exit status, and not a notice in a window.
