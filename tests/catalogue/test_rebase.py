@@ -177,6 +177,15 @@ def test_a_waiting_draft_never_takes_the_tool_that_took_its_name():
     assert drafted.take(old)[0].tool.name == "search_legacy"
 
 
+def test_a_removal_never_falls_on_the_tool_that_has_its_former_name():
+    old = source_of("s", search="Looks through archives.", other="Finds anything.")
+    drafted = Drafted(old, {"tool": "search", "name": "legacy", "description": "Mine."})
+    (draft,) = drafted.reload(legacy="Looks through archives.", search="Finds anything.")
+    drafted.drafts = drafted.drafts.including(draft.with_removed(True))
+    drafted.reload(search="Finds anything.")
+    assert drafted.texts == [("search", "Finds anything.")]
+
+
 NAMES = "abcde"
 
 

@@ -13,7 +13,7 @@ from toolsift.catalogue.tool import ToolKey
 # For tools whose fate is certain, as after shipping: the name that each has now, or None if it was removed.
 KnownNames = Mapping[ToolKey, str | None]
 
-# Once another tool has taken a draft's name, the name alone no longer shows that the draft's own tool is back.
+# A name that a draft's tool has left may be another tool's by now, so the name alone does not show that it is back.
 _LIKENESS_TO_RECLAIM = 0.75
 
 
@@ -30,7 +30,7 @@ class Rebased(NamedTuple):
 
 
 class _Candidate(NamedTuple):
-    """A tool of the new version that may be a draft's. The greater tuple is the likelier."""
+    """A tool of the new version that may be a draft's."""
 
     likeness: float
     keeps_name: bool
@@ -73,17 +73,20 @@ class Rebaser:
         claims = Counter(slot for each in slots.values() for slot in each)
         candidates = {}
         for draft, own in slots.items():
-            # Comparing texts is slow, and matters only where there is a choice.
-            is_contested = _has_lost_name(draft) or len(own) > 1 or any(claims[slot] > 1 for slot in own)
-            found = []
-            for slot in own:
-                key = self._catalogue.key(slot)
-                likeness = draft.intent.likeness(self._catalogue.tools[slot]) if is_contested else 1.0
-                keeps_name = draft.original is not None and key.name == draft.key.name
-                if likeness >= _LIKENESS_TO_RECLAIM or not (keeps_name and _has_lost_name(draft)):
-                    found.append(_Candidate(likeness, keeps_name, key == draft.key, slot))
-            candidates[draft] = sorted(found, key=lambda each: each[:3], reverse=True)
+            is_contested = len(own) > 1 or any(claims[slot] > 1 for slot in own)
+            found = filter(None, (self._candidate(draft, slot, is_contested) for slot in own))
+            candidates[draft] = sorted(found, key=_rank, reverse=True)
         return candidates
+
+    def _candidate(self, draft: Draft, slot: int, is_contested: bool) -> _Candidate | None:
+        key = self._catalogue.key(slot)
+        needs_likeness = _has_left_name(draft, key.name)
+        # Comparing texts is slow, and is done only where it can matter.
+        likeness = draft.intent.likeness(self._catalogue.tools[slot]) if is_contested or needs_likeness else 1.0
+        if needs_likeness and likeness < _LIKENESS_TO_RECLAIM:
+            return None
+        keeps_name = draft.original is not None and key.name == draft.key.name
+        return _Candidate(likeness, keeps_name, key == draft.key, slot)
 
     def _slots_for(self, draft: Draft, known: KnownNames, given_up: Counter[str]) -> list[int]:
         by_name, intent = self._catalogue.slots_by_name, draft.intent
@@ -162,8 +165,17 @@ def _gives_up_name(draft: Draft) -> bool:
     return not draft.intent.is_new and (draft.removed or draft.intent.name is not None)
 
 
-def _has_lost_name(draft: Draft) -> bool:
-    return draft.original is not None and draft.key.occurrence < 1
+def _has_left_name(draft: Draft, name: str) -> bool:
+    """Whether the draft's tool once had this name, and has since taken another or lost it to another tool."""
+    if draft.original is None:
+        return False
+    if name == draft.key.name:
+        return draft.key.occurrence < 1
+    return name == draft.intent.original.name
+
+
+def _rank(candidate: _Candidate) -> tuple[float, bool, bool]:
+    return candidate.likeness, candidate.keeps_name, candidate.keeps_occurrence
 
 
 def _has_new_name(draft: Draft) -> bool:
@@ -181,7 +193,7 @@ def _assign(candidates: Mapping[Draft, Sequence[_Candidate]]) -> dict[Draft, int
     slots: dict[Draft, int] = {}
     holders: dict[int, Draft] = {}
     pairs = [(candidate, draft) for draft, own in candidates.items() for candidate in own]
-    for candidate, draft in sorted(pairs, key=lambda pair: pair[0][:3], reverse=True):
+    for candidate, draft in sorted(pairs, key=lambda pair: _rank(pair[0]), reverse=True):
         if draft not in slots and candidate.slot not in holders:
             slots[draft], holders[candidate.slot] = candidate.slot, draft
     for draft in candidates:
