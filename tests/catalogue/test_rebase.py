@@ -118,8 +118,9 @@ def test_a_new_tool_that_another_branch_has_too_is_new_again_afterwards():
 
 
 def test_a_namesake_that_was_there_all_along_is_not_taken_for_the_shipped_draft():
-    copy = Drafted(OLD, {"tool": "ping", "add": True, "description": "Pings."})
-    assert [draft.kind for draft in copy.take(OLD)] == ["new"]
+    second = Drafted(OLD, {"tool": "ping", "add": True, "description": "Pings twice."})
+    second.reload(other="Else.")
+    assert [draft.kind for draft in second.take(OLD)] == ["new"]
     clash = Drafted(OLD, {"tool": "pay", "name": "ping"})
     assert [draft.state for draft in clash.reload(ping="Pings.")] == [DraftState.WAITING]
 
@@ -184,6 +185,29 @@ def test_a_removal_never_falls_on_the_tool_that_has_its_former_name():
     drafted.drafts = drafted.drafts.including(draft.with_removed(True))
     drafted.reload(search="Finds anything.")
     assert drafted.texts == [("search", "Finds anything.")]
+
+
+def test_a_reworded_tool_is_not_taken_for_the_absent_one_that_was_to_get_its_name():
+    old = source_of("s", search="Finds old mail.", search_v2="Finds new mail.")
+    for first in ({"name": "legacy"}, {"remove": True}):
+        drafted = Drafted(old, {"tool": "search"} | first, {"tool": "search_v2", "name": "search"})
+        assert [draft.state for draft in drafted.reload(search="Finds new mail too.")] == ["applied", "waiting"]
+
+
+def test_a_waiting_removal_spares_a_stranger_of_its_name():
+    drafted = Drafted(OLD, {"tool": "pay", "remove": True})
+    drafted.reload(ping="Pings.")
+    drafted.reload(definition("pay", "Something else.", card="Its number"))
+    assert drafted.texts == [("pay", "Something else.")]
+
+
+def test_a_removal_that_is_over_frees_no_name():
+    drafted = Drafted(source_of("s", a="First.", b="Second."), {"tool": "a", "remove": True})
+    drafted.reload(b="Second.")
+    drafted.reload(definition("a", "A stranger.", x=""), b="Second.")
+    catalogue = DraftedCatalogue(Catalogue([drafted.source]), drafted.drafts)
+    drafted.drafts = apply_edits(catalogue, parse_edits([{"tool": "b", "name": "a"}]))
+    assert [draft.state for draft in drafted.reload(definition("a", "A stranger.", x=""))] == ["waiting"] * 2
 
 
 NAMES = "abcde"

@@ -137,6 +137,12 @@ class Machine:
         return at
 
     def wish(self, at, **changes):
+        earlier = self.wishes.get(at, Wish())
+        if earlier.is_new and at in self.branch and "rejected" not in changes:
+            # Once the source has a new tool, to edit it is to edit the source's tool.
+            name, description = self.branch[at]
+            same = {"name": name == earlier.name, "description": unwrapped(description) == earlier.description}
+            changes = {field: None for field in same if same[field]} | {"is_new": False} | changes
         self.wishes = self.wishes | {at: replace(self.wishes.get(at, Wish()), **{"rejected": False} | changes)}
 
     def enter(self, editor, text):
@@ -318,7 +324,7 @@ class Machine:
         held = {
             number_of(draft.tool): Wish(
                 draft.intent.name,
-                draft.intent.description,
+                draft.intent.description and unwrapped(draft.intent.description),
                 draft.removed,
                 draft.decision == "rejected",
                 draft.intent.is_new,

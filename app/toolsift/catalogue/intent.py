@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from toolsift.catalogue.tool import EMPTY_SCHEMA, Schema, Tool
 from toolsift.io.json_text import compact
@@ -11,6 +11,13 @@ from toolsift.text.wording import quoted, shortened
 
 _WORD_AND_SPACE = re.compile(r"(\S+)(\s*)")
 _LONGEST_QUOTE = 400
+
+
+class Likeness(NamedTuple):
+    """Whether a tool of the source has a draft's description, and its inputs, either as they were or as drafted."""
+
+    description: bool
+    inputs: bool
 
 
 @dataclass(frozen=True)
@@ -113,12 +120,11 @@ class Intent:
         partly_reworded = self.original.with_parameter_descriptions(arrived)
         return _is_among(current.input_schema, partly_reworded.input_schema, wanted.input_schema)
 
-    def likeness(self, candidate: Tool) -> float:
-        """From 0 to 1, how much a tool of the source resembles this one, as it was or as it was drafted."""
-        versions = (self.original, self.laid_over(self.original))
-        by_description = max(_likeness(candidate.description, each.description) for each in versions)
-        by_inputs = max(_likeness(candidate.input_schema, each.input_schema) for each in versions)
-        return (by_description + by_inputs) / 2
+    def likeness(self, candidate: Tool) -> Likeness:
+        drafted = self.laid_over(self.original)
+        schemas = [tool.input_schema or EMPTY_SCHEMA for tool in (candidate, self.original, drafted)]
+        description = _is_among(candidate.description, self.original.description, drafted.description)
+        return Likeness(description, inputs=_is_among(*schemas))
 
     def revised(self, current: Tool, shown: Tool, typed: Tool) -> "Intent":
         """After the author has changed `shown`, which is this laid over `current`, to `typed`.
@@ -126,7 +132,8 @@ class Intent:
         What this version of the source hides, because it has it already or lacks the input, is kept for another.
         """
         if self.is_new:
-            return Intent.between(None, typed)
+            # The author has gone on to edit the tool that the source has.
+            return Intent.between(current, typed)
         visible, touched = Intent.between(current, typed), Intent.between(shown, typed)
         intent = replace(visible, original=replace(current, name=self.original.name))
         if touched.name is None:
@@ -186,14 +193,6 @@ def _gaps(text: str) -> dict[int, str]:
 
 def _is_among(value: object, *choices: object) -> bool:
     return any(same_but_for_wrapping(value, choice) for choice in choices)
-
-
-def _likeness(first: object, second: object) -> float:
-    """1 only if they are the same, and else by the share of words that they have in common."""
-    if same_but_for_wrapping(first, second):
-        return 1.0
-    first_words, second_words = (set(re.findall(r"\w+", compact(each).casefold())) for each in (first, second))
-    return len(first_words & second_words) / (len(first_words | second_words) + 1)
 
 
 def _quote(text: str) -> str:

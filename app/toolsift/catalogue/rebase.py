@@ -7,14 +7,12 @@ from typing import NamedTuple
 
 from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.drafts import Draft, Drafts, DraftState, unused_key
+from toolsift.catalogue.intent import Likeness
 from toolsift.catalogue.source import Source
 from toolsift.catalogue.tool import ToolKey
 
 # For tools whose fate is certain, as after shipping: the name that each has now, or None if it was removed.
 KnownNames = Mapping[ToolKey, str | None]
-
-# A name that a draft's tool has left may be another tool's by now, so the name alone does not show that it is back.
-_LIKENESS_TO_RECLAIM = 0.75
 
 
 class Rebased(NamedTuple):
@@ -32,10 +30,11 @@ class Rebased(NamedTuple):
 class _Candidate(NamedTuple):
     """A tool of the new version that may be a draft's."""
 
-    likeness: float
+    slot: int
+    # How many of the description and the inputs are the draft's.
+    matches: int
     keeps_name: bool
     keeps_occurrence: bool
-    slot: int
 
 
 class Rebaser:
@@ -44,6 +43,7 @@ class Rebaser:
     def __init__(self, source: Source) -> None:
         self.source = source
         self._catalogue = Catalogue([source])
+        self._likenesses: dict[tuple[Draft, int], Likeness] = {}
         self._laid_over: dict[tuple[Draft, int], Draft] = {}
 
     def rebase(self, drafts: Drafts, known: KnownNames) -> Rebased:
@@ -68,41 +68,51 @@ class Rebaser:
 
     def _candidates(self, drafts: Sequence[Draft], known: KnownNames) -> dict[Draft, list[_Candidate]]:
         """Each draft's possible tools, the likeliest first."""
-        given_up = Counter(each.intent.original.name for each in drafts if _gives_up_name(each))
-        slots = {draft: self._slots_for(draft, known, given_up) for draft in drafts}
-        claims = Counter(slot for each in slots.values() for slot in each)
+        given_up = Counter(each.key.name for each in drafts if _gives_up_name(each))
+        known_names = {name for key, name in known.items() if key.source == self.source.name}
         candidates = {}
-        for draft, own in slots.items():
-            is_contested = len(own) > 1 or any(claims[slot] > 1 for slot in own)
-            found = filter(None, (self._candidate(draft, slot, is_contested) for slot in own))
+        for draft in drafts:
+            if draft.key in known:
+                slots = self._catalogue.slots_by_name.get(known[draft.key] or "", [])
+            else:
+                slots = self._slots_for(draft, given_up, known_names)
+            found = [self._candidate(draft, slot) for slot in slots]
             candidates[draft] = sorted(found, key=_rank, reverse=True)
         return candidates
 
-    def _candidate(self, draft: Draft, slot: int, is_contested: bool) -> _Candidate | None:
+    def _candidate(self, draft: Draft, slot: int) -> _Candidate:
         key = self._catalogue.key(slot)
-        needs_likeness = _has_left_name(draft, key.name)
-        # Comparing texts is slow, and is done only where it can matter.
-        likeness = draft.intent.likeness(self._catalogue.tools[slot]) if is_contested or needs_likeness else 1.0
-        if needs_likeness and likeness < _LIKENESS_TO_RECLAIM:
-            return None
         keeps_name = draft.original is not None and key.name == draft.key.name
-        return _Candidate(likeness, keeps_name, key == draft.key, slot)
+        return _Candidate(slot, sum(self._likeness(draft, slot)), keeps_name, key == draft.key)
 
-    def _slots_for(self, draft: Draft, known: KnownNames, given_up: Counter[str]) -> list[int]:
+    def _likeness(self, draft: Draft, slot: int) -> Likeness:
+        if (draft, slot) not in self._likenesses:
+            self._likenesses[draft, slot] = draft.intent.likeness(self._catalogue.tools[slot])
+        return self._likenesses[draft, slot]
+
+    def _slots_for(self, draft: Draft, given_up: Counter[str], others_names: set[str | None]) -> list[int]:
         by_name, intent = self._catalogue.slots_by_name, draft.intent
-        if draft.key in known:
-            return by_name.get(known[draft.key] or "", [])
-        names = []
+        names = [intent.original.name, intent.name]
         if draft.original is not None:
-            names.append(draft.key.name)
-        if not intent.is_new:
-            names.append(intent.original.name)
-        if intent.name is not None and not draft.removed:
+            names.insert(0, draft.key.name)
+        # A name that is known to be another tool's now cannot be this one's.
+        names = [name for name in dict.fromkeys(names) if name not in others_names]
+        slots = (slot for name in names if name is not None for slot in by_name.get(name, ()))
+        return [slot for slot in slots if self._may_be_tool_of(draft, slot, given_up)]
+
+    def _may_be_tool_of(self, draft: Draft, slot: int, given_up: Counter[str]) -> bool:
+        """The name is enough where the draft's tool was last seen under it. Any other name needs more."""
+        name, likeness = self._catalogue.tools[slot].name, self._likeness(draft, slot)
+        if draft.original is not None and name == draft.key.name and draft.key.occurrence > 0:
+            # To remove a stranger that came under the name of an absent tool would be worse than to go on waiting.
+            was_absent = draft.state is not DraftState.APPLIED
+            return any(likeness) or not (draft.removed and was_absent)
+        if name == draft.intent.name and not draft.removed:
             # One more tool must have the drafted name than would have it anyway.
-            others = draft.namesakes - given_up[intent.name]
-            if len(by_name.get(intent.name, ())) > others:
-                names.append(intent.name)
-        return [slot for name in dict.fromkeys(names) for slot in by_name.get(name, ())]
+            others = draft.namesakes - given_up[name]
+            return all(likeness) or len(self._catalogue.slots_by_name[name]) > others
+        # It has left this name, or lost it, so another tool may have it by now.
+        return likeness.description
 
     def _over(self, draft: Draft, slot: int) -> Draft:
         if (draft, slot) in self._laid_over:
@@ -115,7 +125,7 @@ class Rebaser:
             key=self._catalogue.key(slot),
             original=current,
             tool=intent.laid_over(current),
-            namesakes=len(namesakes),
+            namesakes=max(draft.namesakes, len(namesakes)),
             state=DraftState.IN_SOURCE if is_met else DraftState.APPLIED,
             conflict="" if is_met else intent.conflict_with(current),
             rebased_from=intent,
@@ -127,15 +137,11 @@ class Rebaser:
         intent, key = draft.intent, draft.key
         if self._catalogue.slot(key) is not None or (intent.is_new and key.occurrence > 0):
             key = unused_key(key.source, key.name, taken)
-        namesakes = draft.namesakes
-        if intent.is_new:
-            namesakes = len(self._catalogue.slots_by_name.get(intent.original.name, ()))
         return replace(
             draft,
             key=key,
             original=None if intent.is_new else intent.original,
             tool=intent.laid_over(intent.original),
-            namesakes=namesakes,
             state=DraftState.APPLIED if intent.is_new else DraftState.WAITING,
             conflict=intent.conflict,
             rebased_from=intent,
@@ -162,20 +168,14 @@ class Rebaser:
 
 
 def _gives_up_name(draft: Draft) -> bool:
-    return not draft.intent.is_new and (draft.removed or draft.intent.name is not None)
-
-
-def _has_left_name(draft: Draft, name: str) -> bool:
-    """Whether the draft's tool once had this name, and has since taken another or lost it to another tool."""
-    if draft.original is None:
+    """Whether its tool had its key's name until now, and is to lose it."""
+    if draft.original is None or draft.state is not DraftState.APPLIED:
         return False
-    if name == draft.key.name:
-        return draft.key.occurrence < 1
-    return name == draft.intent.original.name
+    return draft.removed or draft.tool.name != draft.key.name
 
 
-def _rank(candidate: _Candidate) -> tuple[float, bool, bool]:
-    return candidate.likeness, candidate.keeps_name, candidate.keeps_occurrence
+def _rank(candidate: _Candidate) -> tuple[int, bool, bool]:
+    return candidate.matches, candidate.keeps_name, candidate.keeps_occurrence
 
 
 def _has_new_name(draft: Draft) -> bool:
@@ -220,10 +220,11 @@ def _chain_of_moves(
         if holder is None:
             return moves.items()
         held = next(each for each in candidates[holder] if each.slot == wanted.slot)
-        if held.likeness > wanted.likeness:
+        if held.matches > wanted.matches:
             break
-        if holder.removed and not draft.intent.is_new and not draft.removed:
+        is_twin = wanted.matches == len(Likeness._fields)
+        if holder.removed and is_twin and not (draft.intent.is_new or draft.removed):
             return (moves | {holder: None}).items()
         draft = holder
-        options = [each for each in candidates[holder] if each is not held and each.likeness >= held.likeness]
+        options = [each for each in candidates[holder] if each is not held and each.matches >= held.matches]
     return ()

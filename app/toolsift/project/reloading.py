@@ -25,7 +25,12 @@ class SourceUpdate:
         self._known = dict(shipped)
         updated = self._updated(contents, is_present=True)
         for old, new in self._keys.items():
-            if old.name != new.name and old.occurrence > 0:
+            if old.occurrence < 1:
+                continue
+            if new.occurrence < 1:
+                # Another tool has taken its name.
+                self._known[old] = None
+            elif new.name != old.name:
                 self._known[old] = new.name
         return updated
 
