@@ -1,6 +1,6 @@
 import pytest
 
-from toolsift.cli.prompts import load_prompts
+from toolsift.cli.commands.rank import load_prompts
 from toolsift.errors import ToolsiftError
 
 RECORDS = '{"id": 1, "prompt": "one"}\n{"prompt": "two"}\n'

@@ -9,7 +9,7 @@ import pytest
 
 from tests.report.reviews import mail_review
 from toolsift.report.assessment import Assessment
-from toolsift.report.html import html_report
+from toolsift.report.render import html_report
 
 
 @pytest.fixture

@@ -9,9 +9,9 @@ from tests.support import project_of
 from toolsift.catalogue.tool import Tool
 from toolsift.ranking.profile_files import builtin_profiles
 from toolsift.report.assessment import Assessment
-from toolsift.report.html import html_report
 from toolsift.report.markdown import markdown_report, markdown_table
 from toolsift.report.rankings import ranking_of_prompt
+from toolsift.report.render import html_report
 
 
 class Page(HTMLParser):

@@ -9,17 +9,16 @@ from toolsift.live.example import BASELINE
 from toolsift.suite.case import Case
 from toolsift.ui.findings.dialogs import RulesDialog, WaiverDialog
 from toolsift.ui.help import Manual
-from toolsift.ui.live.assist_dialog import AssistDialog
-from toolsift.ui.live.run_dialog import RunDialog
+from toolsift.ui.live.model_dialogs import AssistDialog, RunDialog
 from toolsift.ui.preferences import Preferences
 from toolsift.ui.project.notes_dialog import NotesDialog
 from toolsift.ui.project.ship_dialog import ShipDialog
 from toolsift.ui.review.presentation import Presentation
 from toolsift.ui.sources.server_dialogs import KeyDialog, ServerDialog, ServerPicker
-from toolsift.ui.suite.case_dialog import CaseDialog
+from toolsift.ui.suite.case_table import CaseDialog
 from toolsift.ui.theme import DARK, LIGHT, palette_of
 from toolsift.ui.widgets.dialogs import TextDialog
-from toolsift.ui.widgets.moves import RankMove
+from toolsift.ui.widgets.slope_chart import RankMove
 
 AA = 4.5
 THEMES = pytest.mark.parametrize("scheme", [LIGHT, DARK], ids=["light", "dark"])
@@ -117,8 +116,8 @@ def luminance(colour):
     return 0.2126 * red + 0.7152 * green + 0.0722 * blue
 
 
-def contrast(ink, ground):
-    darker, lighter = sorted((luminance(ink), luminance(ground)))
+def contrast(foreground, background):
+    darker, lighter = sorted((luminance(foreground), luminance(background)))
     return (lighter + 0.05) / (darker + 0.05)
 
 
@@ -136,9 +135,11 @@ def test_text_has_aa_contrast_on_every_ground_that_it_is_drawn_on(scheme):
         "warning": ("border", "warning_tint"),
     }
     ratios = {
-        (ink, ground): contrast(getattr(scheme, ink), tints.get(ground) or getattr(scheme, ground))
-        for ink, grounds in further.items()
-        for ground in ("base", "window", "stripe", "selection", *grounds)
+        (foreground, background): contrast(
+            getattr(scheme, foreground), tints.get(background) or getattr(scheme, background)
+        )
+        for foreground, grounds in further.items()
+        for background in ("base", "window", "stripe", "selection", *grounds)
     }
     assert {pair: round(ratio, 2) for pair, ratio in ratios.items() if ratio < AA} == {}
 

@@ -6,8 +6,7 @@ from tests.author import LEFT
 from tests.live.scripted import says, scripted_model
 from tests.servers.fixtures import use_memory_keyring
 from tests.support import catalogue_of
-from toolsift.ui.live.assist_dialog import AssistDialog
-from toolsift.ui.live.run_dialog import RunDialog
+from toolsift.ui.live.model_dialogs import AssistDialog, RunDialog
 
 SLOW = 30_000
 

@@ -64,7 +64,7 @@ def test_a_damaged_recovery_file_is_reported_and_left_alone(open_window, monkeyp
 def test_quitting_during_a_load_is_quiet(open_window, tmp_path):
     author = open_window(TOOLS)
     path = write_json(tmp_path / "many.json", [definition(f"tool_{at}") for at in range(5000)])
-    author.window.sources.opening.open_paths([path])
+    author.window.sources.opener.open_paths([path])
     assert author.window.close()
     QApplication.processEvents()
     assert (author.window.context.tasks.subjects, len(author.project.catalogue)) == ([], 2)

@@ -344,7 +344,7 @@ def test_the_reload_key_takes_a_changed_project_file_and_asks_before_losing_work
 
 def test_listing_a_server_again_leaves_a_saved_project_saved(open_window, tmp_path, choose_file, qtbot):
     first = open_window(catalogue_of(ping="Pings."))
-    first.window.sources.opening.add([unlisted_source(local_server("good"), "crm")])
+    first.window.sources.opener.add([unlisted_source(local_server("good"), "crm")])
     first.window.sources.connections.agree_and_connect(local_server("good"))
     qtbot.waitUntil(lambda: len(first.names()) > 1, timeout=SLOW)
     author = open_window(Project.open(save_as(first, choose_file, tmp_path / "p.toolsift")))

@@ -12,7 +12,7 @@ TOOLS = catalogue_of(list_repos="Each repository.", get_repo="One repository.", 
 def test_it_shows_how_the_prompt_was_read(open_window):
     author = open_window(TOOLS)
     author.type(author.prompt, "Find the repo of Zed")
-    reading = author.window.prompt_bar.reading.text()
+    reading = author.window.prompt_bar.query_summary.text()
     assert reading == "Intent List ← Find also keeps Read Words repo → repository In no tool find zed Ignored the of"
     assert marked_words(author.prompt)[-1] == "Find"
 
@@ -56,4 +56,4 @@ def test_top_moves_the_cut(open_window):
 def test_a_prompt_past_the_limit_is_refused_in_place(open_window):
     author = open_window(TOOLS)
     author.prompt.setPlainText("word\n" * (limits.PROMPT_CHARACTERS // 4))
-    assert "the limit is 100,000" in author.window.prompt_bar.reading.text()
+    assert "the limit is 100,000" in author.window.prompt_bar.query_summary.text()

@@ -81,7 +81,7 @@ def test_a_server_that_announces_a_change_is_reloaded(author, qtbot, tmp_path):
 def test_a_configuration_runs_only_what_was_seen_and_ticked(author, qtbot, tmp_path):
     good, trap = local_server("good"), ["-c", f"open({str(tmp_path / 'ran')!r}, 'w')"]
     servers = {"a": {"command": good.command, "args": good.arguments}, "b": {"command": sys.executable, "args": trap}}
-    author.window.sources.opening.open_paths([write_json(tmp_path / "client.json", {"mcpServers": servers})])
+    author.window.sources.opener.open_paths([write_json(tmp_path / "client.json", {"mcpServers": servers})])
     qtbot.waitUntil(lambda: author.window.findChild(ServerPicker) is not None)
     picker = author.window.findChild(ServerPicker)
     assert good.arguments[0] in picker.findChildren(QPlainTextEdit)[0].toPlainText()
@@ -94,7 +94,7 @@ def test_a_configuration_runs_only_what_was_seen_and_ticked(author, qtbot, tmp_p
 
 def test_a_command_that_was_never_agreed_to_is_asked_about(open_window):
     author = open_window(Catalogue())
-    author.window.sources.opening.add([unlisted_source(local_server("good"), "found")])
+    author.window.sources.opener.add([unlisted_source(local_server("good"), "found")])
     author.press("F5")
     assert sys.executable in author.question().text()
     author.answer("Cancel")

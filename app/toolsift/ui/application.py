@@ -127,7 +127,7 @@ class _FileOpenFilter(QObject):
 
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
-        self._opening = window.sources.opening
+        self._opening = window.sources.opener
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QFileOpenEvent) and event.file():

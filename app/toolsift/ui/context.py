@@ -14,11 +14,11 @@ from toolsift.project.project import Project
 from toolsift.ranking.profile import Profile
 from toolsift.ranking.semantic.availability import is_ready
 from toolsift.suite.evaluation import SuiteResult
-from toolsift.ui.appearance import Appearance
 from toolsift.ui.checks import BackgroundChecks
 from toolsift.ui.session import Session
 from toolsift.ui.settings import Settings
 from toolsift.ui.tasks import Tasks
+from toolsift.ui.theme import Appearance
 from toolsift.ui.widgets.dialogs import DialogAnswer, ask
 from toolsift.ui.widgets.notice import Notice
 

@@ -10,12 +10,12 @@ from toolsift.catalogue.samples import samples
 from toolsift.project.history import UndoStep
 from toolsift.ranking.selection import Stage
 from toolsift.text.wording import shortened
-from toolsift.ui.appearance import CHOICES
 from toolsift.ui.help import Manual, show_about, show_guide, show_shortcuts
 from toolsift.ui.preferences import Preferences
 from toolsift.ui.project.notes_dialog import NotesDialog
 from toolsift.ui.review.presentation import Presentation
 from toolsift.ui.review.sharing import choose_report, copy_image, copy_markdown, main_table
+from toolsift.ui.theme import APPEARANCES
 from toolsift.ui.widgets.controls import without_mnemonic
 from toolsift.ui.widgets.menu import Keys, MenuAction, MenuEntry, MenuFiller, Submenu, pop_up
 from toolsift.ui.window import MainWindow
@@ -37,7 +37,7 @@ def add_menus(window: MainWindow) -> None:
 
 
 def _file_menu(window: MainWindow) -> list[MenuEntry]:
-    opener = window.sources.opening
+    opener = window.sources.opener
     saving = window.saving
     drafts = window.drafts
 
@@ -53,7 +53,7 @@ def _file_menu(window: MainWindow) -> list[MenuEntry]:
 
     return [
         MenuAction("&New Project", window.projects.new, Keys.New),
-        *window.sources.adding(),
+        *window.sources.entries_to_add(),
         Submenu("Open &Recent", recent),
         Submenu("Sa&mples", sample_entries),
         None,
@@ -95,7 +95,7 @@ def _edit_menu(window: MainWindow) -> list[MenuEntry]:
     )
 
     def ask(*, for_prompts: bool) -> None:
-        from toolsift.ui.live.assist_dialog import AssistDialog
+        from toolsift.ui.live.model_dialogs import AssistDialog
 
         AssistDialog(window.context, context.project.current_slot or 0, for_prompts=for_prompts).open()
 
@@ -159,7 +159,7 @@ def _view_menu(window: MainWindow) -> list[MenuEntry]:
     def appearances() -> list[MenuEntry]:
         return [
             MenuAction(each.capitalize(), partial(appearance.choose, each), checked=partial(is_chosen, each))
-            for each in CHOICES
+            for each in APPEARANCES
         ]
 
     def set_prompt(prompt: str) -> None:

@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QCheckBox
 
-from toolsift.ui.appearance import CHOICES
 from toolsift.ui.context import WindowContext
+from toolsift.ui.theme import APPEARANCES
 from toolsift.ui.widgets.controls import ComboBox
 from toolsift.ui.widgets.dialogs import Dialog, form
 from toolsift.ui.widgets.layouts import column, panel
@@ -20,7 +20,7 @@ class Preferences(Dialog):
         self._settings = context.settings
         self._appearance = context.appearance
         self.look = ComboBox("Appearance")
-        self.look.offer({choice: choice.capitalize() for choice in CHOICES}, context.appearance.choice)
+        self.look.offer({choice: choice.capitalize() for choice in APPEARANCES}, context.appearance.choice)
         self.start = ComboBox("Start with")
         self.start.offer(_STARTS, context.settings.text("start", "project"))
         self.forget = {key: QCheckBox(text) for key, text in _HISTORIES.items()}

@@ -26,6 +26,8 @@ class Session(QObject):
     current_or_ranking_changed = Signal()
     saved = Signal()
 
+    # Another project has taken the place of the last, and all of the above have been sent.
+    opened = Signal()
     # From the middle of a ranking, when the embedding queue has grown.
     embeddings_wanted = Signal()
 
@@ -39,6 +41,7 @@ class Session(QObject):
         self.project.detach()
         self.project = project
         project.attach(self._emit, self.embedding_queue)
+        self.opened.emit()
 
     def _emit(self, changed: Changed) -> None:
         for parts, signal in (

@@ -1,13 +1,17 @@
-"""The light and dark colours. Everything painted by hand asks `colours()`, which follows the palette."""
+"""The light and dark colours, and the choice between them. Everything painted by hand asks `colours()`."""
 
 from dataclasses import dataclass
 from functools import cached_property
 from string import Template
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QPalette
+from PySide6.QtWidgets import QApplication, QWidget
 
 from toolsift.io.resources import resource
+from toolsift.ui.settings import Settings
+
+APPEARANCES = ("system", "light", "dark")
 
 
 @dataclass(frozen=True)
@@ -147,3 +151,42 @@ def bold(font: QFont) -> QFont:
     heavier = QFont(font)
     heavier.setWeight(QFont.Weight.DemiBold)
     return heavier
+
+
+class Appearance(QObject):
+    """Keeps the palette and the window's style sheet light or dark, as the user chose or as the system is."""
+
+    changed = Signal()
+
+    def __init__(self, window: QWidget, settings: Settings) -> None:
+        super().__init__(window)
+        self._window = window
+        self._settings = settings
+        self._styled: Colours | None = None
+        self._system = system_colours()
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
+        self._apply()
+
+    @property
+    def choice(self) -> str:
+        choice = self._settings.text("appearance")
+        return choice if choice in APPEARANCES else "system"
+
+    def choose(self, choice: str) -> None:
+        self._settings.keep("appearance", choice)
+        self._apply()
+
+    def follow_palette(self) -> None:
+        if colours() is not self._styled:
+            self._styled = colours()
+            self._window.setStyleSheet(style_sheet(self._styled))
+            self.changed.emit()
+
+    def _follow_system(self) -> None:
+        self._system = system_colours()
+        self._apply()
+
+    def _apply(self) -> None:
+        schemes = {"system": self._system, "light": LIGHT, "dark": DARK}
+        QApplication.setPalette(palette_of(schemes[self.choice]))
+        self.follow_palette()

@@ -55,7 +55,7 @@ class MainWindow(QMainWindow):
         self.compare = CompareView(context)
         self.suite = SuiteView(context, self.cases)
         self.findings = FindingsView(context)
-        self.live = LiveView(context, self.cases, self.sources.opening)
+        self.live = LiveView(context, self.cases, self.sources.opener)
         self.views: list[View] = [self.explorer, self.compare, self.suite, self.findings, self.live]
         self._pages = QStackedWidget()
         self.sidebar = Sidebar(context, self.sources, self.ship)
@@ -92,7 +92,7 @@ class MainWindow(QMainWindow):
         for each in self.findChildren(View):
             context.appearance.changed.connect(each.invalidate)
         self.sidebar.views.currentRowChanged.connect(self._show_page)
-        self.sources.opening.project_found.connect(self.projects.open)
+        self.sources.opener.project_found.connect(self.projects.open)
         self.explorer.detail.findings_wanted.connect(self._show_findings_of)
         self.prompt_bar.prompt.edited.connect(self.navigation.note_typing)
         self.prompt_bar.prompt.finished.connect(self._leave_prompt)
@@ -125,7 +125,7 @@ class MainWindow(QMainWindow):
         self.findings.listing.show_tool(name)
 
     def ship(self) -> None:
-        ShipDialog(self.context, self.sources.reloading.reload_file).open()
+        ShipDialog(self.context, self.sources.reloader.reload_file).open()
 
     def _show_page(self, at: int) -> None:
         self.prompt_bar.setVisible(self.views[at].shows_prompt)
@@ -157,7 +157,7 @@ class MainWindow(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         event.acceptProposedAction()
-        self.sources.opening.open_data(event.mimeData())
+        self.sources.opener.open_data(event.mimeData())
 
     def close_without_asking(self) -> None:
         self._may_close = True

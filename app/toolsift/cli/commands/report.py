@@ -7,7 +7,7 @@ from toolsift.cli import options
 from toolsift.cli.output import say, warn_each, warn_of
 from toolsift.live.folder import load_folder
 from toolsift.ranking.query import check_length
-from toolsift.report.writing import report_text
+from toolsift.report.render import report_text
 
 LiveFolder = Annotated[Path | None, options.option("--live", "DIR", "A folder of transcripts to include.")]
 

@@ -101,7 +101,7 @@ def _serve() -> None:
 
 def _report() -> str:
     from toolsift.report.assessment import Assessment
-    from toolsift.report.html import html_report
+    from toolsift.report.render import html_report
 
     project = sample_project(samples()[0])
     page = html_report(Assessment(project))

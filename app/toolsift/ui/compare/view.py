@@ -11,11 +11,10 @@ from toolsift.ui.context import WindowContext
 from toolsift.ui.sliced_job import SlicedJob
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.controls import ComboBox, ElidedLabel, escaped, label
-from toolsift.ui.widgets.grid import CENTRE, Cell, Grid, Heading
 from toolsift.ui.widgets.layouts import card, column, row, splitter
-from toolsift.ui.widgets.moves import rank_in
-from toolsift.ui.widgets.rich_pane import RichPane, inked, muted, strong, swatch, table
-from toolsift.ui.widgets.slope_chart import SlopeChart, TitledRanking
+from toolsift.ui.widgets.rich_pane import RichPane, coloured, muted, strong, swatch, table
+from toolsift.ui.widgets.slope_chart import SlopeChart, TitledRanking, rank_in
+from toolsift.ui.widgets.table import CENTRE, Cell, Grid, Heading
 from toolsift.ui.widgets.view import View
 
 _MOST_FROM_A_HOST = 50
@@ -44,7 +43,7 @@ class HostGrid:
         self.slots = sorted(slots, key=self._row_order)
         self.headings = [
             Heading("Tool", "0" * 20, share=30),
-            Heading("Sent by", "00 of 00", align=CENTRE, explanation="How many of the hosts send it"),
+            Heading("Sent by", "00 of 00", align=CENTRE, tooltip="How many of the hosts send it"),
         ]
         for name, selection in selections.items():
             self.headings.append(host_heading(name, " ".join(selection.profile.about)))
@@ -78,7 +77,7 @@ class HostGrid:
         slot = self.slots[row]
         if column == _TOOL_COLUMN:
             tool = self._catalogue.tool(slot)
-            return Cell(tool.name, explanation=f"{tool.source}/{tool.name}\nDouble-click to open it in Explore.")
+            return Cell(tool.name, tooltip=f"{tool.source}/{tool.name}\nDouble-click to open it in Explore.")
         if column == _SENT_BY_COLUMN:
             sending = self._hosts_sending(slot)
             hosts = len(self._selections)
@@ -106,11 +105,11 @@ class HostGrid:
         return Cell(text, scheme.bad, scheme.bad_tint, why)
 
 
-def host_heading(name: str, explanation: str, widest: str = "✗ 000") -> Heading:
+def host_heading(name: str, tooltip: str, widest: str = "✗ 000") -> Heading:
     """Broken at its last hyphen if it is long, so that a dozen fit across."""
     first, _, last = name.rpartition("-")
     title = f"{first}\n{last}" if first and len(name) > 9 else name
-    return Heading(title, widest, share=1, align=CENTRE, explanation=explanation)
+    return Heading(title, widest, share=1, align=CENTRE, tooltip=tooltip)
 
 
 def _margin_markup(selection: Selection, first: int, second: int) -> str:
@@ -141,7 +140,7 @@ def _lead(first: float, second: float) -> str:
     if first == second:
         return muted("0")
     colour = colours().good if first > second else colours().bad
-    return inked(number(first - second, signed=True), colour)
+    return coloured(number(first - second, signed=True), colour)
 
 
 class CompareView(View):

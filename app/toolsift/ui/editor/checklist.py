@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QToolButton, QWidget
 
 from toolsift.lint.checklist import Answer, checklist
 from toolsift.text.wording import quoted, shortened
-from toolsift.ui.widgets.controls import flat_button, set_role, tooltip
+from toolsift.ui.widgets.controls import flat_button, set_role, tooltip_markup
 from toolsift.ui.widgets.layouts import row
 
 _QUESTIONS = 5
@@ -69,4 +69,4 @@ def _show_answer(button: QToolButton, answer: Answer, description: str) -> None:
         button.setText(f"○ {label}")
         button.setAccessibleName(f"{question} Not answered")
         set_role(button, "unanswered")
-    button.setToolTip(tooltip(f"{question}\n{evidence}\n\nThis is a guess from English wording."))
+    button.setToolTip(tooltip_markup(f"{question}\n{evidence}\n\nThis is a guess from English wording."))

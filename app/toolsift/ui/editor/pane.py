@@ -22,8 +22,7 @@ from toolsift.ui.widgets.controls import ElidedLabel, flat_button, label, named,
 from toolsift.ui.widgets.layouts import card, column, row, splitter, tabs
 from toolsift.ui.widgets.marked_edit import marking
 from toolsift.ui.widgets.menu import MenuAction, pop_up
-from toolsift.ui.widgets.moves import rank_in
-from toolsift.ui.widgets.slope_chart import SlopeChart, TitledRanking
+from toolsift.ui.widgets.slope_chart import SlopeChart, TitledRanking, rank_in
 
 _NO_TOOL = Tool("")
 _NO_DRAFT = Draft(ToolKey("", ""), _NO_TOOL, _NO_TOOL)

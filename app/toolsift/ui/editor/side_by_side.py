@@ -70,10 +70,10 @@ class SideBySide(QWidget):
         self.draft.show_text(draft, same_subject=subject == self._subject)
         self._subject = subject
         diff = word_diff(original, draft)
-        removed = marking(scheme.bad_tint, ink=scheme.bad, struck=True)
+        removed = marking(scheme.bad_tint, foreground=scheme.bad, struck=True)
         self.original.show_markings((start, end, removed) for start, end in diff.removed)
 
-        added = marking(scheme.good_tint, ink=scheme.good)
+        added = marking(scheme.good_tint, foreground=scheme.good)
         markings = [(start, end, added) for start, end in diff.added]
         for start, end, series in marks:
             matched = marking(scheme.series_tint(series), underline=scheme.series(series))

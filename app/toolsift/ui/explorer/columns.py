@@ -17,7 +17,7 @@ from toolsift.ranking.verbs import Verb, tool_verbs, verb_of
 from toolsift.text.wording import number, ordinal, shortened
 from toolsift.ui.checks import BackgroundChecks
 from toolsift.ui.findings.styles import badges
-from toolsift.ui.widgets.moves import RankMove, rank_in
+from toolsift.ui.widgets.slope_chart import RankMove, rank_in
 
 SortKey = Callable[[Rankings], NDArray[Any]]
 

@@ -18,16 +18,16 @@ from toolsift.ranking.verbs import Verb, verb_of
 from toolsift.text.wording import joined, number, plural, roughly, shortened
 from toolsift.ui.context import WindowContext
 from toolsift.ui.explorer.suggestions import SuggestionFinder
-from toolsift.ui.findings.listing import draft_fix
-from toolsift.ui.findings.styles import tool_markup
+from toolsift.ui.findings.styles import findings_markup
+from toolsift.ui.findings.view import draft_fix
 from toolsift.ui.theme import bold, code_font, colours
-from toolsift.ui.widgets.controls import ElidedLabel, escaped, flat_button, showable, tooltip
+from toolsift.ui.widgets.controls import ElidedLabel, escaped, flat_button, showable, tooltip_markup
 from toolsift.ui.widgets.layouts import column, panel, row, tabs
 from toolsift.ui.widgets.marked_edit import MarkedEdit
 from toolsift.ui.widgets.rich_pane import (
     RichPane,
+    coloured,
     heading,
-    inked,
     link,
     mark_style,
     muted,
@@ -121,13 +121,13 @@ class DetailPane(QFrame):
         if page is self.why:
             checks = self._context.checks
             problems = checks.schemas.problems(tool)
-            findings = tool_markup(checks.lint.of(slot))
+            findings = findings_markup(checks.lint.of(slot))
             markup = _why_markup(project.selection, slot, problems, self.suggestions.markup, findings)
-            self.why.show_markup(markup, keep_place=is_same_tool)
+            self.why.show_markup(markup, keep_scroll=is_same_tool)
         elif page is self.inputs:
             self.inputs.show_schema(tool.input_schema)
         elif page is self.host:
-            self.host.show_markup(_host_markup(project.selection, slot), keep_place=is_same_tool)
+            self.host.show_markup(_host_markup(project.selection, slot), keep_scroll=is_same_tool)
         else:
             self.raw.show_text(pretty(tool.definition if tool.raw is None else tool.raw))
         self._shown_key = project.current
@@ -180,7 +180,7 @@ class InputsTree(QWidget):
         item.setData(0, _INPUT_ROLE, schema_input)
         item.setForeground(1, colours().muted)
         for at in (0, 1):
-            item.setToolTip(at, tooltip(item.text(at)))
+            item.setToolTip(at, tooltip_markup(item.text(at)))
         if schema_input.required:
             item.setFont(0, bold(self.font()))
         has_children = any(True for _ in schema_input.children())
@@ -207,7 +207,7 @@ def _why_markup(selection: Selection, slot: int, problems: Sequence[str], sugges
     tool = selection.catalogue.tool(slot)
     stage = selection.stage(slot)
     warning_colour = colours().warning
-    parts = [paragraph(inked(f"⚠ {problem}", warning_colour)) for problem in problems]
+    parts = [paragraph(coloured(f"⚠ {problem}", warning_colour)) for problem in problems]
     factors = ""
     if not selection.is_blank:
         diagnosis = diagnose(selection, slot)
@@ -215,7 +215,7 @@ def _why_markup(selection: Selection, slot: int, problems: Sequence[str], sugges
         if stage is not Stage.REMOVED:
             explanation = selection.explain(slot)
             score = _score_table(explanation)
-            notes = "".join(paragraph(inked(note, warning_colour), above=4) for note in diagnosis.notes)
+            notes = "".join(paragraph(coloured(note, warning_colour), above=4) for note in diagnosis.notes)
             # For a tool that was lost, the way back matters more than the arithmetic.
             parts += [score, notes, suggestions] if stage is Stage.SENT else [suggestions, notes, score]
             factors = _factors_table(explanation)

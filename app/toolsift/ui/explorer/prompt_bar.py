@@ -1,6 +1,6 @@
 """The prompt, the host that ranks it, and a summary of what that host made of it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from PySide6.QtCore import QPoint, QSignalBlocker, Qt
 from PySide6.QtWidgets import QSpinBox, QWidget
@@ -9,16 +9,21 @@ from toolsift import limits
 from toolsift.errors import ToolsiftError
 from toolsift.ranking.fields import unseen
 from toolsift.ranking.profile import Profile
-from toolsift.ranking.query import check_length
-from toolsift.text.wording import joined
+from toolsift.ranking.query import QueryWord, WordUse, check_length
+from toolsift.ranking.reasons import fallback_warning
+from toolsift.ranking.selection import Selection, Stage
+from toolsift.text.wording import joined, plural, quoted, roughly
 from toolsift.ui.context import WindowContext
-from toolsift.ui.explorer.prompt_chips import funnel_chips, reading_chips
 from toolsift.ui.explorer.prompt_edit import PromptEdit
 from toolsift.ui.explorer.what_if_panel import WhatIfPanel
-from toolsift.ui.theme import colours
+from toolsift.ui.theme import Colours, colours
 from toolsift.ui.widgets.chips import Chip, ChipLine
-from toolsift.ui.widgets.controls import ComboBox, button, flat_button, label, named, set_role, tooltip
+from toolsift.ui.widgets.controls import ComboBox, button, flat_button, label, named, set_role, tooltip_markup
 from toolsift.ui.widgets.layouts import column, row
+
+_GROUP_INDENT = 12
+_MOST_WORDS = 60
+_TOKENS_TOOLTIP = "An estimate of what these definitions cost on every turn."
 
 
 class PromptBar(QWidget):
@@ -35,7 +40,7 @@ class PromptBar(QWidget):
         self.top.setToolTip("How many tools the host sends")
         self.top.setFixedWidth(self.fontMetrics().horizontalAdvance("Top 0000") + 24)
         self.what_if = button("What if…", self.open_what_if, "Try the ranking with the host’s rules changed")
-        self.reading = ChipLine("How the prompt was read")
+        self.query_summary = ChipLine("How the prompt was read")
         self.funnel = ChipLine("From all tools to those sent")
         self.fidelity = label(role="muted")
         self.reset = flat_button("Reset", self._reset_overrides, "Go back to the host’s own rules")
@@ -47,7 +52,7 @@ class PromptBar(QWidget):
         summary = row((self.funnel, 1), self.fidelity, self.reset, gap=6)
         self.reset.setFixedHeight(self.funnel.sizeHint().height())
         upper = row((self.prompt, 1), controls, gap=6)
-        lower = column(self.reading, summary, gap=3)
+        lower = column(self.query_summary, summary, gap=3)
         self.setLayout(column(upper, lower, gap=7))
 
         self.hosts.currentIndexChanged.connect(self._choose_host)
@@ -81,8 +86,8 @@ class PromptBar(QWidget):
         hosts = project.hosts
         self.hosts.offer({name: name for name in hosts.by_name}, hosts.name)
         for at, each in enumerate(hosts.by_name.values()):
-            self.hosts.setItemData(at, tooltip(_host_tooltip(each)), Qt.ItemDataRole.ToolTipRole)
-        self.hosts.setToolTip(tooltip(_host_tooltip(hosts.chosen)))
+            self.hosts.setItemData(at, tooltip_markup(_host_tooltip(each)), Qt.ItemDataRole.ToolTipRole)
+        self.hosts.setToolTip(tooltip_markup(_host_tooltip(hosts.chosen)))
         with QSignalBlocker(self.top):
             if self.top.value() != hosts.overridden.top:
                 self.top.setValue(min(hosts.overridden.top, limits.TOOLS))
@@ -90,7 +95,7 @@ class PromptBar(QWidget):
         overrides = hosts.describe_overrides()
         lacks_model = project.rankers.lacks_model
         self.fidelity.setText(_fidelity_text(hosts.chosen, overrides, lacks_model=lacks_model))
-        self.fidelity.setToolTip(tooltip(joined(overrides, most=20) or _host_tooltip(hosts.chosen)))
+        self.fidelity.setToolTip(tooltip_markup(joined(overrides, most=20) or _host_tooltip(hosts.chosen)))
         set_role(self.fidelity, "warning" if overrides or lacks_model else "muted")
         set_role(self.what_if, "warning" if overrides else "")
         self.reset.setVisible(bool(overrides))
@@ -100,9 +105,9 @@ class PromptBar(QWidget):
         self.funnel.show_chips(funnel_chips(project.selection))
         try:
             check_length(project.prompt)
-            self.reading.show_chips(reading_chips(project.selection))
+            self.query_summary.show_chips(query_chips(project.selection))
         except ToolsiftError as error:
-            self.reading.show_chips([Chip(str(error), colours().bad)])
+            self.query_summary.show_chips([Chip(str(error), colours().bad)])
 
 
 def _fidelity_text(host: Profile, overrides: list[str], *, lacks_model: bool) -> str:
@@ -119,3 +124,93 @@ def _fidelity_text(host: Profile, overrides: list[str], *, lacks_model: bool) ->
 def _host_tooltip(host: Profile) -> str:
     not_seen = joined(unseen(host), "or")
     return " ".join([*host.about, f"It cannot see {not_seen}." if not_seen else ""])
+
+
+def query_chips(selection: Selection) -> list[Chip]:
+    """How the host read the prompt: its intents, and what became of each word."""
+    if selection.is_blank:
+        return [Chip("With no prompt, the table shows the whole catalogue.", colours().muted)]
+    return [*_intent_chips(selection), *_word_chips(selection)]
+
+
+def _intent_chips(selection: Selection) -> Iterator[Chip]:
+    if not (selection.fit or selection.intents):
+        return
+    scheme = colours()
+    background = scheme.series_tint(selection.verb_series) if selection.fit else scheme.border
+    yield Chip("Intent", scheme.muted, strong=True)
+    for cue in selection.intents:
+        why = f"The word {quoted(cue.word)} gives the prompt the intent {cue.verb.label}."
+        yield Chip(f"{cue.verb.label} ← {cue.word}", scheme.text, background, why)
+    if selection.fit:
+        why = "Someone who searches usually wants the content too, so List accepts Read."
+        for verb in selection.fit.also_accepted:
+            yield Chip(f"also keeps {verb.label}", scheme.muted, tooltip=why)
+    if not selection.intents:
+        why = "The prompt has no verb that the gate knows, so every tool passes."
+        yield Chip("none", scheme.muted, tooltip=why)
+
+
+def _word_chips(selection: Selection) -> Iterator[Chip]:
+    scheme = colours()
+    groups: dict[WordUse, dict[str, QueryWord]] = {use: {} for use in WordUse}
+    for word in selection.query.words:
+        use = WordUse.SEARCHED if word.expansion else word.use
+        groups[use].setdefault(word.text.lower(), word)
+
+    follows_intents = bool(selection.fit or selection.intents)
+    yield Chip("Words", scheme.muted, strong=True, indent=_GROUP_INDENT if follows_intents else 0)
+    searched = list(groups[WordUse.SEARCHED].values())
+    for word in searched[:_MOST_WORDS]:
+        yield _searched_word_chip(selection, word, scheme)
+    if not selection.query.terms:
+        yield Chip("none that this host can use", scheme.warning)
+    elif not searched:
+        yield Chip("none match", scheme.warning)
+
+    for use, foreground, why in (
+        (WordUse.UNKNOWN, scheme.text, "No tool has these words in the text that this host reads."),
+        (WordUse.COMMON, scheme.text, "So many tools have these words that this host drops them."),
+        (WordUse.IGNORED, scheme.muted, "This host drops these words before it scores."),
+    ):
+        if texts := list(groups[use]):
+            yield Chip(use.value.capitalize(), scheme.muted, tooltip=why, strong=True, indent=_GROUP_INDENT)
+            yield Chip(" ".join(texts[:_MOST_WORDS]), foreground, tooltip=why)
+
+
+def _searched_word_chip(selection: Selection, word: QueryWord, scheme: Colours) -> Chip:
+    text = word.text.lower()
+    if word.expansion:
+        text += f" → {' '.join(word.expansion)}"
+    known_terms = selection.query.known_terms
+    background = scheme.border
+    # Where a score is made of words and not of fields, each word has the colour of its component.
+    if not selection.profile.scores_by_field and word.term in known_terms:
+        background = scheme.series_tint(known_terms.index(word.term))
+    tool_count = selection.scorer.index.tools_with(word.term)
+    return Chip(text, scheme.text, background, f"{quoted(word.term)} is in {plural(tool_count, 'tool')}.")
+
+
+def funnel_chips(selection: Selection) -> list[Chip]:
+    """How many tools there are, and how many of them pass the gate, score and are sent."""
+    scheme = colours()
+    catalogue = selection.catalogue
+    all_tokens = roughly(catalogue.estimated_tokens)
+    chips = [Chip(plural(len(catalogue), "tool"), scheme.text)]
+    if selection.is_blank:
+        chips.append(Chip(f"·  {all_tokens} tokens", scheme.muted, tooltip=_TOKENS_TOOLTIP))
+        return chips
+
+    arrow = Chip("→", scheme.muted)
+    if selection.fit or selection.gated:
+        chips += [arrow, Chip(f"{len(catalogue) - selection.gated:,} pass the gate", scheme.text)]
+    counts = selection.counts
+    scored = counts[Stage.SENT] + counts[Stage.BELOW_CUT]
+    chips += [arrow, Chip(f"{scored:,} score", scheme.text)]
+    if warning := fallback_warning(selection):
+        chips.append(Chip(f"⚠ {warning}", scheme.warning, scheme.warning_tint, warning, indent=4))
+    else:
+        chips += [arrow, Chip(f"{counts[Stage.SENT]:,} sent", scheme.text, strong=True)]
+        tokens = f"·  {roughly(selection.sent_tokens)} of {all_tokens} tokens"
+        chips.append(Chip(tokens, scheme.muted, tooltip=_TOKENS_TOOLTIP))
+    return chips

@@ -79,16 +79,16 @@ def _markings(selection: Selection) -> list[Marking]:
     unknown = marking(underline=scheme.muted)
     unknown.setUnderlineStyle(QTextCharFormat.UnderlineStyle.DotLine)
     styles = {
-        WordUse.IGNORED: marking(ink=scheme.muted),
-        WordUse.COMMON: marking(ink=scheme.muted),
+        WordUse.IGNORED: marking(foreground=scheme.muted),
+        WordUse.COMMON: marking(foreground=scheme.muted),
         WordUse.UNKNOWN: unknown,
     }
     markings = [(word.start, word.end, styles[word.use]) for word in selection.query.words if word.use in styles]
     if selection.fit:
         series = selection.verb_series
-        intent = marking(scheme.series_tint(series), underline=scheme.series(series), ink=scheme.text)
+        intent = marking(scheme.series_tint(series), underline=scheme.series(series), foreground=scheme.text)
     else:
-        intent = marking(scheme.border, underline=scheme.muted, ink=scheme.text)
+        intent = marking(scheme.border, underline=scheme.muted, foreground=scheme.text)
     for cue in selection.intents:
         markings.append((cue.start, cue.start + len(cue.word), intent))
     return markings

@@ -13,7 +13,7 @@ from toolsift.ui.sliced_job import SlicedJob
 from toolsift.ui.suite.impact import impact_markup
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.controls import escaped
-from toolsift.ui.widgets.rich_pane import heading, inked, link, muted, paragraph
+from toolsift.ui.widgets.rich_pane import coloured, heading, link, muted, paragraph
 
 _DELAY_MILLISECONDS = 90
 # A second opinion builds another index in one step, which on more tools than this would stall typing.
@@ -84,7 +84,7 @@ class SuggestionFinder(QObject):
 
     def _entry(self, at: int, suggestion: Suggestion, impact: str) -> str:
         if suggestion.is_sent:
-            new_rank = inked(f"→ {ordinal(suggestion.rank)}", colours().good)
+            new_rank = coloured(f"→ {ordinal(suggestion.rank)}", colours().good)
         else:
             new_rank = muted(f"→ {ordinal(suggestion.rank)}, still not sent")
         accept = link("Draft it", f"suggestion:{at}")

@@ -11,8 +11,8 @@ from toolsift.ranking.reasons import reason_for
 from toolsift.text.wording import number
 from toolsift.ui.context import WindowContext
 from toolsift.ui.explorer.columns import COLUMNS, NAME, SCORE, STAGE, TableColumn, ToolRow
-from toolsift.ui.widgets.controls import showable, tooltip
-from toolsift.ui.widgets.grid import LEFT, RIGHT, Index
+from toolsift.ui.widgets.controls import showable, tooltip_markup
+from toolsift.ui.widgets.table import LEFT, RIGHT, ModelIndex
 
 # Looking these up takes microseconds, and data() is called for every cell.
 _DISPLAY = Qt.ItemDataRole.DisplayRole
@@ -71,20 +71,20 @@ class RankingModel(QAbstractTableModel):
         found = np.flatnonzero(self.slots == slot)
         return int(found[0]) if len(found) else None
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
+    def rowCount(self, parent: ModelIndex = _ROOT) -> int:
         return 0 if parent.isValid() else self._row_count
 
-    def columnCount(self, parent: Index = _ROOT) -> int:
+    def columnCount(self, parent: ModelIndex = _ROOT) -> int:
         return 0 if parent.isValid() else len(COLUMNS)
 
-    def data(self, index: Index, role: int = _DISPLAY) -> Any:
+    def data(self, index: ModelIndex, role: int = _DISPLAY) -> Any:
         """For copying, screen readers and tooltips. `RankingDelegate` paints straight from the `ToolRow`."""
         if role not in (_DISPLAY, _TOOLTIP) or not index.isValid():
             return None
         column = COLUMNS[index.column()]
         row = self.row(index.row())
         if role == _TOOLTIP:
-            return tooltip(_cell_tooltip(column, row))
+            return tooltip_markup(_cell_tooltip(column, row))
         return showable(column.text(row))
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:

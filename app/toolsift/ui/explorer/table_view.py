@@ -26,9 +26,8 @@ from toolsift.ui.findings import styles
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.chart import paint_score_bar
 from toolsift.ui.widgets.controls import showable
-from toolsift.ui.widgets.grid import LEFT, RIGHT, Index
 from toolsift.ui.widgets.marked_edit import utf16_length
-from toolsift.ui.widgets.table import PADDING, Table
+from toolsift.ui.widgets.table import LEFT, PADDING, RIGHT, ModelIndex, Table
 
 # Looked up once: Qt's enums are slow from Python, and these are used for every cell.
 _LEFT = LEFT.value | Qt.TextFlag.TextSingleLine.value
@@ -79,7 +78,7 @@ class RankingDelegate(QStyledItemDelegate):
         self._scheme = colours()
         self._highest_score = self._model.rankings.after.highest_score
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: ModelIndex) -> None:
         at = index.row()
         row = self._model.row(at)
         column = COLUMNS[index.column()]

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QFrame, QL
 from toolsift.ranking.overrides import Tunable, tunables_of
 from toolsift.text.wording import number
 from toolsift.ui.context import WindowContext
-from toolsift.ui.widgets.controls import button, label, set_role, tooltip
+from toolsift.ui.widgets.controls import button, label, set_role, tooltip_markup
 from toolsift.ui.widgets.layouts import column, row
 
 Control = QCheckBox | QSpinBox | QDoubleSpinBox
@@ -41,7 +41,7 @@ class WhatIfPanel(QFrame):
 
     def _add_row(self, form: QFormLayout, setting: Tunable) -> None:
         control = self._control(setting)
-        control.setToolTip(tooltip(setting.help))
+        control.setToolTip(tooltip_markup(setting.help))
         control.setAccessibleName(setting.label)
         host_value = label(f"host: {_value_text(setting.value)}", "muted")
         self.controls[setting.path] = control

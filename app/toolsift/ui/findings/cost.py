@@ -9,8 +9,8 @@ from toolsift.text.wording import number, plural, roughly
 from toolsift.ui.context import WindowContext
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.chips import Chip, ChipLine
-from toolsift.ui.widgets.grid import RIGHT, Cell, Grid, Heading, Index
 from toolsift.ui.widgets.layouts import column, row
+from toolsift.ui.widgets.table import RIGHT, Cell, Grid, Heading, ModelIndex
 from toolsift.ui.widgets.view import View
 
 _PARTS = ("name", "description", "schema")
@@ -20,7 +20,7 @@ _HEADINGS = (
     Heading("Tokens", "000,000", align=RIGHT),
     Heading("", share=4),
     *(Heading(part.capitalize(), "000,000", align=RIGHT) for part in _PARTS),
-    Heading("Drafts", "+00,000", align=RIGHT, explanation="The change from its draft"),
+    Heading("Drafts", "+00,000", align=RIGHT, tooltip="The change from its draft"),
 )
 
 
@@ -65,7 +65,7 @@ class CostPage(View):
     def _pick(self, at: int) -> None:
         self._context.project.choose_slot(self._slots[at])
 
-    def _open(self, index: Index) -> None:
+    def _open(self, index: ModelIndex) -> None:
         self._context.show_tool(self._context.project.catalogue.key(self._slots[index.row()]))
 
 

@@ -9,7 +9,7 @@ from toolsift.lint.settings import DEFAULT_TARGETS, Waiver
 from toolsift.text.wording import shortened
 from toolsift.ui.context import WindowContext
 from toolsift.ui.findings.styles import SIGNS
-from toolsift.ui.widgets.controls import label, named, showable, tooltip
+from toolsift.ui.widgets.controls import label, named, showable, tooltip_markup
 from toolsift.ui.widgets.dialogs import Dialog, form
 from toolsift.ui.widgets.layouts import card, column, row
 
@@ -24,7 +24,7 @@ class CheckboxList(QListWidget):
     def add(self, key: str, text: str, explanation: str, *, ticked: bool) -> None:
         item = QListWidgetItem(text, self)
         item.setData(Qt.ItemDataRole.UserRole, key)
-        item.setToolTip(tooltip(explanation))
+        item.setToolTip(tooltip_markup(explanation))
         item.setCheckState(Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)
 
     def keys(self, state: Qt.CheckState) -> tuple[str, ...]:

@@ -14,7 +14,7 @@ from toolsift.ui.theme import code_font, colours
 from toolsift.ui.widgets.controls import ComboBox, escaped, flat_button, label, named, showable
 from toolsift.ui.widgets.layouts import column, row
 from toolsift.ui.widgets.marked_edit import MarkedEdit, marking
-from toolsift.ui.widgets.rich_pane import RichPane, inked, muted, paragraph, strong
+from toolsift.ui.widgets.rich_pane import RichPane, coloured, muted, paragraph, strong
 from toolsift.ui.widgets.table import copy_text
 from toolsift.ui.widgets.view import View
 
@@ -102,16 +102,16 @@ class Playground(View):
         try:
             errors = argument_errors(tool.input_schema, parse_json(text))
         except ReadError as error:
-            self.errors.show_markup(inked(f"✖ {error}", scheme.bad))
+            self.errors.show_markup(coloured(f"✖ {error}", scheme.bad))
             return
         if not errors:
-            self.errors.show_markup(inked("✓ The schema accepts these. ", scheme.good) + muted("Nothing is called."))
+            self.errors.show_markup(coloured("✓ The schema accepts these. ", scheme.good) + muted("Nothing is called."))
             return
         lines = []
         markings = []
         for path, message in errors:
             dotted_path = ".".join(map(str, path))
-            lines.append(paragraph(f"{inked('✖', scheme.bad)} {strong(dotted_path)} {escaped(message)}"))
+            lines.append(paragraph(f"{coloured('✖', scheme.bad)} {strong(dotted_path)} {escaped(message)}"))
             span = span_of(text, path) if path else None
             if span:
                 markings.append((*span, marking(scheme.bad_tint, underline=scheme.bad)))

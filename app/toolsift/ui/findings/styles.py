@@ -10,13 +10,13 @@ from toolsift.text.wording import plural
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.controls import escaped
 from toolsift.ui.widgets.marked_edit import Marking, marking
-from toolsift.ui.widgets.rich_pane import heading, inked, link, muted, paragraph
+from toolsift.ui.widgets.rich_pane import coloured, heading, link, muted, paragraph
 
 SIGNS: dict[Severity, str] = {"error": "✖", "warning": "⚠", "advice": "○"}
 _MOST_ON_A_TOOL = 6
 
 
-def ink(severity: Severity) -> QColor:
+def severity_colour(severity: Severity) -> QColor:
     scheme = colours()
     return {"error": scheme.bad, "warning": scheme.warning, "advice": scheme.muted}[severity]
 
@@ -24,10 +24,10 @@ def ink(severity: Severity) -> QColor:
 def badges(findings: Sequence[Finding]) -> Iterator[tuple[str, QColor]]:
     for severity in ("error", "warning"):
         if count := sum(finding.severity == severity for finding in findings):
-            yield f"{SIGNS[severity]}{count if count > 1 else ''}", ink(severity)
+            yield f"{SIGNS[severity]}{count if count > 1 else ''}", severity_colour(severity)
 
 
-def tool_markup(findings: Sequence[Finding]) -> str:
+def findings_markup(findings: Sequence[Finding]) -> str:
     """One tool's findings, for the explorer. Advice is folded into a count."""
     if not findings:
         return ""
@@ -36,7 +36,7 @@ def tool_markup(findings: Sequence[Finding]) -> str:
     lines = []
     for at, finding in shown:
         violation = finding.violation
-        sign = inked(SIGNS[finding.severity], ink(finding.severity))
+        sign = coloured(SIGNS[finding.severity], severity_colour(finding.severity))
         fix = link(violation.fix.label, f"fix:{at}") if violation.fix else ""
         lines.append(f"{sign} {escaped(violation.message)} {fix}")
     left_out = len(findings) - len(shown)
@@ -58,9 +58,9 @@ def markings(findings: Iterable[Finding], tool: Tool) -> Iterator[Marking]:
         start, end = violation.span
         if violation.target:
             # What a target cuts off.
-            yield start, end, marking(scheme.warning_tint, ink=scheme.muted, struck=True)
+            yield start, end, marking(scheme.warning_tint, foreground=scheme.muted, struck=True)
             continue
-        style = marking(underline=ink(finding.severity))
+        style = marking(underline=severity_colour(finding.severity))
         underlines = QTextCharFormat.UnderlineStyle
         style.setUnderlineStyle(underlines.DotLine if finding.severity == "advice" else underlines.WaveUnderline)
         if not text[start:end].isprintable():

@@ -10,7 +10,7 @@ from toolsift.text.wording import plural, quoted, shortened
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.controls import ComboBox, escaped
 from toolsift.ui.widgets.layouts import column
-from toolsift.ui.widgets.rich_pane import RichPane, inked, link, muted, paragraph, strong
+from toolsift.ui.widgets.rich_pane import RichPane, coloured, link, muted, paragraph, strong
 
 _VERBS = {
     "search": "Searched",
@@ -80,7 +80,7 @@ class Timeline(QFrame):
             arguments = muted(shortened(compact(step.args), 300))
         lines = [f"{strong(_VERBS[step.kind])} {subject} {arguments}"]
         if step.fault:
-            lines.append(inked(shortened(step.fault, 300), colours().bad))
+            lines.append(coloured(shortened(step.fault, 300), colours().bad))
         elif step.found:
             lines.append(muted(f"→ {', '.join(step.found)}"))
         elif step.result:
@@ -113,9 +113,9 @@ def _outcome_markup(run: Transcript) -> str:
     facts.append(f"{run.elapsed_seconds:.1f} s")
     run_outcome = outcome(run)
     if run_outcome.cause:
-        title = inked(f"✗ {run_outcome.cause.label}", colours().bad)
+        title = coloured(f"✗ {run_outcome.cause.label}", colours().bad)
         detail = paragraph(escaped(run_outcome.detail))
     else:
-        title = inked("✓ Passed", colours().good)
+        title = coloured("✓ Passed", colours().good)
         detail = ""
     return paragraph(f"<b>{title}</b>&nbsp; {muted(' · '.join(facts))}") + detail

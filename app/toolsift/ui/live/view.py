@@ -17,12 +17,12 @@ from toolsift.suite.case import Case
 from toolsift.text.wording import joined, plural
 from toolsift.ui.context import WindowContext
 from toolsift.ui.live.timeline import Timeline
-from toolsift.ui.sources.opening import SourceOpener
+from toolsift.ui.sources.opener import SourceOpener
 from toolsift.ui.suite.commands import SuiteCommands
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.controls import ElidedLabel, button
-from toolsift.ui.widgets.grid import Cell, Grid, Heading
 from toolsift.ui.widgets.layouts import card, column, panel, row, splitter
+from toolsift.ui.widgets.table import Cell, Grid, Heading
 from toolsift.ui.widgets.view import View
 
 if TYPE_CHECKING:
@@ -67,7 +67,7 @@ class LiveView(View):
         return LiveView in self._context.tasks.subjects
 
     def set_up(self) -> None:
-        from toolsift.ui.live.run_dialog import RunDialog
+        from toolsift.ui.live.model_dialogs import RunDialog
 
         RunDialog(self._context, self._start).open()
 
@@ -118,7 +118,7 @@ class LiveView(View):
         if count:
             headings.append(Heading("Scenario", "0" * 22, share=1))
             headings += [Heading(each.title, "0" * 16, share=2) for each in summary.columns]
-            headings.append(Heading("Cost of searching", "0" * 16, share=2, explanation="Search on, less search off"))
+            headings.append(Heading("Cost of searching", "0" * 16, share=2, tooltip="Search on, less search off"))
             current_row = min(self.grid.current_row or 0, count - 1)
         self.grid.show_cells(headings, count, partial(_cell, summary), current_row)
         self._lower.setVisible(count > 0)
@@ -191,7 +191,7 @@ def _cell(summary: LiveSummary, row: int, column: int) -> Cell:
     scenario = summary.scenarios[row]
     if column == 0:
         runs = (run for each in summary.columns for run in summary.runs(scenario, each))
-        return Cell(scenario, explanation=next(runs).prompt)
+        return Cell(scenario, tooltip=next(runs).prompt)
     if column > len(summary.columns):
         overhead = summary.overhead(scenario)
         return Cell(overhead.text if overhead else "", colours().muted)

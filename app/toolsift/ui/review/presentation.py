@@ -16,14 +16,14 @@ from toolsift.suite.verdict import Verdict
 from toolsift.text.wording import number
 from toolsift.ui.context import WindowContext
 from toolsift.ui.editor.side_by_side import SideBySide
-from toolsift.ui.explorer.prompt_chips import funnel_chips, reading_chips
+from toolsift.ui.explorer.prompt_bar import funnel_chips, query_chips
 from toolsift.ui.explorer.prompt_edit import PromptEdit
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.chips import ChipLine
 from toolsift.ui.widgets.controls import ElidedLabel, button, label, named, set_role, showable
-from toolsift.ui.widgets.grid import RIGHT, Cell, Grid, Heading
 from toolsift.ui.widgets.layouts import card, column, row, tabs
-from toolsift.ui.widgets.moves import RankMove, rank_in
+from toolsift.ui.widgets.slope_chart import RankMove, rank_in
+from toolsift.ui.widgets.table import RIGHT, Cell, Grid, Heading
 
 _HEADINGS = (
     Heading("", "000", align=RIGHT),
@@ -98,19 +98,19 @@ def _ranking_row(rankings: Rankings, slot: int, *, after: bool) -> list[Cell]:
     selection = rankings.after if after else rankings.before
     scheme = colours()
     name = selection.catalogue.tool(slot).name
-    ink = scheme.text
+    foreground = scheme.text
     stage = selection.stage(slot)
     if stage is not Stage.SENT:
         name += f"  ({stage.label.lower()})"
-        ink = scheme.muted
+        foreground = scheme.muted
     move = RankMove(rank_in(rankings.before, slot), rank_in(rankings.after, slot))
     bar = [part._replace(value=part.value / selection.highest_score) for part in selection.components(slot)]
     return [
         Cell(str(rank_in(selection, slot) or "–"), scheme.muted),
         Cell(move.text if after else "", move.colour(scheme)),
-        Cell(name, ink),
+        Cell(name, foreground),
         Cell("", bar=bar),
-        Cell(number(selection.scores[slot]), ink),
+        Cell(number(selection.scores[slot]), foreground),
     ]
 
 
@@ -244,7 +244,7 @@ class Presentation(QWidget):
         self.title.say(title)
         self.totals.setText(f"{len(verdict.fixed):,} fixed, {len(verdict.broken):,} broken" if verdict else "")
         self.prompt.refresh()
-        self.reading.show_chips(reading_chips(selection))
+        self.reading.show_chips(query_chips(selection))
         self.funnel.show_chips(funnel_chips(selection))
         self.top.show_ranking(project.rankings, project.current_slot, after=after)
         self._show_edit(self._draft)

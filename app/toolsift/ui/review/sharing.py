@@ -26,7 +26,7 @@ def choose_report(context: WindowContext, transcripts: Sequence[Transcript]) -> 
 
 
 async def _write_report(context: WindowContext, path: Path, transcripts: Sequence[Transcript]) -> None:
-    from toolsift.report.writing import report_text
+    from toolsift.report.render import report_text
 
     project = context.project
     text = await in_thread(report_text, path, project.copy_for_thread(), transcripts)

@@ -9,7 +9,7 @@ from toolsift.catalogue.drafts import Draft, DraftState
 from toolsift.catalogue.tool import ToolKey
 from toolsift.ui.context import WindowContext
 from toolsift.ui.theme import colours
-from toolsift.ui.widgets.controls import showable, tooltip
+from toolsift.ui.widgets.controls import showable, tooltip_markup
 
 _SIGNS = {
     "edited": "•",
@@ -101,5 +101,5 @@ def _item(row: _DraftRow) -> QListWidgetItem:
     if row.why_not_shipped:
         lines.append(f"It is not ranked or shipped: {row.why_not_shipped}.")
         item.setForeground(colours().muted)
-    item.setToolTip(tooltip("\n".join(lines)))
+    item.setToolTip(tooltip_markup("\n".join(lines)))
     return item

@@ -12,7 +12,7 @@ from toolsift.errors import ToolsiftError
 from toolsift.text.wording import plural
 from toolsift.ui.context import WindowContext
 from toolsift.ui.theme import colours
-from toolsift.ui.widgets.controls import showable, tooltip
+from toolsift.ui.widgets.controls import showable, tooltip_markup
 from toolsift.ui.widgets.menu import MenuAction, MenuEntry, pop_up
 
 
@@ -142,4 +142,4 @@ def _fill_item(item: QTreeWidgetItem, source: Source, problems: int, *, checked:
         counts += f", {plural(problems, 'problem')}"
     lines = [line for line in (source.name, source.location, source.format, counts) if line]
     for column in (0, 1):
-        item.setToolTip(column, tooltip("\n".join(lines)))
+        item.setToolTip(column, tooltip_markup("\n".join(lines)))

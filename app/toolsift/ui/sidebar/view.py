@@ -13,7 +13,7 @@ from toolsift.ui.sidebar.source_list import SourceList
 from toolsift.ui.sources.commands import SourceCommands
 from toolsift.ui.tasks import Tasks
 from toolsift.ui.theme import bold
-from toolsift.ui.widgets.controls import flat_button, label, named, set_role, showable, tooltip
+from toolsift.ui.widgets.controls import flat_button, label, named, set_role, showable, tooltip_markup
 from toolsift.ui.widgets.layouts import column, panel, row
 from toolsift.ui.widgets.menu import pop_up
 from toolsift.ui.widgets.view import View
@@ -76,7 +76,7 @@ class SamplePrompts(QWidget):
         self.list.clear()
         for prompt in self._prompts:
             item = QListWidgetItem(prompt.text, self.list)
-            item.setToolTip(tooltip(prompt.note))
+            item.setToolTip(tooltip_markup(prompt.note))
         self.setVisible(bool(self._prompts))
         self._mark_current()
 
@@ -129,7 +129,7 @@ class Sidebar(QWidget):
         self._context = context
         self._commands = commands
         self.views = ViewList()
-        self.sources = SourceList(context, commands.about)
+        self.sources = SourceList(context, commands.entries_for)
         self.problems = flat_button("Problems", commands.show_problems, "Show what is wrong with the sources")
         set_role(self.problems, "warning")
         self.drafts = DraftList(context)
@@ -150,7 +150,7 @@ class Sidebar(QWidget):
         self._count_problems()
 
     def _open_add_menu(self) -> None:
-        pop_up(self._add, self._add.rect().bottomLeft(), self._commands.adding())
+        pop_up(self._add, self._add.rect().bottomLeft(), self._commands.entries_to_add())
 
     def _count_drafts(self) -> None:
         count = len(self._context.project.contents.drafts)

@@ -17,16 +17,15 @@ from toolsift.suite.verdict import verdict_between_versions
 from toolsift.text.wording import plural, shortened
 from toolsift.ui.context import WindowContext
 from toolsift.ui.sources.connections import ServerConnections
-from toolsift.ui.sources.opening import SourceOpener
+from toolsift.ui.sources.opener import SourceOpener
 from toolsift.ui.sources.reloading import SourceReloader
 from toolsift.ui.suite.impact import impact_markup
 from toolsift.ui.tasks import in_thread
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.controls import escaped
 from toolsift.ui.widgets.dialogs import show_page
-from toolsift.ui.widgets.diff_markup import changes_markup
 from toolsift.ui.widgets.menu import Keys, MenuAction, MenuEntry
-from toolsift.ui.widgets.rich_pane import heading, inked, link, muted, paragraph, strong
+from toolsift.ui.widgets.rich_pane import changes_markup, coloured, heading, link, muted, paragraph, strong
 
 _MOST_PROBLEMS = 500
 _MOST_CASES = 100
@@ -37,15 +36,15 @@ class SourceCommands:
 
     def __init__(self, context: WindowContext) -> None:
         self._context = context
-        self.opening = SourceOpener(context)
-        self.reloading = SourceReloader(context)
-        self.connections = ServerConnections(context, self.opening, self.reloading)
+        self.opener = SourceOpener(context)
+        self.reloader = SourceReloader(context)
+        self.connections = ServerConnections(context, self.opener, self.reloader)
 
     def reload(self, *sources: Source) -> None:
-        self.reloading.begin_report()
+        self.reloader.begin_report()
         for address in dict.fromkeys(source.address for source in sources):
             if isinstance(address, FileAddress):
-                self.reloading.reload_file(address)
+                self.reloader.reload_file(address)
             elif address is not None:
                 self.connections.connect_to(address)
 
@@ -54,15 +53,15 @@ class SourceCommands:
         sources = [source for source in context.project.contents.sources if context.checks.problems_of(source)]
         _show_details(context, sources, "Problems")
 
-    def adding(self) -> list[MenuEntry]:
+    def entries_to_add(self) -> list[MenuEntry]:
         return [
-            MenuAction("&Open…", self.opening.choose_files, Keys.Open),
-            MenuAction("Open &Folder…", self.opening.choose_folder),
-            MenuAction("&Paste Tools", self.opening.paste, Keys.Paste),
+            MenuAction("&Open…", self.opener.choose_files, Keys.Open),
+            MenuAction("Open &Folder…", self.opener.choose_folder),
+            MenuAction("&Paste Tools", self.opener.paste, Keys.Paste),
             MenuAction("&Connect to a Server…", self.connections.ask_for_server, "Ctrl+K"),
         ]
 
-    def about(self, source: Source) -> list[MenuEntry]:
+    def entries_for(self, source: Source) -> list[MenuEntry]:
         context = self._context
         entries: list[MenuEntry] = [
             MenuAction("&Details and Problems…", partial(_show_details, context, [source], source.name)),
@@ -71,7 +70,7 @@ class SourceCommands:
         if isinstance(source.address, Server):
             entries.append(MenuAction("Edit &Connection…", partial(self.connections.edit, source)))
         entries.append(MenuAction("Changes Since Another &Version…", partial(_choose_older_version, context, source)))
-        entries.append(MenuAction("&Export as MCP Snapshot…", partial(self.opening.export, source)))
+        entries.append(MenuAction("&Export as MCP Snapshot…", partial(self.opener.export, source)))
         return entries
 
 
@@ -88,7 +87,7 @@ def _show_details(context: WindowContext, sources: Sequence[Source], title: str)
         problems = context.checks.problems_of(source)
         parts.append(heading(plural(len(problems), "problem")) if problems else paragraph(muted("No problems.")))
         for tool, message in problems[:_MOST_PROBLEMS]:
-            sign = inked("⚠ ", colours().warning)
+            sign = coloured("⚠ ", colours().warning)
             tool_link = f"{link(tool, str(len(keys)))} " if tool else ""
             parts.append(paragraph(sign + tool_link + escaped(message)))
             keys.append(ToolKey(source.name, tool))
@@ -131,7 +130,7 @@ def _moved_cases_markup(project: Project, older: Source) -> str:
     verdict = verdict_between_versions(old, Catalogue(checked), cases, project.rankers.profile)
     scheme = colours()
     lines = [muted(f"Cases under {project.hosts.name}: ") + impact_markup(verdict)]
-    for positions, sign in ((verdict.broken, inked("▼ ", scheme.bad)), (verdict.fixed, inked("▲ ", scheme.good))):
+    for positions, sign in ((verdict.broken, coloured("▼ ", scheme.bad)), (verdict.fixed, coloured("▲ ", scheme.good))):
         for at in positions[:_MOST_CASES]:
             prompt = escaped(shortened(cases[at].prompt, 100))
             lines.append(f"{sign}{prompt}<br>{muted(verdict.after.by_case[at].reason)}")

@@ -12,7 +12,7 @@ from toolsift.errors import ToolsiftError
 from toolsift.project.arguments import unlisted_source
 from toolsift.servers.consent import describe, fingerprint
 from toolsift.ui.context import WindowContext
-from toolsift.ui.sources.opening import SourceOpener
+from toolsift.ui.sources.opener import SourceOpener
 from toolsift.ui.sources.reloading import SourceReloader
 from toolsift.ui.sources.server_dialogs import ServerDialog, ServerPicker
 from toolsift.ui.widgets.dialogs import ask

@@ -17,7 +17,7 @@ from toolsift.ui.context import WindowContext
 from toolsift.ui.tasks import in_thread
 from toolsift.ui.watcher import FileWatcher
 from toolsift.ui.widgets.dialogs import show_page
-from toolsift.ui.widgets.diff_markup import changes_markup
+from toolsift.ui.widgets.rich_pane import changes_markup
 
 
 @dataclass

@@ -1,6 +1,6 @@
-"""The cases as a table that can be edited in place."""
+"""The table of cases, which can be edited in place, and the dialog for every field of one case."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QPoint
@@ -13,24 +13,24 @@ from toolsift.suite.fields import text_of, with_texts
 from toolsift.suite.verdict import Verdict
 from toolsift.text.wording import ordinal
 from toolsift.ui.context import WindowContext
-from toolsift.ui.suite.case_dialog import CaseDialog
 from toolsift.ui.suite.commands import SuiteCommands
 from toolsift.ui.suite.completer import add_completer, tool_names
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.controls import ComboBox, ElidedLabel, button, flat_button, named
-from toolsift.ui.widgets.grid import CENTRE, Cell, CellDelegate, Grid, Heading, Index
+from toolsift.ui.widgets.dialogs import Dialog, form
 from toolsift.ui.widgets.layouts import column, row
+from toolsift.ui.widgets.marked_edit import MarkedEdit
 from toolsift.ui.widgets.menu import MenuAction, pop_up
-from toolsift.ui.widgets.table import selected_rows
+from toolsift.ui.widgets.table import CENTRE, Cell, CellDelegate, Grid, Heading, ModelIndex, selected_rows
 from toolsift.ui.widgets.view import View
 
 _HEADINGS = (
     Heading("Original", "✗ 000th ", align=CENTRE),
     Heading("With drafts", "▼ broken", align=CENTRE),
     Heading("Prompt", "0" * 24, share=5, editable=True),
-    Heading("Expected", "0" * 16, share=3, editable=True, explanation="Tools that must all be sent"),
+    Heading("Expected", "0" * 16, share=3, editable=True, tooltip="Tools that must all be sent"),
     Heading("Tags", "0" * 8, share=1, editable=True),
-    Heading("Also", "0" * 12, explanation="The other fields that the case uses"),
+    Heading("Also", "0" * 12, tooltip="The other fields that the case uses"),
 )
 _ORIGINAL_COLUMN, _DRAFTS_COLUMN = 0, 1
 _FIELD_IN_COLUMN = {2: "prompt", 3: "expected", 4: "tags"}
@@ -40,6 +40,21 @@ _HOW_TO_ADD = (
     "A case is a prompt and the tools that it must send.\n"
     "In Explore, select the right tool and choose Pin. Or paste a column of prompts here."
 )
+_FORM_FIELDS = (
+    ("prompt", "Prompt", "What the user says"),
+    ("expected", "Expected", "Tools that must all be sent. Leave it empty if none is needed"),
+    ("any_of", "Any of", "At least one of these must be sent"),
+    ("never", "Never", "None of these may be sent"),
+    ("outranks", "Outranks", "winner > loser"),
+    ("top", "Top", "How many tools count as sent, if not the host’s own number"),
+    ("queries", "Queries", "What a model would search for, one to a line. Search hosts rank these"),
+    ("tags", "Tags", ""),
+    ("id", "Id", ""),
+    ("core", "Core tools", "For live runs: tools that are never deferred"),
+    ("results", "Results", 'For live runs: {"tool": "its canned result"}'),
+)
+_MULTILINE_FIELDS = ("prompt", "queries", "results")
+_TOOL_FIELDS = ("expected", "any_of", "never", "outranks", "core")
 
 
 class _CaseCellDelegate(CellDelegate):
@@ -49,7 +64,7 @@ class _CaseCellDelegate(CellDelegate):
         super().__init__(parent)
         self._context = context
 
-    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: ModelIndex) -> QWidget:
         project = self._context.project
         field = _FIELD_IN_COLUMN[index.column()]
         line = QLineEdit(parent)
@@ -163,7 +178,7 @@ class CaseTable(View):
 
         self._context.attempt(put)
 
-    def _activate(self, index: Index) -> None:
+    def _activate(self, index: ModelIndex) -> None:
         if index.column() in (_ORIGINAL_COLUMN, _DRAFTS_COLUMN):
             self._explain()
         elif index.column() in _FIELD_IN_COLUMN:
@@ -229,3 +244,39 @@ def result_cell(result: CaseResult, *, brief: bool = False) -> Cell:
             return Cell("all" if brief else "all sent", scheme.warning, scheme.warning_tint, result.reason)
         case Status.LIVE_ONLY:
             return Cell("live" if brief else "live only", scheme.muted, None, result.reason)
+
+
+class CaseDialog(Dialog):
+    """Edits every field of one case, and hands the edited case to `keep`."""
+
+    def __init__(self, parent: QWidget, case: Case, tools: Sequence[str], keep: Callable[[Case], object]) -> None:
+        super().__init__(parent, "Case", "Keep")
+        self._case = case
+        self._keep = keep
+        self.fields: dict[str, QLineEdit | MarkedEdit] = {}
+        rows = []
+        for field, title, hint in _FORM_FIELDS:
+            editor = self._editor_for(field, title, tools)
+            editor.setPlaceholderText(hint)
+            self.fields[field] = editor
+            rows.append((title, editor))
+        self.hold(form(*rows), width=640, height=520)
+
+    def _editor_for(self, field: str, title: str, tools: Sequence[str]) -> QLineEdit | MarkedEdit:
+        text = text_of(self._case, field)
+        if field in _MULTILINE_FIELDS:
+            editor = MarkedEdit(title)
+            editor.show_text(text)
+            lines = 4 if field == "prompt" else 2
+            editor.setMaximumHeight(self.fontMetrics().lineSpacing() * lines + 16)
+            return editor
+        line = QLineEdit(text)
+        if field in _TOOL_FIELDS:
+            add_completer(line, tools)
+        return line
+
+    def submit(self) -> None:
+        texts = {}
+        for field, editor in self.fields.items():
+            texts[field] = editor.text if isinstance(editor, MarkedEdit) else editor.text()
+        self._keep(with_texts(self._case, texts))

@@ -6,15 +6,15 @@ from toolsift.suite.verdict import Verdict
 from toolsift.text.wording import plural, shortened
 from toolsift.ui.context import WindowContext
 from toolsift.ui.theme import colours
-from toolsift.ui.widgets.rich_pane import RichPane, inked, link, muted
+from toolsift.ui.widgets.rich_pane import RichPane, coloured, link, muted
 
 _MOST_NAMED = 40
 
 
 def impact_markup(verdict: Verdict) -> str:
     scheme = colours()
-    fixed = inked(f"{len(verdict.fixed):,} fixed", scheme.good if verdict.fixed else scheme.muted)
-    broken = inked(f"{len(verdict.broken):,} broken", scheme.bad if verdict.broken else scheme.muted)
+    fixed = coloured(f"{len(verdict.fixed):,} fixed", scheme.good if verdict.fixed else scheme.muted)
+    broken = coloured(f"{len(verdict.broken):,} broken", scheme.bad if verdict.broken else scheme.muted)
     return fixed + muted(", ") + broken
 
 
@@ -37,12 +37,12 @@ class Impact(RichPane):
             return
         after = verdict.after
         totals = impact_markup(verdict) + muted(f" · {after.passed:,} of {plural(after.total, 'case')} pass")
-        moved = [(at, inked("▼ ", scheme.bad)) for at in verdict.broken]
-        moved += [(at, inked("▲ ", scheme.good)) for at in verdict.fixed]
+        moved = [(at, coloured("▼ ", scheme.bad)) for at in verdict.broken]
+        moved += [(at, coloured("▲ ", scheme.good)) for at in verdict.fixed]
         lines = [sign + link(shortened(after.cases[at].prompt, 56), str(at)) for at, sign in moved[:_MOST_NAMED]]
         visible_lines = 3 if len(moved) > 1 else 2
         self.setFixedHeight(self.fontMetrics().lineSpacing() * visible_lines + 6)
-        self.show_markup("<br>".join([totals, *lines]), keep_place=True)
+        self.show_markup("<br>".join([totals, *lines]), keep_scroll=True)
 
     def _follow(self, target: QUrl) -> None:
         if verdict := self._context.checks.suite.verdict:

@@ -20,8 +20,8 @@ from toolsift.ui.suite.case_table import result_cell
 from toolsift.ui.theme import colours, mixed
 from toolsift.ui.widgets.chart import Chart, Curve
 from toolsift.ui.widgets.controls import label
-from toolsift.ui.widgets.grid import CENTRE, Cell, Grid, Heading, Index
 from toolsift.ui.widgets.layouts import column, row
+from toolsift.ui.widgets.table import CENTRE, Cell, Grid, Heading, ModelIndex
 from toolsift.ui.widgets.view import View
 
 METRICS = {"hit_at_1": "hit@1", "recall_at_k": "recall@K", "mrr": "MRR"}
@@ -74,7 +74,7 @@ class ByHostPage(View):
         rows = len(_TOTALS) + len(prompts) if prompts else 0
         self.grid.show_cells(headings, rows, partial(_host_cell, prompts, verdicts))
 
-    def _explain(self, index: Index) -> None:
+    def _explain(self, index: ModelIndex) -> None:
         hosts = self._context.project.hosts
         name = list(hosts.ready())[index.column() - 1] if index.column() else hosts.name
         verdict = self._verdicts.get(name)
@@ -99,15 +99,15 @@ def _host_cell(prompts: list[str], verdicts: list[Verdict | None], row: int, col
 def _total_cell(verdict: Verdict, row: int) -> Cell:
     before, after = verdict.before, verdict.after
     if row == 0:
-        return Cell(f"{after.passed:,}", explanation=f"Of {after.total:,}. Without the drafts: {before.passed:,}")
+        return Cell(f"{after.passed:,}", tooltip=f"Of {after.total:,}. Without the drafts: {before.passed:,}")
     if row == 1:
         scheme = colours()
-        ink = scheme.good if verdict.fixed else scheme.muted
+        foreground = scheme.good if verdict.fixed else scheme.muted
         if verdict.broken:
-            ink = scheme.bad
-        return Cell(f"+{len(verdict.fixed)} −{len(verdict.broken)}", ink)
+            foreground = scheme.bad
+        return Cell(f"+{len(verdict.fixed)} −{len(verdict.broken)}", foreground)
     metric = list(METRICS)[row - 2]
-    return Cell(metric_text(after, metric), explanation=f"Without the drafts: {metric_text(before, metric)}")
+    return Cell(metric_text(after, metric), tooltip=f"Without the drafts: {metric_text(before, metric)}")
 
 
 class RecallPage(View):
@@ -196,10 +196,10 @@ class ConfusionsPage(View):
         if len(wins) > len(winners):
             names.append("Others")
         headings = [Heading("Expected", "0" * 26, share=2)]
-        headings += [Heading(_wrapped_name(name), "000", share=1, align=CENTRE, explanation=name) for name in names]
+        headings += [Heading(_wrapped_name(name), "000", share=1, align=CENTRE, tooltip=name) for name in names]
         self.grid.show_cells(headings, len(losers), cell)
 
-    def _explain(self, index: Index) -> None:
+    def _explain(self, index: ModelIndex) -> None:
         verdict = self._context.checks.suite.verdict
         cases = self._cases.get((index.row(), index.column()))
         if verdict and cases:
@@ -215,8 +215,8 @@ def _confusion_cell(results: SuiteResult, positions: list[int], most: int) -> Ce
         winner = results.ranker.catalogue.tool(results.by_case[at].first or 0)
         lines.append(f"{quoted(shortened(results.cases[at].prompt))} → {winner.name}")
     scheme = colours()
-    ground = mixed(scheme.bad, scheme.base, 0.12 + 0.3 * len(positions) / most)
-    return Cell(str(len(positions)), ground=ground, explanation="\n".join(lines))
+    background = mixed(scheme.bad, scheme.base, 0.12 + 0.3 * len(positions) / most)
+    return Cell(str(len(positions)), background=background, tooltip="\n".join(lines))
 
 
 def _wrapped_name(name: str, width: int = 11) -> str:
@@ -255,7 +255,7 @@ class CoveragePage(View):
             headings = [Heading(f"{plural(len(tools), 'tool')} that {clause}", share=3), Heading("Source", share=1)]
             grid.show_cells(headings, len(tools), partial(_tool_cell, tools))
 
-    def _open(self, index: Index) -> None:
+    def _open(self, index: ModelIndex) -> None:
         grid = next(each for each in self.lists if each.model() is index.model())
         if verdict := self._context.checks.suite.verdict:
             self._context.show_tool(verdict.after.ranker.catalogue.key(self._slots[grid][index.row()]))

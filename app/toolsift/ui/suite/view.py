@@ -69,17 +69,17 @@ def _total_chips(verdict: Verdict) -> list[Chip]:
     after = verdict.after
     chips = [Chip(f"{after.passed:,} of {plural(after.total, 'case')} pass", scheme.text, strong=True)]
     fallbacks = after.count(Status.FALLBACK)
-    for count, text, ink, ground, meaning in (
+    for count, text, foreground, background, meaning in (
         (len(verdict.fixed), "fixed", scheme.good, scheme.good_tint, "They pass only with the drafts."),
         (len(verdict.broken), "broken", scheme.bad, scheme.bad_tint, "They pass only without the drafts."),
         (fallbacks, "only by sending all", scheme.warning, scheme.warning_tint, "These do not count as passed."),
         (after.live_only, "for live runs", scheme.muted, None, "They expect no tool, and are counted apart."),
     ):
         if count:
-            chips.append(Chip(f"{count:,} {text}", ink, ground, meaning))
+            chips.append(Chip(f"{count:,} {text}", foreground, background, meaning))
     for name, title in METRICS.items():
         was = metric_text(verdict.before, name)
         now = metric_text(after, name)
-        chips.append(Chip(title, scheme.muted, explanation=_MEANINGS[name], indent=12))
-        chips.append(Chip(now if was == now else f"{was} → {now}", scheme.text, explanation="Original → with drafts"))
+        chips.append(Chip(title, scheme.muted, tooltip=_MEANINGS[name], indent=12))
+        chips.append(Chip(now if was == now else f"{was} → {now}", scheme.text, tooltip="Original → with drafts"))
     return chips

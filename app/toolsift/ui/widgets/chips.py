@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QFontMetrics, QHelpEvent, QPainter, QPaintEven
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from toolsift.ui.theme import bold, colours
-from toolsift.ui.widgets.controls import showable, tooltip
+from toolsift.ui.widgets.controls import showable, tooltip_markup
 
 _PADDING = 6
 _GAP = 5
@@ -20,7 +20,7 @@ class Chip(NamedTuple):
     text: str
     foreground: QColor
     background: QColor | None = None
-    explanation: str = ""
+    tooltip: str = ""
     strong: bool = False
     # Extra room before it, to set a new group apart.
     indent: int = 0
@@ -65,7 +65,7 @@ class ChipLine(QWidget):
             if needed > room:
                 rest = " ".join(each.text for each in self._chips[at:])
                 elided = metrics.elidedText(showable(rest), Qt.TextElideMode.ElideRight, room)
-                yield Chip(elided, colours().muted, explanation=rest), QRect(left, 0, room, self.height())
+                yield Chip(elided, colours().muted, tooltip=rest), QRect(left, 0, room, self.height())
                 return
             yield chip, QRect(left, 0, width, self.height())
             left += width + _GAP
@@ -86,7 +86,7 @@ class ChipLine(QWidget):
     def _tooltip_at(self, point: QPoint) -> str:
         for chip, area in self._placed():
             if area.contains(point):
-                return tooltip(chip.explanation)
+                return tooltip_markup(chip.tooltip)
         return ""
 
     def event(self, event: QEvent) -> bool:

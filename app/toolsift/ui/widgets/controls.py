@@ -29,7 +29,7 @@ def escaped(text: str) -> str:
     return html.escape(showable(text)).replace("\n", "<br>")
 
 
-def tooltip(text: str) -> str:
+def tooltip_markup(text: str) -> str:
     """Markup that a tooltip shows as exactly this text. Empty for no text, which hides the tooltip."""
     if not text:
         return ""
@@ -63,20 +63,20 @@ def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
     return widget
 
 
-def button(text: str, clicked: Callable[[], object], explanation: str = "") -> QPushButton:
+def button(text: str, clicked: Callable[[], object], tooltip: str = "") -> QPushButton:
     widget = QPushButton(text)
     widget.setAutoDefault(False)
-    widget.setToolTip(tooltip(explanation))
+    widget.setToolTip(tooltip_markup(tooltip))
     widget.clicked.connect(clicked)
     return widget
 
 
-def flat_button(text: str, clicked: Callable[[], object] | None, explanation: str = "") -> QToolButton:
+def flat_button(text: str, clicked: Callable[[], object] | None, tooltip: str = "") -> QToolButton:
     widget = QToolButton()
     widget.setText(text)
-    widget.setToolTip(tooltip(explanation))
+    widget.setToolTip(tooltip_markup(tooltip))
     # A single character is a symbol, which tells a screen reader nothing.
-    widget.setAccessibleName(text if len(text) > 1 else explanation)
+    widget.setAccessibleName(text if len(text) > 1 else tooltip)
     if clicked:
         widget.clicked.connect(clicked)
     return widget
@@ -91,13 +91,13 @@ class ElidedLabel(QLabel):
         self._shown: object = None
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
-    def say(self, text: str, role: str | None = None, explanation: str = "") -> None:
-        if (text, role, explanation) == self._shown:
+    def say(self, text: str, role: str | None = None, tooltip: str = "") -> None:
+        if (text, role, tooltip) == self._shown:
             return
-        self._shown = (text, role, explanation)
+        self._shown = (text, role, tooltip)
         one_line = " ".join(text[:_LONGEST_LABEL].split())
         self.setText(showable(one_line))
-        self.setToolTip(tooltip(explanation or text))
+        self.setToolTip(tooltip_markup(tooltip or text))
         if role is not None:
             set_role(self, role)
 

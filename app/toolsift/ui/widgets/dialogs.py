@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QMessageBo
 
 from toolsift.errors import ToolsiftError
 from toolsift.ui.widgets.controls import label, showable
-from toolsift.ui.widgets.layouts import Part, card, column
+from toolsift.ui.widgets.layouts import LayoutItem, card, column
 from toolsift.ui.widgets.rich_pane import RichPane
 
 # A button's text, and what it calls.
@@ -35,7 +35,7 @@ class Dialog(QDialog):
         self.buttons.accepted.connect(self._submit_and_close)
         self.buttons.rejected.connect(self.reject)
 
-    def hold(self, *parts: Part, width: int = 560, height: int = 0) -> None:
+    def hold(self, *parts: LayoutItem, width: int = 560, height: int = 0) -> None:
         """Lay out these parts above the error line and the buttons."""
         self.setLayout(column(*parts, self.error, self.buttons, gap=10, margin=14))
         self.resize(width, height or self.heightForWidth(width))

@@ -3,19 +3,19 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QLayout, QSplitter, QTabBar, QVBoxLayout, QWidget
 
-Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
+LayoutItem = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 GAP = 8
 
 
-def row(*parts: Part, gap: int = GAP, margin: int = 0) -> QBoxLayout:
+def row(*parts: LayoutItem, gap: int = GAP, margin: int = 0) -> QBoxLayout:
     return _filled(QHBoxLayout(), parts, gap, margin)
 
 
-def column(*parts: Part, gap: int = GAP, margin: int = 0) -> QBoxLayout:
+def column(*parts: LayoutItem, gap: int = GAP, margin: int = 0) -> QBoxLayout:
     return _filled(QVBoxLayout(), parts, gap, margin)
 
 
-def _filled(layout: QBoxLayout, parts: tuple[Part, ...], gap: int, margin: int) -> QBoxLayout:
+def _filled(layout: QBoxLayout, parts: tuple[LayoutItem, ...], gap: int, margin: int) -> QBoxLayout:
     layout.setSpacing(gap)
     layout.setContentsMargins(margin, margin, margin, margin)
     for part in parts:

@@ -25,7 +25,7 @@ def marking(
     background: QColor | None = None,
     *,
     underline: QColor | None = None,
-    ink: QColor | None = None,
+    foreground: QColor | None = None,
     struck: bool = False,
 ) -> QTextCharFormat:
     style = QTextCharFormat()
@@ -34,8 +34,8 @@ def marking(
     if underline:
         style.setUnderlineStyle(QTextCharFormat.UnderlineStyle.SingleUnderline)
         style.setUnderlineColor(underline)
-    if ink:
-        style.setForeground(ink)
+    if foreground:
+        style.setForeground(foreground)
     if struck:
         style.setFontStrikeOut(True)
     return style

@@ -6,7 +6,7 @@ from typing import Literal
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
-from toolsift.ui.widgets.controls import button, flat_button, label, set_role, showable, tooltip
+from toolsift.ui.widgets.controls import button, flat_button, label, set_role, showable, tooltip_markup
 from toolsift.ui.widgets.layouts import row
 
 _LONGEST = 700
@@ -51,7 +51,7 @@ class Notice(QFrame):
         shown = "\n".join(lines[:_MOST_LINES])
         is_cut = shown != message
         self._message.setText(showable(f"{shown}…" if is_cut else shown))
-        self._message.setToolTip(tooltip(message) if is_cut else "")
+        self._message.setToolTip(tooltip_markup(message) if is_cut else "")
         self.button.hide()
         if offer:
             self.offer(*offer)

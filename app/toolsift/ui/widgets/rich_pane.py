@@ -1,4 +1,4 @@
-"""A read-only pane of formatted text, and the pieces that it is written with. Each piece escapes its text."""
+"""A read-only pane of formatted text, and the markup that it is written with. Each piece escapes its text."""
 
 from collections.abc import Iterable, Sequence
 
@@ -6,8 +6,14 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTextBrowser
 
+from toolsift.catalogue.diff import ToolChange
+from toolsift.catalogue.tool import Tool
+from toolsift.text.diff import Span, word_diff
+from toolsift.text.wording import plural
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.controls import escaped
+
+_MOST_CHANGES_SHOWN = 400
 
 
 class RichPane(QTextBrowser):
@@ -19,11 +25,11 @@ class RichPane(QTextBrowser):
         self.document().setDocumentMargin(2)
         self._markup = ""
 
-    def show_markup(self, markup: str, *, keep_place: bool = False) -> None:
+    def show_markup(self, markup: str, *, keep_scroll: bool = False) -> None:
         if markup == self._markup:
             return
         self._markup = markup
-        scroll_position = self.verticalScrollBar().value() if keep_place else 0
+        scroll_position = self.verticalScrollBar().value() if keep_scroll else 0
         self.setHtml(markup)
         self.verticalScrollBar().setValue(scroll_position)
 
@@ -35,12 +41,12 @@ def paragraph(markup: str, *, above: int = 0) -> str:
     return f'<p style="margin: {above}px 0 4px 0">{markup}</p>'
 
 
-def inked(text: str, colour: QColor) -> str:
+def coloured(text: str, colour: QColor) -> str:
     return f'<span style="color: {colour.name()}">{escaped(text)}</span>'
 
 
 def muted(text: str) -> str:
-    return inked(text, colours().muted)
+    return coloured(text, colours().muted)
 
 
 def strong(text: str) -> str:
@@ -70,7 +76,7 @@ def styled(text: str, spans: Iterable[tuple[int, int, str]]) -> str:
 
 def swatch(series: int) -> str:
     """A square in the colour of a score's component."""
-    return inked("■", colours().series(series))
+    return coloured("■", colours().series(series))
 
 
 def mark_style(series: int) -> str:
@@ -86,3 +92,49 @@ def table(rows: Iterable[Sequence[str]], width: int = 48) -> str:
         # Left to right even where a label is in Arabic or Hebrew, which would otherwise move it to the other side.
         lines.append(f"<tr><td dir=ltr>{label}</td>{value_cells}</tr>")
     return f'<table width="100%" cellspacing="0" cellpadding="1" style="margin-top: 4px">{"".join(lines)}</table>'
+
+
+def changes_markup(changes: Sequence[ToolChange]) -> str:
+    """Changed tools, with a word diff for each description."""
+    parts = [_change_markup(change) for change in changes[:_MOST_CHANGES_SHOWN]]
+    left_out = len(changes) - _MOST_CHANGES_SHOWN
+    if left_out > 0:
+        parts.append(paragraph(muted(f"… and {plural(left_out, 'more tool')}."), above=10))
+    return "".join(parts)
+
+
+def _change_markup(change: ToolChange) -> str:
+    scheme = colours()
+    old, new = change
+    name = change.tool.name
+    if old and new and old.name != new.name:
+        name = f"{old.name} → {new.name}"
+    facts = " · ".join([change.tool.source, *change.kinds])
+    parts = [paragraph(f"{strong(name)}&nbsp; {muted(facts)}", above=12)]
+
+    old_text = old.description if old else ""
+    new_text = new.description if new else ""
+    if old_text != new_text:
+        diff = word_diff(old_text, new_text)
+        if old_text:
+            parts.append(paragraph(muted("− ") + _tinted(old_text, diff.removed, scheme.bad_tint, "line-through")))
+        if new_text:
+            parts.append(paragraph(muted("+ ") + _tinted(new_text, diff.added, scheme.good_tint, "none")))
+    if change.inputs:
+        parts.append(paragraph(muted("Inputs: ") + escaped("; ".join(change.inputs))))
+    return "".join(parts)
+
+
+def _tinted(text: str, spans: Sequence[Span], background: QColor, decoration: str) -> str:
+    style = f"background-color: {background.name()}; text-decoration: {decoration}"
+    return styled(text, [(start, end, style) for start, end in spans])
+
+
+def pair_markup(first: Tool, second: Tool) -> str:
+    """Two tools, with the words that tell them apart marked."""
+    diff = word_diff(first.description, second.description)
+    parts = []
+    for tool, spans in ((first, diff.removed), (second, diff.added)):
+        description = _tinted(tool.description, spans, colours().warning_tint, "underline")
+        parts.append(paragraph(f"{strong(tool.name)}&nbsp; {description}", above=6))
+    return "".join(parts)

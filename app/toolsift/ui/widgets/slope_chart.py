@@ -1,17 +1,16 @@
-"""Two rankings side by side, with a line that joins each tool's two places."""
+"""A tool's move between two rankings, and the chart that shows two rankings side by side."""
 
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSize, QSizeF, Qt, Signal
-from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPen, QWheelEvent
+from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from toolsift.ranking.selection import Selection
 from toolsift.text.wording import ordinal
-from toolsift.ui.theme import bold, colours
-from toolsift.ui.widgets.controls import showable, tooltip
-from toolsift.ui.widgets.grid import LEFT, RIGHT
-from toolsift.ui.widgets.moves import RankMove, rank_in
+from toolsift.ui.theme import Colours, bold, colours
+from toolsift.ui.widgets.controls import showable, tooltip_markup
+from toolsift.ui.widgets.table import LEFT, RIGHT
 
 _LEFT_SIDE = 0
 _RIGHT_SIDE = 1
@@ -22,6 +21,45 @@ _WHEEL_UNITS_PER_ROW = 40
 
 # The right side also shows each move, so it takes this much of the left side's width.
 _ROOM_FOR_MOVES = 14
+
+
+def rank_in(selection: Selection, slot: int) -> int:
+    """0 for a tool with no rank, or one that this selection's catalogue does not have."""
+    return int(selection.ranks[slot]) if slot < selection.catalogue.slots else 0
+
+
+class RankMove(NamedTuple):
+    """A tool's rank in two rankings. 0 is no rank."""
+
+    before: int
+    after: int
+
+    @property
+    def direction(self) -> int:
+        """1 for up, -1 for down and 0 for no move."""
+        if self.before == self.after:
+            return 0
+        if not self.after:
+            return -1
+        if not self.before:
+            return 1
+        return 1 if self.after < self.before else -1
+
+    @property
+    def text(self) -> str:
+        if self.before == self.after:
+            return ""
+        if not self.after:
+            return "▼out"
+        if not self.before:
+            return "▲in"
+        arrow = "▲" if self.after < self.before else "▼"
+        return f"{arrow}{abs(self.before - self.after)}"
+
+    def colour(self, scheme: Colours) -> QColor:
+        if self.before == self.after:
+            return scheme.faint
+        return scheme.good if self.direction > 0 else scheme.bad
 
 
 class TitledRanking(NamedTuple):
@@ -207,6 +245,6 @@ class SlopeChart(QWidget):
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
             slot = self._slot_at(QPointF(event.pos()))
             text = "" if slot is None else self._describe(slot)
-            QToolTip.showText(event.globalPos(), tooltip(text), self)
+            QToolTip.showText(event.globalPos(), tooltip_markup(text), self)
             return True
         return super().event(event)

@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from toolsift.ui.widgets.layouts import Part, card, column, row, tabs
+from toolsift.ui.widgets.layouts import LayoutItem, card, column, row, tabs
 
 
 class View(QWidget):
@@ -39,7 +39,9 @@ class View(QWidget):
 class TabbedView(View):
     """A view that holds other views, with a tab for each."""
 
-    def __init__(self, title: str, pages: Sequence[View], *beside: Part, above: Sequence[Part] = ()) -> None:
+    def __init__(
+        self, title: str, pages: Sequence[View], *beside: LayoutItem, above: Sequence[LayoutItem] = ()
+    ) -> None:
         super().__init__(title)
         self.tabs = tabs(title, *(page.title for page in pages))
         self._pages = QStackedWidget()

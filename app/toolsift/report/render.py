@@ -1,7 +1,8 @@
-"""The report as one HTML file, with no script and no request."""
+"""Renders a report: as one HTML file with no script and no request, or as Markdown if the file's name asks."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -10,8 +11,11 @@ from markupsafe import Markup
 from toolsift import __version__
 from toolsift.catalogue.drafts import Draft
 from toolsift.io.resources import resource
+from toolsift.live.transcript import Transcript
+from toolsift.project.project import Project
 from toolsift.report.assessment import Assessment, MovedCase, signed
 from toolsift.report.draft_diffs import diff_of
+from toolsift.report.markdown import markdown_report
 from toolsift.report.rankings import ranking_of_case, ranking_of_prompt
 from toolsift.text.wording import joined, plural, printable, shortened
 
@@ -19,6 +23,11 @@ from toolsift.text.wording import joined, plural, printable, shortened
 _EDIT_BYTES = 800_000
 _RANKING_BYTES = 300_000
 _MOST_RANKINGS = 20
+
+
+def report_text(path: Path, project: Project, transcripts: Sequence[Transcript] = (), top: int | None = None) -> str:
+    assessment = Assessment(project, transcripts, top)
+    return markdown_report(assessment) if path.suffix.lower() == ".md" else html_report(assessment)
 
 
 def html_report(assessment: Assessment) -> str:
