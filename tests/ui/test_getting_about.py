@@ -72,3 +72,12 @@ def test_a_rejected_draft_is_not_shipped_and_a_new_edit_clears_the_decision(open
     dialog.reject()
     author.type(author.draft, " Mended.", at="end")
     assert author.project.current_draft.decision == ""
+
+
+def test_back_never_brings_a_prompt_from_another_project(open_window):
+    author = open_window(TOOLS, "pay someone")
+    author.press("Ctrl+3")
+    assert author.window.navigation.can_go_back()
+    author.menu("File", "New Project")
+    author.press("Alt+Left")
+    assert (author.project.prompt, author.window.navigation.can_go_back()) == ("", False)

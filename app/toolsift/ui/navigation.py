@@ -35,6 +35,7 @@ class Navigation(QObject):
         self._timer.timeout.connect(self._record_location)
         for signal in (views.currentRowChanged, context.session.current_or_ranking_changed):
             signal.connect(self._record_location_soon)
+        context.session.opened.connect(self._forget)
 
     @property
     def _here(self) -> Location:
@@ -43,6 +44,10 @@ class Navigation(QObject):
 
     def note_typing(self) -> None:
         self._was_typed = True
+
+    def _forget(self) -> None:
+        self._earlier = []
+        self._last_location = None
 
     def _record_location_soon(self) -> None:
         self._timer.start()
