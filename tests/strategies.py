@@ -51,11 +51,11 @@ _steps = st.tuples(st.sampled_from(_ACTIONS), st.integers(0, 30), definitions)
 
 
 def _after(catalogue: DraftedCatalogue, action: str, at: int, new: dict) -> DraftedCatalogue:
-    if action == "add" or not catalogue.slots:
+    if action == "add" or not catalogue.slot_count:
         source = catalogue.base.sources[at % len(catalogue.base.sources)]
         tool = Tool(new["name"], new["description"], new["inputSchema"], source.name)
         return catalogue.with_draft(catalogue.new_draft(tool))
-    draft = catalogue.draft(at % catalogue.slots)
+    draft = catalogue.draft(at % catalogue.slot_count)
     tool = draft.tool
     match action:
         case "revert":

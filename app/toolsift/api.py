@@ -69,7 +69,7 @@ class Ranking:
         self._selection = selection
         self.prompt = selection.query.prompt
         self.profile = selection.profile.id
-        self.verbs = [cue.verb.label.lower() for cue in selection.intents]
+        self.verbs = [cue.verb.label.lower() for cue in selection.verb_cues]
         # If true, the host would discard `ranked` and send every tool.
         self.fallback = selection.fallback
 

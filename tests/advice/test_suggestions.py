@@ -23,7 +23,7 @@ def drafted(catalogue, prompt, profile="verb-gate"):
 @given(catalogue=strategies.drafted_catalogues, prompt=strategies.prompts, top=st.integers(1, 3))
 def test_the_promised_rank_is_the_rank_after_the_edit(profile, catalogue, prompt, top):
     selection = select(catalogue, prompt, profile, top=top)
-    for slot in range(catalogue.slots):
+    for slot in range(catalogue.slot_count):
         assert diagnose(selection, slot).reason
         for suggestion in suggest(selection, slot):
             drafts = catalogue.drafts.including(suggestion.draft)
@@ -36,7 +36,7 @@ def test_the_promised_rank_is_the_rank_after_the_edit(profile, catalogue, prompt
             at = [each for each in kept if each not in after.removed].index(slot)
             rebuilt = select(after.applied, prompt, profile, top=top)
             assert (rebuilt.rank(at), at in rebuilt.sent) == (suggestion.rank, suggestion.is_sent)
-            assert suggestion.rank < (selection.rank(slot) or catalogue.slots + 1)
+            assert suggestion.rank < (selection.rank(slot) or catalogue.slot_count + 1)
 
 
 def test_a_missing_phrase_goes_in_a_sentence_with_a_caveat():

@@ -45,5 +45,5 @@ def test_tools_that_share_a_name_are_kept_and_reported():
 
 @given(strategies.drafted_catalogues)
 def test_every_slot_has_a_key_that_leads_back_to_it(catalogue):
-    slots = list(range(catalogue.slots))
+    slots = list(range(catalogue.slot_count))
     assert [catalogue.slot(catalogue.key(slot)) for slot in slots] == slots

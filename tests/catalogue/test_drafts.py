@@ -45,7 +45,7 @@ def test_a_new_tool_goes_at_the_end_of_its_source_and_removing_it_leaves_nothing
 
 def test_a_removed_tool_keeps_its_slot():
     removed = PLAIN.with_draft(replace(PLAIN.draft(0), removed=True))
-    assert (len(removed), removed.slots, removed.tool(1).name) == (2, 3, "send")
+    assert (len(removed), removed.slot_count, removed.tool(1).name) == (2, 3, "send")
     assert [tool.name for tool in removed.applied] == ["send", "search"]
     assert removed.token_change == -PLAIN.tool(0).estimated_tokens
 
@@ -59,7 +59,7 @@ def test_a_renamed_tool_is_found_by_its_new_name_only():
 
 def test_drafts_follow_their_source_as_it_is_closed_moved_or_renamed():
     drafts = changed(PLAIN, 0, description="New").drafts.including(PLAIN.new_draft(Tool("reply", source="mail")))
-    assert DraftedCatalogue(Catalogue([DOCS]), drafts).changes == {}
+    assert DraftedCatalogue(Catalogue([DOCS]), drafts).shipping_by_slot == {}
     assert DraftedCatalogue(Catalogue([DOCS, MAIL]), drafts).tool(1).description == "New"
     renamed = DraftedCatalogue(Catalogue([MAIL.renamed("post")]), drafts.with_source_renamed("mail", "post"))
     assert [(tool.source, tool.description) for tool in renamed.applied] == [

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from tests.support import definition, source_of
 from toolsift.catalogue.catalogue import Catalogue
+from toolsift.catalogue.delta import same_but_for_wrapping
 from toolsift.catalogue.drafts import DraftedCatalogue, DraftField, DraftState
 from toolsift.catalogue.edits import apply_edits, parse_edits
-from toolsift.catalogue.intent import same_but_for_wrapping
 from toolsift.catalogue.rebase import Rebaser
 
 PAY = definition("pay", "Pays.", amount="Cents")
@@ -29,7 +29,7 @@ class Drafted:
 
     def take(self, source):
         rebased = Rebaser(source).rebase(self.drafts, {})
-        self.source, self.drafts = source, rebased.drafts.without(*rebased.arrived)
+        self.source, self.drafts = source, rebased.drafts.without(*rebased.to_retire)
         return list(self.drafts)
 
     def type(self, field, text):

@@ -50,7 +50,7 @@ def test_twelve_list_tools_are_sent_on_their_verb_alone():
 
 def test_two_intents_let_both_kinds_through():
     selection = selection_for("mail", 2)
-    assert [cue.verb for cue in selection.intents] == [Verb.SEND, Verb.DELETE]
+    assert [cue.verb for cue in selection.verb_cues] == [Verb.SEND, Verb.DELETE]
     assert {verb_of(name).verb for name in names(selection)} - {Verb.NEUTRAL} == {Verb.SEND, Verb.DELETE}
 
 

@@ -27,7 +27,7 @@ def test_every_word_must_be_in_a_name_a_description_or_an_input(text, slots):
 
 @given(strategies.drafted_catalogues, strategies.prompts)
 def test_typing_and_deleting_finds_what_a_plain_scan_does(catalogue, text):
-    tools = map(catalogue.tool, range(catalogue.slots))
+    tools = map(catalogue.tool, range(catalogue.slot_count))
     texts = [" ".join([t.name, t.description, *t.parameters, *t.parameters.values()]).casefold() for t in tools]
     text_filter = TextFilter()
     text_filter.matches(CATALOGUE, text[0])

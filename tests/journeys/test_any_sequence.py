@@ -323,11 +323,11 @@ class Machine:
     def holds_just_the_wishes(self):
         held = {
             number_of(draft.tool): Wish(
-                draft.intent.name,
-                draft.intent.description and unwrapped(draft.intent.description),
+                draft.delta.name,
+                draft.delta.description and unwrapped(draft.delta.description),
                 draft.removed,
                 draft.decision == "rejected",
-                draft.intent.is_new,
+                draft.delta.is_new,
             )
             for draft in self.project.contents.drafts
         }

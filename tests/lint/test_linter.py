@@ -47,7 +47,7 @@ def random_base(chance):
 
 
 def changed(catalogue, chance):
-    slot = chance.randrange(catalogue.slots)
+    slot = chance.randrange(catalogue.slot_count)
     match chance.randrange(11):
         case 0:
             return DraftedCatalogue(random_base(chance), catalogue.drafts)

@@ -17,13 +17,13 @@ def path(repo, project):
 def test_a_project_supplies_drafts_cases_and_host(path, project):
     opened = SourceArguments([path]).open()
     assert [tool.name for tool in opened.catalogue.applied] == ["list_mail", "read_mail", "list_bills", "pay_bill"]
-    assert (opened.contents.cases, opened.rankers.profile.id, opened.rankers.profile.top) == (
+    assert (opened.contents.cases, opened.rankers.effective_profile.id, opened.rankers.effective_profile.top) == (
         project.contents.cases,
         "ours",
         3,
     )
-    assert not SourceArguments([path]).open(drafts=False).catalogue.changes
-    assert SourceArguments([path]).open(profile="ours").rankers.profile.top == 7
+    assert not SourceArguments([path]).open(drafts=False).catalogue.shipping_by_slot
+    assert SourceArguments([path]).open(profile="ours").rankers.effective_profile.top == 7
     assert [tool.name for tool in toolsift.load(path)] == ["list_mail", "get_mail", "list_bills", "void_bill"]
 
 

@@ -30,7 +30,7 @@ def facts(project):
         [(each.name, [tool.definition for tool in each.tools]) for each in space.sources],
         [(d.key, d.original and d.original.definition, d.tool.definition, d.removed) for d in space.drafts],
         [(d.conflict, d.note, d.invalid_text) for d in space.drafts],
-        (space.unchecked, space.cases, space.notes),
+        (space.excluded, space.cases, space.notes),
         (project.hosts, project.prompt),
     )
 

@@ -44,7 +44,7 @@ def test_stages_add_up_to_the_catalogue_and_agree_with_the_ranks(profile_id, dat
     selection = any_selection(data, profile_id)
     catalogue, counts, order = selection.catalogue, selection.counts, selection.order.tolist()
     assert sum(counts.values()) - counts[Stage.REMOVED] == len(catalogue) == len(catalogue.applied)
-    assert sorted(order) == list(range(catalogue.slots))
+    assert sorted(order) == list(range(catalogue.slot_count))
     assert [selection.stage(slot) for slot in order] == [stage for stage in Stage for _ in range(counts[stage])]
     assert selection.sent == selection.ranked[: selection.top].tolist() == order[: counts[Stage.SENT]]
     for place, slot in enumerate(order, 1):

@@ -75,7 +75,7 @@ def test_verdicts_under_departures_and_drafts():
 @given(strategies.drafted_catalogues, strategies.prompts)
 def test_the_would_be_rank_is_the_rank_with_the_gate_off(catalogue, prompt):
     gated, ungated = select(catalogue, prompt), select(catalogue, prompt, what_if={"verbs.gate": False})
-    slots = range(catalogue.slots)
+    slots = range(catalogue.slot_count)
     assert list(map(gated.ungated_rank, slots)) == list(map(ungated.rank, slots))
 
 

@@ -86,7 +86,7 @@ def test_the_verb_is_no_gate():
     catalogue = catalogue_of(FORUM_CREATE_COMMENT="", FORUM_SEND_INVITE="")
     selection = select(catalogue, "reply to that comment", "sift")
     assert sent(selection)[0][0] == "FORUM_CREATE_COMMENT"
-    assert [cue.word for cue in selection.intents] == ["reply"]
+    assert [cue.word for cue in selection.verb_cues] == ["reply"]
     assert not selection.gated
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.ranking import plain_verb_gate as plain
-from toolsift.ranking.verbs import NAME_SEGMENTS, PROMPT_WORDS, Cue, Verb, intents_of, verb_of
+from toolsift.ranking.verbs import NAME_SEGMENTS, PROMPT_WORDS, Cue, Verb, verb_cues_of, verb_of
 
 
 @pytest.mark.parametrize(
@@ -33,13 +33,13 @@ def test_the_tables_are_the_hosts(ours, specified):
     ],
 )
 def test_intents(prompt, intents):
-    assert [cue.verb.label for cue in intents_of(prompt)] == intents.split()
+    assert [cue.verb.label for cue in verb_cues_of(prompt)] == intents.split()
 
 
 def test_an_intent_points_at_the_first_word_that_caused_it():
-    assert intents_of("Please Find or search") == [Cue(Verb.LIST, "Find", 7)]
-    assert intents_of("a message: reply") == [Cue(Verb.SEND, "reply", 11)]
-    assert intents_of("an Email") == [Cue(Verb.SEND, "Email", 3)]
+    assert verb_cues_of("Please Find or search") == [Cue(Verb.LIST, "Find", 7)]
+    assert verb_cues_of("a message: reply") == [Cue(Verb.SEND, "reply", 11)]
+    assert verb_cues_of("an Email") == [Cue(Verb.SEND, "Email", 3)]
 
 
 @pytest.mark.parametrize(

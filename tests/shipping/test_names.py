@@ -45,7 +45,7 @@ def drafts_for(catalogue, new_names, added=()):
         Draft(catalogue.key(slot), tool, replace(tool, name=name or tool.name), removed=name is None)
         for slot, (tool, name) in enumerate(zip(catalogue.tools, new_names, strict=True))
     ]
-    return drafts + [addition(Tool(name, "New", source="tools"), ()) for name in added]
+    return drafts + [addition(Tool(name, "New", source="tools"), catalogue, ()) for name in added]
 
 
 def assert_ships(folder, text, new_names, added=()):

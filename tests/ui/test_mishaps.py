@@ -14,6 +14,7 @@ from tests.support import catalogue_of, definition, write_json
 from toolsift.catalogue.loading import load_catalogue, load_file
 from toolsift.live.folder import load_folder
 from toolsift.ui import error_boundary
+from toolsift.ui.watcher import FileWatcher
 
 TOOLS = catalogue_of(pay="Pays.", ping="Pings.")
 
@@ -89,7 +90,9 @@ def test_edits_and_reloads_leave_no_old_catalogue_or_thread_behind(open_window, 
         author.type(author.draft, f"Words {turn}.")
         versions.append(weakref.ref(author.project.contents.sources[0]))
         author.project.add_sources(load_file(path).sources)
-    qtbot.waitUntil(lambda: not any(timer.isActive() for timer in author.window.findChildren(QTimer)))
+    # The watchers' timers never stop, and hold nothing.
+    timers = [each for each in author.window.findChildren(QTimer) if not isinstance(each.parent(), FileWatcher)]
+    qtbot.waitUntil(lambda: not any(timer.isActive() for timer in timers))
     gc.collect()
     assert sum(version() is not None for version in versions) <= 1
     assert threading.active_count() <= threads

@@ -250,7 +250,7 @@ def rename_edit(selection: Selection, slot: int) -> CandidateEdit | None:
     words = name_words(tool.name)
     verb = name_verb(tool.name, tool.description)
     host_verb = _synonym_known_to_host(verb)
-    if selection.intents and host_verb and NAME_SEGMENTS[host_verb] is not verb_of("_".join(words)).verb:
+    if selection.verb_cues and host_verb and NAME_SEGMENTS[host_verb] is not verb_of("_".join(words)).verb:
         words.remove(verb)
         words.insert(0, host_verb)
     name = "_".join(words)
@@ -258,7 +258,7 @@ def rename_edit(selection: Selection, slot: int) -> CandidateEdit | None:
     if not name or name == tool.name or selection.catalogue.matching(name):
         return None
     taken = verb_of(name).verb
-    if selection.intents and taken is not verb_of(tool.name).verb:
+    if selection.verb_cues and taken is not verb_of(tool.name).verb:
         # Passing the gate under another verb, or by hiding the true one, would be a lie.
         is_better = taken is NAME_SEGMENTS.get(host_verb)
     else:

@@ -95,7 +95,7 @@ def unmatched_subjects(selection: Selection, slot: int) -> list[str]:
 
 def false_intents(selection: Selection) -> list[Cue]:
     """The intents that the host takes from words that are not used as verbs."""
-    return [cue for cue in selection.intents if _is_no_verb(cue, selection.query.prompt)]
+    return [cue for cue in selection.verb_cues if _is_no_verb(cue, selection.query.prompt)]
 
 
 def _is_no_verb(cue: Cue, prompt: str) -> bool:
@@ -134,14 +134,14 @@ def _prompt_notes(selection: Selection) -> list[str]:
 
 
 def _name_notes(selection: Selection, tool: Tool) -> list[str]:
-    if not selection.intents:
+    if not selection.verb_cues:
         return []
     verb = name_verb(tool.name, tool.description)
     meant = NAME_SEGMENTS.get(base_verb(verb))
     taken = verb_of(tool.name)
-    asks_only_to_read = [cue.verb for cue in selection.intents] == [Verb.READ]
+    asks_only_to_read = [cue.verb for cue in selection.verb_cues] == [Verb.READ]
     if meant is Verb.LIST and taken.verb is Verb.LIST and asks_only_to_read:
-        word = quoted(selection.intents[0].word)
+        word = quoted(selection.verb_cues[0].word)
         return [f"The host takes {word} to mean Read and never List, even where a list is what is wanted."]
     if meant is None or meant is taken.verb:
         return []

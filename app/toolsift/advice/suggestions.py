@@ -85,8 +85,8 @@ def suggest(selection: Selection, slot: int) -> list[Suggestion]:
 
 
 def _is_gated_by_name(selection: Selection, slot: int) -> bool:
-    refusal = selection.refusal(slot)
-    return refusal is not None and not refusal.reads_description
+    gate = selection.failed_gate(slot)
+    return gate is not None and not gate.reads_description
 
 
 def _ranked(edits: tuple[CandidateEdit, ...], selection: Selection, slot: int) -> _RankedEdits:

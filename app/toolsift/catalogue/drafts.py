@@ -7,8 +7,8 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from toolsift.catalogue.catalogue import Catalogue, only_match
+from toolsift.catalogue.delta import ToolDelta
 from toolsift.catalogue.diff import ToolChange
-from toolsift.catalogue.intent import Intent
 from toolsift.catalogue.source import unused_name
 from toolsift.catalogue.tool import Schema, Tool, ToolKey
 from toolsift.errors import ReadError
@@ -48,16 +48,16 @@ class Draft:
     note: str = ""
     # What is typed for the name or the schema but is not valid yet, by kind. `tool` has the last valid value.
     invalid_text: Mapping[str, str] = field(default_factory=dict)
-    # How many other tools of the source had the drafted name, so that finding one of those is not taken for shipping.
-    namesakes: int = 0
+    # How many other tools of the source already had the drafted name. A reload must find one more to call it shipped.
+    namesake_count: int = 0
     # These three are set by `rebase`, when the source is loaded again.
     state: DraftState = DraftState.APPLIED
     conflict: str = ""
-    rebased_from: Intent | None = None
+    rebased_from: ToolDelta | None = None
 
     @cached_property
-    def intent(self) -> Intent:
-        return self.rebased_from or Intent.between(self.original, self.tool)
+    def delta(self) -> ToolDelta:
+        return self.rebased_from or ToolDelta.between(self.original, self.tool)
 
     @cached_property
     def changes_nothing(self) -> bool:
@@ -67,7 +67,7 @@ class Draft:
 
     @property
     def ships(self) -> bool:
-        """The one rule for which drafts are ranked, judged and written out."""
+        """Whether it ships, provided that its source is included. `DraftedCatalogue.shipping` is the last word."""
         if self.decision == "rejected" or self.state is not DraftState.APPLIED:
             return False
         return self.original is None or not self.changes_nothing
@@ -79,7 +79,7 @@ class Draft:
             return self.removed
         if not self.changes_nothing or self.invalid_text or self.state is not DraftState.APPLIED:
             return False
-        return not self.intent.missing_inputs(self.original)
+        return not self.delta.missing_inputs(self.original)
 
     @property
     def kind(self) -> str:
@@ -95,25 +95,27 @@ class Draft:
         """After an edit by the author. A review's decision was on other words, so it goes."""
         if tool.reads_as(self.tool):
             return self
-        intent = None
+        delta = None
         if self.rebased_from and self.original:
-            intent = replace(self.rebased_from.revised(self.original, self.tool, tool), conflict=self.conflict)
-        namesakes = self.namesakes
+            delta = replace(self.rebased_from.revised(self.original, self.tool, tool), conflict=self.conflict)
+        namesake_count = self.namesake_count
         if tool.name != self.tool.name:
-            namesakes = len(catalogue.namesakes(tool.source, tool.name))
-        return replace(self, tool=tool, decision="", namesakes=namesakes, state=DraftState.APPLIED, rebased_from=intent)
+            namesake_count = len(catalogue.namesakes(tool.source, tool.name))
+        return replace(
+            self, tool=tool, decision="", namesake_count=namesake_count, state=DraftState.APPLIED, rebased_from=delta
+        )
 
     def with_removed(self, removed: bool) -> "Draft":
         """Its other changes are kept, for when the tool is restored."""
         # If the source has come to have a tool that was new, it is that one which goes.
-        draft = self.with_conflict_settled() if self.intent.is_new else self
-        is_met = not removed and draft.original is not None and draft.intent.is_met_by(draft.original)
+        draft = self.with_conflict_settled() if self.delta.is_new else self
+        is_met = not removed and draft.original is not None and draft.delta.is_met_by(draft.original)
         state = DraftState.IN_SOURCE if is_met else DraftState.APPLIED
         return replace(draft, removed=removed, decision="", state=state)
 
     def with_conflict_settled(self) -> "Draft":
-        intent = None if self.original is None else self.intent.settled(self.original)
-        return replace(self, conflict="", rebased_from=intent)
+        delta = None if self.original is None else self.delta.settled(self.original)
+        return replace(self, conflict="", rebased_from=delta)
 
     def text(self, field: DraftField) -> str:
         """What an editor of this field shows."""
@@ -144,10 +146,10 @@ class Draft:
         def moved(tool: Tool) -> Tool:
             return replace(tool, source=source)
 
-        intent = self.rebased_from and replace(self.rebased_from, original=moved(self.rebased_from.original))
+        delta = self.rebased_from and replace(self.rebased_from, original=moved(self.rebased_from.original))
         original = self.original and moved(self.original)
         key = self.key._replace(source=source)
-        return replace(self, key=key, original=original, tool=moved(self.tool), rebased_from=intent)
+        return replace(self, key=key, original=original, tool=moved(self.tool), rebased_from=delta)
 
 
 def field_text(tool: Tool, field: DraftField) -> str:
@@ -195,8 +197,8 @@ def unused_key(source: str, name: str, taken: Container[ToolKey]) -> ToolKey:
 def addition(tool: Tool, catalogue: Catalogue, taken: Container[ToolKey]) -> Draft:
     """A draft that adds the tool at the end of its source."""
     key = unused_key(tool.source, tool.name, taken)
-    namesakes = len(catalogue.namesakes(tool.source, tool.name))
-    return Draft(key, None, replace(tool, raw=None, origin=(), problems=()), namesakes=namesakes)
+    namesake_count = len(catalogue.namesakes(tool.source, tool.name))
+    return Draft(key, None, replace(tool, raw=None, origin=(), problems=()), namesake_count=namesake_count)
 
 
 class Drafts:
@@ -229,49 +231,49 @@ class DraftedCatalogue:
     """A catalogue as it would be if its drafts were shipped, at a cost that grows only with the drafts.
 
     Every tool keeps its slot, a removed one included, and new tools take the slots after the last.
-    `changes` has the drafts that ship, by slot. The others, and those of a source that is left out, have no effect.
+    Drafts that do not ship, and those of a source that is left out, have no effect.
     """
 
     def __init__(self, base: Catalogue, drafts: Drafts | None = None) -> None:
         self.base = base
         self.drafts = drafts or Drafts()
-        self.changes: dict[int, Draft] = {}
-        self.slots = len(base)
+        self.shipping_by_slot: dict[int, Draft] = {}
+        self.slot_count = len(base)
         for draft in self.drafts:
             if not draft.ships:
                 continue
             if draft.original is not None:
                 if (slot := base.slot(draft.key)) is not None:
-                    self.changes[slot] = draft
+                    self.shipping_by_slot[slot] = draft
             elif base.source(draft.key.source) is not None:
-                self.changes[self.slots] = draft
-                self.slots += 1
-        self.removed = [slot for slot, draft in self.changes.items() if draft.removed]
-        self.added = range(len(base), self.slots)
+                self.shipping_by_slot[self.slot_count] = draft
+                self.slot_count += 1
+        self.removed = [slot for slot, draft in self.shipping_by_slot.items() if draft.removed]
+        self.added = range(len(base), self.slot_count)
 
     def __len__(self) -> int:
-        return self.slots - len(self.removed)
+        return self.slot_count - len(self.removed)
 
     @property
     def shipping(self) -> list[Draft]:
-        return list(self.changes.values())
+        return list(self.shipping_by_slot.values())
 
     def tool(self, slot: int) -> Tool:
-        draft = self.changes.get(slot)
+        draft = self.shipping_by_slot.get(slot)
         return draft.tool if draft else self.base.tools[slot]
 
     def key(self, slot: int) -> ToolKey:
-        draft = self.changes.get(slot)
+        draft = self.shipping_by_slot.get(slot)
         return draft.key if draft else self.base.key(slot)
 
     def slot(self, key: ToolKey) -> int | None:
-        added = (slot for slot in self.added if self.changes[slot].key == key)
+        added = (slot for slot in self.added if self.shipping_by_slot[slot].key == key)
         return next(added, self.base.slot(key))
 
     def draft(self, slot: int) -> Draft:
         """The tool's draft if it ships, or a fresh one that changes nothing yet."""
         tool = self.tool(slot)
-        return self.changes.get(slot) or Draft(self.base.key(slot), tool, tool)
+        return self.shipping_by_slot.get(slot) or Draft(self.base.key(slot), tool, tool)
 
     def new_draft(self, tool: Tool) -> Draft:
         """A draft that adds the tool at the end of its source."""
@@ -282,10 +284,10 @@ class DraftedCatalogue:
 
     def matching(self, reference: str) -> list[int]:
         """The slots that `name` or `source/name` can mean, going by the names as drafted."""
-        unchanged = [slot for slot in self.base.matching(reference) if slot not in self.changes]
+        unchanged = [slot for slot in self.base.matching(reference) if slot not in self.shipping_by_slot]
         drafted = [
             slot
-            for slot, draft in self.changes.items()
+            for slot, draft in self.shipping_by_slot.items()
             if not draft.removed and reference in (draft.tool.name, f"{draft.tool.source}/{draft.tool.name}")
         ]
         return sorted(unchanged + drafted)
@@ -294,10 +296,10 @@ class DraftedCatalogue:
         slots = [slot for slot in self.matching(reference) if source in (None, self.tool(slot).source)]
         if len(slots) == 1:
             return slots[0]
-        return only_match(reference, slots, [self.tool(slot) for slot in range(self.slots)])
+        return only_match(reference, slots, [self.tool(slot) for slot in range(self.slot_count)])
 
     def slots_of(self, source: str) -> list[int]:
-        added = (slot for slot in self.added if self.changes[slot].key.source == source)
+        added = (slot for slot in self.added if self.shipping_by_slot[slot].key.source == source)
         return [*self.base.slots_of(source), *added]
 
     def with_draft(self, draft: Draft) -> "DraftedCatalogue":
@@ -306,7 +308,7 @@ class DraftedCatalogue:
     @cached_property
     def applied(self) -> Catalogue:
         """The catalogue that shipping the drafts would give."""
-        if not self.changes:
+        if not self.shipping_by_slot:
             return self.base
         removed = set(self.removed)
         tools: Mapping[str, tuple[Tool, ...]] = {
@@ -322,6 +324,6 @@ class DraftedCatalogue:
 
     @property
     def token_change(self) -> int:
-        gained = sum(draft.tool.estimated_tokens for draft in self.changes.values() if not draft.removed)
-        lost = sum(self.base.tools[slot].estimated_tokens for slot in self.changes if slot not in self.added)
+        gained = sum(draft.tool.estimated_tokens for draft in self.shipping_by_slot.values() if not draft.removed)
+        lost = sum(self.base.tools[slot].estimated_tokens for slot in self.shipping_by_slot if slot not in self.added)
         return gained - lost

@@ -8,8 +8,8 @@ from typing import Any, Self
 from pydantic import Field, model_validator
 
 from toolsift.catalogue.catalogue import Catalogue, only_match
+from toolsift.catalogue.delta import ToolDelta
 from toolsift.catalogue.drafts import Draft, DraftedCatalogue, Drafts, addition
-from toolsift.catalogue.intent import Intent
 from toolsift.catalogue.tool import EMPTY_SCHEMA, Tool, ToolKey
 from toolsift.errors import ReadError, ToolsiftError
 from toolsift.io import files
@@ -54,7 +54,7 @@ def edit_for(draft: Draft) -> Edit:
         return Edit.model_construct(
             tool=tool.name, source=key.source, add=True, description=tool.description, input_schema=schema
         )
-    changes = Intent.between(draft.original, tool)
+    changes = ToolDelta.between(draft.original, tool)
     return Edit.model_construct(
         tool=key.name,
         source=key.source,

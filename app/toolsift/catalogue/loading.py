@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from toolsift.catalogue.catalogue import Catalogue
-from toolsift.catalogue.readers.documents import read_text
+from toolsift.catalogue.readers.documents import parse_sources
 from toolsift.catalogue.source import ConfiguredServer, FileAddress, Problem, Source
 from toolsift.errors import ToolsiftError
 from toolsift.io import files
@@ -43,7 +43,7 @@ class LoadResult:
 
 def load_text(text: str, name: str, location: str) -> LoadResult:
     with files.reading(location):
-        reading = read_text(text, name, location)
+        reading = parse_sources(text, name, location)
     return LoadResult(list(reading.sources), list(reading.servers))
 
 

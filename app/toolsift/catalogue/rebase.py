@@ -1,4 +1,4 @@
-"""Lays a source's drafts over a newer version of it. No draft is dropped here, and no intent is changed."""
+"""Lays a source's drafts over a newer version of it. No draft is dropped here, and no delta is changed."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from toolsift.catalogue.catalogue import Catalogue
+from toolsift.catalogue.delta import Likeness
 from toolsift.catalogue.drafts import Draft, Drafts, DraftState, unused_key
-from toolsift.catalogue.intent import Likeness
 from toolsift.catalogue.source import Source
 from toolsift.catalogue.tool import ToolKey
 
@@ -24,7 +24,7 @@ class Rebased(NamedTuple):
     # From old to new, the names of the tools that the source now calls something else.
     renames: dict[str, str]
     # The drafts that the source has just come to match, which can be retired.
-    arrived: list[ToolKey]
+    to_retire: list[ToolKey]
 
 
 class _Candidate(NamedTuple):
@@ -61,10 +61,10 @@ class Rebaser:
         renames = {
             old.key.name: new.key.name
             for old, new in rebased.items()
-            if old.key.name != new.key.name and not old.intent.is_new
+            if old.key.name != new.key.name and not old.delta.is_new
         }
-        arrived = [new.key for old, new in rebased.items() if _has_arrived(old, new) and not new.invalid_text]
-        return Rebased(Drafts(rebased.get(draft, draft) for draft in drafts), keys, renames, arrived)
+        to_retire = [new.key for old, new in rebased.items() if _is_newly_in_source(old, new) and not new.invalid_text]
+        return Rebased(Drafts(rebased.get(draft, draft) for draft in drafts), keys, renames, to_retire)
 
     def _candidates(self, drafts: Sequence[Draft], known: KnownNames) -> dict[Draft, list[_Candidate]]:
         """Each draft's possible tools, the likeliest first."""
@@ -87,12 +87,12 @@ class Rebaser:
 
     def _likeness(self, draft: Draft, slot: int) -> Likeness:
         if (draft, slot) not in self._likenesses:
-            self._likenesses[draft, slot] = draft.intent.likeness(self._catalogue.tools[slot])
+            self._likenesses[draft, slot] = draft.delta.likeness(self._catalogue.tools[slot])
         return self._likenesses[draft, slot]
 
     def _slots_for(self, draft: Draft, given_up: Counter[str], others_names: set[str | None]) -> list[int]:
-        by_name, intent = self._catalogue.slots_by_name, draft.intent
-        names = [intent.original.name, intent.name]
+        by_name, delta = self._catalogue.slots_by_name, draft.delta
+        names = [delta.original.name, delta.name]
         if draft.original is not None:
             names.insert(0, draft.key.name)
         # A name that is known to be another tool's now cannot be this one's.
@@ -107,9 +107,9 @@ class Rebaser:
             # To remove a stranger that came under the name of an absent tool would be worse than to go on waiting.
             was_absent = draft.state is not DraftState.APPLIED
             return any(likeness) or not (draft.removed and was_absent)
-        if name == draft.intent.name and not draft.removed:
+        if name == draft.delta.name and not draft.removed:
             # One more tool must have the drafted name than would have it anyway.
-            others = draft.namesakes - given_up[name]
+            others = draft.namesake_count - given_up[name]
             return all(likeness) or len(self._catalogue.slots_by_name[name]) > others
         # It has left this name, or lost it, so another tool may have it by now.
         return likeness.description
@@ -117,41 +117,41 @@ class Rebaser:
     def _over(self, draft: Draft, slot: int) -> Draft:
         if (draft, slot) in self._laid_over:
             return self._laid_over[draft, slot]
-        intent, current = draft.intent, self._catalogue.tools[slot]
-        is_met = not draft.removed and intent.is_met_by(current)
-        namesakes = [each for each in self._catalogue.slots_by_name.get(intent.name or "", ()) if each != slot]
+        delta, current = draft.delta, self._catalogue.tools[slot]
+        is_met = not draft.removed and delta.is_met_by(current)
+        namesakes = [each for each in self._catalogue.slots_by_name.get(delta.name or "", ()) if each != slot]
         self._laid_over[draft, slot] = replace(
             draft,
             key=self._catalogue.key(slot),
             original=current,
-            tool=intent.laid_over(current),
-            namesakes=max(draft.namesakes, len(namesakes)),
+            tool=delta.laid_over(current),
+            namesake_count=max(draft.namesake_count, len(namesakes)),
             state=DraftState.IN_SOURCE if is_met else DraftState.APPLIED,
-            conflict="" if is_met else intent.conflict_with(current),
-            rebased_from=intent,
+            conflict="" if is_met else delta.conflict_with(current),
+            rebased_from=delta,
         )
         return self._laid_over[draft, slot]
 
     def _without_tool(self, draft: Draft, taken: set[ToolKey]) -> Draft:
         """A new tool is new again, and any other draft waits."""
-        intent, key = draft.intent, draft.key
-        if self._catalogue.slot(key) is not None or (intent.is_new and key.occurrence > 0):
+        delta, key = draft.delta, draft.key
+        if self._catalogue.slot(key) is not None or (delta.is_new and key.occurrence > 0):
             key = unused_key(key.source, key.name, taken)
         return replace(
             draft,
             key=key,
-            original=None if intent.is_new else intent.original,
-            tool=intent.laid_over(intent.original),
-            state=DraftState.APPLIED if intent.is_new else DraftState.WAITING,
-            conflict=intent.conflict,
-            rebased_from=intent,
+            original=None if delta.is_new else delta.original,
+            tool=delta.laid_over(delta.original),
+            state=DraftState.APPLIED if delta.is_new else DraftState.WAITING,
+            conflict=delta.conflict,
+            rebased_from=delta,
         )
 
     def _confirmed_removals(self, rebased: Mapping[Draft, Draft], known: KnownNames) -> list[Draft]:
         """A tool's absence alone proves nothing, since another branch or a half-written file would lack it too."""
         waiting = [old for old, new in rebased.items() if new.state is DraftState.WAITING]
         came_with_the_rest = all(old.removed for old in waiting) and any(
-            _has_arrived(*each) for each in rebased.items()
+            _is_newly_in_source(*each) for each in rebased.items()
         )
         reused = {new.key.name for new in rebased.values() if _has_new_name(new)}
         return [
@@ -181,10 +181,10 @@ def _rank(candidate: _Candidate) -> tuple[int, bool, bool]:
 def _has_new_name(draft: Draft) -> bool:
     """Whether the source has the draft's tool under its drafted name."""
     is_found = draft.original is not None and draft.state is not DraftState.WAITING
-    return is_found and draft.key.name == draft.intent.name
+    return is_found and draft.key.name == draft.delta.name
 
 
-def _has_arrived(old: Draft, new: Draft) -> bool:
+def _is_newly_in_source(old: Draft, new: Draft) -> bool:
     return new.state is DraftState.IN_SOURCE and old.state is not DraftState.IN_SOURCE
 
 
@@ -223,7 +223,7 @@ def _chain_of_moves(
         if held.matches > wanted.matches:
             break
         is_twin = wanted.matches == len(Likeness._fields)
-        if holder.removed and is_twin and not (draft.intent.is_new or draft.removed):
+        if holder.removed and is_twin and not (draft.delta.is_new or draft.removed):
             return (moves | {holder: None}).items()
         draft = holder
         options = [each for each in candidates[holder] if each is not held and each.matches >= held.matches]

@@ -102,7 +102,7 @@ class Source:
         return isinstance(self.address, Server) and not self.format
 
     @property
-    def place(self) -> tuple[Address | None, str]:
+    def identity(self) -> tuple[Address | None, str]:
         """What every version of this source has in common, whatever it is called."""
         return self.address, self.part
 

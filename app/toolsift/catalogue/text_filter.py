@@ -28,12 +28,12 @@ class TextFilter:
         """Whether the tool in each slot matches, as drafted."""
         words = text.casefold().split()
         if not words:
-            return np.full(catalogue.slots, True)
+            return np.full(catalogue.slot_count, True)
         base = catalogue.base
         texts = base.derived("search", lambda: list(map(_searchable, base)))
-        matched = np.full(catalogue.slots, False)
+        matched = np.full(catalogue.slot_count, False)
         matched[self._search(texts, words)] = True
-        for slot, draft in catalogue.changes.items():
+        for slot, draft in catalogue.shipping_by_slot.items():
             drafted = _searchable(draft.tool)
             matched[slot] = all(word in drafted for word in words)
         return matched

@@ -155,12 +155,14 @@ class Linter:
         old = self._catalogue
         self._catalogue = catalogue
         if old is None:
-            self._unread.update(range(catalogue.slots))
+            self._unread.update(range(catalogue.slot_count))
         elif old.base is not catalogue.base:
-            self._unread.update(range(max(catalogue.slots, old.slots)))
+            self._unread.update(range(max(catalogue.slot_count, old.slot_count)))
         else:
-            drafted = old.changes.keys() | catalogue.changes.keys()
-            self._unread.update(slot for slot in drafted if old.changes.get(slot) is not catalogue.changes.get(slot))
+            drafted = old.shipping_by_slot.keys() | catalogue.shipping_by_slot.keys()
+            self._unread.update(
+                slot for slot in drafted if old.shipping_by_slot.get(slot) is not catalogue.shipping_by_slot.get(slot)
+            )
 
     def _set_settings(self, settings: LintSettings) -> None:
         old = self._settings
@@ -184,14 +186,14 @@ class Linter:
             return
         if violations := list(check_tool_count(len(catalogue), self._targets)):
             removed = set(catalogue.removed)
-            last = next(slot for slot in reversed(range(catalogue.slots)) if slot not in removed)
+            last = next(slot for slot in reversed(range(catalogue.slot_count)) if slot not in removed)
             self._count_violations[last] = violations
             self._unreported.add(last)
 
     def _read(self, catalogue: DraftedCatalogue, slot: int) -> None:
         """Takes the slot's tool from the catalogue, and indexes it if it has changed."""
-        draft = catalogue.changes.get(slot)
-        if slot >= catalogue.slots or (draft and draft.removed):
+        draft = catalogue.shipping_by_slot.get(slot)
+        if slot >= catalogue.slot_count or (draft and draft.removed):
             self._forget(slot)
             return
         key = catalogue.key(slot)

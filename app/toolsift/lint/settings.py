@@ -18,12 +18,9 @@ class Waiver(StrictModel):
 
 
 class LintSettings(StrictModel):
-    """The chosen targets, the ids of rules that are off, and the waivers. False if all are as by default."""
+    """The chosen targets, the ids of rules that are off, and the waivers."""
 
     # None means the default targets, and of those only the limits that apply to one tool.
     targets: tuple[str, ...] | None = None
     off: tuple[str, ...] = ()
     waivers: tuple[Waiver, ...] = ()
-
-    def __bool__(self) -> bool:
-        return self.targets is not None or bool(self.off or self.waivers)

@@ -28,7 +28,7 @@ class ToolNames:
 
     def __init__(self, catalogue: DraftedCatalogue) -> None:
         removed = set(catalogue.removed)
-        tools = {slot: catalogue.tool(slot) for slot in range(catalogue.slots) if slot not in removed}
+        tools = {slot: catalogue.tool(slot) for slot in range(catalogue.slot_count) if slot not in removed}
         uses = Counter([*BRIDGE_NAMES, *(tool.name for tool in tools.values())])
         self.recorded = {
             slot: tool.name if uses[tool.name] == 1 else f"{tool.source}/{tool.name}" for slot, tool in tools.items()

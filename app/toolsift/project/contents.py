@@ -19,7 +19,7 @@ class Contents:
 
     sources: tuple[Source, ...] = ()
     # The names of sources that are open but left out of the catalogue.
-    unchecked: frozenset[str] = frozenset()
+    excluded: frozenset[str] = frozenset()
     drafts: Drafts = field(default_factory=Drafts)
     cases: tuple[Case, ...] = ()
     notes: str = ""
@@ -28,12 +28,12 @@ class Contents:
     skipped: tuple[Problem, ...] = ()
 
     @property
-    def checked_sources(self) -> tuple[Source, ...]:
-        return tuple(source for source in self.sources if source.name not in self.unchecked)
+    def included_sources(self) -> tuple[Source, ...]:
+        return tuple(source for source in self.sources if source.name not in self.excluded)
 
     def holds(self, source: Source) -> bool:
         """Whether some version of it is open."""
-        return source.address is not None and any(each.place == source.place for each in self.sources)
+        return source.address is not None and any(each.identity == source.identity for each in self.sources)
 
     def with_drafts(self, drafts: Drafts) -> "Contents":
         return replace(self, drafts=drafts)
@@ -68,12 +68,12 @@ class Contents:
         return replace(
             self,
             sources=tuple(source for source in self.sources if source.name != name),
-            unchecked=self.unchecked - {name},
+            excluded=self.excluded - {name},
             drafts=Drafts(draft for draft in self.drafts if draft.key.source != name),
         )
 
-    def with_source_checked(self, name: str, checked: bool) -> "Contents":
-        return replace(self, unchecked=self.unchecked - {name} if checked else self.unchecked | {name})
+    def with_source_included(self, name: str, included: bool) -> "Contents":
+        return replace(self, excluded=self.excluded - {name} if included else self.excluded | {name})
 
     def with_source_moved(self, name: str, by: int) -> "Contents":
         sources = list(self.sources)
@@ -99,7 +99,7 @@ class Contents:
         renamed = self._with_source(old, lambda source: replace(source.renamed(new), awaits_name=False))
         return replace(
             renamed.with_lint(waivers=tuple(map(moved, self.lint.waivers))),
-            unchecked=frozenset(new if name == old else name for name in self.unchecked),
+            excluded=frozenset(new if name == old else name for name in self.excluded),
             drafts=self.drafts.with_source_renamed(old, new),
             cases=tuple(case.with_tools_renamed(requalified) for case in self.cases),
         )
@@ -130,7 +130,7 @@ class Contents:
     def authored(self) -> "Authored":
         return Authored(
             sources=[_source_as_authored(source) for source in self.sources],
-            unchecked=self.unchecked,
+            excluded=self.excluded,
             drafts=[_draft_as_authored(draft) for draft in self.drafts],
             cases=self.cases,
             notes=self.notes,
@@ -143,7 +143,7 @@ class Authored:
     """The contents less all that a reload can change by itself. Two are equal if saving would keep no new work."""
 
     sources: Sequence[object]
-    unchecked: frozenset[str]
+    excluded: frozenset[str]
     drafts: Sequence[object]
     cases: tuple[Case, ...]
     notes: str
@@ -153,9 +153,9 @@ class Authored:
 def _source_as_authored(source: Source) -> object:
     # A file is read again on opening. The tools of anything else are kept in the project.
     version = None if isinstance(source.address, FileAddress) else source.version
-    return source.name, source.place, version
+    return source.name, source.identity, version
 
 
 def _draft_as_authored(draft: Draft) -> object:
-    tool = draft.key.source, draft.intent.original.name
-    return tool, draft.intent, draft.removed, draft.decision, draft.note, draft.invalid_text
+    tool = draft.key.source, draft.delta.original.name
+    return tool, draft.delta, draft.removed, draft.decision, draft.note, draft.invalid_text

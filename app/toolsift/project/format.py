@@ -14,8 +14,8 @@ from typing import Any, Literal, Self
 from pydantic import Field, model_validator
 
 from toolsift import limits
+from toolsift.catalogue.delta import ToolDelta
 from toolsift.catalogue.drafts import Decision, Draft, Drafts, DraftState
-from toolsift.catalogue.intent import Intent
 from toolsift.catalogue.snapshot import as_mcp
 from toolsift.catalogue.source import FileAddress, LocalServer, RemoteServer, Server, Source
 from toolsift.catalogue.tool import Tool, ToolKey
@@ -158,7 +158,7 @@ class SourceRecord(StrictModel):
 
 
 class DraftRecord(StrictModel):
-    """A draft's key and its intent: the tool that it began from, and the changed fields as in an edits file."""
+    """A draft's key and its delta: the tool that it began from, and the changed fields as in an edits file."""
 
     source: str
     tool: str
@@ -171,7 +171,7 @@ class DraftRecord(StrictModel):
     conflict: str = ""
     decision: Decision = ""
     note: str = ""
-    # `Draft.namesakes`. Format 1 has true for any.
+    # `Draft.namesake_count`. Format 1 has true for any.
     name_taken: int = Field(default=0, ge=0)
     state: DraftState = DraftState.APPLIED
     invalid_text: dict[Literal["name", "schema"], str] = Field(default_factory=dict)
@@ -231,9 +231,7 @@ def project_document(
     project: StoredProject, paths: ProjectPaths, snapshot: Callable[[Source], object] = snapshot_document
 ) -> Document:
     contents, hosts = project.contents, project.hosts
-    sources = [
-        _source_document(each, each.name not in contents.unchecked, paths, snapshot) for each in contents.sources
-    ]
+    sources = [_source_document(each, each.name not in contents.excluded, paths, snapshot) for each in contents.sources]
     return _present(
         format=FORMAT_VERSION,
         host=_host_document(hosts),
@@ -262,10 +260,10 @@ def _host_document(hosts: Hosts) -> str | Document:
 
 
 def _source_document(
-    source: Source, checked: bool, paths: ProjectPaths, snapshot: Callable[[Source], object]
+    source: Source, included: bool, paths: ProjectPaths, snapshot: Callable[[Source], object]
 ) -> Document:
     document: Document = {"name": source.name}
-    if not checked:
+    if not included:
         document["checked"] = False
     document |= _present(part=source.part)
     address = source.address
@@ -316,28 +314,28 @@ def _whole_tool_document(tool: Tool) -> Document:
 
 
 def _draft_document(draft: Draft) -> Document:
-    key, intent = draft.key, draft.intent
+    key, delta = draft.key, draft.delta
     document: Document = {"source": key.source, "tool": key.name}
     if key.occurrence != 1:
         document["occurrence"] = key.occurrence
-    if not intent.is_new:
+    if not delta.is_new:
         changed = {
-            "name": intent.name,
-            "description": intent.description,
-            "parameters": dict(intent.parameters) or None,
-            "input_schema": intent.input_schema,
+            "name": delta.name,
+            "description": delta.description,
+            "parameters": dict(delta.parameters) or None,
+            "input_schema": delta.input_schema,
         }
         document |= {name: value for name, value in changed.items() if value is not None}
     document |= _present(
         remove=draft.removed,
-        conflict=intent.conflict,
-        name_taken=0 if intent.name is None else draft.namesakes,
+        conflict=delta.conflict,
+        name_taken=0 if delta.name is None else draft.namesake_count,
         state="" if draft.state is DraftState.APPLIED else draft.state.value,
         decision=draft.decision,
         note=draft.note,
         invalid_text=dict(draft.invalid_text),
     )
-    return document | {"new" if intent.is_new else "original": _tool_document(intent.original)}
+    return document | {"new" if delta.is_new else "original": _tool_document(delta.original)}
 
 
 def parse_project(text: str, paths: ProjectPaths) -> StoredProject:
@@ -356,7 +354,7 @@ def project_from(document: object, paths: ProjectPaths) -> StoredProject:
     record = _project_record(document)
     contents = Contents(
         sources=tuple(_source_from(each, paths) for each in record.sources),
-        unchecked=frozenset(each.name for each in record.sources if not each.checked),
+        excluded=frozenset(each.name for each in record.sources if not each.checked),
         drafts=Drafts(map(_draft_from, record.drafts)),
         cases=record.cases,
         notes="\n".join(record.notes),
@@ -453,10 +451,10 @@ def _draft_from(record: DraftRecord) -> Draft:
     tool_record = record.original or record.new
     assert tool_record is not None
     began = _tool_from(tool_record, record.source)
-    intent = Intent(began, record.name, record.description, record.parameters or {}, record.input_schema)
-    tool = intent.laid_over(began)
+    delta = ToolDelta(began, record.name, record.description, record.parameters or {}, record.input_schema)
+    tool = delta.laid_over(began)
     if record.new:
-        intent = Intent.between(None, tool)
+        delta = ToolDelta.between(None, tool)
     return Draft(
         key=ToolKey(record.source, record.tool, record.occurrence),
         original=None if record.new else began,
@@ -465,8 +463,8 @@ def _draft_from(record: DraftRecord) -> Draft:
         decision=record.decision,
         note=record.note,
         invalid_text={str(kind): text for kind, text in record.invalid_text.items()},
-        namesakes=record.name_taken,
+        namesake_count=record.name_taken,
         state=record.state,
         conflict=record.conflict,
-        rebased_from=replace(intent, conflict=record.conflict),
+        rebased_from=replace(delta, conflict=record.conflict),
     )

@@ -56,7 +56,7 @@ class Opener:
         self._others.extend(found)
 
     def _check_allowed_names(self) -> None:
-        names = [source.name for source in (*self._others.sources, *self.project.contents.checked_sources)]
+        names = [source.name for source in (*self._others.sources, *self.project.contents.included_sources)]
         for name in self._options.allowed:
             if name not in names:
                 hint = did_you_mean(name, [*names, *(each.name for each in self._others.servers)])
@@ -70,18 +70,18 @@ class Opener:
     def finish(self) -> Project:
         """For a command: every source must be readable, and every allowed server is listed now."""
         project = self.project
-        checked = project.contents.checked_sources
+        included = project.contents.included_sources
         # With a source missing, a check could pass for lack of rivals.
-        unread = [source for source in checked if source.address in project.failures and not source.format]
+        unread = [source for source in included if source.address in project.failures and not source.format]
         causes = [project.failures[source.address] for source in unread]
         if causes and project.path:
             raise ToolsiftError("\n".join([*dict.fromkeys(causes), f"{project.path.name} names it as a source."]))
         self.list_servers()
         contents, not_started = project.contents, list(self.offered)
-        for source in contents.checked_sources:
+        for source in contents.included_sources:
             if source.is_unlisted and isinstance(source.address, Server) and project.path:
                 not_started.append(ConfiguredServer(source.name, source.address, project.path.name))
-                contents = contents.with_source_checked(source.name, False)
+                contents = contents.with_source_included(source.name, False)
         self._others.skipped += map(_not_started_problem, not_started)
         project.start_with(contents)
         self.add_other_sources()
@@ -102,7 +102,7 @@ class Opener:
             self.project.reload(old.address, [new])
 
     def _allowed_in_project(self) -> list[Source]:
-        servers = (each for each in self.project.contents.checked_sources if isinstance(each.address, Server))
+        servers = (each for each in self.project.contents.included_sources if isinstance(each.address, Server))
         return [source for source in servers if self._options.allows(source.name)]
 
     def add_other_sources(self) -> list[Server]:

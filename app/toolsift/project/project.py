@@ -87,8 +87,8 @@ class Project:
         # Why the last attempt to load from an address failed.
         self.failures: dict[Address | None, str] = {}
         self.retired_on_opening = 0
-        # The checked sources, with the drafts that ship.
-        self.catalogue = DraftedCatalogue(Catalogue(self.contents.checked_sources), self.contents.drafts)
+        # The included sources, with the drafts that ship.
+        self.catalogue = DraftedCatalogue(Catalogue(self.contents.included_sources), self.contents.drafts)
 
         self._listener: Callable[[Changed], None] | None = None
         self._embedding_queue: EmbeddingQueue | None = None
@@ -97,12 +97,12 @@ class Project:
         self._text_filter = TextFilter()
         self._filtered: FilteredTools | None = None
         self._last_verdict: Verdict | None = None
-        self._chosen: ToolKey | None = None
+        self._chosen_tool: ToolKey | None = None
         self._current_last_told: ToolKey | None = None
-        # The places of every source that has been loaded, so that a reload does not bring back one that was closed.
+        # The identities of every source that has been loaded, so that a reload does not bring back one that was closed.
         self._seen: set[tuple[Address | None, str]] = set()
-        # What has been written into files that have not been read again yet.
-        self._shipped: dict[ToolKey, str | None] = {}
+        # Until its file is read again: each shipped tool's name there, or None if it was removed.
+        self._names_after_shipping: dict[ToolKey, str | None] = {}
         self._saved: Authored | None = None
         self._saved_in_edits_file: Sequence[object] = []
 
@@ -126,12 +126,12 @@ class Project:
             project.path = path.absolute()
             project.guard.add_input(path, PROJECT_FILE, digest)
         load = cache(_load_regular_file)
-        contents, arrived = stored.contents, []
+        contents, to_retire = stored.contents, []
         for source in stored.contents.sources:
             contents, rebased = contents.with_source_reloaded(Rebaser(project._read_again(source, load)), {})
-            arrived += rebased.arrived
+            to_retire += rebased.to_retire
         project._set_contents(contents)
-        project.retired_on_opening = project._retire(arrived)
+        project.retired_on_opening = project._retire(to_retire)
         log.info("Opened a project of %d tools and %d drafts", len(project.catalogue), len(project.contents.drafts))
         return project
 
@@ -140,14 +140,14 @@ class Project:
         if not isinstance(source.address, FileAddress):
             return source
         try:
-            found = {each.place: each for each in load(source.address.path)}
+            found = {each.identity: each for each in load(source.address.path)}
             self._seen.update(found)
-            if source.place not in found:
+            if source.identity not in found:
                 raise ToolsiftError(f"{source.location} no longer holds the tools of {source.part or source.name}.")
         except ToolsiftError as error:
             self.failures[source.address] = str(error)
             return source
-        return found[source.place].renamed(source.name)
+        return found[source.identity].renamed(source.name)
 
     @property
     def stored(self) -> StoredProject:
@@ -177,8 +177,8 @@ class Project:
         had_drafts = bool(self.contents.drafts)
         with self.guard.reading(path, EDITS_FILE):
             edits = read_edits(path)
-            names_unchecked = any(edit.source in self.contents.unchecked for edit in edits)
-            base = Catalogue(self.contents.sources) if names_unchecked else self.catalogue.base
+            names_excluded = any(edit.source in self.contents.excluded for edit in edits)
+            base = Catalogue(self.contents.sources) if names_excluded else self.catalogue.base
             with files.reading(path):
                 drafts = apply_edits(DraftedCatalogue(base, self.contents.drafts), edits)
         self.change("Load Drafts", self.contents.with_drafts(drafts))
@@ -198,14 +198,14 @@ class Project:
     @property
     def fits_edits_file(self) -> bool:
         """Whether an edits file would hold all of the author's work."""
-        all_ship = len(self.catalogue.changes) == len(self.contents.drafts)
+        all_ship = len(self.catalogue.shipping_by_slot) == len(self.contents.drafts)
         return all_ship and not self._has_more_than_edits
 
     @property
     def _has_more_than_edits(self) -> bool:
-        contents = self.contents
-        has_marks = any(draft.decision or draft.note or draft.invalid_text for draft in contents.drafts)
-        return bool(has_marks or contents.cases or contents.notes or contents.lint)
+        has_marks = any(draft.decision or draft.note or draft.invalid_text for draft in self.contents.drafts)
+        the_rest = replace(self.contents, sources=(), excluded=frozenset(), drafts=Drafts())
+        return has_marks or the_rest.authored() != Contents().authored()
 
     @property
     def is_unsaved(self) -> bool:
@@ -304,15 +304,15 @@ class Project:
     def _set_contents(self, contents: Contents, tool: ToolKey | None = None) -> Changed:
         base = self.catalogue.base
         changed = Changed.CONTENTS | Changed.RANKING
-        if (contents.checked_sources, contents.skipped) != (base.sources, base.skipped):
-            base = Catalogue(contents.checked_sources, contents.skipped)
+        if (contents.included_sources, contents.skipped) != (base.sources, base.skipped):
+            base = Catalogue(contents.included_sources, contents.skipped)
         if base is not self.catalogue.base or contents.sources != self.contents.sources:
             changed |= Changed.SOURCES | Changed.PROBLEMS
         self.contents = contents
-        self._seen.update(source.place for source in contents.sources)
+        self._seen.update(source.identity for source in contents.sources)
         self.catalogue = DraftedCatalogue(base, contents.drafts)
         if tool and self._has(tool):
-            self._chosen = tool
+            self._chosen_tool = tool
         self._rank_again()
         return changed
 
@@ -326,7 +326,7 @@ class Project:
         return None if slot is None else self.catalogue.draft(slot)
 
     def can_edit(self, draft: Draft) -> bool:
-        return draft.state is not DraftState.WAITING and draft.key.source not in self.contents.unchecked
+        return draft.state is not DraftState.WAITING and draft.key.source not in self.contents.excluded
 
     def type_text(self, field: DraftField, text: str, merge_id: Hashable = None) -> None:
         """Set a field of the current tool. Text that is not valid yet is kept too."""
@@ -376,7 +376,7 @@ class Project:
 
     def why_not_shipped(self, draft: Draft) -> str:
         """A clause, or nothing for a draft that ships."""
-        if draft.key.source in self.contents.unchecked:
+        if draft.key.source in self.contents.excluded:
             return "its source is left out"
         if draft.state is DraftState.WAITING:
             return "its source does not have the tool now"
@@ -414,7 +414,7 @@ class Project:
             names = {each.name for each in self.contents.sources if each.address == FileAddress(rewrite.path)}
             for draft in self.catalogue.shipping:
                 if draft.key.source in names and draft.original:
-                    self._shipped[draft.key] = None if draft.removed else draft.tool.name
+                    self._names_after_shipping[draft.key] = None if draft.removed else draft.tool.name
 
     def write_patch(self, patch: "CodePatch", path: Path) -> None:
         for code_file in patch.files:
@@ -486,9 +486,9 @@ class Project:
     def reload(self, address: Address, sources: Sequence[Source]) -> ReloadResult:
         """Take what a file or a server holds now. Only the retiring of drafts is a step that can be undone."""
         old = [source for source in self.contents.sources if source.address == address]
-        places = {source.place for source in sources}
-        emptied = [replace(source, tools=(), version=object()) for source in old if source.place not in places]
-        unseen = [source for source in sources if source.place not in self._seen and not self.contents.holds(source)]
+        identities = {source.identity for source in sources}
+        emptied = [replace(source, tools=(), version=object()) for source in old if source.identity not in identities]
+        unseen = [source for source in sources if source.identity not in self._seen and not self.contents.holds(source)]
         self.set_failure(address, None)
         retired = self._take_versions([*sources, *emptied])
         if unseen:
@@ -505,28 +505,30 @@ class Project:
         self._notify(Changed.PROBLEMS)
 
     def _take_versions(self, sources: Sequence[Source]) -> int:
-        """Gives the number of drafts that were retired."""
+        """Put newer versions into the contents and the history. Retire the drafts that they match, and count them."""
         updates = [SourceUpdate(self._same_version_if_unchanged(each)) for each in sources if each.address]
         contents = self.contents
         for update in updates:
-            contents = update.apply(contents, self._shipped)
+            contents = update.apply(contents, self._names_after_shipping)
         changed = Changed(0) if contents is self.contents else self._set_contents(contents)
         for update in updates:
             self.history.rewrite(update.apply_to_step)
-            self._chosen = update.key_now(self._chosen)
-        places = {source.place for source in sources}
-        reloaded = {source.name for source in contents.sources if source.place in places}
-        self._shipped = {key: name for key, name in self._shipped.items() if key.source not in reloaded}
-        self._seen |= places
+            self._chosen_tool = update.key_now(self._chosen_tool)
+        identities = {source.identity for source in sources}
+        reloaded = {source.name for source in contents.sources if source.identity in identities}
+        self._names_after_shipping = {
+            key: name for key, name in self._names_after_shipping.items() if key.source not in reloaded
+        }
+        self._seen |= identities
         self._notify(changed)
-        return self._retire([key for update in updates for key in update.arrived])
+        return self._retire([key for update in updates for key in update.to_retire])
 
     def _same_version_if_unchanged(self, source: Source) -> Source:
         """So that listing a server again leaves the project saved, unless its tools have changed."""
         if isinstance(source.address, FileAddress):
             return source
         for old in self.contents.sources:
-            if old.place == source.place and snapshot_document(old) == snapshot_document(source):
+            if old.identity == source.identity and snapshot_document(old) == snapshot_document(source):
                 return replace(source, version=old.version)
         return source
 
@@ -578,7 +580,7 @@ class Project:
 
     @property
     def selection(self) -> Selection:
-        return self.rankings.after
+        return self.rankings.drafted
 
     def selection_on(self, host: Profile) -> Selection:
         """The same prompt on another host."""
@@ -597,7 +599,8 @@ class Project:
         if self._rankings:
             rankings = Rankings(self.rankers, prompt, self._rankings)
             # While a new prompt is being embedded, the last ranking stays, rather than flash one without it.
-            if not (self.rankers.profile.meaning and self._embedding_queue and self._embedding_queue.is_behind):
+            uses_embeddings = self.rankers.effective_profile.meaning is not None
+            if not (uses_embeddings and self._embedding_queue and self._embedding_queue.is_behind):
                 self._rankings, self._filtered = rankings, None
         self._notify(Changed.PROMPT | Changed.RANKING)
 
@@ -606,7 +609,7 @@ class Project:
         self._notify(Changed.FILTER)
 
     def take_new_embeddings(self) -> None:
-        """Rank again, since the embedding model has arrived or has embedded more."""
+        """Rank again, since the embedding model has to_retire or has embedded more."""
         self._rankers = self._rankings = self._filtered = None
         self._notify(Changed.HOST | Changed.RANKING)
 
@@ -621,11 +624,11 @@ class Project:
     @property
     def current(self) -> ToolKey | None:
         """The tool that the author chose, or until they choose, the best one that passes the filter."""
-        return self._chosen if self.has_chosen else self.filtered.first
+        return self._chosen_tool if self.has_chosen_tool else self.filtered.first
 
     @property
-    def has_chosen(self) -> bool:
-        return self._chosen is not None and self._has(self._chosen)
+    def has_chosen_tool(self) -> bool:
+        return self._chosen_tool is not None and self._has(self._chosen_tool)
 
     @property
     def current_slot(self) -> int | None:
@@ -639,7 +642,7 @@ class Project:
     def choose(self, key: ToolKey | None) -> None:
         """None goes back to following the best tool. A tool that is not there is ignored."""
         if key is None or self._has(key):
-            self._chosen = key
+            self._chosen_tool = key
             self._notify(Changed(0))
 
     def choose_slot(self, slot: int) -> None:

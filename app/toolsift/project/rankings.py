@@ -26,24 +26,25 @@ class Rankers:
         self._catalogue, self._host, self._queue = catalogue, host, queue
         self._original: Ranker | None = None
         if earlier and earlier._host is host:
-            self.profile: Profile = earlier.profile
+            # The host itself, or its words alone while its embedding model is not there.
+            self.effective_profile: Profile = earlier.effective_profile
             if earlier._catalogue.base is catalogue.base:
                 self._original = earlier._original
         else:
-            self.profile = host if queue is None or is_ready(host) else words_only(host)
-        self.lacks_model = self.profile is not host
+            self.effective_profile = host if queue is None or is_ready(host) else words_only(host)
+        self.lacks_model = self.effective_profile is not host
 
     @property
     def original(self) -> Ranker:
         if self._original is None:
-            self._original = Ranker(DraftedCatalogue(self._catalogue.base), self.profile, self._queue)
+            self._original = Ranker(DraftedCatalogue(self._catalogue.base), self.effective_profile, self._queue)
         return self._original
 
     @cached_property
     def drafted(self) -> Ranker:
-        if not self._catalogue.changes:
+        if not self._catalogue.shipping_by_slot:
             return self.original
-        return Ranker(self._catalogue, self.profile, self._queue)
+        return Ranker(self._catalogue, self.effective_profile, self._queue)
 
 
 def words_only(host: Profile) -> Profile:
@@ -56,19 +57,19 @@ class Rankings:
     def __init__(self, rankers: Rankers, prompt: str, earlier: "Rankings | None" = None) -> None:
         # A prompt past the limit ranks as a blank one. The prompt's own view says why.
         self._prompt = prompt if len(prompt) <= limits.PROMPT_CHARACTERS else ""
-        self._original = rankers.original
-        self.after = rankers.drafted.select(self._prompt)
-        self._before: Selection | None = None
-        if rankers.drafted is self._original:
-            self._before = self.after
-        elif earlier and earlier._original is self._original and earlier._prompt == self._prompt:
-            self._before = earlier._before
+        self._original_ranker = rankers.original
+        self.drafted = rankers.drafted.select(self._prompt)
+        self._original: Selection | None = None
+        if rankers.drafted is self._original_ranker:
+            self._original = self.drafted
+        elif earlier and earlier._original_ranker is self._original_ranker and earlier._prompt == self._prompt:
+            self._original = earlier._original
 
     @property
-    def before(self) -> Selection:
-        if self._before is None:
-            self._before = self._original.select(self._prompt)
-        return self._before
+    def original(self) -> Selection:
+        if self._original is None:
+            self._original = self._original_ranker.select(self._prompt)
+        return self._original
 
 
 class ToolFilter(NamedTuple):

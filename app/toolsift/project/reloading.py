@@ -19,7 +19,7 @@ class SourceUpdate:
         self._states: dict[int, Contents] = {}
         self._keys: dict[ToolKey, ToolKey] = {}
         # The drafts that the source has come to match.
-        self.arrived: list[ToolKey] = []
+        self.to_retire: list[ToolKey] = []
 
     def apply(self, contents: Contents, shipped: KnownNames) -> Contents:
         self._known = dict(shipped)
@@ -47,7 +47,7 @@ class SourceUpdate:
         return key and self._keys.get(key, key)
 
     def _updated(self, contents: Contents, *, is_present: bool) -> Contents:
-        for source in [each for each in contents.sources if each.place == self._newer.place]:
+        for source in [each for each in contents.sources if each.identity == self._newer.identity]:
             name = source.name
             if source.awaits_name:
                 name = unused_name(self._newer.name, [each.name for each in contents.sources if each is not source])
@@ -57,5 +57,5 @@ class SourceUpdate:
             contents, rebased = contents.with_source_reloaded(self._rebasers[name], self._known)
             if is_present:
                 self._keys |= rebased.keys
-                self.arrived += rebased.arrived
+                self.to_retire += rebased.to_retire
         return contents

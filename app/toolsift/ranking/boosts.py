@@ -78,7 +78,7 @@ class Booster:
         """The order matters, since most boosts depend on the scores so far."""
         request = request_of(query.prompt)
         cue = Cue(_VERBS[request.word.lower()], request.word, request.start) if request.word else None
-        scoring.intents = [cue] if cue else []
+        scoring.verb_cues = [cue] if cue else []
         if rules.word_pairs:
             scoring.add(self._word_pairs(query, rules.word_pairs))
         if rules.name_coverage:
@@ -96,7 +96,7 @@ class Booster:
         """Tells "storage account" from a text that has both words somewhere."""
         scorer = self._pair_scorer
         pairs = {f"{first} {second}": (first, second) for first, second in pairwise(query.terms)}
-        values = np.zeros(scorer.index.catalogue.slots)
+        values = np.zeros(scorer.index.catalogue.slot_count)
         for pair in pairs:
             if found := scorer.term_scores(pair):
                 slots, pair_scores = found
@@ -190,15 +190,17 @@ def _action_fit(action: Verb, asked: Verb) -> float:
 def _tool_actions(catalogue: DraftedCatalogue) -> Codes:
     base = catalogue.base
     undrafted = base.derived("actions", lambda: np.array([_action_of(tool) for tool in base], np.uint8))
-    drafted = {slot: _action_of(draft.tool) for slot, draft in catalogue.changes.items()}
-    return patched(undrafted, catalogue.slots, drafted)
+    drafted = {slot: _action_of(draft.tool) for slot, draft in catalogue.shipping_by_slot.items()}
+    return patched(undrafted, catalogue.slot_count, drafted)
 
 
 def _search_fitnesses(catalogue: DraftedCatalogue) -> Floats:
     base = catalogue.base
     undrafted = base.derived("search fitness", lambda: np.array([_search_fitness(tool) for tool in base], np.float64))
-    drafted = {slot: 0 if draft.removed else _search_fitness(draft.tool) for slot, draft in catalogue.changes.items()}
-    return patched(undrafted, catalogue.slots, drafted)
+    drafted = {
+        slot: 0 if draft.removed else _search_fitness(draft.tool) for slot, draft in catalogue.shipping_by_slot.items()
+    }
+    return patched(undrafted, catalogue.slot_count, drafted)
 
 
 def _words(text: str) -> list[str]:

@@ -119,7 +119,8 @@ class Index:
         self._drafted_postings: dict[str, tuple[Ints, Floats]] = {}
         self._name_shares: dict[str, tuple[Ints, Floats]] = {}
         self._drafted_documents = {
-            slot: {} if draft.removed else self.document(draft.tool) for slot, draft in catalogue.changes.items()
+            slot: {} if draft.removed else self.document(draft.tool)
+            for slot, draft in catalogue.shipping_by_slot.items()
         }
 
     def _build(self) -> Postings:
@@ -232,7 +233,7 @@ class Index:
     def weighted_lengths(self) -> Floats:
         """Each tool's length, with the terms of its fields weighed as a single term's counts are."""
         drafted = dict(zip(self._drafted_documents, self._weighting.of(self._drafted_lengths), strict=True))
-        return patched(self._lengths, self.catalogue.slots, drafted)
+        return patched(self._lengths, self.catalogue.slot_count, drafted)
 
     @cached_property
     def field_lengths(self) -> Ints:
@@ -243,7 +244,7 @@ class Index:
 
     @cached_property
     def _undrafted(self) -> Mask:
-        mask = np.ones(self.catalogue.slots, bool)
+        mask = np.ones(self.catalogue.slot_count, bool)
         mask[list(self._drafted_documents)] = False
         return mask
 
@@ -258,11 +259,11 @@ class NameIndex:
                 slots.setdefault(registered_name(tool, template).lower(), []).append(slot)
             return slots
 
-        self._changes = catalogue.changes
+        self._changes = catalogue.shipping_by_slot
         self._slots = catalogue.base.derived(("registered names", template), undrafted)
         self._drafted = {
             slot: registered_name(draft.tool, template).lower()
-            for slot, draft in catalogue.changes.items()
+            for slot, draft in catalogue.shipping_by_slot.items()
             if not draft.removed
         }
 

@@ -14,7 +14,7 @@ def catalogue_order(catalogue: DraftedCatalogue) -> Floats | None:
     """A number per slot that sorts in catalogue order, or None where the slots themselves do."""
     if not catalogue.added:
         return None
-    tie_order = np.arange(catalogue.slots, dtype=np.float64)
+    tie_order = np.arange(catalogue.slot_count, dtype=np.float64)
     source_order = {source.name: at for at, source in enumerate(catalogue.base.sources)}
     added = sorted(catalogue.added, key=lambda slot: source_order[catalogue.key(slot).source])
     for nth, slot in enumerate(added, 1):
@@ -35,9 +35,9 @@ def name_order(catalogue: DraftedCatalogue) -> Floats:
     by_catalogue = catalogue_order(catalogue)
     drafted = {
         slot: (draft.tool.name, slot if by_catalogue is None else by_catalogue[slot])
-        for slot, draft in catalogue.changes.items()
+        for slot, draft in catalogue.shipping_by_slot.items()
     }
-    return patched(tie_order, catalogue.slots, places_among(names, drafted))
+    return patched(tie_order, catalogue.slot_count, places_among(names, drafted))
 
 
 def ordered(slots: Ints, sort_scores: Floats, tie_order: Floats | None) -> Ints:

@@ -145,7 +145,9 @@ class Profile(StrictModel):
     query: QueryRules = Field(default_factory=QueryRules)
     scorer: ScorerRules = Field(default_factory=ScorerRules)
     names: NameRules = Field(default_factory=NameRules)
+    # Ranking by embeddings.
     meaning: MeaningRules | None = None
+    # The boosts.
     evidence: EvidenceRules | None = None
     verbs: VerbRules | None = None
     admission: AdmissionRules = Field(default_factory=AdmissionRules)

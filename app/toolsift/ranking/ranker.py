@@ -7,9 +7,9 @@ import numpy as np
 
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.errors import ToolsiftError
-from toolsift.ranking.admission import Admission, half_the_words, rarest_word
 from toolsift.ranking.arrays import Codes, Mask
 from toolsift.ranking.boosts import Booster
+from toolsift.ranking.gates import GateResult, half_the_words, rarest_word
 from toolsift.ranking.index import NameIndex
 from toolsift.ranking.ordering import catalogue_order, name_order
 from toolsift.ranking.profile import Profile, VerbRules
@@ -18,7 +18,7 @@ from toolsift.ranking.scorers import SCORERS
 from toolsift.ranking.selection import NameMatch, Scoring, Selection
 from toolsift.ranking.semantic.fusion import CosineFusion
 from toolsift.ranking.semantic.queue import EmbeddingQueue
-from toolsift.ranking.verbs import Fit, Verb, VerbFit, conflict_reason, intents_of, tool_verbs
+from toolsift.ranking.verbs import Fit, Verb, VerbFit, conflict_reason, tool_verbs, verb_cues_of
 
 _FITS_KEPT = 24
 
@@ -73,23 +73,21 @@ class Ranker:
         return Selection(scorer, query, top or self.profile.top, scoring, self._tie_order, self.queue)
 
     def _apply_verbs(self, scoring: Scoring, prompt: str, rules: VerbRules) -> None:
-        intents = intents_of(prompt)
-        fit = self._fit(frozenset([cue.verb for cue in intents]), rules)
-        scoring.intents = intents
+        cues = verb_cues_of(prompt)
+        fit = self._fit(frozenset([cue.verb for cue in cues]), rules)
+        scoring.verb_cues = cues
         scoring.fit = fit
-        if not intents:
+        if not cues:
             return
         tool = self.catalogue.tool
         if rules.gate:
-            scoring.admissions.append(
-                Admission(fit.passes, lambda slot: conflict_reason(tool(slot).name, intents), reads_description=False)
+            scoring.gates.append(
+                GateResult(fit.passes, lambda slot: conflict_reason(tool(slot).name, cues), reads_description=False)
             )
         if self.profile.admission.require_match:
             # A tool with no bonus either has no score, and is not what this rule removes.
             passes: Mask = np.logical_or(scoring.scores > 0, fit.bonus <= 0)
-            scoring.admissions.append(
-                Admission(passes, lambda _: "it scores on its verb alone", reads_description=True)
-            )
+            scoring.gates.append(GateResult(passes, lambda _: "it scores on its verb alone", reads_description=True))
         scoring.scores += fit.bonus
         if rules.exact_first:
             scoring.ranked_first = fit.fits == int(Fit.EXACT)
@@ -122,6 +120,6 @@ class Ranker:
         if scoring.name_match:
             exempt[scoring.name_match.slots] = True
         if rules.rarest_word:
-            scoring.admissions.append(rarest_word(query, index, exempt))
+            scoring.gates.append(rarest_word(query, index, exempt))
         if rules.half_the_words and (admission := half_the_words(query, index, exempt)):
-            scoring.admissions.append(admission)
+            scoring.gates.append(admission)

@@ -11,10 +11,10 @@ def reason_for(selection: Selection, slot: int) -> str:
     stage = selection.stage(slot)
     if stage is Stage.REMOVED:
         return "Removed by a draft, so the host never sees it."
-    if stage is Stage.GATED and (refusal := selection.refusal(slot)):
+    if stage is Stage.GATED and (gate := selection.failed_gate(slot)):
         ungated = selection.ungated_rank(slot)
         otherwise = f"be {ordinal(ungated)}" if ungated else "still have no score"
-        return f"Gated out: {refusal.reason(slot)}. With the gate off it would {otherwise}."
+        return f"Gated out: {gate.reason(slot)}. With the gate off it would {otherwise}."
     if stage is Stage.NO_SCORE:
         return f"No score: {_why_no_score(selection, slot)}."
     rank = ordinal(selection.rank(slot) or 0)

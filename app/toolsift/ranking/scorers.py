@@ -54,13 +54,13 @@ class Scorer(ABC):
 
     def component_values(self, query: Query, label: str) -> Floats:
         """One component of every tool's score. Slow beside `scores`, and meant for sorting by it."""
-        values = np.zeros(self.index.catalogue.slots)
+        values = np.zeros(self.index.catalogue.slot_count)
         for slot in self.scores(query).nonzero()[0].tolist():
             values[slot] = sum(part.value for part in self.explain(query, slot) if part.label == label)
         return values
 
     def _summed(self, slots: Sequence[Ints], values: Sequence[Floats]) -> Floats:
-        scores = np.zeros(self.index.catalogue.slots)
+        scores = np.zeros(self.index.catalogue.slot_count)
         # A term at a time, as hosts add them, so that even the last bit agrees with theirs.
         for term_slots, term_scores in zip(slots, values, strict=True):
             np.add.at(scores, term_slots, term_scores)
@@ -234,7 +234,7 @@ class WeightedBm25(Bm25):
         return self._term_scores[term]
 
     def scores(self, query: Query) -> Floats:
-        scores = np.zeros(self.index.catalogue.slots)
+        scores = np.zeros(self.index.catalogue.slot_count)
         for term, weight in self._query_weights(query).items():
             if found := self.term_scores(term):
                 slots, term_scores = found
@@ -292,7 +292,7 @@ class Okapi(Bm25):
         tool_counts = undrafted_tool_counts.copy()
         library.doc_freqs = undrafted.doc_freqs + [{} for _ in catalogue.added]
         library.doc_len = np.array(undrafted.doc_len + [0 for _ in catalogue.added])
-        for slot, draft in catalogue.changes.items():
+        for slot, draft in catalogue.shipping_by_slot.items():
             terms = [] if draft.removed else self._terms(draft.tool)
             tool_counts.subtract(library.doc_freqs[slot].keys())
             tool_counts.update(set(terms))

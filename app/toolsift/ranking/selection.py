@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from toolsift.ranking.admission import Admission
 from toolsift.ranking.arrays import Codes, Floats, Ints, Mask
 from toolsift.ranking.explanation import Boost, Component, Explanation, Mark, product
 from toolsift.ranking.fields import reads
+from toolsift.ranking.gates import GateResult
 from toolsift.ranking.ordering import best, ordered
 from toolsift.ranking.profile import FieldName
 from toolsift.ranking.query import Query
@@ -57,8 +57,8 @@ class Scoring:
     """One prompt's scores while a Ranker works them out. Each of its steps changes this in place."""
 
     scores: Floats
-    admissions: list[Admission] = dataclasses.field(default_factory=list)
-    intents: Sequence[Cue] = ()
+    gates: list[GateResult] = dataclasses.field(default_factory=list)
+    verb_cues: Sequence[Cue] = ()
     fit: VerbFit | None = None
     # Tools that come before all others that score.
     ranked_first: Mask | None = None
@@ -107,22 +107,22 @@ class Selection:
         self.query = query
         self.top = top
         self.scores = scoring.scores
-        self.intents = scoring.intents
+        self.verb_cues = scoring.verb_cues
         self.fit = scoring.fit
         self._name_match = scoring.name_match
         self.boosts = scoring.boosts
         self._tie_order = tie_order
-        self._admissions = scoring.admissions
+        self._gates = scoring.gates
         if self.catalogue.removed:
             self.scores[self.catalogue.removed] = 0
         self._sort_scores = _sort_scores(scoring)
-        # Which tools pass every admission rule, if there are any, and the sort scores with the others at 0.
-        self._admitted: Mask | None = None
-        self._admitted_scores = self._sort_scores
-        if self._admissions:
-            self._admitted = reduce(np.logical_and, [each.passes for each in self._admissions])
-            self._admitted_scores = self._sort_scores * self._admitted
-        self.sent: list[int] = best(self._admitted_scores, top, tie_order).tolist()
+        # Which tools pass every gate, if there are any, and the sort scores with the others at 0.
+        self._passes_gates: Mask | None = None
+        self._gated_scores = self._sort_scores
+        if self._gates:
+            self._passes_gates = reduce(np.logical_and, [each.passes for each in self._gates])
+            self._gated_scores = self._sort_scores * self._passes_gates
+        self.sent: list[int] = best(self._gated_scores, top, tie_order).tolist()
 
     @property
     def is_blank(self) -> bool:
@@ -135,9 +135,9 @@ class Selection:
 
     @cached_property
     def stages(self) -> Codes:
-        stages = np.where(self._admitted_scores > 0, np.uint8(Stage.BELOW_CUT), np.uint8(Stage.NO_SCORE))
-        if self._admitted is not None:
-            stages[~self._admitted] = Stage.GATED
+        stages = np.where(self._gated_scores > 0, np.uint8(Stage.BELOW_CUT), np.uint8(Stage.NO_SCORE))
+        if self._passes_gates is not None:
+            stages[~self._passes_gates] = Stage.GATED
         stages[self.sent] = Stage.SENT
         stages[self.catalogue.removed] = Stage.REMOVED
         return stages
@@ -156,7 +156,7 @@ class Selection:
     @cached_property
     def ranked(self) -> Ints:
         """Every tool that has a rank, sent or below the cut, best first."""
-        return ordered((self._admitted_scores > 0).nonzero()[0], self._sort_scores, self._tie_order)
+        return ordered((self._gated_scores > 0).nonzero()[0], self._sort_scores, self._tie_order)
 
     @cached_property
     def order(self) -> Ints:
@@ -170,12 +170,12 @@ class Selection:
     @cached_property
     def ranks(self) -> Ints:
         """From 1, and 0 for a tool that has none."""
-        ranks = np.zeros(self.catalogue.slots, np.intp)
+        ranks = np.zeros(self.catalogue.slot_count, np.intp)
         ranks[self.ranked] = np.arange(1, len(self.ranked) + 1)
         return ranks
 
     def rank(self, slot: int) -> int | None:
-        return self._rank_by(self._admitted_scores, slot)
+        return self._rank_by(self._gated_scores, slot)
 
     def ungated_rank(self, slot: int) -> int | None:
         """The rank that the tool would have if no rule removed any tool."""
@@ -189,9 +189,9 @@ class Selection:
         earlier = sort_scores[wins_ties]
         return int(1 + np.count_nonzero(sort_scores > own) + np.count_nonzero(earlier == own))
 
-    def refusal(self, slot: int) -> Admission | None:
-        """The first rule that removed the tool."""
-        return next((admission for admission in self._admissions if not admission.passes[slot]), None)
+    def failed_gate(self, slot: int) -> GateResult | None:
+        """The first gate that removed the tool."""
+        return next((gate for gate in self._gates if not gate.passes[slot]), None)
 
     @cached_property
     def series(self) -> list[str]:

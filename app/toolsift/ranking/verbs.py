@@ -69,7 +69,7 @@ _OVERRULE_NOUNS = frozenset({Verb.READ, Verb.LIST, Verb.UPDATE, Verb.DELETE, Ver
 _SEGMENTS_TRIED = 3
 
 
-def intents_of(prompt: str) -> list[Cue]:
+def verb_cues_of(prompt: str) -> list[Cue]:
     """The first word that causes each intent, in the order of the verbs."""
     cues: dict[Verb, Cue] = {}
     noun = None
@@ -107,8 +107,8 @@ class Fit(IntEnum):
 def tool_verbs(catalogue: DraftedCatalogue) -> Codes:
     base = catalogue.base
     verbs = base.derived("verbs", lambda: np.array([verb_of(tool.name).verb for tool in base], np.uint8))
-    drafted = {slot: verb_of(draft.tool.name).verb for slot, draft in catalogue.changes.items()}
-    return patched(verbs, catalogue.slots, drafted)
+    drafted = {slot: verb_of(draft.tool.name).verb for slot, draft in catalogue.shipping_by_slot.items()}
+    return patched(verbs, catalogue.slot_count, drafted)
 
 
 class VerbFit:
@@ -153,7 +153,7 @@ class VerbFit:
         return "its name has no verb" if verb is Verb.NEUTRAL else "the prompt has no intent"
 
 
-def conflict_reason(name: str, intents: list[Cue]) -> str:
+def conflict_reason(name: str, cues: list[Cue]) -> str:
     own = verb_of(name)
-    asked = joined(f"{quoted(cue.word)} asks for {cue.verb.label}" for cue in intents)
+    asked = joined(f"{quoted(cue.word)} asks for {cue.verb.label}" for cue in cues)
     return f"its verb is {own.verb.label}, but {asked}"

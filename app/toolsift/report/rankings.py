@@ -88,7 +88,7 @@ def _ranking(
     old = verdict.before.ranker.select(text, top)
     new = verdict.after.ranker.select(text, top)
     # Whatever else is cut, a tool that the case is about, or that a draft moved in or out, is on both sides.
-    crossed = [slot for slot in assessment.after.changes if (slot in old.sent) != (slot in new.sent)]
+    crossed = [slot for slot in assessment.after.shipping_by_slot if (slot in old.sent) != (slot in new.sent)]
     always_shown = {*sorted(wanted)[:_MOST_OTHERS], *crossed[:_MOST_OTHERS]}
     if failed_slot is not None:
         always_shown.add(failed_slot)
@@ -126,7 +126,7 @@ def _slots_to_show(selection: Selection, always_shown: Collection[int]) -> list[
     slots = set(selection.sent[:_MOST_SENT])
     slots.update(slot for slot in gated[:_MOST_GATED].tolist() if selection.scores[slot] > 0)
     # A tool that a draft adds has no slot in the original.
-    slots.update(slot for slot in always_shown if slot < selection.catalogue.slots)
+    slots.update(slot for slot in always_shown if slot < selection.catalogue.slot_count)
 
     def place(slot: int) -> tuple[Stage, int, float, int]:
         return selection.stage(slot), selection.rank(slot) or 0, -selection.scores[slot], slot
@@ -142,7 +142,7 @@ def _counts_text(selection: Selection, shown: Collection[int]) -> str:
 
 
 def _move_text(old: Selection, new: Selection, slot: int) -> str:
-    was = old.rank(slot) if slot < old.catalogue.slots else None
+    was = old.rank(slot) if slot < old.catalogue.slot_count else None
     now = new.rank(slot)
     if was == now:
         return ""

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.drafts import Draft, DraftedCatalogue, Drafts
-from toolsift.catalogue.readers.documents import read_text
+from toolsift.catalogue.readers.documents import parse_sources
 from toolsift.catalogue.readers.syntax.detection import parse_text
 from toolsift.catalogue.source import FileAddress, Source, unused_name
 from toolsift.catalogue.tool import EMPTY_SCHEMA, Tool
@@ -98,7 +98,7 @@ class _SourceFile:
         self._parsed = parse_text(self._decoded.text)
         names = {source.part: source.name for source in opened}
         sources = []
-        for source in read_text(self._decoded.text, self._stem).sources:
+        for source in parse_sources(self._decoded.text, self._stem).sources:
             name = names.get(source.part) or unused_name(f"{source.name} (not open)", names.values())
             sources.append(source.renamed(name))
         self._catalogue = Catalogue(sources)
@@ -149,7 +149,7 @@ class _SourceFile:
     def _verify(self, data: bytes, drafts: list[Draft]) -> None:
         wanted = DraftedCatalogue(self._catalogue, Drafts(drafts)).applied.tools
         try:
-            sources = read_text(files.decode(data).text, self._stem).sources
+            sources = parse_sources(files.decode(data).text, self._stem).sources
         except ReadError as error:
             raise WriteError(f"the file could not be read afterwards ({error.cause.removesuffix('.')})") from error
         found = [tool for source in sources for tool in source.tools]

@@ -74,7 +74,7 @@ def why_not_found(catalogue: DraftedCatalogue, reference: str) -> str:
     name = reference.rpartition("/")[2]
     # The search over every name is slow, so it is kept across drafts.
     hint = base.derived(("nearest name", name), lambda: did_you_mean(name, base.slots_by_name))
-    hint = hint or did_you_mean(name, (draft.tool.name for draft in catalogue.changes.values()))
+    hint = hint or did_you_mean(name, (draft.tool.name for draft in catalogue.shipping_by_slot.values()))
     return f"No tool is called {reference}.{hint}"
 
 

@@ -84,7 +84,7 @@ def confusions(catalogue: DraftedCatalogue, results: SuiteResult) -> list[Confus
 def coverage(catalogue: DraftedCatalogue, results: SuiteResult) -> Coverage:
     wanted = {slot for result in results.by_case for slot in result.wanted}
     sent = {slot for result in results.by_case for slot in result.sent}
-    slots = [slot for slot in range(catalogue.slots) if slot not in catalogue.removed]
+    slots = [slot for slot in range(catalogue.slot_count) if slot not in catalogue.removed]
     never_wanted = [slot for slot in slots if slot not in wanted]
     never_sent = [slot for slot in slots if slot not in sent]
     return Coverage(never_wanted, never_sent)

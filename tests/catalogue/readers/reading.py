@@ -2,12 +2,12 @@
 
 import json
 
-from toolsift.catalogue.readers.documents import read_text
+from toolsift.catalogue.readers.documents import parse_sources
 
 
 def read(content):
     """The one source in a text, or in a document written as JSON."""
-    (source,) = read_text(content if isinstance(content, str) else json.dumps(content), "file").sources
+    (source,) = parse_sources(content if isinstance(content, str) else json.dumps(content), "file").sources
     return source
 
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from toolsift.catalogue.readers.documents import read_text
+from toolsift.catalogue.readers.documents import parse_sources
 from toolsift.catalogue.source import ConfiguredServer, LocalServer, RemoteServer
 from toolsift.errors import ReadError
 
@@ -21,7 +21,7 @@ def test_a_configuration_gives_servers_and_no_sources(document):
     mail = LocalServer("run", ("--port", "80", "${input:box}"), "src", (("KEY", "${KEY}"),))
     wiki = RemoteServer("https://example.com/sse", "sse", (("X-Key", "${env:KEY}"),))
     expected = [ConfiguredServer("mail", mail, "mcp.json"), ConfiguredServer("wiki", wiki, "mcp.json")]
-    assert read_text(f"// Mine\n{json.dumps(document)}", "mcp", "mcp.json") == ([], expected)
+    assert parse_sources(f"// Mine\n{json.dumps(document)}", "mcp", "mcp.json") == ([], expected)
 
 
 @pytest.mark.parametrize(
@@ -35,11 +35,11 @@ def test_a_configuration_gives_servers_and_no_sources(document):
     ],
 )
 def test_an_unusable_entry_is_reported_and_hides_no_other(entry, reason):
-    (source,), servers = read_text(json.dumps({"mcpServers": {"odd": entry, **SERVERS}}), "mcp")
+    (source,), servers = parse_sources(json.dumps({"mcpServers": {"odd": entry, **SERVERS}}), "mcp")
     assert [server.name for server in servers] == ["mail", "wiki"]
     assert (source.tools, source.problems) == ((), (f"The server odd was skipped: {reason}.",))
 
 
 def test_a_configuration_without_servers_is_an_error():
     with pytest.raises(ReadError, match="with no servers"):
-        read_text('{"mcpServers": {}}', "mcp")
+        parse_sources('{"mcpServers": {}}', "mcp")

@@ -5,7 +5,7 @@ import pytest
 from tests.catalogue.readers.reading import at, names, read
 from tests.support import definition, shared_data
 from toolsift.catalogue.catalogue import Catalogue
-from toolsift.catalogue.readers.documents import read_document, read_text
+from toolsift.catalogue.readers.documents import parse_sources, read_document
 from toolsift.catalogue.readers.syntax.detection import parse_text
 from toolsift.catalogue.schema_check import schema_problems
 from toolsift.io import files
@@ -39,7 +39,7 @@ def test_every_real_file_gives_its_count():
     expected = json.loads(shared_data("formats-expected.json").read_text(encoding="utf-8"))
     assert set(expected) == {*REAL, *CONFIGURATIONS}
     for file, count in expected.items():
-        sources, servers = read_text(files.read_text(shared_data("formats", file)), "file")
+        sources, servers = parse_sources(files.read_text(shared_data("formats", file)), "file")
         assert (file, len(Catalogue(sources)), len(servers)) == (file, count, CONFIGURATIONS.get(file, 0))
 
 
@@ -47,7 +47,7 @@ def test_every_real_file_gives_its_count():
 def test_one_tool_of_each_real_file(file):
     form, name, start, key, kind = REAL[file]
     text = files.read_text(shared_data("formats", file))
-    source = read_text(text, "file").sources[0]
+    source = parse_sources(text, "file").sources[0]
     tool = Catalogue([source]).find(name)
     assert (source.format, tool.description[: len(start)], tool.problems) == (form, start, ())
     assert (tool.input_schema["properties"][key]["type"] == kind) if key else tool.input_schema == {}
@@ -78,7 +78,7 @@ SEARCH = [definition("search")]
     ],
 )
 def test_servers_that_share_a_name_keep_their_tools_and_the_clash_is_reported(document):
-    sources, servers = read_text(json.dumps(document), "dump")
+    sources, servers = parse_sources(json.dumps(document), "dump")
     catalogue = Catalogue(sources)
     assert ([source.part for source in sources], servers) == (["crm", "wiki"], [])
     assert [tool.source for tool in catalogue] == ["crm", "wiki"]

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from tests.catalogue.readers.reading import names, read
 from tests.support import definition
-from toolsift.catalogue.readers.documents import read_text
+from toolsift.catalogue.readers.documents import parse_sources
 from toolsift.catalogue.readers.syntax.detection import parse_text
 from toolsift.catalogue.schema_check import schema_problems
 from toolsift.errors import ReadError
@@ -178,7 +178,7 @@ CHAIN = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}]\n" for n in rang
 )
 def test_a_text_that_cannot_be_read_says_why(text, cause):
     with pytest.raises(ReadError, match=cause):
-        read_text(text, "file")
+        parse_sources(text, "file")
 
 
 @pytest.mark.parametrize("write", [json.dumps, repr, lambda tool: f"tool: 1\ntools: [{tool}]"])
@@ -215,7 +215,7 @@ def damaged_forms(draw):
 @given(st.text() | damaged_forms() | (DOCUMENTS | OPERATIONS).map(json.dumps))
 def test_any_text_gives_a_reading_or_a_read_error(text):
     try:
-        reading = read_text(text, "file")
+        reading = parse_sources(text, "file")
     except ReadError:
         return
     assert reading.sources or reading.servers

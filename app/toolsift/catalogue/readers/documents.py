@@ -29,7 +29,7 @@ class TextContents(NamedTuple):
     servers: list[ConfiguredServer]
 
 
-def read_text(text: str, name: str, location: str = "") -> TextContents:
+def parse_sources(text: str, name: str, location: str = "") -> TextContents:
     """A configuration gives no sources, except an empty one to carry the problems if entries were skipped."""
     parsed = parse_text(text)
     log.debug("Parsed %d characters as %s, with %d problems", len(text), parsed.syntax, len(parsed.problems))

@@ -21,7 +21,7 @@ def command(source: Source, output: options.Output, edits: Edits = None) -> None
     options.require_drafts(project, edits)
     warn_of(project.catalogue.base.problems)
     warn_each(project.shipping_warnings())
-    files = project.files_to_ship() or [list(project.contents.checked_sources)]
+    files = project.files_to_ship() or [list(project.contents.included_sources)]
     if len(files) > 1:
         names = joined(sources[0].name for sources in files)
         raise ToolsiftError(f"The edits are to {names}, and --output is one file. Ship them from the window.")

@@ -39,7 +39,7 @@ def command(
     options.require_cases(project, suite)
     warn_of(project.catalogue.base.problems)
     warn_each(project.shipping_warnings())
-    host = project.rankers.profile
+    host = project.rankers.effective_profile
     results = evaluate(project.rankers.drafted, project.contents.cases, top)
     if not results.total:
         raise ToolsiftError("No case names a tool, so there is nothing to check without a live run.")

@@ -77,6 +77,6 @@ def _print_report(drafted: DraftedCatalogue, shown: list[Tool]) -> None:
     say()
     say(f"{plural(len(drafted), 'tool')}, ≈{total.total:,} tokens (an estimate).")
     say(f"Names ≈{total.name:,}, descriptions ≈{total.description:,}, schemas ≈{total.schema:,}.")
-    if drafted.changes:
+    if drafted.shipping_by_slot:
         change = drafted.token_change
         say(f"Change from drafts: {change:+,} tokens, from ≈{total.total - change:,} (estimates).")

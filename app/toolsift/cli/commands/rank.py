@@ -65,7 +65,7 @@ def print_selection(selection: Selection) -> None:
     say(f"Prompt   {shortened(selection.query.prompt, 300)}")
     say(f"Profile  {profile.id} ({profile.fidelity_label}), top {selection.top}")
     if selection.fit:
-        intents = ", ".join(f"{cue.verb.label} ← {quoted(cue.word)}" for cue in selection.intents)
+        intents = ", ".join(f"{cue.verb.label} ← {quoted(cue.word)}" for cue in selection.verb_cues)
         say(f"Intent   {intents or 'none'}")
     say(f"Words    {shortened(_words(selection), 600) or 'none'}")
     stages = ", ".join(f"{counts[stage]:,} {stage.label.lower()}" for stage in Stage if stage is not Stage.REMOVED)

@@ -90,7 +90,7 @@ class ToolVectors:
                     self._lacking.pop(slot, None)
 
     def drafted(self, catalogue: DraftedCatalogue, queue: EmbeddingQueue | None) -> dict[int, Vector]:
-        drafts = {slot: draft for slot, draft in catalogue.changes.items() if not draft.removed}
+        drafts = {slot: draft for slot, draft in catalogue.shipping_by_slot.items() if not draft.removed}
         found = vectors(self._embeddings, [text_of(draft.tool) for draft in drafts.values()], queue)
         by_slot = {}
         for (slot, draft), vector in zip(drafts.items(), found, strict=True):

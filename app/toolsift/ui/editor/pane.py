@@ -183,10 +183,10 @@ class EditorPane(QWidget):
     def _show_rankings(self) -> None:
         project = self._context.project
         rankings = project.rankings
-        if rankings.after.is_blank:
+        if rankings.drafted.is_blank:
             self.slope_chart.show_placeholder("Type a prompt to see the ranking before and after your drafts.")
         else:
-            before, after = TitledRanking("Before", rankings.before), TitledRanking("With drafts", rankings.after)
+            before, after = TitledRanking("Before", rankings.original), TitledRanking("With drafts", rankings.drafted)
             self.slope_chart.show_rankings(before, after, project.current_slot)
 
     def _show_name(self, draft: Draft) -> None:
@@ -274,11 +274,11 @@ def _waiting_note(draft: Draft) -> str:
 
 
 def _effect_note(rankings: Rankings, slot: int, draft: Draft) -> tuple[str, str]:
-    after = rankings.after
+    after = rankings.drafted
     if draft.removed:
         return "This draft removes the tool. Restore it to edit it.", "warning"
-    refusal = after.refusal(slot) if after.stage(slot) is Stage.GATED else None
-    if refusal and not refusal.reads_description:
+    gate = after.failed_gate(slot) if after.stage(slot) is Stage.GATED else None
+    if gate and not gate.reads_description:
         return "Gated out by the verb in its name. No description can bring it back.", "warning"
     if len(after.catalogue.matching(f"{draft.key.source}/{draft.tool.name}")) > 1:
         return "Another tool in this source has the same name.", "warning"
@@ -286,7 +286,7 @@ def _effect_note(rankings: Rankings, slot: int, draft: Draft) -> tuple[str, str]
         return "Type in the draft and watch the ranking move. The source is not changed.", "muted"
     facts = []
     if not after.is_blank:
-        facts.append(f"{_place(rankings.before, slot)} → {_place(after, slot)}")
+        facts.append(f"{_place(rankings.original, slot)} → {_place(after, slot)}")
     tokens = draft.tool.estimated_tokens - (draft.original.estimated_tokens if draft.original else 0)
     facts.append(f"about {number(tokens, signed=True)} tokens")
     if draft.original and draft.tool.name != draft.original.name:
@@ -295,7 +295,7 @@ def _effect_note(rankings: Rankings, slot: int, draft: Draft) -> tuple[str, str]
 
 
 def _place(selection: Selection, slot: int) -> str:
-    if slot >= selection.catalogue.slots:
+    if slot >= selection.catalogue.slot_count:
         return "New"
     rank = rank_in(selection, slot)
     return ordinal(rank) if rank else selection.stage(slot).label

@@ -27,12 +27,12 @@ class ToolRow:
 
     def __init__(self, rankings: Rankings, slot: int, checks: BackgroundChecks) -> None:
         self._rankings = rankings
-        self.selection = rankings.after
+        self.selection = rankings.drafted
         self.slot = slot
         self.tool = self.selection.catalogue.tool(slot)
         self.problems = checks.schemas.problems(self.tool)
         self.findings = checks.lint.of(slot)
-        self.draft = self.selection.catalogue.changes.get(slot)
+        self.draft = self.selection.catalogue.shipping_by_slot.get(slot)
         self.stage = self.selection.stage(slot)
         self.rank = rank_in(self.selection, slot)
         self.score = float(self.selection.scores[slot])
@@ -49,7 +49,7 @@ class ToolRow:
 
     @property
     def move(self) -> RankMove:
-        return RankMove(rank_in(self._rankings.before, self.slot), self.rank)
+        return RankMove(rank_in(self._rankings.original, self.slot), self.rank)
 
     @cached_property
     def verb(self) -> str:
@@ -77,11 +77,11 @@ class ToolRow:
 
     @property
     def reason(self) -> str:
-        refusal = self.selection.refusal(self.slot)
-        return refusal.reason(self.slot) if refusal else ""
+        gate = self.selection.failed_gate(self.slot)
+        return gate.reason(self.slot) if gate else ""
 
 
-class ColumnNeeds(NamedTuple):
+class TableFacts(NamedTuple):
     """The facts that decide which columns are shown."""
 
     has_prompt: bool
@@ -92,14 +92,14 @@ class ColumnNeeds(NamedTuple):
     several_sources: bool
 
     @classmethod
-    def of(cls, selection: Selection, stage: Stage | None) -> "ColumnNeeds":
+    def of(cls, selection: Selection, stage: Stage | None) -> "TableFacts":
         has_prompt = not selection.is_blank
         return cls(
             has_prompt=has_prompt,
             gated_only=has_prompt and stage is Stage.GATED,
             has_verb_gate=bool(selection.fit),
             scores_by_field=selection.profile.scores_by_field,
-            has_drafts=bool(selection.catalogue.changes),
+            has_drafts=bool(selection.catalogue.shipping_by_slot),
             several_sources=len(selection.catalogue.base.sources) > 1,
         )
 
@@ -117,7 +117,7 @@ class TableColumn:
     text: Callable[[ToolRow], str]
     # One value per slot. Ascending order is the most useful one first: A to Z, or high to low.
     sort_key: SortKey
-    is_shown: Callable[[ColumnNeeds], bool]
+    is_shown: Callable[[TableFacts], bool]
     # Text as wide as the column should be. Empty for a column that shares what is left.
     widest: str = ""
     align_right: bool = False
@@ -129,7 +129,7 @@ def _by_tool(name: str, value: Callable[[Tool], Any]) -> SortKey:
     """Sorts by something that only a draft can change, so the catalogue's values are worked out once."""
 
     def key(rankings: Rankings) -> NDArray[Any]:
-        catalogue = rankings.after.catalogue
+        catalogue = rankings.drafted.catalogue
 
         def sort_originals() -> tuple[list[Any], NDArray[np.float64]]:
             values = [value(tool) for tool in catalogue.base]
@@ -138,22 +138,22 @@ def _by_tool(name: str, value: Callable[[Tool], Any]) -> SortKey:
             return distinct, np.array([places[each] for each in values], np.float64)
 
         distinct, places = catalogue.base.derived(("sorted by", name), sort_originals)
-        drafted = {slot: value(draft.tool) for slot, draft in catalogue.changes.items()}
-        return patched(places, catalogue.slots, places_among(distinct, drafted))
+        drafted = {slot: value(draft.tool) for slot, draft in catalogue.shipping_by_slot.items()}
+        return patched(places, catalogue.slot_count, places_among(distinct, drafted))
 
     return key
 
 
 def _by_rank(rankings: Rankings) -> NDArray[Any]:
-    return rankings.after.order.argsort()
+    return rankings.drafted.order.argsort()
 
 
 def _by_move(rankings: Rankings) -> NDArray[Any]:
-    catalogue = rankings.after.catalogue
+    catalogue = rankings.drafted.catalogue
     # New tools have no rank without the drafts, and a tool with no rank counts as last.
-    before = np.pad(rankings.before.ranks, (0, len(catalogue.added)))
-    after = rankings.after.ranks
-    last = catalogue.slots + 1
+    before = np.pad(rankings.original.ranks, (0, len(catalogue.added)))
+    after = rankings.drafted.ranks
+    last = catalogue.slot_count + 1
     return np.asarray(np.where(after, after, last) - np.where(before, before, last))
 
 
@@ -161,11 +161,11 @@ def _by_verb(rankings: Rankings) -> NDArray[Any]:
     # A tilde sorts after every letter.
     labels = np.array(["~" if verb is Verb.NEUTRAL else verb.label for verb in Verb])
     alphabetical_places = labels.argsort().argsort()
-    return alphabetical_places[tool_verbs(rankings.after.catalogue)]
+    return alphabetical_places[tool_verbs(rankings.drafted.catalogue)]
 
 
 def _by_score(rankings: Rankings) -> NDArray[Any]:
-    return -rankings.after.scores
+    return -rankings.drafted.scores
 
 
 def _component_column(title: str, label: str, tooltip: str) -> TableColumn:
@@ -177,8 +177,8 @@ def _component_column(title: str, label: str, tooltip: str) -> TableColumn:
         title,
         tooltip,
         text=text,
-        sort_key=lambda rankings: -rankings.after.component_values(label),
-        is_shown=lambda needs: needs.has_ranks and needs.scores_by_field,
+        sort_key=lambda rankings: -rankings.drafted.component_values(label),
+        is_shown=lambda facts: facts.has_ranks and facts.scores_by_field,
         widest=title,
         align_right=True,
         component=label,
@@ -195,7 +195,7 @@ RANK = TableColumn(
     "Rank",
     text=lambda row: str(row.rank or ""),
     sort_key=_by_rank,
-    is_shown=lambda needs: needs.has_ranks,
+    is_shown=lambda facts: facts.has_ranks,
     widest="00000",
     align_right=True,
 )
@@ -204,7 +204,7 @@ MOVE = TableColumn(
     "How far the drafts move it",
     text=lambda row: row.move.text,
     sort_key=_by_move,
-    is_shown=lambda needs: needs.has_ranks and needs.has_drafts,
+    is_shown=lambda facts: facts.has_ranks and facts.has_drafts,
     widest="▼000",
 )
 NAME = TableColumn(
@@ -212,14 +212,14 @@ NAME = TableColumn(
     "Its name",
     text=lambda row: row.tool.name,
     sort_key=_by_tool("name", lambda tool: tool.name.casefold()),
-    is_shown=lambda needs: True,
+    is_shown=lambda facts: True,
 )
 SOURCE = TableColumn(
     "Source",
     "The file or server that it came from",
     text=lambda row: row.tool.source,
     sort_key=_by_tool("source", lambda tool: tool.source.casefold()),
-    is_shown=lambda needs: needs.several_sources and not needs.gated_only,
+    is_shown=lambda facts: facts.several_sources and not facts.gated_only,
     widest="0" * 9,
 )
 SCORE = TableColumn(
@@ -227,23 +227,23 @@ SCORE = TableColumn(
     "The score, with a colour for each component",
     text=lambda row: number(row.score),
     sort_key=_by_score,
-    is_shown=lambda needs: needs.has_prompt,
+    is_shown=lambda facts: facts.has_prompt,
     widest="0" * 12,
 )
 STAGE = TableColumn(
     "Stage",
     "How far it got",
     text=lambda row: "Sent, verb only" if row.is_sent_on_verb_alone else row.stage.label,
-    sort_key=lambda rankings: rankings.after.stages,
-    is_shown=lambda needs: needs.has_ranks,
+    sort_key=lambda rankings: rankings.drafted.stages,
+    is_shown=lambda facts: facts.has_ranks,
     widest="Sent, verb only",
 )
-WORDS = TableColumn(
+MADE_OF = TableColumn(
     "Made of",
     "What each word of the prompt adds",
     text=lambda row: ", ".join(f"{part.label} {number(part.value)}" for part in row.components),
     sort_key=_by_score,
-    is_shown=lambda needs: needs.has_ranks and not needs.scores_by_field,
+    is_shown=lambda facts: facts.has_ranks and not facts.scores_by_field,
 )
 COLUMNS = (
     RANK,
@@ -255,21 +255,21 @@ COLUMNS = (
         "The verb that the gate reads in its name",
         text=lambda row: row.verb,
         sort_key=_by_verb,
-        is_shown=lambda needs: needs.has_verb_gate and not needs.gated_only,
+        is_shown=lambda facts: facts.has_verb_gate and not facts.gated_only,
         widest="Update",
     ),
     SCORE,
     _component_column("Name", "name", "Points for words of the prompt in its name"),
     _component_column("Desc.", "description", "Points for words of the prompt in its description"),
     _component_column("Bonus", "verb", "Points for how its verb fits the prompt"),
-    WORDS,
+    MADE_OF,
     STAGE,
     TableColumn(
         "Gate off",
         "The rank that it would have",
         text=_ungated_rank_text,
         sort_key=_by_score,
-        is_shown=lambda needs: needs.gated_only,
+        is_shown=lambda facts: facts.gated_only,
         widest="no score",
         align_right=True,
     ),
@@ -278,14 +278,14 @@ COLUMNS = (
         "The rule",
         text=lambda row: row.reason,
         sort_key=_by_verb,
-        is_shown=lambda needs: needs.gated_only,
+        is_shown=lambda facts: facts.gated_only,
     ),
     TableColumn(
         "Inputs",
         "How many top-level inputs it takes",
         text=lambda row: str(len(row.tool.parameters)),
         sort_key=_by_tool("inputs", lambda tool: -len(tool.parameters)),
-        is_shown=lambda needs: not needs.has_prompt,
+        is_shown=lambda facts: not facts.has_prompt,
         widest="Inputs",
         align_right=True,
     ),
@@ -294,7 +294,7 @@ COLUMNS = (
         "An estimate of what its definition costs",
         text=lambda row: f"≈{row.tool.estimated_tokens:,}",
         sort_key=_by_tool("tokens", lambda tool: -tool.estimated_tokens),
-        is_shown=lambda needs: not needs.has_prompt,
+        is_shown=lambda facts: not facts.has_prompt,
         widest="≈00,000",
         align_right=True,
     ),
@@ -303,6 +303,6 @@ COLUMNS = (
         "The start of its description",
         text=lambda row: shortened(row.tool.description, 240),
         sort_key=_by_tool("description", lambda tool: tool.description[:60].casefold()),
-        is_shown=lambda needs: not needs.has_prompt,
+        is_shown=lambda facts: not facts.has_prompt,
     ),
 )

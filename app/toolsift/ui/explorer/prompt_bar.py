@@ -134,19 +134,19 @@ def query_chips(selection: Selection) -> list[Chip]:
 
 
 def _intent_chips(selection: Selection) -> Iterator[Chip]:
-    if not (selection.fit or selection.intents):
+    if not (selection.fit or selection.verb_cues):
         return
     scheme = colours()
     background = scheme.series_tint(selection.verb_series) if selection.fit else scheme.border
     yield Chip("Intent", scheme.muted, strong=True)
-    for cue in selection.intents:
+    for cue in selection.verb_cues:
         why = f"The word {quoted(cue.word)} gives the prompt the intent {cue.verb.label}."
         yield Chip(f"{cue.verb.label} ← {cue.word}", scheme.text, background, why)
     if selection.fit:
         why = "Someone who searches usually wants the content too, so List accepts Read."
         for verb in selection.fit.also_accepted:
             yield Chip(f"also keeps {verb.label}", scheme.muted, tooltip=why)
-    if not selection.intents:
+    if not selection.verb_cues:
         why = "The prompt has no verb that the gate knows, so every tool passes."
         yield Chip("none", scheme.muted, tooltip=why)
 
@@ -158,7 +158,7 @@ def _word_chips(selection: Selection) -> Iterator[Chip]:
         use = WordUse.SEARCHED if word.expansion else word.use
         groups[use].setdefault(word.text.lower(), word)
 
-    follows_intents = bool(selection.fit or selection.intents)
+    follows_intents = bool(selection.fit or selection.verb_cues)
     yield Chip("Words", scheme.muted, strong=True, indent=_GROUP_INDENT if follows_intents else 0)
     searched = list(groups[WordUse.SEARCHED].values())
     for word in searched[:_MOST_WORDS]:

@@ -68,7 +68,7 @@ class PromptEdit(MarkedEdit):
     def refresh(self) -> None:
         project = self._context.project
         self.show_text(project.prompt, same_subject=True)
-        self.setPlaceholderText(f"Type {project.rankers.profile.expected_text}")
+        self.setPlaceholderText(f"Type {project.rankers.effective_profile.expected_text}")
         # The ranking is of an earlier prompt while this one is being embedded.
         is_ranked = project.selection.query.prompt == self.text
         self.show_markings(_markings(project.selection) if is_ranked else ())
@@ -89,7 +89,7 @@ def _markings(selection: Selection) -> list[Marking]:
         intent = marking(scheme.series_tint(series), underline=scheme.series(series), foreground=scheme.text)
     else:
         intent = marking(scheme.border, underline=scheme.muted, foreground=scheme.text)
-    for cue in selection.intents:
+    for cue in selection.verb_cues:
         markings.append((cue.start, cue.start + len(cue.word), intent))
     return markings
 

@@ -9,7 +9,7 @@ from toolsift.ranking.arrays import Ints
 from toolsift.ranking.selection import Stage
 from toolsift.text.wording import quoted, shortened
 from toolsift.ui.context import WindowContext
-from toolsift.ui.explorer.columns import COLUMNS, NAME, ColumnNeeds, TableColumn
+from toolsift.ui.explorer.columns import COLUMNS, NAME, TableColumn, TableFacts
 from toolsift.ui.explorer.table_model import RankingModel
 from toolsift.ui.explorer.table_view import RankingView
 from toolsift.ui.widgets.layouts import column, row, tabs
@@ -92,7 +92,7 @@ class TablePane(QFrame):
 
     def _follow_current(self) -> None:
         project = self._context.project
-        if self._is_syncing or not project.has_chosen:
+        if self._is_syncing or not project.has_chosen_tool:
             return
         if self.model.row_of(project.current_slot) is None:
             self._show_rows(with_current=True)
@@ -112,8 +112,8 @@ class TablePane(QFrame):
             has_row[current] = True
             slots = selection.order[has_row[selection.order]]
 
-        needs = ColumnNeeds.of(selection, filtered.stage)
-        if sort_column := self._sort_column(needs):
+        facts = TableFacts.of(selection, filtered.stage)
+        if sort_column := self._sort_column(facts):
             slots = self._sorted(slots, sort_column)
             self.view.rows_above_cut = 0
         else:
@@ -122,16 +122,16 @@ class TablePane(QFrame):
         self._show_filter()
         self._is_syncing = True
         self.model.show(project.rankings, slots)
-        self.view.show_columns(needs)
+        self.view.show_columns(facts)
         self._is_syncing = False
         self.view.placeholder = self._why_empty()
         self._select_current()
         self.view.viewport().update()
 
-    def _sort_column(self, needs: ColumnNeeds) -> TableColumn | None:
+    def _sort_column(self, facts: TableFacts) -> TableColumn | None:
         """None where no column on show is sorted, and the ranking's own order holds."""
         section = self.view.horizontalHeader().sortIndicatorSection()
-        if 0 <= section < len(COLUMNS) and COLUMNS[section].is_shown(needs):
+        if 0 <= section < len(COLUMNS) and COLUMNS[section].is_shown(facts):
             return COLUMNS[section]
         return None
 
@@ -168,7 +168,7 @@ class TablePane(QFrame):
             return "Drop a file or a folder here, paste a tool list, or connect to a server.\nSee the File menu."
         if any(source.is_unlisted for source in project.catalogue.base.sources) and not self.filter.text():
             return "The server has not listed its tools yet."
-        if not project.catalogue.slots:
+        if not project.catalogue.slot_count:
             return "No tools to show. Tick a source on the left, or open another."
         where = "" if stage is None else f" under {quoted(stage.label)}"
         text = shortened(self.filter.text(), 40)

@@ -11,14 +11,14 @@ from toolsift.ranking.selection import Stage
 from toolsift.text.wording import number
 from toolsift.ui.explorer.columns import (
     COLUMNS,
+    MADE_OF,
     MOVE,
     NAME,
     SCORE,
     SOURCE,
     STAGE,
-    WORDS,
-    ColumnNeeds,
     TableColumn,
+    TableFacts,
     ToolRow,
 )
 from toolsift.ui.explorer.table_model import RankingModel
@@ -76,7 +76,7 @@ class RankingDelegate(QStyledItemDelegate):
             self._width = lru_cache(_WIDTHS_KEPT)(metrics.horizontalAdvance)
         self._is_selected: dict[int, bool] = {}
         self._scheme = colours()
-        self._highest_score = self._model.rankings.after.highest_score
+        self._highest_score = self._model.rankings.drafted.highest_score
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: ModelIndex) -> None:
         at = index.row()
@@ -93,7 +93,7 @@ class RankingDelegate(QStyledItemDelegate):
             self._paint_name(painter, area, row)
         elif column is SCORE:
             self._paint_score(painter, area, row)
-        elif column is WORDS:
+        elif column is MADE_OF:
             self._paint_words(painter, area, row)
         else:
             self._paint_text(painter, area, row, column)
@@ -219,26 +219,26 @@ class RankingView(Table):
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         # How many rows lie above the cut, or 0 where the rows are in no order that has one.
         self.rows_above_cut = 0
-        self._needs: ColumnNeeds | None = None
+        self._facts: TableFacts | None = None
 
-    def show_columns(self, needs: ColumnNeeds) -> None:
-        if needs != self._needs:
-            self._needs = needs
+    def show_columns(self, facts: TableFacts) -> None:
+        if facts != self._facts:
+            self._facts = facts
             self._fit_columns()
 
     def _fit_columns(self) -> None:
-        if self._needs is None:
+        if self._facts is None:
             return
-        widths = self._column_widths(self._needs)
+        widths = self._column_widths(self._facts)
         for at, column in enumerate(COLUMNS):
             self.setColumnHidden(at, column not in widths)
             if column in widths:
                 self.setColumnWidth(at, widths[column])
 
-    def _column_widths(self, needs: ColumnNeeds) -> dict[TableColumn, int]:
+    def _column_widths(self, facts: TableFacts) -> dict[TableColumn, int]:
         """Of the columns to show. Those with no width of their own share what the others leave."""
         metrics = self.fontMetrics()
-        shown = [column for column in COLUMNS if column.is_shown(needs)]
+        shown = [column for column in COLUMNS if column.is_shown(facts)]
         sharing = [column for column in shown if not column.widest]
         fixed = [column for column in shown if column.widest]
         widths = {column: metrics.horizontalAdvance(column.widest) + 2 * PADDING + 1 for column in fixed}
@@ -248,7 +248,7 @@ class RankingView(Table):
         # The detail pane has these too, so they give way before the name does.
         component_columns = [column for column in fixed if column.component]
         for expendable in ([SOURCE], component_columns):
-            if needs.has_prompt and spare < wanted * len(sharing):
+            if facts.has_prompt and spare < wanted * len(sharing):
                 for column in expendable:
                     spare += widths.pop(column, 0)
 

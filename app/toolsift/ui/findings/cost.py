@@ -41,7 +41,7 @@ class CostPage(View):
 
     def refresh(self) -> None:
         catalogue = self._context.project.catalogue
-        kept = set(range(catalogue.slots)).difference(catalogue.removed)
+        kept = set(range(catalogue.slot_count)).difference(catalogue.removed)
         self._slots = sorted(kept, key=lambda slot: (-catalogue.tool(slot).estimated_tokens, slot))
         self.grid.show_cells(_HEADINGS, len(self._slots), partial(_cell, catalogue, self._slots))
         self._show_totals(catalogue)
@@ -54,7 +54,7 @@ class CostPage(View):
         if not selection.is_blank:
             sent = catalogue.estimated_tokens if selection.fallback else selection.sent_tokens
             chips.append(Chip(f"{roughly(sent)} sent for the prompt", scheme.text, indent=12))
-        if catalogue.changes:
+        if catalogue.shipping_by_slot:
             chips.append(Chip(f"{number(catalogue.token_change, signed=True)} from drafts", scheme.text, indent=12))
         # The legend of the bars.
         for series, part in enumerate(_PARTS):

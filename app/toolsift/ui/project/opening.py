@@ -109,7 +109,7 @@ class ProjectCommands(QObject):
         earlier = self._context.project
         if not self._open_now(path):
             return
-        if earlier.has_chosen:
+        if earlier.has_chosen_tool:
             self._context.project.choose(earlier.current)
         if not self._context.notice.text():
             self._context.notice.say(f"Reloaded {path.name}, which had changed on disk.")

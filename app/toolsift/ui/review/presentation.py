@@ -81,11 +81,11 @@ class TopTools(Grid):
         self.slots: list[int] = []
 
     def show_ranking(self, rankings: Rankings, current: int | None, *, after: bool) -> None:
-        selection = rankings.after if after else rankings.before
+        selection = rankings.drafted if after else rankings.original
         room = max(self.viewport().height() // self.verticalHeader().defaultSectionSize(), 2)
         slots = selection.ranked[:room].tolist()
         # A tool that a draft adds has no slot in the original.
-        has_current = current is not None and current < selection.catalogue.slots
+        has_current = current is not None and current < selection.catalogue.slot_count
         if has_current and current not in slots and not selection.is_blank:
             slots[room - 1 :] = [current]
         self.slots = slots
@@ -95,7 +95,7 @@ class TopTools(Grid):
 
 
 def _ranking_row(rankings: Rankings, slot: int, *, after: bool) -> list[Cell]:
-    selection = rankings.after if after else rankings.before
+    selection = rankings.drafted if after else rankings.original
     scheme = colours()
     name = selection.catalogue.tool(slot).name
     foreground = scheme.text
@@ -103,7 +103,7 @@ def _ranking_row(rankings: Rankings, slot: int, *, after: bool) -> list[Cell]:
     if stage is not Stage.SENT:
         name += f"  ({stage.label.lower()})"
         foreground = scheme.muted
-    move = RankMove(rank_in(rankings.before, slot), rank_in(rankings.after, slot))
+    move = RankMove(rank_in(rankings.original, slot), rank_in(rankings.drafted, slot))
     bar = [part._replace(value=part.value / selection.highest_score) for part in selection.components(slot)]
     return [
         Cell(str(rank_in(selection, slot) or "–"), scheme.muted),
@@ -235,7 +235,7 @@ class Presentation(QWidget):
         project = self._context.project
         verdict = self._context.checks.suite.verdict
         after = self.side.currentIndex() == 1
-        selection = project.rankings.after if after else project.rankings.before
+        selection = project.rankings.drafted if after else project.rankings.original
         title = project.hosts.name
         if project.hosts.overrides:
             title += ", with what-if changes"

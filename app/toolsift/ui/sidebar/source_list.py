@@ -66,7 +66,7 @@ class SourceList(QTreeWidget):
                 is_not_listed_yet = source.is_unlisted and source.address not in project.failures
                 problems = 0 if is_not_listed_yet else len(self._context.checks.problems_of(source))
                 self.problem_count += problems
-                _fill_item(item, source, problems, checked=source.name not in contents.unchecked)
+                _fill_item(item, source, problems, checked=source.name not in contents.excluded)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Delete):
@@ -79,14 +79,14 @@ class SourceList(QTreeWidget):
         contents = project.contents
         name = contents.sources[self.indexOfTopLevelItem(item)].name
         typed_name = item.text(0).strip()
-        was_checked = name not in contents.unchecked
+        was_checked = name not in contents.excluded
         is_checked = item.checkState(0) == Qt.CheckState.Checked
         try:
             if typed_name != showable(name):
                 project.change("Rename Source", contents.with_source_renamed(name, typed_name))
             elif is_checked != was_checked:
                 label = "Include Source" if is_checked else "Leave Out Source"
-                project.change(label, contents.with_source_checked(name, is_checked))
+                project.change(label, contents.with_source_included(name, is_checked))
         except ToolsiftError as error:
             self.refused.emit(str(error))
         self.refresh()

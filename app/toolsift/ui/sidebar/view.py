@@ -70,7 +70,7 @@ class SamplePrompts(QWidget):
 
     def _refresh(self) -> None:
         self._prompts = []
-        for source in self._context.project.contents.checked_sources:
+        for source in self._context.project.contents.included_sources:
             if sample := sample_at(source.location):
                 self._prompts += sample.prompts
         self.list.clear()

@@ -125,9 +125,9 @@ def _moved_cases_markup(project: Project, older: Source) -> str:
     cases = project.contents.cases
     if not cases:
         return ""
-    checked = project.contents.with_source_checked(older.name, True).checked_sources
-    old = Catalogue(older if each.name == older.name else each for each in checked)
-    verdict = verdict_between_versions(old, Catalogue(checked), cases, project.rankers.profile)
+    included = project.contents.with_source_included(older.name, True).included_sources
+    old = Catalogue(older if each.name == older.name else each for each in included)
+    verdict = verdict_between_versions(old, Catalogue(included), cases, project.rankers.effective_profile)
     scheme = colours()
     lines = [muted(f"Cases under {project.hosts.name}: ") + impact_markup(verdict)]
     for positions, sign in ((verdict.broken, coloured("▼ ", scheme.bad)), (verdict.fixed, coloured("▲ ", scheme.good))):

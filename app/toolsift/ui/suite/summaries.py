@@ -129,7 +129,7 @@ class RecallPage(View):
         project = self._context.project
         cases = project.contents.cases
         rankers = {"original": project.rankers.original}
-        if project.catalogue.changes:
+        if project.catalogue.shipping_by_slot:
             rankers["with drafts"] = project.rankers.drafted
         recall_curves = []
         token_curves = []
@@ -144,7 +144,7 @@ class RecallPage(View):
             token_curves.append(Curve(name, [point.tokens for point in points], is_baseline))
         for chart, curves in ((self.recall, recall_curves), (self.tokens, token_curves)):
             chart.placeholder = "No case expects a tool yet." if cases else _NO_CASES
-            chart.show_curves(curves, project.rankers.profile.top)
+            chart.show_curves(curves, project.rankers.effective_profile.top)
 
 
 class ConfusionsPage(View):

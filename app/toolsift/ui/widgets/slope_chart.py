@@ -25,7 +25,7 @@ _ROOM_FOR_MOVES = 14
 
 def rank_in(selection: Selection, slot: int) -> int:
     """0 for a tool with no rank, or one that this selection's catalogue does not have."""
-    return int(selection.ranks[slot]) if slot < selection.catalogue.slots else 0
+    return int(selection.ranks[slot]) if slot < selection.catalogue.slot_count else 0
 
 
 class RankMove(NamedTuple):
@@ -119,7 +119,7 @@ class SlopeChart(QWidget):
         first = self._rows_scrolled
         slots: list[int] = selection.ranked[first : first + self._rows_that_fit].tolist()
         current = self._current
-        if current is None or current in slots or current >= selection.catalogue.slots:
+        if current is None or current in slots or current >= selection.catalogue.slot_count:
             return slots
         is_above = 0 < rank_in(selection, current) <= first
         if is_above:
@@ -221,7 +221,7 @@ class SlopeChart(QWidget):
         name = ""
         lines = []
         for title, selection in self._sides:
-            if slot >= selection.catalogue.slots:
+            if slot >= selection.catalogue.slot_count:
                 continue
             name = selection.catalogue.tool(slot).name
             rank = rank_in(selection, slot)

@@ -21,7 +21,7 @@ class Likeness(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Intent:
+class ToolDelta:
     """The tool as the author last saw it, and the fields that they changed. A reload never alters it.
 
     A field that is None, or an input that is not in `parameters`, follows the source.
@@ -38,7 +38,7 @@ class Intent:
     conflict: str = ""
 
     @classmethod
-    def between(cls, original: Tool | None, tool: Tool) -> "Intent":
+    def between(cls, original: Tool | None, tool: Tool) -> "ToolDelta":
         """The fields that differ. Inputs that are only reworded are kept one by one, and not as a whole schema."""
         if original is None:
             return cls(tool, tool.name, tool.description, {}, tool.input_schema, is_new=True)
@@ -126,31 +126,31 @@ class Intent:
         description = _is_among(candidate.description, self.original.description, drafted.description)
         return Likeness(description, inputs=_is_among(*schemas))
 
-    def revised(self, current: Tool, shown: Tool, typed: Tool) -> "Intent":
+    def revised(self, current: Tool, shown: Tool, typed: Tool) -> "ToolDelta":
         """After the author has changed `shown`, which is this laid over `current`, to `typed`.
 
         What this version of the source hides, because it has it already or lacks the input, is kept for another.
         """
         if self.is_new:
             # The author has gone on to edit the tool that the source has.
-            return Intent.between(current, typed)
-        visible, touched = Intent.between(current, typed), Intent.between(shown, typed)
-        intent = replace(visible, original=replace(current, name=self.original.name))
+            return ToolDelta.between(current, typed)
+        visible, touched = ToolDelta.between(current, typed), ToolDelta.between(shown, typed)
+        delta = replace(visible, original=replace(current, name=self.original.name))
         if touched.name is None:
-            intent = replace(intent, name=self.name)
+            delta = replace(delta, name=self.name)
         if touched.description is None and visible.description is None and self.description is not None:
-            original = replace(intent.original, description=self.original.description)
-            intent = replace(intent, original=original, description=self.description)
+            original = replace(delta.original, description=self.original.description)
+            delta = replace(delta, original=original, description=self.description)
         if touched.input_schema is None and visible.input_schema is None:
             untouched = {name: text for name, text in self.parameters.items() if name not in touched.parameters}
             schema = None if touched.parameters else self.input_schema
-            intent = replace(intent, parameters={**untouched, **visible.parameters}, input_schema=schema)
-        return intent
+            delta = replace(delta, parameters={**untouched, **visible.parameters}, input_schema=schema)
+        return delta
 
-    def settled(self, current: Tool) -> "Intent":
+    def settled(self, current: Tool) -> "ToolDelta":
         """The same changes, once the author has seen the source's tool as it is now."""
         if self.is_new:
-            return Intent.between(current, self.laid_over(current))
+            return ToolDelta.between(current, self.laid_over(current))
         return replace(self, original=replace(current, name=self.original.name), conflict="")
 
 

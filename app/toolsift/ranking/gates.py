@@ -1,4 +1,4 @@
-"""Rules that remove a tool whatever its score, as a profile's [admission] table sets them."""
+"""Gates: rules that remove a tool whatever its score. A profile's [admission] table turns these on."""
 
 import math
 from collections.abc import Callable
@@ -14,8 +14,8 @@ from toolsift.text.wording import quoted
 _FEWEST_TERMS_FOR_HALF = 4
 
 
-class Admission(NamedTuple):
-    """What one such rule decided about every tool, for one prompt."""
+class GateResult(NamedTuple):
+    """What one gate decided about every tool, for one prompt."""
 
     passes: Mask
     # A clause that says why one tool did not pass.
@@ -24,7 +24,7 @@ class Admission(NamedTuple):
     reads_description: bool
 
 
-def rarest_word(query: Query, index: Index, exempt: Mask) -> Admission:
+def rarest_word(query: Query, index: Index, exempt: Mask) -> GateResult:
     """A tool must hold the prompt's rarest term, even one that no tool holds."""
     term = min(query.terms, key=index.tools_with)
     slots, _ = index.postings(term)
@@ -35,17 +35,17 @@ def rarest_word(query: Query, index: Index, exempt: Mask) -> Admission:
         word = quoted(query.spelling(term))
         return f"it lacks {word}, the prompt’s rarest word" if len(slots) else f"no tool has {word}, so none passes"
 
-    return Admission(passes, reason, reads_description=True)
+    return GateResult(passes, reason, reads_description=True)
 
 
-def half_the_words(query: Query, index: Index, exempt: Mask) -> Admission | None:
+def half_the_words(query: Query, index: Index, exempt: Mask) -> GateResult | None:
     """Of a long prompt's known terms, a tool must hold half."""
     terms = query.known_terms
     if len(terms) < _FEWEST_TERMS_FOR_HALF:
         return None
     needed = math.ceil(len(terms) / 2)
     matched = np.bincount(np.concatenate([index.postings(term)[0] for term in terms]), minlength=len(exempt))
-    return Admission(
+    return GateResult(
         (matched >= needed) | exempt,
         lambda slot: f"it has {matched[slot]} of the prompt’s {len(terms)} known words, and needs {needed}",
         reads_description=True,
