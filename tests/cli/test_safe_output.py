@@ -139,3 +139,35 @@ def test_verbose_logs_the_work_but_nothing_of_the_users(toolsift, inputs):
     assert any("Opened a project of 3 tools and 2 drafts" in line for line in logged)
     assert [word for word in ("mail", "zebra", "private", "secret") if word in " ".join(logged)] == []
     assert " toolsift." not in toolsift("list", "p.toolsift").err
+
+
+def test_half_a_swap_is_warned_of(toolsift):
+    tools = write_json(Path("t.json"), [definition("a", "First."), definition("b", "Second.")])
+    project = Project()
+    project.add_sources(load(tools).sources)
+    for slot, name in enumerate("ba"):
+        project.choose_slot(slot)
+        project.type_text(DraftField("name"), name)
+    assert project.shipping_warnings() == []
+    project.decide(project.current_draft, "rejected")
+    project.save(Path("p.toolsift"))
+    assert project.shipping_warnings() == [
+        "Several tools would be called t/b.",
+        "The draft of t/b → a is left out: it is rejected.",
+    ]
+    assert "Several tools would be called t/b." in toolsift("apply", "p.toolsift", "--output", "out.json").err
+
+
+@pytest.mark.parametrize("form", ["md", "html"])
+def test_the_report_names_drafts_that_conflict_or_wait(toolsift, form):
+    tools = write_json(Path("t.json"), [definition("pay", "Pays."), definition("ping", "Pings.")])
+    project = Project()
+    project.add_sources(load(tools).sources)
+    for slot in range(2):
+        project.choose_slot(slot)
+        project.type_text(DraftField("description"), "Mine.")
+    project.save(Path("p.toolsift"))
+    write_json(tools, [definition("pay", "A colleague's.")])
+    toolsift("report", "p.toolsift", "--output", f"review.{form}")
+    text = Path(f"review.{form}").read_text(encoding="utf-8")
+    assert ("which shipping would replace: t/pay." in text, "as the sources are now: t/ping." in text) == (True, True)

@@ -118,7 +118,7 @@ def test_ordinary_arguments_stay(line):
         ("API_TOKEN", "hunter2-${A}", "${CRM_API_TOKEN}${A}"),
         ("API_TOKEN", "${A:-hunter2}", "${A:-${CRM_API_TOKEN}}"),
         ("DB", "${A:-postgres://me:hunter2@db}", "${A:-${CRM_A}}"),
-        ("DB", "postgres://me:hunter2@db", "postgres://me:${CRM_DB}@db"),
+        ("DB", "postgres://me:hunter2@db", "postgres://me:${CRM_DB_SECRET}@db"),
         ("HEADERS", '{"X-Api-Key":"hunter2"}', '{"X-Api-Key":"${CRM_X_API_KEY}"}'),
         ("OPTIONS", "--token hunter2 --port 80", "--token ${CRM_TOKEN} --port 80"),
     ],

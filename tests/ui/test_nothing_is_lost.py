@@ -86,7 +86,7 @@ def test_retiring_can_be_undone_and_the_draft_then_outlasts_a_change_of_branch(a
     assert draft_list(author) == []
 
     author.menu("Edit", "Undo Retiring")
-    assert draft_list(author) == ["= pay · in the source"]
+    assert draft_list(author) == ["= pay · in source"]
     for left in ([], ["pay"]):
         author.menu("Edit", "Remove or Restore")
         assert list(shipped(author)) == left
@@ -393,3 +393,65 @@ def test_a_report_is_worked_out_on_a_catalogue_of_its_own(author):
     copy = author.project.copy_for_thread()
     assert copy.catalogue.base is not author.project.catalogue.base
     assert copy.catalogue.shipping == author.project.catalogue.shipping
+
+
+def test_a_draft_that_another_branch_retired_is_offered_back(author, shop, qtbot):
+    author.type(author.draft, "Takes a card.")
+    write_json(shop, [definition("pay", "Takes a card.", amount="Cents"), *TOOLS[1:]])
+    qtbot.waitUntil(lambda: "1 draft, now retired" in author.notice)
+    write_json(shop, TOOLS)
+    qtbot.waitUntil(lambda: "no longer matches 1 retired draft" in author.notice)
+    assert draft_list(author) == []
+    author.click(author.window.context.notice.button)
+    assert (draft_list(author), shipped(author)["pay"]) == (["• pay"], "Takes a card.")
+
+
+def test_a_retired_draft_is_not_offered_over_newer_work(author, shop, qtbot):
+    for text in ("Takes a card.", "Takes cash."):
+        author.type(author.draft, text)
+        author.window.context.notice.hide()
+        ship(author, qtbot)
+    write_json(shop, [definition("pay", "A colleague's.", amount="Cents"), *TOOLS[1:]])
+    qtbot.waitUntil(lambda: shipped(author)["pay"] == "A colleague's.")
+    assert author.notice == "Reloaded shop: 1 reworded."
+
+
+def test_shipping_does_not_count_the_changes_of_an_earlier_reload(author, shop, qtbot):
+    author.type(author.draft, "Takes a card.")
+    write_json(shop, [*TOOLS, definition("void", "Voids.")])
+    qtbot.waitUntil(lambda: "1 added" in author.notice)
+    ship(author, qtbot)
+    assert author.notice.startswith("Reloaded shop: 1 reworded.")
+
+
+def test_the_ship_dialog_shows_a_conflict_before_drafts_that_are_only_left_out(open_window, shop, qtbot):
+    tools = [definition(f"tool{number}", f"Does {number}.") for number in range(6)]
+    author = open_window(load_catalogue([write_json(shop, tools)]))
+    for tool in tools:
+        author.pick(tool["name"])
+        author.type(author.draft, "Mine.")
+    write_json(shop, [definition("tool5", "A colleague's.")])
+    qtbot.waitUntil(lambda: "in conflict" in author.notice)
+    author.menu("File", "Ship Drafts")
+    warnings = author.window.findChild(ShipDialog).warnings
+    assert warnings.text().startswith("The draft of shop/tool5 is in conflict")
+    assert "shop/tool4 is left out" in warnings.toolTip()
+
+
+def test_work_from_before_a_later_save_is_offered_and_does_not_take_its_place(author, open_window, shop, choose_file):
+    save_as(author, choose_file, shop.with_name("p.toolsift"))
+    author.type(author.draft, "Before the crash.")
+    assert author.window.projects.keep_copy()
+    (copy,) = Path(os.environ["XDG_STATE_HOME"]).rglob("*.recovery")
+    left_by_a_crash = copy.read_bytes()
+    author.type(author.draft, "Saved later.")
+    author.menu("File", "Save Project")
+    assert author.window.close()
+    copy.with_name("999999999-1-a.recovery").write_bytes(left_by_a_crash)
+
+    later = open_window()
+    assert shipped(later)["pay"] == "Saved later."
+    assert later.notice.endswith("p.toolsift has changed since.")
+    later.window.context.notice.hide()
+    later.menu("File", "Recover Unsaved Work")
+    assert shipped(later)["pay"] == "Before the crash."

@@ -1,5 +1,6 @@
 """Changes that an author is trying out, and the catalogue as it would be with them."""
 
+from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -71,6 +72,14 @@ class Draft:
         if self.decision == "rejected" or self.state is not DraftState.APPLIED:
             return False
         return self.original is None or not self.changes_nothing
+
+    @property
+    def label(self) -> str:
+        """Its tool as `source/name`, with both names if it is renamed."""
+        name = self.tool.name
+        if self.original is not None and name != self.key.name:
+            name = f"{self.key.name} → {name}"
+        return f"{self.key.source}/{name}"
 
     @property
     def is_empty(self) -> bool:
@@ -297,6 +306,18 @@ class DraftedCatalogue:
         if len(slots) == 1:
             return slots[0]
         return only_match(reference, slots, [self.tool(slot) for slot in range(self.slot_count)])
+
+    def new_clashes(self) -> list[str]:
+        """Each `source/name` that a draft takes although another tool keeps it, as half of a swap does."""
+        kept = {slot: draft for slot, draft in self.shipping_by_slot.items() if not draft.removed}
+        drafted = Counter((draft.key.source, draft.tool.name) for draft in kept.values())
+        clashes = []
+        for (source, name), count in drafted.items():
+            earlier = self.base.namesakes(source, name)
+            undrafted = [slot for slot in earlier if slot not in self.shipping_by_slot]
+            if count + len(undrafted) > max(len(earlier), 1):
+                clashes.append(f"{source}/{name}")
+        return clashes
 
     def slots_of(self, source: str) -> list[int]:
         added = (slot for slot in self.added if self.shipping_by_slot[slot].key.source == source)

@@ -66,6 +66,8 @@ class ReloadResult(NamedTuple):
 
     changes: list[ToolChange]
     retired: int
+    # Drafts that were retired earlier, and that the source has now stopped matching.
+    reverted: int
 
 
 class Project:
@@ -103,6 +105,7 @@ class Project:
         self._seen: set[tuple[Address | None, str]] = set()
         # Until its file is read again: each shipped tool's name there, or None if it was removed.
         self._names_after_shipping: dict[ToolKey, str | None] = {}
+        self._retired = Drafts()
         self._saved: Authored | None = None
         self._saved_in_edits_file: Sequence[object] = []
 
@@ -377,7 +380,7 @@ class Project:
     def why_not_shipped(self, draft: Draft) -> str:
         """A clause, or nothing for a draft that ships."""
         if draft.key.source in self.contents.excluded:
-            return "its source is left out"
+            return "its source is not ticked"
         if draft.state is DraftState.WAITING:
             return "its source does not have the tool now"
         if draft.state is DraftState.IN_SOURCE:
@@ -387,17 +390,26 @@ class Project:
         return "" if draft.ships else "it changes nothing yet"
 
     def shipping_warnings(self) -> list[str]:
-        """A sentence for each draft that is left out of shipping, or that ships though it needs a look."""
-        warnings = []
+        """A sentence for each thing to know before shipping, the gravest first."""
+        invalid, left_out = [], []
         for draft in self.contents.drafts:
-            name = f"{draft.key.source}/{draft.tool.name if draft.original is None else draft.key.name}"
-            if reason := self.why_not_shipped(draft):
-                warnings.append(f"The draft of {name} is left out: {reason}.")
-            elif draft.conflict:
-                warnings.append(f"The draft of {name} is in conflict, and ships as it is. {draft.conflict}")
             if draft.invalid_text:
-                warnings.append(f"What is typed for {name} is left out, since it is not valid: {draft.why_invalid()}")
-        return warnings
+                invalid.append(
+                    f"What is typed for {draft.label} is left out, since it is not valid: {draft.why_invalid()}"
+                )
+            reason = self.why_not_shipped(draft)
+            if reason and not (draft.invalid_text and draft.changes_nothing):
+                left_out.append(f"The draft of {draft.label} is left out: {reason}.")
+        return [*self.shipping_risks(), *invalid, *left_out]
+
+    def shipping_risks(self) -> list[str]:
+        """A sentence for each draft that ships although it needs a look."""
+        risks = []
+        for draft in self.catalogue.shipping:
+            if draft.conflict:
+                risks.append(f"The draft of {draft.label} is in conflict, and ships as it is. {draft.conflict}")
+        risks += [f"Several tools would be called {name}." for name in self.catalogue.new_clashes()]
+        return risks
 
     def files_to_ship(self) -> list[list[Source]]:
         """The sources that drafts ship to, each with the other open sources of its file."""
@@ -490,13 +502,27 @@ class Project:
         emptied = [replace(source, tools=(), version=object()) for source in old if source.identity not in identities]
         unseen = [source for source in sources if source.identity not in self._seen and not self.contents.holds(source)]
         self.set_failure(address, None)
+        reverted_before = len(self._reverted_drafts())
         retired = self._take_versions([*sources, *emptied])
         if unseen:
             self.change("Add Source", self.contents.with_sources_added(unseen))
         new = [source for source in self.contents.sources if source.address == address]
         changes = changes_between(_tools_of(old), _tools_of(new))
         log.info("Reloaded a source: %d tools changed, %d drafts retired", len(changes), retired)
-        return ReloadResult(changes, retired)
+        return ReloadResult(changes, retired, max(len(self._reverted_drafts()) - reverted_before, 0))
+
+    def bring_back_reverted(self) -> None:
+        """Put back the retired drafts that the source no longer matches, as after a look at another branch."""
+        if reverted := self._reverted_drafts():
+            self.change("Bring Back Drafts", self.contents.with_drafts(Drafts([*self.contents.drafts, *reverted])))
+
+    def _reverted_drafts(self) -> list[Draft]:
+        reverted = []
+        for source in self.contents.sources:
+            if own := Drafts(draft for draft in self._retired if draft.key.source == source.name):
+                rebased = Rebaser(source).rebase(own, {}).drafts
+                reverted += [draft for draft in rebased if draft.ships and not draft.conflict]
+        return [draft for draft in reverted if self.contents.drafts.get(draft.key) is None]
 
     def set_failure(self, address: Address, message: str | None) -> None:
         self.failures.pop(address, None)
@@ -534,6 +560,7 @@ class Project:
 
     def _retire(self, keys: Sequence[ToolKey]) -> int:
         if keys:
+            self._retired = Drafts([*self._retired, *filter(None, map(self.contents.drafts.get, keys))])
             drafts = self.contents.drafts.without(*keys)
             self.change(f"Retiring of {plural(len(keys), 'Draft')}", self.contents.with_drafts(drafts))
         return len(keys)

@@ -17,7 +17,7 @@ from typing import Any
 from toolsift.catalogue.source import Source
 from toolsift.errors import ReadError, ToolsiftError
 from toolsift.io import files
-from toolsift.io.guard import WriteGuard
+from toolsift.io.guard import WriteGuard, file_digest
 from toolsift.project.format import ProjectPaths, project_document, project_from, snapshot_document
 from toolsift.project.project import Project
 
@@ -37,6 +37,11 @@ class AbandonedWork:
     digest: str | None
     saved_at: datetime
     file: Path = field(repr=False)
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether its project file has changed since, so that this may not be the latest work."""
+        return self.path is not None and file_digest(self.path) not in (None, self.digest)
 
     def load(self) -> Project:
         with files.reading(f"the unsaved work in {self.file}"):

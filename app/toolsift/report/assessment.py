@@ -18,6 +18,8 @@ from toolsift.text.wording import joined, plural, roughly, shortened
 
 log = logging.getLogger(__name__)
 
+_MOST_NAMED = 8
+
 Tone = Literal["good", "bad", "warning", "plain"]
 
 
@@ -80,7 +82,9 @@ class Assessment:
 
         self.shipping = self.after.shipping
         self.drafts = project.drafts_to_review()
-        self.left_out = len(project.contents.drafts) - len(self.drafts)
+        reviewed = set(self.drafts)
+        self.left_out = [draft for draft in project.contents.drafts if draft not in reviewed]
+        self.conflicts = [draft for draft in self.shipping if draft.conflict]
 
         # The verdict on the project's own host.
         self.main = run_to_end(project.verdict_steps(top=top))
@@ -125,7 +129,7 @@ class Assessment:
     def tone(self) -> Tone:
         if self.shipping and (self.broken or self.new_errors):
             return "bad"
-        if self.rule_failures:
+        if self.rule_failures or self.conflicts:
             return "warning"
         if self.shipping:
             return "good" if self.fixed else "plain"
@@ -149,16 +153,25 @@ class Assessment:
 
     @property
     def what_changed(self) -> str:
-        left_out = ""
-        if self.left_out:
-            left_out = f" Left out: {plural(self.left_out, 'draft')} that cannot ship as the sources are now."
         if not self.drafts:
-            return f"{plural(len(self.after), 'tool')} in {plural(len(self.after.base.sources), 'source')}.{left_out}"
+            return f"{plural(len(self.after), 'tool')} in {plural(len(self.after.base.sources), 'source')}."
         decisions: Counter[str] = Counter(draft.decision or "undecided" for draft in self.drafts)
         words = {"accepted": "accepted", "undecided": "undecided", "rejected": "rejected and left out of the verdict"}
         decided = ", ".join(f"{decisions[key]:,} {text}" for key, text in words.items() if decisions[key])
         changes = summary_of(draft.change for draft in self.shipping)
-        return f"Of {plural(len(self.before), 'tool')}: {changes}. Decisions: {decided}.{left_out}"
+        return f"Of {plural(len(self.before), 'tool')}: {changes}. Decisions: {decided}."
+
+    @property
+    def cautions(self) -> list[str]:
+        """A sentence on the drafts that are in conflict, and one on those that cannot ship."""
+        sentences = []
+        if self.conflicts:
+            names = joined((draft.label for draft in self.conflicts), most=_MOST_NAMED)
+            sentences.append(f"In conflict with a later change to the source, which shipping would replace: {names}.")
+        if self.left_out:
+            names = joined((draft.label for draft in self.left_out), most=_MOST_NAMED)
+            sentences.append(f"Left out, and not able to ship as the sources are now: {names}.")
+        return sentences
 
     @property
     def incomplete(self) -> str:

@@ -32,6 +32,7 @@ def markdown_report(assessment: Assessment) -> str:
     blocks = [
         f"## {assessment.headline}",
         f"Review of {_escaped(assessment.title)}. {assessment.what_changed}",
+        *map(_escaped, assessment.cautions),
         "\n".join(f"- {fact}" for fact in _facts(assessment)),
         _hosts_section(assessment),
         _section("Edits", ["Tool", "Decision", "Before", "After", "Note"], edits, len(assessment.drafts)),

@@ -111,7 +111,8 @@ def _saved_local(server: LocalServer, placeholders: Placeholders) -> LocalServer
         if secrets and detection.is_secret_name(name) and not names_in(value):
             environment.append((name, placeholders.replace_variable(name, value)))
         else:
-            environment.append((name, placeholders.replace(value, secrets, label=name)))
+            # Not the variable's name alone, which would pass for all of its value.
+            environment.append((name, placeholders.replace(value, secrets, label=f"{name} secret")))
     return LocalServer(command, tuple(arguments), server.folder, tuple(environment))
 
 

@@ -143,7 +143,7 @@ class _SourceFile:
             return draft
         slot = self._catalogue.slot(draft.key)
         if slot is None or not self._catalogue.tools[slot].reads_as(draft.original):
-            raise WriteError("the tool has changed in the file since the draft was begun")
+            raise WriteError("the tool has changed in the file since it was loaded")
         return replace(draft, original=self._catalogue.tools[slot])
 
     def _verify(self, data: bytes, drafts: list[Draft]) -> None:

@@ -63,8 +63,10 @@ def create_window(launch: LaunchOptions, settings: Settings) -> MainWindow:
     window.sources.connections.timeout = launch.timeout
     if launch.project:
         _show_named_sources(window, launch, launch.project)
-    elif not window.projects.resume():
-        _show_sample(window)
+    else:
+        if not window.projects.resume():
+            _show_sample(window)
+        window.projects.offer_recovery(only_outdated=True)
     _apply_flags(window.context, launch)
     notice = window.context.notice
     if was_damaged:

@@ -55,6 +55,7 @@ def _file_menu(window: MainWindow) -> list[MenuEntry]:
         MenuAction("&New Project", window.projects.new, Keys.New),
         *window.sources.entries_to_add(),
         Submenu("Open &Recent", recent),
+        MenuAction("Recover Unsaved &Work", window.projects.recover, enabled=window.projects.can_recover),
         Submenu("Sa&mples", sample_entries),
         None,
         MenuAction("R&eload", window.reload, "Ctrl+R; F5", window.can_reload),

@@ -125,7 +125,7 @@ class MainWindow(QMainWindow):
         self.findings.listing.show_tool(name)
 
     def ship(self) -> None:
-        ShipDialog(self.context, self.sources.reloader.reload_file).open()
+        ShipDialog(self.context, self.sources.reloader.reload_changed_file).open()
 
     def _show_page(self, at: int) -> None:
         self.prompt_bar.setVisible(self.views[at].shows_prompt)

@@ -115,18 +115,29 @@ class ProjectCommands(QObject):
             self._context.notice.say(f"Reloaded {path.name}, which had changed on disk.")
 
     def resume(self) -> bool:
-        """Bring back work that a crash left, or else the last project."""
+        """Bring back work that a crash left, unless its project has been saved since. Or else the last project."""
         abandoned, settings = self.recovery.abandoned(), self._context.settings
-        if abandoned and self._recover(abandoned[0]):
+        if abandoned and not abandoned[0].is_outdated and self._recover(abandoned[0]):
             return True
         last = "" if settings.text("start") == "sample" else settings.text("project")
         return bool(last) and Path(last).exists() and self._open_now(Path(last))
 
-    def offer_recovery(self) -> None:
+    def offer_recovery(self, *, only_outdated: bool = False) -> None:
+        abandoned = self.recovery.abandoned()
+        if not abandoned or (only_outdated and not abandoned[0].is_outdated):
+            return
+        work = abandoned[0]
+        message = f"Toolsift did not close properly on {_when(work)}, and kept your unsaved work."
+        if work.path and work.is_outdated:
+            message += f" {work.path.name} has changed since."
+        self._context.notice.say(message, "warning", ("Recover It", self.recover))
+
+    def can_recover(self) -> bool:
+        return bool(self.recovery.abandoned())
+
+    def recover(self) -> None:
         if abandoned := self.recovery.abandoned():
-            recover = partial(self._saving.once_safe, partial(self._recover, abandoned[0]))
-            message = "Toolsift did not close properly last time, and kept your unsaved work."
-            self._context.notice.say(message, "warning", ("Recover It", recover))
+            self._saving.once_safe(partial(self._recover, abandoned[0]))
 
     def _recover(self, abandoned: AbandonedWork) -> bool:
         notice = self._context.notice
@@ -138,7 +149,7 @@ class ProjectCommands(QObject):
         self.show(project)
         if self.keep_copy():
             abandoned.discard()
-            notice.say("Toolsift did not close properly last time. Your unsaved work is back.", "warning")
+            notice.say(f"Toolsift did not close properly on {_when(abandoned)}. Your unsaved work is back.", "warning")
         return True
 
     def _schedule_copy(self) -> None:
@@ -164,3 +175,7 @@ class ProjectCommands(QObject):
     def close(self) -> None:
         self._copy_soon.stop()
         self.recovery.discard()
+
+
+def _when(work: AbandonedWork) -> str:
+    return f"{work.saved_at.day} {work.saved_at:%B at %H:%M}"

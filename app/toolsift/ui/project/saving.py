@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from toolsift.catalogue.samples import sample_at
 from toolsift.catalogue.source import FileAddress
+from toolsift.errors import ToolsiftError
 from toolsift.project.format import SUFFIX
 from toolsift.secrets import storage
 from toolsift.text.wording import joined, plural
@@ -89,12 +90,16 @@ class SaveCommands:
             store()
 
     def _store_now(self, secrets: dict[str, str], then: Continuation) -> None:
-        def store_all() -> None:
+        try:
             for name, value in secrets.items():
                 storage.store(name, value)
                 self._in_keyring[name] = value
-
-        if self._context.attempt(store_all, f"Stored {joined(secrets)} in the keyring.") and then:
+        except ToolsiftError as error:
+            others = [each for each in secrets if each != name and self._in_keyring.get(each) != secrets[each]]
+            self._context.notice.fail(f"{error} The same goes for {joined(others)}." if others else error)
+            return
+        self._context.notice.say(f"Stored {joined(secrets)} in the keyring.", passing=True)
+        if then:
             then()
 
     def save_edits_as(self) -> None:

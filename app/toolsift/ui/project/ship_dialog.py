@@ -17,7 +17,7 @@ from toolsift.text.wording import joined, plural, shortened
 from toolsift.ui.context import WindowContext
 from toolsift.ui.tasks import in_thread
 from toolsift.ui.theme import code_font, colours
-from toolsift.ui.widgets.controls import button, label, set_role, showable
+from toolsift.ui.widgets.controls import button, label, set_role, showable, tooltip_markup
 from toolsift.ui.widgets.dialogs import Dialog
 from toolsift.ui.widgets.layouts import row, tabs
 from toolsift.ui.widgets.marked_edit import MarkedEdit, marking
@@ -30,7 +30,7 @@ _FILES, _CODE, _LIST = range(3)
 class ShipDialog(Dialog):
     """Previews the drafts that ship, in each of three forms, and writes the chosen one."""
 
-    def __init__(self, context: WindowContext, reload: Callable[[FileAddress], None]) -> None:
+    def __init__(self, context: WindowContext, reload: Callable[[Path], None]) -> None:
         super().__init__(context.window, "Ship Drafts", "Write")
         self._context = context
         self._reload = reload
@@ -101,7 +101,8 @@ class ShipDialog(Dialog):
         warnings = self._context.project.shipping_warnings()
         notes = [shortened(warning, 160) for warning in warnings[:_MOST_WARNINGS]]
         if len(warnings) > len(notes):
-            notes.append(f"… and {len(warnings) - len(notes):,} more.")
+            notes.append(f"… and {len(warnings) - len(notes):,} more. Point here to read them.")
+        self.warnings.setToolTip(tooltip_markup("\n".join(warnings[_MOST_WARNINGS:])))
         self.warnings.setText(showable("\n".join(notes)))
         self.warnings.setVisible(bool(warnings))
         self.action.setText(("Write", "Save Patch…", "Copy")[tab])
@@ -141,7 +142,7 @@ class ShipDialog(Dialog):
         if tab == _FILES:
             while self._rewrites:
                 self._context.project.ship(self._rewrites[0])
-                self._reload(FileAddress(self._rewrites.pop(0).path))
+                self._reload(self._rewrites.pop(0).path)
         elif tab == _CODE and self._patch:
             self._save_patch(self._patch)
         else:

@@ -20,16 +20,17 @@ _SIGNS = {
     "accepted": "✓",
     "rejected": "✗",
     "waiting": "◷",
-    "in the source": "=",
+    "in source": "=",
 }
 _SELECT = QItemSelectionModel.SelectionFlag.ClearAndSelect
 # A sign alone would not say that these are kept but do nothing.
-_SPELLED_OUT = ("waiting", "in the source")
+_SPELLED_OUT = ("waiting", "in source")
 
 
 class _DraftRow(NamedTuple):
     key: ToolKey
     name: str
+    label: str
     status: str
     why_not_shipped: str
 
@@ -55,7 +56,7 @@ class DraftList(QListWidget):
     def _refresh(self) -> None:
         project = self._context.project
         rows = [
-            _DraftRow(draft.key, draft.tool.name, _status(draft), project.why_not_shipped(draft))
+            _DraftRow(draft.key, draft.tool.name, draft.label, _status(draft), project.why_not_shipped(draft))
             for draft in project.contents.drafts
         ]
         if rows != self._rows:
@@ -88,7 +89,7 @@ def _status(draft: Draft) -> str:
     if draft.invalid_text:
         return "not valid yet"
     if draft.state is DraftState.IN_SOURCE:
-        return "in the source"
+        return "in source"
     if draft.conflict:
         return "conflict"
     return draft.decision or draft.kind
@@ -97,7 +98,7 @@ def _status(draft: Draft) -> str:
 def _item(row: _DraftRow) -> QListWidgetItem:
     suffix = f" · {row.status}" if row.status in _SPELLED_OUT else ""
     item = QListWidgetItem(showable(f"{_SIGNS[row.status]} {row.name}{suffix}"))
-    lines = [f"{row.key}: {row.status}"]
+    lines = [f"{row.label}: {row.status}"]
     if row.why_not_shipped:
         lines.append(f"It is not ranked or shipped: {row.why_not_shipped}.")
         item.setForeground(colours().muted)

@@ -27,6 +27,7 @@ class _News:
     source_names: dict[str, None] = field(default_factory=dict)
     changes: list[ToolChange] = field(default_factory=list)
     retired: int = 0
+    reverted: int = 0
     text: str = ""
 
 
@@ -38,14 +39,14 @@ class SourceReloader(QObject):
         self._context = context
         self._news = _News()
         self._watcher = FileWatcher(self)
-        self._watcher.changed.connect(self._reload_changed_file)
+        self._watcher.changed.connect(self.reload_changed_file)
         context.session.sources_changed.connect(self._watch)
 
     def _watch(self) -> None:
         addresses = (source.address for source in self._context.project.contents.sources)
         self._watcher.watch(address.path for address in addresses if isinstance(address, FileAddress))
 
-    def _reload_changed_file(self, path: Path) -> None:
+    def reload_changed_file(self, path: Path) -> None:
         self._news = _News()
         self.reload_file(FileAddress(path))
 
@@ -89,6 +90,7 @@ class SourceReloader(QObject):
         self._news.source_names |= dict.fromkeys(source.name for source in self._sources_at(address))
         self._news.changes += result.changes
         self._news.retired += result.retired
+        self._news.reverted += result.reverted
         # Another source's failure matters more than this one's lack of news.
         if had_failed or not project.failures or self._news.changes:
             self._report()
@@ -105,7 +107,11 @@ class SourceReloader(QObject):
         if conflicts:
             sentences.append(f"{plural(conflicts, 'draft is', 'drafts are')} in conflict, marked ⚠ in the sidebar.")
         offer = ("Show Changes", self._show_changes) if news.changes else None
-        self._context.notice.say(" ".join(sentences), "warning" if conflicts or waiting else "", offer)
+        if news.reverted:
+            sentences.append(f"The source no longer matches {plural(news.reverted, 'retired draft')}.")
+            offer = ("Bring Back", self._context.project.bring_back_reverted)
+        needs_a_look = conflicts or waiting or news.reverted
+        self._context.notice.say(" ".join(sentences), "warning" if needs_a_look else "", offer)
         news.text = self._context.notice.text()
 
     def _show_changes(self) -> None:
