@@ -11,7 +11,7 @@ from tests.benchmarks.processes import PROBE, python
 _EMPTY_WINDOW = """
 import os
 from PySide6.QtWidgets import QApplication, QMainWindow
-app, window = QApplication([]), Qcreate_window()
+app, window = QApplication([]), QMainWindow()
 window.resize(1280, 720)
 window.show()
 app.processEvents()

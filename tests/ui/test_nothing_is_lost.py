@@ -173,6 +173,7 @@ def test_a_schema_that_is_not_valid_yet_is_asked_about_recovered_and_saved(autho
     choose_file(shop.with_name("p.toolsift"))
     author.answer("Save")
     reopened = open_window()
+    assert reopened.editor.note.text().startswith("The schema is not applied yet: line 1")
     assert open_schema(reopened).toPlainText() == typed
     assert reopened.editor.note.text().startswith("Not applied yet")
 

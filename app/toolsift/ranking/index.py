@@ -177,8 +177,9 @@ class Index:
         slots, weights = slots[kept], weights[kept]
         drafted = {slot: counts for slot in self._drafted_documents if (counts := self.counts(term, slot))}
         if drafted:
-            slots = np.append(slots, list(drafted))
-            weights = np.append(weights, self._weighting.of(np.array(list(drafted.values()), np.uint32)))
+            drafted_weights = self._weighting.of(np.array(list(drafted.values()), np.uint32))
+            slots = np.concatenate((slots, list(drafted)))
+            weights = np.concatenate((weights, drafted_weights))
         self._drafted_postings[term] = slots, weights
         return slots, weights
 

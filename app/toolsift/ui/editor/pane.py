@@ -248,7 +248,9 @@ class EditorPane(QWidget):
         if draft is _NO_DRAFT:
             return "Pick a tool to edit it.", "muted"
         if draft.invalid_text:
-            return f"Not applied yet: {draft.why_invalid()}", "error"
+            is_out_of_sight = "name" not in draft.invalid_text and self._pages.currentWidget() is not self.schema
+            start = "The schema is not applied yet" if is_out_of_sight else "Not applied yet"
+            return f"{start}: {draft.why_invalid()}", "error"
         if self._pages.currentWidget() is self.schema and (problems := schema_problems(draft.tool.input_schema)):
             return problems[0], "error"
         if draft.state is DraftState.WAITING:
