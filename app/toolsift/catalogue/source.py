@@ -81,8 +81,9 @@ class Source:
     tools: tuple[Tool, ...] = field(repr=False)
     # Where it came from, in words for people.
     location: str = ""
-    # How to load it again, and which of the sources found there it is. A paste has no address.
+    # How to load it again. A paste has no address.
     address: Address | None = None
+    # Which list of tools it is, where its file has several.
     part: str = ""
     # In words for people, such as "OpenAPI 3.1".
     format: str = ""

@@ -101,7 +101,7 @@ class Project:
         self._last_verdict: Verdict | None = None
         self._chosen_tool: ToolKey | None = None
         self._current_last_told: ToolKey | None = None
-        # The identities of every source that has been loaded, so that a reload does not bring back one that was closed.
+        # The identity of every source that has been loaded, so that a reload does not bring back one that was closed.
         self._seen: set[tuple[Address | None, str]] = set()
         # Until its file is read again: each shipped tool's name there, or None if it was removed.
         self._names_after_shipping: dict[ToolKey, str | None] = {}
@@ -636,7 +636,7 @@ class Project:
         self._notify(Changed.FILTER)
 
     def take_new_embeddings(self) -> None:
-        """Rank again, since the embedding model has to_retire or has embedded more."""
+        """Rank again, since the embedding model has arrived or has embedded more."""
         self._rankers = self._rankings = self._filtered = None
         self._notify(Changed.HOST | Changed.RANKING)
 

@@ -14,39 +14,39 @@ class SourceUpdate:
         self._newer = newer
         # By the source's name, which differs from state to state if it has been renamed.
         self._rebasers: dict[str, Rebaser] = {}
-        self._known: dict[ToolKey, str | None] = {}
+        self._known_names: dict[ToolKey, str | None] = {}
         # By the id of the older state, which the history keeps alive meanwhile.
         self._states: dict[int, Contents] = {}
-        self._keys: dict[ToolKey, ToolKey] = {}
+        self._new_key_by_old: dict[ToolKey, ToolKey] = {}
         # The drafts that the source has come to match.
         self.to_retire: list[ToolKey] = []
 
     def apply(self, contents: Contents, shipped: KnownNames) -> Contents:
-        self._known = dict(shipped)
-        updated = self._updated(contents, is_present=True)
-        for old, new in self._keys.items():
+        self._known_names = dict(shipped)
+        updated = self._updated(contents, is_current_state=True)
+        for old, new in self._new_key_by_old.items():
             if old.occurrence < 1:
                 continue
             if new.occurrence < 1:
                 # Another tool has taken its name.
-                self._known[old] = None
+                self._known_names[old] = None
             elif new.name != old.name:
-                self._known[old] = new.name
+                self._known_names[old] = new.name
         return updated
 
     def apply_to_step(self, step: UndoStep) -> UndoStep:
         """Undo goes back through the author's edits, but never to an older version of a source."""
         for state in (step.old, step.new):
             if id(state) not in self._states:
-                self._states[id(state)] = self._updated(state, is_present=False)
+                self._states[id(state)] = self._updated(state, is_current_state=False)
         return step._replace(
             old=self._states[id(step.old)], new=self._states[id(step.new)], tool=self.key_now(step.tool)
         )
 
     def key_now(self, key: ToolKey | None) -> ToolKey | None:
-        return key and self._keys.get(key, key)
+        return key and self._new_key_by_old.get(key, key)
 
-    def _updated(self, contents: Contents, *, is_present: bool) -> Contents:
+    def _updated(self, contents: Contents, *, is_current_state: bool) -> Contents:
         for source in [each for each in contents.sources if each.identity == self._newer.identity]:
             name = source.name
             if source.awaits_name:
@@ -54,8 +54,8 @@ class SourceUpdate:
                 contents = contents.with_source_renamed(source.name, name)
             if name not in self._rebasers:
                 self._rebasers[name] = Rebaser(self._newer.renamed(name))
-            contents, rebased = contents.with_source_reloaded(self._rebasers[name], self._known)
-            if is_present:
-                self._keys |= rebased.keys
+            contents, rebased = contents.with_source_reloaded(self._rebasers[name], self._known_names)
+            if is_current_state:
+                self._new_key_by_old |= rebased.keys
                 self.to_retire += rebased.to_retire
         return contents

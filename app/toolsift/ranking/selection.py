@@ -205,6 +205,7 @@ class Selection:
 
     @property
     def verb_series(self) -> int:
+        """The verb bonus's position in `series`, which picks its colour."""
         return len(self.series) - 1
 
     def name_match(self, slot: int) -> NameMatch | None:

@@ -125,8 +125,8 @@ class RankingDelegate(QStyledItemDelegate):
             return scheme.warning if row.is_sent_on_verb_alone else scheme.good
         if column.component:
             return scheme.text
-        is_narrow = bool(column.widest)
-        return scheme.muted if row.is_dim or is_narrow else scheme.text
+        has_fixed_width = bool(column.widest)
+        return scheme.muted if row.is_dim or has_fixed_width else scheme.text
 
     def _badges(self, row: ToolRow) -> list[tuple[str, QColor]]:
         """The texts beside a tool's name, from the right: what its draft is, and what is wrong with it."""

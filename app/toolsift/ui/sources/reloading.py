@@ -74,6 +74,7 @@ class SourceReloader(QObject):
         self._context.notice.fail(f"The last good tools are kept. {error}" if has_tools else error)
 
     def take(self, address: Address, sources: Sequence[Source]) -> None:
+        """Give freshly read sources to `Project.reload`, and say what changed."""
         project, notice = self._context.project, self._context.notice
         old = self._sources_at(address)
         if not old:
