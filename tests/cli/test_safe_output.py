@@ -11,6 +11,7 @@ from tests.support import definition, project_of, write_json
 from toolsift import load
 from toolsift.catalogue.drafts import DraftField
 from toolsift.project.project import Project
+from toolsift.project.shipping_status import shipping_warnings
 from toolsift.suite.case import Case
 
 CASES = (
@@ -148,10 +149,10 @@ def test_half_a_swap_is_warned_of(toolsift):
     for slot, name in enumerate("ba"):
         project.choose_slot(slot)
         project.type_text(DraftField("name"), name)
-    assert project.shipping_warnings() == []
+    assert shipping_warnings(project) == []
     project.decide(project.current_draft, "rejected")
     project.save(Path("p.toolsift"))
-    assert project.shipping_warnings() == [
+    assert shipping_warnings(project) == [
         "Several tools would be called t/b.",
         "The draft of t/b → a is left out: it is rejected.",
     ]

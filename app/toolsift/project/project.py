@@ -377,40 +377,6 @@ class Project:
     def _is_only_rejected(self, draft: Draft) -> bool:
         return draft.decision == "rejected" and self.can_edit(draft) and not draft.changes_nothing
 
-    def why_not_shipped(self, draft: Draft) -> str:
-        """A clause, or nothing for a draft that ships."""
-        if draft.key.source in self.contents.excluded:
-            return "its source is not ticked"
-        if draft.state is DraftState.WAITING:
-            return "its source does not have the tool now"
-        if draft.state is DraftState.IN_SOURCE:
-            return "its source already says this"
-        if draft.decision == "rejected":
-            return "it is rejected"
-        return "" if draft.ships else "it changes nothing yet"
-
-    def shipping_warnings(self) -> list[str]:
-        """A sentence for each thing to know before shipping, the gravest first."""
-        invalid, left_out = [], []
-        for draft in self.contents.drafts:
-            if draft.invalid_text:
-                invalid.append(
-                    f"What is typed for {draft.label} is left out, since it is not valid: {draft.why_invalid()}"
-                )
-            reason = self.why_not_shipped(draft)
-            if reason and not (draft.invalid_text and draft.changes_nothing):
-                left_out.append(f"The draft of {draft.label} is left out: {reason}.")
-        return [*self.shipping_risks(), *invalid, *left_out]
-
-    def shipping_risks(self) -> list[str]:
-        """A sentence for each draft that ships although it needs a look."""
-        risks = []
-        for draft in self.catalogue.shipping:
-            if draft.conflict:
-                risks.append(f"The draft of {draft.label} is in conflict, and ships as it is. {draft.conflict}")
-        risks += [f"Several tools would be called {name}." for name in self.catalogue.new_clashes()]
-        return risks
-
     def files_to_ship(self) -> list[list[Source]]:
         """The sources that drafts ship to, each with the other open sources of its file."""
         drafted = {draft.key.source for draft in self.catalogue.shipping}
@@ -538,7 +504,7 @@ class Project:
             contents = update.apply(contents, self._names_after_shipping)
         changed = Changed(0) if contents is self.contents else self._set_contents(contents)
         for update in updates:
-            self.history.rewrite(update.apply_to_step)
+            update.apply_to_history(self.history)
             self._chosen_tool = update.key_now(self._chosen_tool)
         identities = {source.identity for source in sources}
         reloaded = {source.name for source in contents.sources if source.identity in identities}

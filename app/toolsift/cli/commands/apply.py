@@ -8,6 +8,7 @@ import typer
 from toolsift.cli import options
 from toolsift.cli.output import say, warn_each, warn_of
 from toolsift.errors import ToolsiftError
+from toolsift.project.shipping_status import shipping_warnings
 from toolsift.shipping.write_back import rewrite
 from toolsift.text.wording import joined, plural
 
@@ -20,7 +21,7 @@ def command(source: Source, output: options.Output, edits: Edits = None) -> None
     project = options.SourceArguments([source], edits).open()
     options.require_drafts(project, edits)
     warn_of(project.catalogue.base.problems)
-    warn_each(project.shipping_warnings())
+    warn_each(shipping_warnings(project))
     files = project.files_to_ship() or [list(project.contents.included_sources)]
     if len(files) > 1:
         names = joined(sources[0].name for sources in files)

@@ -18,6 +18,7 @@ from toolsift.cli.output import (
     warn_of,
 )
 from toolsift.errors import ToolsiftError
+from toolsift.project.shipping_status import shipping_warnings
 from toolsift.suite.evaluation import Status
 from toolsift.suite.verdict import evaluate
 
@@ -38,7 +39,7 @@ def command(
     project = sources.open(suite, profile, drafts=drafts)
     options.require_cases(project, suite)
     warn_of(project.catalogue.base.problems)
-    warn_each(project.shipping_warnings())
+    warn_each(shipping_warnings(project))
     host = project.rankers.effective_profile
     results = evaluate(project.rankers.drafted, project.contents.cases, top)
     if not results.total:

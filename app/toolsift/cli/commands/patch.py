@@ -6,6 +6,7 @@ from typing import Annotated
 
 from toolsift.cli import options
 from toolsift.cli.output import warn, warn_each
+from toolsift.project.shipping_status import shipping_warnings
 from toolsift.shipping.code_patch import manual_edits_text, patch_for
 from toolsift.text.wording import plural
 
@@ -18,7 +19,7 @@ def command(
     """Make a patch for descriptions that live in Python or TypeScript."""
     project = sources.open()
     options.require_drafts(project, sources.edits)
-    warn_each(project.shipping_warnings())
+    warn_each(shipping_warnings(project))
     patch = patch_for(code, project.catalogue.shipping)
     if output:
         project.write_patch(patch, output)

@@ -6,6 +6,7 @@ from typing import Annotated
 from toolsift.cli import options
 from toolsift.cli.output import say, warn_each, warn_of
 from toolsift.live.folder import load_folder
+from toolsift.project.shipping_status import shipping_warnings
 from toolsift.ranking.query import check_length
 from toolsift.report.render import report_text
 
@@ -25,7 +26,7 @@ def command(
     transcripts, problems = load_folder(live) if live else ([], [])
     project = sources.open(suite, profile)
     warn_of(project.catalogue.base.problems)
-    warn_each([*problems, *project.shipping_warnings()])
+    warn_each([*problems, *shipping_warnings(project)])
     if live:
         for path in live.glob("*.json"):
             project.guard.add_input(path, "a transcript")

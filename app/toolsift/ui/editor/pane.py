@@ -9,6 +9,7 @@ from toolsift.catalogue.tool import Schema, Tool, ToolKey
 from toolsift.errors import ReadError
 from toolsift.io.json_text import compact, pretty
 from toolsift.project.rankings import Rankings
+from toolsift.project.shipping_status import why_not_shipped
 from toolsift.ranking.selection import Selection, Stage
 from toolsift.text.wording import number, ordinal
 from toolsift.ui.context import WindowContext
@@ -258,7 +259,7 @@ class EditorPane(QWidget):
         if draft.conflict and draft.decision != "rejected":
             return f"Conflict. {draft.conflict}", "warning"
         if slot is None or not (draft.ships or draft.is_empty):
-            return f"This draft is not ranked or shipped: {project.why_not_shipped(draft)}.", "warning"
+            return f"This draft is not ranked or shipped: {why_not_shipped(project, draft)}.", "warning"
         return _effect_note(project.rankings, slot, draft)
 
 

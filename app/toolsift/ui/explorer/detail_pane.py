@@ -9,6 +9,7 @@ from toolsift.advice.diagnosis import Diagnosis, diagnose, leaks
 from toolsift.catalogue.schema import SchemaInput, inputs_of
 from toolsift.catalogue.tool import Schema, Tool
 from toolsift.io.json_text import compact, pretty
+from toolsift.project.shipping_status import why_not_shipped
 from toolsift.ranking.explanation import Explanation
 from toolsift.ranking.fields import FIELDS, approximation, unseen
 from toolsift.ranking.profile import FieldName
@@ -137,7 +138,7 @@ class DetailPane(QFrame):
         if draft := project.current_draft:
             self.title.say(draft.tool.name)
             self.facts.say(draft.key.source)
-            self.why.show_markup(muted(f"This draft is kept, but has no rank: {project.why_not_shipped(draft)}."))
+            self.why.show_markup(muted(f"This draft is kept, but has no rank: {why_not_shipped(project, draft)}."))
         else:
             self.title.say("No tool selected")
             self.facts.say("")

@@ -10,6 +10,7 @@ from toolsift.catalogue.samples import sample_at
 from toolsift.catalogue.source import FileAddress
 from toolsift.errors import ToolsiftError
 from toolsift.project.format import SUFFIX
+from toolsift.project.shipping_status import shipping_warnings
 from toolsift.secrets import storage
 from toolsift.text.wording import joined, plural
 from toolsift.ui.context import WindowContext
@@ -114,7 +115,7 @@ class SaveCommands:
 
         def saved() -> None:
             done = f"Saved {plural(len(context.project.catalogue.shipping), 'draft')} to {path}."
-            warnings = context.project.shipping_warnings()
+            warnings = shipping_warnings(context.project)
             context.notice.say("\n".join([done, *warnings]), "warning" if warnings else "", passing=not warnings)
             if then:
                 then()

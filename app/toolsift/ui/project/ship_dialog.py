@@ -11,6 +11,7 @@ from toolsift.catalogue.samples import sample_at
 from toolsift.catalogue.snapshot import snapshot_text
 from toolsift.catalogue.source import FileAddress, Source
 from toolsift.errors import ToolsiftError
+from toolsift.project.shipping_status import shipping_warnings
 from toolsift.shipping.code_patch import CodePatch, manual_edits, manual_edits_text, patch_for
 from toolsift.shipping.write_back import Rewrite, rewrite
 from toolsift.text.wording import joined, plural, shortened
@@ -98,7 +99,7 @@ class ShipDialog(Dialog):
         about, text, action = (self._files, self._code, self._list)[tab]()
         self.about.setText(showable(about))
         set_role(self.about, "warning" if tab == _FILES and self._refusals else "muted")
-        warnings = self._context.project.shipping_warnings()
+        warnings = shipping_warnings(self._context.project)
         notes = [shortened(warning, 160) for warning in warnings[:_MOST_WARNINGS]]
         if len(warnings) > len(notes):
             notes.append(f"… and {len(warnings) - len(notes):,} more. Point here to read them.")

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from toolsift.catalogue.drafts import Draft, DraftState
 from toolsift.catalogue.tool import ToolKey
+from toolsift.project.shipping_status import why_not_shipped
 from toolsift.ui.context import WindowContext
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.controls import showable, tooltip_markup
@@ -56,7 +57,7 @@ class DraftList(QListWidget):
     def _refresh(self) -> None:
         project = self._context.project
         rows = [
-            _DraftRow(draft.key, draft.tool.name, draft.label, _status(draft), project.why_not_shipped(draft))
+            _DraftRow(draft.key, draft.tool.name, draft.label, _status(draft), why_not_shipped(project, draft))
             for draft in project.contents.drafts
         ]
         if rows != self._rows:
