@@ -97,6 +97,8 @@ class Source:
     version: object = field(default_factory=object, repr=False)
     # For a server that has not answered yet: whether to take the name that it reports.
     awaits_name: bool = False
+    # Whether the client's configuration asks for its tools to be sent up front, and not searched for.
+    always_load: bool = False
 
     @property
     def is_unlisted(self) -> bool:

@@ -12,6 +12,7 @@ Schema = Mapping[str, Any]
 Pointer = tuple[str | int, ...]
 
 EMPTY_SCHEMA: dict[str, Any] = {"type": "object", "properties": {}}
+SEARCH_HINT_KEY = "anthropic/searchHint"
 
 
 class ToolKey(NamedTuple):
@@ -40,6 +41,8 @@ class Tool:
     raw: Any = field(default=None, repr=False)
     origin: Pointer = field(default=(), repr=False)
     problems: tuple[str, ...] = ()
+    # MCP's `_meta`, in which a tool speaks to particular hosts.
+    meta: Mapping[str, Any] | None = None
     # Filled on first use. `replace` does not copy it.
     _tokens: int = field(default=0, init=False, repr=False)
 
@@ -50,6 +53,12 @@ class Tool:
         if not isinstance(properties, dict):
             return {}
         return {name: _description_of(schema) for name, schema in properties.items()}
+
+    @property
+    def search_hint(self) -> str:
+        """Words that Claude Code searches, and never shows to the model."""
+        hint = self.meta.get(SEARCH_HINT_KEY) if self.meta else None
+        return hint if isinstance(hint, str) else ""
 
     @property
     def definition(self) -> dict[str, Any]:

@@ -88,6 +88,7 @@ def read_tool(entry: object, source: str, origin: Pointer, *, needs_schema: bool
         problems.append("It has no input schema.")
     title = body.get("title")
     annotations = body.get("annotations")
+    meta = body.get("_meta")
     return Tool(
         name=name,
         description=description if isinstance(description, str) else "",
@@ -98,6 +99,7 @@ def read_tool(entry: object, source: str, origin: Pointer, *, needs_schema: bool
         raw=entry,
         origin=origin + wrapper,
         problems=tuple(problems),
+        meta=meta if isinstance(meta, dict) else None,
     )
 
 

@@ -11,13 +11,13 @@ from toolsift.catalogue.tool import Schema, Tool
 from toolsift.io.json_text import compact, pretty
 from toolsift.project.shipping_status import why_not_shipped
 from toolsift.ranking.explanation import Explanation
-from toolsift.ranking.fields import FIELDS, approximation, unseen
-from toolsift.ranking.profile import FieldName
+from toolsift.ranking.fields import approximation
 from toolsift.ranking.rivals import place, rank_in_own_source
 from toolsift.ranking.selection import Selection, Stage
 from toolsift.ranking.verbs import Verb, verb_of
-from toolsift.text.wording import joined, number, plural, roughly, shortened
+from toolsift.text.wording import number, plural, roughly, shortened
 from toolsift.ui.context import WindowContext
+from toolsift.ui.explorer.host_tab import host_markup
 from toolsift.ui.explorer.suggestions import SuggestionFinder
 from toolsift.ui.findings.styles import findings_markup
 from toolsift.ui.findings.view import draft_fix
@@ -45,7 +45,6 @@ _NO_VERB = (
     "It splits at “_” only, and tries the first three parts."
 )
 _LONGEST_MARKED = 20_000
-_MOST_TERMS = 600
 
 
 class DetailPane(QFrame):
@@ -128,7 +127,7 @@ class DetailPane(QFrame):
         elif page is self.inputs:
             self.inputs.show_schema(tool.input_schema)
         elif page is self.host:
-            self.host.show_markup(_host_markup(project.selection, slot), keep_scroll=is_same_tool)
+            self.host.show_markup(host_markup(project.selection, slot), keep_scroll=is_same_tool)
         else:
             self.raw.show_text(pretty(tool.definition if tool.raw is None else tool.raw))
         self._shown_key = project.current
@@ -297,37 +296,3 @@ def _factors_table(explanation: Explanation) -> str:
 
 def _label_with_swatch(part: Explanation) -> str:
     return f"{swatch(part.series or 0)} {escaped(part.label)}"
-
-
-def _host_markup(selection: Selection, slot: int) -> str:
-    """The Host tab: the terms that the host indexes in each field."""
-    profile = selection.profile
-    index = selection.scorer.index
-    tool = selection.catalogue.tool(slot)
-    not_seen = joined(unseen(profile), "or") or "nested inputs"
-    parts = [paragraph(escaped(f"As {profile.id} sees it. It cannot see {not_seen}."))]
-    for field, weight in profile.fields.items():
-        terms = index.analyser.terms(index.text(tool, field))
-        if terms or field == "description":
-            title = f"{FIELDS[field].label.capitalize()}: {plural(len(terms), 'term')}"
-            if weight != 1:
-                title += f", weight {number(weight)}"
-            parts += [heading(title), paragraph(_terms_markup(selection, field, terms))]
-    fidelity = profile.fidelity_label
-    about = f"{fidelity[0].upper()}{fidelity[1:]}. {' '.join(profile.about)}"
-    parts += [heading("This host"), paragraph(muted(about))]
-    return "".join(parts)
-
-
-def _terms_markup(selection: Selection, field: FieldName, terms: Sequence[str]) -> str:
-    """With the prompt's terms marked."""
-    prompt_terms = set(selection.query.known_terms)
-    pieces = []
-    for term in terms[:_MOST_TERMS]:
-        if term in prompt_terms:
-            series = selection.scorer.series_of(selection.query, field, term)
-            pieces.append(f'<span style="{mark_style(series)}">{escaped(term)}</span>')
-        else:
-            pieces.append(escaped(term))
-    ellipsis = " …" if len(terms) > _MOST_TERMS else ""
-    return muted(" · ").join(pieces) + muted(ellipsis)

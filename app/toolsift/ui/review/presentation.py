@@ -16,8 +16,8 @@ from toolsift.suite.verdict import Verdict
 from toolsift.text.wording import number
 from toolsift.ui.context import WindowContext
 from toolsift.ui.editor.side_by_side import SideBySide
-from toolsift.ui.explorer.prompt_bar import funnel_chips, query_chips
 from toolsift.ui.explorer.prompt_edit import PromptEdit
+from toolsift.ui.explorer.ranking_chips import funnel_chips, query_chips
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.chips import ChipLine
 from toolsift.ui.widgets.controls import ElidedLabel, button, label, named, set_role, showable
