@@ -50,7 +50,7 @@ class Diagnosis:
 def diagnose(selection: Selection, slot: int) -> Diagnosis:
     reason = reason_for(selection, slot)
     stage = selection.stage(slot)
-    if stage is Stage.REMOVED or selection.is_blank:
+    if stage is Stage.REMOVED or selection.is_blank or slot in selection.up_front or selection.why_dropped(slot):
         return Diagnosis(reason, [], "", [])
     notes = [
         *_prompt_notes(selection),

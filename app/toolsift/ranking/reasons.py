@@ -11,6 +11,10 @@ def reason_for(selection: Selection, slot: int) -> str:
     stage = selection.stage(slot)
     if stage is Stage.REMOVED:
         return "Removed by a draft, so the host never sees it."
+    if why := selection.why_dropped(slot):
+        return f"Dropped on loading: {why}."
+    if slot in selection.up_front and slot not in selection.sent:
+        return "Sent before any search, since it is always loaded."
     if stage is Stage.GATED and (gate := selection.failed_gate(slot)):
         ungated = selection.ungated_rank(slot)
         otherwise = f"be {ordinal(ungated)}" if ungated else "still have no score"

@@ -1,7 +1,7 @@
 """The Selection: what a host does with one prompt."""
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import IntEnum
 from functools import cached_property, reduce
 from typing import NamedTuple
@@ -64,6 +64,9 @@ class Scoring:
     ranked_first: Mask | None = None
     name_match: NameMatch | None = None
     boosts: list[Boost] = dataclasses.field(default_factory=list)
+    up_front: frozenset[int] = frozenset()
+    # For each tool that the host never loads, a clause that says why.
+    dropped: Mapping[int, str] = dataclasses.field(default_factory=dict)
 
     def add(self, boost: Boost) -> None:
         self.boosts.append(boost)
@@ -113,6 +116,9 @@ class Selection:
         self.boosts = scoring.boosts
         self._tie_order = tie_order
         self._gates = scoring.gates
+        # The tools that the host sends before any search. They are not in `sent` unless the search names them.
+        self.up_front = scoring.up_front
+        self._dropped = scoring.dropped
         if self.catalogue.removed:
             self.scores[self.catalogue.removed] = 0
         self._sort_scores = _sort_scores(scoring)
@@ -133,12 +139,21 @@ class Selection:
         """Whether the host distrusts so thin a result, and sends the whole catalogue instead."""
         return len(self.sent) < self.profile.send_all_below
 
+    def is_sent(self, slot: int) -> bool:
+        """Whether the model gets the tool, from this search or before any."""
+        return slot in self.up_front or slot in self.sent
+
+    def why_dropped(self, slot: int) -> str:
+        """A clause if the host never loads the tool, and else empty."""
+        return self._dropped.get(slot, "")
+
     @cached_property
     def stages(self) -> Codes:
         stages = np.where(self._gated_scores > 0, np.uint8(Stage.BELOW_CUT), np.uint8(Stage.NO_SCORE))
         if self._passes_gates is not None:
             stages[~self._passes_gates] = Stage.GATED
-        stages[self.sent] = Stage.SENT
+        stages[list(self._dropped)] = Stage.GATED
+        stages[[*self.sent, *self.up_front]] = Stage.SENT
         stages[self.catalogue.removed] = Stage.REMOVED
         return stages
 
