@@ -7,9 +7,11 @@ from typing import Any, NamedTuple
 
 from toolsift.catalogue.tool import EMPTY_SCHEMA, Schema, Tool
 from toolsift.io.json_text import compact
-from toolsift.text.wording import quoted, shortened
+from toolsift.text.wording import joined, quoted, shortened
 
 _WORD_AND_SPACE = re.compile(r"(\S+)(\s*)")
+# White space as JavaScript has it, and so Claude Code. Python's also has U+001C to U+001F and U+0085, but not U+FEFF.
+_HINT_SPACE = re.compile(r"(?:[^\S\x1c-\x1f\x85]|\ufeff)+")
 _LONGEST_QUOTE = 400
 
 
@@ -32,6 +34,8 @@ class ToolDelta:
     description: str | None = None
     parameters: Mapping[str, str] = field(default_factory=dict)
     input_schema: Schema | None = None
+    # Empty to remove the hint.
+    search_hint: str | None = None
     # For a tool that the source did not have. `original` is then the new tool itself.
     is_new: bool = False
     # A conflict that was showing when the author last edited the draft, and that they have not settled.
@@ -41,18 +45,20 @@ class ToolDelta:
     def between(cls, original: Tool | None, tool: Tool) -> "ToolDelta":
         """The fields that differ. Inputs that are only reworded are kept one by one, and not as a whole schema."""
         if original is None:
-            return cls(tool, tool.name, tool.description, {}, tool.input_schema, is_new=True)
+            return cls(tool, tool.name, tool.description, {}, tool.input_schema, tool.search_hint or None, is_new=True)
         name = None if tool.name == original.name else tool.name
         description = None if tool.description == original.description else tool.description
+        hint = None if tool.search_hint == original.search_hint else tool.search_hint
         before = original.parameters
         reworded = {each: text for each, text in tool.parameters.items() if before.get(each, text) != text}
         if compact(original.with_parameter_descriptions(reworded).input_schema) == compact(tool.input_schema):
-            return cls(original, name, description, reworded)
-        return cls(original, name, description, {}, tool.input_schema)
+            return cls(original, name, description, reworded, search_hint=hint)
+        return cls(original, name, description, {}, tool.input_schema, hint)
 
     @property
     def changes_nothing(self) -> bool:
-        return self.name is None and self.description is None and self.input_schema is None and not self.parameters
+        fields = (self.name, self.description, self.input_schema, self.search_hint)
+        return all(each is None for each in fields) and not self.parameters
 
     def laid_over(self, current: Tool) -> Tool:
         """The source's tool with these changes. Where it already says what was asked, its own wrapping stays."""
@@ -61,6 +67,8 @@ class ToolDelta:
             tool = replace(tool, name=self.name)
         if self.description is not None and not self._says(current.description, self.description, original.description):
             tool = replace(tool, description=self.description)
+        if self.search_hint is not None and not self._has_hint(current, self.search_hint):
+            tool = tool.with_search_hint(self.search_hint)
         if self.input_schema is not None:
             schemas = (current.input_schema, self.input_schema, original.input_schema)
             if not self._says(*(each or EMPTY_SCHEMA for each in schemas)):
@@ -78,6 +86,12 @@ class ToolDelta:
         if not self.is_new and same_but_for_wrapping(before, wanted):
             return compact(now) == compact(wanted)
         return same_but_for_wrapping(now, wanted)
+
+    def _has_hint(self, current: Tool, wanted: str) -> bool:
+        # As in `_says`, a draft that only changes white space is met by nothing but its own.
+        if not self.is_new and same_hint(self.original.search_hint, wanted):
+            return current.search_hint == wanted
+        return same_hint(current.search_hint, wanted)
 
     def missing_inputs(self, current: Tool) -> list[str]:
         """The reworded inputs that the tool no longer has."""
@@ -99,15 +113,25 @@ class ToolDelta:
             changed.append("description")
         if not self._expects_inputs(current, wanted):
             changed.append("inputs")
+        if not self._expects_hint(current):
+            changed.append("search hint")
 
         sentences = []
         if changed:
-            sentences.append(f"The source changed its {' and '.join(changed)} after this draft began.")
+            sentences.append(f"The source changed its {joined(changed)} after this draft began.")
         if "description" in changed:
             sentences.append(f"It used to say {_quote(original.description)}.")
+        if "search hint" in changed and original.search_hint:
+            sentences.append(f"Its search hint used to be {_quote(original.search_hint)}.")
         for name in self.missing_inputs(current):
             sentences.append(f"It has no input {name} now, so {_quote(self.parameters[name])} waits for that input.")
         return " ".join(sentences) or self.conflict
+
+    def _expects_hint(self, current: Tool) -> bool:
+        """Only a drafted hint can conflict, since a format 1 project does not say what the hint was."""
+        if self.search_hint is None:
+            return True
+        return any(same_hint(current.search_hint, each) for each in (self.original.search_hint, self.search_hint))
 
     def _expects_inputs(self, current: Tool, wanted: Tool) -> bool:
         """Whether the source's schema is the old one, the drafted one, or the old one with some of the rewordings."""
@@ -141,6 +165,9 @@ class ToolDelta:
         if touched.description is None and visible.description is None and self.description is not None:
             original = replace(delta.original, description=self.original.description)
             delta = replace(delta, original=original, description=self.description)
+        if touched.search_hint is None and visible.search_hint is None and self.search_hint is not None:
+            original = delta.original.with_search_hint(self.original.search_hint)
+            delta = replace(delta, original=original, search_hint=self.search_hint)
         if touched.input_schema is None and visible.input_schema is None:
             untouched = {name: text for name, text in self.parameters.items() if name not in touched.parameters}
             schema = None if touched.parameters else self.input_schema
@@ -152,6 +179,11 @@ class ToolDelta:
         if self.is_new:
             return ToolDelta.between(current, self.laid_over(current))
         return replace(self, original=replace(current, name=self.original.name), conflict="")
+
+
+def same_hint(first: str, second: str) -> bool:
+    """Whether Claude Code reads two search hints alike: it trims them, and takes any run of white space as a space."""
+    return _HINT_SPACE.sub(" ", first).strip(" ") == _HINT_SPACE.sub(" ", second).strip(" ")
 
 
 def same_but_for_wrapping(first: Any, second: Any) -> bool:

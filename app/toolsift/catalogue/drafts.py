@@ -31,7 +31,7 @@ class DraftState(StrEnum):
 class DraftField(NamedTuple):
     """One of the texts of a tool that an author can type in."""
 
-    kind: Literal["name", "description", "input", "schema"]
+    kind: Literal["name", "description", "search_hint", "input", "schema"]
     # Which input, for the kind "input".
     input_name: str = ""
 
@@ -167,6 +167,8 @@ def field_text(tool: Tool, field: DraftField) -> str:
             return tool.name
         case "description":
             return tool.description
+        case "search_hint":
+            return tool.search_hint
         case "input":
             return tool.parameters.get(field.input_name, "")
         case "schema":
@@ -188,6 +190,8 @@ def _with_field_text(tool: Tool, field: DraftField, text: str) -> Tool:
             return replace(tool, name=text.strip())
         case "description":
             return replace(tool, description=text)
+        case "search_hint":
+            return tool.with_search_hint(text)
         case "input":
             has_input = field.input_name in tool.parameters
             return tool.with_parameter_descriptions({field.input_name: text}) if has_input else tool

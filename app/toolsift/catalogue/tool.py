@@ -72,8 +72,20 @@ class Tool:
         return self._tokens
 
     def reads_as(self, other: "Tool") -> bool:
+        """Whether the two agree in every field that can be drafted."""
+        if self is other:
+            return True
         # As text, because Python holds 1 and true equal and ignores the order of properties.
-        return self is other or compact(self.definition) == compact(other.definition)
+        return self.search_hint == other.search_hint and compact(self.definition) == compact(other.definition)
+
+    def with_search_hint(self, hint: str) -> "Tool":
+        """A copy with this hint, or with none if it is empty. The rest of `_meta` stays."""
+        if hint == self.search_hint:
+            return self
+        meta = {**(self.meta or {}), SEARCH_HINT_KEY: hint}
+        if not hint:
+            del meta[SEARCH_HINT_KEY]
+        return replace(self, meta=meta or None)
 
     def with_parameter_descriptions(self, descriptions: Mapping[str, str]) -> "Tool":
         """A copy with these inputs reworded. Each must exist."""

@@ -103,6 +103,8 @@ class ToolRecord(StrictModel):
     input_schema: dict[str, Any] = Field(default_factory=dict)
     title: str = ""
     annotations: dict[str, Any] | None = None
+    # MCP's `_meta`.
+    meta: dict[str, Any] | None = None
     # MCP fields that no host ranks, but which an export passes on.
     extras: dict[str, Any] = Field(default_factory=dict)
     problems: tuple[str, ...] = ()
@@ -147,6 +149,7 @@ class SourceRecord(StrictModel):
     # Where a source with no address came from, in words for people.
     origin: str = ""
     awaits_name: bool = False
+    always_load: bool = False
     snapshot: SnapshotRecord | None = None
 
     @model_validator(mode="after")
@@ -166,6 +169,7 @@ class DraftRecord(StrictModel):
     remove: bool = False
     name: str | None = None
     description: str | None = None
+    search_hint: str | None = None
     parameters: dict[str, str] | None = None
     input_schema: dict[str, Any] | None = None
     conflict: str = ""
@@ -269,7 +273,7 @@ def _source_document(
     address = source.address
     if isinstance(address, Server):
         document |= _server_document(without_secrets(address, source.name), paths)
-        document |= _present(awaits_name=source.awaits_name)
+        document |= _present(awaits_name=source.awaits_name, always_load=source.always_load)
         return document if source.is_unlisted else document | {"snapshot": snapshot(source)}
     if not isinstance(address, FileAddress):
         origin = source.location
@@ -304,7 +308,11 @@ def _server_document(server: Server, paths: ProjectPaths) -> Document:
 
 def _tool_document(tool: Tool) -> Document:
     return {"name": tool.name} | _present(
-        description=tool.description, input_schema=tool.input_schema, title=tool.title, annotations=tool.annotations
+        description=tool.description,
+        input_schema=tool.input_schema,
+        title=tool.title,
+        annotations=tool.annotations,
+        meta=tool.meta,
     )
 
 
@@ -322,6 +330,7 @@ def _draft_document(draft: Draft) -> Document:
         changed = {
             "name": delta.name,
             "description": delta.description,
+            "search_hint": delta.search_hint,
             "parameters": dict(delta.parameters) or None,
             "input_schema": delta.input_schema,
         }
@@ -335,7 +344,11 @@ def _draft_document(draft: Draft) -> Document:
         note=draft.note,
         invalid_text=dict(draft.invalid_text),
     )
-    return document | {"new" if delta.is_new else "original": _tool_document(delta.original)}
+    if delta.is_new:
+        return document | {"new": _tool_document(delta.original)}
+    # The rest of `_meta` follows the source, and may hold what should not be copied out of it.
+    original = replace(delta.original, meta=None).with_search_hint(delta.original.search_hint)
+    return document | {"original": _tool_document(original)}
 
 
 def parse_project(text: str, paths: ProjectPaths) -> StoredProject:
@@ -409,7 +422,9 @@ def _source_from(record: SourceRecord, paths: ProjectPaths) -> Source:
         return Source(record.name, (), str(path), FileAddress(path), record.part)
     server = _server_from(record, paths)
     location = location_of(server) if server else record.origin
-    source = Source(record.name, (), location, server, record.part, awaits_name=record.awaits_name)
+    source = Source(
+        record.name, (), location, server, record.part, awaits_name=record.awaits_name, always_load=record.always_load
+    )
     snapshot = record.snapshot
     if snapshot is None:
         return source
@@ -438,12 +453,14 @@ def _server_from(record: SourceRecord, paths: ProjectPaths) -> Server | None:
 
 
 def _tool_from(record: ToolRecord, source: str) -> Tool:
-    return Tool(record.name, record.description, record.input_schema, source, record.title, record.annotations)
+    return Tool(
+        record.name, record.description, record.input_schema, source, record.title, record.annotations, meta=record.meta
+    )
 
 
 def _whole_tool_from(record: ToolRecord, source: str) -> Tool:
     tool = _tool_from(record, source)
-    raw = tool.definition | _present(title=tool.title, annotations=tool.annotations) | record.extras
+    raw = tool.definition | _present(title=tool.title, annotations=tool.annotations, _meta=tool.meta) | record.extras
     return replace(tool, raw=raw, problems=record.problems)
 
 
@@ -451,7 +468,8 @@ def _draft_from(record: DraftRecord) -> Draft:
     tool_record = record.original or record.new
     assert tool_record is not None
     began = _tool_from(tool_record, record.source)
-    delta = ToolDelta(began, record.name, record.description, record.parameters or {}, record.input_schema)
+    parameters = record.parameters or {}
+    delta = ToolDelta(began, record.name, record.description, parameters, record.input_schema, record.search_hint)
     tool = delta.laid_over(began)
     if record.new:
         delta = ToolDelta.between(None, tool)
