@@ -141,3 +141,18 @@ def test_closing_with_unsaved_drafts_asks_first(open_window, choose_file, tmp_pa
     author.window.close()
     author.answer("Discard")
     assert not author.window.isVisible()
+
+
+def test_a_search_hint_is_drafted_and_undone_apart_from_the_description(open_window):
+    author = open_window(TOOLS)
+    hint = author.editor.hint.draft
+    author.click_tab(author.editor.tabs, "Search hint")
+    assert author.editor.about_hint.isVisible()
+    author.type(hint, "money back")
+    assert (drafted(author)["refund"].search_hint, author.editor.hint.original.toPlainText()) == ("money back", "")
+    author.click_tab(author.editor.tabs, "Description")
+    author.type(author.draft, " Fully.", at="end")
+    author.click_tab(author.editor.tabs, "Search hint")
+    author.press("Ctrl+Z", hint)
+    tool = drafted(author)["refund"]
+    assert (tool.search_hint, tool.description) == ("", "Returns a payment. Fully.")

@@ -81,6 +81,7 @@ def test_a_server_that_announces_a_change_is_reloaded(author, qtbot, tmp_path):
 def test_a_configuration_runs_only_what_was_seen_and_ticked(author, qtbot, tmp_path):
     good, trap = local_server("good"), ["-c", f"open({str(tmp_path / 'ran')!r}, 'w')"]
     servers = {"a": {"command": good.command, "args": good.arguments}, "b": {"command": sys.executable, "args": trap}}
+    servers["a"]["alwaysLoad"] = True
     author.window.sources.opener.open_paths([write_json(tmp_path / "client.json", {"mcpServers": servers})])
     qtbot.waitUntil(lambda: author.window.findChild(ServerPicker) is not None)
     picker = author.window.findChild(ServerPicker)
@@ -90,6 +91,7 @@ def test_a_configuration_runs_only_what_was_seen_and_ticked(author, qtbot, tmp_p
     author.click(picker.action)
     qtbot.waitUntil(lambda: "a" in author.column("Source") if len(author.names()) > 2 else False, timeout=SLOW)
     assert not (tmp_path / "ran").exists()
+    assert author.project.contents.sources[1].always_load
 
 
 def test_a_command_that_was_never_agreed_to_is_asked_about(open_window):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from toolsift.catalogue.tool import Tool
 from toolsift.io.json_text import compact
 
-KINDS = ("added", "removed", "renamed", "reworded", "inputs changed")
+KINDS = ("added", "removed", "renamed", "reworded", "inputs changed", "search hint changed")
 _LEAST_SIMILARITY = 0.7
 _MOST_COMPARISONS = 250_000
 
@@ -36,6 +36,8 @@ class ToolChange(NamedTuple):
             kinds.append("reworded")
         if self.inputs:
             kinds.append("inputs changed")
+        if old.search_hint != new.search_hint:
+            kinds.append("search hint changed")
         return kinds
 
     @property
@@ -124,6 +126,6 @@ def summary_of(changes: Iterable[ToolChange]) -> str:
     phrases = []
     for kind in KINDS:
         if counts[kind]:
-            wording = "with inputs changed" if kind == "inputs changed" else kind
+            wording = f"with {kind}" if kind.endswith(" changed") else kind
             phrases.append(f"{counts[kind]:,} {wording}")
     return ", ".join(phrases) or "no changes"

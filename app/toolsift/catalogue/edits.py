@@ -28,13 +28,19 @@ class Edit(StrictModel):
     remove: bool = False
     name: str | None = None
     description: str | None = None
+    # Empty to remove the hint.
+    search_hint: str | None = None
     parameters: dict[str, str] | None = None
     input_schema: dict[str, Any] | None = None
+    # The rest of a new tool's `_meta`, such as a duplicate has.
+    meta: dict[str, Any] | None = None
 
     @model_validator(mode="after")
     def _has_one_purpose(self) -> Self:
         if self.add and self.remove:
             raise ValueError("an edit cannot both add and remove its tool.")
+        if self.meta is not None and not self.add:
+            raise ValueError('only a new tool can be given "meta". To change a hint, give "search_hint".')
         return self
 
     def to_json(self) -> dict[str, Any]:
@@ -50,9 +56,14 @@ def edit_for(draft: Draft) -> Edit:
     """The entry that gives this draft when it is applied to the source as it is now."""
     key, tool = draft.key, draft.tool
     if draft.original is None:
-        schema = dict(tool.input_schema)
         return Edit.model_construct(
-            tool=tool.name, source=key.source, add=True, description=tool.description, input_schema=schema
+            tool=tool.name,
+            source=key.source,
+            add=True,
+            description=tool.description,
+            search_hint=tool.search_hint or None,
+            input_schema=dict(tool.input_schema),
+            meta=dict(tool.with_search_hint("").meta or {}) or None,
         )
     changes = ToolDelta.between(draft.original, tool)
     return Edit.model_construct(
@@ -62,6 +73,7 @@ def edit_for(draft: Draft) -> Edit:
         remove=draft.removed,
         name=changes.name,
         description=changes.description,
+        search_hint=changes.search_hint,
         parameters=dict(changes.parameters) or None,
         input_schema=None if changes.input_schema is None else dict(changes.input_schema),
     )
@@ -72,6 +84,8 @@ def edited(tool: Tool, edit: Edit) -> Tool:
         field: value for field in ("name", "description", "input_schema") if (value := getattr(edit, field)) is not None
     }
     tool = replace(tool, **changes)
+    if edit.search_hint is not None:
+        tool = tool.with_search_hint(edit.search_hint)
     for name in edit.parameters or ():
         if name not in tool.parameters:
             raise ToolsiftError(f"{tool.name} has no input called {name}.{did_you_mean(name, tool.parameters)}")
@@ -128,7 +142,7 @@ def _blank_tool(base: Catalogue, edit: Edit) -> Tool:
         if len(base.sources) != 1:
             raise ToolsiftError(f'Give the new tool {name} a "source", since there is not exactly one.')
         source = base.sources[0].name
-    return Tool(name, input_schema=EMPTY_SCHEMA, source=source)
+    return Tool(name, input_schema=EMPTY_SCHEMA, source=source, meta=edit.meta)
 
 
 def parse_edits(document: object) -> list[Edit]:

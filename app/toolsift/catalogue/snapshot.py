@@ -11,14 +11,20 @@ _MCP_EXTRAS = ("outputSchema", "icons", "execution")
 
 
 def as_mcp(tool: Tool) -> dict[str, Any]:
+    """Without `_meta`, which is for the host alone and so costs no tokens."""
     raw = tool.raw if isinstance(tool.raw, dict) else {}
     optional = {"title": tool.title, "annotations": tool.annotations} | {key: raw.get(key) for key in _MCP_EXTRAS}
     schema = {"inputSchema": tool.input_schema or {"type": "object"}}
     return tool.definition | schema | {key: value for key, value in optional.items() if value}
 
 
+def with_meta(definition: dict[str, Any], tool: Tool) -> dict[str, Any]:
+    """The definition with the tool's `_meta`, if it has any."""
+    return definition | {"_meta": tool.meta} if tool.meta else definition
+
+
 def snapshot_text(sources: Sequence[Source]) -> str:
     instructions = "\n\n".join(filter(None, (source.instructions for source in sources)))
-    tools = [as_mcp(tool) for source in sources for tool in source.tools]
+    tools = [with_meta(as_mcp(tool), tool) for source in sources for tool in source.tools]
     document = {"instructions": instructions, "tools": tools} if instructions else {"tools": tools}
     return pretty(document) + "\n"

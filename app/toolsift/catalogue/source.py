@@ -64,6 +64,8 @@ class ConfiguredServer:
     server: Server
     # The file, in words for people.
     named_in: str = ""
+    # As `Source.always_load`.
+    always_load: bool = False
 
 
 class Problem(NamedTuple):

@@ -88,13 +88,13 @@ def parse_variables(lines: Iterable[str], separator: str) -> Variables:
     return tuple(pairs)
 
 
-def unlisted_source(server: Server, name: str = "") -> Source:
+def unlisted_source(server: Server, name: str = "", *, always_load: bool = False) -> Source:
     """Holds a server's place until it has answered."""
     if isinstance(server, RemoteServer):
         stand_in = urlsplit(server.url).hostname or "server"
     else:
         stand_in = Path(server.command).stem
-    return Source(name or stand_in, (), location_of(server), server, awaits_name=not name)
+    return Source(name or stand_in, (), location_of(server), server, awaits_name=not name, always_load=always_load)
 
 
 def read_argument(argument: str | Path, options: ServerOptions) -> LoadResult:

@@ -51,7 +51,7 @@ class Opener:
     def _read(self, argument: str | Path) -> None:
         found = read_argument(argument, self._options)
         allowed = [each for each in found.servers if self._options.allows(each.name)]
-        found.sources += [unlisted_source(each.server, each.name) for each in allowed]
+        found.sources += [unlisted_source(each.server, each.name, always_load=each.always_load) for each in allowed]
         found.servers = [each for each in found.servers if each not in allowed]
         self._others.extend(found)
 

@@ -56,6 +56,7 @@ def _field_texts(old: Tool | None, new: Tool | None) -> Iterator[tuple[str, str,
     if old and new:
         yield "Name", old.name, new.name
     yield "Description", old.description if old else "", new.description if new else ""
+    yield "Search hint", old.search_hint if old else "", new.search_hint if new else ""
     if old and new and _undescribed_schema(old) != _undescribed_schema(new):
         yield "Input schema", pretty(old.input_schema), pretty(new.input_schema)
         return

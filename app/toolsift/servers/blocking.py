@@ -102,4 +102,4 @@ async def _listed(source: Source, timeout: float) -> Source:
         return source
     name = "" if source.awaits_name else source.name
     listed = await list_server(source.address, name=name, timeout=timeout)
-    return replace(listed, part=source.part)
+    return replace(listed, part=source.part, always_load=source.always_load)

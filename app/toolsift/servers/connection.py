@@ -20,6 +20,7 @@ from mcp.types import CONNECTION_CLOSED, METHOD_NOT_FOUND, REQUEST_TIMEOUT, Impl
 from toolsift import __version__, limits
 from toolsift.catalogue.readers.documents import read_document
 from toolsift.catalogue.source import LocalServer, RemoteServer, Source
+from toolsift.catalogue.tool import Tool
 from toolsift.errors import ToolsiftError
 from toolsift.servers.address import filled, location_of
 from toolsift.servers.attempt import ConnectionAttempt, ListingRequest, explain_failure, in_daemon_thread, listing_error
@@ -143,6 +144,23 @@ async def _attempt(
     return attempt
 
 
+def _without_secrets(tool: Tool, clean: Callable[[str], str]) -> Tool:
+    """A server may repeat a key in `_meta`, as in a link, where nobody would see it before it was saved."""
+    if not tool.problems and not tool.meta:
+        return tool
+    cleaned = replace(tool, problems=tuple(map(clean, tool.problems)), meta=_with_texts_cleaned(tool.meta, clean))
+    # The hint is ranked, so it stays as the host would read it, as the description does.
+    return cleaned.with_search_hint(tool.search_hint)
+
+
+def _with_texts_cleaned(value: Any, clean: Callable[[str], str]) -> Any:
+    if isinstance(value, dict):
+        return {key: _with_texts_cleaned(each, clean) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_with_texts_cleaned(each, clean) for each in value]
+    return clean(value) if isinstance(value, str) else value
+
+
 class PageReader:
     """Follows the pages of a server's tool list on one connection, and makes a source of them."""
 
@@ -173,12 +191,9 @@ class PageReader:
         location = location_of(request.server)
         source = read_document({"tools": entries}, name, location)[0] if entries else Source(name, ())
         clean = request.redactor.clean
-        tools = [
-            replace(tool, problems=tuple(map(clean, tool.problems))) if tool.problems else tool for tool in source.tools
-        ]
         return replace(
             source,
-            tools=tuple(tools),
+            tools=tuple(_without_secrets(tool, clean) for tool in source.tools),
             location=location,
             address=request.server,
             format=f"MCP server, protocol {client.protocol_version}",

@@ -1,4 +1,4 @@
-"""A patch for descriptions that are string literals in Python, TypeScript or JavaScript. Code is never run."""
+"""A patch for descriptions and hints that are literals in Python, TypeScript or JavaScript. Code is never run."""
 
 import ast
 import inspect
@@ -16,6 +16,8 @@ from typing import NamedTuple
 from toolsift.catalogue.drafts import Draft
 from toolsift.catalogue.edits import edit_for
 from toolsift.catalogue.readers.syntax.parsed import join_surrogates
+from toolsift.catalogue.snapshot import with_meta
+from toolsift.catalogue.tool import SEARCH_HINT_KEY
 from toolsift.errors import ReadError, ToolsiftError
 from toolsift.io import files
 from toolsift.io.json_text import pretty
@@ -29,6 +31,8 @@ _GENERATED_SUFFIXES = (".d.ts", ".min.js")
 _SKIPPED_FOLDERS = frozenset(
     ("node_modules", "__pycache__", "site-packages", "venv", "build", "dist", "out", "coverage")
 )
+
+_HINT = "search hint"
 
 _PYTHON_QUOTE = re.compile("\"\"\"|'''|\"|'")
 _JS_STRING = r""""(?:[^"\\\r\n]++|\\\r\n|\\.)*+"|'(?:[^'\\\r\n]++|\\\r\n|\\.)*+'|`(?:[^`\\]++|\\.)*+`"""
@@ -55,8 +59,8 @@ class ManualEdit(NamedTuple):
     reason: str = ""
 
     @property
-    def is_description(self) -> bool:
-        return self.field == "description" or self.field.startswith("parameter ")
+    def is_patchable(self) -> bool:
+        return self.field in ("description", _HINT) or self.field.startswith("parameter ")
 
 
 @dataclass(frozen=True)
@@ -98,13 +102,14 @@ def manual_edits(drafts: Iterable[Draft]) -> list[ManualEdit]:
 def _field_edits(draft: Draft) -> list[ManualEdit]:
     old, new = draft.original, draft.tool
     if old is None:
-        return [ManualEdit(new.name, "new tool", "", pretty(new.definition))]
+        return [ManualEdit(new.name, "new tool", "", pretty(with_meta(new.definition, new)))]
     name = draft.key.name
     if draft.removed:
         return [ManualEdit(name, "removed tool", old.name, "")]
     edits = [
         ManualEdit(name, "name", old.name, new.name),
         ManualEdit(name, "description", old.description, new.description),
+        ManualEdit(name, _HINT, old.search_hint, new.search_hint),
     ]
     old_parameters = old.parameters
     for parameter, text in new.parameters.items():
@@ -127,11 +132,11 @@ def manual_edits_text(edits: Iterable[ManualEdit]) -> str:
 
 
 def patch_for(folder: Path, drafts: Iterable[Draft]) -> CodePatch:
-    """A description is patched only if its old text is exactly one string literal in the folder."""
+    """A description or a hint is patched only if its old text is exactly one string literal in the folder."""
     if not folder.is_dir():
         raise ToolsiftError(f"Cannot look for code in {folder}: it is not a folder.")
     edits = manual_edits(drafts)
-    old_texts = Counter(edit.old for edit in edits if edit.is_description and edit.old)
+    old_texts = Counter(edit.old for edit in edits if edit.is_patchable and edit.old)
     paths = tuple(_code_paths(folder))
     occurrences = _find_literals(folder, paths, old_texts) if old_texts else {}
     splices: dict[_CodeFile, list[Splice]] = defaultdict(list)
@@ -150,8 +155,10 @@ def patch_for(folder: Path, drafts: Iterable[Draft]) -> CodePatch:
 
 
 def _only_occurrence(edit: ManualEdit, occurrences: list[_Occurrence], edits_of_this_text: int) -> _Occurrence:
-    if not edit.is_description:
-        raise WriteError("only descriptions are patched")
+    if not edit.is_patchable:
+        raise WriteError("only descriptions and search hints are patched")
+    if edit.field == _HINT and not edit.old:
+        raise WriteError(f"the tool has no hint yet, so add {SEARCH_HINT_KEY} to its _meta")
     if not edit.old:
         raise WriteError("there is no old text to look for")
     if not occurrences:

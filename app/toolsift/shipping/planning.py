@@ -5,17 +5,28 @@ from typing import Any, NamedTuple
 
 from toolsift.catalogue.drafts import Draft
 from toolsift.catalogue.edits import edit_for
-from toolsift.catalogue.readers.definitions import CALLABLE_TYPES, SCHEMA_KEYS, inputs_key, is_json_wrapper, unwrapped
+from toolsift.catalogue.readers.definitions import (
+    CALLABLE_TYPES,
+    SCHEMA_KEYS,
+    inputs_key,
+    is_json_wrapper,
+    meta_key,
+    unwrapped,
+)
 from toolsift.catalogue.readers.openapi import is_openapi, media_types
 from toolsift.catalogue.readers.syntax.detection import parse_text
 from toolsift.catalogue.readers.syntax.parsed import ParsedText
 from toolsift.catalogue.readers.tool_lists import find_tool_lists
 from toolsift.catalogue.schema import listed, reference_chain, reference_to
 from toolsift.catalogue.source import Source
-from toolsift.catalogue.tool import EMPTY_SCHEMA, Pointer, Tool
+from toolsift.catalogue.tool import EMPTY_SCHEMA, SEARCH_HINT_KEY, Pointer, Tool
 from toolsift.io.json_text import compact
 from toolsift.shipping.json_editor import JsonEditor
 from toolsift.shipping.splices import AppendValue, RemoveValue, RenameKey, SetValue, ValueChange, WriteError, spliced
+
+# The formats in which a tool may be given a `_meta`. A provider's API would reject one.
+_FORMATS_WITH_META = ("MCP tool", "Tool list")
+_NO_PLACE_FOR_HINT = "a search hint goes in an MCP tool's _meta, and its format, {}, has no place for that"
 
 
 class _LocatedObject(NamedTuple):
@@ -71,6 +82,34 @@ def _definition_changes(parsed: ParsedText, source: Source, draft: Draft, old: T
             yield SetValue((*old.origin, key), dict(new.input_schema))
         else:
             yield from _schema_changes((*old.origin, key), body[key], draft, old)
+    if new.search_hint != old.search_hint:
+        yield _hint_change(parsed, source, body, old, new)
+
+
+def _hint_change(parsed: ParsedText, source: Source, body: dict[str, Any], old: Tool, new: Tool) -> ValueChange:
+    key = meta_key(body) or _usual_meta_key(parsed, source)
+    if key is None:
+        raise WriteError(_NO_PLACE_FOR_HINT.format(source.format))
+    pointer, stated = (*old.origin, key), body.get(key)
+    if old.meta is None and stated not in (None, ""):
+        raise WriteError(f"its {key} is not an object")
+    # From the file's own `_meta`, whose other keys may have changed since the draft began.
+    meta = old.with_search_hint(new.search_hint).meta
+    if isinstance(stated, str) or parsed.columns:
+        return SetValue(pointer, compact(meta) if meta else "")
+    if not meta:
+        return RemoveValue(pointer)
+    if not stated:
+        return SetValue(pointer, meta)
+    return _set_or_remove((*pointer, SEARCH_HINT_KEY), new.search_hint)
+
+
+def _usual_meta_key(parsed: ParsedText, source: Source) -> str | None:
+    """The key that the table's header or the other tools give `_meta`, or else MCP's own if the format allows it."""
+    for body in (dict.fromkeys(parsed.columns), *(unwrapped(tool.raw)[0] for tool in source.tools)):
+        if key := meta_key(body):
+            return key
+    return "_meta" if source.format.startswith(_FORMATS_WITH_META) else None
 
 
 def _usual_schema_key(parsed: ParsedText, format_name: str, tools: Iterable[Tool]) -> str:
@@ -194,6 +233,10 @@ def _new_entry(parsed: ParsedText, source: Source, tool: Tool, example: dict[str
     table_lacks_column = bool(parsed.columns) and key not in parsed.columns
     if not (table_lacks_column and schema in ({}, EMPTY_SCHEMA)):
         body[key] = schema
+    if tool.meta and (key_of_meta := _usual_meta_key(parsed, source)):
+        body[key_of_meta] = dict(tool.meta)
+    elif tool.search_hint:
+        raise WriteError(_NO_PLACE_FOR_HINT.format(source.format))
     if not wrapper:
         return body
     entry = {"type": example["type"]} if "type" in example else {}
@@ -213,6 +256,8 @@ def _operation_changes(document: Any, draft: Draft) -> Iterator[ValueChange]:
     edit = edit_for(draft)
     if edit.input_schema is not None:
         raise WriteError("a whole schema does not say which inputs go in the path, the query or the body")
+    if edit.search_hint is not None:
+        raise WriteError(_NO_PLACE_FOR_HINT.format("OpenAPI"))
     if edit.name is not None:
         yield SetValue((*old.origin, "operationId"), edit.name)
     if edit.description is not None:

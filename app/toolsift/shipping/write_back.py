@@ -170,7 +170,7 @@ def _is_equivalent(wanted: Tool, found: Tool) -> bool:
 def _canonical(tool: Tool) -> str:
     # The order of inputs matters, but not that of a schema's keywords.
     schema = tool.input_schema or EMPTY_SCHEMA
-    return json.dumps([tool.name, tool.description, list(tool.parameters), schema], sort_keys=True)
+    return json.dumps([tool.name, tool.description, tool.search_hint, list(tool.parameters), schema], sort_keys=True)
 
 
 def _groups_sharing_names(drafts: list[Draft]) -> list[list[Draft]]:

@@ -44,7 +44,8 @@ def read_servers(lists: list[dict[str, Any]], location: str) -> tuple[list[Confi
     for name, entry in (pair for entries in lists for pair in entries.items()):
         try:
             unique = unused_name(name, servers)
-            servers[unique] = ConfiguredServer(unique, _server(entry), location)
+            server = _server(entry)
+            servers[unique] = ConfiguredServer(unique, server, location, always_load=entry.get("alwaysLoad") is True)
         except ReadError as error:
             problems.append(f"The server {name} was skipped: {error}.")
     if not servers and not problems:

@@ -5,7 +5,7 @@ from typing import Any
 
 from toolsift.catalogue.readers.syntax.python import parse_python
 from toolsift.catalogue.schema import transformed
-from toolsift.catalogue.tool import Pointer, Schema, Tool
+from toolsift.catalogue.tool import SEARCH_HINT_KEY, Pointer, Schema, Tool
 from toolsift.errors import ReadError
 from toolsift.io.json_text import parse_json
 from toolsift.text.wording import joined, quoted, shortened
@@ -16,6 +16,9 @@ _WRAPPER_KEYS = ("function", "toolSpec", "custom")
 _STRICT_SCHEMA_KEYS = ("inputSchema", "input_schema", "parametersJsonSchema", "parameters_json_schema")
 SCHEMA_KEYS = (*_STRICT_SCHEMA_KEYS, "parameters")
 _INPUT_KEYS = (*SCHEMA_KEYS, "arguments")
+
+# Beside one of these, `meta` is what a Python SDK calls `_meta`. Elsewhere it may mean anything.
+_SDK_KEYS = ("inputSchema", "input_schema", "output_schema")
 
 _TYPE_SPELLINGS = {
     "object": ("dict",),
@@ -57,6 +60,13 @@ def inputs_key(body: dict[str, Any]) -> str | None:
     return next((key for key in _INPUT_KEYS if body.get(key) is not None), None)
 
 
+def meta_key(body: dict[str, Any]) -> str | None:
+    """The key that holds MCP's `_meta`, even if that is null."""
+    if "_meta" in body:
+        return "_meta"
+    return "meta" if "meta" in body and any(key in body for key in _SDK_KEYS) else None
+
+
 def is_json_wrapper(value: Any) -> bool:
     """Whether this is Bedrock's `{"json": schema}`."""
     return isinstance(value, dict) and len(value) == 1 and isinstance(value.get("json"), dict | str)
@@ -88,7 +98,7 @@ def read_tool(entry: object, source: str, origin: Pointer, *, needs_schema: bool
         problems.append("It has no input schema.")
     title = body.get("title")
     annotations = body.get("annotations")
-    meta = body.get("_meta")
+    meta = _read_meta(body, problems)
     return Tool(
         name=name,
         description=description if isinstance(description, str) else "",
@@ -99,8 +109,23 @@ def read_tool(entry: object, source: str, origin: Pointer, *, needs_schema: bool
         raw=entry,
         origin=origin + wrapper,
         problems=tuple(problems),
-        meta=meta if isinstance(meta, dict) else None,
+        meta=meta,
     )
+
+
+def _read_meta(body: dict[str, Any], problems: list[str]) -> dict[str, Any] | None:
+    key = meta_key(body)
+    meta = body[key] if key else None
+    if isinstance(meta, str) and meta.lstrip().startswith("{"):  # As in a table's cell.
+        with contextlib.suppress(ReadError):
+            meta = _parse_cell(meta)
+    if not isinstance(meta, dict):
+        if key == "_meta" and meta not in (None, ""):
+            problems.append("Its _meta is not an object.")
+        return None
+    if not isinstance(meta.get(SEARCH_HINT_KEY), str | None):
+        problems.append(f"Its search hint is {kind_of(meta[SEARCH_HINT_KEY])}, not text.")
+    return meta
 
 
 def _read_schema(body: dict[str, Any], problems: list[str]) -> Schema | None:
@@ -112,7 +137,7 @@ def _read_schema(body: dict[str, Any], problems: list[str]) -> Schema | None:
         schema = schema["json"]
     if isinstance(schema, str) and schema.lstrip().startswith(("{", "[")):
         try:
-            schema = _parse_schema_text(schema)
+            schema = _parse_cell(schema)
         except ReadError as error:
             problems.append(f"Its input schema is text that cannot be read: {error}")
             return {}
@@ -124,7 +149,7 @@ def _read_schema(body: dict[str, Any], problems: list[str]) -> Schema | None:
     return {}
 
 
-def _parse_schema_text(text: str) -> Any:
+def _parse_cell(text: str) -> Any:
     if text.lstrip("[{ \n").startswith("'"):  # As a data frame writes a dict into a cell.
         with contextlib.suppress(ReadError):
             return parse_python(text)

@@ -16,7 +16,7 @@ _ENVELOPE_KEYS = frozenset(
 )
 # What these hold has names and descriptions too.
 _NON_TOOL_KEYS = frozenset(("prompts", "resources", "resourceTemplates", "resource_templates", "messages", "contents"))
-_TOOL_FIELDS = frozenset(("name", "description", "title", "annotations", "type", "function", "strict"))
+_TOOL_FIELDS = frozenset(("name", "description", "title", "annotations", "_meta", "type", "function", "strict"))
 _MANIFEST_KEYS = ("manifest_version", "dxt_version", "mcpb_version")
 
 Entry = tuple[Pointer, Any]

@@ -20,6 +20,7 @@ def command(sources: options.SourceArguments, as_json: options.AsJson = False) -
                 "name": tool.name,
                 "source": tool.source,
                 "description": tool.description,
+                "search_hint": tool.search_hint,
                 "input_schema": tool.input_schema,
             }
             for tool in catalogue

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QObject, Signal
 
 from toolsift.catalogue.drafts import Draft
+from toolsift.catalogue.snapshot import with_meta
 from toolsift.catalogue.tool import EMPTY_SCHEMA, Tool
 from toolsift.io.json_text import pretty
 from toolsift.ui.context import WindowContext
@@ -80,4 +81,5 @@ class DraftCommands(QObject):
 
     def copy_definition(self) -> None:
         if self._current:
-            copy_text(pretty(self._current.tool.definition))
+            tool = self._current.tool
+            copy_text(pretty(with_meta(tool.definition, tool)))

@@ -1,4 +1,4 @@
-"""Edits the current tool's name, description, input descriptions and schema."""
+"""Edits the current tool's name, description, input descriptions, schema and search hint."""
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QComboBox, QLineEdit, QStackedWidget, QWidget
@@ -28,6 +28,7 @@ from toolsift.ui.widgets.slope_chart import SlopeChart, TitledRanking, rank_in
 _NO_TOOL = Tool("")
 _NO_DRAFT = Draft(ToolKey("", ""), _NO_TOOL, _NO_TOOL)
 _NAME, _DESCRIPTION, _SCHEMA = DraftField("name"), DraftField("description"), DraftField("schema")
+_HINT = DraftField("search_hint")
 
 
 class EditorPane(QWidget):
@@ -43,8 +44,8 @@ class EditorPane(QWidget):
         # The project keeps a valid schema as a value. This is how the author laid it out.
         self._typed_schema = ""
 
-        self.tabs = tabs("Field to edit", "Description", "Inputs", "Schema")
-        self.input_names = named(QComboBox(minimumContentsLength=14, maxVisibleItems=20), "Input to describe")
+        self.tabs = tabs("Field to edit", "Description", "Inputs", "Schema", "Search hint")
+        self.input_names = named(QComboBox(minimumContentsLength=6, maxVisibleItems=20), "Input to describe")
         self.input_names.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.checklist = Checklist()
         self.more = flat_button("More", self._open_menu, "Duplicate this tool, remove it, or add another")
@@ -61,8 +62,12 @@ class EditorPane(QWidget):
         self.schema = SideBySide("input schema")
         for editor in (self.schema.original, self.schema.draft):
             editor.setFont(code_font(self.font()))
+        self.hint = SideBySide("search hint")
+        self.hint.draft.setPlaceholderText("Words that a search might use, and that the description lacks")
+        self.about_hint = ElidedLabel("muted")
+        self.about_hint.say("Only Claude Code searches the hint. The model never sees it.")
         self._pages = QStackedWidget()
-        for page in (self.description, self.input, self.schema):
+        for page in self._editors:
             self._pages.addWidget(page)
 
         self.note = ElidedLabel("muted")
@@ -71,14 +76,20 @@ class EditorPane(QWidget):
         self._lay_out()
         self._connect()
 
+    @property
+    def _editors(self) -> tuple[SideBySide, ...]:
+        """In the order of the tabs."""
+        return self.description, self.input, self.schema, self.hint
+
     def _lay_out(self) -> None:
         buttons = (self.keep, self.reconsider, self.revert, self.more)
-        tools = row(self.tabs, self.input_names, None, self.checklist, *buttons, gap=2)
+        tools = row(self.tabs, (self.input_names, 4), None, *buttons, gap=2)
         names = row(
             (row(label("Original", "heading"), (self.original_name, 1)), 1),
             (row(label("Draft", "heading"), (self.name, 1)), 1),
         )
-        self._fields = card(column(tools, names, (self._pages, 1), self.note, gap=5, margin=7))
+        pages = column((self._pages, 1), row(None, self.checklist), self.about_hint, gap=0)
+        self._fields = card(column(tools, names, (pages, 1), self.note, gap=4, margin=7))
         rankings = card(column((self.slope_chart, 1), self.impact, gap=2, margin=7))
         self.setLayout(column(splitter("editor-and-moves", (self._fields, 650), (rankings, 420))))
 
@@ -86,7 +97,7 @@ class EditorPane(QWidget):
         self.name.textChanged.connect(self._type_name)
         self.name.undo_wanted.connect(self._undo_in_name)
         self.name.redo_wanted.connect(self._redo)
-        for page in (self.description, self.input, self.schema):
+        for page in self._editors:
             page.draft.edited.connect(self._type_in_page)
             page.draft.undo_wanted.connect(self._undo_in_page)
             page.draft.redo_wanted.connect(self._redo)
@@ -135,6 +146,8 @@ class EditorPane(QWidget):
     def _field_of(self, editor: object) -> DraftField:
         if editor is self.input.draft:
             return self._input_field
+        if editor is self.hint.draft:
+            return _HINT
         return _SCHEMA if editor is self.schema.draft else _DESCRIPTION
 
     def _type_name(self, text: str) -> None:
@@ -169,10 +182,10 @@ class EditorPane(QWidget):
         self.name.setReadOnly(is_read_only)
         self.description.draft.setReadOnly(is_read_only)
         self.schema.draft.setReadOnly(is_read_only)
+        self.hint.draft.setReadOnly(is_read_only)
         self.input.draft.setReadOnly(is_read_only or not draft.tool.parameters)
 
-        needs_room = bool(draft.conflict) or is_rejected
-        self.checklist.setVisible(draft is not _NO_DRAFT and self.tabs.currentIndex() == 0 and not needs_room)
+        self.checklist.setVisible(draft is not _NO_DRAFT and self.tabs.currentIndex() == 0)
         self.keep.setVisible(bool(draft.conflict) and draft.state is DraftState.APPLIED)
         self.reconsider.setVisible(is_rejected)
         self.revert.setEnabled(not draft.is_empty)
@@ -205,12 +218,15 @@ class EditorPane(QWidget):
         self._pages.setCurrentIndex(self.tabs.currentIndex())
         page = self._pages.currentWidget()
         self.input_names.setVisible(page is self.input)
+        self.about_hint.setVisible(page is self.hint)
         # Always, since automation reads the `draft` editor whichever tab is in front.
         self._show_description(draft)
         if page is self.input:
             self._show_input(draft)
         elif page is self.schema:
             self._show_schema(draft)
+        elif page is self.hint:
+            self._show_hint(draft)
 
     def _show_description(self, draft: Draft) -> None:
         project, text = self._context.project, draft.tool.description
@@ -241,6 +257,11 @@ class EditorPane(QWidget):
         if "schema" not in draft.invalid_text and _spells(self._typed_schema, draft.tool.input_schema):
             text = self._typed_schema
         self.schema.show_texts(draft.key, pretty(draft.original.input_schema) if draft.original else "", text)
+
+    def _show_hint(self, draft: Draft) -> None:
+        original, text = (draft.original or _NO_TOOL).search_hint, draft.text(_HINT)
+        marks = self._context.project.selection.marks(text, "search_hint")  # type: ignore[arg-type, unused-ignore]
+        self.hint.show_texts(draft.key, original, text, marks)
 
     def _note(self, draft: Draft) -> tuple[str, str]:
         """The one thing that the author most needs to know, and the style role that colours it."""

@@ -1,6 +1,7 @@
 """Keeps a connection to each server that is open. Nothing is started that the user has not agreed to."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QObject, QUrl
@@ -61,7 +62,7 @@ class ServerConnections(QObject):
     def add(self, servers: Sequence[ConfiguredServer]) -> None:
         """The user has just seen and chosen these, which counts as consent."""
         contents = self._context.project.contents
-        sources = [unlisted_source(each.server, each.name) for each in servers]
+        sources = [unlisted_source(each.server, each.name, always_load=each.always_load) for each in servers]
         self._opener.add([source for source in sources if not contents.holds(source)])
         for each in servers:
             self.agree_and_connect(each.server)
@@ -105,8 +106,8 @@ class ServerConnections(QObject):
 
     def _take_listing(self, server: Server, listed: Source) -> None:
         self._context.tasks.report(server, "")
-        if self._source_of(server):
-            self._reloader.take(server, [listed])
+        if source := self._source_of(server):
+            self._reloader.take(server, [replace(listed, always_load=source.always_load)])
 
     def _fail(self, server: Server, error: ToolsiftError) -> None:
         self._reloader.fail(server, error)
