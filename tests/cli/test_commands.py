@@ -18,6 +18,7 @@ def test_list_as_json(toolsift, tmp_path):
         "name": "list_mail",
         "source": "work",
         "description": "Lists mail.",
+        "search_hint": "",
         "input_schema": {"type": "object", "properties": {}},
     }
     assert listing["problems"] == [{"source": "bare", "message": "ping: It has no input schema."}]
