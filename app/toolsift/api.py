@@ -88,8 +88,14 @@ class Ranking:
 
     @property
     def gated(self) -> int:
-        """How many tools an admission rule removed."""
+        """How many tools an admission rule removed, with those that the host drops on loading."""
         return self._selection.gated
+
+    @property
+    def always_loaded(self) -> list[Tool]:
+        """The tools that the host sends before any search. They are in `tools` only if the search names them."""
+        catalogue = self._selection.catalogue
+        return [catalogue.tool(slot) for slot in sorted(self._selection.up_front)]
 
     def explain(self, tool: str) -> Hit:
         """Any tool, sent or not, by `name` or `source/name`."""
@@ -102,6 +108,8 @@ class Ranking:
             "profile": self.profile,
             "verbs": self.verbs,
             "gated": self.gated,
+            "dropped": len(self._selection.registry.dropped),
+            "always_loaded": [{"name": tool.name, "source": tool.source} for tool in self.always_loaded],
             "fallback": self.fallback,
             "ranked": [hit.to_json() for hit in self.ranked],
         }

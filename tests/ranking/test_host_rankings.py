@@ -8,7 +8,11 @@ from rank_bm25 import BM25Okapi
 
 from tests.support import catalogue_of, composio, composio_files, json_lines, select, sent, shared_data
 from toolsift.__main__ import main
+from toolsift.api import Ranking, Selector
 from toolsift.catalogue.drafts import DraftedCatalogue
+from toolsift.catalogue.loading import load_catalogue
+from toolsift.ranking.profile_files import load_profile
+from toolsift.ranking.ranker import Ranker
 from toolsift.ranking.reasons import reason_for
 
 
@@ -28,6 +32,46 @@ def test_the_command_line_reproduces_every_line(profile, capsys):
                 allowed = [each["name"] for each in theirs if each["score"] == expected["score"]]
                 allowed += line.get("tied_beyond_cut", []) if expected["score"] == theirs[-1]["score"] else []
             assert hit["name"] in allowed, line["prompt"]
+
+
+def recorded_lines(*path):
+    lines = json_lines(shared_data("rankings", *path).read_text(encoding="utf-8"))
+    assert lines
+    return lines
+
+
+@pytest.mark.parametrize("profile", ["claude-code", "openclaw", "opencode", "cloudflare", "hermes-current"])
+def test_a_host_with_a_fixed_order_reproduces_every_line_and_every_tie(profile):
+    ranker = Ranker(DraftedCatalogue(composio()), load_profile(profile))
+    for line in recorded_lines(f"{profile}.jsonl"):
+        selection = ranker.select(line["prompt"], line["top"])
+        expected = [hit["name"] for hit in line["ranked"]] + line.get("tied_beyond_cut", [])
+        names = [composio().tools[slot].name for slot in selection.ranked[: len(expected)]]
+        assert (names, len(selection.sent)) == (expected, len(line["ranked"])), line["prompt"]
+        if profile == "claude-code":  # It shows no scores.
+            continue
+        scores = [hit["score"] for hit in Ranking(selection).to_json()["ranked"]]
+        assert scores == pytest.approx([hit["score"] for hit in line["ranked"]], rel=1e-12), line["prompt"]
+        if scores and scores[-1] is not None:
+            last = selection.sent[-1]
+            tied = [
+                slot
+                for slot in selection.ranked[len(scores) :]
+                if selection.scores[slot] == scores[-1]
+                and selection.is_ranked_first(slot) == selection.is_ranked_first(last)
+            ]
+            assert len(tied) == len(line.get("tied_beyond_cut", [])), line["prompt"]
+
+
+def test_claude_code_reproduces_every_edge_case():
+    catalogue = load_catalogue(sorted(shared_data("rankings", "claude-code.edge").glob("*.json")))
+    selector = Selector(catalogue, "claude-code")
+    for line in recorded_lines("claude-code.edge", "rankings.jsonl"):
+        ranking = selector.select(line["prompt"], None if line.get("default_top") else line["top"])
+        expected = [(hit["server"], hit["name"]) for hit in line["ranked"]]
+        assert [(tool.source, tool.name) for tool in ranking.tools] == expected, line["prompt"]
+    selection = select(catalogue, "contact", "claude-code")
+    assert (selection.gated, len(selection.up_front)) == (3, 1)
 
 
 def words(text):

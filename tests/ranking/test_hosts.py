@@ -44,7 +44,7 @@ def test_words(profile, text, terms):
 @pytest.mark.parametrize("profile", [name for name in builtin_ids() if not load_profile(name).meaning])
 def test_only_some_hosts_read_the_descriptions_of_inputs(profile):
     catalogue = catalogue_of(definition("pay", amount="In euros"), one="", two="")
-    assert bool(names(catalogue, "euros", profile)) is (profile in ("fastmcp", "anthropic", "sift"))
+    assert bool(names(catalogue, "euros", profile)) is (profile in ("fastmcp", "anthropic", "sift", "opencode"))
 
 
 @pytest.mark.parametrize("profile", ["hermes", "okapi", "pydantic-ai"])
@@ -89,7 +89,7 @@ def test_the_server_label_is_added_unless_it_is_a_word_of_the_name(source, times
 def test_hermes_falls_back_on_part_of_a_name_only_when_nothing_scores():
     selection = select(MAIL, " AI ", "hermes")
     assert sent(selection) == [("send_mail", 0.1), ("read_mail", 0.1)]
-    assert "names that contain the prompt" in reason_for(selection, 0)
+    assert "names that contain the search" in reason_for(selection, 0)
     assert [selection.series[part.series] for part in selection.components(0)] == ["part of the name"]
     assert names(catalogue_of(send_mail="", other="ai"), "ai", "hermes") == ["other"]
     assert names(MAIL, "_", "hermes") == names(MAIL, "ai", "hermes-gated") == []
@@ -107,7 +107,7 @@ def test_from_four_known_words_a_tool_needs_half_rounded_up():
     catalogue = catalogue_of(one="red", two="red green", three="green blue pink grey", four="blue pink grey")
     assert names(catalogue, "red green blue", "hermes-gated") == ["two", "one"]
     assert names(catalogue, "red green blue pink", "hermes-gated") == ["two"]
-    assert "has 2 of the prompt’s 5" in reason_for(select(catalogue, "red green blue pink grey", "hermes-gated"), 1)
+    assert "has 2 of the search’s 5" in reason_for(select(catalogue, "red green blue pink grey", "hermes-gated"), 1)
 
 
 @pytest.mark.parametrize(("holders", "size", "common"), [(1, 1, False), (2, 2, True), (3, 4, False), (4, 5, True)])

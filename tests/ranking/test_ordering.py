@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from toolsift.ranking.ordering import best
+from toolsift.ranking.ordering import TieOrder, best
 
 SHAPES = {
     "distinct": lambda random, size: random.normal(size=size),
@@ -26,5 +26,5 @@ def test_best_is_the_start_of_a_full_sort(shape, shuffled):
         kept = merit.copy()
         full = sorted(np.flatnonzero(merit > 0), key=lambda slot: (-merit[slot], places[slot] if shuffled else slot))
         for count in (1, 12, 64, 65, 300, 5000):
-            assert best(merit, count, places).tolist() == full[:count], (size, count)
+            assert best(merit, count, TieOrder(places)).tolist() == full[:count], (size, count)
         assert np.array_equal(merit, kept)

@@ -7,6 +7,8 @@ from tests.support import catalogue_of, select, sent
 from toolsift.errors import ToolsiftError
 from toolsift.ranking import profile as models
 from toolsift.ranking.analysis import SPLITTERS
+from toolsift.ranking.cleaning import CLEANERS, SPELLINGS
+from toolsift.ranking.drop_rules import DROP_RULES
 from toolsift.ranking.fields import FIELDS
 from toolsift.ranking.overrides import overridden
 from toolsift.ranking.profile_files import builtin_ids, load_profile, profile_text, settings_of_copy
@@ -53,12 +55,18 @@ def test_a_saved_profile_comes_back_the_same(host, departures, tmp_path):
         ('format = "1"', "it has format '1'"),
         ("top = ", "not valid TOML"),
         ("[fields]\nname = 1", "top is missing"),
-        ('extends = "hermes"\n[text]\nstemmer = "porter"', "text.stemmer should be 'none', 'snowball-2' or"),
+        ('extends = "hermes"\n[text]\nstemmer = "porter"', "text.stemmer should be 'none', 'snowball-2', "),
         ('extends = "hermes"\n[scorer]\nk2 = 1', "scorer.k2 is not a known field. Use one of: kind, k1, b"),
         ('extends = "hermes"\n[scorer]\nb = 2', "scorer.b should be less than or equal to 1"),
         ('extends = "hermes"\n[fields]\nnmae = 1', "fields.nmae should be 'name', "),
         ('extends = "hermes"\nregistered_name = "{server}_{name}"', "registered_name: it must hold {name}"),
         ('extends = "okapi"\n[fields]\nname = 1.5', "use whole numbers"),
+        ('extends = "hermes"\n[scorer]\nkind = "points"', "needs a [[points]] table"),
+        ('extends = "opencode"\n[[points]]\nlabel = "a"\nfields = ["title"]', "reads title, which has no weight"),
+        ('extends = "opencode"\n[evidence]\naction = 1', "do not work with the points scorer"),
+        ('extends = "claude-code"\n[phrases]\nequal = 1', "phrases needs"),
+        ('extends = "okapi"\n[query.synonyms]\nsay = "send"', "needs the bm25 scorer"),
+        ('extends = "hermes"\n[loading]\nlong_names = "cut"', "needs longest_name"),
     ],
 )
 def test_a_mistake_is_reported_with_its_file_and_field(written, text, message):
@@ -81,6 +89,9 @@ def test_the_documented_example_ranks(written):
 
 def test_the_page_names_every_profile_and_field():
     tables = {
+        "loading": models.LoadingRules,
+        "points": models.PointRules,
+        "phrases": models.PhraseRules,
         "text": models.TextRules,
         "query": models.QueryRules,
         "scorer": models.ScorerRules,
@@ -90,4 +101,5 @@ def test_the_page_names_every_profile_and_field():
     }
     keys = [f"{table}.{key}" for table, model in tables.items() for key in model.model_fields]
     keys += [*(models.Profile.model_fields.keys() - tables.keys()), *builtin_ids(), *FIELDS, *SPLITTERS]
+    keys += [*SPELLINGS, *CLEANERS, *DROP_RULES]
     assert [key for key in keys if f"`{key}`" not in PAGE] == []

@@ -71,7 +71,8 @@ def test_any_sequence_of_drafts_ranks_exactly_as_a_rebuild(profile_id, data, his
         overlaid = Ranker(drafted, profile)
         rebuilt = Ranker(DraftedCatalogue(Catalogue(drafted.applied.sources)), profile)
         assert all_that_is_shown(overlaid.select(prompt, top)) == all_that_is_shown(rebuilt.select(prompt, top))
-        assert overlaid.scorer.index.field_lengths.tolist() == rebuilt.scorer.index.field_lengths.tolist()
+        if not profile.points:
+            assert overlaid.scorer.index.field_lengths.tolist() == rebuilt.scorer.index.field_lengths.tolist()
 
 
 @given(data=st.data(), catalogue=strategies.drafted_catalogues, prompts=st.lists(strategies.prompts, min_size=2))

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 
 from toolsift.advice.prompt_tokens import PromptToken, WordRole, noun_phrases, prompt_tokens
 from toolsift.catalogue.tool import Tool
+from toolsift.ranking.analysis import analyser_for
+from toolsift.ranking.profile import TextRules
 from toolsift.ranking.selection import Selection
 from toolsift.ranking.verbs import NAME_SEGMENTS, verb_of
 from toolsift.text.english import (
@@ -69,11 +71,10 @@ def with_edits(tool: Tool, edits: Sequence[CandidateEdit], selection: Selection)
 
 def _neutral_sentence(templates: Sequence[str], text: str, selection: Selection) -> str:
     """In the template whose own words match the prompt least, so that a gain never comes from "when" or "it"."""
-    analyser = selection.scorer.index.analyser
     prompt_terms = set(selection.query.terms)
 
     def matches(template: str) -> int:
-        return sum(term in prompt_terms for term in analyser.terms(template))
+        return len(selection.scorer.index.matches_in(template, "description", prompt_terms))
 
     return min(templates, key=matches).format(text)
 
@@ -93,7 +94,7 @@ class DescriptionEdits:
         self._index = selection.scorer.index
         self._tokens = prompt_tokens(selection.query.prompt)
         self._prompt_terms = set(selection.query.terms)
-        self._description_terms = set(self._index.analyser.terms(tool.description))
+        self._described_terms: dict[str, bool] = {}
 
         clauses = exclusion_clauses(tool.description)
         affirmed = WORD.findall(without_spans(tool.description, clauses))
@@ -124,7 +125,16 @@ class DescriptionEdits:
     def _lacks(self, word: str) -> bool:
         """Whether the host searches for the word, and does not find it in the description."""
         terms = self._index.analyser.terms(word)
-        return any(term in self._prompt_terms and term not in self._description_terms for term in terms)
+        return any(term in self._prompt_terms and not self._describes(term) for term in terms)
+
+    def _describes(self, term: str) -> bool:
+        if term not in self._described_terms:
+            self._described_terms[term] = bool(self._index.matches_in(self._tool.description, "description", [term]))
+        return self._described_terms[term]
+
+    def _since(self, fault: str) -> str:
+        """A clause that blames the host's way of matching words, unless it matches none."""
+        return f", since this host {fault}" if self._selection.profile.scores_words else ""
 
     def _wanted(self, words: Sequence[str]) -> list[str]:
         """Those of the words that the prompt has and the description lacks."""
@@ -138,10 +148,10 @@ class DescriptionEdits:
     def _name_edits(self) -> Iterator[CandidateEdit]:
         words = name_words(self._tool.name)
         terms = self._index.analyser.terms
-        hidden = [word for word in self._wanted(words) if not self._index.counts(terms(word)[0], self._slot)]
+        hidden = [word for word in self._wanted(words) if not self._index.holds(terms(word)[0], self._slot)]
         if hidden:
             text = quoted(" ".join(words).lower())
-            summary = f"Spell out the name as {text}, since this host does not find those words in it"
+            summary = f"Spell out the name as {text}{self._since('does not find those words in it')}"
             sentence = _neutral_sentence(_NAME_TEMPLATES, text, self._selection)
             yield CandidateEdit(summary, _stems(hidden), sentence=sentence)
 
@@ -155,7 +165,9 @@ class DescriptionEdits:
             verb = token.text.lower()
             if first_word.lower() in (f"{verb}s", f"{verb}es"):
                 plain = first_word[: len(verb)]
-                summary = f"Begin with {quoted(plain)} for {quoted(first_word)}, which this host takes for another word"
+                summary = f"Begin with {quoted(plain)} for {quoted(first_word)}"
+                if self._selection.profile.scores_words:
+                    summary += ", which this host takes for another word"
                 yield CandidateEdit(summary, _stems([verb]), first_word=(first_word, plain))
             elif verb in tool_verbs and (phrase := self._object_of(token)):
                 thing = self._text(phrase)
@@ -237,7 +249,7 @@ class DescriptionEdits:
         summary = f"Mention {quoted(text)}"
         if fields == ["description"]:
             forms = joined(quoted(self._words_by_field["description"][stem(word)]) for word in lacking)
-            summary += f", since this host does not match it with {forms}"
+            summary += self._since(f"does not match it with {forms}")
         elif "" not in fields:
             summary += f", from its {joined(fields)}"
         is_claim = any(field not in _OWN_FIELDS for field in fields)
@@ -250,7 +262,8 @@ def rename_edit(selection: Selection, slot: int) -> CandidateEdit | None:
     words = name_words(tool.name)
     verb = name_verb(tool.name, tool.description)
     host_verb = _synonym_known_to_host(verb)
-    if selection.verb_cues and host_verb and NAME_SEGMENTS[host_verb] is not verb_of("_".join(words)).verb:
+    reads_verbs = bool(selection.fit and selection.verb_cues)
+    if reads_verbs and host_verb and NAME_SEGMENTS[host_verb] is not verb_of("_".join(words)).verb:
         words.remove(verb)
         words.insert(0, host_verb)
     name = "_".join(words)
@@ -258,11 +271,13 @@ def rename_edit(selection: Selection, slot: int) -> CandidateEdit | None:
     if not name or name == tool.name or selection.catalogue.matching(name):
         return None
     taken = verb_of(name).verb
-    if selection.verb_cues and taken is not verb_of(tool.name).verb:
+    if reads_verbs and taken is not verb_of(tool.name).verb:
         # Passing the gate under another verb, or by hiding the true one, would be a lie.
         is_better = taken is NAME_SEGMENTS.get(host_verb)
     else:
-        terms = selection.scorer.index.analyser.terms
+        # Where a host gives points, a word earns more as a part of the name than inside one.
+        splitting = TextRules(words="name-parts") if selection.profile.points else selection.profile.text
+        terms = analyser_for(splitting).terms
         new_terms = set(terms(name)).difference(terms(tool.name))
         is_better = not new_terms.isdisjoint(selection.query.terms)
     return CandidateEdit(f"Rename it to {name}", name=name) if is_better else None

@@ -1,15 +1,18 @@
 """Why a tool is where it is: what the host misread, which words leak, and whether another ranker would send it."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from toolsift.advice.prompt_tokens import WordRole, prompt_tokens
 from toolsift.catalogue.tool import Tool
+from toolsift.ranking.analysis import Token
 from toolsift.ranking.fields import FIELDS, reads
 from toolsift.ranking.profile import FieldName
 from toolsift.ranking.profile_files import load_profile
 from toolsift.ranking.ranker import Ranker
 from toolsift.ranking.reasons import reason_for
+from toolsift.ranking.registration import readable_start
 from toolsift.ranking.selection import Selection, Stage
 from toolsift.ranking.semantic.availability import is_ready
 from toolsift.ranking.verbs import NAME_SEGMENTS, SENDING_NOUNS, Cue, Verb, verb_of
@@ -29,8 +32,16 @@ from toolsift.text.wording import joined, number, ordinal, quoted
 
 _MOST_TOOLS_AHEAD = 3
 _TOOL_NAME = re.compile(r"[\w-]+")
+_PUNCTUATION = ".,;:!?()\"'“”‘’"
 _BEFORE_A_NOUN = DETERMINERS | word_set("of in on for from with about by")
-_FIELDS_SEARCHED: tuple[FieldName, ...] = ("name", "title", "description", "parameter_names", "parameter_descriptions")
+_FIELDS_SEARCHED: tuple[FieldName, ...] = (
+    "name",
+    "title",
+    "description",
+    "search_hint",
+    "parameter_names",
+    "parameter_descriptions",
+)
 # Embedding more tools than this is too much work to start unasked.
 _MOST_TO_EMBED = 2000
 
@@ -50,21 +61,36 @@ class Diagnosis:
 def diagnose(selection: Selection, slot: int) -> Diagnosis:
     reason = reason_for(selection, slot)
     stage = selection.stage(slot)
-    if stage is Stage.REMOVED or selection.is_blank or slot in selection.up_front or selection.why_dropped(slot):
-        return Diagnosis(reason, [], "", [])
-    notes = [
-        *_prompt_notes(selection),
-        *_name_notes(selection, selection.catalogue.tool(slot)),
-        *_hidden_word_notes(selection, slot),
-        *_leak_notes(selection, slot),
-    ]
-    if unmatched := unmatched_subjects(selection, slot):
-        notes.append(f"A weak match: nothing in it matches {joined(map(quoted, unmatched), 'or')}.")
+    if not depends_on_words(selection, slot):
+        return Diagnosis(reason, [], "", _direct_notes(selection))
+    notes = list(_word_notes(selection, slot)) if selection.profile.scores_words else []
     sent = selection.sent
     if stage is Stage.SENT:
         ahead = sent[: sent.index(slot)]
         return Diagnosis(reason, ahead[-_MOST_TOOLS_AHEAD:], "", notes)
     return Diagnosis(reason, sent[-_MOST_TOOLS_AHEAD:], _gap(selection, slot), notes)
+
+
+def depends_on_words(selection: Selection, slot: int) -> bool:
+    """False where the host compares no word with the tool, so that no wording of it can matter."""
+    return bool(selection.registry.is_searched[slot]) and not (selection.is_blank or selection.direct)
+
+
+def _direct_notes(selection: Selection) -> list[str]:
+    if not (selection.direct and selection.direct.unknown_names):
+        return []
+    names = joined(map(quoted, selection.direct.unknown_names), "or")
+    return [f"The host has no tool called {names}, in just those capitals."]
+
+
+def _word_notes(selection: Selection, slot: int) -> Iterator[str]:
+    yield from _prompt_notes(selection)
+    yield from _name_notes(selection, selection.catalogue.tool(slot))
+    yield from _punctuation_notes(selection, slot)
+    yield from _hidden_word_notes(selection, slot)
+    yield from _leak_notes(selection, slot)
+    if unmatched := unmatched_subjects(selection, slot):
+        yield f"A weak match: nothing in it matches {joined(map(quoted, unmatched), 'or')}."
 
 
 def _gap(selection: Selection, slot: int) -> str:
@@ -84,7 +110,7 @@ def unmatched_subjects(selection: Selection, slot: int) -> list[str]:
     if all(token.role is WordRole.PROPER_NAME for token in subjects):
         return []
     index = selection.scorer.index
-    if any(index.counts(term, slot) for token in subjects for term in index.analyser.terms(token.text)):
+    if any(index.holds(term, slot) for token in subjects for term in index.analyser.terms(token.text)):
         return []
     tool = selection.catalogue.tool(slot)
     own_stems = by_stem(name_words(tool.name) + WORD.findall(tool.description))
@@ -95,6 +121,9 @@ def unmatched_subjects(selection: Selection, slot: int) -> list[str]:
 
 def false_intents(selection: Selection) -> list[Cue]:
     """The intents that the host takes from words that are not used as verbs."""
+    evidence = selection.profile.evidence
+    if not (selection.fit or (evidence and evidence.action)):
+        return []
     return [cue for cue in selection.verb_cues if _is_no_verb(cue, selection.query.prompt)]
 
 
@@ -123,18 +152,36 @@ def _is_no_verb(cue: Cue, prompt: str) -> bool:
 
 
 def _prompt_notes(selection: Selection) -> list[str]:
+    query = selection.query
     notes = [
-        f"The host misread the prompt: {quoted(cue.word)} is not a verb here, yet it asks for {cue.verb.label}."
+        f"The host misread the {query.noun}: {quoted(cue.word)} is not a verb here, yet it asks for {cue.verb.label}."
         for cue in false_intents(selection)
     ]
-    query = selection.query
-    if selection.profile.text.words == "ascii" and not query.terms and not query.prompt.isascii():
-        notes.append("This host reads only ASCII letters and digits, so the prompt has no usable words.")
+    reads_only_ascii = selection.profile.text.words in ("ascii", "ascii-camel-case")
+    if reads_only_ascii and not query.words and any(map(str.isalnum, query.prompt)):
+        notes.append(f"This host reads only ASCII letters and digits, so the {query.noun} has no usable words.")
     return notes
 
 
+def _punctuation_notes(selection: Selection, slot: int) -> list[str]:
+    """About words that miss the tool only because the host leaves a comma or a quotation mark on them."""
+    if selection.profile.text.words != "spaces":
+        return []
+    index = selection.scorer.index
+    kept = [
+        term
+        for term in dict.fromkeys(selection.query.terms)
+        if (bare := term.strip(_PUNCTUATION)) and bare != term
+        if index.holds(bare, slot) and not index.holds(term, slot)
+    ]
+    if not kept:
+        return []
+    return [f"This host splits only at spaces, so it looks for {joined(map(quoted, kept))} with the punctuation."]
+
+
 def _name_notes(selection: Selection, tool: Tool) -> list[str]:
-    if not selection.verb_cues:
+    """About the verb gate's way of reading a name, which no other host shares."""
+    if not (selection.fit and selection.verb_cues):
         return []
     verb = name_verb(tool.name, tool.description)
     meant = NAME_SEGMENTS.get(base_verb(verb))
@@ -161,33 +208,46 @@ def _unmatched_words(selection: Selection, slot: int) -> list[str]:
         if token.role is WordRole.FILLER:
             continue
         terms = index.analyser.terms(token.text)
-        if terms and terms[0] in selection.query.terms and not index.counts(terms[0], slot):
+        if terms and terms[0] in selection.query.terms and not index.holds(terms[0], slot):
             words.append(token.text.lower())
     return list(dict.fromkeys(words))
 
 
 def _hidden_word_notes(selection: Selection, slot: int) -> list[str]:
     """About words of the prompt that the tool has, where the host cannot find them."""
-    tool = selection.catalogue.tool(slot)
     unmatched = _unmatched_words(selection, slot)
     notes = []
-    for field in _FIELDS_SEARCHED:
-        is_read = reads(selection.profile, field)
-        if not unmatched or (is_read and field != "name"):
-            continue
-        text = selection.scorer.index.text(tool, field)
-        if field in ("name", "parameter_names"):
-            field_words = {word.lower() for word in name_words(text)}
-        else:
-            field_words = set(WORD.findall(text.lower()))
+    for place, field_words in _hiding_places(selection, slot) if unmatched else ():
         if found := [word for word in unmatched if word in field_words]:
-            if is_read:
-                place = "inside the name, which this host does not split there"
-            else:
-                place = f"in the {FIELDS[field].label}, which this host does not read"
             notes.append(f"The tool has {joined(map(quoted, found))} only {place}.")
             unmatched = [word for word in unmatched if word not in field_words]
     return notes
+
+
+def _hiding_places(selection: Selection, slot: int) -> Iterator[tuple[str, set[str]]]:
+    """Each part of the tool in which this host can miss a word, with the words that are there."""
+    tool = selection.catalogue.tool(slot)
+    profile = selection.profile
+    registration = selection.registry[slot]
+    if reads(profile, "name") and registration.is_name_shortened and not profile.fields.get("name"):
+        lost = _words_of(tool.name, "name") - _words_of(registration.registered_name, "name")
+        yield "in the end of the name, which this host cuts off", lost
+    if reads(profile, "name"):
+        yield "inside the name, which this host does not split there", _words_of(tool.name, "name")
+    if reads(profile, "description") and registration.is_description_cut:
+        start = readable_start(tool.description, profile.loading)
+        lost = _words_of(tool.description, "description") - _words_of(start, "description")
+        yield f"after the first {profile.loading.longest_description:,} characters, where this host cuts the text", lost
+    for field in _FIELDS_SEARCHED:
+        if not reads(profile, field):
+            words = _words_of(selection.scorer.index.text(slot, field), field)
+            yield f"in the {FIELDS[field].label}, which this host does not read", words
+
+
+def _words_of(text: str, field: FieldName) -> set[str]:
+    if field in ("name", "parameter_names"):
+        return {word.lower() for word in name_words(text)}
+    return set(WORD.findall(text.lower()))
 
 
 def _leak_notes(selection: Selection, slot: int) -> list[str]:
@@ -222,31 +282,42 @@ def _rival(selection: Selection, slot: int) -> int | None:
 
 def leaks(selection: Selection, slot: int) -> list[Span]:
     """Where the prompt matches the description inside a clause that says what the tool is not for."""
+    return [(match.start, match.end) for match, is_leak in _description_matches(selection, slot) if is_leak]
+
+
+def _description_matches(selection: Selection, slot: int) -> list[tuple[Token, bool]]:
+    """Each match, and whether it is a leak. Empty if the description has no clause that could leak."""
+    profile = selection.profile
     description = selection.catalogue.tool(slot).description
-    spans = []
-    for start, end in exclusion_clauses(description):
-        clause = description[start:end]
-        for mark in selection.marks(clause, "description"):
-            if clause[mark.start : mark.end].lower() not in FUNCTION_WORDS:
-                spans.append((start + mark.start, start + mark.end))
-    return spans
+    clauses = exclusion_clauses(description)
+    if not (clauses and reads(profile, "description") and depends_on_words(selection, slot)):
+        return []
+    text = readable_start(description, profile.loading)
+
+    def is_leak(match: Token) -> bool:
+        is_in_clause = any(start <= match.start < end for start, end in clauses)
+        return is_in_clause and text[match.start : match.end].lower() not in FUNCTION_WORDS
+
+    matches = selection.scorer.index.matches_in(text, "description", set(selection.query.known_terms))
+    return [(match, is_leak(match)) for match in matches]
 
 
 def leaked_words(selection: Selection, slot: int) -> list[str]:
     """The prompt's words that the tool has nowhere but in such clauses."""
     index = selection.scorer.index
-    description = selection.catalogue.tool(slot).description
-    terms = [term for start, end in leaks(selection, slot) for term in index.analyser.terms(description[start:end])]
-    return [
-        selection.query.spelling(term)
-        for term in dict.fromkeys(terms)
-        if sum(index.counts(term, slot) or ()) == terms.count(term)
-    ]
+    matches = _description_matches(selection, slot)
+    terms = dict.fromkeys(match.term for match, is_leak in matches if is_leak)
+    elsewhere = {match.term for match, is_leak in matches if not is_leak}
+    for field, weight in selection.profile.fields.items():
+        if terms and weight and field != "description":
+            text = index.text(slot, field)
+            elsewhere.update(term for term in terms if index.matches_in(text, field, [term]))
+    return [selection.query.spelling(term) for term in terms if term not in elsewhere]
 
 
 def second_opinion(selection: Selection, slot: int) -> str:
     """A sentence if a better ranker would send a tool that this host drops, at the same K."""
-    if selection.profile.fidelity == "own" or selection.stage(slot) in (Stage.SENT, Stage.REMOVED):
+    if selection.profile.fidelity == "own" or selection.is_sent(slot) or not depends_on_words(selection, slot):
         return ""
     for profile in map(load_profile, ("sift", "hybrid")):
         if profile.meaning and not (len(selection.catalogue) <= _MOST_TO_EMBED and is_ready(profile)):

@@ -8,10 +8,11 @@ from itertools import islice
 from typing import NamedTuple
 
 from toolsift.advice.candidates import CandidateEdit, DescriptionEdits, rename_edit, with_edits
-from toolsift.advice.diagnosis import false_intents
+from toolsift.advice.diagnosis import depends_on_words, false_intents
 from toolsift.catalogue.drafts import Draft
 from toolsift.catalogue.edits import Edit, edit_for
 from toolsift.ranking.ranker import Ranker
+from toolsift.ranking.reasons import direct_search_clause
 from toolsift.ranking.selection import Selection, Stage
 from toolsift.text.wording import joined, ordinal, quoted
 
@@ -63,7 +64,7 @@ class _RankedEdits(NamedTuple):
 def suggest(selection: Selection, slot: int) -> list[Suggestion]:
     """Best first: those that get the tool sent, and of those, the ones that keep its name."""
     rank = selection.rank(slot) or math.inf
-    if rank == 1 or selection.is_blank or selection.stage(slot) is Stage.REMOVED:
+    if rank == 1 or not depends_on_words(selection, slot):
         return []
     top = selection.top
     unedited = _RankedEdits((), selection.catalogue.draft(slot), rank, float(selection.scores[slot]))
@@ -149,12 +150,16 @@ def shortfall(selection: Selection, slot: int, suggestions: Sequence[Suggestion]
     if suggestions:
         best = ordinal(min(each.rank for each in suggestions))
         return f"No honest edit that was tried is enough: the best gives {best}, and the host sends {selection.top:,}."
-    if not selection.query.terms:
-        return "No edit can help: the prompt has no word that this host can use."
+    noun = selection.query.noun
+    if selection.why_dropped(slot):
+        return "No wording can help until the host loads it."
+    if selection.direct:
+        return f"No wording can help: {direct_search_clause(selection.direct)}."
+    if not (selection.query.terms or selection.profile.meaning):
+        return f"No edit can help: the {noun} has no word that this host can use."
     if not _is_gated_by_name(selection, slot):
-        return "No honest edit was found that ranks it higher for this prompt."
+        return f"No honest edit was found that ranks it higher for this {noun}."
     if misread := false_intents(selection):
-        return (
-            f"No honest edit is enough: the host misread {joined(quoted(cue.word) for cue in misread)} in the prompt."
-        )
+        words = joined(quoted(cue.word) for cue in misread)
+        return f"No honest edit is enough: the host misread {words} in the {noun}."
     return "No honest edit is enough: the gate reads only the name, and another verb could misstate what the tool does."

@@ -30,7 +30,7 @@ class SearchBridge:
         self._toolset = toolset
         self._profile = profile
         self._core = core
-        self.deferred = len(toolset.slots) - len(core)
+        self.deferred = len(set(toolset.slots).difference(core, toolset.registry(profile).dropped))
 
     @cached_property
     def _ranker(self) -> Ranker:
@@ -38,7 +38,7 @@ class SearchBridge:
 
     def search(self, query: str, limit: Any = None) -> list[int]:
         try:
-            top = min(max(int(limit), 1), _MOST_MATCHES)
+            top = min(max(int(limit), 1), max(_MOST_MATCHES, self._profile.top))
         except (TypeError, ValueError, OverflowError):
             top = self._profile.top
         return self._ranker.select(query, top).sent
@@ -101,6 +101,8 @@ class SimulatedHost:
         self._names = toolset.names
         self._results = {toolset.slot(name): result for name, result in case.results.items()}
         core = [slot for slot in dict.fromkeys(map(toolset.slot, case.core)) if slot is not None]
+        if mode in ("enabled", "ranked"):
+            core += sorted(toolset.registry(profile).up_front.difference(core))
         self._bridge = SearchBridge(toolset, profile, core) if mode == "enabled" else None
 
         slots = toolset.slots

@@ -12,6 +12,7 @@ from toolsift.catalogue.drafts import DraftedCatalogue, Drafts
 from toolsift.lint.cost import form_of
 from toolsift.ranking.profile import Profile
 from toolsift.ranking.ranker import Ranker
+from toolsift.ranking.registry import Registry
 from toolsift.suite.evaluation import slot_of
 
 BRIDGE_NAMES = ("tool_search", "tool_describe", "tool_call")
@@ -89,6 +90,9 @@ class Toolset:
             slot = self.slot(reference)
             names.append(reference if slot is None else self.names.recorded[slot])
         return tuple(names)
+
+    def registry(self, profile: Profile) -> Registry:
+        return Registry(self.catalogue, profile)
 
     def ranker(self, profile: Profile, without: Iterable[int] = ()) -> Ranker:
         """A host indexes only what it defers, so core tools must not count in its statistics."""

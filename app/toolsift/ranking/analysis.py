@@ -4,10 +4,12 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
+from toolsift.ranking import javascript
 from toolsift.ranking.profile import SplitName, StemmerName, TextRules
+from toolsift.ranking.suffix_stemmer import is_ies_plural, suffix_stem
 
 ASCII_WORD = re.compile(r"[A-Za-z0-9]+")
 _CHUNK = re.compile(r"\S+")
@@ -18,6 +20,9 @@ _UNSPACED = r"\u0e00-\u109f\u1780-\u17ff\u3005\u3040-\u30ff\u3400-\u9fff\uac00-\
 _UNSPACED_LETTER = re.compile(f"[{_UNSPACED}]")
 # In a word's shape: a plural such as IDs, a run of capitals, or an ordinary word.
 _CASED_PART = re.compile(r"A{2,}s(?![as])|A+(?![as])|A?[as]+")
+# The same for a host that also takes runs of digits, and gives a single capital its plural.
+_CASED_PART_OR_NUMBER = re.compile(r"A+s?(?![as])|A?[as]+|0+")
+_SHAPES_BY_CATEGORY = {"Lu": "A", "Ll": "a", "Nd": "0", "Nl": "0", "No": "0"}
 _TEXTS_KEPT = 64
 _STEMS_KEPT = 50_000
 
@@ -53,12 +58,56 @@ class Splitter:
 
     def placed_words(self, text: str) -> Iterator[tuple[int, int, str]]:
         """Each word after its start and end. Where preparing changes a chunk's length, its words span all of it."""
-        chunks = [(0, text)] if text.isascii() else [(match.start(), match[0]) for match in _CHUNK.finditer(text)]
-        for start, chunk in chunks:
+        for start, chunk in self._chunks(text):
             prepared = self._prepare(chunk)
             for match in self._pattern(prepared).finditer(prepared):
                 span = match.span() if len(prepared) == len(chunk) else (0, len(chunk))
                 yield start + span[0], start + span[1], match[0]
+
+    def _chunks(self, text: str) -> list[tuple[int, str]]:
+        return [(0, text)] if text.isascii() else [(match.start(), match[0]) for match in _CHUNK.finditer(text)]
+
+
+class SeparatorSplitter(Splitter):
+    """Lowercases, and breaks only at JavaScript's white space and at some other characters."""
+
+    def __init__(self, separators: str = "") -> None:
+        super().__init__(f"[^{separators}{javascript.WHITESPACE}]+", str.lower)
+
+    def _chunks(self, text: str) -> list[tuple[int, str]]:
+        if len(text.lower()) == len(text):
+            return [(0, text)]
+        return [(match.start(), match[0]) for match in re.finditer(f"[^{javascript.WHITESPACE}]+", text)]
+
+
+class WholeAndPartsSplitter(Splitter):
+    """Keeps each identifier whole, and follows it with its parts if it has several."""
+
+    def words(self, text: str) -> list[str]:
+        return list(chain.from_iterable(map(_whole_and_parts, super().words(text))))
+
+    def placed_words(self, text: str) -> Iterator[tuple[int, int, str]]:
+        for word_start, _, word in super().placed_words(text):
+            for start, end in _whole_and_part_spans(word):
+                yield word_start + start, word_start + end, word[start:end]
+
+
+def _whole_and_part_spans(word: str) -> list[tuple[int, int]]:
+    shape = word.translate(_ASCII_SHAPES) if word.isascii() else "".join(map(_category_shape, word))
+    parts = [match.span() for match in _CASED_PART_OR_NUMBER.finditer(shape)]
+    return [(0, len(word)), *parts] if len(parts) > 1 else [(0, len(word))]
+
+
+@lru_cache(4096)
+def _whole_and_parts(word: str) -> list[str]:
+    return [word[start:end] for start, end in _whole_and_part_spans(word)]
+
+
+def _category_shape(letter: str) -> str:
+    return "s" if letter == "s" else _SHAPES_BY_CATEGORY.get(unicodedata.category(letter), " ")
+
+
+_ASCII_SHAPES = {code: _category_shape(chr(code)) for code in range(128)}
 
 
 class AnyScriptSplitter(Splitter):
@@ -116,6 +165,13 @@ def _transliterated(text: str) -> str:
 
 SPLITTERS: dict[SplitName, Splitter] = {
     "ascii": Splitter(ASCII_WORD.pattern),
+    # Two other characters give ASCII letters when lowercased: the Kelvin sign, and İ, which gives i and a dot.
+    "ascii-camel-case": Splitter(
+        r"[A-Za-z0-9\u212a](?:[a-z0-9\u212a]+|(?<![a-z0-9])[A-Z]+)*", lambda text: text.replace("İ", "i\u0307")
+    ),
+    "spaces": SeparatorSplitter(),
+    "name-parts": SeparatorSplitter("_."),
+    "whole-and-parts": WholeAndPartsSplitter(r"\w+"),
     "unicode": Splitter(r"[^\W_]{2,}", _folded),
     "unicode-by-script": Splitter(rf"[{_LATIN}]+|[^\W_{_LATIN}]+", str.casefold),
     "camel-case": Splitter(
@@ -154,7 +210,7 @@ def _stemmer(name: StemmerName) -> Callable[[str], str]:
         from Stemmer import Stemmer
 
         return lru_cache(_STEMS_KEPT)(Stemmer("english", 0).stemWord)
-    return str
+    return lru_cache(_STEMS_KEPT)(suffix_stem) if name == "suffixes" else str
 
 
 def _truncated(stem: Callable[[str], str], letters: int) -> Callable[[str], str]:
@@ -183,10 +239,34 @@ class Analyser:
 
     def tokens(self, text: str) -> Iterator[Token]:
         """The terms with their places in the text, for marking."""
-        placed = list(self._splitter.placed_words(text))
+        placed = list(self._placed_words(text))
         terms = self.normalised([word for _, _, word in placed])
         for (start, end, _), term in zip(placed, terms, strict=True):
             yield Token(start, end, term)
+
+    def _placed_words(self, text: str) -> Iterator[tuple[int, int, str]]:
+        return self._splitter.placed_words(text)
+
+
+class TwoReadingsAnalyser(Analyser):
+    """For the suffixes stemmer: a plural in "ies" is followed by itself without the "s", and so gives two terms."""
+
+    def __init__(self, rules: TextRules) -> None:
+        super().__init__(rules)
+        self.words = self._words
+
+    def _words(self, text: str) -> list[str]:
+        words = self._splitter.words(text)
+        return list(chain.from_iterable(map(_readings, words))) if "ies" in text.lower() else words
+
+    def _placed_words(self, text: str) -> Iterator[tuple[int, int, str]]:
+        for start, end, word in self._splitter.placed_words(text):
+            for reading in _readings(word):
+                yield start, end, reading
+
+
+def _readings(word: str) -> tuple[str, ...]:
+    return (word, word[:-1]) if is_ies_plural(word.lower()) else (word,)
 
 
 class PairAnalyser(Analyser):
@@ -210,4 +290,6 @@ class PairAnalyser(Analyser):
 
 @cache
 def analyser_for(rules: TextRules) -> Analyser:
-    return PairAnalyser(rules) if rules.pairs else Analyser(rules)
+    if rules.pairs:
+        return PairAnalyser(rules)
+    return TwoReadingsAnalyser(rules) if rules.stemmer == "suffixes" else Analyser(rules)

@@ -1,6 +1,6 @@
 """The arrays that ranking passes about. Unless said otherwise, each has one entry per slot."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
@@ -38,3 +38,9 @@ def places_among(distinct: Sequence[Any], newcomers: dict[int, Any]) -> dict[int
             fraction = (bisect_left(fresh, value) + 1) / (len(fresh) + 1)
             places[slot] = at - 1 + fraction
     return places
+
+
+def span_starting_with(texts: Sequence[str], prefix: str) -> slice:
+    """Where sorted texts start with the prefix."""
+    start = bisect_left(texts, prefix)
+    return slice(start, bisect_right(texts, prefix, start, key=lambda text: text[: len(prefix)]))

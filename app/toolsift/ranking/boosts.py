@@ -11,10 +11,11 @@ from toolsift.catalogue.tool import Tool
 from toolsift.ranking.analysis import SPLITTERS
 from toolsift.ranking.arrays import Codes, Floats, patched
 from toolsift.ranking.explanation import Boost, Explanation
-from toolsift.ranking.index import Index, NameIndex
-from toolsift.ranking.ordering import best
+from toolsift.ranking.index import Index
+from toolsift.ranking.ordering import TieOrder, best
 from toolsift.ranking.profile import EvidenceRules, Profile
 from toolsift.ranking.query import Query
+from toolsift.ranking.registry import NameIndex
 from toolsift.ranking.scorers import WeightedBm25
 from toolsift.ranking.selection import Scoring
 from toolsift.ranking.verbs import Cue, Verb
@@ -56,7 +57,7 @@ class Booster:
     def __init__(self, index: Index, profile: Profile) -> None:
         self._index = index
         self._profile = profile
-        self._names = NameIndex(index.catalogue, profile.registered_name)
+        self._names = NameIndex(index.registry)
         self._search_fitness = _search_fitnesses(index.catalogue)
         self._search_slots = self._search_fitness.nonzero()[0]
         self._verb_terms = frozenset(index.analyser.normalised(list(_VERBS)))
@@ -72,7 +73,7 @@ class Booster:
         profile = self._profile
         fields = {field: profile.fields.get(field, 0) for field in ("name", "description")}
         text = profile.text.model_copy(update={"pairs": True})
-        return WeightedBm25(self._index.catalogue, profile.model_copy(update={"fields": fields, "text": text}))
+        return WeightedBm25(self._index.registry, profile.model_copy(update={"fields": fields, "text": text}))
 
     def add_boosts(self, scoring: Scoring, query: Query, rules: EvidenceRules) -> None:
         """The order matters, since most boosts depend on the scores so far."""
@@ -150,7 +151,7 @@ class Booster:
         share = in_no_name / len(terms) if terms else _SHARE_FOR_VERB_ALONE
         # Lifted to a level, and given no fixed bonus: it is sent however many tools share a stray word
         # with the prompt, and yet does not pass a tool that the words ask for.
-        top_scores = scores[best(scores, _RANK_TO_PASS, None)].tolist()
+        top_scores = scores[best(scores, _RANK_TO_PASS, TieOrder(None))].tolist()
         best_score = top_scores[0] if top_scores else 0
         level = weight * share * max(best_score, 1)
         if share and len(top_scores) == _RANK_TO_PASS:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from toolsift.ranking.arrays import Mask
-from toolsift.ranking.index import Index
+from toolsift.ranking.index import ToolIndex
 from toolsift.ranking.query import Query
-from toolsift.text.wording import quoted
+from toolsift.text.wording import joined, quoted
 
 _FEWEST_TERMS_FOR_HALF = 4
 
@@ -24,7 +24,7 @@ class GateResult(NamedTuple):
     reads_description: bool
 
 
-def rarest_word(query: Query, index: Index, exempt: Mask) -> GateResult:
+def rarest_word(query: Query, index: ToolIndex, exempt: Mask) -> GateResult:
     """A tool must hold the prompt's rarest term, even one that no tool holds."""
     term = min(query.terms, key=index.tools_with)
     slots, _ = index.postings(term)
@@ -33,12 +33,26 @@ def rarest_word(query: Query, index: Index, exempt: Mask) -> GateResult:
 
     def reason(_: int) -> str:
         word = quoted(query.spelling(term))
-        return f"it lacks {word}, the prompt’s rarest word" if len(slots) else f"no tool has {word}, so none passes"
+        if not len(slots):
+            return f"no tool has {word}, so none passes"
+        return f"it lacks {word}, the {query.noun}’s rarest word"
 
     return GateResult(passes, reason, reads_description=True)
 
 
-def half_the_words(query: Query, index: Index, exempt: Mask) -> GateResult | None:
+def required_words(query: Query, index: ToolIndex, exempt: Mask) -> GateResult:
+    """A tool must match each word that the search marks as required."""
+    terms = query.required_terms
+    matched = np.bincount(np.concatenate([index.postings(term)[0] for term in terms]), minlength=len(exempt))
+
+    def reason(slot: int) -> str:
+        lacking = joined(quoted(term) for term in terms if not index.holds(term, slot))
+        return f"it lacks {lacking}, which the {query.noun} marks as required"
+
+    return GateResult((matched == len(terms)) | exempt, reason, reads_description=True)
+
+
+def half_the_words(query: Query, index: ToolIndex, exempt: Mask) -> GateResult | None:
     """Of a long prompt's known terms, a tool must hold half."""
     terms = query.known_terms
     if len(terms) < _FEWEST_TERMS_FOR_HALF:
@@ -47,6 +61,6 @@ def half_the_words(query: Query, index: Index, exempt: Mask) -> GateResult | Non
     matched = np.bincount(np.concatenate([index.postings(term)[0] for term in terms]), minlength=len(exempt))
     return GateResult(
         (matched >= needed) | exempt,
-        lambda slot: f"it has {matched[slot]} of the prompt’s {len(terms)} known words, and needs {needed}",
+        lambda slot: f"it has {matched[slot]} of the {query.noun}’s {len(terms)} known words, and needs {needed}",
         reads_description=True,
     )

@@ -1,8 +1,9 @@
 """The inverted index of a catalogue, and the drafts laid over it."""
 
 import logging
+from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from functools import cached_property
 from itertools import count
 from time import perf_counter
@@ -12,12 +13,13 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.tool import Tool
-from toolsift.ranking.analysis import Analyser, analyser_for
-from toolsift.ranking.arrays import Floats, Ints, Mask, patched
-from toolsift.ranking.fields import FIELDS, FieldContext, registered_name
+from toolsift.ranking.analysis import Analyser, Token, analyser_for
+from toolsift.ranking.arrays import Floats, Ints, patched
+from toolsift.ranking.fields import FIELDS, LoadedTool
 from toolsift.ranking.profile import FieldName, Profile
+from toolsift.ranking.registration import Registration
+from toolsift.ranking.registry import Registry
 
 Counts = NDArray[np.uint32]
 log = logging.getLogger(__name__)
@@ -71,6 +73,24 @@ class Postings:
         term_id = self._term_ids.get(term)
         return slice(0, 0) if term_id is None else slice(self._starts[term_id], self._starts[term_id + 1])
 
+    @cached_property
+    def longest_term(self) -> int:
+        return max(map(len, self._term_ids), default=0)
+
+    @cached_property
+    def _start_array(self) -> Ints:
+        return np.array(self._starts, np.intp)
+
+    def slots_with_any(self, term_ids: Ints) -> Ints:
+        """With repeats. A term's id is its position in `terms`."""
+        if not len(term_ids):
+            return term_ids
+        starts = self._start_array[term_ids]
+        sizes = self._start_array[term_ids + 1] - starts
+        ends = sizes.cumsum()
+        rows: Ints = np.arange(ends[-1]) + (starts - ends + sizes).repeat(sizes)
+        return self.slots[rows]
+
 
 def _occurrences(analyser: Analyser, texts: Iterable[str], word_ids: dict[str, int]) -> tuple[Ints, Ints]:
     """The word and the slot of every word in one field."""
@@ -94,49 +114,81 @@ class Weighting(NamedTuple):
         return self.formula(counts, self.field_weights)
 
 
-class Index:
-    """A catalogue's postings as one profile weighs them, with the drafts laid over. Each Scorer makes one.
+class ToolIndex(ABC):
+    """Says which of the tools that a host searches match a term, with the drafts laid over. Each Scorer has one.
 
     An edit costs only the analysis of the edited tool, yet every answer is that of a rebuild.
     """
 
-    def __init__(self, catalogue: DraftedCatalogue, profile: Profile, weighting: Weighting) -> None:
-        self.catalogue = catalogue
+    def __init__(self, registry: Registry, profile: Profile) -> None:
+        self.registry = registry
+        self.catalogue = registry.catalogue
         self.analyser = analyser_for(profile.text)
         self.fields: tuple[FieldName, ...] = tuple(profile.fields)
+
+    def text(self, slot: int, field: FieldName) -> str:
+        """Empty for a tool that is not searched."""
+        if not self.registry.is_searched[slot]:
+            return ""
+        tool = self.catalogue.tool(slot)
+        source = self.catalogue.base.source(tool.source)
+        instructions = source.instructions if source else ""
+        return FIELDS[field].text(LoadedTool(tool, self.registry[slot], self.registry.rules, instructions))
+
+    def original_texts(self, field: FieldName) -> list[str]:
+        """The field of each tool before any draft."""
+        base = self.catalogue.base
+        text = FIELDS[field].text
+        rules = self.registry.rules
+        instructions = {source.name: source.instructions for source in base.sources}
+        return [
+            text(LoadedTool(tool, each, rules, instructions[tool.source])) if each.is_searched else ""
+            for tool, each in zip(base.tools, self.registry.originals, strict=True)
+        ]
+
+    @abstractmethod
+    def postings(self, term: str) -> tuple[Ints, Floats]:
+        """The slots that match the term, each once and in no promised order, and its weight in each."""
+
+    @abstractmethod
+    def holds(self, term: str, slot: int) -> bool:
+        """Whether the tool matches the term in a field that is read."""
+
+    @abstractmethod
+    def matches_in(self, text: str, field: FieldName, terms: Collection[str]) -> list[Token]:
+        """Where the terms would match a text, were it that field of a tool."""
+
+    def tools_with(self, term: str) -> int:
+        return len(self.postings(term)[0])
+
+
+class Index(ToolIndex):
+    """A catalogue's postings of whole terms, as one profile weighs them."""
+
+    def __init__(self, registry: Registry, profile: Profile, weighting: Weighting) -> None:
+        super().__init__(registry, profile)
         self._weighting = weighting
         # A field that weighs nothing is not read at all. Its postings stay, to be shared with other weights.
         self._has_unread_field = not all(profile.fields.values())
-        self._registered_name = profile.registered_name
-        # All that decides what the postings hold. Profiles that agree on it share them.
-        self.postings_key = (profile.text, self.fields, profile.registered_name)
-        base = catalogue.base
-        self._postings = base.derived(("postings", self.postings_key), self._build)
-        self._documents: WeakKeyDictionary[Tool, Document] = base.derived(
+        # With the registry, all that decides what the postings hold. Profiles that agree on it share them.
+        self.postings_key = (profile.text, self.fields)
+        self._postings = registry.derived(("postings", self.postings_key), self._build)
+        self._documents: WeakKeyDictionary[Tool, tuple[Registration, Document]] = registry.derived(
             ("documents", self.postings_key), WeakKeyDictionary
         )
-        self._weights, self._lengths = self._base_weights(base.derived(("weights", self.postings_key), dict))
+        self._weights, self._lengths = self._base_weights(registry.derived(("weights", self.postings_key), dict))
         self._drafted_postings: dict[str, tuple[Ints, Floats]] = {}
         self._name_shares: dict[str, tuple[Ints, Floats]] = {}
         self._drafted_documents = {
-            slot: {} if draft.removed else self.document(draft.tool)
-            for slot, draft in catalogue.shipping_by_slot.items()
+            slot: self._document(slot) if registry.is_searched[slot] else {} for slot in registry.changed
         }
 
     def _build(self) -> Postings:
-        base = self.catalogue.base
+        size = len(self.catalogue.base)
         started = perf_counter()
-        contexts: list[FieldContext] = []
-        for source in base.sources:
-            contexts += [self._context(source.name)] * len(source.tools)
-        texts_by_field = [map(FIELDS[name].text, base, contexts) for name in self.fields]
-        postings = Postings(self.analyser, texts_by_field, len(base))
-        log.debug("Indexed %d fields of %d tools in %.3f s", len(self.fields), len(base), perf_counter() - started)
+        postings = Postings(self.analyser, [self.original_texts(field) for field in self.fields], size)
+        log.debug("Indexed %d fields of %d tools in %.3f s", len(self.fields), size, perf_counter() - started)
         return postings
-
-    def _context(self, source_name: str) -> FieldContext:
-        source = self.catalogue.base.source(source_name)
-        return FieldContext(self._registered_name, source.instructions if source else "")
 
     def _base_weights(self, kept: dict[Hashable, tuple[Floats, Floats]]) -> tuple[Floats, Floats]:
         if self._weighting.key not in kept:
@@ -148,21 +200,24 @@ class Index:
             )
         return kept[self._weighting.key]
 
-    def text(self, tool: Tool, field: FieldName) -> str:
-        return FIELDS[field].text(tool, self._context(tool.source))
-
-    def document(self, tool: Tool) -> Document:
-        document = self._documents.get(tool)
-        if document is None:
+    def _document(self, slot: int) -> Document:
+        tool = self.catalogue.tool(slot)
+        registration, document = self._documents.get(tool, (None, {}))
+        if registration != self.registry[slot]:
             document = {}
             for column, field in enumerate(self.fields):
-                for term in self.analyser.terms(self.text(tool, field)):
+                for term in self.analyser.terms(self.text(slot, field)):
                     document.setdefault(term, [0] * len(self.fields))[column] += 1
-            self._documents[tool] = document
+            self._documents[tool] = self.registry[slot], document
         return document
 
+    def holds(self, term: str, slot: int) -> bool:
+        return self.counts(term, slot) is not None
+
+    def matches_in(self, text: str, field: FieldName, terms: Collection[str]) -> list[Token]:
+        return [token for token in self.analyser.cached_tokens(text) if token.term in terms]
+
     def postings(self, term: str) -> tuple[Ints, Floats]:
-        """The slots that hold the term, each once and in no promised order, and its weight in each."""
         if self._drafted_documents and term in self._drafted_postings:
             return self._drafted_postings[term]
         rows = self._postings.rows(term)
@@ -173,7 +228,7 @@ class Index:
             slots, weights = slots[is_read], weights[is_read]
         if not self._drafted_documents:
             return slots, weights
-        kept = self._undrafted[slots]
+        kept = self.registry.is_unchanged[slots]
         slots, weights = slots[kept], weights[kept]
         drafted = {slot: counts for slot in self._drafted_documents if (counts := self.counts(term, slot))}
         if drafted:
@@ -193,7 +248,7 @@ class Index:
         rows = self._postings.rows(term)
         slots = self._postings.slots[rows]
         counts = self._postings.counts[rows, column]
-        held = (counts > 0) & self._undrafted[slots]
+        held = (counts > 0) & self.registry.is_unchanged[slots]
         slots = slots[held]
         shares = counts[held] / self._postings.lengths[slots, column]
         for row, (slot, document) in enumerate(self._drafted_documents.items()):
@@ -202,9 +257,6 @@ class Index:
                 shares = np.append(shares, count / self._drafted_lengths[row, column])
         self._name_shares[term] = slots, shares
         return slots, shares
-
-    def tools_with(self, term: str) -> int:
-        return len(self.postings(term)[0])
 
     def counts(self, term: str, slot: int) -> list[int] | None:
         """How often each field of one tool holds the term, or None if none that is read does."""
@@ -242,37 +294,3 @@ class Index:
         base = self._postings.lengths
         replaced = base[[slot for slot in self._drafted_documents if slot < len(base)]].sum(axis=0, dtype=np.intp)
         return np.asarray(self._postings.field_lengths - replaced + self._drafted_lengths.sum(axis=0, dtype=np.intp))
-
-    @cached_property
-    def _undrafted(self) -> Mask:
-        mask = np.ones(self.catalogue.slot_count, bool)
-        mask[list(self._drafted_documents)] = False
-        return mask
-
-
-class NameIndex:
-    """Finds tools by their whole registered name in lower case, with the drafts laid over."""
-
-    def __init__(self, catalogue: DraftedCatalogue, template: str) -> None:
-        def undrafted() -> dict[str, list[int]]:
-            slots: dict[str, list[int]] = {}
-            for slot, tool in enumerate(catalogue.base):
-                slots.setdefault(registered_name(tool, template).lower(), []).append(slot)
-            return slots
-
-        self._changes = catalogue.shipping_by_slot
-        self._slots = catalogue.base.derived(("registered names", template), undrafted)
-        self._drafted = {
-            slot: registered_name(draft.tool, template).lower()
-            for slot, draft in catalogue.shipping_by_slot.items()
-            if not draft.removed
-        }
-
-    def equal_to(self, text: str) -> list[int]:
-        kept = [slot for slot in self._slots.get(text, ()) if slot not in self._changes]
-        return kept + [slot for slot, name in self._drafted.items() if name == text]
-
-    def containing(self, text: str) -> list[int]:
-        found = (slot for name in self._slots if text in name for slot in self._slots[name])
-        kept = [slot for slot in found if slot not in self._changes]
-        return kept + [slot for slot, name in self._drafted.items() if text in name]

@@ -1,13 +1,52 @@
 """Puts tools in order: by falling score, then by the profile's tie rule."""
 
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
 import numpy as np
 
 from toolsift.catalogue.drafts import DraftedCatalogue
-from toolsift.ranking.arrays import Floats, Ints, patched, places_among
+from toolsift.catalogue.tool import Tool
+from toolsift.ranking import javascript
+from toolsift.ranking.arrays import Floats, Ints, Mask, patched, places_among
+from toolsift.ranking.registration import Registration
+from toolsift.ranking.registry import Registry
 
 # More blocks give a tighter floor, and take longer to sort.
 _BLOCKS = 128
 _WORTH_THINNING = 256
+# What tools with equal scores are sorted by, for each of a profile's `ties` that is not the catalogue's order.
+_TIE_KEYS: dict[str, Callable[[Tool, Registration], Any]] = {
+    "name": lambda tool, _: tool.name,
+    "registered-name": lambda _, registration: registration.registered_name,
+    "collated": lambda _, registration: javascript.collation_key(registration.path),
+}
+
+
+class TieOrder:
+    """The order of tools with equal scores. `places` has a number per slot, or is None where the slots are in order."""
+
+    def __init__(self, places: Floats | None) -> None:
+        self.places = places
+
+    @cached_property
+    def _slots(self) -> Ints:
+        assert self.places is not None
+        return self.places.argsort()
+
+    def among(self, is_wanted: Mask) -> Ints:
+        """The wanted slots in this order."""
+        return is_wanted.nonzero()[0] if self.places is None else self._slots[is_wanted[self._slots]]
+
+    def sorted(self, slots: list[int]) -> list[int]:
+        return sorted(slots, key=None if self.places is None else self.places.item)
+
+    def led_by(self, slots: list[int], slot_count: int) -> "TieOrder":
+        """With these slots before all others, in the order given."""
+        places = np.arange(slot_count, dtype=np.float64) if self.places is None else self.places.copy()
+        places[slots] = np.arange(-len(slots), 0) - 1
+        return TieOrder(places)
 
 
 def catalogue_order(catalogue: DraftedCatalogue) -> Floats | None:
@@ -24,30 +63,36 @@ def catalogue_order(catalogue: DraftedCatalogue) -> Floats | None:
     return tie_order
 
 
-def name_order(catalogue: DraftedCatalogue) -> Floats:
-    """A number per slot that sorts by name, and then in catalogue order."""
-
-    def undrafted() -> tuple[list[tuple[str, int]], Floats]:
-        names = sorted((tool.name, slot) for slot, tool in enumerate(catalogue.base))
-        return names, np.array([slot for _, slot in names], np.intp).argsort().astype(np.float64)
-
-    names, tie_order = catalogue.base.derived("name order", undrafted)
+def tie_order_of(registry: Registry, ties: str) -> TieOrder:
+    """By the profile's rule, and then in catalogue order."""
+    catalogue = registry.catalogue
     by_catalogue = catalogue_order(catalogue)
-    drafted = {
-        slot: (draft.tool.name, slot if by_catalogue is None else by_catalogue[slot])
-        for slot, draft in catalogue.shipping_by_slot.items()
-    }
-    return patched(tie_order, catalogue.slot_count, places_among(names, drafted))
+    key = _TIE_KEYS.get(ties)
+    if key is None:
+        return TieOrder(by_catalogue)
+
+    def undrafted() -> tuple[list[tuple[Any, int]], TieOrder]:
+        keys = sorted((value, slot) for slot, value in enumerate(map(key, catalogue.base, registry.originals)))
+        return keys, TieOrder(np.array([slot for _, slot in keys], np.intp).argsort().astype(np.float64))
+
+    keys, original_order = registry.derived(("tie order", ties), undrafted)
+    moved = {}
+    for slot, registration in registry.changed.items():
+        value = key(catalogue.tool(slot), registration)
+        if slot in catalogue.added or value != key(catalogue.base.tools[slot], registry.originals[slot]):
+            moved[slot] = (value, slot if by_catalogue is None else by_catalogue[slot])
+    if not moved or original_order.places is None:
+        return original_order
+    return TieOrder(patched(original_order.places, catalogue.slot_count, places_among(keys, moved)))
 
 
-def ordered(slots: Ints, sort_scores: Floats, tie_order: Floats | None) -> Ints:
-    """Sort some slots, given ascending."""
-    if tie_order is None:
-        return slots[(-sort_scores[slots]).argsort(kind="stable")]
-    return slots[np.lexsort((tie_order[slots], -sort_scores[slots]))]
+def ordered(is_wanted: Mask, sort_scores: Floats, tie_order: TieOrder) -> Ints:
+    """The wanted slots, best first."""
+    slots = tie_order.among(is_wanted)
+    return slots[(-sort_scores[slots]).argsort(kind="stable")]
 
 
-def best(sort_scores: Floats, count: int, tie_order: Floats | None) -> Ints:
+def best(sort_scores: Floats, count: int, tie_order: TieOrder) -> Ints:
     """The first slots in order, among those with a score above 0, without sorting the rest.
 
     The K-th highest of the blocks' maxima is a floor that at least K slots reach. Finding it
@@ -60,9 +105,13 @@ def best(sort_scores: Floats, count: int, tie_order: Floats | None) -> Ints:
         floor = maxima[-count]
     is_candidate = sort_scores >= floor if floor > 0 else sort_scores > 0
     slots = is_candidate.nonzero()[0]
-    if tie_order is None and len(slots) > max(count, _WORTH_THINNING):
+    if len(slots) > max(count, _WORTH_THINNING):
+        if tie_order.places is not None:
+            slots = tie_order.among(is_candidate)
         slots = _without_surplus_ties(slots, sort_scores[slots], count)
-    return ordered(slots, sort_scores, tie_order)[:count]
+    elif tie_order.places is not None:
+        slots = slots[tie_order.places[slots].argsort()]
+    return slots[(-sort_scores[slots]).argsort(kind="stable")][:count]
 
 
 def _without_surplus_ties(slots: Ints, sort_scores: Floats, count: int) -> Ints:

@@ -36,15 +36,27 @@ def tunables_of(profile: Profile) -> list[Tunable]:
     """The switches first, then the numbers."""
     help_text = "With fewer results than this, the host sends the whole catalogue. 0 means never."
     return [
-        *_verb_switches(profile),
-        *_admission_switches(profile),
-        *_field_weights(profile),
-        *_verb_bonuses(profile),
-        *_bm25_constants(profile),
-        *_boost_weights(profile),
+        *(_word_settings(profile) if profile.scores_words else ()),
         Tunable("top", "Top K", "How many tools are sent.", profile.top, lowest=1, highest=250_000),
         Tunable("send_all_below", "Send all below", help_text, profile.send_all_below),
     ]
+
+
+def _word_settings(profile: Profile) -> Iterator[Tunable]:
+    yield from _verb_switches(profile)
+    yield from _admission_switches(profile)
+    yield from _field_weights(profile)
+    yield from _verb_bonuses(profile)
+    yield from _bm25_constants(profile)
+    yield from _boost_weights(profile)
+    if profile.query.synonyms:
+        help_text = "What a word that the host adds counts for, where the search’s own count 1."
+        weight = float(profile.query.synonym_weight)
+        yield Tunable("query.synonym_weight", "Synonym weight", help_text, weight, highest=1, step=0.05)
+    if profile.phrases:
+        help_text = "The share of the search’s words that a tool must match. 0 removes no tool."
+        share = float(profile.phrases.least_coverage)
+        yield Tunable("phrases.least_coverage", "Least coverage", help_text, share, highest=1, step=0.05)
 
 
 def _verb_switches(profile: Profile) -> Iterator[Tunable]:
@@ -64,7 +76,7 @@ def _admission_switches(profile: Profile) -> Iterator[Tunable]:
     if not (profile.admission.rarest_word or profile.admission.half_the_words):
         return
     for name, label, help_text in (
-        ("rarest_word", "Require the rarest word", "Remove tools that lack the prompt’s rarest word."),
+        ("rarest_word", "Require the rarest word", f"Remove tools that lack the {profile.ranked_text}’s rarest word."),
         ("half_the_words", "Require half the words", "From four known words on, remove tools with under half."),
     ):
         yield Tunable(f"admission.{name}", label, help_text, getattr(profile.admission, name))

@@ -2,8 +2,26 @@
 
 import math
 
+from toolsift.ranking.direct import DirectMatch
+from toolsift.ranking.query import WordUse
 from toolsift.ranking.selection import Selection, Stage
-from toolsift.text.wording import number, ordinal, plural, roughly
+from toolsift.text.wording import joined, number, ordinal, plural, quoted, roughly
+
+# What a tool that ties with the last one sent loses on, by the profile's `ties`.
+_TIE_LOSSES = {
+    "catalogue": "loses on catalogue order",
+    "name": "loses on name order",
+    "registered-name": "loses on the order of the registered names",
+    "collated": "loses on the alphabetical order of the host’s names for them",
+    "unknown": "could win or lose on the real host. Toolsift puts ties in catalogue order",
+}
+# What a search does that is not scored, by its form.
+_DIRECT_SEARCHES = {
+    "select": "selects tools by name",
+    "full-name": "is a tool’s registered name",
+    "prefix": "is the start of some registered names",
+    "path": "is a tool’s exact path",
+}
 
 
 def reason_for(selection: Selection, slot: int) -> str:
@@ -25,35 +43,65 @@ def reason_for(selection: Selection, slot: int) -> str:
     basis = _unusual_basis(selection, slot)
     if stage is Stage.SENT:
         return f"Sent, {rank} of {len(selection.sent):,}.{basis}"
+    return f"Below the cut: it is {rank}, and the host sends {selection.top:,}. {_gap(selection, slot)}{basis}"
+
+
+def direct_search_clause(direct: DirectMatch) -> str:
+    return f"the search {_DIRECT_SEARCHES[direct.form]}"
+
+
+def _gap(selection: Selection, slot: int) -> str:
+    """What keeps a tool that has a rank behind the last one sent."""
+    last_slot = selection.sent[-1]
     score = selection.scores[slot]
-    last = selection.scores[selection.sent[-1]]
-    if score > last:
-        gap = "Tools with the exact verb take every place."
-    elif score == last:
-        gap = f"It ties with the last tool sent, at {number(last)}, and loses on {selection.profile.ties} order."
-    elif math.isinf(last):
-        gap = "The prompt is another tool’s exact name, which comes first."
-    else:
-        gap = f"It is {number(last - score)} short of the last tool sent."
-    return f"Below the cut: it is {rank}, and the host sends {selection.top:,}. {gap}{basis}"
+    last = selection.scores[last_slot]
+    is_led = last_slot in selection.leaders and slot not in selection.leaders
+    if is_led or (math.isinf(last) and score < last):
+        return f"The {selection.query.noun} is another tool’s exact name, which comes first."
+    if selection.is_ranked_first(last_slot) and not selection.is_ranked_first(slot):
+        if selection.query.synonyms:
+            return f"Tools with one of the {selection.query.noun}’s own words take every place."
+        if score >= last:
+            return "Tools with the exact verb take every place."
+    if score == last:
+        return f"It ties with the last tool sent, at {number(last)}, and {_TIE_LOSSES[selection.profile.ties]}."
+    return f"It is {number(last - score)} short of the last tool sent."
 
 
 def _unusual_basis(selection: Selection, slot: int) -> str:
-    if name_match := selection.name_match(slot):
-        if math.isinf(name_match.score):
-            return " The prompt is its exact name, which comes first."
-        return " No tool scores on words, so the host falls back on names that contain the prompt."
-    return " It scores on its verb alone, with no word of the prompt." if selection.on_verb_alone(slot) else ""
+    noun = selection.query.noun
+    name_match = selection.name_match(slot)
+    if selection.direct:
+        return f" No word is scored, since {direct_search_clause(selection.direct)}."
+    if selection.admits_all:
+        return f" The {noun} has no word that this host can use, so it returns every tool."
+    if slot in selection.leaders or (name_match and math.isinf(name_match.score)):
+        return f" The {noun} is its exact name, which comes first."
+    if name_match:
+        return f" No tool scores on words, so the host falls back on names that contain the {noun}."
+    if selection.query.synonyms and not selection.is_ranked_first(slot) and (terms := selection.matched_terms(slot)):
+        words = joined(quoted(selection.query.spelling(term)) for term in terms)
+        return f" It matches only {words}, which the host adds to the {noun}, and such tools come last."
+    return f" It scores on its verb alone, with no word of the {noun}." if selection.on_verb_alone(slot) else ""
 
 
 def _why_no_score(selection: Selection, slot: int) -> str:
+    query = selection.query
+    if selection.direct:
+        return f"{direct_search_clause(selection.direct)}, and the host returns no other"
     if selection.profile.meaning:
-        return "its text is not near the prompt in meaning"
-    if not selection.query.terms:
-        return "the prompt has no word that this host can use"
+        return f"its text is not near the {query.noun} in meaning"
+    if not query.terms:
+        return f"the {query.noun} has no word that this host can use"
     if selection.matched_terms(slot):
         return f"its matches come to {number(selection.scores[slot])}, and only scores above 0 are kept"
-    return "none of the prompt’s words is in the text that this host reads"
+    index = selection.scorer.index
+    unused = (word for word in query.words if word.use in (WordUse.COMMON, WordUse.IGNORED))
+    if held := dict.fromkeys(
+        quoted(word.text.lower()) for word in unused if word.term and index.holds(word.term, slot)
+    ):
+        return f"it matches only {joined(held)}, which this host leaves out of the {query.noun}"
+    return f"none of the {query.noun}’s words is in the text that this host reads"
 
 
 def fallback_warning(selection: Selection) -> str:

@@ -4,36 +4,28 @@ import copy
 import math
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from toolsift.catalogue.drafts import DraftedCatalogue
-from toolsift.catalogue.tool import Tool
 from toolsift.ranking.arrays import Floats, Ints
 from toolsift.ranking.explanation import Explanation, product, total
-from toolsift.ranking.fields import FIELDS
-from toolsift.ranking.index import Counts, Index, Weighting
+from toolsift.ranking.fields import FIELDS, shows
+from toolsift.ranking.index import Counts, Index, ToolIndex, Weighting
 from toolsift.ranking.profile import FieldName, Profile
 from toolsift.ranking.query import Query
+from toolsift.ranking.registry import Registry
 from toolsift.text.wording import number, quoted
 
 
 class Scorer(ABC):
     """Scores a query against an index, and explains one tool's score. A subclass is one `scorer.kind`."""
 
-    def __init__(self, catalogue: DraftedCatalogue, profile: Profile) -> None:
+    def __init__(self, index: ToolIndex, profile: Profile) -> None:
+        self.index = index
         self.profile = profile
-        self.field_weights = np.array(list(profile.fields.values()), np.float64)
-        weighting = Weighting((type(self), *profile.fields.values()), self.weigh, self.field_weights)
-        self.index = Index(catalogue, profile, weighting)
-
-    @staticmethod
-    @abstractmethod
-    def weigh(counts: Counts, field_weights: Floats) -> Floats:
-        """A term's weight in a tool, from its count in each field."""
 
     def scores(self, query: Query) -> Floats:
         """A new array, which the caller may add to."""
@@ -67,7 +59,23 @@ class Scorer(ABC):
         return scores
 
 
-class TermScorer(Scorer):
+class CountScorer(Scorer):
+    """A score that comes from how often each field of a tool holds each term."""
+
+    index: Index
+
+    def __init__(self, registry: Registry, profile: Profile) -> None:
+        self.field_weights = np.array(list(profile.fields.values()), np.float64)
+        weighting = Weighting((type(self), *profile.fields.values()), self.weigh, self.field_weights)
+        super().__init__(Index(registry, profile, weighting), profile)
+
+    @staticmethod
+    @abstractmethod
+    def weigh(counts: Counts, field_weights: Floats) -> Floats:
+        """A term's weight in a tool, from its count in each field."""
+
+
+class TermScorer(CountScorer):
     """A score with a component for each of the prompt's terms."""
 
     def series(self, query: Query) -> list[str]:
@@ -85,7 +93,9 @@ class TermScorer(Scorer):
             if weight:
                 factors = self.factors(term, slot, weight)
                 if repeats[term] > 1:
-                    factors.append(Explanation("times in the prompt", repeats[term]))
+                    factors.append(Explanation(f"times in the {self.profile.ranked_text}", repeats[term]))
+                if synonym := query.synonyms.get(term):
+                    factors.append(Explanation(f"a synonym for {quoted(synonym.trigger)}", query.weight(term)))
                 parts.append(product(query.spelling(term), factors, series))
         return parts
 
@@ -97,7 +107,7 @@ class TermScorer(Scorer):
         """Those whose product is what the term gives the tool."""
 
 
-class FieldOverlap(Scorer):
+class FieldOverlap(CountScorer):
     """Each field that holds a term adds that field's weight, however often it holds it."""
 
     @staticmethod
@@ -108,7 +118,8 @@ class FieldOverlap(Scorer):
         return [FIELDS[field].label for field in self.index.fields]
 
     def series_of(self, query: Query, field: FieldName, term: str) -> int:
-        return self.index.fields.index(field if field in self.index.fields else "registered_name")
+        fields = self.index.fields
+        return fields.index(field if field in fields else next(each for each in fields if shows(each, field)))
 
     def explain(self, query: Query, slot: int) -> list[Explanation]:
         matches = [(term, counts) for term in query.terms if (counts := self.index.counts(term, slot))]
@@ -147,18 +158,22 @@ class Bm25(TermScorer):
 
     @cached_property
     def average_length(self) -> float:
-        average = math.fsum(self.index.field_lengths * self.field_weights) / max(len(self.index.catalogue), 1)
+        average = math.fsum(self.index.field_lengths * self.field_weights) / max(self.index.registry.searched_count, 1)
         return max(average, self.profile.scorer.least_average_length) or 1.0
 
     @cached_property
     def _length_norms(self) -> Floats:
         rules = self.profile.scorer
-        norms = rules.k1 * ((1 - rules.b) + (rules.b * self.lengths) / self.average_length)
+        if rules.form == "D":
+            length_shares = rules.b * (self.lengths / self.average_length)
+        else:
+            length_shares = (rules.b * self.lengths) / self.average_length
+        norms = rules.k1 * ((1 - rules.b) + length_shares)
         return np.maximum(norms, np.finfo(np.float64).tiny)
 
     def idf(self, term: str, tool_count: float) -> float:
         """The inverse document frequency of a term that so many tools hold. Explanations call it rarity."""
-        return math.log(1 + (len(self.index.catalogue) - tool_count + 0.5) / (tool_count + 0.5))
+        return math.log(1 + (self.index.registry.searched_count - tool_count + 0.5) / (tool_count + 0.5))
 
     def scores(self, query: Query) -> Floats:
         all_slots = []
@@ -167,13 +182,16 @@ class Bm25(TermScorer):
             slots, frequencies = self.index.postings(term)
             if len(slots):
                 all_slots.append(slots)
-                all_scores.append(self._formula(self.idf(term, len(slots)), frequencies, self._length_norms[slots]))
+                idf = self.idf(term, len(slots))
+                all_scores.append(self._formula(idf, frequencies, self._length_norms[slots], query.weight(term)))
         return self._summed(all_slots, all_scores)
 
-    def _formula(self, idf: float, frequencies: Floats, length_norms: Floats) -> Floats:
-        """The three forms are equal on paper. Their last bits differ, and those decide near-ties."""
+    def _formula(self, idf: float, frequencies: Floats, length_norms: Floats, weight: float = 1) -> Floats:
+        """The forms are equal on paper. Their last bits differ, and those decide near-ties."""
         rules = self.profile.scorer
         divisor = frequencies + length_norms
+        if rules.form == "D" or weight != 1:
+            return (weight * (idf * (frequencies * (rules.k1 + 1)))) / divisor
         if rules.form == "B":
             return ((idf * frequencies) * (rules.k1 + 1)) / divisor
         if rules.form == "C":
@@ -192,7 +210,7 @@ class Bm25(TermScorer):
         ]
 
     def _idf_label(self, term: str) -> str:
-        return f"rarity: in {self.index.tools_with(term):,} of {len(self.index.catalogue):,} tools"
+        return f"rarity: in {self.index.tools_with(term):,} of {self.index.registry.searched_count:,} tools"
 
 
 class WeightedBm25(Bm25):
@@ -249,7 +267,7 @@ class WeightedBm25(Bm25):
                 factors = self.factors(term, slot, self._weight(counts))
                 if weights[term] != 1:
                     why = "a word of any request" if term in self._light_terms else "its place and repeats"
-                    factors.append(Explanation(f"weight in the prompt: {why}", weights[term]))
+                    factors.append(Explanation(f"weight in the {self.profile.ranked_text}: {why}", weights[term]))
                 parts.append(product(query.spelling(term), factors, series))
         return parts
 
@@ -257,17 +275,18 @@ class WeightedBm25(Bm25):
 class Okapi(Bm25):
     """rank-bm25's BM25Okapi, as many home-made hosts call it. The index only says which tools to ask it about."""
 
-    def _terms(self, tool: Tool) -> list[str]:
+    def _terms(self, texts: Iterable[str]) -> list[str]:
+        """From the text of each of one tool's fields."""
         terms: list[str] = []
-        for field, repeats in self.profile.fields.items():
-            terms += self.index.analyser.terms(self.index.text(tool, field)) * int(repeats)
+        for text, repeats in zip(texts, self.profile.fields.values(), strict=True):
+            terms += self.index.analyser.terms(text) * int(repeats)
         return terms
 
     def _index_undrafted(self) -> tuple[Any, Counter[str]]:
         """The library's index, and how many tools hold each term."""
         from rank_bm25 import BM25Okapi
 
-        corpus = [self._terms(tool) for tool in self.index.catalogue.base]
+        corpus = list(map(self._terms, zip(*map(self.index.original_texts, self.index.fields), strict=True)))
         if any(corpus):
             library = BM25Okapi(corpus)
         else:
@@ -285,22 +304,23 @@ class Okapi(Bm25):
         undocumented attributes and calls its private `_calc_idf`. Its version is pinned, and
         tests/ranking/test_host_rankings.py fails if the result is not that of indexing again.
         """
-        catalogue = self.index.catalogue
+        registry = self.index.registry
+        catalogue = registry.catalogue
         key = ("okapi", self.index.postings_key, *self.profile.fields.values())
-        undrafted, undrafted_tool_counts = catalogue.base.derived(key, self._index_undrafted)
+        undrafted, undrafted_tool_counts = registry.derived(key, self._index_undrafted)
         library = copy.copy(undrafted)
         tool_counts = undrafted_tool_counts.copy()
         library.doc_freqs = undrafted.doc_freqs + [{} for _ in catalogue.added]
         library.doc_len = np.array(undrafted.doc_len + [0 for _ in catalogue.added])
-        for slot, draft in catalogue.shipping_by_slot.items():
-            terms = [] if draft.removed else self._terms(draft.tool)
+        for slot in registry.changed:
+            terms = self._terms(self.index.text(slot, field) for field in self.index.fields)
             tool_counts.subtract(library.doc_freqs[slot].keys())
             tool_counts.update(set(terms))
             library.doc_freqs[slot] = Counter(terms)
             library.doc_len[slot] = len(terms)
         library.k1 = self.profile.scorer.k1
         library.b = self.profile.scorer.b
-        library.corpus_size = len(catalogue)
+        library.corpus_size = registry.searched_count
         library.avgdl = self.average_length
         library.idf = {}
         # Sorted, so that the rounding of the mean IDF does not depend on the order of the edits.
@@ -319,19 +339,9 @@ class Okapi(Bm25):
 
     def _idf_label(self, term: str) -> str:
         label = super()._idf_label(term)
-        half = len(self.index.catalogue) / 2
+        half = self.index.registry.searched_count / 2
         if self.index.tools_with(term) == half:
             return f"{label}, exactly half, which rank-bm25 weighs at zero"
         if self.index.tools_with(term) > half:
             return f"{label}, over half, so rank-bm25 uses a quarter of the mean rarity, which can be negative"
         return label
-
-
-# By a profile's `scorer.kind`.
-SCORERS: dict[str, type[Scorer]] = {
-    "field-overlap": FieldOverlap,
-    "word-overlap": WordOverlap,
-    "bm25": Bm25,
-    "weighted-bm25": WeightedBm25,
-    "okapi": Okapi,
-}

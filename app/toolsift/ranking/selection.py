@@ -1,7 +1,7 @@
 """The Selection: what a host does with one prompt."""
 
 import dataclasses
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from enum import IntEnum
 from functools import cached_property, reduce
 from typing import NamedTuple
@@ -9,17 +9,21 @@ from typing import NamedTuple
 import numpy as np
 
 from toolsift.ranking.arrays import Codes, Floats, Ints, Mask
+from toolsift.ranking.direct import DirectMatch
 from toolsift.ranking.explanation import Boost, Component, Explanation, Mark, product
 from toolsift.ranking.fields import reads
 from toolsift.ranking.gates import GateResult
-from toolsift.ranking.ordering import best, ordered
+from toolsift.ranking.ordering import TieOrder, best, ordered
 from toolsift.ranking.profile import FieldName
 from toolsift.ranking.query import Query
+from toolsift.ranking.registration import readable_start
 from toolsift.ranking.scorers import Scorer
 from toolsift.ranking.semantic.queue import EmbeddingQueue
 from toolsift.ranking.verbs import Cue, VerbFit, verb_of
 
 _ABOVE_ANY_SCORE = 1e12
+# Puts a score above all that are not multiplied by it. A power of two, so that no bit of the score is lost.
+_LIFT = 2.0**200
 
 
 class Stage(IntEnum):
@@ -64,9 +68,11 @@ class Scoring:
     ranked_first: Mask | None = None
     name_match: NameMatch | None = None
     boosts: list[Boost] = dataclasses.field(default_factory=list)
-    up_front: frozenset[int] = frozenset()
-    # For each tool that the host never loads, a clause that says why.
-    dropped: Mapping[int, str] = dataclasses.field(default_factory=dict)
+    # Tools that come before even those, since the prompt is their name.
+    leaders: list[int] = dataclasses.field(default_factory=list)
+    direct: DirectMatch | None = None
+    # Whether the host returns every tool that it searches, though none has a score.
+    admits_all: bool = False
 
     def add(self, boost: Boost) -> None:
         self.boosts.append(boost)
@@ -81,10 +87,13 @@ def _sort_scores(scoring: Scoring) -> Floats:
     scores = scoring.scores
     if scoring.name_match:
         scores = np.minimum(scores, _ABOVE_ANY_SCORE)
-    if scoring.ranked_first is None:
-        return scores
-    is_lifted = scoring.ranked_first & (scores > 0)
-    return np.asarray(scores + is_lifted * scores.max(initial=0))
+    if scoring.ranked_first is not None:
+        is_lifted = scoring.ranked_first & (scores > 0)
+        scores = scores + is_lifted * scores * _LIFT
+    if scoring.leaders:
+        scores = scores.copy()
+        scores[scoring.leaders] *= _LIFT**2
+    return scores
 
 
 class Selection:
@@ -99,11 +108,12 @@ class Selection:
         query: Query,
         top: int,
         scoring: Scoring,
-        tie_order: Floats | None,
+        tie_order: TieOrder,
         queue: EmbeddingQueue | None,
     ) -> None:
         self.scorer = scorer
         self.catalogue = scorer.index.catalogue
+        self.registry = scorer.index.registry
         self.profile = scorer.profile
         # That of the ranker which made this, for any ranker that is derived from it.
         self.queue = queue
@@ -117,11 +127,17 @@ class Selection:
         self._tie_order = tie_order
         self._gates = scoring.gates
         # The tools that the host sends before any search. They are not in `sent` unless the search names them.
-        self.up_front = scoring.up_front
-        self._dropped = scoring.dropped
-        if self.catalogue.removed:
-            self.scores[self.catalogue.removed] = 0
-        self._sort_scores = _sort_scores(scoring)
+        self.up_front = self.registry.up_front
+        # Set if the search asks for tools by name, and is not scored.
+        self.direct = scoring.direct
+        self.leaders = scoring.leaders
+        self.admits_all = scoring.admits_all
+        self._ranked_first = scoring.ranked_first
+        if not self.direct and self.registry.searched_count < len(self.scores):
+            self.scores[~self.registry.is_searched] = 0
+        self._sort_scores: Floats = (
+            self.registry.is_searched.astype(float) if self.admits_all else _sort_scores(scoring)
+        )
         # Which tools pass every gate, if there are any, and the sort scores with the others at 0.
         self._passes_gates: Mask | None = None
         self._gated_scores = self._sort_scores
@@ -145,14 +161,14 @@ class Selection:
 
     def why_dropped(self, slot: int) -> str:
         """A clause if the host never loads the tool, and else empty."""
-        return self._dropped.get(slot, "")
+        return self.registry.dropped.get(slot, "")
 
     @cached_property
     def stages(self) -> Codes:
         stages = np.where(self._gated_scores > 0, np.uint8(Stage.BELOW_CUT), np.uint8(Stage.NO_SCORE))
         if self._passes_gates is not None:
             stages[~self._passes_gates] = Stage.GATED
-        stages[list(self._dropped)] = Stage.GATED
+        stages[list(self.registry.dropped)] = Stage.GATED
         stages[[*self.sent, *self.up_front]] = Stage.SENT
         stages[self.catalogue.removed] = Stage.REMOVED
         return stages
@@ -171,16 +187,17 @@ class Selection:
     @cached_property
     def ranked(self) -> Ints:
         """Every tool that has a rank, sent or below the cut, best first."""
-        return ordered((self._gated_scores > 0).nonzero()[0], self._sort_scores, self._tie_order)
+        return ordered(self._gated_scores > 0, self._sort_scores, self._tie_order)
 
     @cached_property
     def order(self) -> Ints:
         """Every slot: by stage, and best first within each."""
+        is_only_up_front = self.stages == int(Stage.SENT)
+        is_only_up_front[self.sent] = False
+        ranked = self.ranked[: len(self.sent)], self._tie_order.among(is_only_up_front), self.ranked[len(self.sent) :]
         later = (Stage.NO_SCORE, Stage.GATED, Stage.REMOVED)
-        rest = [
-            ordered((self.stages == int(stage)).nonzero()[0], self._sort_scores, self._tie_order) for stage in later
-        ]
-        return np.concatenate([self.ranked, *rest])
+        rest = [ordered(self.stages == int(stage), self._sort_scores, self._tie_order) for stage in later]
+        return np.concatenate([*ranked, *rest])
 
     @cached_property
     def ranks(self) -> Ints:
@@ -200,12 +217,15 @@ class Selection:
         own = sort_scores[slot]
         if own <= 0:
             return None
-        wins_ties = slice(slot) if self._tie_order is None else self._tie_order < self._tie_order[slot]
+        places = self._tie_order.places
+        wins_ties = slice(slot) if places is None else places < places[slot]
         earlier = sort_scores[wins_ties]
         return int(1 + np.count_nonzero(sort_scores > own) + np.count_nonzero(earlier == own))
 
     def failed_gate(self, slot: int) -> GateResult | None:
-        """The first gate that removed the tool."""
+        """The first gate that removed the tool. None for one that is dropped on loading, which meets no gate."""
+        if self.why_dropped(slot):
+            return None
         return next((gate for gate in self._gates if not gate.passes[slot]), None)
 
     @cached_property
@@ -223,16 +243,24 @@ class Selection:
         """The verb bonus's position in `series`, which picks its colour."""
         return len(self.series) - 1
 
+    def is_ranked_first(self, slot: int) -> bool:
+        """Whether it is in the class that comes before all other tools, whatever their scores."""
+        return self._ranked_first is not None and bool(self._ranked_first[slot])
+
+    @cached_property
+    def _named_slots(self) -> frozenset[int]:
+        return frozenset(self._name_match.slots if self._name_match else ())
+
     def name_match(self, slot: int) -> NameMatch | None:
         """The rule that scored the tool by its whole name, if one did."""
-        return self._name_match if self._name_match and slot in self._name_match.slots else None
+        return self._name_match if slot in self._named_slots else None
 
     def explain(self, slot: int) -> Explanation:
-        if self.stage(slot) is Stage.REMOVED:
-            return Explanation("score", 0.0, "sum")
         if match := self.name_match(slot):
             part = Explanation(match.label, match.score, series=self.series.index(match.label))
             return Explanation("score", match.score, "sum", (part,))
+        if not self.registry.is_searched[slot]:
+            return Explanation("score", 0.0, "sum")
         parts = self.scorer.explain(self.query, slot)
         for series, each in enumerate(self.boosts, len(self.scorer.series(self.query))):
             if each.values[slot]:
@@ -262,7 +290,7 @@ class Selection:
         return float(self.scores.max(initial=0, where=np.isfinite(self.scores))) or 1.0
 
     def matched_terms(self, slot: int) -> list[str]:
-        return [term for term in self.query.known_terms if self.scorer.index.counts(term, slot)]
+        return [term for term in self.query.known_terms if self.scorer.index.holds(term, slot)]
 
     def on_verb_alone(self, slot: int) -> bool:
         if self.fit is None or self.scores[slot] <= 0:
@@ -273,17 +301,19 @@ class Selection:
         """The words of a tool's text that match, if the profile reads that field at all."""
         if not reads(self.profile, field) or not self.query.terms:
             return []
-        terms = set(self.query.known_terms)
-        return [
-            Mark(start, end, self.scorer.series_of(self.query, field, term))
-            for start, end, term in self.scorer.index.analyser.cached_tokens(text)
-            if term in terms
-        ]
+        if field in ("description", "search_hint"):
+            text = readable_start(text, self.profile.loading)
+        tokens = self.scorer.index.matches_in(text, field, self._known_terms)
+        return [Mark(start, end, self.scorer.series_of(self.query, field, term)) for start, end, term in tokens]
+
+    @cached_property
+    def _known_terms(self) -> frozenset[str]:
+        return frozenset(self.query.known_terms)
 
     def name_marks(self, slot: int) -> list[Mark]:
         """The matched words of the name, and its verb where that earns something and is not one of them."""
         name = self.catalogue.tool(slot).name
-        marks = self.marks(name, "name")
+        marks = self.marks(name, "name") if self.registry.is_searched[slot] else []
         if self.fit and self.fit.bonus[slot] > 0:
             cue = verb_of(name)
             if all(mark.start != cue.start for mark in marks):
@@ -292,5 +322,5 @@ class Selection:
 
     @cached_property
     def sent_tokens(self) -> int:
-        """An estimate for what the ranker chose, whether or not the host then falls back."""
-        return sum(self.catalogue.tool(slot).estimated_tokens for slot in self.sent)
+        """An estimate for what the ranker chose and what is sent up front, whether or not the host then falls back."""
+        return sum(self.catalogue.tool(slot).estimated_tokens for slot in self.up_front.union(self.sent))

@@ -14,7 +14,7 @@ from toolsift.errors import ReadError, ToolsiftError
 from toolsift.io import files
 from toolsift.io.json_text import parse_json
 from toolsift.ranking.query import QueryWord, WordUse, check_length
-from toolsift.ranking.reasons import fallback_warning
+from toolsift.ranking.reasons import direct_search_clause, fallback_warning
 from toolsift.ranking.selection import Selection, Stage
 from toolsift.ranking.verbs import Verb, verb_of
 from toolsift.text.wording import number, plural, quoted, roughly, shortened
@@ -61,15 +61,16 @@ def command(
 
 def print_selection(selection: Selection) -> None:
     profile = selection.profile
-    counts = selection.counts
-    say(f"Prompt   {shortened(selection.query.prompt, 300)}")
+    say(f"{profile.ranked_text.capitalize()}   {shortened(selection.query.prompt, 300)}")
     say(f"Profile  {profile.id} ({profile.fidelity_label}), top {selection.top}")
     if selection.fit:
         intents = ", ".join(f"{cue.verb.label} ← {quoted(cue.word)}" for cue in selection.verb_cues)
         say(f"Intent   {intents or 'none'}")
-    say(f"Words    {shortened(_words(selection), 600) or 'none'}")
-    stages = ", ".join(f"{counts[stage]:,} {stage.label.lower()}" for stage in Stage if stage is not Stage.REMOVED)
-    say(f"Funnel   {plural(len(selection.catalogue), 'tool')}: {stages}")
+    if selection.direct:
+        say(f"Form     {selection.direct.label}: {direct_search_clause(selection.direct)}, so no word is scored")
+    else:
+        say(f"Words    {shortened(_words(selection), 600) or 'none'}")
+    say(f"Funnel   {plural(len(selection.catalogue), 'tool')}: {_funnel(selection)}")
     say(f"Tokens   {roughly(selection.sent_tokens)} of {roughly(selection.catalogue.estimated_tokens)} (estimates)")
     if warning := fallback_warning(selection):
         say(f"Warning  {warning}")
@@ -82,6 +83,18 @@ def print_selection(selection: Selection) -> None:
         print_table(header, rows, right=("#", "Score"))
 
 
+def _funnel(selection: Selection) -> str:
+    """How many tools are at each stage. The numbers add up to the catalogue."""
+    dropped = len(selection.registry.dropped)
+    counts = selection.counts | {Stage.SENT: len(selection.sent), Stage.GATED: selection.gated - dropped}
+    parts = [f"{counts[stage]:,} {stage.label.lower()}" for stage in Stage if stage is not Stage.REMOVED]
+    if always_loaded := len(selection.up_front.difference(selection.sent)):
+        parts.append(f"{always_loaded:,} always loaded")
+    if dropped:
+        parts.append(f"{dropped:,} dropped on loading")
+    return ", ".join(parts)
+
+
 def _words(selection: Selection) -> str:
     """The prompt's words, grouped by what the host does with them."""
     groups = []
@@ -89,6 +102,8 @@ def _words(selection: Selection) -> str:
         words = dict.fromkeys(_word_text(word) for word in selection.query.words if word.use is use)
         if words:
             groups.append(f"{use.value}: {' '.join(words)}")
+    if synonyms := selection.query.synonyms.values():
+        groups.append(f"synonyms: {' '.join(synonym.word for synonym in synonyms)}")
     return "; ".join(groups)
 
 

@@ -15,7 +15,6 @@ from toolsift.catalogue.tool import Tool, ToolKey
 from toolsift.ranking.arrays import Floats
 from toolsift.ranking.boosts import NAMED_OUTRIGHT, named_outright
 from toolsift.ranking.explanation import Boost, Explanation, product
-from toolsift.ranking.index import Counts
 from toolsift.ranking.profile import FieldName, MeaningRules
 from toolsift.ranking.query import Query
 from toolsift.ranking.scorers import Scorer
@@ -202,15 +201,9 @@ class ScaledScorer(Scorer):
     """Wraps a scorer for one prompt's selection, so that its explanations agree with the scaled scores."""
 
     def __init__(self, scorer: Scorer, factor: float) -> None:
-        self.profile = scorer.profile
-        self.field_weights = scorer.field_weights
-        self.index = scorer.index
+        super().__init__(scorer.index, scorer.profile)
         self._scorer = scorer
         self._factor = factor
-
-    @staticmethod
-    def weigh(counts: Counts, field_weights: Floats) -> Floats:
-        raise NotImplementedError("The index was weighed by the scorer within.")
 
     def scores(self, query: Query) -> Floats:
         return self._scorer.scores(query) * self._factor

@@ -1,10 +1,10 @@
 """The Host tab: a tool as the host's ranker reads it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 
-from toolsift.ranking.fields import FIELDS, unseen
+from toolsift.ranking.fields import FIELDS, approximation, unseen
 from toolsift.ranking.profile import FieldName
-from toolsift.ranking.selection import Selection
+from toolsift.ranking.selection import Selection, Stage
 from toolsift.text.wording import joined, number, plural
 from toolsift.ui.widgets.controls import escaped
 from toolsift.ui.widgets.rich_pane import (
@@ -12,32 +12,74 @@ from toolsift.ui.widgets.rich_pane import (
     mark_style,
     muted,
     paragraph,
+    styled,
 )
 
 _MOST_TERMS = 600
+_LONGEST_TEXT = 5000
 
 
 def host_markup(selection: Selection, slot: int) -> str:
-    """The terms that the host indexes in each field."""
+    """What the host makes of the tool on loading it, and what it then searches in each field."""
     profile = selection.profile
-    index = selection.scorer.index
-    tool = selection.catalogue.tool(slot)
     not_seen = joined(unseen(profile), "or") or "nested inputs"
-    parts = [paragraph(escaped(f"As {profile.id} sees it. It cannot see {not_seen}."))]
-    for field, weight in profile.fields.items():
-        terms = index.analyser.terms(index.text(tool, field))
-        if terms or field == "description":
-            title = f"{FIELDS[field].label.capitalize()}: {plural(len(terms), 'term')}"
-            if weight != 1:
-                title += f", weight {number(weight)}"
-            parts += [heading(title), paragraph(_terms_markup(selection, field, terms))]
+    parts = [paragraph(escaped(f"As {profile.title or profile.id} sees it. It cannot see {not_seen}."))]
+    parts += [paragraph(escaped(fact), above=4) for fact in _loading_facts(selection, slot)]
+    if selection.registry.is_searched[slot]:
+        for field in profile.fields:
+            parts += _field_markup(selection, slot, field)
     fidelity = profile.fidelity_label
     about = f"{fidelity[0].upper()}{fidelity[1:]}. {' '.join(profile.about)}"
     parts += [heading("This host"), paragraph(muted(about))]
     return "".join(parts)
 
 
-def _terms_markup(selection: Selection, field: FieldName, terms: Sequence[str]) -> str:
+def _loading_facts(selection: Selection, slot: int) -> Iterator[str]:
+    profile = selection.profile
+    tool = selection.catalogue.tool(slot)
+    registration = selection.registry[slot]
+    if selection.stage(slot) is Stage.REMOVED:
+        yield "A draft removes it, so the host never sees it."
+        return
+    if registration.why_dropped:
+        yield f"Dropped on loading: {registration.why_dropped}."
+        return
+    if registration.registered_name != tool.name:
+        yield f"Registered as {registration.registered_name}"
+    if registration.is_name_shortened:
+        yield f"The name is shortened to fit {profile.longest_name} characters."
+    if registration.is_up_front:
+        yield "Always loaded: it is sent before any search, and no search for words finds it."
+    if registration.is_description_cut:
+        yield f"The description is cut after {profile.loading.longest_description:,} characters."
+    if caveat := approximation(profile, tool):
+        yield f"Approximate for this tool. {caveat}"
+
+
+def _field_markup(selection: Selection, slot: int, field: FieldName) -> list[str]:
+    """A host that gives points looks inside words, so its text is shown whole. For any other, the terms are."""
+    index = selection.scorer.index
+    text = index.text(slot, field)
+    title = FIELDS[field].label.capitalize()
+    if selection.profile.points:
+        body = _text_markup(selection, field, text)
+    else:
+        terms = index.analyser.terms(text)
+        title += f": {plural(len(terms), 'term')}"
+        body = _terms_markup(selection, field, terms) if terms else ""
+    weight = selection.profile.fields[field]
+    if weight != 1:
+        title += f", weight {number(weight)}"
+    return [heading(title), paragraph(body)] if body or field == "description" else []
+
+
+def _text_markup(selection: Selection, field: FieldName, text: str) -> str:
+    shown = text[:_LONGEST_TEXT]
+    spans = [(start, end, mark_style(series)) for start, end, series in selection.marks(shown, field)]
+    return styled(shown, spans) + (muted(" …") if len(text) > len(shown) else "")
+
+
+def _terms_markup(selection: Selection, field: FieldName, terms: list[str]) -> str:
     """With the prompt's terms marked."""
     prompt_terms = set(selection.query.known_terms)
     pieces = []

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from toolsift.ranking.direct import DirectMatch
 from toolsift.ranking.query import QueryWord, WordUse
-from toolsift.ranking.reasons import fallback_warning
+from toolsift.ranking.reasons import direct_search_clause, fallback_warning
 from toolsift.ranking.selection import Selection, Stage
 from toolsift.text.wording import plural, quoted, roughly
 from toolsift.ui.theme import Colours, colours
@@ -17,8 +18,20 @@ _TOKENS_TOOLTIP = "An estimate of what these definitions cost on every turn."
 def query_chips(selection: Selection) -> list[Chip]:
     """How the host read the prompt: its intents, and what became of each word."""
     if selection.is_blank:
-        return [Chip("With no prompt, the table shows the whole catalogue.", colours().muted)]
+        return [Chip(f"With no {selection.query.noun}, the table shows the whole catalogue.", colours().muted)]
+    if selection.direct:
+        return list(_direct_chips(selection.direct))
     return [*_intent_chips(selection), *_word_chips(selection)]
+
+
+def _direct_chips(direct: DirectMatch) -> Iterator[Chip]:
+    scheme = colours()
+    yield Chip("Form", scheme.muted, strong=True)
+    yield Chip(direct.label, scheme.text, scheme.border, f"No word is scored, since {direct_search_clause(direct)}.")
+    if direct.unknown_names:
+        why = "The host has loaded no tool with these names, in just these capitals."
+        yield Chip("No such tool", scheme.muted, tooltip=why, strong=True, indent=_GROUP_INDENT)
+        yield Chip(" ".join(direct.unknown_names), scheme.warning, tooltip=why)
 
 
 def _intent_chips(selection: Selection) -> Iterator[Chip]:
@@ -52,9 +65,12 @@ def _word_chips(selection: Selection) -> Iterator[Chip]:
     for word in searched[:_MOST_WORDS]:
         yield _searched_word_chip(selection, word, scheme)
     if not selection.query.terms:
-        yield Chip("none that this host can use", scheme.warning)
+        outcome = ", so it returns every tool" if selection.admits_all else ""
+        yield Chip(f"none that this host can use{outcome}", scheme.warning)
     elif not searched:
         yield Chip("none match", scheme.warning)
+    yield from _required_chips(selection, scheme)
+    yield from _synonym_chips(selection, scheme)
 
     for use, foreground, why in (
         (WordUse.UNKNOWN, scheme.text, "No tool has these words in the text that this host reads."),
@@ -66,17 +82,36 @@ def _word_chips(selection: Selection) -> Iterator[Chip]:
             yield Chip(" ".join(texts[:_MOST_WORDS]), foreground, tooltip=why)
 
 
+def _required_chips(selection: Selection, scheme: Colours) -> Iterator[Chip]:
+    if terms := selection.query.required_terms:
+        why = "A tool must match each of these words."
+        yield Chip("Required", scheme.muted, tooltip=why, strong=True, indent=_GROUP_INDENT)
+        yield Chip(" ".join(terms[:_MOST_WORDS]), scheme.text, tooltip=why)
+
+
+def _synonym_chips(selection: Selection, scheme: Colours) -> Iterator[Chip]:
+    if selection.query.synonyms:
+        why = "The host adds these words. A tool that matches no others comes after every tool that does."
+        yield Chip("Synonyms", scheme.muted, tooltip=why, strong=True, indent=_GROUP_INDENT)
+    for term, synonym in selection.query.synonyms.items():
+        yield _term_chip(selection, f"{synonym.word} ← {synonym.trigger}", term, scheme)
+
+
 def _searched_word_chip(selection: Selection, word: QueryWord, scheme: Colours) -> Chip:
     text = word.text.lower()
     if word.expansion:
         text += f" → {' '.join(word.expansion)}"
+    return _term_chip(selection, text, word.term, scheme)
+
+
+def _term_chip(selection: Selection, text: str, term: str, scheme: Colours) -> Chip:
     known_terms = selection.query.known_terms
     background = scheme.border
     # Where a score is made of words and not of fields, each word has the colour of its component.
-    if not selection.profile.scores_by_field and word.term in known_terms:
-        background = scheme.series_tint(known_terms.index(word.term))
-    tool_count = selection.scorer.index.tools_with(word.term)
-    return Chip(text, scheme.text, background, f"{quoted(word.term)} is in {plural(tool_count, 'tool')}.")
+    if not (selection.profile.scores_by_field or selection.profile.points) and term in known_terms:
+        background = scheme.series_tint(known_terms.index(term))
+    tool_count = selection.scorer.index.tools_with(term)
+    return Chip(text, scheme.text, background, f"{quoted(term)} is in {plural(tool_count, 'tool')}.")
 
 
 def funnel_chips(selection: Selection) -> list[Chip]:
@@ -85,20 +120,33 @@ def funnel_chips(selection: Selection) -> list[Chip]:
     catalogue = selection.catalogue
     all_tokens = roughly(catalogue.estimated_tokens)
     chips = [Chip(plural(len(catalogue), "tool"), scheme.text)]
+    chips += _loading_chips(selection, scheme)
     if selection.is_blank:
         chips.append(Chip(f"·  {all_tokens} tokens", scheme.muted, tooltip=_TOKENS_TOOLTIP))
         return chips
 
     arrow = Chip("→", scheme.muted)
-    if selection.fit or selection.gated:
-        chips += [arrow, Chip(f"{len(catalogue) - selection.gated:,} pass the gate", scheme.text)]
-    counts = selection.counts
-    scored = counts[Stage.SENT] + counts[Stage.BELOW_CUT]
-    chips += [arrow, Chip(f"{scored:,} score", scheme.text)]
+    searched = selection.registry.searched_count
+    gated = selection.gated - len(selection.registry.dropped)
+    if selection.fit or gated:
+        chips += [arrow, Chip(f"{searched - gated:,} pass the gate", scheme.text)]
+    found = len(selection.sent) + selection.counts[Stage.BELOW_CUT]
+    is_scored = not (selection.direct or selection.admits_all)
+    chips += [arrow, Chip(f"{found:,} {'score' if is_scored else 'found'}", scheme.text)]
     if warning := fallback_warning(selection):
         chips.append(Chip(f"⚠ {warning}", scheme.warning, scheme.warning_tint, warning, indent=4))
     else:
-        chips += [arrow, Chip(f"{counts[Stage.SENT]:,} sent", scheme.text, strong=True)]
+        chips += [arrow, Chip(f"{len(selection.sent):,} sent", scheme.text, strong=True)]
         tokens = f"·  {roughly(selection.sent_tokens)} of {all_tokens} tokens"
         chips.append(Chip(tokens, scheme.muted, tooltip=_TOKENS_TOOLTIP))
     return chips
+
+
+def _loading_chips(selection: Selection, scheme: Colours) -> Iterator[Chip]:
+    """The tools that no search for words can find, to be taken from the whole."""
+    if dropped := len(selection.registry.dropped):
+        why = "The host does not load these tools. Each one’s Host tab says why."
+        yield Chip(f"− {dropped:,} dropped", scheme.warning, tooltip=why)
+    if always_loaded := len(selection.up_front):
+        why = "The host sends these tools before any search."
+        yield Chip(f"− {always_loaded:,} always loaded", scheme.text, tooltip=why)

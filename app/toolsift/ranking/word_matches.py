@@ -1,0 +1,98 @@
+"""The ways in which a word can match a text on a host that gives points. A [[points]] table prices each.
+
+Each is written twice: over one text, for drafts and marks, and over the index of a whole field.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from toolsift.ranking.analysis import Analyser
+from toolsift.ranking.arrays import Ints
+from toolsift.ranking.index import Postings
+from toolsift.ranking.vocabulary import WORD_CHARACTERS, Vocabulary
+
+Span = tuple[int, int]
+_NO_SLOTS: Ints = np.zeros(0, np.intp)
+
+
+class FieldWords:
+    """One field of an undrafted catalogue, split into words. Each method gives slots, perhaps with repeats."""
+
+    def __init__(self, analyser: Analyser, texts: Sequence[str]) -> None:
+        self._texts = texts
+        self._postings = Postings(analyser, [texts], len(texts))
+        self._vocabulary = Vocabulary(self._postings.terms)
+
+    @cached_property
+    def _slots_by_text(self) -> dict[str, list[int]]:
+        slots: dict[str, list[int]] = {}
+        for slot, text in enumerate(self._texts):
+            slots.setdefault(text.lower(), []).append(slot)
+        return slots
+
+    def whole(self, word: str) -> Ints:
+        slots = self._slots_by_text.get(word)
+        return np.array(slots, np.intp) if slots else _NO_SLOTS
+
+    def equal(self, word: str) -> Ints:
+        return self._postings.slots[self._postings.rows(word)]
+
+    def prefix(self, word: str) -> Ints:
+        longer = self._postings.slots_with_any(self._vocabulary.starting_with(word))
+        lengths = range(1, min(len(word), self._postings.longest_term + 1))
+        return np.concatenate([longer, *(self.equal(word[:end]) for end in lengths)])
+
+    def inside(self, word: str) -> Ints:
+        return self._postings.slots_with_any(self._vocabulary.containing(word))
+
+    def bounded(self, word: str) -> Ints:
+        return self._postings.slots_with_any(self._vocabulary.holding_between_boundaries(word))
+
+
+def _equal_span(word: str, piece: str) -> Span | None:
+    return (0, len(piece)) if piece == word else None
+
+
+def _prefix_span(word: str, piece: str) -> Span | None:
+    return (0, min(len(word), len(piece))) if piece.startswith(word) or word.startswith(piece) else None
+
+
+def _inside_span(word: str, piece: str) -> Span | None:
+    start = piece.find(word)
+    return None if start < 0 else (start, start + len(word))
+
+
+def _bounded_span(word: str, piece: str) -> Span | None:
+    start = piece.find(word)
+    while start >= 0:
+        end = start + len(word)
+        if _is_boundary(piece, start) and _is_boundary(piece, end):
+            return start, end
+        start = piece.find(word, start + 1)
+    return None
+
+
+def _is_boundary(text: str, at: int) -> bool:
+    return (text[at - 1 : at] in WORD_CHARACTERS) != (text[at : at + 1] in WORD_CHARACTERS)
+
+
+class MatchKind(NamedTuple):
+    """One way to match. A piece is one of a text's words in lowercase, or for `is_of_whole_text`, all of it."""
+
+    label: str
+    slots: Callable[[FieldWords, str], Ints]
+    span: Callable[[str, str], Span | None]
+    is_of_whole_text: bool = False
+
+
+# By their keys in a [[points]] table.
+MATCH_KINDS = {
+    "whole": MatchKind("all of it", FieldWords.whole, _equal_span, is_of_whole_text=True),
+    "equal": MatchKind("equal", FieldWords.equal, _equal_span),
+    "prefix": MatchKind("same start", FieldWords.prefix, _prefix_span),
+    "inside": MatchKind("inside", FieldWords.inside, _inside_span),
+    "bounded": MatchKind("as a word", FieldWords.bounded, _bounded_span),
+}
