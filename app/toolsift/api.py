@@ -92,6 +92,12 @@ class Ranking:
         return self._selection.gated
 
     @property
+    def dropped(self) -> list[Tool]:
+        """The tools that the host does not load. `explain` says why."""
+        catalogue = self._selection.catalogue
+        return [catalogue.tool(slot) for slot in sorted(self._selection.registry.dropped)]
+
+    @property
     def always_loaded(self) -> list[Tool]:
         """The tools that the host sends before any search. They are in `tools` only if the search names them."""
         catalogue = self._selection.catalogue
@@ -102,16 +108,16 @@ class Ranking:
         return self._hit(self._selection.catalogue.find(tool))
 
     def to_json(self) -> dict[str, Any]:
-        """What `toolsift rank --json` prints."""
+        """What `toolsift rank --json` prints. It has `dropped` and `always_loaded` only if there are such tools."""
+        loading = {"dropped": self.dropped, "always_loaded": self.always_loaded}
         return {
             "prompt": self.prompt,
             "profile": self.profile,
             "verbs": self.verbs,
             "gated": self.gated,
-            "dropped": len(self._selection.registry.dropped),
-            "always_loaded": [{"name": tool.name, "source": tool.source} for tool in self.always_loaded],
             "fallback": self.fallback,
             "ranked": [hit.to_json() for hit in self.ranked],
+            **{key: list(map(_reference, tools)) for key, tools in loading.items() if tools},
         }
 
     def _hit(self, slot: int) -> Hit:
@@ -124,6 +130,10 @@ class Ranking:
             tuple((part.label, part.value) for part in selection.components(slot)),
             reason_for(selection, slot),
         )
+
+
+def _reference(tool: Tool) -> dict[str, str]:
+    return {"name": tool.name, "source": tool.source}
 
 
 class Selector:

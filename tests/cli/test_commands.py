@@ -91,7 +91,7 @@ def test_profiles_checks_a_file(toolsift, tmp_path):
     (tmp_path / "mine.toml").write_text('extends = "hermes"\nties = "random"')
     status, out, err = toolsift("profiles", "hermes", "mine.toml")
     assert (status, out) == (2, "")
-    assert "ties should be 'catalogue' or 'name'" in err
+    assert "ties should be 'catalogue', 'name', " in err
 
 
 def test_help_and_version(toolsift):

@@ -114,4 +114,5 @@ def test_a_large_review_stays_small(edits, filler):
     html, markdown = html_report(assessment), markdown_report(assessment)
     assert len(html.encode()) < 2_000_000
     assert len(markdown) < 60_000
-    assert ("more edits." in html) == ("left out of this short form" in markdown) == (edits > 3)
+    from_edits_on = markdown[markdown.index("### Edits") :]
+    assert ("more edits." in html) == ("left out of this short form" in from_edits_on) == (edits > 3)

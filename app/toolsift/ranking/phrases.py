@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, reduce
 
 import numpy as np
 
@@ -32,6 +32,10 @@ def plain_form(text: str) -> str:
     """In lowercase, with a space for each separator and before each capital inside a word."""
     spaced = _CAPITAL_IN_WORD.sub(lambda match: f" {match[0]}", text)
     return javascript.trim(_SEPARATORS.sub(" ", spaced).lower())
+
+
+# Each key in a draft makes a new ranker, for which the other drafts are as they were.
+_kept_plain_form = lru_cache(4096)(plain_form)
 
 
 def _first_word(plain: str) -> str:
@@ -78,10 +82,15 @@ class PhraseScorer:
         self._name_fields = [field for field in rules.name_fields if field in self._weights]
         self._points = np.array([0, rules.inside, rules.starts, rules.equal])
         self._size = index.catalogue.slot_count
+        changed = index.registry.changed
+        self._changed_slots = np.array(list(changed), np.intp)
         self._changed = {
-            field: {slot: plain_form(index.text(slot, field)) for slot in index.registry.changed}
-            for field in self._weights
+            field: [_kept_plain_form(index.text(slot, field)) for slot in changed] for field in self._weights
         }
+        self._changed_first_words: dict[str, list[int]] = {}
+        for field in self._name_fields:
+            for slot, plain in zip(changed, self._changed[field], strict=True):
+                self._changed_first_words.setdefault(_first_word(plain), []).append(slot)
 
     def _originals(self, field: FieldName) -> _PlainTexts:
         index = self._index
@@ -119,8 +128,7 @@ class PhraseScorer:
         matches[holders] = _INSIDE
         matches[originals.starting_with(phrase)] = _STARTS
         matches[originals.equal_to(phrase)] = _EQUAL
-        for slot, plain in self._changed[field].items():
-            matches[slot] = _match(phrase, plain)
+        matches[self._changed_slots] = [_match(phrase, plain) for plain in self._changed[field]]
         return matches
 
     def _phrase_points(self, matches: dict[FieldName, Codes], candidates: Ints) -> Boost:
@@ -157,8 +165,8 @@ class PhraseScorer:
         for field in self._name_fields:
             opens_name[self._originals(field).by_first_word.get(first_word, [])] = True
             is_name |= matches[field] == _EQUAL
-        for slot in self._index.registry.changed:
-            opens_name[slot] = any(_first_word(self._changed[field][slot]) == first_word for field in self._name_fields)
+        opens_name[self._changed_slots] = False
+        opens_name[self._changed_first_words.get(first_word, [])] = True
         values = np.zeros(self._size)
         values[opens_name & has_word] = rules.first_word
         values[is_name & has_word] += rules.whole_name

@@ -1,11 +1,13 @@
 """Scoring by points: each word earns the best price that it can in each of a profile's [[points]] tables."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
+from toolsift.catalogue.tool import Tool
 from toolsift.ranking.analysis import Analyser, Token, analyser_for
 from toolsift.ranking.arrays import Codes, Floats, Ints
 from toolsift.ranking.explanation import Explanation, total
@@ -13,6 +15,7 @@ from toolsift.ranking.fields import shows
 from toolsift.ranking.index import ToolIndex
 from toolsift.ranking.profile import FieldName, Profile, TextRules
 from toolsift.ranking.query import Query
+from toolsift.ranking.registration import Registration
 from toolsift.ranking.registry import Registry
 from toolsift.ranking.scorers import Scorer
 from toolsift.ranking.word_matches import MATCH_KINDS, FieldWords, MatchKind
@@ -20,6 +23,8 @@ from toolsift.text.wording import quoted
 
 _WORDS_KEPT = 512
 _PRICE_LISTS_KEPT = 3
+# Up to this many changed tools are read directly for each word. More are worth an index of their own.
+_MOST_READ_DIRECTLY = 8
 
 
 class Price(NamedTuple):
@@ -37,6 +42,9 @@ class Price(NamedTuple):
         return tokens
 
 
+Tables = tuple[tuple[Price, ...], ...]
+
+
 class WordMatches(NamedTuple):
     """The tools in which one word earns points, by ascending slot."""
 
@@ -46,7 +54,7 @@ class WordMatches(NamedTuple):
     points: Floats
 
 
-def _prices_by_table(profile: Profile) -> tuple[tuple[Price, ...], ...]:
+def _prices_by_table(profile: Profile) -> Tables:
     """Each table's prices, the highest first."""
     tables = []
     for rule in profile.points:
@@ -69,16 +77,16 @@ def _forms(word: str, kind: MatchKind, *, plurals: bool) -> list[str]:
     return forms[-1:] if kind is MATCH_KINDS["inside"] else forms
 
 
-class _OriginalPoints:
-    """What each word earns in an undrafted catalogue. It is shared by every ranker with the same prices."""
+class _PricedWords:
+    """What each word earns in a fixed list of tools. It is shared by every ranker with the same prices."""
 
-    def __init__(self, index: "PointIndex", *, plurals: bool) -> None:
-        self._size = len(index.catalogue.base)
+    def __init__(
+        self, tables: Tables, words_of: Callable[[FieldName, Analyser], FieldWords], size: int, *, plurals: bool
+    ) -> None:
+        self._size = size
         self._plurals = plurals
-        self._tables = [
-            [(price, index.field_words(price.field, price.analyser)) for price in table] for table in index.tables
-        ]
-        self._points = [np.array([0, *(price.points for price in table)]) for table in index.tables]
+        self._tables = [[(price, words_of(price.field, price.analyser)) for price in table] for table in tables]
+        self._points = [np.array([0, *(price.points for price in table)]) for table in tables]
         self.matches = lru_cache(_WORDS_KEPT)(self._matches)
 
     def _matches(self, word: str) -> WordMatches:
@@ -100,6 +108,21 @@ class _OriginalPoints:
         return points
 
 
+class _IndexedChanges(NamedTuple):
+    """Changed tools as they were when indexed, by ascending slot. A later ranker uses those that are current."""
+
+    versions: dict[int, tuple[Tool, Registration]]
+    words: _PricedWords
+
+
+@dataclass
+class _SharedWords:
+    """What the rankers of one catalogue with the same prices share."""
+
+    originals: _PricedWords
+    changes: _IndexedChanges | None = None
+
+
 class PointIndex(ToolIndex):
     """Finds a word in, or inside, the words of every tool. A term's weight in a tool is the points that it earns."""
 
@@ -107,16 +130,41 @@ class PointIndex(ToolIndex):
         super().__init__(registry, profile)
         self.tables = _prices_by_table(profile)
         self._plurals = profile.scorer.plurals
-        kept: dict[object, _OriginalPoints] = registry.derived("points", dict)
+        shared = self._shared_words()
+        self._originals = shared.originals
+        versions = {
+            slot: (self.catalogue.tool(slot), registry[slot])
+            for slot in sorted(registry.changed)
+            if registry.is_searched[slot]
+        }
+        indexed = shared.changes.versions if shared.changes else {}
+        self._read_directly = [slot for slot, version in versions.items() if indexed.get(slot) != version]
+        if len(self._read_directly) > _MOST_READ_DIRECTLY:
+            shared.changes = _IndexedChanges(versions, self._index_of(list(versions)))
+            indexed = versions
+            self._read_directly = []
+        self._indexed_changes = shared.changes
+        self._indexed_slots = np.array(list(indexed), np.intp)
+        self._is_indexed_current = np.array([versions.get(slot) == each for slot, each in indexed.items()], bool)
+        self._direct_pieces: dict[tuple[int, FieldName, Analyser, bool], set[str]] = {}
+        self._recent: dict[str, WordMatches] = {}
+
+    def _shared_words(self) -> _SharedWords:
+        kept: dict[object, _SharedWords] = self.registry.derived("points", dict)
         key = (self.tables, self._plurals)
         if key not in kept:
             if len(kept) >= _PRICE_LISTS_KEPT:  # Trying weight after weight must not keep the words of each.
                 kept.clear()
-            kept[key] = _OriginalPoints(self, plurals=self._plurals)
-        self._originals = kept[key]
-        self._changed = [slot for slot in registry.changed if registry.is_searched[slot]]
-        self._changed_pieces: dict[tuple[int, Price], set[str]] = {}
-        self._recent: dict[str, WordMatches] = {}
+            size = len(self.catalogue.base)
+            kept[key] = _SharedWords(_PricedWords(self.tables, self.field_words, size, plurals=self._plurals))
+        return kept[key]
+
+    def _index_of(self, slots: list[int]) -> _PricedWords:
+        @cache
+        def words_of(field: FieldName, analyser: Analyser) -> FieldWords:
+            return FieldWords(analyser, [self.text(slot, field) for slot in slots])
+
+        return _PricedWords(self.tables, words_of, len(slots), plurals=self._plurals)
 
     def field_words(self, field: FieldName, analyser: Analyser) -> FieldWords:
         key = ("field words", field, analyser)
@@ -138,16 +186,21 @@ class PointIndex(ToolIndex):
         return self._recent[term]
 
     def _with_changes(self, originals: WordMatches, term: str) -> WordMatches:
-        earned = {slot: positions for slot in self._changed if any(positions := self._prices_in(slot, term))}
-        new_slots = np.array(list(earned), np.intp)
-        new_prices = np.array(list(earned.values()), np.uint8).reshape(-1, len(self.tables)).T
-        slots = np.concatenate((originals.slots, new_slots))
-        is_current = np.concatenate((self.registry.is_unchanged[originals.slots], np.ones(len(earned), bool)))
-        kept = is_current.nonzero()[0]
+        parts = [originals, self._direct_matches(term)]
+        is_current = [self.registry.is_unchanged[originals.slots], np.ones(len(parts[1].slots), bool)]
+        if self._indexed_changes and self._is_indexed_current.any():
+            matches = self._indexed_changes.words.matches(term)
+            parts.append(matches._replace(slots=self._indexed_slots[matches.slots]))
+            is_current.append(self._is_indexed_current[matches.slots])
+        slots, prices, points = (np.concatenate(arrays, axis=-1) for arrays in zip(*parts, strict=True))
+        kept = np.concatenate(is_current).nonzero()[0]
         kept = kept[slots[kept].argsort(kind="stable")]
-        prices = np.concatenate((originals.prices, new_prices), axis=1).take(kept, axis=1)
-        points = np.concatenate((originals.points, self._originals.points_for(new_prices)))
-        return WordMatches(slots[kept], prices, points[kept])
+        return WordMatches(slots[kept], prices.take(kept, axis=1), points[kept])
+
+    def _direct_matches(self, term: str) -> WordMatches:
+        earned = {slot: positions for slot in self._read_directly if any(positions := self._prices_in(slot, term))}
+        prices = np.array(list(earned.values()), np.uint8).reshape(-1, len(self.tables)).T
+        return WordMatches(np.array(list(earned), np.intp), prices, self._originals.points_for(prices))
 
     def _prices_in(self, slot: int, term: str) -> list[int]:
         """What the index would hold for a changed tool, from its texts."""
@@ -157,9 +210,13 @@ class PointIndex(ToolIndex):
         ]
 
     def _earns(self, slot: int, term: str, price: Price) -> bool:
-        if (slot, price) not in self._changed_pieces:
-            self._changed_pieces[slot, price] = {piece.term for piece in price.pieces(self.text(slot, price.field))}
-        pieces = self._changed_pieces[slot, price]
+        key = (slot, price.field, price.analyser, price.kind.is_of_whole_text)
+        if key not in self._direct_pieces:
+            text = self.text(slot, price.field)
+            self._direct_pieces[key] = (
+                {text.lower()} if price.kind.is_of_whole_text else set(price.analyser.terms(text))
+            )
+        pieces = self._direct_pieces[key]
         span = price.kind.span
         return any(span(form, piece) for form in _forms(term, price.kind, plurals=self._plurals) for piece in pieces)
 
