@@ -3,6 +3,7 @@
 
 usage: python3 packaging/dev.py COMMAND [ARGS...]
 
+  setup            only make the environment
   run [ARGS...]    start Toolsift
   test [ARGS...]   run the tests; ARGS go to pytest
   lint             check style, formatting, types and import rules
@@ -51,6 +52,11 @@ def call(command: Sequence[str], environ: Mapping[str, str], cwd: Path | None = 
     program, *args = command
     status = subprocess.call([str(VENV.program(program)), *args], env=VENV.activated(environ), cwd=cwd)
     return 128 - status if status < 0 else status
+
+
+def setup() -> int:
+    VENV.ensure()
+    return 0
 
 
 def run(args: Sequence[str]) -> int:
@@ -130,6 +136,7 @@ def main(argv: Sequence[str]) -> int:
         "lint": lint,
         "pin": pin,
         "screenshots": screenshots,
+        "setup": setup,
     }
     name, *args = argv or [""]
     if name in ("-h", "--help", "help"):

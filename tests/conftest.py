@@ -1,4 +1,7 @@
+import compileall
+import gc
 import os
+import sys
 
 import pytest
 from hypothesis import HealthCheck, Phase, settings
@@ -34,6 +37,21 @@ def pytest_configure(config):
     # One download serves every worker, later runs and the programs that tests start, whatever the XDG folders are.
     os.environ.setdefault("HF_HUB_CACHE", str(config.rootpath / ".pytest_cache" / "models"))
     os.environ.pop("TOOLSIFT_EMBEDDING_MODEL", None)
+    if sys.dont_write_bytecode and not hasattr(config, "workerinput"):
+        # Or each worker, and each program that a test starts, would compile Toolsift again.
+        compileall.compile_dir(config.rootpath / "app", quiet=2)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """The modules and the tests last for the whole run, so the cycle collector need never walk them."""
+    from toolsift.runtime import garbage_collection
+
+    with garbage_collection.paused():
+        result = yield
+        gc.freeze()
+    garbage_collection.tune_for_window()
+    return result
 
 
 @pytest.fixture(scope="session")
@@ -57,16 +75,24 @@ def _model_for_profiles_that_need_it(request):
         request.getfixturevalue("embedding_model")
 
 
+@pytest.fixture(scope="session")
+def _application():
+    """Set up once, since setting the style again restyles every widget there is."""
+    from toolsift.ui.application import application
+
+    return application()
+
+
 @pytest.fixture
-def open_window(qtbot, tmp_path, monkeypatch, request):
+def open_window(_application, qtbot, tmp_path, monkeypatch, request):
     """Opens a window on a catalogue, a project or nothing, and gives the author who sits at it."""
-    from PySide6.QtCore import QSettings
+    from PySide6.QtCore import QEvent, QSettings
 
     from tests.author import Author
     from tests.support import project_of
     from toolsift.catalogue.catalogue import Catalogue
     from toolsift.project.opening import LaunchOptions
-    from toolsift.ui.application import application, create_window
+    from toolsift.ui.application import create_window
     from toolsift.ui.settings import Settings
     from toolsift.ui.window import MainWindow
 
@@ -75,8 +101,10 @@ def open_window(qtbot, tmp_path, monkeypatch, request):
         monkeypatch.setenv("TOOLSIFT_EMBEDDING_MODEL", "nobody/no-model")
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
 
+    # The last test's windows are closed but not yet deleted, and would be restyled along with the new one.
+    _application.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
     def open_window(catalogue=None, prompt=None, profile=None):
-        application()
         if isinstance(catalogue, Catalogue):
             catalogue = project_of(catalogue)
         launch = LaunchOptions(catalogue, profile, prompt)

@@ -63,6 +63,12 @@ def test_missing_libraries_stop_the_window_but_not_a_terminal_command(started, m
     assert (dev.main(["run", "profiles"]), len(started)) == (0, 1)
 
 
+def test_setup_makes_the_environment_and_starts_nothing(started, monkeypatch):
+    ensured = []
+    monkeypatch.setattr(Environment, "ensure", lambda self: ensured.append(self))
+    assert (dev.main(["setup"]), ensured, started) == (0, [dev.VENV], [])
+
+
 def test_lint_runs_every_check_and_names_those_that_fail(started, monkeypatch, capsys):
     statuses = iter([1, 0, 1, 0])
     monkeypatch.setattr(subprocess, "call", lambda *args, **options: next(statuses))
