@@ -38,7 +38,7 @@ def drafts_of(catalogue, *edits):
         json.dumps({"name": "a", "description": "One.", "_meta": META}),
         f"tools=[Tool(name='a', inputSchema={{}}, meta={META})]",
         f"- name: a\n  description: One.\n  _meta: {json.dumps(META)}\n",
-        'name,description,_meta\na,One.,"{}"\n'.format(json.dumps(META).replace('"', '""')),
+        'NAME,DESCRIPTION,_META\na,One.,"{}"\n'.format(json.dumps(META).replace('"', '""')),
     ],
 )
 def test_meta_is_read_in_each_form_and_exported(text):

@@ -3,7 +3,7 @@ import json
 from PySide6.QtTest import QTest
 
 from tests.author import marked_words
-from tests.support import catalogue_of, definition
+from tests.support import catalogue_of, definition, sent
 
 TOOLS = catalogue_of(
     definition("refund", "Returns a payment.", amount="In cents"),
@@ -156,3 +156,15 @@ def test_a_search_hint_is_drafted_and_undone_apart_from_the_description(open_win
     author.press("Ctrl+Z", hint)
     tool = drafted(author)["refund"]
     assert (tool.search_hint, tool.description) == ("", "Returns a payment. Fully.")
+
+
+def test_a_search_hint_moves_its_tool_and_is_marked_only_on_a_host_that_reads_it(open_window):
+    author = open_window(TOOLS, "chargeback", "claude-code")
+    hint = author.editor.hint.draft
+    author.project.choose_slot(2)
+    author.click_tab(author.editor.tabs, "Search hint")
+    author.type(hint, "a chargeback")
+    assert sent(author.project.selection) == [("balance", 4)]
+    assert "chargeback" in marked_words(hint)
+    author.choose_host("verb-gate")
+    assert (sent(author.project.selection), marked_words(hint)) == ([], ["a chargeback"])

@@ -260,7 +260,7 @@ class EditorPane(QWidget):
 
     def _show_hint(self, draft: Draft) -> None:
         original, text = (draft.original or _NO_TOOL).search_hint, draft.text(_HINT)
-        marks = self._context.project.selection.marks(text, "search_hint")  # type: ignore[arg-type, unused-ignore]
+        marks = self._context.project.selection.marks(text, "search_hint")
         self.hint.show_texts(draft.key, original, text, marks)
 
     def _note(self, draft: Draft) -> tuple[str, str]:

@@ -26,7 +26,8 @@ def find_header(text: str) -> CsvHeader | None:
 
 def _columns(headings: list[str]) -> tuple[str, ...]:
     """Each column's key: the field that it gives, or else its heading."""
-    columns = [heading.strip() for heading in headings]
+    # Not among the headings above, since a column called "Meta" may mean anything.
+    columns = ["_meta" if heading.strip().lower() == "_meta" else heading.strip() for heading in headings]
     letters = list(map(heading_letters, columns))
     for field, spellings in _HEADINGS.items():
         best = next((spelling for spelling in spellings if spelling in letters), None)
