@@ -18,6 +18,8 @@ from toolsift.catalogue.loading import load_catalogue
 T = TypeVar("T")
 
 TOP = 10
+# These have targets of their own, since most look inside words or rename tools.
+MEASURED_APART = ("claude-code", "openclaw", "opencode", "cloudflare", "hermes-current")
 
 # CPU time, so that other work on the machine counts against neither side. Windows counts it too coarsely.
 clock = time.perf_counter if sys.platform == "win32" else time.process_time

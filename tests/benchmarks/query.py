@@ -8,8 +8,10 @@ from functools import partial
 import bm25s
 from rank_bm25 import BM25Okapi
 
-from tests.benchmarks.measure import TOP, Row, large_catalogue, median_of, median_over, prompts
+from tests.benchmarks.measure import MEASURED_APART, TOP, Row, large_catalogue, median_of, median_over, prompts, seconds
+from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.drafts import DraftedCatalogue
+from toolsift.ranking.profile import Profile
 from toolsift.ranking.profile_files import builtin_profiles
 from toolsift.ranking.ranker import Ranker
 
@@ -37,6 +39,10 @@ def _edit_and_query(ranker: Ranker, prompt: str) -> object:
     return Ranker(ranker.catalogue.with_draft(replace(draft, tool=tool)), ranker.profile).select(prompt, TOP)
 
 
+def _first_use(catalogue: Catalogue, profile: Profile) -> None:
+    Ranker(DraftedCatalogue(Catalogue(catalogue.sources)), profile).select("list", TOP)
+
+
 def run(size: int) -> Iterator[Row]:
     catalogue, queries = large_catalogue(size), prompts()
     texts = [f"{tool.name.replace('_', ' ')} {tool.description}" for tool in catalogue]
@@ -47,10 +53,18 @@ def run(size: int) -> Iterator[Row]:
     for profile in builtin_profiles():
         if profile.meaning:
             continue
+        first_use = seconds(_first_use, catalogue, profile)
+        yield Row(f"{profile.id} indexing", first_use, "bm25s indexing", indexing)
         ranker, what = Ranker(DraftedCatalogue(catalogue), profile), f"{profile.id} query"
         query, edit = partial(ranker.select, top=TOP), partial(_edit_and_query, ranker)
         if profile.id == "okapi":
             yield Row(what, median_over(query, few, 1), "bm25s", median_over(bm25s_query, few, 3))
+            continue
+        if profile.id in MEASURED_APART:
+            query("list")
+            # Each prompt once, since a host that gives points remembers what recent words earn.
+            yield Row(what, median_over(query, few, 1), "rank-bm25", rank_bm25, times_as_fast=5)
+            yield Row(f"{profile.id} edit, then query", median_over(edit, queries, 3), "bm25s indexing", indexing)
             continue
         target = 2 if profile.id == "sift" else 3
         yield Row(what, median_over(query, queries), "bm25s", median_over(bm25s_query, queries, 3), target)

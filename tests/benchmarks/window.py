@@ -8,7 +8,7 @@ from statistics import median, quantiles
 from PySide6.QtCore import QAbstractTableModel, QSettings, Qt
 from PySide6.QtWidgets import QApplication, QTableView
 
-from tests.benchmarks.measure import Row, clock, large_catalogue, median_of, prompts, seconds
+from tests.benchmarks.measure import MEASURED_APART, Row, clock, large_catalogue, median_of, prompts, seconds
 from tests.benchmarks.quiet import silence_offscreen
 from tests.support import project_of
 from toolsift.project.opening import LaunchOptions
@@ -111,6 +111,13 @@ def run(size: int) -> Iterator[Row]:
         yield row("a key in the filter", _times(text_filter.setText, typed[:10] * 3), (3, 6))
         text_filter.clear()
         yield row("a key in the draft", _times(draft.insertPlainText, _TYPED), (3, 4))
+        usual_host = project.hosts.chosen
+        for host in MEASURED_APART:
+            project.set_host(project.find_host(host))
+            prompt.setPlainText("list")
+            yield row(f"{host}: a key in the search", _times(prompt.setPlainText, typed), (3, 4))
+            yield row(f"{host}: a key in the draft", _times(draft.insertPlainText, _TYPED), (3, 4))
+        project.set_host(usual_host)
         _add_cases(window)
         yield row("95% of those, with 1,000 cases and lint", _waits(draft.insertPlainText, _TYPED), (4, 8), _95th)
         window.close_without_asking()

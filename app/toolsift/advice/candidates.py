@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from toolsift.advice.prompt_tokens import PromptToken, WordRole, noun_phrases, prompt_tokens
 from toolsift.catalogue.tool import Tool
 from toolsift.ranking.analysis import analyser_for
+from toolsift.ranking.fields import reads
 from toolsift.ranking.profile import TextRules
 from toolsift.ranking.selection import Selection
 from toolsift.ranking.verbs import NAME_SEGMENTS, verb_of
@@ -24,6 +26,7 @@ from toolsift.text.verbs import base_verb, implies_action, name_verb, synonyms, 
 from toolsift.text.wording import joined, quoted
 
 _LONGEST_PHRASE = 3
+_MOST_HINTS = 2
 # A description's first word, and the rest of its first sentence.
 _OPENING = re.compile(r"\s*([A-Za-z]+) ([^.\n]*)")
 # "Lists and deletes" would not survive a change to its first verb alone.
@@ -38,7 +41,7 @@ _OWN_FIELDS = ("description", "name", "title")
 
 @dataclass(frozen=True, slots=True)
 class CandidateEdit:
-    """One small edit to a tool. Exactly one of `sentence`, `topic`, `first_word` and `name` is set."""
+    """One small edit to a tool. Exactly one of `sentence`, `topic`, `hint`, `first_word` and `name` is set."""
 
     summary: str
     # Of the prompt's words that it adds to the tool.
@@ -46,6 +49,8 @@ class CandidateEdit:
     sentence: str = ""
     # The topics of several edits share one sentence.
     topic: str = ""
+    # Words for the end of the search hint.
+    hint: str = ""
     # The description's first word, and what replaces it.
     first_word: tuple[str, str] | None = None
     name: str = ""
@@ -66,6 +71,8 @@ def with_edits(tool: Tool, edits: Sequence[CandidateEdit], selection: Selection)
         sentences.append(_neutral_sentence(_TOPIC_TEMPLATES, joined(topics, "or"), selection))
     if sentences:
         description = with_sentence(description, " ".join(sentences))
+    if hints := [edit.hint for edit in edits if edit.hint]:
+        tool = tool.with_search_hint(", ".join(filter(None, [tool.search_hint.strip(), *hints])))
     return replace(tool, name=name, description=description)
 
 
@@ -84,7 +91,7 @@ def _stems(words: Iterable[str]) -> frozenset[str]:
 
 
 class DescriptionEdits:
-    """Iterates over the edits that would add words of a selection's prompt to one tool's description."""
+    """Iterates over the edits that would add words of a selection's prompt to one tool's description or hint."""
 
     def __init__(self, selection: Selection, slot: int) -> None:
         tool = selection.catalogue.tool(slot)
@@ -114,6 +121,8 @@ class DescriptionEdits:
         """Those that only repeat what the tool says come first."""
         yield from self._name_edits()
         yield from self._verb_edits()
+        if reads(self._selection.profile, "search_hint"):
+            yield from islice(filter(None, dict.fromkeys(map(self._hint_edit, self._phrases()))), _MOST_HINTS)
         covered: set[str] = set()
         for edit in self._input_edits():
             covered |= edit.added_stems
@@ -239,6 +248,17 @@ class DescriptionEdits:
 
     def _text(self, phrase: Sequence[PromptToken]) -> str:
         return self._selection.query.prompt[phrase[0].start : phrase[-1].end]
+
+    def _hint_edit(self, phrase: Sequence[PromptToken]) -> CandidateEdit | None:
+        hint = self._tool.search_hint
+        words = [token.text.lower() for token in phrase if token.role is not WordRole.FILLER]
+        searched = self._prompt_terms.intersection(words)
+        lacking = searched.difference(match.term for match in self._index.matches_in(hint, "search_hint", searched))
+        if not lacking:
+            return None
+        text = self._text(phrase)
+        is_claim = any(self._field_with(word) not in _OWN_FIELDS for word in lacking)
+        return CandidateEdit(f"Add {quoted(text)} to its search hint", _stems(lacking), hint=text, is_claim=is_claim)
 
     def _topic_edit(self, phrase: Sequence[PromptToken]) -> CandidateEdit | None:
         lacking = [token.text for token in phrase if token.role is not WordRole.FILLER and self._lacks(token.text)]

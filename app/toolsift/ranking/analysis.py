@@ -20,9 +20,9 @@ _UNSPACED = r"\u0e00-\u109f\u1780-\u17ff\u3005\u3040-\u30ff\u3400-\u9fff\uac00-\
 _UNSPACED_LETTER = re.compile(f"[{_UNSPACED}]")
 # In a word's shape: a plural such as IDs, a run of capitals, or an ordinary word.
 _CASED_PART = re.compile(r"A{2,}s(?![as])|A+(?![as])|A?[as]+")
-# The same for a host that also takes runs of digits, and gives a single capital its plural.
-_CASED_PART_OR_NUMBER = re.compile(r"A+s?(?![as])|A?[as]+|0+")
-_SHAPES_BY_CATEGORY = {"Lu": "A", "Ll": "a", "Nd": "0", "Nl": "0", "No": "0"}
+# Capitals with any plural s, an ordinary word, or a number. Other scripts are matched through ASCII stand-ins.
+_IDENTIFIER_PART = re.compile(r"[A-Z]+s?(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
+_STAND_INS = {"Lu": "A", "Ll": "a", "Nd": "0", "Nl": "0", "No": "0"}
 _TEXTS_KEPT = 64
 _STEMS_KEPT = 50_000
 
@@ -84,7 +84,14 @@ class WholeAndPartsSplitter(Splitter):
     """Keeps each identifier whole, and follows it with its parts if it has several."""
 
     def words(self, text: str) -> list[str]:
-        return list(chain.from_iterable(map(_whole_and_parts, super().words(text))))
+        words = []
+        for word in super().words(text):
+            words.append(word)
+            if word.isascii() and word.isalpha() and (word.islower() or word.istitle()):
+                continue
+            if len(parts := _identifier_parts(word)) > 1:
+                words += parts
+        return words
 
     def placed_words(self, text: str) -> Iterator[tuple[int, int, str]]:
         for word_start, _, word in super().placed_words(text):
@@ -93,21 +100,19 @@ class WholeAndPartsSplitter(Splitter):
 
 
 def _whole_and_part_spans(word: str) -> list[tuple[int, int]]:
-    shape = word.translate(_ASCII_SHAPES) if word.isascii() else "".join(map(_category_shape, word))
-    parts = [match.span() for match in _CASED_PART_OR_NUMBER.finditer(shape)]
+    stand_in = word if word.isascii() else "".join(map(_ascii_stand_in, word))
+    parts = [match.span() for match in _IDENTIFIER_PART.finditer(stand_in)]
     return [(0, len(word)), *parts] if len(parts) > 1 else [(0, len(word))]
 
 
-@lru_cache(4096)
-def _whole_and_parts(word: str) -> list[str]:
-    return [word[start:end] for start, end in _whole_and_part_spans(word)]
+def _identifier_parts(word: str) -> list[str]:
+    if word.isascii():
+        return _IDENTIFIER_PART.findall(word)
+    return [word[start:end] for start, end in _whole_and_part_spans(word)[1:]]
 
 
-def _category_shape(letter: str) -> str:
-    return "s" if letter == "s" else _SHAPES_BY_CATEGORY.get(unicodedata.category(letter), " ")
-
-
-_ASCII_SHAPES = {code: _category_shape(chr(code)) for code in range(128)}
+def _ascii_stand_in(letter: str) -> str:
+    return letter if letter.isascii() else _STAND_INS.get(unicodedata.category(letter), " ")
 
 
 class AnyScriptSplitter(Splitter):

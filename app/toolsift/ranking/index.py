@@ -27,6 +27,8 @@ log = logging.getLogger(__name__)
 # From each term of one tool to its count in each field.
 Document = dict[str, list[int]]
 _WEIGHTINGS_KEPT = 3
+# Up to this many runs of rows are joined sooner one by one.
+_FEW_TERMS = 16
 _NO_SHARES: tuple[Ints, Floats] = (np.zeros(0, np.intp), np.zeros(0))
 
 
@@ -66,7 +68,7 @@ class Postings:
         self._starts: list[int] = row_terms.searchsorted(np.arange(len(term_ids) + 1)).tolist()
 
     @property
-    def terms(self) -> Iterable[str]:
+    def terms(self) -> Collection[str]:
         return self._term_ids
 
     def rows(self, term: str) -> slice:
@@ -83,8 +85,9 @@ class Postings:
 
     def slots_with_any(self, term_ids: Ints) -> Ints:
         """With repeats. A term's id is its position in `terms`."""
-        if not len(term_ids):
-            return term_ids
+        if len(term_ids) <= _FEW_TERMS:
+            runs = [self.slots[self._starts[each] : self._starts[each + 1]] for each in term_ids.tolist()]
+            return np.concatenate(runs) if runs else term_ids
         starts = self._start_array[term_ids]
         sizes = self._start_array[term_ids + 1] - starts
         ends = sizes.cumsum()
@@ -97,7 +100,7 @@ def _occurrences(analyser: Analyser, texts: Iterable[str], word_ids: dict[str, i
     ids: list[int] = []
     sizes = []
     for text in texts:
-        words = analyser.words(text)
+        words = analyser.words(text) if text else ()
         ids += map(word_ids.__getitem__, words)
         sizes.append(len(words))
     return np.array(ids, np.intp), np.repeat(np.arange(len(sizes)), sizes)

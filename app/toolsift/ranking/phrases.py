@@ -26,6 +26,7 @@ _NO_MATCH, _INSIDE, _STARTS, _EQUAL = range(4)
 _MATCH_LABELS = ("", "the search is inside it", "the search starts it", "the search is all of it")
 # A search with no more words than this must be matched in full.
 _SHORT_SEARCH = 2
+_MOST_READ_UNSIFTED = 200
 
 
 def plain_form(text: str) -> str:
@@ -107,7 +108,7 @@ class PhraseScorer:
         matches = {field: self._matches(field, phrase, terms, candidates) for field in self._weights}
         scoring.add(self._phrase_points(matches, candidates))
         scoring.add(self._coverage_bonus(matched, len(query.terms)))
-        scoring.add(self._name_bonus(matches, query.terms[0], matched > 0))
+        scoring.add(self._name_bonus(matches, query.terms[0]))
         has_phrase = reduce(np.bitwise_or, matches.values()) > 0
         scoring.gates.append(self._coverage_gate(matched, len(query.terms), len(terms), has_phrase))
 
@@ -117,19 +118,25 @@ class PhraseScorer:
         if not len(candidates):
             return matches
         originals = self._originals(field)
-        # The longest word narrows the tools most, and a phrase of one word needs no more than that.
-        holders = self._index.originals_containing(max(terms, key=len), field)
-        if terms != [phrase]:
-            matches[holders] = _INSIDE
+        if terms == [phrase]:
+            matches[self._index.originals_containing(phrase, field)] = _INSIDE
+        else:
             texts = originals.by_slot
-            slots = candidates[matches[candidates] > 0].tolist()
-            matches[holders] = _NO_MATCH
-            holders = np.array([slot for slot in slots if phrase in texts[slot]], np.intp)
-        matches[holders] = _INSIDE
+            matches[[slot for slot in self._narrowed(candidates, terms, field) if phrase in texts[slot]]] = _INSIDE
         matches[originals.starting_with(phrase)] = _STARTS
         matches[originals.equal_to(phrase)] = _EQUAL
         matches[self._changed_slots] = [_match(phrase, plain) for plain in self._changed[field]]
         return matches
+
+    def _narrowed(self, candidates: Ints, terms: list[str], field: FieldName) -> list[int]:
+        """The undrafted candidates whose field is worth reading. Of many, only those with the longest word are."""
+        candidates = candidates[self._index.registry.is_unchanged[candidates]]
+        if len(candidates) > _MOST_READ_UNSIFTED:
+            has_word = np.zeros(self._size, bool)
+            has_word[self._index.originals_containing(max(terms, key=len), field)] = True
+            candidates = candidates[has_word[candidates]]
+        slots: list[int] = candidates.tolist()
+        return slots
 
     def _phrase_points(self, matches: dict[FieldName, Codes], candidates: Ints) -> Boost:
         values = np.zeros(self._size)
@@ -158,7 +165,7 @@ class PhraseScorer:
 
         return Boost("coverage", values, factors)
 
-    def _name_bonus(self, matches: dict[FieldName, Codes], first_word: str, has_word: Mask) -> Boost:
+    def _name_bonus(self, matches: dict[FieldName, Codes], first_word: str) -> Boost:
         rules = self._rules
         opens_name = np.zeros(self._size, bool)
         is_name = np.zeros(self._size, bool)
@@ -168,8 +175,8 @@ class PhraseScorer:
         opens_name[self._changed_slots] = False
         opens_name[self._changed_first_words.get(first_word, [])] = True
         values = np.zeros(self._size)
-        values[opens_name & has_word] = rules.first_word
-        values[is_name & has_word] += rules.whole_name
+        values[opens_name.nonzero()] = rules.first_word
+        values[is_name.nonzero()] += rules.whole_name
 
         def factors(slot: int) -> list[Explanation]:
             parts = []

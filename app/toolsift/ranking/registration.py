@@ -3,6 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from toolsift.catalogue.source import Source
@@ -43,9 +44,12 @@ class Registration(NamedTuple):
 
 
 def _filled(template: str, source: str, name: str) -> str:
-    if template == "{name}":
-        return name
-    return name.join([piece.replace("{source}", source) for piece in template.split("{name}")])
+    return name.join(_around_name(template, source))
+
+
+@lru_cache(256)
+def _around_name(template: str, source: str) -> list[str]:
+    return [piece.replace("{source}", source) for piece in template.split("{name}")]
 
 
 def readable_start(description: str, rules: LoadingRules) -> str:
@@ -91,10 +95,11 @@ class Registrar:
         method = self._spelling.tool(name)
         whole_name = _filled(self._template, server, method)
         is_long = len(whole_name) > (self._profile.longest_name or len(whole_name))
+        registered_name = whole_name
         if is_long and rules.long_names == "cut":
             method = method[: self._room_for_method(server)]
-        registered_name = _filled(self._template, server, method)
-        if is_long and rules.long_names == "hash":
+            registered_name = _filled(self._template, server, method)
+        elif is_long and rules.long_names == "hash":
             registered_name = self._hashed(whole_name)
         if rules.longest_namespace:
             server, method = self._redivided(server, method)

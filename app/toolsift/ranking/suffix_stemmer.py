@@ -26,12 +26,14 @@ def suffix_stem(word: str) -> str:
     if is_ies_plural(word):
         return singular(word)
     for _ in range(_ROUNDS):
+        if not word.endswith(_ENDINGS):
+            break
         word = _without_ending(word)
     return word
 
 
 def _without_ending(word: str) -> str:
-    if word in _PROTECTED or word.endswith("ss") or not word.endswith(_ENDINGS):
+    if word in _PROTECTED or word.endswith("ss"):
         return word
     for ending in _ENDINGS:
         rest = word.removesuffix(ending)

@@ -9,6 +9,7 @@ from toolsift.ranking.arrays import Ints, Mask
 
 # No word holds it, since every splitter breaks at white space.
 _EDGE = b"\n"
+_BYTES_AT_ONCE = 8
 WORD_CHARACTERS = frozenset(string.ascii_letters + string.digits + "_")
 _IS_WORD_BYTE: Mask = np.array([chr(byte) in WORD_CHARACTERS for byte in range(256)])
 
@@ -51,9 +52,12 @@ class Vocabulary:
         pair_count = 1 if len(wanted) > 1 else 256
         starts = self._places[self._pair_starts[first_pair] : self._pair_starts[first_pair + pair_count]]
         places = starts.astype(np.intp)
-        # The last bytes are edges, so a match fails before it could run past the end.
-        for offset in range(2, len(wanted)):
+        rest = np.frombuffer(wanted[2:], np.uint8)
+        # A few bytes at a time, so that a long word costs little once no place is left.
+        for offset in range(0, len(rest), _BYTES_AT_ONCE):
             if not len(places):
                 break
-            places = places[self._bytes[offset:][places] == wanted[offset]]
+            part = rest[offset : offset + _BYTES_AT_ONCE, None]
+            found = self._bytes.take(np.arange(offset + 2, offset + 2 + len(part))[:, None] + places, mode="clip")
+            places = places[(found == part).all(axis=0)]
         return places

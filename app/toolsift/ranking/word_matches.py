@@ -42,8 +42,9 @@ class FieldWords:
 
     def prefix(self, word: str) -> Ints:
         longer = self._postings.slots_with_any(self._vocabulary.starting_with(word))
-        lengths = range(1, min(len(word), self._postings.longest_term + 1))
-        return np.concatenate([longer, *(self.equal(word[:end]) for end in lengths)])
+        starts = (word[:end] for end in range(1, min(len(word), self._postings.longest_term + 1)))
+        terms = self._postings.terms
+        return np.concatenate([longer, *(self.equal(start) for start in starts if start in terms)])
 
     def inside(self, word: str) -> Ints:
         return self._postings.slots_with_any(self._vocabulary.containing(word))
