@@ -23,6 +23,9 @@ names = st.lists(st.sampled_from(_VERBS + _NOUNS), min_size=1, max_size=4).map("
 _BY_NAME = ["mcp__a__list_mail", "MCP__a__get_mail ", "ai"]
 texts = st.lists(st.sampled_from(_VERBS + _NOUNS + _OTHERS), max_size=6).map(" ".join)
 prompts = st.lists(st.sampled_from(_VERBS + _NOUNS + _OTHERS + _BY_NAME), min_size=1, max_size=6).map(" ".join)
+# Also what only some hosts read in a special way: forms that name tools, a required word, synonyms, and no words.
+_FORMS = ["select:get_mail,list_mail", "mcp__a", "a__get_mail", "a.get_mail", "+mail get", "reply x", "?"]
+searches = st.one_of(prompts, prompts, prompts, st.sampled_from(_FORMS))
 tops = st.integers(1, 6)
 _parameters = st.dictionaries(st.sampled_from(["mail", "issue_id", "query"]), texts, max_size=2)
 definitions = st.builds(lambda name, text, inputs: definition(name, text, **inputs), names, texts, _parameters)

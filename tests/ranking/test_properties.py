@@ -19,7 +19,7 @@ pytestmark = pytest.mark.parametrize("profile_id", builtin_ids())
 
 def any_selection(data, profile_id):
     ranker = Ranker(data.draw(strategies.drafted_catalogues), data.draw(strategies.variations(profile_id)))
-    return ranker.select(data.draw(strategies.prompts), data.draw(strategies.tops))
+    return ranker.select(data.draw(strategies.searches), data.draw(strategies.tops))
 
 
 def recombined(node):
@@ -46,7 +46,11 @@ def test_stages_add_up_to_the_catalogue_and_agree_with_the_ranks(profile_id, dat
     assert sum(counts.values()) - counts[Stage.REMOVED] == len(catalogue) == len(catalogue.applied)
     assert sorted(order) == list(range(catalogue.slot_count))
     assert [selection.stage(slot) for slot in order] == [stage for stage in Stage for _ in range(counts[stage])]
-    assert selection.sent == selection.ranked[: selection.top].tolist() == order[: counts[Stage.SENT]]
+    # A tool that is sent up front has no rank, unless the search names it.
+    unranked = selection.up_front.difference(selection.sent)
+    assert all(selection.is_sent(slot) and selection.rank(slot) is None for slot in unranked)
+    order = [slot for slot in order if slot not in unranked]
+    assert selection.sent == selection.ranked[: selection.top].tolist() == order[: counts[Stage.SENT] - len(unranked)]
     for place, slot in enumerate(order, 1):
         rank = place if selection.stage(slot) <= Stage.BELOW_CUT else None
         assert selection.rank(slot) == (selection.ranks[slot] or None) == rank
@@ -63,7 +67,7 @@ def all_that_is_shown(selection):
     return rows, tools_sent, selection.query.words, selection.fallback, catalogue.estimated_tokens
 
 
-@given(data=st.data(), history=strategies.histories(), prompt=strategies.prompts, top=strategies.tops)
+@given(data=st.data(), history=strategies.histories(), prompt=strategies.searches, top=strategies.tops)
 def test_any_sequence_of_drafts_ranks_exactly_as_a_rebuild(profile_id, data, history, prompt, top):
     profile = data.draw(strategies.variations(profile_id))
     # Ending on the first again shows that no draft has leaked into what the catalogue keeps.
@@ -75,7 +79,7 @@ def test_any_sequence_of_drafts_ranks_exactly_as_a_rebuild(profile_id, data, his
             assert overlaid.scorer.index.field_lengths.tolist() == rebuilt.scorer.index.field_lengths.tolist()
 
 
-@given(data=st.data(), catalogue=strategies.drafted_catalogues, prompts=st.lists(strategies.prompts, min_size=2))
+@given(data=st.data(), catalogue=strategies.drafted_catalogues, prompts=st.lists(strategies.searches, min_size=2))
 def test_earlier_prompts_leave_no_trace_in_a_ranker(profile_id, data, catalogue, prompts):
     profile = data.draw(strategies.variations(profile_id))
     ranker = Ranker(catalogue, profile)

@@ -87,16 +87,20 @@ class WholeAndPartsSplitter(Splitter):
         words = []
         for word in super().words(text):
             words.append(word)
-            if word.isascii() and word.isalpha() and (word.islower() or word.istitle()):
-                continue
-            if len(parts := _identifier_parts(word)) > 1:
+            if not _is_ordinary(word) and len(parts := _identifier_parts(word)) > 1:
                 words += parts
         return words
 
     def placed_words(self, text: str) -> Iterator[tuple[int, int, str]]:
         for word_start, _, word in super().placed_words(text):
-            for start, end in _whole_and_part_spans(word):
+            spans = [(0, len(word))] if _is_ordinary(word) else _whole_and_part_spans(word)
+            for start, end in spans:
                 yield word_start + start, word_start + end, word[start:end]
+
+
+def _is_ordinary(word: str) -> bool:
+    """True of most words, which plainly have one part."""
+    return word.isascii() and word.isalpha() and (word.islower() or word.istitle())
 
 
 def _whole_and_part_spans(word: str) -> list[tuple[int, int]]:
@@ -265,9 +269,10 @@ class TwoReadingsAnalyser(Analyser):
         return list(chain.from_iterable(map(_readings, words))) if "ies" in text.lower() else words
 
     def _placed_words(self, text: str) -> Iterator[tuple[int, int, str]]:
-        for start, end, word in self._splitter.placed_words(text):
-            for reading in _readings(word):
-                yield start, end, reading
+        placed = self._splitter.placed_words(text)
+        if "ies" not in text.lower():
+            return placed
+        return ((start, end, reading) for start, end, word in placed for reading in _readings(word))
 
 
 def _readings(word: str) -> tuple[str, ...]:

@@ -105,9 +105,14 @@ _MADE_FROM: dict[FieldName, FieldName] = {
 }
 
 
+def written_field(indexed: FieldName) -> FieldName:
+    """The field that an author writes to change an indexed one."""
+    return _MADE_FROM.get(indexed, indexed)
+
+
 def shows(indexed: FieldName, field: FieldName) -> bool:
     """Whether the words of a field are in an indexed one, as those of the name are in the registered name."""
-    return field in (indexed, _MADE_FROM.get(indexed))
+    return field in (indexed, written_field(indexed))
 
 
 def reads(profile: Profile, field: FieldName) -> bool:

@@ -1,8 +1,8 @@
 """Scoring by points: each word earns the best price that it can in each of a profile's [[points]] tables."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -11,14 +11,14 @@ from toolsift.catalogue.tool import Tool
 from toolsift.ranking.analysis import Analyser, Token, analyser_for
 from toolsift.ranking.arrays import Codes, Floats, Ints
 from toolsift.ranking.explanation import Explanation, total
-from toolsift.ranking.fields import shows
+from toolsift.ranking.fields import shows, written_field
 from toolsift.ranking.index import ToolIndex
 from toolsift.ranking.profile import FieldName, Profile, TextRules
 from toolsift.ranking.query import Query
 from toolsift.ranking.registration import Registration
 from toolsift.ranking.registry import Registry
 from toolsift.ranking.scorers import Scorer
-from toolsift.ranking.word_matches import MATCH_KINDS, FieldWords, MatchKind
+from toolsift.ranking.word_matches import MATCH_KINDS, FieldWords, Matcher, MatchKind, marked_words
 from toolsift.text.wording import quoted
 
 _WORDS_KEPT = 512
@@ -34,12 +34,6 @@ class Price(NamedTuple):
     analyser: Analyser
     kind: MatchKind
     points: float
-
-    def pieces(self, text: str) -> Iterable[Token]:
-        if self.kind.is_of_whole_text:
-            return [Token(0, len(text), text.lower())]
-        tokens: tuple[Token, ...] = self.analyser.cached_tokens(text)
-        return tokens
 
 
 Tables = tuple[tuple[Price, ...], ...]
@@ -68,13 +62,9 @@ def _prices_by_table(profile: Profile) -> Tables:
     return tuple(tables)
 
 
-def _forms(word: str, kind: MatchKind, *, plurals: bool) -> list[str]:
-    """The word, and with `plurals`, what is left without a plural ending."""
-    forms = [word]
-    if plurals:
-        forms += [word.removesuffix(end) for end in ("s", "es") if word.endswith(end) and len(word) > len(end) + 1]
-    # Wherever a longer form is inside a text, the shortest is too.
-    return forms[-1:] if kind is MATCH_KINDS["inside"] else forms
+@lru_cache(128)
+def _distinct_terms(analyser: Analyser, text: str) -> frozenset[str]:
+    return frozenset(analyser.terms(text))
 
 
 class _PricedWords:
@@ -95,7 +85,7 @@ class _PricedWords:
         for row, table in zip(prices, self._tables, strict=True):
             # The lowest first, so that a higher one replaces it.
             for position, (price, words) in reversed(list(enumerate(table, 1))):
-                for form in _forms(word, price.kind, plurals=self._plurals):
+                for form in price.kind.forms(word, plurals=self._plurals):
                     row[found(words, price.kind, form)] = position
         slots = (np.bitwise_or.reduce(prices) > 0).nonzero()[0]
         prices = prices.take(slots, axis=1)
@@ -146,7 +136,10 @@ class PointIndex(ToolIndex):
         self._indexed_changes = shared.changes
         self._indexed_slots = np.array(list(indexed), np.intp)
         self._is_indexed_current = np.array([versions.get(slot) == each for slot, each in indexed.items()], bool)
-        self._direct_pieces: dict[tuple[int, FieldName, Analyser, bool], set[str]] = {}
+        self._direct_texts = {
+            (slot, field): self.text(slot, field) for slot in self._read_directly for field in self.fields
+        }
+        self._matchers: dict[FieldName, tuple[Matcher, ...]] = {}
         self._recent: dict[str, WordMatches] = {}
 
     def _shared_words(self) -> _SharedWords:
@@ -210,15 +203,15 @@ class PointIndex(ToolIndex):
         ]
 
     def _earns(self, slot: int, term: str, price: Price) -> bool:
-        key = (slot, price.field, price.analyser, price.kind.is_of_whole_text)
-        if key not in self._direct_pieces:
-            text = self.text(slot, price.field)
-            self._direct_pieces[key] = (
-                {text.lower()} if price.kind.is_of_whole_text else set(price.analyser.terms(text))
-            )
-        pieces = self._direct_pieces[key]
-        span = price.kind.span
-        return any(span(form, piece) for form in _forms(term, price.kind, plurals=self._plurals) for piece in pieces)
+        kind = price.kind
+        text = self._direct_texts[slot, price.field]
+        for form in kind.forms(term, plurals=self._plurals):
+            needed = form[: kind.letters_needed]
+            if needed in text.lower():
+                pieces = [text.lower()] if kind.is_of_whole_text else _distinct_terms(price.analyser, text)
+                if any(kind.span(form, piece) for piece in pieces if needed in piece):
+                    return True
+        return False
 
     def postings(self, term: str) -> tuple[Ints, Floats]:
         matches = self._matches(term)
@@ -237,30 +230,10 @@ class PointIndex(ToolIndex):
         return {table: self.tables[table][position - 1] for table, position in enumerate(positions) if position}
 
     def matches_in(self, text: str, field: FieldName, terms: Collection[str]) -> list[Token]:
-        found: set[Token] = set()
-        for price in self._prices_showing(field):
-            forms = [(form, term) for term in terms for form in _forms(term, price.kind, plurals=self._plurals)]
-            found.update(_spans(text, price, forms))
-        # Of two that overlap, the earlier and then the longer stays.
-        apart: list[Token] = []
-        for token in sorted(found, key=lambda token: (token.start, -token.end, token.term)):
-            if not apart or token.start >= apart[-1].end:
-                apart.append(token)
-        return apart
-
-    def _prices_showing(self, field: FieldName) -> Iterable[Price]:
-        """Without those that would mark the same words twice."""
-        prices = (price for table in self.tables for price in table if shows(price.field, field))
-        return {(price.analyser, price.kind): price for price in prices}.values()
-
-
-def _spans(text: str, price: Price, forms: list[tuple[str, str]]) -> Iterator[Token]:
-    span = price.kind.span
-    for start, end, piece in price.pieces(text):
-        for form, term in forms:
-            if found := span(form, piece):
-                is_aligned = len(piece) == end - start
-                yield Token(start + found[0], start + found[1], term) if is_aligned else Token(start, end, term)
+        if field not in self._matchers:
+            prices = (price for table in self.tables for price in table if shows(price.field, field))
+            self._matchers[field] = tuple(dict.fromkeys((price.analyser, price.kind) for price in prices))
+        return marked_words(text, self._matchers[field], frozenset(terms), plurals=self._plurals)
 
 
 class PointScorer(Scorer):
@@ -279,15 +252,27 @@ class PointScorer(Scorer):
         return [rule.label for rule in self.profile.points]
 
     def series_of(self, query: Query, field: FieldName, term: str) -> int:
-        """The first table that can mark part of the field."""
+        return self._series_by_field.get(field, 0)
+
+    @cached_property
+    def _series_by_field(self) -> dict[FieldName, int]:
+        """For each field, the first table that can match a part of it."""
+        series: dict[FieldName, int] = {}
         for at, table in enumerate(self.index.tables):
-            if any(shows(price.field, field) and not price.kind.is_of_whole_text for price in table):
-                return at
-        return 0
+            for price in table:
+                if not price.kind.is_of_whole_text:
+                    series.setdefault(price.field, at)
+                    series.setdefault(written_field(price.field), at)
+        return series
 
     def explain(self, query: Query, slot: int) -> list[Explanation]:
         words: dict[int, list[Explanation]] = {}
         for term in query.terms:
             for table, price in self.index.earned(term, slot).items():
-                words.setdefault(table, []).append(Explanation(f"{quoted(term)} ({price.kind.label})", price.points))
+                words.setdefault(table, []).append(_word_explained(term, price.kind.label, price.points))
         return [total(self.profile.points[table].label, words[table], series=table) for table in sorted(words)]
+
+
+@lru_cache(256)  # Most rows on screen match the same words in the same ways.
+def _word_explained(term: str, how: str, points: float) -> Explanation:
+    return Explanation(f"{quoted(term)} ({how})", points)

@@ -100,7 +100,15 @@ class TermScorer(CountScorer):
         return parts
 
     def _weight(self, counts: list[int]) -> float:
-        return float(self.weigh(np.array([counts]), self.field_weights)[0])
+        key = tuple(counts)
+        if key not in self._weights:
+            self._weights[key] = float(self.weigh(np.array([counts]), self.field_weights)[0])
+        return self._weights[key]
+
+    @cached_property
+    def _weights(self) -> dict[tuple[int, ...], float]:
+        """By a term's count in each field. The rows on screen repeat the same few."""
+        return {}
 
     @abstractmethod
     def factors(self, term: str, slot: int, weight: float) -> list[Explanation]:

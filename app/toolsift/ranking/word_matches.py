@@ -3,13 +3,13 @@
 Each is written twice: over one text, for drafts and marks, and over the index of a whole field.
 """
 
-from collections.abc import Callable, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from toolsift.ranking.analysis import Analyser
+from toolsift.ranking.analysis import Analyser, Token
 from toolsift.ranking.arrays import Ints
 from toolsift.ranking.index import Postings
 from toolsift.ranking.vocabulary import WORD_CHARACTERS, Vocabulary
@@ -87,13 +87,52 @@ class MatchKind(NamedTuple):
     slots: Callable[[FieldWords, str], Ints]
     span: Callable[[str, str], Span | None]
     is_of_whole_text: bool = False
+    # How many of the word's first letters a matching piece must hold, if not all. Most pieces fail that quick test.
+    letters_needed: int | None = None
+
+    def forms(self, word: str, *, plurals: bool) -> list[str]:
+        """The word, and with `plurals`, what is left without a plural ending."""
+        if not (plurals and word.endswith("s")):
+            return [word]
+        singulars = [word.removesuffix(end) for end in ("s", "es") if word.endswith(end) and len(word) > len(end) + 1]
+        # Wherever a longer form is inside a text, the shortest is too.
+        return singulars[-1:] if singulars and self.span is _inside_span else [word, *singulars]
 
 
 # By their keys in a [[points]] table.
 MATCH_KINDS = {
     "whole": MatchKind("all of it", FieldWords.whole, _equal_span, is_of_whole_text=True),
     "equal": MatchKind("equal", FieldWords.equal, _equal_span),
-    "prefix": MatchKind("same start", FieldWords.prefix, _prefix_span),
+    "prefix": MatchKind("same start", FieldWords.prefix, _prefix_span, letters_needed=1),
     "inside": MatchKind("inside", FieldWords.inside, _inside_span),
     "bounded": MatchKind("as a word", FieldWords.bounded, _bounded_span),
 }
+
+
+# A way to split a text, and a way to match its pieces.
+Matcher = tuple[Analyser, MatchKind]
+
+
+@lru_cache(256)  # The window marks the same names again for each key in a draft.
+def marked_words(text: str, matchers: tuple[Matcher, ...], terms: frozenset[str], *, plurals: bool) -> list[Token]:
+    """Where the terms match a text. Of two places that overlap, the earlier and then the longer stays."""
+    found = {token for matcher in matchers for token in _places(text, *matcher, terms, plurals=plurals)}
+    apart: list[Token] = []
+    for token in sorted(found, key=lambda token: (token.start, -token.end, token.term)):
+        if not apart or token.start >= apart[-1].end:
+            apart.append(token)
+    return apart
+
+
+def _places(text: str, analyser: Analyser, kind: MatchKind, terms: frozenset[str], *, plurals: bool) -> Iterator[Token]:
+    lowered = text.lower()
+    for term in terms:
+        for form in kind.forms(term, plurals=plurals):
+            needed = form[: kind.letters_needed]
+            if needed not in lowered:
+                continue
+            pieces = [Token(0, len(text), lowered)] if kind.is_of_whole_text else analyser.cached_tokens(text)
+            for start, end, piece in pieces:
+                if needed in piece and (span := kind.span(form, piece)):
+                    is_aligned = len(piece) == end - start
+                    yield Token(start + span[0], start + span[1], term) if is_aligned else Token(start, end, term)
