@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 
@@ -169,4 +170,4 @@ def test_only_a_generated_sentence_makes_a_tool_approximate(host, tool, is_appro
 
 def test_collation():
     in_order = ["a", "a_b", "a-b", "a:b", "a.b", "a$b", "a10", "a2", "ab", "aB", "Ab", "áb", "ac"]
-    assert sorted(in_order[::-1], key=javascript.collation_key) == in_order
+    assert all(first < second for first, second in pairwise(map(javascript.collation_key, in_order)))

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -77,15 +77,26 @@ SPELLINGS: dict[SpellingName, Spelling] = {
 }
 
 
-def numbered(name: str, is_taken: Callable[[str], bool], separator: str, longest: int | None) -> str:
-    """The name if it is free, and else with the first free number from 2, cut to make room for that."""
-    candidate = name
-    number = 1
-    while is_taken(candidate):
-        number += 1
-        suffix = f"{separator}{number}"
-        candidate = name[: longest and longest - len(suffix)] + suffix
-    return candidate
+class NameClaims:
+    """Hands out distinct names. One that is taken gets the first free number from 2, and is cut to make room for it."""
+
+    def __init__(self, separator: str, taken: Iterable[str] = ()) -> None:
+        self._separator = separator
+        self._taken = set(taken)
+        # So that many claims of one name do not each count up from 2.
+        self._last_numbers: dict[str, int] = {}
+
+    def claim(self, name: str, longest: int | None, key: Callable[[str], str] = str) -> str:
+        """Two names clash if their keys are equal."""
+        candidate = name
+        number = self._last_numbers.get(key(name), 1)
+        while key(candidate) in self._taken:
+            number += 1
+            suffix = f"{self._separator}{number}"
+            candidate = name[: longest and longest - len(suffix)] + suffix
+        self._last_numbers[key(name)] = number
+        self._taken.add(key(candidate))
+        return candidate
 
 
 def is_safe_input_name(name: str) -> bool:
@@ -95,12 +106,11 @@ def is_safe_input_name(name: str) -> bool:
 def safe_input_names(names: Collection[str]) -> list[str]:
     """Those that are safe already stay, and the others are made safe and distinct."""
     safe = list(filter(is_safe_input_name, names))
-    taken = set(safe)
+    claims = NameClaims("_", safe)
     for name in names:
         if not is_safe_input_name(name):
             plain = _NOT_IN_INPUT_NAME.sub("_", name)[:_LONGEST_INPUT_NAME] or "param"
-            safe.append(numbered(plain, taken.__contains__, "_", _LONGEST_INPUT_NAME))
-            taken.add(safe[-1])
+            safe.append(claims.claim(plain, _LONGEST_INPUT_NAME))
     return safe
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from toolsift.catalogue.source import Source
 from toolsift.catalogue.tool import Tool
 from toolsift.ranking import javascript
-from toolsift.ranking.cleaning import CLEANERS, SPELLINGS, Spelling, numbered
+from toolsift.ranking.cleaning import CLEANERS, SPELLINGS, NameClaims, Spelling
 from toolsift.ranking.drop_rules import DROP_RULES
 from toolsift.ranking.profile import LoadingRules, Profile
 
@@ -70,17 +70,18 @@ class Registrar:
         self._drop_rules = [DROP_RULES[name] for name in rules.drops]
         self._changes_nothing = self._template == "{name}" and rules == LoadingRules()
         self._servers = self._server_names(sources)
+        self._namespaces = set(self._servers.values())
+        self._server_lengths = sorted(set(map(len, self._namespaces)), reverse=True)
         self._always_loaded = {source.name for source in sources if source.always_load}
 
     def _server_names(self, sources: Sequence[Source]) -> dict[str, str]:
         longest = self._rules.longest_server
         names = {}
-        taken: set[str] = set()
+        claims = NameClaims("-")
         for source in sources:
             name = self._spelling.server(source.name)[:longest]
             if self._rules.clashes == "number":
-                name = numbered(name, lambda each: each.lower() in taken, "-", longest)
-                taken.add(name.lower())
+                name = claims.claim(name, longest, str.lower)
             names[source.name] = name
         return names
 
@@ -131,9 +132,8 @@ class Registrar:
     def _redivided(self, server: str, method: str) -> tuple[str, str]:
         """The host knows only the joined name, and takes the longest server's name that starts it."""
         joined = f"{server}_{method}"
-        starting = [other for other in self._servers.values() if joined.startswith(f"{other}_")]
-        namespace = max(starting, key=len)
-        return namespace, joined[len(namespace) + 1 :]
+        end = next(at for at in self._server_lengths if joined[at : at + 1] == "_" and joined[:at] in self._namespaces)
+        return joined[:end], joined[end + 1 :]
 
     def _description(self, tool: Tool) -> tuple[str, bool]:
         """The text, and whether it was cut."""
@@ -197,24 +197,23 @@ class Registrar:
             slot: (javascript.collation_key(each.server), javascript.collation_key(each.name))
             for slot, each in family.items()
         }
-        taken: set[str] = set()
+        claims = NameClaims("-")
         settled = {}
         for slot in sorted(family, key=order.__getitem__):
             each = family[slot]
             if uses[each.server, each.name] > 1:
                 settled[slot] = _dropped(each, "another tool of its server has the same name, so both are left out")
             else:
-                settled[slot] = self._with_free_name(each, taken)
-                taken.add(settled[slot].registered_name.lower())
+                settled[slot] = self._with_free_name(each, claims)
         return settled
 
-    def _with_free_name(self, registration: Registration, taken: set[str]) -> Registration:
+    def _with_free_name(self, registration: Registration, claims: NameClaims) -> Registration:
         server = registration.server
 
-        def is_taken(method: str) -> bool:
-            return _filled(self._template, server, method).lower() in taken
+        def key(method: str) -> str:
+            return _filled(self._template, server, method).lower()
 
-        method = numbered(registration.method, is_taken, "-", self._room_for_method(server))
+        method = claims.claim(registration.method, self._room_for_method(server), key)
         if method == registration.method:
             return registration
         return registration._replace(

@@ -23,6 +23,7 @@ class _Originals:
 
     def __init__(self, base: Catalogue, profile: Profile) -> None:
         self.registrar = Registrar(profile, base.sources)
+        self.source_positions = {source.name: at for at, source in enumerate(base.sources)}
         # Each as if no other tool had its name.
         self.alone = list(map(self.registrar.register, base))
         self.families: dict[str, list[int]] = defaultdict(list)
@@ -88,10 +89,7 @@ class Registry:
                     self.changed[slot] = each
 
     def _place_in_catalogue(self, slot: int) -> tuple[int, int]:
-        source = self.catalogue.tool(slot).source
-        base = self.catalogue.base
-        position = next(at for at, each in enumerate(base.sources) if each.name == source)
-        return position, slot
+        return self._originals.source_positions[self.catalogue.tool(slot).source], slot
 
     def __getitem__(self, slot: int) -> Registration:
         return self.changed.get(slot) or self.originals[slot]

@@ -1,7 +1,7 @@
 """The Selection: what a host does with one prompt."""
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import IntEnum
 from functools import cached_property, reduce
 from typing import NamedTuple
@@ -256,22 +256,33 @@ class Selection:
         return self._name_match if slot in self._named_slots else None
 
     def explain(self, slot: int) -> Explanation:
-        if match := self.name_match(slot):
-            part = Explanation(match.label, match.score, series=self.series.index(match.label))
-            return Explanation("score", match.score, "sum", (part,))
-        if not self.registry.is_searched[slot]:
-            return Explanation("score", 0.0, "sum")
-        parts = self.scorer.explain(self.query, slot)
-        for series, each in enumerate(self.boosts, len(self.scorer.series(self.query))):
-            if each.values[slot]:
-                parts.append(product(each.label, each.factors(slot), series))
-        if self.fit:
-            bonus = Explanation(self.fit.label(slot), float(self.fit.bonus[slot]))
-            parts.append(Explanation("verb", bonus.value, "sum", (bonus,), self.verb_series))
+        parts = self._parts(slot, lambda boost, series: product(boost.label, boost.factors(slot), series))
         return Explanation("score", float(self.scores[slot]), "sum", tuple(parts))
 
     def components(self, slot: int) -> list[Component]:
-        return [Component(part.label, part.value, part.series or 0) for part in self.explain(slot).children]
+        """The top level of `explain`. Every row on screen asks, so the boosts' factors are not worked out."""
+        parts = self._parts(
+            slot, lambda boost, series: Explanation(boost.label, float(boost.values[slot]), series=series)
+        )
+        return [Component(part.label, part.value, part.series or 0) for part in parts]
+
+    def _parts(self, slot: int, explain_boost: Callable[[Boost, int], Explanation]) -> list[Explanation]:
+        if match := self.name_match(slot):
+            return [Explanation(match.label, match.score, series=self.series.index(match.label))]
+        if not self.registry.is_searched[slot]:
+            return []
+        parts = self.scorer.explain(self.query, slot)
+        for series, each in enumerate(self.boosts, self._scorer_series_count):
+            if each.values[slot]:
+                parts.append(explain_boost(each, series))
+        if self.fit:
+            bonus = Explanation(self.fit.label(slot), float(self.fit.bonus[slot]))
+            parts.append(Explanation("verb", bonus.value, "sum", (bonus,), self.verb_series))
+        return parts
+
+    @cached_property
+    def _scorer_series_count(self) -> int:
+        return len(self.scorer.series(self.query))
 
     def component_values(self, label: str) -> Floats:
         """One component of every tool's score."""
