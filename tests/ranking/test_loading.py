@@ -80,6 +80,8 @@ def with_schema(name="tool", **schema):
         (definition("a" * 116), ""),
         (definition("a" * 117), "129 characters"),
         ({"name": "tool", "inputSchema": {"properties": {}}}, "type is object"),
+        ({"name": "tool", "inputSchema": {}}, "type is object"),
+        ({"name": "tool", "description": "Its file has no schemas."}, ""),
         (with_schema() | {"_meta": {"ui": {"visibility": ["app"]}}}, "visibility"),
         (with_schema() | {"_meta": {"ui": {"visibility": ["app", "model"]}}}, ""),
         (with_schema(properties={"a" * 65: {}}), "1 to 64"),
@@ -158,13 +160,14 @@ def test_opencode_follows_one_reference_to_the_inputs():
     ("host", "tool", "is_approximate"),
     [
         ("claude-code", with_schema(oneOf=[{}]), True),
+        ("claude-code", {"name": "a", "description": "No schema."}, True),
         ("claude-code", definition("a"), False),
         ("openclaw", definition("a", " \n"), True),
         ("openclaw", definition(LONG, "Words."), False),
         ("hermes-current", definition(LONG), False),
     ],
 )
-def test_only_a_generated_sentence_makes_a_tool_approximate(host, tool, is_approximate):
+def test_a_tool_is_approximate_only_where_something_is_unknown(host, tool, is_approximate):
     assert bool(approximation(load_profile(host), catalogue_of(tool).tools[0])) is is_approximate
 
 

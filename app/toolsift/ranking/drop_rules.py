@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from toolsift.catalogue.readers.definitions import has_inputs
 from toolsift.catalogue.schema import properties_of
 from toolsift.catalogue.schema_check import schema_problems
 from toolsift.catalogue.tool import Tool
@@ -20,8 +21,15 @@ _PLAIN_KEYWORDS: dict[str, tuple[type, ...]] = {
 }
 
 
+def is_schema_unknown(tool: Tool) -> bool:
+    """Whether its source leaves the schema out, as a list of names and descriptions does."""
+    return not tool.input_schema and isinstance(tool.raw, dict) and not has_inputs(tool.raw)
+
+
 def _no_object_schema(tool: Tool) -> str:
-    return "" if tool.input_schema.get("type") == "object" else "its input schema does not say that its type is object"
+    if tool.input_schema.get("type") == "object" or is_schema_unknown(tool):
+        return ""
+    return "its input schema does not say that its type is object"
 
 
 def _hidden_from_model(tool: Tool) -> str:

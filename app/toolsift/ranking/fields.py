@@ -10,6 +10,7 @@ from toolsift.catalogue.schema import COMBINERS, follow, reference_of
 from toolsift.catalogue.source import Source
 from toolsift.catalogue.tool import Tool
 from toolsift.ranking.cleaning import safe_input_names, underscored
+from toolsift.ranking.drop_rules import is_schema_unknown
 from toolsift.ranking.profile import FieldName, LoadingRules, Profile
 from toolsift.ranking.registration import Registrar, Registration
 
@@ -131,6 +132,8 @@ def approximation(profile: Profile, tool: Tool) -> str:
     registration = Registrar(profile, [Source(tool.source, (tool,))]).register(tool)
     if registration.why_dropped:
         return ""
+    if "no-object-schema" in rules.drops and is_schema_unknown(tool):
+        return "Its source gives no input schema. The host would drop a tool that is served without one."
     if profile.invents_descriptions and not registration.description:
         return "The host would write a short description for it. Toolsift indexes none."
     if rules.describes_branches and (keyword := next((key for key in COMBINERS if key in tool.input_schema), "")):
