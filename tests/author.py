@@ -5,6 +5,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from toolsift.ui.explorer.columns import COLUMNS, NAME
+from toolsift.ui.hosts.dialog import MyHostsDialog
 
 CTRL = Qt.KeyboardModifier.ControlModifier
 LEFT = Qt.MouseButton.LeftButton
@@ -65,8 +66,25 @@ class Author:
             QTest.keyClick(combo, Qt.Key.Key_Down)
         assert combo.currentText() == text
 
-    def choose_host(self, profile):
-        self.choose(self.window.prompt_bar.hosts, profile)
+    def choose_host(self, host_id, picker=None):
+        """From the open list, so that the hosts on the way are not looked at."""
+        picker = picker or self.only("host")
+        self.click(picker)
+        view = picker.view()
+        QTest.keyClick(view, Qt.Key.Key_Home)
+        for _ in range(picker.findData(host_id)):
+            QTest.keyClick(view, Qt.Key.Key_Down)
+        QTest.keyClick(view, Qt.Key.Key_Return)
+
+    def choose_my_hosts(self, *host_ids):
+        """Tick these in the dialog, besides any that are ticked already."""
+        self.menu("Suite", "My Hosts")
+        dialog = next(each for each in self.window.findChildren(MyHostsDialog) if each.isVisible())
+        for host_id in host_ids:
+            dialog.hosts.setCurrentItem(dialog.item_of(host_id))
+            QTest.keyClick(dialog.hosts, Qt.Key.Key_Space)
+        self.click(dialog.action)
+        self.window.activateWindow()
 
     def menu(self, *path):
         holder = self.window.menuBar()

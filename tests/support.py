@@ -13,6 +13,7 @@ from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.loading import load_catalogue
 from toolsift.catalogue.readers.documents import read_document
 from toolsift.catalogue.source import Source
+from toolsift.hosts.registry import builtin_hosts
 from toolsift.project.contents import Contents
 from toolsift.project.format import StoredProject
 from toolsift.project.hosts import Hosts
@@ -81,7 +82,7 @@ def project_of(
     """A project that has never been saved."""
     drafted = DraftedCatalogue(catalogue) if isinstance(catalogue, Catalogue) else catalogue
     held = Contents(drafted.base.sources, drafts=drafted.drafts, **contents)
-    return Project(StoredProject(held, Hosts(load_profile(host)), prompt))
+    return Project(StoredProject(held, Hosts(builtin_hosts()[host]), prompt))
 
 
 def select(

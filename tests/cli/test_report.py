@@ -1,18 +1,19 @@
 from pathlib import Path
 
 from tests.support import catalogue_of, project_of, write_json
+from toolsift.hosts.registry import host_of
 from toolsift.io.resources import resource
 from toolsift.ranking.profile_files import builtin_profiles
 
 
-def test_it_judges_edits_under_every_profile_that_needs_no_model(toolsift):
+def test_with_no_host_named_it_judges_on_one_and_mentions_all_that_need_no_model(toolsift):
     write_json(Path("s.jsonl"), {"prompt": "invoice", "expected": ["get_mail"]})
     write_json(Path("e.json"), {"edits": [{"tool": "get_mail", "description": "Gets one invoice."}]})
     result = toolsift("report", "mail.json", "--suite", "s.jsonl", "--edits", "e.json", "--output", "r.html")
     html = Path("r.html").read_text(encoding="utf-8")
     assert result.status == 0
-    assert "1 edit fixes 1 case and breaks none" in html
-    assert all((f">{each.id}<" in html) == (not each.meaning) for each in builtin_profiles())
+    assert "1 edit: 1 fixed, 0 broken on Verb gate" in html
+    assert all((f">{host_of(each).title}<" in html) == (not each.meaning) for each in builtin_profiles())
 
 
 def test_the_suffix_chooses_markdown_and_live_runs_are_included(toolsift):

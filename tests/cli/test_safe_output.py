@@ -99,7 +99,7 @@ def test_a_rejected_draft_ships_nowhere(toolsift, inputs):
     checked = json.loads(toolsift("check", "p.toolsift", "--drafts", "--json").out)
     assert [case["passed"] for case in checked["cases"]] == [True, False]
     toolsift("report", "p.toolsift", "--output", "report.md")
-    assert "| hermes | 0 → 1 of 2 |" in Path("report.md").read_text()
+    assert "| Hermes 0.16 | 0 → 1 of 2 |" in Path("report.md").read_text()
 
 
 def test_an_edit_on_top_of_a_rejected_draft_does_not_ship_its_text(toolsift, inputs):

@@ -19,6 +19,7 @@ from toolsift.catalogue.schema_check import schema_problems
 from toolsift.catalogue.snapshot import snapshot_text
 from toolsift.catalogue.source import LocalServer, RemoteServer
 from toolsift.errors import ToolsiftError
+from toolsift.hosts.registry import host_of
 from toolsift.io import files
 from toolsift.io.resources import resource
 from toolsift.lint.linter import Linter, lint
@@ -119,8 +120,8 @@ def sample_project():
         replace(source_of("far", bill="Bills."), address=RemoteServer("http://a.invalid/mcp")),
     )
     drafts = apply_edits(MAIL, parse_edits(EDITS))
-    contents = Contents(sources, frozenset({"far"}), drafts, (Case(**CASE),), "One\ntwo")
-    project = StoredProject(contents, Hosts(HOSTS[0], {"verbs.gate": False, "top": 3}), PROMPT)
+    contents = Contents(sources, frozenset({"far"}), drafts=drafts, cases=(Case(**CASE),), notes="One\ntwo")
+    project = StoredProject(contents, Hosts(host_of(HOSTS[0]), {"verbs.gate": False, "top": 3}), PROMPT)
     document = json.loads(json.dumps(project_document(project, ProjectPaths.beside(resource("a.toolsift")))))
     document["sources"].append({"name": "file", "file": "absent.json"})
     return document | {"lint": {"targets": ["openai"], "off": ["near-twin"]}}
@@ -222,7 +223,7 @@ def test_profiles(folder, text):
         return
     if not profile.meaning:  # That would look for a model.
         Ranker(MAIL, profile).select(PROMPT)
-    Project(StoredProject(hosts=Hosts(profile, own=(profile,)))).save(folder / "saved.toolsift")
+    Project(StoredProject(hosts=Hosts(host_of(profile), own=(profile,)))).save(folder / "saved.toolsift")
 
 
 @given(

@@ -66,6 +66,8 @@ def test_1_a_complaint_is_traced_to_its_stage(author, qtbot):
     keys(author, "F5")
     qtbot.waitUntil(lambda: author.notice == "Reloaded shop: no changes.")
     find_the_tool(author)
+    assert author.why.startswith("Unconfirmed")
+    keys(author, "Ctrl+Shift+L", ["customer wants money"])
     assert author.why.startswith("Below the cut: it is 7th, and the host sends 5.")
 
 
@@ -84,8 +86,8 @@ def test_3_the_case_is_pinned_and_checked_among_neighbours_on_other_hosts(author
     keys(author, "Ctrl+2")
     compare = author.window.compare
     qtbot.waitUntil(lambda: not compare.job.is_busy and bool(author.rows(compare.grid)), timeout=SLOW)
-    row = next(row for row in author.rows(compare.grid) if row["Tool"] == "refund_payment")
-    assert (row["hermes"], author.project.contents.cases[1].expected) == ("1", ("refund_payment",))
+    row = next(row for row in author.rows(compare.grid) if row["Tool"] == "★ refund_payment")
+    assert (row["Hermes-0.16"], author.project.contents.cases[1].expected) == ("✓ 1", ("refund_payment",))
     keys(author, "Alt+Left")
     assert author.table.isVisible()
 
@@ -118,8 +120,8 @@ def test_5_a_review_steps_flips_decides_and_takes_any_prompt(author, qtbot, choo
         return author.project.catalogue.tool(show.top.slots[0]).name
 
     assert (show.title.text(), show.totals.text(), first()) == (
-        "Edit 1 of 1 · hermes",
-        "1 fixed, 0 broken",
+        "Edit 1 of 1 · Hermes 0.16",
+        "1 fixed, 0 broken on Hermes 0.16 · 2 of 2 cases pass",
         "refund_payment",
     )
     keys(author, "Space")
@@ -169,4 +171,4 @@ def test_7_one_file_goes_on_the_pull_request_and_ci_agrees(author, qtbot, choose
     author.menu("File", "Save Project")
     command = [sys.executable, "-m", "toolsift", "check", tmp_path / "shop.toolsift", "--drafts", "--json"]
     result = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
-    assert result["passed"] == author.checks.suite.verdict.after.passed == 2
+    assert result["passed"] == author.checks.suite.verdict.tally.passed == 2

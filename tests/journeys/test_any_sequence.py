@@ -364,9 +364,9 @@ class Machine:
         assert report.startswith(f"## {edits} edit" if edits else ("## No edits", "## Every edit is rejected"))
         if verdict := self.author.checks.suite.verdict:
             checked = json.loads(self.command("check", "--drafts", "--json")[0])
-            assert [case["passed"] for case in checked["cases"]] == [each.passed for each in verdict.after.by_case]
-            passing = f"{verdict.before.passed} → " * bool(edits) + f"{checked['passed']} of {checked['total']}"
-            assert f"| {self.project.hosts.name} | {passing} |" in report
+            assert [case["passed"] for case in checked["cases"]] == [each.passed for each in verdict.after]
+            passing = f"{verdict.tally.passed_before} → " * bool(edits) + f"{checked['passed']} of {checked['total']}"
+            assert f"| {self.project.hosts.viewed.title} | {passing} |" in report
 
     def patch_agrees(self, before, wanted):
         code = self.folder / "code"

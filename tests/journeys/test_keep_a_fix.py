@@ -35,7 +35,7 @@ def test_from_a_failing_prompt_to_a_check_that_passes(open_window, choose_file, 
     qtbot.waitUntil(lambda: impact().startswith("1 fixed, 1 broken"))
     author.follow(author.editor.impact, "stop my order")
     assert (author.prompt.toPlainText(), author.selected) == ("stop my order", "cancel_order")
-    assert author.why.startswith("Below the cut")
+    assert author.why.splitlines()[1].startswith("Below the cut")
 
     author.pick("refund_payment")
     author.type(author.draft, "Gives money back.")

@@ -5,17 +5,17 @@ import pytest
 
 from tests.support import catalogue_of
 from toolsift.catalogue.drafts import DraftedCatalogue
+from toolsift.hosts.registry import builtin_hosts
 from toolsift.lint.linter import Linter, all_rules
 from toolsift.lint.reference import reference
 from toolsift.lint.settings import LintSettings
-from toolsift.lint.targets import TARGETS
 
 each_rule = pytest.mark.parametrize("rule", all_rules(), ids=lambda rule: rule.id)
 
 
 def findings(rule, catalogue):
     linter = Linter()
-    report = linter.run(catalogue, LintSettings(targets=tuple(TARGETS)))
+    report = linter.run(catalogue, LintSettings(targets=tuple(builtin_hosts())))
     assert not report.failures
     return [finding for finding in report.findings if finding.rule is rule]
 

@@ -2,22 +2,23 @@ import pytest
 
 from toolsift.catalogue.loading import load_catalogue
 from toolsift.catalogue.tool import Tool
+from toolsift.hosts.registry import builtin_hosts
 from toolsift.io.resources import resource
 from toolsift.lint.arguments import argument_errors, example_arguments
+from toolsift.lint.host_limits import HostRule
 from toolsift.lint.rule import ToolRule
 from toolsift.lint.rules import inputs, limits
-from toolsift.lint.settings import DEFAULT_TARGETS
-from toolsift.lint.targets import TARGETS, TargetRule
+from toolsift.lint.settings import DEFAULT_HOSTS
 
 MEMBERS = [each for module in (inputs, limits) for each in vars(module).values()]
 KEYWORDS = ("type", "properties", "required", "items", "anyOf", "allOf", "enum", "$ref", "examples", "pattern")
 KEYWORDS += ("minimum", "minLength", "minItems", "multipleOf", "description", "$schema", "additionalProperties")
 
 
-def violations(tool, targets=DEFAULT_TARGETS):
+def violations(tool, targets=DEFAULT_HOSTS):
     found = [(rule, violation) for rule in MEMBERS if isinstance(rule, ToolRule) for violation in rule.check(tool)]
     return found + [
-        (rule, violation) for rule in MEMBERS if isinstance(rule, TargetRule) for violation in rule.check(tool, targets)
+        (rule, violation) for rule in MEMBERS if isinstance(rule, HostRule) for violation in rule.check(tool, targets)
     ]
 
 
@@ -61,7 +62,7 @@ def test_wrong_types_never_raise(junk):
         for kind, value in (("string", "x"), ("array", [1]), ("integer", 1), ("object", {"a": 1})):
             part = {"type": kind, "default": value, keyword: junk}
             for schema in (part, {"properties": {"a_id": part, "a_name": junk}, "required": ["b"]}):
-                violations(Tool("get", input_schema=schema), tuple(TARGETS))
+                violations(Tool("get", input_schema=schema), tuple(builtin_hosts()))
                 argument_errors(schema, example_arguments(schema))
 
 

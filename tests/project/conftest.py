@@ -8,6 +8,7 @@ from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.edits import apply_edits, parse_edits
 from toolsift.catalogue.loading import load_file
 from toolsift.catalogue.source import LocalServer
+from toolsift.hosts.registry import host_of
 from toolsift.project.contents import Contents
 from toolsift.project.format import StoredProject
 from toolsift.project.hosts import Hosts
@@ -43,5 +44,7 @@ def project(repo):
     drafts = apply_edits(DraftedCatalogue(Catalogue(sources)), parse_edits(edits))
     cases = (Case(id="read", prompt="read my mail", expected=("get_mail",)),)
     own = profile_from({"extends": "verb-gate", "top": 7}, "ours")
-    contents = Contents(sources, frozenset({"pasted"}), drafts, cases, "One\ntwo")
-    return Project(StoredProject(contents, Hosts(own, {"verbs.gate": False, "top": 3}, (own,)), "list the inbox"))
+    contents = Contents(sources, frozenset({"pasted"}), drafts=drafts, cases=cases, notes="One\ntwo")
+    return Project(
+        StoredProject(contents, Hosts(host_of(own), {"verbs.gate": False, "top": 3}, (own,)), "list the inbox")
+    )

@@ -14,6 +14,7 @@ from toolsift.catalogue.samples import samples
 from toolsift.catalogue.source import LocalServer, RemoteServer, Source
 from toolsift.catalogue.tool import Tool, ToolKey
 from toolsift.errors import ToolsiftError
+from toolsift.hosts.registry import host_of
 from toolsift.project.contents import Contents
 from toolsift.project.format import StoredProject
 from toolsift.project.hosts import Hosts
@@ -66,6 +67,8 @@ def test_format_2_opens_with_a_waiting_draft_and_text_that_is_not_valid_yet(repo
     assert (drafts["archive_mail"].state, drafts["archive_mail"].tool.description) == ("waiting", "Files mail away.")
     assert drafts["list_mail"].invalid_text == {"schema": '{"type": "object" "properties": {}}'}
     assert [tool.name for tool in project.catalogue.applied] == ["list_mail", "read_mail", "list_bills", "pay_bill"]
+    assert [host.id for host in project.my_hosts] == ["ours", "cursor"]
+    assert (project.contents.neighbours, project.working.searches) == ({"pasted"}, ("list mail",))
 
 
 TEXT = st.text(st.characters(exclude_categories=["Cs"]) | st.sampled_from('\ud800"\n\r\\\0'))
@@ -91,7 +94,7 @@ def test_any_text_survives(tmp_path, name, old, new, schema):
 @pytest.mark.parametrize("host", builtin_profiles(), ids=lambda host: host.id)
 def test_a_changed_host_is_kept_in_full(tmp_path, host):
     own = host.model_copy(update={"top": 99})
-    assert reopened(tmp_path, Project(StoredProject(hosts=Hosts(own)))).hosts.chosen == own
+    assert reopened(tmp_path, Project(StoredProject(hosts=Hosts(host_of(own))))).hosts.viewed.profile == own
 
 
 def test_a_sample_is_kept_as_a_snapshot(tmp_path):

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from html.parser import HTMLParser
 
@@ -7,11 +8,13 @@ from markdown_it import MarkdownIt
 from tests.report.reviews import AWKWARD, awkward_review, large_review, mail_review
 from tests.support import project_of
 from toolsift.catalogue.tool import Tool
+from toolsift.hosts.registry import host_of
 from toolsift.ranking.profile_files import builtin_profiles
 from toolsift.report.assessment import Assessment
 from toolsift.report.markdown import markdown_report, markdown_table
 from toolsift.report.rankings import ranking_of_prompt
 from toolsift.report.render import html_report
+from toolsift.suite.case import Case
 
 
 class Page(HTMLParser):
@@ -35,11 +38,26 @@ def as_read(text):
     return " ".join(text.replace("\u2060", "").encode("utf-8", "backslashreplace").decode().split())
 
 
-def test_the_verdict_counts_a_case_once_however_many_profiles_move_it():
-    assessment = Assessment(mail_review())
-    assert assessment.headline == "1 edit fixes 1 case and breaks 1"
-    moves = {each.profile.id: (each.fixed, each.broken) for each in assessment.verdicts}
-    assert moves["hermes"] == moves["codex"] == ([0], [1])
+def test_the_verdict_counts_a_case_once_however_many_hosts_move_it():
+    review = mail_review()
+    review.set_my_hosts([review.find_host(each) for each in ("hermes", "codex", "cursor")])
+    assessment = Assessment(review)
+    assert assessment.headline == "1 edit: 1 fixed, 1 broken (1 unconfirmed) on 2 hosts"
+    assert [each.effects for each in assessment.verdict.by_host] == [{0: "fixed", 1: "broken"}] * 2
+    assert "No case is judged on Cursor" in assessment.passes
+
+
+def test_the_report_is_red_only_for_a_confirmed_break_on_one_of_my_hosts():
+    def tone(*hosts):
+        # Without stemming, "letter" is not "letters".
+        review = mail_review("Finds a letter or an invoice.")
+        review.change("Search", review.contents.with_cases([searched]))
+        review.set_my_hosts([review.find_host(each) for each in hosts])
+        return Assessment(review).tone
+
+    searched = Case(id="letters", prompt="my post", queries=("letters",), expected=("find_mail",))
+    assert (tone("codex"), tone("codex", "hermes")) == ("plain", "bad")
+    assert Assessment(mail_review()).tone == "warning"
 
 
 def test_a_broken_case_comes_before_a_fixed_one():
@@ -50,7 +68,7 @@ def test_a_broken_case_comes_before_a_fixed_one():
 @pytest.mark.parametrize("profile", [each for each in builtin_profiles() if not each.meaning], ids=lambda each: each.id)
 def test_a_word_has_one_colour_before_and_after(profile):
     review = mail_review()
-    review.set_host(profile)
+    review.view_host(host_of(profile))
     review.set_prompt("invoice forecast")
     ranking = ranking_of_prompt(Assessment(review))
     bars = [next(row.bar for row in side.rows if row.name == "get_weather") for side in ranking.sides]
@@ -61,9 +79,9 @@ def test_a_word_has_one_colour_before_and_after(profile):
 def test_a_rejected_edit_is_shown_and_left_out_of_the_verdict():
     review = mail_review(decision="rejected", note="Too narrow")
     assessment = Assessment(review)
-    assert (assessment.fixed, assessment.broken, assessment.after.token_change) == ([], [], 0)
+    assert (assessment.verdict.effects, assessment.after.token_change) == ({}, 0)
     for report in (html_report(Assessment(review)), markdown_report(Assessment(review))):
-        assert "Every edit is rejected: 1 of 2 cases passing" in report
+        assert "Every edit is rejected: 1 of 2 cases pass, 1 unconfirmed on Hermes 0.16" in report
         assert "Too narrow" in report
 
 
@@ -71,8 +89,8 @@ def test_with_no_drafts_it_is_a_status_report():
     review = mail_review()
     review.revert_all()
     for report in (html_report(Assessment(review)), markdown_report(Assessment(review))):
-        assert "No edits: 1 of 2 cases passing" in report
-        assert "failing" in report
+        assert "No edits: 1 of 2 cases pass, 1 unconfirmed on Hermes 0.16" in report
+        assert re.search(r"[>|] ?unconfirmed ?[<|]", report)
 
 
 def test_a_new_tool_a_removal_and_a_new_error():

@@ -5,12 +5,13 @@ import pytest
 from tests.support import catalogue_of, source_of
 from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.drafts import DraftedCatalogue
+from toolsift.hosts.registry import default_host
 from toolsift.ranking.profile_files import load_profile
 from toolsift.ranking.ranker import Ranker
 from toolsift.suite.case import Case
 from toolsift.suite.evaluation import Status, judge
 from toolsift.suite.insights import confusions, coverage, recall_curve
-from toolsift.suite.verdict import Verdict, evaluate
+from toolsift.suite.verdict import HostVerdict, evaluate
 
 TOOLS = DraftedCatalogue(catalogue_of(aa="red green blue", bb="red green", cc="red", dd="zebra"))
 
@@ -88,9 +89,9 @@ def test_totals_metrics_and_insights():
     assert (results.total, results.passed, results.live_only) == (3, 2, 1)
     assert results.metrics == pytest.approx((1 / 3, 2 / 3, 0.5))
     assert confusions(TOOLS, results) == [(1, 0, [1]), (3, 0, [2])]
-    assert coverage(TOOLS, results) == ([2], [3])
-    verdict = Verdict(results, evaluate(ranker(edited(3, description="blue")), cases))
-    assert (verdict.fixed, verdict.broken) == ([2], [])
+    assert coverage([results]) == ([2], [3])
+    verdict = HostVerdict(default_host(), results, evaluate(ranker(edited(3, description="blue")), cases))
+    assert (verdict.cases_that_are("fixed"), verdict.cases_that_are("broken")) == ([2], [])
     steps = list(recall_curve(ranker(), cases))
     assert steps[:4] == [None] * 4
     assert [point.k for point in steps[4:]] == list(range(1, 26))

@@ -1,11 +1,10 @@
 import pytest
-from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from tests.author import marked_words
 from tests.support import catalogue_of, definition
 from toolsift.project.project import Project
-from toolsift.ui.findings.dialogs import RulesDialog, WaiverDialog
+from toolsift.ui.findings.dialogs import WaiverDialog
 
 GOOD = "Lists the open invoices of one vendor. Returns their numbers and totals."
 COUNT = {
@@ -45,7 +44,7 @@ def test_a_finding_is_marked_in_the_draft_and_fixed_in_one_click(author):
 
 
 def test_a_cut_is_drawn_where_the_client_makes_it(author):
-    author.draft.setPlainText("Lists invoices. " * 128 + "Never for drafts.")
+    author.draft.setPlainText("Lists invoices. " * 256 + "Never for drafts.")
     author.settle()
     assert "Never for drafts." in marked_words(author.draft)
 
@@ -59,7 +58,7 @@ def test_the_checklist_follows_the_typing_and_marks_each_answer(author):
     assert marked_words(author.draft)[-1] == "Do not use it for paid ones."
 
 
-def test_waivers_and_targets_are_kept_in_the_project(author, choose_file, tmp_path):
+def test_waivers_and_hosts_are_kept_in_the_project(author, choose_file, tmp_path):
     author.press("Ctrl+4")
     author.choose(author.listing.grouping, "By tool")
     assert shown(author) == ["get.order", "get_vendor"]
@@ -69,15 +68,11 @@ def test_waivers_and_targets_are_kept_in_the_project(author, choose_file, tmp_pa
     author.click(dialog.action)
     assert shown(author) == ["get_vendor", "Waived"]
 
-    author.listing.choose_rules()
-    rules = author.window.findChild(RulesDialog)
-    for at in range(1, rules.targets.count()):
-        rules.targets.item(at).setCheckState(Qt.CheckState.Unchecked)
-    author.click(rules.action)
+    author.choose_my_hosts("mcp")
     assert shown(author) == ["get_vendor"]
     choose_file(tmp_path / "p.toolsift")
     author.menu("File", "Save Project")
-    settings = Project.open(tmp_path / "p.toolsift").contents.lint
+    settings = Project.open(tmp_path / "p.toolsift").contents.lint_on_my_hosts
     assert (settings.targets, settings.waivers[0].reason) == (("mcp",), "Only used over MCP")
 
 

@@ -60,15 +60,16 @@ def test_compare_shows_where_hosts_disagree_and_leads_to_the_reason(open_window,
     author.press("Ctrl+2")
     view = author.window.compare
     qtbot.waitUntil(lambda: view.grid.model().rowCount() > 0)
-    row = author.rows(view.grid)[0 if author.rows(view.grid)[0]["Tool"] == "MAIL_SEND_EMAIL" else 1]
-    assert (row["hermes"], row["codex"]) == ("1", "✗")
+    row = next(row for row in author.rows(view.grid) if row["Tool"] == "MAIL_SEND_EMAIL")
+    assert (row["Hermes-0.16"], row["Codex"]) == ("1", "–")
     assert "“email” in the name" in view.margin.toPlainText()
 
     at = author.rows(view.grid).index(row)
-    author.click_cell(view.grid, view.grid.model().index(at, list(row).index("codex")))
+    author.click_cell(view.grid, view.grid.model().index(at, list(row).index("Codex")))
     QTest.keyClick(view.grid, Qt.Key.Key_Return)
     assert author.table.isVisible()
-    assert (author.project.hosts.name, author.selected, author.why[:8]) == ("codex", "MAIL_SEND_EMAIL", "No score")
+    assert (author.only("host").currentData(), author.selected) == ("codex", "MAIL_SEND_EMAIL")
+    assert author.why.splitlines()[1].startswith("No score")
 
 
 def test_what_if_settings_are_saved_as_a_profile_that_is_offered_next_time(open_window, choose_file, tmp_path):

@@ -57,7 +57,8 @@ def test_a_run_is_shown_and_its_searches_lead_to_the_explorer_and_the_suite(auth
     author.follow(left, "Keep its searches")
     (case,) = author.project.contents.cases
     author.follow(left, case.queries[0])
-    assert (author.prompt.toPlainText(), author.selected) == (case.queries[0], case.expected[0])
+    search = author.window.prompt_bar.searches.edits[0].toPlainText()
+    assert (author.prompt.toPlainText(), search, author.selected) == (case.prompt, case.queries[0], case.expected[0])
     assert author.table.isVisible()
 
 

@@ -13,6 +13,7 @@ from tests.support import catalogue_of, definition, project_of, write_json
 from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.loading import load_catalogue
 from toolsift.catalogue.source import LocalServer
+from toolsift.hosts.registry import host_of
 from toolsift.lint import linter
 from toolsift.lint.rule import ToolRule
 from toolsift.project.arguments import unlisted_source
@@ -129,7 +130,7 @@ def test_a_host_whose_model_is_missing_stays_the_projects_host(open_window, shop
     project.override("top", 2)
     project.save(shop.with_name("p.toolsift"))
     author = open_window(Project.open(project.path))
-    assert (author.window.prompt_bar.hosts.currentText(), author.names()[0]) == ("hybrid", "pay")
+    assert (author.window.prompt_bar.hosts.currentData(), author.names()[0]) == ("hybrid", "pay")
     assert "words only" in author.window.prompt_bar.fidelity.text()
     author.type(author.draft, "Mine.")
     author.press("Ctrl+S")
@@ -140,7 +141,7 @@ def test_a_host_whose_model_is_missing_stays_the_projects_host(open_window, shop
 def test_one_projects_profile_never_reaches_the_next(open_window, shop, choose_file):
     first, second = project_of(load_catalogue([shop])), project_of(load_catalogue([shop]))
     own = profile_from({"extends": "hermes", "top": 7}, "ours")
-    first.set_hosts(first.hosts.with_own(own).with_chosen(own))
+    first.set_hosts(first.hosts.with_own([host_of(own)]).with_viewed(host_of(own)))
     first.save(shop.with_name("a.toolsift"))
     second.save(shop.with_name("b.toolsift"))
     author = open_window(Project.open(first.path))

@@ -1,5 +1,4 @@
 from tests.support import catalogue_of, composio
-from toolsift.ranking.profile_files import load_profile
 from toolsift.ranking.semantic.availability import HOW_TO_GET_EXTRA
 
 DEFECT = "find job opportunities from the last 5 days"
@@ -11,21 +10,22 @@ def test_why_not_and_compare_say_where_sift_finds_what_a_host_misses(open_window
     author.pick("GMAIL_FETCH_EMAILS")
     qtbot.waitUntil(lambda: "sift finds it as it is written" in author.why)
     author.press("Ctrl+2")
-    qtbot.waitUntil(lambda: "missed by verb-gate" in author.window.compare.key.text())
-    assert "sift" in author.window.compare.key.text().partition("but")[0]
+    qtbot.waitUntil(lambda: "but missed by" in author.window.compare.key.text())
+    found, _, missed = author.window.compare.key.text().partition("but")
+    assert ("Sift" in found, "Verb gate" in missed) == (True, True)
 
 
 def test_nothing_is_downloaded_unasked(open_window, monkeypatch):
-    monkeypatch.setattr("toolsift.ui.context.is_ready", lambda profile: not profile.meaning)
+    monkeypatch.setattr("toolsift.project.hosts.is_ready", lambda profile: not profile.meaning)
     author = open_window(TOOLS)
-    author.window.context.choose_host(load_profile("hybrid"))
+    author.choose_host("hybrid")
     assert "downloaded once" in author.question().text()
     author.answer("Cancel")
-    assert (author.window.prompt_bar.hosts.currentText(), author.window.context.tasks.subjects) == ("verb-gate", [])
+    assert (author.window.prompt_bar.hosts.currentText(), author.window.context.tasks.subjects) == ("Verb gate", [])
 
 
 def test_without_the_extra_the_window_says_how_to_get_it(open_window, monkeypatch):
-    monkeypatch.setattr("toolsift.ui.context.is_ready", lambda profile: not profile.meaning)
+    monkeypatch.setattr("toolsift.project.hosts.is_ready", lambda profile: not profile.meaning)
     monkeypatch.setattr("toolsift.ui.embeddings.has_extra", lambda: False)
     author = open_window(TOOLS, "money", "semantic")
     assert (author.notice, author.names()[0]) == (HOW_TO_GET_EXTRA, "refund")

@@ -35,16 +35,16 @@ def author(open_window, qtbot, tmp_path):
 
 
 def test_pasted_cases_are_judged_filtered_and_deleted(author, qtbot):
-    assert [row["With drafts"] for row in author.rows(author.cases)] == ["✗", "✓ 1st"]
-    assert author.window.suite.totals.text().startswith("1 of 2 cases pass hit@1 50%")
-    author.choose(author.window.suite.cases.shown, "Failing")
+    assert [row["With drafts"] for row in author.rows(author.cases)] == ["unconfirmed", "✓ 1st"]
+    assert author.window.suite.totals.text().startswith("1 of 2 cases pass, 1 unconfirmed on Hermes 0.16 hit@1 50%")
+    author.choose(author.window.suite.cases.shown, "Unconfirmed")
     assert [row["Prompt"] for row in author.rows(author.cases)] == ["money back"]
     QTest.keyClick(author.cases, Qt.Key.Key_Delete)
-    qtbot.waitUntil(lambda: author.window.suite.totals.text().startswith("1 of 1 case pass"))
+    qtbot.waitUntil(lambda: author.window.suite.totals.text().startswith("1 of 1 case passes"))
 
 
 def test_a_cell_completes_tool_names(author, qtbot):
-    author.click_cell(author.cases, author.cases.model().index(0, 3))
+    author.click_cell(author.cases, author.cases.model().index(0, 4))
     QTest.keyClick(author.cases, Qt.Key.Key_F2)
     line = QApplication.focusWidget()
     QTest.keyClicks(line, "ping, bal")
@@ -74,7 +74,7 @@ def test_the_other_pages_look_at_the_whole_suite(author, qtbot):
     suite = author.window.suite
     author.click_tab(suite.tabs, "By host")
     qtbot.waitUntil(lambda: not suite.by_host.job.is_busy)
-    assert [row["hermes"] for row in author.rows(suite.by_host.grid)[-2:]] == ["✗", "✓ 1"]
+    assert [row["Hermes-0.16"] for row in author.rows(suite.by_host.grid)[-2:]] == ["?", "✓ 1"]
     author.click_tab(suite.tabs, "Recall")
     qtbot.waitUntil(lambda: suite.curves.recall.accessibleDescription() == "At 5: original 50%")
     author.click_tab(suite.tabs, "Confusions")

@@ -28,7 +28,7 @@ COMMANDS = {
     "rank": "Rank the tools for a prompt, as a host would.",
     "why": "Say why a tool was not sent, and which small edits would send it.",
     "check": "Run a suite, and fail if any case does.",
-    "lint": "Find what providers reject and models misread.",
+    "lint": "Find what hosts reject and models misread.",
     "cost": "Estimate what each tool costs in tokens.",
     "live": "Try a suite on a real model, with tool search on and off.",
     "live-report": "Summarise the transcripts of a live run.",
@@ -37,7 +37,8 @@ COMMANDS = {
     "patch": "Turn edits into a patch for the code that holds the descriptions.",
     "diff": "Show what changed between two catalogues.",
     "export": "Write any source as a plain MCP tool list.",
-    "profiles": "List the hosts that Toolsift can rank as.",
+    "hosts": "List the hosts, and say what is known of each.",
+    "profiles": "List the rankers, or check a profile's file.",
     "self-test": "Check that this copy of Toolsift works.",
 }
 

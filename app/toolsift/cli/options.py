@@ -1,8 +1,8 @@
 """Arguments that several commands share."""
 
 import inspect
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,11 +10,14 @@ from typing import Annotated, Any
 import typer
 
 from toolsift import limits
+from toolsift.cli.output import warn
 from toolsift.errors import ToolsiftError
 from toolsift.project.arguments import ServerOptions, parse_variables
+from toolsift.project.contents import MyHosts
 from toolsift.project.opening import Opener
 from toolsift.project.project import Project
 from toolsift.runtime import log
+from toolsift.text.wording import did_you_mean, joined
 
 
 def option(flag: str, metavar: str | None, explanation: str, **more: Any) -> Any:
@@ -22,8 +25,16 @@ def option(flag: str, metavar: str | None, explanation: str, **more: Any) -> Any
 
 
 Prompt = Annotated[str | None, option("--prompt", "TEXT", "The text to rank the tools for.")]
-ProfileName = Annotated[
-    str | None, option("--profile", "ID", "The host to rank as, or a profile's file. The default is verb-gate.")
+_PROFILE = option("--profile", "ID", "The host to rank as, or a profile's file. The default is verb-gate.")
+ProfileName = Annotated[str | None, _PROFILE]
+HostNames = Annotated[
+    list[str] | None,
+    option(
+        "--host", "ID", "A host that you ship to, or a profile's file. Repeat it. The default is a project's hosts."
+    ),
+]
+MySources = Annotated[
+    list[str] | None, option("--mine", "NAME", "A source that you can change. Repeat it. The others only compete.")
 ]
 Top = Annotated[int | None, option("--top", "K", "How many tools are sent. The default is the profile's.", min=1)]
 SuiteFile = Annotated[Path | None, option("--suite", "FILE", "Cases, as JSON Lines, YAML or CSV.")]
@@ -81,6 +92,8 @@ class SourceArguments:
         suite: Path | None = None,
         profile: str | None = None,
         *,
+        hosts: Sequence[str] | None = None,
+        mine: Sequence[str] | None = None,
         drafts: bool = True,
         opener: Opener | None = None,
     ) -> Project:
@@ -88,17 +101,65 @@ class SourceArguments:
         opener = opener or self.opener()
         project = opener.project
         # Both are checked before the wait for servers.
-        if profile:
-            project.set_host(project.find_host(profile))
+        _set_hosts(project, profile, hosts or ())
         cases = None if suite is None else project.read_suite(suite)
         opener.finish()
         if cases is not None:
             project.start_with(project.contents.with_cases(cases))
+        if mine:
+            project.start_with(project.contents.with_neighbours(_neighbours_of(project, mine)))
         if not drafts:
             project.revert_all()
         if self.edits:
             project.load_edits(self.edits)
         return project
+
+
+def _set_hosts(project: Project, profile: str | None, names: Sequence[str]) -> None:
+    """A named host is taken as it is, without the project's what-if settings."""
+    if names:
+        hosts = [project.find_host(name) for name in filter(None, [profile, *names])]
+        project.set_my_hosts(hosts)
+        project.reset_overrides()
+        for host in hosts:
+            if project.hosts.by_id[host.id] != host:
+                raise ToolsiftError(f"Two different profiles are called {host.id}. Give one of them another id.")
+    elif profile:
+        project.view_host(project.find_host(profile))
+        require_ranker(project)
+        # It stands in for my hosts in ranking, and leaves the findings as they were.
+        contents = project.contents
+        project.start_with(replace(contents, my_hosts=MyHosts(), lint=contents.lint_on_my_hosts))
+    if not project.hosts.viewed.has_ranker:
+        project.view_host(max(project.my_hosts, key=lambda host: host.has_ranker))
+
+
+def _neighbours_of(project: Project, mine: Sequence[str]) -> set[str]:
+    names = [source.name for source in project.contents.sources]
+    for name in mine:
+        if name not in names:
+            hint = did_you_mean(name, names)
+            raise ToolsiftError(f"No source is called {name}.{hint} The sources are {joined(names, most=20)}.")
+    return set(names).difference(mine)
+
+
+def require_ranker(project: Project) -> None:
+    host = project.hosts.viewed
+    if not host.has_ranker:
+        raise ToolsiftError(f"{host.why_unranked} `toolsift hosts {host.id}` says what is known of it.")
+
+
+def require_ranked_host(project: Project) -> None:
+    for host_id in project.contents.my_hosts.ids:
+        # A check on fewer hosts than the project names could pass when it should not.
+        if host_id not in project.hosts.by_id:
+            raise ToolsiftError(f"The project names the host {host_id}, which this Toolsift lacks.")
+    if not any(host.has_ranker for host in project.my_hosts):
+        titles = joined((host.title for host in project.my_hosts), "or")
+        raise ToolsiftError(
+            f"No case can be judged on {titles}, whose ranking is not modelled. "
+            "Add a host that has a ranker: `toolsift hosts` lists them."
+        )
 
 
 def require_drafts(project: Project, edits: Path | None) -> None:
@@ -117,6 +178,9 @@ def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
     own = dict(inspect.signature(command).parameters)
     takes_sources = own.pop("sources", None) is not None
     shared = inspect.signature(SourceArguments).parameters if takes_sources else {}
+    if "profile" in own:
+        # As a list, so that a repeat can be noticed.
+        own["profile"] = own["profile"].replace(annotation=Annotated[list[str] | None, _PROFILE])
     verbose = inspect.Parameter("verbose", inspect.Parameter.KEYWORD_ONLY, default=False, annotation=Verbose)
 
     @wraps(command)
@@ -124,9 +188,17 @@ def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
         log.configure(verbose=arguments.pop("verbose"))
         if takes_sources:
             arguments["sources"] = SourceArguments(**{name: arguments.pop(name) for name in shared})
+        if "profile" in arguments:
+            arguments["profile"] = _last_profile(arguments["profile"] or [])
         command(**arguments)
 
     parameters = [each.replace(kind=each.KEYWORD_ONLY) for each in (*own.values(), *shared.values(), verbose)]
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {each.name: each.annotation for each in parameters}
     return run
+
+
+def _last_profile(names: Sequence[str]) -> str | None:
+    if len(names) > 1:
+        warn(f"Only the last --profile, {names[-1]}, is used. check, diff and report take several hosts with --host.")
+    return names[-1] if names else None

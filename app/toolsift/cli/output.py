@@ -1,18 +1,15 @@
-"""Prints tables, warnings, JSON and suite results. Users' text is never read as markup or as terminal codes."""
+"""Prints tables, warnings and JSON. Users' text is never read as markup or as terminal codes."""
 
 import io
 import shutil
 import sys
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 from rich.cells import cell_len, set_cell_size
 
 from toolsift.catalogue.source import Problem
 from toolsift.io.json_text import compact
-from toolsift.suite.case import Case
-from toolsift.suite.evaluation import CaseResult, Status, SuiteResult
-from toolsift.text.wording import plural, printable, quoted, shortened
+from toolsift.text.wording import plural, printable
 
 _COLUMN_GAP = "  "
 _LEAST_LAST_COLUMN = 30
@@ -62,43 +59,3 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], right: Seq
         if sys.stdout.isatty() and cell_len(last) > room:
             last = set_cell_size(last, room - 1) + "…"
         print(_COLUMN_GAP.join([*padded, last]).rstrip())
-
-
-def case_json(case: Case, result: CaseResult) -> dict[str, Any]:
-    return {
-        "id": case.id,
-        "prompt": case.prompt,
-        "passed": result.passed,
-        "status": result.status.value,
-        "rank": result.rank,
-        "reason": result.reason,
-    }
-
-
-def totals_json(results: SuiteResult) -> dict[str, Any]:
-    return {
-        "total": results.total,
-        "passed": results.passed,
-        "fallback": results.count(Status.FALLBACK),
-        "live_only": results.live_only,
-        "metrics": results.metrics._asdict(),
-    }
-
-
-def print_case(label: str, case: Case, result: CaseResult) -> None:
-    say(f"{label}  {case.id}  {quoted(shortened(case.prompt, 100))}")
-    say(f"    {result.reason}")
-
-
-def totals_text(results: SuiteResult) -> str:
-    sentences = [f"{results.passed:,} of {plural(results.total, 'case')} passed."]
-    if fallback := results.count(Status.FALLBACK):
-        sentences.append(f"{fallback:,} more would pass only by the host’s fallback.")
-    if results.live_only:
-        sentences.append(f"Left for live runs: {plural(results.live_only, 'case')} with no tool expected.")
-    return " ".join(sentences)
-
-
-def metrics_text(results: SuiteResult, top: int) -> str:
-    hit, recall, mrr = results.metrics
-    return f"hit@1 {hit:.1%}, recall@{top} {recall:.1%}, MRR {mrr:.3f}"

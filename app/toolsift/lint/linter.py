@@ -3,7 +3,7 @@
 import importlib
 import logging
 import pkgutil
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
 from time import perf_counter
@@ -12,11 +12,11 @@ from typing import Any, Literal, NamedTuple
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.tool import Tool, ToolKey
 from toolsift.lint import rules
-from toolsift.lint.neighbourhood import NeighbourIndex, NeighbourRule
+from toolsift.lint.cross_tool import CrossToolIndex, CrossToolRule
+from toolsift.lint.host_limits import HostRule
 from toolsift.lint.rule import SEVERITIES, Finding, Rule, Severity, ToolRule, Violation
 from toolsift.lint.rules.limits import TOO_MANY_TOOLS, check_tool_count
-from toolsift.lint.settings import DEFAULT_TARGETS, LintSettings, Waiver
-from toolsift.lint.targets import TARGETS, TargetRule
+from toolsift.lint.settings import DEFAULT_HOSTS, LintSettings, Waiver
 
 log = logging.getLogger(__name__)
 
@@ -91,17 +91,18 @@ class Linter:
     def __init__(self, rules: Iterable[Rule] | None = None) -> None:
         self.report = LintReport()
         chosen = all_rules() if rules is None else list(rules)
-        self._tool_rules = [rule for rule in chosen if isinstance(rule, ToolRule | TargetRule)]
-        self._indexes = [NeighbourIndex(rule) for rule in chosen if isinstance(rule, NeighbourRule)]
+        self._tool_rules = [rule for rule in chosen if isinstance(rule, ToolRule | HostRule)]
+        self._indexes = [CrossToolIndex(rule) for rule in chosen if isinstance(rule, CrossToolRule)]
         self._catalogue: DraftedCatalogue | None = None
         self._settings = LintSettings()
-        self._targets: tuple[str, ...] = DEFAULT_TARGETS
+        self._hosts: tuple[str, ...] = DEFAULT_HOSTS
+        self._neighbours: Set[str] = frozenset()
         self._waivers: dict[tuple[str, str, str], Waiver] = {}
 
         # Each int in these is a slot.
         self._tools: dict[int, tuple[ToolKey, Tool]] = {}
         self._tool_violations: dict[int, tuple[tuple[Rule, Violation], ...]] = {}
-        self._neighbour_violations: dict[Rule, dict[int, list[Violation]]] = {index.rule: {} for index in self._indexes}
+        self._cross_tool_violations: dict[Rule, dict[int, list[Violation]]] = {each.rule: {} for each in self._indexes}
         self._count_violations: dict[int, list[Violation]] = {}
         self._findings: dict[int, tuple[Finding, ...]] = {}
         self._waived: dict[int, list[tuple[Finding, Waiver]]] = {}
@@ -113,15 +114,23 @@ class Linter:
         self._unchecked: set[int] = set()
         self._unreported: set[int] = set()
 
-    def run(self, catalogue: DraftedCatalogue, settings: LintSettings) -> LintReport:
-        for _ in self.steps(catalogue, settings):
+    def run(
+        self, catalogue: DraftedCatalogue, settings: LintSettings, neighbours: Set[str] = frozenset()
+    ) -> LintReport:
+        for _ in self.steps(catalogue, settings, neighbours):
             pass
         return self.report
 
-    def steps(self, catalogue: DraftedCatalogue, settings: LintSettings) -> Iterator[float]:
-        """Yields progress from 0 to 1. Once it ends, `report` is of this catalogue."""
+    def steps(
+        self, catalogue: DraftedCatalogue, settings: LintSettings, neighbours: Set[str] = frozenset()
+    ) -> Iterator[float]:
+        """Yields progress from 0 to 1. Once it ends, `report` is of this catalogue.
+
+        The tools of the sources named in `neighbours` have no findings, but other tools are compared with them.
+        """
         self._set_catalogue(catalogue)
         self._set_settings(settings)
+        self._set_neighbours(neighbours)
         self._check_count(catalogue)
         changed = len(self._unread)
         # Processing one queue fills only later ones.
@@ -130,7 +139,7 @@ class Linter:
             _WorkQueue(self._unchecked, self._check_tool, 0.55),
         ]
         for index in self._indexes:
-            queues.append(_WorkQueue(index.stale, partial(self._check_neighbours, index), 0.15 / len(self._indexes)))
+            queues.append(_WorkQueue(index.stale, partial(self._check_across_tools, index), 0.15 / len(self._indexes)))
         queues.append(_WorkQueue(self._unreported, self._update_findings, 0.05))
 
         done = 0.0
@@ -167,28 +176,35 @@ class Linter:
     def _set_settings(self, settings: LintSettings) -> None:
         old = self._settings
         self._settings = settings
-        chosen = DEFAULT_TARGETS if settings.targets is None else settings.targets
-        # A project from a later version may name targets that this one lacks.
-        targets = tuple(target for target in dict.fromkeys(chosen) if target in TARGETS)
-        if targets != self._targets:
-            self._targets = targets
+        chosen = DEFAULT_HOSTS if settings.targets is None else settings.targets
+        hosts = tuple(dict.fromkeys(chosen))
+        if hosts != self._hosts:
+            self._hosts = hosts
             self._unchecked.update(self._tools)
             self._unreported.update(self._tools)
         if settings.off != old.off or settings.waivers != old.waivers:
             self._waivers = {(each.rule, each.source, each.tool): each for each in settings.waivers}
             self._unreported.update(self._tools)
 
+    def _set_neighbours(self, neighbours: Set[str]) -> None:
+        moved = self._neighbours ^ neighbours
+        self._neighbours = neighbours
+        if moved:
+            self._unchecked.update(slot for slot, (key, _) in self._tools.items() if key.source in moved)
+
     def _check_count(self, catalogue: DraftedCatalogue) -> None:
-        """Too many tools is no one tool's fault, so the last one carries the finding."""
+        """Too many tools is no one tool's fault, so the last of my tools carries the finding."""
         self._unreported.update(self._count_violations)
         self._count_violations = {}
         if self._settings.targets is None:
             return
-        if violations := list(check_tool_count(len(catalogue), self._targets)):
+        if violations := list(check_tool_count(len(catalogue), self._hosts)):
             removed = set(catalogue.removed)
-            last = next(slot for slot in reversed(range(catalogue.slot_count)) if slot not in removed)
-            self._count_violations[last] = violations
-            self._unreported.add(last)
+            for slot in reversed(range(catalogue.slot_count)):
+                if slot not in removed and catalogue.key(slot).source not in self._neighbours:
+                    self._count_violations[slot] = violations
+                    self._unreported.add(slot)
+                    return
 
     def _read(self, catalogue: DraftedCatalogue, slot: int) -> None:
         """Takes the slot's tool from the catalogue, and indexes it if it has changed."""
@@ -226,17 +242,17 @@ class Linter:
     def _check_tool(self, slot: int) -> None:
         self._unreported.add(slot)
         tool = self._tool(slot)
-        if tool is None:
+        if tool is None or tool.source in self._neighbours:
             self._tool_violations.pop(slot, None)
             return
         found: list[tuple[Rule, Violation]] = []
         for rule in self._tool_rules:
-            arguments = (tool, self._targets) if isinstance(rule, TargetRule) else (tool,)
+            arguments = (tool, self._hosts) if isinstance(rule, HostRule) else (tool,)
             found += [(rule, violation) for violation in self._run_check(slot, rule, rule.check, *arguments)]
         self._tool_violations[slot] = tuple(found)
 
-    def _check_neighbours(self, index: NeighbourIndex, slot: int) -> None:
-        by_slot = self._neighbour_violations[index.rule]
+    def _check_across_tools(self, index: CrossToolIndex, slot: int) -> None:
+        by_slot = self._cross_tool_violations[index.rule]
         violations = self._run_check(slot, index.rule, index.check, slot, self._tool(slot))
         if violations != by_slot.pop(slot, []):
             self._unreported.add(slot)
@@ -248,7 +264,7 @@ class Linter:
         self._waived.pop(slot, None)
         for finding in self._findings.pop(slot, ()):
             self._counts[finding.severity] -= 1
-        if slot not in self._tools:
+        if slot not in self._tool_violations:
             return
         key, tool = self._tools[slot]
         findings = []
@@ -268,11 +284,11 @@ class Linter:
         yield from self._tool_violations[slot]
         for violation in self._count_violations.get(slot, ()):
             yield TOO_MANY_TOOLS, violation
-        for rule, by_slot in self._neighbour_violations.items():
+        for rule, by_slot in self._cross_tool_violations.items():
             for violation in by_slot.get(slot, ()):
-                if violation.target and violation.target not in self._targets:
-                    # Nothing is an error unless a chosen target rejects it.
-                    yield rule, violation._replace(severity="warning", target="")
+                if violation.host and violation.host not in self._hosts:
+                    # Nothing is an error unless one of my hosts rejects it.
+                    yield rule, violation._replace(severity="warning", host="")
                 else:
                     yield rule, violation
 
@@ -299,7 +315,7 @@ class Linter:
 
     def _failures_by_rule(self) -> dict[str, str]:
         failures = {}
-        for slot in sorted(self._failures):
+        for slot in sorted(self._failures.keys() & self._tool_violations.keys()):
             for (rule_id, _), text in sorted(self._failures[slot].items()):
                 if rule_id not in self._settings.off:
                     failures[rule_id] = text

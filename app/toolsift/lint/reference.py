@@ -13,11 +13,11 @@ _MOST_TOOLS_SHOWN = 3
 _INTRODUCTION = """# Lint rules
 
 This page is generated from the rules by `python -m toolsift.lint.reference > docs/rules.md`.
-Every example runs as a test, with all targets chosen. Long examples are cut at `…`.
+Every example runs as a test, on all hosts. Long examples are cut at `…`.
 
 | Severity | Meaning |
 |---|---|
-| error | A chosen target rejects the tool. `toolsift lint` exits with 1. |
+| error | One of your hosts rejects the tool. `toolsift lint` exits with 1. |
 | warning | The tool is likely to be missed, confused or misused. |
 | advice | All the rest. `toolsift lint` counts it, and lists it with `--advice`. |
 

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from toolsift.catalogue.tool import Tool, ToolKey
 
-# An error: a chosen target rejects the tool. A warning: it is likely to be missed, confused or misused.
+# An error: one of my hosts rejects the tool. A warning: it is likely to be missed, confused or misused.
 Severity = Literal["error", "warning", "advice"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "advice")
 
@@ -29,7 +29,8 @@ class Violation(NamedTuple):
     fix: Fix | None = None
     # Where it is not the rule's usual one.
     severity: Severity | None = None
-    target: str = ""
+    # The id of the host whose limit it breaks.
+    host: str = ""
     # Another tool that is involved, such as a twin.
     related: ToolKey | None = None
 

@@ -4,7 +4,7 @@ from pydantic import Field
 
 from toolsift.io.validation import StrictModel
 
-DEFAULT_TARGETS = ("mcp", "openai", "anthropic", "gemini", "claude-code", "vscode")
+DEFAULT_HOSTS = ("mcp", "openai", "anthropic", "gemini", "claude-code", "vscode")
 
 
 class Waiver(StrictModel):
@@ -18,9 +18,9 @@ class Waiver(StrictModel):
 
 
 class LintSettings(StrictModel):
-    """The chosen targets, the ids of rules that are off, and the waivers."""
+    """The hosts whose limits apply, the rules that are off, and the waivers. The names are the project file's."""
 
-    # None means the default targets, and of those only the limits that apply to one tool.
+    # Hosts, by id. None means `DEFAULT_HOSTS`, and of those only the limits that apply to one tool.
     targets: tuple[str, ...] | None = None
     off: tuple[str, ...] = ()
     waivers: tuple[Waiver, ...] = ()

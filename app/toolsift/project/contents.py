@@ -14,14 +14,26 @@ from toolsift.suite.case import Case
 
 
 @dataclass(frozen=True)
+class MyHosts:
+    """The hosts that a project ships to. While it names none, the host that is being looked at stands in."""
+
+    ids: tuple[str, ...] = ()
+    # False until the author has answered. The hosts of a format 1 project are taken from it, and not answered.
+    is_answered: bool = False
+
+
+@dataclass(frozen=True)
 class Contents:
-    """The sources, drafts, cases, notes and lint settings. Each method gives a new value, for `Project.change`."""
+    """Sources, drafts, cases, my hosts, notes and lint settings. Each method gives a value for `Project.change`."""
 
     sources: tuple[Source, ...] = ()
     # The names of sources that are open but left out of the catalogue.
     excluded: frozenset[str] = frozenset()
+    # The names of sources that the author cannot change. Their tools only compete.
+    neighbours: frozenset[str] = frozenset()
     drafts: Drafts = field(default_factory=Drafts)
     cases: tuple[Case, ...] = ()
+    my_hosts: MyHosts = field(default_factory=MyHosts)
     notes: str = ""
     lint: LintSettings = field(default_factory=LintSettings)
     # What the command line named but could not open. It is not saved.
@@ -30,6 +42,19 @@ class Contents:
     @property
     def included_sources(self) -> tuple[Source, ...]:
         return tuple(source for source in self.sources if source.name not in self.excluded)
+
+    @property
+    def my_drafts(self) -> Drafts:
+        """A draft of a neighbour's tool is kept, but cannot ship."""
+        if not self.neighbours:
+            return self.drafts
+        return Drafts(draft for draft in self.drafts if draft.key.source not in self.neighbours)
+
+    @property
+    def lint_on_my_hosts(self) -> LintSettings:
+        if self.my_hosts.is_answered and self.my_hosts.ids:
+            return self.lint.model_copy(update={"targets": self.my_hosts.ids})
+        return self.lint
 
     def holds(self, source: Source) -> bool:
         """Whether some version of it is open."""
@@ -60,6 +85,12 @@ class Contents:
     def with_lint(self, **settings: object) -> "Contents":
         return replace(self, lint=self.lint.model_copy(update=settings))
 
+    def with_my_hosts(self, ids: Iterable[str]) -> "Contents":
+        return replace(self.with_lint(targets=None), my_hosts=MyHosts(tuple(dict.fromkeys(ids)), is_answered=True))
+
+    def with_neighbours(self, names: Iterable[str]) -> "Contents":
+        return replace(self, neighbours=frozenset(names))
+
     def with_sources_added(self, sources: Iterable[Source]) -> "Contents":
         added = with_unique_names(sources, taken=(source.name for source in self.sources))
         return replace(self, sources=self.sources + added)
@@ -69,6 +100,7 @@ class Contents:
             self,
             sources=tuple(source for source in self.sources if source.name != name),
             excluded=self.excluded - {name},
+            neighbours=self.neighbours - {name},
             drafts=Drafts(draft for draft in self.drafts if draft.key.source != name),
         )
 
@@ -100,6 +132,7 @@ class Contents:
         return replace(
             renamed.with_lint(waivers=tuple(map(moved, self.lint.waivers))),
             excluded=frozenset(new if name == old else name for name in self.excluded),
+            neighbours=frozenset(new if name == old else name for name in self.neighbours),
             drafts=self.drafts.with_source_renamed(old, new),
             cases=tuple(case.with_tools_renamed(requalified) for case in self.cases),
         )
@@ -131,8 +164,10 @@ class Contents:
         return Authored(
             sources=[_source_as_authored(source) for source in self.sources],
             excluded=self.excluded,
+            neighbours=self.neighbours,
             drafts=[_draft_as_authored(draft) for draft in self.drafts],
             cases=self.cases,
+            my_hosts=self.my_hosts,
             notes=self.notes,
             lint=self.lint,
         )
@@ -144,8 +179,10 @@ class Authored:
 
     sources: Sequence[object]
     excluded: frozenset[str]
+    neighbours: frozenset[str]
     drafts: Sequence[object]
     cases: tuple[Case, ...]
+    my_hosts: MyHosts
     notes: str
     lint: LintSettings
 

@@ -1,6 +1,6 @@
 """The project file's format: its records, and the way from a project to a document of them and back.
 
-Format 2 only adds fields to format 1, so one reader serves both.
+Format 2 adds fields to format 1, so one reader serves both. Only the hosts are worked out differently.
 """
 
 import os
@@ -19,17 +19,19 @@ from toolsift.catalogue.drafts import Decision, Draft, Drafts, DraftState
 from toolsift.catalogue.snapshot import as_mcp
 from toolsift.catalogue.source import FileAddress, LocalServer, RemoteServer, Server, Source
 from toolsift.catalogue.tool import Tool, ToolKey
-from toolsift.errors import ReadError
+from toolsift.errors import ReadError, ToolsiftError
+from toolsift.hosts.host import Host
+from toolsift.hosts.registry import builtin_hosts, host_of
 from toolsift.io.guard import encoded
 from toolsift.io.json_text import check_nesting, parse_json, pretty
 from toolsift.io.resources import resource
 from toolsift.io.validation import StrictModel, validated
 from toolsift.lint.settings import LintSettings
-from toolsift.project.contents import Contents
+from toolsift.project.contents import Contents, MyHosts
 from toolsift.project.hosts import Hosts
 from toolsift.ranking.overrides import overridden
 from toolsift.ranking.profile import Profile
-from toolsift.ranking.profile_files import DEFAULT_PROFILE, builtin_ids, is_builtin, load_profile
+from toolsift.ranking.profile_files import DEFAULT_PROFILE
 from toolsift.servers.address import location_of, without_secrets
 from toolsift.suite.case import Case
 
@@ -50,6 +52,8 @@ class StoredProject:
     contents: Contents = field(default_factory=Contents)
     hosts: Hosts = field(default_factory=Hosts)
     prompt: str = ""
+    # Those for the prompt, where no case holds them.
+    searches: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -142,6 +146,7 @@ class SourceRecord(StrictModel):
 
     name: str = Field(min_length=1)
     checked: bool = True
+    neighbour: bool = False
     part: str = ""
     file: str | None = None
     local: LocalRecord | None = None
@@ -193,10 +198,16 @@ class ProjectRecord(StrictModel):
     """The whole file."""
 
     format: int
+    # None until the author has been asked.
+    my_hosts: tuple[str, ...] | None = None
+    # They were taken from a format 1 file, and the author has not confirmed them.
+    my_hosts_assumed: bool = False
+    # The viewed one.
     host: str | Profile = DEFAULT_PROFILE
     # The overrides.
     departures: dict[str, bool | int | float] = Field(default_factory=dict)
     prompt: str = ""
+    searches: tuple[str, ...] = ()
     # A line an entry, for the sake of diffs.
     notes: tuple[str, ...] = ()
     cases: tuple[Case, ...] = ()
@@ -235,12 +246,15 @@ def project_document(
     project: StoredProject, paths: ProjectPaths, snapshot: Callable[[Source], object] = snapshot_document
 ) -> Document:
     contents, hosts = project.contents, project.hosts
-    sources = [_source_document(each, each.name not in contents.excluded, paths, snapshot) for each in contents.sources]
-    return _present(
-        format=FORMAT_VERSION,
+    sources = [_source_document(each, contents, paths, snapshot) for each in contents.sources]
+    head: Document = {"format": FORMAT_VERSION}
+    if contents.my_hosts != MyHosts():
+        head |= {"my_hosts": contents.my_hosts.ids, **_present(my_hosts_assumed=not contents.my_hosts.is_answered)}
+    return head | _present(
         host=_host_document(hosts),
         departures=dict(hosts.overrides),
         prompt=project.prompt,
+        searches=project.searches,
         lint=contents.lint.model_dump(mode="json", exclude_defaults=True),
         notes=contents.notes.split("\n") if contents.notes else [],
         cases=[case.model_dump(exclude_defaults=True) for case in contents.cases],
@@ -257,18 +271,17 @@ def _present(**fields: Any) -> Document:
 
 
 def _host_document(hosts: Hosts) -> str | Document:
-    host = hosts.chosen
-    if is_builtin(host) or (host in hosts.own and host.id not in builtin_ids()):
-        return host.id
-    return host.model_dump(mode="json")
+    profile = hosts.viewed.own_profile
+    return hosts.viewed.id if profile is None or profile in hosts.own else profile.model_dump(mode="json")
 
 
 def _source_document(
-    source: Source, included: bool, paths: ProjectPaths, snapshot: Callable[[Source], object]
+    source: Source, contents: Contents, paths: ProjectPaths, snapshot: Callable[[Source], object]
 ) -> Document:
     document: Document = {"name": source.name}
-    if not included:
+    if source.name in contents.excluded:
         document["checked"] = False
+    document |= _present(neighbour=source.name in contents.neighbours)
     document |= _present(part=source.part)
     address = source.address
     if isinstance(address, Server):
@@ -365,15 +378,18 @@ def parse_project(text: str, paths: ProjectPaths) -> StoredProject:
 def project_from(document: object, paths: ProjectPaths) -> StoredProject:
     """No other file is read, and no server is started or contacted."""
     record = _project_record(document)
+    hosts = _hosts_from(record)
     contents = Contents(
         sources=tuple(_source_from(each, paths) for each in record.sources),
         excluded=frozenset(each.name for each in record.sources if not each.checked),
+        neighbours=frozenset(each.name for each in record.sources if each.neighbour),
+        my_hosts=_my_hosts_from(record, hosts.viewed),
         drafts=Drafts(map(_draft_from, record.drafts)),
         cases=record.cases,
         notes="\n".join(record.notes),
         lint=record.lint,
     )
-    return StoredProject(contents, _hosts_from(record), record.prompt)
+    return StoredProject(contents, hosts, record.prompt, record.searches)
 
 
 def _project_record(document: object) -> ProjectRecord:
@@ -397,21 +413,33 @@ def _project_record(document: object) -> ProjectRecord:
 
 
 def _hosts_from(record: ProjectRecord) -> Hosts:
-    own = {profile.id: profile for profile in record.profiles}
+    hosts = Hosts(own=record.profiles)
     if isinstance(record.host, Profile):
-        host = record.host
-    elif record.host in builtin_ids():
-        host = load_profile(record.host)
-    elif record.host in own:
-        host = own[record.host]
+        host: Host | None = host_of(record.host)
     else:
-        builtin = ", ".join(builtin_ids())
+        # Format 1 named a profile of its own by its bare id, which a built-in host may since have taken.
+        host = hosts.called(record.host) if record.format == 1 else hosts.by_id.get(record.host)
+    if host is None:
+        builtin = ", ".join(builtin_hosts())
         raise ReadError(f"its host, {record.host}, is neither one of its profiles nor one of {builtin}.")
     try:
-        overridden(host, record.departures)
-    except (ReadError, TypeError) as error:
+        if record.departures:
+            overridden(host.profile, record.departures)
+    except (ToolsiftError, TypeError) as error:
         raise ReadError(f"departures do not fit the host: {error}") from error
-    return Hosts(host, record.departures, record.profiles)
+    if record.format == 1 and host.id not in hosts.by_id:
+        # It becomes one of my hosts, which must stay in the file when another is looked at.
+        hosts = hosts.with_own([host])
+    return replace(hosts, viewed=host, overrides=record.departures)
+
+
+def _my_hosts_from(record: ProjectRecord, viewed: Host) -> MyHosts:
+    if record.format == 1:
+        # Default targets are left out, since nobody chose them.
+        return MyHosts(tuple(dict.fromkeys((viewed.id, *(record.lint.targets or ())))))
+    if record.my_hosts is None:
+        return MyHosts()
+    return MyHosts(tuple(dict.fromkeys(record.my_hosts)), is_answered=not record.my_hosts_assumed)
 
 
 def _source_from(record: SourceRecord, paths: ProjectPaths) -> Source:

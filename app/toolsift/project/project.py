@@ -1,6 +1,7 @@
 """The open project. The window and every command read it and change it through this one class."""
 
 import logging
+import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 from enum import Flag, auto
@@ -19,23 +20,27 @@ from toolsift.catalogue.source import Address, FileAddress, LocalServer, Server,
 from toolsift.catalogue.text_filter import TextFilter
 from toolsift.catalogue.tool import Tool, ToolKey
 from toolsift.errors import ReadError, ToolsiftError
+from toolsift.hosts.host import Host
+from toolsift.hosts.registry import host_of
 from toolsift.io import files
 from toolsift.io.guard import WriteGuard, file_digest
-from toolsift.project.contents import Authored, Contents
+from toolsift.project.contents import Authored, Contents, MyHosts
 from toolsift.project.format import ProjectPaths, StoredProject, parse_project, project_bytes, snapshot_document
 from toolsift.project.history import History, UndoStep
 from toolsift.project.hosts import Hosts
-from toolsift.project.rankings import FilteredTools, Rankers, Rankings, ToolFilter, words_only
+from toolsift.project.judging import Judge
+from toolsift.project.rankings import FilteredTools, Rankers, Rankings, ToolFilter
 from toolsift.project.reloading import SourceUpdate
+from toolsift.project.working_case import WorkingCase, about_one_tool, with_rival
 from toolsift.ranking.profile import Profile
-from toolsift.ranking.profile_files import builtin_ids, load_profile
+from toolsift.ranking.profile_files import load_profile
 from toolsift.ranking.selection import Selection
 from toolsift.ranking.semantic.queue import EmbeddingQueue
 from toolsift.servers.address import left_out_values
-from toolsift.suite.case import Case, unused_id
-from toolsift.suite.evaluation import SuiteResult, reference_to
-from toolsift.suite.verdict import Steps, Verdict, verdict_steps
-from toolsift.text.wording import plural
+from toolsift.suite.case import Case
+from toolsift.suite.evaluation import CaseResult, judge
+from toolsift.suite.verdict import Steps, Verdict
+from toolsift.text.wording import did_you_mean, plural
 
 if TYPE_CHECKING:
     from toolsift.shipping.code_patch import CodePatch
@@ -45,6 +50,7 @@ log = logging.getLogger(__name__)
 
 # What files are to the project, as the write guard names them.
 PROJECT_FILE, EDITS_FILE, SUITE_FILE, PROFILE_FILE = "the project", "the edits file", "a suite", "a profile"
+_WORKING_CASES_KEPT = 50
 
 
 class Changed(Flag):
@@ -54,7 +60,9 @@ class Changed(Flag):
     PROBLEMS = auto()
     CONTENTS = auto()
     HOST = auto()
+    # The prompt, the searches or the star.
     PROMPT = auto()
+    STAR = auto()
     FILTER = auto()
     RANKING = auto()
     CURRENT = auto()
@@ -71,7 +79,7 @@ class ReloadResult(NamedTuple):
 
 
 class Project:
-    """Owns the contents and their undo history, the hosts, the prompt, the current tool and what is unsaved.
+    """Owns the contents and their undo history, the hosts, the working case, the current tool and what is unsaved.
 
     Every method leaves all of it consistent, and only then tells the listener what changed.
     """
@@ -80,7 +88,7 @@ class Project:
         stored = stored or StoredProject()
         self.contents = stored.contents
         self.hosts = stored.hosts
-        self.prompt = stored.prompt
+        self.working = WorkingCase(stored.prompt, stored.searches, is_edited=bool(stored.searches))
         self.filter = ToolFilter()
         self.history = History()
         self.guard = WriteGuard(self._source_files)
@@ -90,15 +98,17 @@ class Project:
         self.failures: dict[Address | None, str] = {}
         self.retired_on_opening = 0
         # The included sources, with the drafts that ship.
-        self.catalogue = DraftedCatalogue(Catalogue(self.contents.included_sources), self.contents.drafts)
+        self.catalogue = DraftedCatalogue(Catalogue(self.contents.included_sources), self.contents.my_drafts)
+        self.working = self.working.following(self.contents.cases, self.catalogue)
 
         self._listener: Callable[[Changed], None] | None = None
         self._embedding_queue: EmbeddingQueue | None = None
-        self._rankers: Rankers | None = None
+        self._judge = Judge()
         self._rankings: Rankings | None = None
         self._text_filter = TextFilter()
         self._filtered: FilteredTools | None = None
-        self._last_verdict: Verdict | None = None
+        # By their prompts, with searches or a star that no case holds, in case such a prompt comes back.
+        self._set_aside: dict[str, WorkingCase] = {}
         self._chosen_tool: ToolKey | None = None
         self._current_last_told: ToolKey | None = None
         # The identity of every source that has been loaded, so that a reload does not bring back one that was closed.
@@ -154,7 +164,8 @@ class Project:
 
     @property
     def stored(self) -> StoredProject:
-        return StoredProject(self.contents, self.hosts, self.prompt)
+        searches = self.working.written_searches if self.working.is_edited else ()
+        return StoredProject(self.contents, self.hosts, self.prompt, searches)
 
     def save(self, path: Path, *, overwrite: bool = False) -> None:
         try:
@@ -207,8 +218,9 @@ class Project:
     @property
     def _has_more_than_edits(self) -> bool:
         has_marks = any(draft.decision or draft.note or draft.invalid_text for draft in self.contents.drafts)
-        the_rest = replace(self.contents, sources=(), excluded=frozenset(), drafts=Drafts())
-        return has_marks or the_rest.authored() != Contents().authored()
+        # Saying which sources and hosts are mine is part of opening them, and not worth a question on closing.
+        the_rest = replace(self.contents, sources=(), excluded=frozenset(), neighbours=frozenset(), my_hosts=MyHosts())
+        return has_marks or the_rest.with_drafts(Drafts()).authored() != Contents().authored()
 
     @property
     def is_unsaved(self) -> bool:
@@ -238,8 +250,7 @@ class Project:
         """A catalogue's caches have no locks, so a worker thread gets a project with a catalogue of its own."""
         copy = Project(self.stored)
         copy.path = self.path
-        if self.rankers.lacks_model:
-            copy.hosts = replace(self.hosts, chosen=words_only(self.hosts.chosen))
+        copy._judge = Judge(may_download=False)
         return copy
 
     # Telling the window
@@ -247,7 +258,8 @@ class Project:
     def attach(self, listener: Callable[[Changed], None], embedding_queue: EmbeddingQueue) -> None:
         """From now on the listener hears of each change, and no ranking waits for the embedding model."""
         self._listener, self._embedding_queue = listener, embedding_queue
-        self._rankers = self._rankings = self._filtered = None
+        self._judge = Judge(embedding_queue, may_download=False)
+        self._rankings = self._filtered = None
         self._notify(~Changed(0))
 
     def detach(self) -> None:
@@ -311,9 +323,19 @@ class Project:
             base = Catalogue(contents.included_sources, contents.skipped)
         if base is not self.catalogue.base or contents.sources != self.contents.sources:
             changed |= Changed.SOURCES | Changed.PROBLEMS
+        if contents.neighbours != self.contents.neighbours:
+            changed |= Changed.PROBLEMS
+        if contents.my_hosts != self.contents.my_hosts:
+            changed |= Changed.HOST
+        if base is not self.catalogue.base:
+            self._judge.forget()
         self.contents = contents
         self._seen.update(source.identity for source in contents.sources)
-        self.catalogue = DraftedCatalogue(base, contents.drafts)
+        self.catalogue = DraftedCatalogue(base, contents.my_drafts)
+        working = self.working.following(contents.cases, self.catalogue)
+        if working != self.working:
+            self.working = working
+            changed |= Changed.PROMPT
         if tool and self._has(tool):
             self._chosen_tool = tool
         self._rank_again()
@@ -329,7 +351,11 @@ class Project:
         return None if slot is None else self.catalogue.draft(slot)
 
     def can_edit(self, draft: Draft) -> bool:
-        return draft.state is not DraftState.WAITING and draft.key.source not in self.contents.excluded
+        is_included = draft.key.source not in self.contents.excluded
+        return draft.state is not DraftState.WAITING and is_included and self.is_mine(draft.key)
+
+    def is_mine(self, key: ToolKey) -> bool:
+        return key.source not in self.contents.neighbours
 
     def type_text(self, field: DraftField, text: str, merge_id: Hashable = None) -> None:
         """Set a field of the current tool. Text that is not valid yet is kept too."""
@@ -401,19 +427,60 @@ class Project:
 
     # Cases
 
-    def pin(self) -> Case | None:
-        """Keep the prompt as a case that must send the current tool. A case with this prompt already gains the tool."""
-        slot, cases = self.current_slot, self.contents.cases
-        if slot is None or self.selection.is_blank:
+    @property
+    def can_pin(self) -> bool:
+        return self._slot_to_pin is not None and not self.working.is_blank
+
+    @property
+    def _slot_to_pin(self) -> int | None:
+        return self.current_slot if self.star_slot is None else self.star_slot
+
+    @property
+    def pinned_case(self) -> Case | None:
+        """The case that has the prompt."""
+        at = self.working.position_in(self.contents.cases)
+        return None if at is None else self.contents.cases[at]
+
+    @property
+    def case_to_pin(self) -> Case | None:
+        """The prompt and its searches, expecting the starred tool, or with no star the current one."""
+        slot = self._slot_to_pin
+        if slot is None or self.working.is_blank:
             return None
-        pinned = Case(id=unused_id(cases), prompt=self.prompt.strip(), expected=(reference_to(self.catalogue, slot),))
-        at = next((at for at, case in enumerate(cases) if case.prompt == pinned.prompt), None)
+        return self.working.as_case(self.contents.cases, self.catalogue, slot)
+
+    def pin(self, *, first: bool | None = None, beats: int | None = None) -> Case | None:
+        """Keep `case_to_pin`. It may also ask that its tool come first, or outrank the one in the slot `beats`."""
+        case, slot = self.case_to_pin, self._slot_to_pin
+        if case is None or slot is None:
+            return None
+        if first is not None:
+            case = case.model_copy(update={"must_be_first": first})
+        if beats is not None:
+            case = with_rival(case, self.catalogue, slot, beats)
+        at = self.working.position_in(self.contents.cases)
+        prompt = self.prompt if self.prompt.strip() else case.prompt
+        star = self.catalogue.key(slot)
+        self._set_working(WorkingCase(prompt, case.queries, self.working.search_at, star, case.id))
         if at is None:
-            self.change("Pin Case", self.contents.with_cases_added([pinned]))
-        elif pinned.expected[0] not in cases[at].expected:
-            extended = cases[at].model_copy(update={"expected": cases[at].expected + pinned.expected})
-            self.change("Pin Case", self.contents.with_case_replaced(at, extended))
-        return pinned
+            self.change("Pin Case", self.contents.with_cases_added([case]))
+        elif case != self.contents.cases[at]:
+            self.change("Pin Case", self.contents.with_case_replaced(at, case))
+        return case
+
+    @property
+    def has_unkept_searches(self) -> bool:
+        case = self.pinned_case
+        return case is not None and self.working.is_edited and case.queries != self.working.written_searches
+
+    def keep_searches(self) -> None:
+        """Put the searches into the case that has the prompt, and change nothing else in it."""
+        at = self.working.position_in(self.contents.cases)
+        if at is not None and self.has_unkept_searches:
+            searches = self.working.written_searches
+            case = self.contents.cases[at].model_copy(update={"queries": searches})
+            self.set_searches(searches, self.working.search_at)
+            self.change("Keep Searches", self.contents.with_case_replaced(at, case))
 
     def read_suite(self, path: Path) -> list[Case]:
         from toolsift.suite.files import load_suite
@@ -421,31 +488,30 @@ class Project:
         with self.guard.reading(path, SUITE_FILE):
             return load_suite(path)
 
-    def verdict_steps(self, host: Profile | None = None, top: int | None = None) -> Steps[Verdict]:
-        """The cases without the drafts and with those that ship, on the project's host or on another."""
-        if host is not None:
-            rankers = Rankers(self.catalogue, host, self._embedding_queue)
-            return (yield from verdict_steps(rankers.original, rankers.drafted, self.contents.cases, top))
-        rankers, cases = self.rankers, self.contents.cases
-        self._last_verdict = yield from verdict_steps(
-            rankers.original, rankers.drafted, cases, top, self._known_results
-        )
-        return self._last_verdict
+    def verdict_steps(self, hosts: Sequence[Host] | None = None, top: int | None = None) -> Steps[Verdict]:
+        """The cases without the drafts and with those that ship, on my hosts or on others."""
+        judged = self.my_hosts if hosts is None else hosts
+        return self._judge.verdict_steps(self.catalogue, self.hosts, judged, self.contents.cases, top)
 
     def trial_steps(self, draft: Draft) -> Steps[Verdict]:
-        """The cases as they are now, and as they would be with one more draft."""
-        now = self.rankers.drafted
-        tried = now.with_catalogue(self.catalogue.with_draft(draft))
-        return verdict_steps(now, tried, self.contents.cases, known=self._known_results)
+        """The cases on my hosts as they are now, and as they would be with one more draft."""
+        return self._judge.verdict_steps(self.catalogue, self.hosts, self.my_hosts, self.contents.cases, trial=draft)
 
-    @property
-    def _known_results(self) -> list[SuiteResult]:
-        return [self._last_verdict.before, self._last_verdict.after] if self._last_verdict else []
+    def judge_star(self, host: Host, *, drafts: bool = True) -> CaseResult | None:
+        """How the starred tool does on a host, by all that its case asks of it."""
+        case, slot = self.case_to_pin, self.star_slot
+        if case is None or slot is None or not host.has_ranker:
+            return None
+        rankers = self.rankers_on(host)
+        return judge(rankers.drafted if drafts else rankers.original, about_one_tool(case, self.catalogue, slot))
 
     # Sources
 
     def add_sources(self, sources: Sequence[Source]) -> None:
-        """One that is open already is reloaded. A sample that is only being looked at makes way."""
+        """One that is open already is reloaded. A sample that is only being looked at makes way.
+
+        Once the author has said which tools are theirs, those that come later are neighbours.
+        """
         self._take_versions(sources)
         fresh = [source for source in sources if not self.contents.holds(source)]
         if not fresh:
@@ -458,7 +524,10 @@ class Project:
                 contents = contents.without_source(source.name)
                 if prompt in [each.text for each in sample.prompts]:
                     prompt = ""
-        self.change("Open", contents.with_sources_added(fresh))
+        added = contents.with_sources_added(fresh)
+        if contents.my_hosts.is_answered and _has_own_tools(contents):
+            added = added.with_neighbours(contents.neighbours | {each.name for each in added.sources[-len(fresh) :]})
+        self.change("Open", added)
         self.set_prompt(prompt)
 
     def reload(self, address: Address, sources: Sequence[Source]) -> ReloadResult:
@@ -506,6 +575,8 @@ class Project:
         for update in updates:
             update.apply_to_history(self.history)
             self._chosen_tool = update.key_now(self._chosen_tool)
+            if self.working.is_edited:
+                self.working = replace(self.working, star=update.key_now(self.working.star))
         identities = {source.identity for source in sources}
         reloaded = {source.name for source in contents.sources if source.identity in identities}
         self._names_after_shipping = {
@@ -533,51 +604,92 @@ class Project:
 
     # Hosts
 
+    @property
+    def my_hosts(self) -> list[Host]:
+        """Those that the verdict is over. One that a later version named, and this one lacks, is left out."""
+        named = [host for each in self.contents.my_hosts.ids if (host := self.hosts.by_id.get(each))]
+        return named or [self.hosts.viewed]
+
+    @property
+    def my_profiles(self) -> list[tuple[Host, Profile | None]]:
+        """Each of my hosts, with what it ranks by here if it has a ranker."""
+        return [(host, self.rankers_on(host).effective_profile if host.has_ranker else None) for host in self.my_hosts]
+
+    @property
+    def hosts_in_sight(self) -> list[Host]:
+        """My hosts, and the one that is being looked at."""
+        return list({host.id: host for host in (*self.my_hosts, self.hosts.viewed)}.values())
+
+    @property
+    def should_ask_for_hosts(self) -> bool:
+        return self.contents.my_hosts == MyHosts() and _has_own_tools(self.contents)
+
+    def set_my_hosts(self, hosts: Sequence[Host], neighbours: Iterable[str] | None = None) -> None:
+        """If the viewed host is not among them, the first that has a ranker is looked at."""
+        contents = self.contents.with_my_hosts(host.id for host in hosts)
+        if neighbours is not None:
+            contents = contents.with_neighbours(neighbours)
+        offered = self.hosts.with_own(hosts)
+        if contents.my_hosts != self.contents.my_hosts and hosts and offered.viewed not in hosts:
+            offered = offered.with_viewed(max(hosts, key=lambda host: host.has_ranker))
+        self.set_hosts(offered)
+        if contents != self.contents:
+            self.change("Choose Hosts", contents)
+
     def set_hosts(self, hosts: Hosts) -> None:
         self.hosts = hosts
         self._rank_again()
         self._notify(Changed.HOST | Changed.RANKING)
 
-    def set_host(self, host: Profile) -> None:
+    def view_host(self, host: Host) -> None:
         """As it is, with no overrides."""
-        self.set_hosts(self.hosts.with_chosen(host))
+        self.set_hosts(self.hosts.with_viewed(host))
 
     def override(self, path: str, value: float | bool) -> None:
-        self.set_hosts(self.hosts.with_chosen(self.hosts.chosen, {**self.hosts.overrides, path: value}))
+        self.set_hosts(self.hosts.with_viewed(self.hosts.viewed, {**self.hosts.overrides, path: value}))
 
     def reset_overrides(self) -> None:
-        self.set_host(self.hosts.chosen)
+        self.view_host(self.hosts.viewed)
 
-    def find_host(self, name: str | Path) -> Profile:
-        """A built-in profile or one of the project's own by its id, or else a profile's file."""
-        if isinstance(name, str) and (own := self.hosts.own_called(name)):
-            return own
-        if name in builtin_ids():
-            return load_profile(name)
+    def find_host(self, name: str | Path) -> Host:
+        """A built-in host or one of the project's own by its id, or else a profile's file."""
+        if isinstance(name, str):
+            if host := self.hosts.called(name):
+                return host
+            if not (files.exists(name) or re.search(r"[./\\]", name)):
+                ids = list(self.hosts.by_id)
+                hint = did_you_mean(name, ids)
+                raise ToolsiftError(f"There is no host called {name}.{hint} The hosts are: {', '.join(ids)}.")
         with self.guard.reading(Path(name), PROFILE_FILE):
-            return load_profile(name)
+            return host_of(load_profile(name))
 
-    # The prompt, its rankings and the current tool
+    # The working case, its rankings and the current tool
+
+    @property
+    def prompt(self) -> str:
+        return self.working.prompt
+
+    def rankers_on(self, host: Host) -> Rankers:
+        return self._judge.rankers(self.catalogue, self.hosts, host)
 
     @property
     def rankers(self) -> Rankers:
-        if self._rankers is None:
-            self._rankers = Rankers(self.catalogue, self.hosts.overridden, self._embedding_queue)
-        return self._rankers
+        return self.rankers_on(self.hosts.viewed)
 
     @property
     def rankings(self) -> Rankings:
         if self._rankings is None:
-            self._rankings = Rankings(self.rankers, self.prompt)
+            self._rankings = Rankings(self.rankers, self.working.text_for(self.hosts.viewed))
         return self._rankings
 
     @property
     def selection(self) -> Selection:
         return self.rankings.drafted
 
-    def selection_on(self, host: Profile) -> Selection:
-        """The same prompt on another host."""
-        return Rankers(self.catalogue, host, self._embedding_queue).drafted.select(self.selection.query.prompt)
+    def selection_on(self, host: Host) -> Selection:
+        if host.id == self.hosts.viewed.id:
+            return self.selection
+        return Rankings(self.rankers_on(host), self.working.text_for(host)).drafted
 
     @property
     def filtered(self) -> FilteredTools:
@@ -586,16 +698,59 @@ class Project:
         return self._filtered
 
     def set_prompt(self, prompt: str) -> None:
-        if prompt == self.prompt:
+        """The searches and the star belong to the prompt: they outlast an edit of it, but not another prompt."""
+        working = self.working
+        if prompt == working.prompt:
             return
-        self.prompt = prompt
+        if working.is_edited and working.is_reworded_as(prompt):
+            self._set_working(replace(working, prompt=prompt))
+            return
+        self._put_aside()
+        fresh = self._set_aside.pop(prompt, None) or WorkingCase(prompt)
+        self._set_working(fresh.following(self.contents.cases, self.catalogue))
+
+    def open_case(self, case: Case, search: str = "", star: ToolKey | None = None) -> None:
+        """Work on one of the cases, with one of its searches in hand, and the star on one of its tools."""
+        self._put_aside()
+        search_at = case.queries.index(search) if search in case.queries else 0
+        opened = WorkingCase(case.prompt, search_at=search_at, star=star, case_id=case.id)
+        self._set_working(opened.following(self.contents.cases, self.catalogue))
+
+    def _put_aside(self) -> None:
+        if self.working.is_edited:
+            self._set_aside[self.prompt] = self.working
+        if len(self._set_aside) > _WORKING_CASES_KEPT:
+            del self._set_aside[next(iter(self._set_aside))]
+
+    def set_searches(self, searches: Sequence[str], at: int = 0) -> None:
+        """`at` says which to rank."""
+        is_edited = self.working.is_edited or tuple(searches) != self.working.searches
+        self._set_working(replace(self.working, searches=tuple(searches), search_at=at, is_edited=is_edited))
+
+    @property
+    def star_slot(self) -> int | None:
+        return self.working.star and self.catalogue.slot(self.working.star)
+
+    def set_star(self, key: ToolKey | None) -> None:
+        self._set_working(replace(self.working, star=key, is_edited=True))
+
+    def _set_working(self, working: WorkingCase) -> None:
+        if working == self.working:
+            return
+        viewed = self.hosts.viewed
+        changed = Changed.PROMPT if working.star == self.working.star else Changed.PROMPT | Changed.STAR
+        earlier_text = self.working.text_for(viewed)
+        self.working = working
+        if working.text_for(viewed) == earlier_text:
+            self._notify(changed)
+            return
         if self._rankings:
-            rankings = Rankings(self.rankers, prompt, self._rankings)
+            rankings = Rankings(self.rankers, self.working.text_for(viewed), self._rankings)
             # While a new prompt is being embedded, the last ranking stays, rather than flash one without it.
             uses_embeddings = self.rankers.effective_profile.meaning is not None
             if not (uses_embeddings and self._embedding_queue and self._embedding_queue.is_behind):
                 self._rankings, self._filtered = rankings, None
-        self._notify(Changed.PROMPT | Changed.RANKING)
+        self._notify(changed | Changed.RANKING)
 
     def set_filter(self, tool_filter: ToolFilter) -> None:
         self.filter, self._filtered = tool_filter, None
@@ -603,21 +758,23 @@ class Project:
 
     def take_new_embeddings(self) -> None:
         """Rank again, since the embedding model has arrived or has embedded more."""
-        self._rankers = self._rankings = self._filtered = None
+        self._judge.forget()
+        self._rankings = self._filtered = None
         self._notify(Changed.HOST | Changed.RANKING)
 
     def _rank_again(self) -> None:
         """Only what has been asked for before, so that a command pays for no ranking that it does not use."""
-        if self._rankers:
-            self._rankers = Rankers(self.catalogue, self.hosts.overridden, self._embedding_queue, self._rankers)
         if self._rankings:
-            self._rankings = Rankings(self.rankers, self.prompt, self._rankings)
+            self._rankings = Rankings(self.rankers, self.working.text_for(self.hosts.viewed), self._rankings)
         self._filtered = None
 
     @property
     def current(self) -> ToolKey | None:
-        """The tool that the author chose, or until they choose, the best one that passes the filter."""
-        return self._chosen_tool if self.has_chosen_tool else self.filtered.first
+        """The tool that the author chose. Until they choose, the starred one, or the best that passes the filter."""
+        if self.has_chosen_tool:
+            return self._chosen_tool
+        star = self.star_slot
+        return self.working.star if star is not None and self.filtered.passes[star] else self.filtered.first
 
     @property
     def has_chosen_tool(self) -> bool:
@@ -651,6 +808,10 @@ def _load_regular_file(path: Path) -> list[Source]:
         if path.exists() and not path.is_file():
             raise ReadError("it is not a file.")
     return load_file(path).sources
+
+
+def _has_own_tools(contents: Contents) -> bool:
+    return any(each.name not in contents.neighbours and not sample_at(each.location) for each in contents.sources)
 
 
 def _source_role(path: Path) -> str:

@@ -15,24 +15,35 @@ from toolsift.ranking.selection import Selection, Stage
 from toolsift.ranking.semantic.availability import is_ready
 from toolsift.ranking.semantic.queue import EmbeddingQueue
 
+# For a host with no ranker. It is only ever given a blank prompt, so the table shows the whole catalogue.
+NO_RANKER = Profile(id="none", top=1, fields={"name": 1})
+
 
 class Rankers:
     """One host's ranker without the drafts, and its ranker with those that ship. With none, the two are one."""
 
     def __init__(
-        self, catalogue: DraftedCatalogue, host: Profile, queue: EmbeddingQueue | None, earlier: "Rankers | None" = None
+        self,
+        catalogue: DraftedCatalogue,
+        profile: Profile,
+        queue: EmbeddingQueue | None,
+        earlier: "Rankers | None",
+        *,
+        may_download: bool,
     ) -> None:
-        """With a queue, a host whose embedding model is not there ranks by its words alone, and does not fetch it."""
-        self._catalogue, self._host, self._queue = catalogue, host, queue
+        self._catalogue, self._profile, self._queue = catalogue, profile, queue
         self._original: Ranker | None = None
-        if earlier and earlier._host is host:
-            # The host itself, or its words alone while its embedding model is not there.
+        if earlier and earlier._profile is profile:
+            # The profile itself, or its words alone while its embedding model is not there.
             self.effective_profile: Profile = earlier.effective_profile
             if earlier._catalogue.base is catalogue.base:
                 self._original = earlier._original
         else:
-            self.effective_profile = host if queue is None or is_ready(host) else words_only(host)
-        self.lacks_model = self.effective_profile is not host
+            self.effective_profile = profile if may_download or is_ready(profile) else words_only(profile)
+        self.lacks_model = self.effective_profile is not profile
+
+    def is_of(self, catalogue: DraftedCatalogue, profile: Profile) -> bool:
+        return self._catalogue is catalogue and self._profile is profile
 
     @property
     def original(self) -> Ranker:
@@ -47,12 +58,12 @@ class Rankers:
         return Ranker(self._catalogue, self.effective_profile, self._queue)
 
 
-def words_only(host: Profile) -> Profile:
-    return host.model_copy(update={"id": f"{host.id} (words only)", "meaning": None})
+def words_only(profile: Profile) -> Profile:
+    return profile.model_copy(update={"id": f"{profile.id} (words only)", "meaning": None})
 
 
 class Rankings:
-    """One prompt's ranking with the drafts, and the one without, which is worked out only if it is asked for."""
+    """One text's ranking with the drafts, and the one without, which is worked out only if it is asked for."""
 
     def __init__(self, rankers: Rankers, prompt: str, earlier: "Rankings | None" = None) -> None:
         # A prompt past the limit ranks as a blank one. The prompt's own view says why.

@@ -8,6 +8,8 @@ def why_not_shipped(project: Project, draft: Draft) -> str:
     """A clause, or nothing for a draft that ships."""
     if draft.key.source in project.contents.excluded:
         return "its source is not ticked"
+    if draft.key.source in project.contents.neighbours:
+        return "its source is a neighbour, and not one of yours"
     if draft.state is DraftState.WAITING:
         return "its source does not have the tool now"
     if draft.state is DraftState.IN_SOURCE:

@@ -7,13 +7,15 @@ from typing import Literal, NamedTuple
 
 from toolsift.catalogue.diff import summary_of
 from toolsift.catalogue.drafts import DraftedCatalogue
+from toolsift.hosts.host import Host
+from toolsift.hosts.registry import builtin_hosts, host_of
 from toolsift.lint.linter import Linter
 from toolsift.lint.rule import Finding
 from toolsift.live.results import outcome, summarise
 from toolsift.live.transcript import Transcript
 from toolsift.project.project import Project
 from toolsift.suite.evaluation import Status
-from toolsift.suite.verdict import Verdict, run_to_end
+from toolsift.suite.verdict import EFFECTS, Effect, HostVerdict, run_to_end
 from toolsift.text.wording import joined, plural, roughly, shortened
 
 log = logging.getLogger(__name__)
@@ -51,13 +53,18 @@ def live_table(transcripts: Sequence[Transcript]) -> LiveTable:
 
 
 class MovedCase(NamedTuple):
-    """A case that the drafts break or fix, or that fails both with and without them."""
+    """A case that the drafts break, fix or move, or that does not pass either with or without them."""
 
-    kind: Literal["broken", "fixed", "failing"]
+    kind: Effect | Literal["failing", "unconfirmed"]
     # Its position in the suite.
     at: int
-    # Of the hosts on which it does so, the project's own first.
-    verdicts: list[Verdict]
+    # Of the hosts on which it does so, the one to show first.
+    verdicts: list[HostVerdict]
+
+    @property
+    def label(self) -> str:
+        is_doubtful = self.kind == "broken" and self.verdicts[0].after.by_case[self.at].unconfirmed
+        return "broken, unconfirmed" if is_doubtful else self.kind
 
 
 def signed(count: int) -> str:
@@ -70,10 +77,11 @@ class Assessment:
     def __init__(self, project: Project, transcripts: Sequence[Transcript] = (), top: int | None = None) -> None:
         """With no `top`, each host has its own K."""
         self.top = top
-        self.prompt = project.prompt
         self.cases = project.contents.cases
         self.notes = project.contents.notes
-        self.overrides = joined(project.hosts.describe_overrides(), most=20)
+        self.hosts = project.my_hosts
+        self.viewed = project.hosts.viewed
+        self.overrides = joined(project.hosts.describe_overrides(), most=20) if self.viewed in self.hosts else ""
         self.live = live_table(transcripts) if transcripts else None
         # The catalogue with the drafts that ship, and without any.
         self.after = project.catalogue
@@ -86,70 +94,93 @@ class Assessment:
         self.left_out = [draft for draft in project.contents.drafts if draft not in reviewed]
         self.conflicts = [draft for draft in self.shipping if draft.conflict]
 
-        # The verdict on the project's own host.
-        self.main = run_to_end(project.verdict_steps(top=top))
-        self.verdicts = [self.main]
-        if self.cases:
-            self.verdicts += [run_to_end(project.verdict_steps(host, top)) for host in project.hosts.others_to_report()]
-        self.broken = self._moved("broken")
-        self.fixed = self._moved("fixed")
+        self.verdict = run_to_end(project.verdict_steps(top=top))
+        # Shown, and never counted, while the author has not said which hosts are theirs.
+        self.other_hosts = run_to_end(project.verdict_steps(_hosts_to_mention(project), top)).by_host
+        self.moved = {effect: self._moved(effect) for effect in EFFECTS}
         self.failing = self._failing_either_way()
 
+        # The prompt is ranked on the viewed host if that is one of mine.
+        self.prompt_host = self.verdict.on(self.viewed) or next(iter(self.verdict.by_host), None)
+        self.prompt = project.prompt
+        self.ranked_text = project.working.text_for(self.prompt_host.host) if self.prompt_host else ""
+        self.lacks_search = (
+            bool(self.prompt_host and self.prompt_host.host.ranks_searches) and not project.working.search
+        )
+        self.star = project.star_slot
+
         linter = Linter()
-        lint_before = linter.run(self.before, project.contents.lint)
-        self.lint = linter.run(self.after, project.contents.lint)
+        lint_scope = project.contents.lint_on_my_hosts, project.contents.neighbours
+        lint_before = linter.run(self.before, *lint_scope)
+        self.lint = linter.run(self.after, *lint_scope)
         self.rule_failures = {**lint_before.failures, **self.lint.failures}
         self.new_findings = _findings_not_in(self.lint.findings, lint_before.findings)
         self.resolved_findings = _findings_not_in(lint_before.findings, self.lint.findings)
         self.new_errors = [each for each in self.new_findings if each.severity == "error"]
-        log.debug("Assessed %d drafts and %d cases on %d hosts", len(self.drafts), len(self.cases), len(self.verdicts))
+        log.debug("Assessed %d drafts and %d cases on %d hosts", len(self.drafts), len(self.cases), len(self.hosts))
 
     @property
     def moves(self) -> list[MovedCase]:
         """The cases to show first. Beside drafts, those that fail anyway would bury what the drafts did."""
-        return [*self.broken, *self.fixed] if self.shipping else self.failing
+        return [*self.moved["broken"], *self.moved["fixed"]] if self.shipping else self.failing
+
+    @property
+    def lesser_moves(self) -> list[MovedCase]:
+        """The cases to list after `moves`."""
+        if not self.shipping:
+            return []
+        shifted = [*self.moved["down"], *self.moved["up"]]
+        return self.failing + [move for move in shifted if self.verdict.after[move.at].passed]
 
     def _failing_either_way(self) -> list[MovedCase]:
+        """The confirmed ones first."""
+        verdict = self.verdict
         failing = []
-        for at, after in enumerate(self.main.after.by_case):
-            before = self.main.before.by_case[at]
-            if not (before.passed or after.passed or after.status is Status.LIVE_ONLY):
-                failing.append(MovedCase("failing", at, [self.main]))
-        return failing
+        for at, worst in enumerate(verdict.after):
+            if worst.passed or worst.status is Status.LIVE_ONLY or verdict.effects.get(at) in ("broken", "fixed"):
+                continue
+            hosts = [each for each in verdict.by_host if each.after.by_case[at].label == worst.label]
+            failing.append(MovedCase("unconfirmed" if worst.unconfirmed else "failing", at, hosts))
+        return sorted(failing, key=lambda move: move.kind == "unconfirmed")
 
-    def _moved(self, kind: Literal["broken", "fixed"]) -> list[MovedCase]:
-        moved: dict[int, MovedCase] = {}
-        for verdict in self.verdicts:
-            positions = verdict.broken if kind == "broken" else verdict.fixed
-            for at in positions:
-                moved.setdefault(at, MovedCase(kind, at, [])).verdicts.append(verdict)
-        return list(moved.values())
+    def _moved(self, effect: Effect) -> list[MovedCase]:
+        return [MovedCase(effect, at, self.verdict.hosts_with_effect(at)) for at in self.verdict.cases_that_are(effect)]
 
     @property
     def tone(self) -> Tone:
-        if self.shipping and (self.broken or self.new_errors):
+        tally = self.verdict.tally
+        if self.shipping and (tally.broken > tally.broken_unconfirmed or self.new_errors):
             return "bad"
-        if self.rule_failures or self.conflicts:
+        if self.rule_failures or self.conflicts or tally.broken:
             return "warning"
         if self.shipping:
-            return "good" if self.fixed else "plain"
-        return "warning" if self.failing or self.lint.counts["error"] else "plain"
+            return "good" if tally.fixed else "plain"
+        is_failing = any(move.kind == "failing" for move in self.failing)
+        return "warning" if is_failing or self.lint.counts["error"] else "plain"
 
     @property
     def headline(self) -> str:
-        results = self.main.after
+        verdict = self.verdict
         if not self.shipping:
             start = "Every edit is rejected" if self.drafts and not self.left_out else "No edits"
-            cases = f"{results.passed:,} of {plural(results.total, 'case')} passing" if results.total else "no cases"
-            return f"{start}: {cases}, {plural(self.lint.counts['error'], 'error')}"
+            cases = f"{verdict.passes_text} {verdict.where}" if verdict.tally.total else "no case is judged"
+            return f"{start}: {cases}, with {plural(self.lint.counts['error'], 'error')}"
         errors = f", with {plural(len(self.new_errors), 'new error')}" if self.new_errors else ""
         edits = plural(len(self.shipping), "edit")
-        if not results.total:
+        if not verdict.tally.total:
             return f"{edits}, not tested by any case{errors}"
-        fixes, breaks = ("fixes", "breaks") if len(self.shipping) == 1 else ("fix", "break")
-        fixed = plural(len(self.fixed), "case") if self.fixed else "no cases"
-        broken = f"{len(self.broken):,}" if self.broken else "none"
-        return f"{edits} {fixes} {fixed} and {breaks} {broken}{errors}"
+        return f"{edits}: {verdict.effects_text}{errors}"
+
+    @property
+    def passes(self) -> str:
+        """What the headline leaves out of the verdict, as sentences."""
+        verdict = self.verdict
+        sentences = [verdict.unranked_text]
+        if self.shipping and verdict.tally.total:
+            sentences.insert(0, f"{verdict.passes_text}.")
+        if verdict.tally.unconfirmed:
+            sentences.append("An unconfirmed case has no search, and misses on a host that never sees the prompt.")
+        return " ".join(filter(None, sentences))
 
     @property
     def what_changed(self) -> str:
@@ -186,6 +217,14 @@ class Assessment:
         return f"{roughly(self.before.estimated_tokens)} → {now}" if self.shipping else now
 
 
+def _hosts_to_mention(project: Project) -> list[Host]:
+    """The same on every machine, so none that needs a download or is only in the user's library."""
+    if project.contents.my_hosts.is_answered or not project.contents.cases:
+        return []
+    others = [host for host in (*builtin_hosts().values(), *map(host_of, project.hosts.own)) if host.has_ranker]
+    return [host for host in others if host not in project.my_hosts and not host.profile.meaning]
+
+
 def _title_of(project: Project) -> str:
     if project.path:
         return project.path.stem
@@ -205,7 +244,7 @@ def _unmatched(findings: Sequence[Finding], others: Sequence[Finding], *, by_mes
     def identity(finding: Finding) -> tuple[object, ...]:
         violation = finding.violation
         message = violation.message if by_message else ""
-        return finding.rule.id, finding.key, finding.severity, violation.path, violation.target, message
+        return finding.rule.id, finding.key, finding.severity, violation.path, violation.host, message
 
     unused = Counter(map(identity, others))
     left = []

@@ -7,6 +7,7 @@ from toolsift import __version__
 from toolsift.catalogue.drafts import Draft
 from toolsift.report.assessment import Assessment, MovedCase, signed
 from toolsift.report.draft_diffs import DiffPiece, diff_of
+from toolsift.suite.verdict import Effect
 from toolsift.text.wording import joined, plural, printable, shortened
 
 # An underscore inside a word means nothing, and names read better with it left alone.
@@ -26,19 +27,20 @@ def markdown_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> s
 
 
 def markdown_report(assessment: Assessment) -> str:
-    host = assessment.main.profile
+    hosts = joined((f"{host.title} ({host.fidelity})" for host in assessment.hosts), most=30)
     edits = map(_edit_cells, assessment.drafts)
     cases = (_case_cells(assessment, move) for move in assessment.moves)
     blocks = [
-        f"## {assessment.headline}",
+        f"## {_escaped(assessment.headline)}",
+        _escaped(assessment.passes),
         f"Review of {_escaped(assessment.title)}. {assessment.what_changed}",
         *map(_escaped, assessment.cautions),
         "\n".join(f"- {fact}" for fact in _facts(assessment)),
         _hosts_section(assessment),
         _section("Edits", ["Tool", "Decision", "Before", "After", "Note"], edits, len(assessment.drafts)),
-        _section("Cases", ["Case", "Result", "Under", "Prompt"], cases, len(assessment.moves)),
+        _section("Cases", ["Case", "Result", "On", "Prompt"], cases, len(assessment.moves)),
         _findings_section(assessment),
-        f"Toolsift {__version__}. Main profile: {_short(host.id)} ({host.fidelity_label}).",
+        f"Toolsift {__version__}. Hosts: {_short(hosts, 600)}.",
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
@@ -61,30 +63,26 @@ def _facts(assessment: Assessment) -> Iterator[str]:
     if live := assessment.live:
         rates = "; ".join(f"{column}: {rate}" for column, rate in zip(live.columns, live.totals, strict=True))
         yield f"**Live runs passed:** {_escaped(rates)}"
-    if assessment.prompt.strip():
-        selection = assessment.main.after.ranker.select(assessment.prompt, assessment.top)
+    if assessment.prompt_host and assessment.ranked_text.strip():
+        selection = assessment.prompt_host.after.ranker.select(assessment.ranked_text, assessment.top)
         sent = joined(shortened(assessment.after.tool(slot).name) for slot in selection.sent) or "no tool"
-        yield f"**Ranked for** “{_short(assessment.prompt, 200)}”: {_short(sent, 400)}"
+        yield f"**Ranked for** “{_short(assessment.ranked_text, 200)}”: {_short(sent, 400)}"
     if assessment.notes.strip():
         yield f"**Notes:** {_short(assessment.notes, 500)}"
 
 
 def _hosts_section(assessment: Assessment) -> str:
-    if not assessment.main.after.total:
+    if not assessment.verdict.tally.total:
         return ""
-    header = ["Profile", "Passing"]
-    if assessment.shipping:
-        header += ["Fixed", "Broken"]
+    effects: tuple[Effect, ...] = ("fixed", "broken", "up", "down") if assessment.shipping else ()
     rows = []
-    for verdict in assessment.verdicts:
-        host = _short(verdict.profile.id)
-        passing = f"{verdict.after.passed:,} of {verdict.after.total:,}"
+    for each in assessment.verdict.by_host:
+        passing = f"{each.after.passed:,} of {each.after.total:,}"
         if assessment.shipping:
-            passing = f"{verdict.before.passed:,} → {passing}"
-            rows.append([host, passing, f"{len(verdict.fixed):,}", f"{len(verdict.broken):,}"])
-        else:
-            rows.append([host, passing])
-    return _section("Profiles", header, rows, len(rows))
+            passing = f"{each.before.passed:,} → {passing}"
+        counts = [each.after.unconfirmed, *(len(each.cases_that_are(effect)) for effect in effects)]
+        rows.append([_short(each.host.title), passing, *(f"{count:,}" for count in counts)])
+    return _section("Hosts", ["Host", "Passing", "Unconfirmed", *map(str.capitalize, effects)], rows, len(rows))
 
 
 def _findings_section(assessment: Assessment) -> str:
@@ -128,8 +126,8 @@ def _diff_side(pieces: list[DiffPiece], tag: str) -> str:
 
 def _case_cells(assessment: Assessment, move: MovedCase) -> list[str]:
     case = assessment.cases[move.at]
-    under = joined((each.profile.id for each in move.verdicts), most=4)
-    return [_short(case.id), move.kind, _short(under, 120), _short(case.prompt, 160)]
+    under = joined((each.host.title for each in move.verdicts), most=4)
+    return [_short(case.id), move.label, _short(under, 120), _short(case.prompt, 160)]
 
 
 def _section(title: str, header: Sequence[str], rows: Iterable[Sequence[str]], total: int) -> str:

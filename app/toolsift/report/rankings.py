@@ -6,7 +6,7 @@ from typing import NamedTuple
 from toolsift.ranking.reasons import fallback_warning, reason_for
 from toolsift.ranking.selection import Selection, Stage
 from toolsift.report.assessment import Assessment, MovedCase
-from toolsift.suite.verdict import Verdict
+from toolsift.suite.verdict import HostVerdict
 from toolsift.text.wording import number
 
 _MOST_SENT = 8
@@ -49,7 +49,7 @@ class RankingTable(NamedTuple):
     """One text ranked by one host: two sides if any draft ships, and else one."""
 
     text: str
-    profile: str
+    host: str
     sides: list[RankingSide]
     # The label of each series that has a bar.
     legend: dict[int, str]
@@ -63,8 +63,11 @@ class _BarScale(NamedTuple):
     labels: list[str]
 
 
-def ranking_of_prompt(assessment: Assessment) -> RankingTable:
-    return _ranking(assessment, assessment.main, assessment.prompt, assessment.top, ())
+def ranking_of_prompt(assessment: Assessment) -> RankingTable | None:
+    if assessment.prompt_host is None or not assessment.ranked_text.strip():
+        return None
+    starred = [] if assessment.star is None else [assessment.star]
+    return _ranking(assessment, assessment.prompt_host, assessment.ranked_text, assessment.top, starred)
 
 
 def ranking_of_case(assessment: Assessment, move: MovedCase) -> RankingTable:
@@ -79,7 +82,7 @@ def ranking_of_case(assessment: Assessment, move: MovedCase) -> RankingTable:
 
 def _ranking(
     assessment: Assessment,
-    verdict: Verdict,
+    verdict: HostVerdict,
     text: str,
     top: int | None,
     wanted: Collection[int],
@@ -88,7 +91,7 @@ def _ranking(
     old = verdict.before.ranker.select(text, top)
     new = verdict.after.ranker.select(text, top)
     # Whatever else is cut, a tool that the case is about, or that a draft moved in or out, is on both sides.
-    crossed = [slot for slot in assessment.after.shipping_by_slot if (slot in old.sent) != (slot in new.sent)]
+    crossed = [slot for slot in assessment.after.shipping_by_slot if old.is_sent(slot) != new.is_sent(slot)]
     always_shown = {*sorted(wanted)[:_MOST_OTHERS], *crossed[:_MOST_OTHERS]}
     if failed_slot is not None:
         always_shown.add(failed_slot)
@@ -117,7 +120,7 @@ def _ranking(
     sides = [side("Before", old), side("After", new, old)] if assessment.shipping else [side("Now", new)]
     drawn = {segment.series for each in sides for row in each.rows for segment in row.bar}
     legend = {series: labels[series] for series in sorted(drawn)}
-    return RankingTable(text, verdict.profile.id, sides, legend)
+    return RankingTable(text, verdict.host.title, sides, legend)
 
 
 def _slots_to_show(selection: Selection, always_shown: Collection[int]) -> list[int]:

@@ -43,15 +43,13 @@ def html_report(assessment: Assessment) -> str:
     moves = assessment.moves
     edits = _render_within(_EDIT_BYTES, assessment.drafts, render_edit)
     rankings = _render_within(_RANKING_BYTES, moves[:_MOST_RANKINGS], render_case)
-    other_moves = moves[len(rankings) :]
-    if assessment.shipping:
-        other_moves += assessment.failing
+    other_moves = moves[len(rankings) :] + assessment.lesser_moves
     return environment.get_template("report.html").render(
         assessment=assessment,
         edits=edits,
         rankings=rankings,
         other_moves=other_moves,
-        prompt=ranking_of_prompt(assessment) if assessment.prompt.strip() else None,
+        prompt=ranking_of_prompt(assessment),
         live=assessment.live,
         version=__version__,
     )

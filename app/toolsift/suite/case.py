@@ -19,6 +19,8 @@ class Case(StrictModel):
     never: tuple[str, ...] = ()
     # Pairs, winner first.
     outranks: tuple[tuple[str, str], ...] = ()
+    # Of the tools that it expects, one must rank first.
+    must_be_first: bool = False
     top: int | None = Field(default=None, ge=1)
     # What a model would search for. A search host ranks these in place of the prompt.
     queries: tuple[str, ...] = ()

@@ -1,4 +1,4 @@
-"""Judges a case: finds the tools that it names, ranks its prompt or its queries, and says why it passes or fails."""
+"""Judges a case: finds the tools that it names, ranks its prompt or its searches, and says why it passes or fails."""
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -19,6 +19,9 @@ from toolsift.suite.case import Case
 from toolsift.text.wording import did_you_mean, joined, ordinal, quoted, shortened
 
 _LIVE_ONLY = "It expects no tool, which only a live run can check."
+UNCONFIRMED = "Unconfirmed: this host ranks the model’s search, never the prompt, and no search is given."
+# A pass is thin if its tool is further than this down the list that is sent.
+_THIN_SHARE = 0.8
 
 
 def _tools_named_in(case: Case) -> tuple[str, ...]:
@@ -96,6 +99,17 @@ class CaseRankings:
         rows = zip_longest(*(selection.sent[:top] for selection in self.selections))
         return list(dict.fromkeys(slot for row in rows for slot in row if slot is not None))
 
+    def is_sent(self, slot: int) -> bool:
+        return slot in self.sent or self.is_up_front(slot)
+
+    def is_up_front(self, slot: int) -> bool:
+        return slot in self.selections[0].up_front
+
+    def is_out_of_reach(self, slot: int) -> bool:
+        """Whether no search at all could send the tool."""
+        selection = self.selections[0]
+        return slot in selection.catalogue.removed or bool(selection.why_dropped(slot))
+
     @property
     def fallback(self) -> Selection | None:
         """The search after which the host sends everything, if there is one."""
@@ -118,11 +132,15 @@ class CaseRankings:
     def rank(self, slot: int) -> int | None:
         return self.best(slot)[0]
 
+    def place(self, slot: int) -> float:
+        """To compare tools by, the lowest first. One that is sent up front comes before any that must be found."""
+        return 0 if self.is_up_front(slot) else self.rank(slot) or math.inf
+
 
 class _UnmetCondition(NamedTuple):
     """One thing that a case asks for and does not get: the case's field, and the tool at fault."""
 
-    field: Literal["expected", "any_of", "never", "outranks"]
+    field: Literal["expected", "any_of", "never", "outranks", "must_be_first"]
     slot: int
     # Of a pair, the tool that should have lost.
     rival: int = -1
@@ -131,25 +149,27 @@ class _UnmetCondition(NamedTuple):
 def _best_ranked(rankings: CaseRankings, slots: list[int]) -> int:
     if len(slots) == 1:
         return slots[0]
-    return min(slots, key=lambda slot: rankings.rank(slot) or math.inf)
+    return min(slots, key=rankings.place)
 
 
 def _unmet_conditions(case: Case, slots: Mapping[str, int], rankings: CaseRankings) -> list[_UnmetCondition]:
-    sent = rankings.sent
-    unmet = [_UnmetCondition("expected", slots[name]) for name in case.expected if slots[name] not in sent]
-    if case.any_of and not any(slots[name] in sent for name in case.any_of):
+    is_sent = rankings.is_sent
+    unmet = [_UnmetCondition("expected", slots[name]) for name in case.expected if not is_sent(slots[name])]
+    if case.any_of and not any(is_sent(slots[name]) for name in case.any_of):
         # A removed tool comes last, since no fallback can send it.
         removed = rankings.selections[0].catalogue.removed
         choices = sorted((slots[name] for name in case.any_of), key=lambda slot: slot in removed)
         unmet.append(_UnmetCondition("any_of", _best_ranked(rankings, choices)))
+    if case.must_be_first and not unmet and (wanted := [slots[name] for name in case.expected + case.any_of]):
+        best = _best_ranked(rankings, wanted)
+        if rankings.place(best) > 1:
+            unmet.append(_UnmetCondition("must_be_first", best))
     for name in case.never:
         fallback = rankings.fallback
-        if slots[name] in sent or (fallback and slots[name] not in fallback.catalogue.removed):
+        if is_sent(slots[name]) or (fallback and slots[name] not in fallback.catalogue.removed):
             unmet.append(_UnmetCondition("never", slots[name]))
     for winner, loser in case.outranks:
-        winner_rank = rankings.rank(slots[winner])
-        loser_rank = rankings.rank(slots[loser])
-        if winner_rank is None or (loser_rank is not None and loser_rank <= winner_rank):
+        if rankings.place(slots[loser]) <= rankings.place(slots[winner]):
             unmet.append(_UnmetCondition("outranks", slots[winner], slots[loser]))
     return unmet
 
@@ -163,11 +183,51 @@ def _passes_by_fallback(unmet: list[_UnmetCondition], rankings: CaseRankings) ->
     return all(each.field in ("expected", "any_of") and each.slot not in removed for each in unmet)
 
 
+def _is_unconfirmed(case: Case, unmet: list[_UnmetCondition], rankings: CaseRankings) -> bool:
+    """Whether the prompt stood in for a search, and a real search might meet all that is unmet."""
+    if case.queries or rankings.selections[0].profile.expects != "keywords":
+        return False
+    return all(_depends_on_the_search(each, rankings) for each in unmet)
+
+
+def _depends_on_the_search(condition: _UnmetCondition, rankings: CaseRankings) -> bool:
+    if condition.field == "never":
+        return not rankings.is_up_front(condition.slot)
+    return not (rankings.is_out_of_reach(condition.slot) or rankings.is_up_front(condition.rival))
+
+
+def _weakest(case: Case, slots: Mapping[str, int], rankings: CaseRankings) -> int | None:
+    """Of the tools that the case needs, the one that ranks worst."""
+    needed = [slots[name] for name in case.expected if name in slots]
+    if choices := [slots[name] for name in case.any_of if name in slots]:
+        needed.append(_best_ranked(rankings, choices))
+    if len(needed) == 1:
+        return needed[0]
+    return max(needed, key=rankings.place, default=None)
+
+
+def _thinness(rankings: CaseRankings, slot: int | None) -> str:
+    """Of a tool that is sent, a clause if little would push it out."""
+    if slot is None or rankings.is_up_front(slot):
+        return ""
+    rank, selection = rankings.best(slot)
+    if rank is None or len(selection.sent) != selection.top:
+        return ""
+    if rank > 1 and rank > selection.top * _THIN_SHARE:
+        return f"{ordinal(rank)} of {selection.top:,}"
+    score = selection.scores[slot]
+    if score == selection.scores[selection.sent[-1]]:
+        first_cut = selection.ranked[selection.top : selection.top + 1]
+        if len(first_cut) and selection.scores[first_cut[0]] == score:
+            return f"{ordinal(rank)} of {selection.top:,}, level with a tool below the cut"
+    return ""
+
+
 def _reason_for_tool(case: Case, rankings: CaseRankings, slot: int) -> str:
     _, selection = rankings.best(slot)
     text = selection.query.prompt
-    query = "" if text == case.prompt else f", for the query {quoted(shortened(text))}"
-    return f"{selection.catalogue.tool(slot).name}{query}: {reason_for(selection, slot)}"
+    search = "" if text == case.prompt else f", for the search {quoted(shortened(text))}"
+    return f"{selection.catalogue.tool(slot).name}{search}: {reason_for(selection, slot)}"
 
 
 def _describe_condition(condition: _UnmetCondition, case: Case, rankings: CaseRankings) -> str:
@@ -178,8 +238,11 @@ def _describe_condition(condition: _UnmetCondition, case: Case, rankings: CaseRa
             return _reason_for_tool(case, rankings, condition.slot)
         case "any_of":
             return f"None of {joined(case.any_of, 'or')} is sent. {_reason_for_tool(case, rankings, condition.slot)}"
+        case "must_be_first":
+            leader = tool(rankings.best(condition.slot)[1].sent[0]).name
+            return f"{name} must come first, but it {_place(rankings, condition.slot)}, and {leader} is first."
         case "never":
-            if condition.slot not in rankings.sent and (fallback := rankings.fallback):
+            if not rankings.is_sent(condition.slot) and (fallback := rankings.fallback):
                 return f"{name} must never be sent, but the host sends everything. {fallback_warning(fallback)}".strip()
             return f"{name} must never be sent, but it {_place(rankings, condition.slot)}."
         case "outranks":
@@ -190,6 +253,8 @@ def _describe_condition(condition: _UnmetCondition, case: Case, rankings: CaseRa
 
 
 def _place(rankings: CaseRankings, slot: int) -> str:
+    if rankings.is_up_front(slot):
+        return "is always loaded"
     rank = rankings.rank(slot)
     return f"is {ordinal(rank)}" if rank else "has no rank"
 
@@ -210,7 +275,7 @@ class CaseResult:
     """What became of one case under one ranker. `judge` makes it."""
 
     status: Status
-    # The prompt or query to open in the explorer, and the tool to explain there.
+    # The prompt or search to open in the explorer, and the tool to explain there.
     text: str
     explain: Callable[[], str] = field(repr=False, compare=False)
     slot: int | None = None
@@ -221,6 +286,17 @@ class CaseResult:
     wanted: Sequence[int] = ()
     # The share of what the case wants that the ranker returned.
     recall: float = 0.0
+    # It failed on a host that ranks searches, with the prompt in place of one. A user might never see that failure.
+    unconfirmed: bool = False
+    # The rank of the needed tool that ranks worst: 0 if that is sent up front, and infinite if it has none.
+    worst_place: float = math.inf
+    # Of a pass that little would break, a clause such as "12th of 12".
+    thinness: str = ""
+
+    @property
+    def label(self) -> str:
+        """One word for the outcome."""
+        return "unconfirmed" if self.unconfirmed else self.status.value
 
     @property
     def passed(self) -> bool:
@@ -232,7 +308,12 @@ class CaseResult:
 
     @cached_property
     def reason(self) -> str:
-        return self.explain()
+        sentences = [self.explain()]
+        if self.unconfirmed:
+            sentences.insert(0, UNCONFIRMED)
+        if self.thinness:
+            sentences.append(f"The pass is thin: {self.thinness}.")
+        return " ".join(sentences)
 
 
 def judge(ranker: Ranker, case: Case, top: int | None = None) -> CaseResult:
@@ -255,17 +336,30 @@ def judge(ranker: Ranker, case: Case, top: int | None = None) -> CaseResult:
     elif slot is not None:
         _, selection = rankings.best(slot)
     status = Status.PASSED
+    unconfirmed = False
     if len(slots) < len(set(names)):
         status = Status.FAILED
     elif unmet := _unmet_conditions(case, slots, rankings):
         status = Status.FALLBACK if _passes_by_fallback(unmet, rankings) else Status.FAILED
+        unconfirmed = status is Status.FAILED and _is_unconfirmed(case, unmet, rankings)
         if unmet[0].slot != slot:
             slot = unmet[0].slot
             _, selection = rankings.best(slot)
-    # The reason ranks again when it is asked for: keeping each case's scores would take far too much memory.
-    explain = partial(_reason, ranker, case, top)
-    recall = recall_of(case, slots, rankings.sent)
-    return CaseResult(status, selection.query.prompt, explain, slot, rank, rankings.sent, wanted, recall)
+    weakest = _weakest(case, slots, rankings)
+    return CaseResult(
+        status,
+        selection.query.prompt,
+        # The reason ranks again when it is asked for: keeping each case's scores would take far too much memory.
+        explain=partial(_reason, ranker, case, top),
+        slot=slot,
+        rank=rank,
+        sent=rankings.sent,
+        wanted=wanted,
+        recall=recall_of(case, slots, [*rankings.sent, *filter(rankings.is_up_front, wanted)]),
+        unconfirmed=unconfirmed,
+        worst_place=math.inf if weakest is None else rankings.place(weakest),
+        thinness=_thinness(rankings, weakest) if status is Status.PASSED else "",
+    )
 
 
 def recall_of(case: Case, slots: dict[str, int], sent: Sequence[int]) -> float:
@@ -287,7 +381,7 @@ def _reason(ranker: Ranker, case: Case, top: int | None) -> str:
         if _passes_by_fallback(unmet, rankings) and (fallback := rankings.fallback):
             sentences = ["It passes only by the host’s fallback.", fallback_warning(fallback), *sentences]
     else:
-        sent = [slots[name] for name in case.expected + case.any_of if slots[name] in rankings.sent]
+        sent = [slots[name] for name in case.expected + case.any_of if rankings.is_sent(slots[name])]
         sentences = [_reason_for_tool(case, rankings, slot) for slot in dict.fromkeys(sent)]
         sentences += [f"{name} is not sent." for name in case.never]
         sentences += [f"{winner} outranks {loser}." for winner, loser in case.outranks]
@@ -328,6 +422,10 @@ class SuiteResult:
         return self.count(Status.PASSED)
 
     @cached_property
+    def unconfirmed(self) -> int:
+        return sum(result.unconfirmed for result in self.by_case)
+
+    @cached_property
     def live_only(self) -> int:
         return self.count(Status.LIVE_ONLY)
 
@@ -337,9 +435,9 @@ class SuiteResult:
         if not scored:
             return Metrics()
         # A rank below the cut counts for nothing.
-        ranks = [each.rank for each in scored if each.rank and each.recall]
+        ranks = [1 if each.worst_place == 0 else each.rank for each in scored if each.recall]
         return Metrics(
             hit_at_1=ranks.count(1) / len(scored),
             recall_at_k=sum(each.recall for each in scored) / len(scored),
-            mrr=sum(1 / rank for rank in ranks) / len(scored),
+            mrr=sum(1 / rank for rank in ranks if rank) / len(scored),
         )

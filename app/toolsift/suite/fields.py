@@ -24,11 +24,13 @@ _SPELLINGS = _BY_LETTERS | {
     "expectedtool": "expected",
     "expectedtools": "expected",
     "query": "queries",
+    "searches": "queries",
     "tag": "tags",
     "topk": "top",
 }
 # Near a field's name, but words in their own right.
 _UNRELATED = frozenset(("score", "result", "idx", "uid", "stop", "promptid", "expectedargs", "unexpected", "series"))
+_YES_OR_NO = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
 _NAME_SEPARATOR = re.compile(r"[,;|\r\n]")
 _PLAIN_NAME = re.compile(r"[\w./:-]+")
 _JSON_LIST = re.compile(r'\s*\[\s*["\[\]]')
@@ -105,14 +107,15 @@ def case_from(record: object, *, needs_expected: bool) -> Case:
     return case
 
 
-def with_texts(case: Case, texts: Mapping[str, str]) -> Case:
+def with_texts(case: Case, texts: Mapping[str, str], *, as_cells: bool = False) -> Case:
     """The case with fields as they were typed in the window. A field whose text is unchanged keeps its value."""
     values = case.model_dump()
+    notation = _IN_FILE if as_cells else _IN_WINDOW
     for field, text in texts.items():
-        if text == text_of(case, field):
+        if text == (cell_text if as_cells else text_of)(case, field):
             continue
         if text.strip():
-            values[field] = _field_value(field, text.strip(), _IN_WINDOW)
+            values[field] = _field_value(field, text.strip(), notation)
         else:
             del values[field]
     edited = validated(Case, {"id": "", "prompt": ""} | values)
@@ -130,6 +133,8 @@ def _field_value(field: str, value: Any, notation: _Notation) -> Any:
         return list(map(_number_as_text, items)) if isinstance(items, list) else items
     if field == "outranks":
         return _pairs(value, notation)
+    if field == "must_be_first" and isinstance(value, str):
+        return _YES_OR_NO.get(value.strip().lower(), value)
     if field == "results" and isinstance(value, str):
         return _parse_json_field(field, value)
     return _number_as_text(value) if field in ("id", "prompt") else value
@@ -219,6 +224,8 @@ def _field_text(field: str, value: Any, notation: _Notation) -> str:
     """A list is written as JSON if its items would not be read back from the plain notation."""
     if not value:
         return ""
+    if value is True:
+        return "yes"
     if field == "outranks":
         plain = notation.name_joiner.join(f"{winner} > {loser}" for winner, loser in value)
         is_plain = all(_PLAIN_NAME.fullmatch(name) for pair in value for name in pair)

@@ -1,7 +1,7 @@
 """Summaries of a whole suite: recall and tokens at each K, which tools are confused, and which no case covers."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence, Set
 from functools import cache
 from typing import NamedTuple
 
@@ -33,7 +33,7 @@ class Confusion(NamedTuple):
 
 
 class Coverage(NamedTuple):
-    """The tools that a suite says nothing about, as slots."""
+    """My tools that a suite says nothing about, as slots."""
 
     never_wanted: list[int]
     never_sent: list[int]
@@ -64,16 +64,17 @@ def _sent_at_each_k(ranker: Ranker, case: Case) -> list[list[int]]:
     except ToolsiftError:  # Judging the case gives the cause.
         return []
     each_k = range(1, LARGEST_K + 1)
-    if len(rankings.selections) == 1:
+    up_front = list(rankings.selections[0].up_front)
+    if len(rankings.selections) == 1 and not up_front:
         return [rankings.sent[:k] for k in each_k]
-    return [rankings.within(k) for k in each_k]
+    return [list({*rankings.within(k), *up_front}) for k in each_k]
 
 
 def confusions(catalogue: DraftedCatalogue, results: SuiteResult) -> list[Confusion]:
     """Which tools come first for which other tools' prompts, the most frequent first."""
     cases_by_pair = defaultdict(list)
     for at, result in enumerate(results.by_case):
-        if result.first is not None and result.rank != 1:
+        if result.first is not None and result.rank != 1 and result.worst_place:
             for slot in dict.fromkeys(result.wanted):
                 if slot not in catalogue.removed:
                     cases_by_pair[slot, result.first].append(at)
@@ -81,10 +82,16 @@ def confusions(catalogue: DraftedCatalogue, results: SuiteResult) -> list[Confus
     return sorted(found, key=lambda each: (-len(each.cases), each.wanted, each.winner))
 
 
-def coverage(catalogue: DraftedCatalogue, results: SuiteResult) -> Coverage:
-    wanted = {slot for result in results.by_case for slot in result.wanted}
-    sent = {slot for result in results.by_case for slot in result.sent}
-    slots = [slot for slot in range(catalogue.slot_count) if slot not in catalogue.removed]
+def coverage(by_host: Sequence[SuiteResult], neighbours: Set[str] = frozenset()) -> Coverage:
+    """Over one catalogue's results on some hosts. The tools of the sources named in `neighbours` are left out."""
+    catalogue = by_host[0].ranker.catalogue
+    results = [result for each in by_host for result in each.by_case]
+    wanted = {slot for result in results for slot in result.wanted}
+    sent = {slot for result in results for slot in result.sent}
+    for each in by_host:
+        sent |= each.ranker.select("").up_front
+    mine = (source.name for source in catalogue.base.sources if source.name not in neighbours)
+    slots = [slot for name in mine for slot in catalogue.slots_of(name) if slot not in catalogue.removed]
     never_wanted = [slot for slot in slots if slot not in wanted]
     never_sent = [slot for slot in slots if slot not in sent]
     return Coverage(never_wanted, never_sent)

@@ -104,10 +104,8 @@ def _show_sample(window: MainWindow) -> None:
 def _apply_flags(context: WindowContext, launch: LaunchOptions) -> None:
     project = context.project
     if launch.profile is not None:
-        host = project.find_host(launch.profile)
-        if host != project.hosts.chosen:
-            context.choose_host(host)
-    if launch.top is not None:
+        context.view_host(project.find_host(launch.profile))
+    if launch.top is not None and project.hosts.viewed.has_ranker:
         project.override("top", launch.top)
     if launch.prompt is not None:
         project.set_prompt(launch.prompt)

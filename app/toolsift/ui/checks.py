@@ -10,7 +10,7 @@ from toolsift.catalogue.schema_check import schema_problems
 from toolsift.catalogue.source import Source
 from toolsift.catalogue.tool import Schema, Tool
 from toolsift.lint.rule import Finding
-from toolsift.lint.settings import LintSettings
+from toolsift.project.contents import Contents
 from toolsift.suite.verdict import Verdict
 from toolsift.ui.session import Session
 from toolsift.ui.sliced_job import SlicedJob
@@ -76,15 +76,15 @@ class LintCheck(QObject):
         project = self._session.project
         if self._checked is None or self._checked.base is not project.catalogue.base:
             self.report = None
-        self.job.start(self._steps(project.catalogue, project.contents.lint), 1 if self.report else _LINT_DELAY)
+        self.job.start(self._steps(project.catalogue, project.contents), 1 if self.report else _LINT_DELAY)
 
-    def _steps(self, catalogue: DraftedCatalogue, settings: LintSettings) -> Iterator[None]:
+    def _steps(self, catalogue: DraftedCatalogue, contents: Contents) -> Iterator[None]:
         from toolsift.lint.linter import Linter
 
         if self._linter is None:
             self._linter = Linter()
         told = None
-        for share in self._linter.steps(catalogue, settings):
+        for share in self._linter.steps(catalogue, contents.lint_on_my_hosts, contents.neighbours):
             percent = int(share * 100)
             if self.report is None and percent != told:
                 told = percent
@@ -98,7 +98,7 @@ class LintCheck(QObject):
 
 
 class SuiteCheck(QObject):
-    """Keeps `verdict` up to date with the drafts and the host. It is None while there are no cases."""
+    """Keeps `verdict` up to date with the drafts and my hosts. It is None while there are no cases."""
 
     finished = Signal()
 
@@ -119,7 +119,7 @@ class SuiteCheck(QObject):
 
     def _steps(self) -> Iterator[None]:
         verdict = yield from self._session.project.verdict_steps()
-        self.verdict = verdict if verdict.after.cases else None
+        self.verdict = verdict if verdict.cases else None
 
 
 class BackgroundChecks(QObject):

@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from toolsift.catalogue.tool import ToolKey
 from toolsift.errors import FileChangedError, ToolsiftError
+from toolsift.hosts.host import Host
+from toolsift.project.hosts import is_ready_to_rank
 from toolsift.project.project import Project
-from toolsift.ranking.profile import Profile
-from toolsift.ranking.semantic.availability import is_ready
-from toolsift.suite.evaluation import SuiteResult
+from toolsift.suite.verdict import HostVerdict
 from toolsift.ui.checks import BackgroundChecks
 from toolsift.ui.session import Session
 from toolsift.ui.settings import Settings
@@ -27,6 +27,8 @@ class WindowContext(QObject):
     """One window's shared services, and the few actions that several views offer."""
 
     explorer_wanted = Signal()
+    # The author wants to type the search for the prompt.
+    search_wanted = Signal()
     # With a host that cannot be chosen until its embedding model is there.
     model_wanted = Signal(object)
 
@@ -45,9 +47,12 @@ class WindowContext(QObject):
         """Ask each time: another may have been opened."""
         return self.session.project
 
-    def choose_host(self, host: Profile) -> None:
-        if is_ready(host):
-            self.project.set_host(host)
+    def view_host(self, host: Host) -> None:
+        """Looking at the viewed host again keeps its what-if settings."""
+        if host == self.project.hosts.viewed:
+            return
+        if is_ready_to_rank(host) or not host.has_ranker:
+            self.project.view_host(host)
         else:
             self.model_wanted.emit(host)
 
@@ -55,13 +60,19 @@ class WindowContext(QObject):
         self.explorer_wanted.emit()
         self.project.choose(key)
 
-    def show_case(self, results: SuiteResult, at: int) -> None:
-        """Open the search and the tool that decided the case."""
-        result = results.by_case[at]
-        self.project.set_prompt(result.text)
-        self.explorer_wanted.emit()
+    def open_case(self, verdict: HostVerdict, at: int) -> None:
+        """Work on a case, with the host, the search and the tool that decided it."""
+        result = verdict.after.by_case[at]
+        key = verdict.after.ranker.catalogue.key
+        star = key(result.slot) if result.slot is not None and result.slot in result.wanted else None
+        self.view_host(verdict.host)
+        self.project.open_case(verdict.after.cases[at], result.text, star)
         if result.slot is not None:
-            self.project.choose(results.ranker.catalogue.key(result.slot))
+            self.project.choose(key(result.slot))
+
+    def show_case(self, verdict: HostVerdict, at: int) -> None:
+        self.explorer_wanted.emit()
+        self.open_case(verdict, at)
 
     def attempt(self, action: Callable[[], object], done: str = "") -> bool:
         """Run an action, and show its error if it fails."""

@@ -8,7 +8,7 @@ from time import perf_counter
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from toolsift.errors import ToolsiftError
-from toolsift.ranking.profile import Profile
+from toolsift.hosts.host import Host
 from toolsift.ranking.semantic.availability import HOW_TO_GET_EXTRA, describe_download, download, has_extra
 from toolsift.ui.context import WindowContext
 from toolsift.ui.tasks import in_thread
@@ -44,18 +44,18 @@ class EmbeddingWorker(QObject):
     def _resume(self) -> None:
         self._is_paused = False
 
-    def _offer(self, host: Profile) -> None:
+    def _offer(self, host: Host) -> None:
         if not has_extra():
             self._context.notice.say(HOW_TO_GET_EXTRA, "warning")
             return
-        question = f"{host.id} needs an embedding model, which is downloaded once."
+        question = f"{host.title} needs an embedding model, which is downloaded once."
         accept = ("Download", partial(self._start_download, host))
-        ask(self._context.window, question, describe_download(host), accept)
+        ask(self._context.window, question, describe_download(host.profile), accept)
 
-    def _start_download(self, host: Profile) -> None:
+    def _start_download(self, host: Host) -> None:
         self._context.tasks.start("download", "Downloading the model", self._download(host), self._context.notice.fail)
 
-    async def _download(self, host: Profile) -> None:
+    async def _download(self, host: Host) -> None:
         stop = threading.Event()
 
         def progress(share: float) -> None:
@@ -64,12 +64,12 @@ class EmbeddingWorker(QObject):
             self._progressed.emit("download", f"Downloading the model: {share:.0%}")
 
         try:
-            await in_thread(download, host, progress)
+            await in_thread(download, host.profile, progress)
         finally:
             stop.set()
         project = self._context.project
-        if host != project.hosts.chosen:
-            project.set_host(host)
+        if host != project.hosts.viewed:
+            project.view_host(host)
         project.take_new_embeddings()
 
     def _catch_up(self) -> None:

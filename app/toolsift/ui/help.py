@@ -21,6 +21,7 @@ from toolsift.ui.widgets.rich_pane import heading, muted, paragraph, strong, tab
 _FIRST_PAGES = (
     "tutorial",
     "explorer",
+    "hosts",
     "sources",
     "profiles",
     "suites",

@@ -11,6 +11,7 @@ from toolsift.project.history import UndoStep
 from toolsift.ranking.selection import Stage
 from toolsift.text.wording import shortened
 from toolsift.ui.help import Manual, show_about, show_guide, show_shortcuts
+from toolsift.ui.hosts.dialog import MyHostsDialog
 from toolsift.ui.preferences import Preferences
 from toolsift.ui.project.notes_dialog import NotesDialog
 from toolsift.ui.review.presentation import Presentation
@@ -123,6 +124,7 @@ def _edit_menu(window: MainWindow) -> list[MenuEntry]:
 def _tool_entries(window: MainWindow) -> list[MenuEntry]:
     """Also the table's context menu."""
     drafts = window.drafts
+    cases = window.cases
     editor = window.explorer.editor
 
     def edit(start: Callable[[], None]) -> None:
@@ -130,7 +132,9 @@ def _tool_entries(window: MainWindow) -> list[MenuEntry]:
         start()
 
     return [
-        MenuAction("&Pin Prompt as a Case", window.cases.pin, enabled=window.cases.can_pin),
+        MenuAction("S&tar", cases.toggle_star, "Ctrl+B", cases.can_star, cases.is_starred),
+        MenuAction("Starred Tool Must &Beat This", cases.beat_current, enabled=cases.can_beat_current),
+        MenuAction("&Pin Prompt as a Case", cases.pin, enabled=cases.can_pin),
         MenuAction("&Edit Description", partial(edit, editor.edit_description), "Ctrl+E", drafts.has_tool),
         MenuAction("Rena&me Tool", partial(edit, editor.edit_name), enabled=drafts.has_tool),
         MenuAction("&Duplicate Tool", drafts.duplicate, "Ctrl+D", drafts.has_tool),
@@ -146,6 +150,15 @@ def _view_menu(window: MainWindow) -> list[MenuEntry]:
     table = window.explorer.table
     context = window.context
     appearance = context.appearance
+
+    def has_ranker() -> bool:
+        return context.project.hosts.viewed.has_ranker
+
+    def has_searches() -> bool:
+        return not window.prompt_bar.searches.isHidden()
+
+    def go_to_search() -> None:
+        start_typing(window.prompt_bar.searches.edits[context.project.working.search_at])
 
     def shows_gated() -> bool:
         return context.project.filtered.stage is Stage.GATED
@@ -188,17 +201,18 @@ def _view_menu(window: MainWindow) -> list[MenuEntry]:
         None,
         Submenu("&Earlier Prompts", earlier_prompts),
         MenuAction("Go to &Prompt", partial(start_typing, window.prompt_bar.prompt), "Ctrl+L"),
+        MenuAction("Go to Searc&h", go_to_search, "Ctrl+Shift+L", has_searches),
         MenuAction("&Filter Tools", partial(start_typing, table.filter), Keys.Find),
         MenuAction("&Gated-out Tools", toggle_gated, "Ctrl+G", checked=shows_gated),
         None,
-        MenuAction("&What If…", window.prompt_bar.open_what_if, "Ctrl+I"),
+        MenuAction("&What If…", window.prompt_bar.open_what_if, "Ctrl+I", has_ranker),
         MenuAction(
             "&Reset to the Host",
             lambda: context.project.reset_overrides(),
             enabled=lambda: bool(context.project.hosts.overrides),
         ),
         MenuAction("&Open Profile…", window.profiles.choose),
-        MenuAction("&Save as Profile…", window.profiles.save),
+        MenuAction("&Save as Profile…", window.profiles.save, enabled=has_ranker),
         None,
         Submenu("&Appearance", appearances),
     ]
@@ -212,7 +226,10 @@ def _suite_menu(window: MainWindow) -> list[MenuEntry]:
         window.live.set_up()
 
     return [
+        MenuAction("My &Hosts and Tools…", lambda: MyHostsDialog(window.context).open()),
+        None,
         MenuAction("&Pin Prompt as a Case", cases.pin, "Ctrl+P", cases.can_pin),
+        MenuAction("Its Tool Must Be &First", cases.toggle_first, enabled=cases.can_pin, checked=cases.must_be_first),
         MenuAction("&New Case…", window.suite.cases.new),
         MenuAction("P&aste Cases", cases.paste),
         None,
@@ -251,7 +268,7 @@ def _review_menu(window: MainWindow) -> list[MenuEntry]:
 
 
 def _help_menu(window: MainWindow) -> list[MenuEntry]:
-    pages = {window.suite: "suites", window.findings: "findings", window.live: "live", window.compare: "profiles"}
+    pages = {window.suite: "suites", window.findings: "findings", window.live: "live", window.compare: "hosts"}
 
     def guide() -> None:
         window.show_explorer()

@@ -40,7 +40,7 @@ class Navigation(QObject):
     @property
     def _here(self) -> Location:
         project = self._context.project
-        return Location(self._views.currentRow(), project.prompt, project.current, project.hosts.name)
+        return Location(self._views.currentRow(), project.prompt, project.current, project.hosts.viewed.id)
 
     def note_typing(self) -> None:
         self._was_typed = True
@@ -69,9 +69,8 @@ class Navigation(QObject):
     def go_back(self) -> None:
         location = self._earlier.pop()
         project = self._context.project
-        hosts = project.hosts
-        if location.host != hosts.name and location.host in hosts.by_name:
-            self._context.choose_host(hosts.by_name[location.host])
+        if host := project.hosts.by_id.get(location.host):
+            self._context.view_host(host)
         project.set_prompt(location.prompt)
         if location.tool:
             project.choose(location.tool)

@@ -6,7 +6,8 @@ from toolsift.project.project import Changed, Project
 from toolsift.ranking.semantic.queue import EmbeddingQueue
 
 _ROWS = Changed.RANKING | Changed.FILTER
-_CURRENT_OR_RANKING = Changed.RANKING | Changed.CURRENT
+_RANKED = Changed.RANKING | Changed.PROMPT
+_CURRENT_OR_RANKING = _RANKED | Changed.CURRENT
 
 
 class Session(QObject):
@@ -20,6 +21,8 @@ class Session(QObject):
     prompt_changed = Signal()
     # The ranking or the filter has changed.
     rows_changed = Signal()
+    star_changed = Signal()
+    # The ranking has changed, or what was asked: the prompt, the searches or the star.
     ranked = Signal()
     current_changed = Signal()
     # The current tool or the ranking has changed. Once, where the two above are both sent.
@@ -51,7 +54,8 @@ class Session(QObject):
             (Changed.HOST, self.host_changed),
             (Changed.PROMPT, self.prompt_changed),
             (_ROWS, self.rows_changed),
-            (Changed.RANKING, self.ranked),
+            (Changed.STAR, self.star_changed),
+            (_RANKED, self.ranked),
             (Changed.CURRENT, self.current_changed),
             (_CURRENT_OR_RANKING, self.current_or_ranking_changed),
             (Changed.SAVED, self.saved),

@@ -14,6 +14,7 @@ from toolsift.ui.explorer.prompt_bar import PromptBar
 from toolsift.ui.explorer.prompt_edit import PromptHistory
 from toolsift.ui.explorer.view import Explorer
 from toolsift.ui.findings.view import FindingsView
+from toolsift.ui.hosts.question import HostsQuestion
 from toolsift.ui.live.view import LiveView
 from toolsift.ui.navigation import Navigation
 from toolsift.ui.project.opening import ProjectCommands
@@ -50,9 +51,10 @@ class MainWindow(QMainWindow):
         self.cases = SuiteCommands(context)
         self.profiles = ProfileCommands(context)
 
-        self.prompt_bar = PromptBar(context, self.profiles.save)
-        self.explorer = Explorer(context, self.drafts, self.cases.pin)
-        self.compare = CompareView(context)
+        self.hosts_question = HostsQuestion(context)
+        self.prompt_bar = PromptBar(context, self.cases, self.profiles.save)
+        self.explorer = Explorer(context, self.drafts, self.cases)
+        self.compare = CompareView(context, self.cases)
         self.suite = SuiteView(context, self.cases)
         self.findings = FindingsView(context)
         self.live = LiveView(context, self.cases, self.sources.opener)
@@ -69,7 +71,7 @@ class MainWindow(QMainWindow):
         for each_view in self.views:
             self._pages.addWidget(each_view)
         self.sidebar.views.offer(self.views)
-        work = column(self.context.notice, (self.work, 1), gap=6)
+        work = column(self.context.notice, self.hosts_question, (self.work, 1), gap=6)
         work.setContentsMargins(2, 10, 10, 10)
         whole = splitter("sidebar-and-work", (self.sidebar, 184), (panel(work), 1088))
         whole.setStretchFactor(1, 1)
@@ -96,6 +98,8 @@ class MainWindow(QMainWindow):
         self.explorer.detail.findings_wanted.connect(self._show_findings_of)
         self.prompt_bar.prompt.edited.connect(self.navigation.note_typing)
         self.prompt_bar.prompt.finished.connect(self._leave_prompt)
+        self.prompt_bar.searches.finished.connect(self._leave_prompt)
+        context.search_wanted.connect(self.prompt_bar.searches.start_typing)
 
     @property
     def view(self) -> View:
@@ -129,6 +133,7 @@ class MainWindow(QMainWindow):
 
     def _show_page(self, at: int) -> None:
         self.prompt_bar.setVisible(self.views[at].shows_prompt)
+        self.prompt_bar.stand_over_all_hosts(self.views[at] is self.compare)
         self._pages.setCurrentIndex(at)
 
     def _show_title(self) -> None:

@@ -7,9 +7,11 @@ import typer
 from toolsift.catalogue.diff import ToolChange, changes_between, summary_of
 from toolsift.catalogue.tool import Tool
 from toolsift.cli import options
-from toolsift.cli.output import case_json, metrics_text, print_case, print_json, say, totals_json, warn_of
+from toolsift.cli.output import print_json, say, warn_of
+from toolsift.cli.verdicts import case_json, deciding, metrics_text, print_case, print_notes, totals_json, verdict_json
 from toolsift.errors import ToolsiftError
-from toolsift.suite.verdict import Verdict, verdict_between_versions
+from toolsift.suite.verdict import EFFECTS, Verdict, verdict_between_versions
+from toolsift.text.wording import quoted
 
 Old = Annotated[str, typer.Argument(metavar="OLD", help="The earlier version: any SOURCE.", show_default=False)]
 New = Annotated[str, typer.Argument(metavar="NEW", help="The later version.", show_default=False)]
@@ -20,53 +22,68 @@ def command(
     new: New,
     suite: options.SuiteFile = None,
     profile: options.ProfileName = None,
+    hosts: options.HostNames = None,
     top: options.Top = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Show what changed between two catalogues. The exit status is 1 only if that breaks a case."""
-    earlier = options.SourceArguments([old]).open(None, profile, drafts=False)
-    later = options.SourceArguments([new]).open(suite, profile, drafts=False)
+    earlier = options.SourceArguments([old]).open(None, profile, hosts=hosts, drafts=False)
+    later = options.SourceArguments([new]).open(suite, profile, hosts=hosts, drafts=False)
     was = earlier.catalogue.base
     now = later.catalogue.base
     warn_of([*was.problems, *now.problems])
     changes = changes_between(was, now)
     with_cases = later if suite or later.contents.cases else earlier
-    verdict = None
-    if with_cases.contents.cases:
-        verdict = verdict_between_versions(was, now, with_cases.contents.cases, with_cases.hosts.overridden, top)
-    if suite and not (verdict and verdict.after.total):
+    cases = with_cases.contents.cases
+    if suite:
+        options.require_ranked_host(with_cases)
+    verdict = verdict_between_versions(was, now, cases, with_cases.my_profiles if cases else (), top)
+    if suite and not verdict.tally.total:
         raise ToolsiftError(f"No case in {suite} names a tool, so there is nothing to check.")
+    decided = deciding(verdict, with_cases)
     if as_json:
-        print_json({"changes": list(map(_change_json, changes)), **_verdict_json(verdict)})
+        print_json({"changes": list(map(_change_json, changes)), **_moved_json(decided), **_hosts_json(verdict)})
     else:
         for change in changes:
             _print_change(change)
         say(f"Tools: {summary_of(changes)}.")
-        if verdict:
-            _print_verdict(verdict, top or verdict.profile.top)
-    if verdict and verdict.broken:
+        if verdict.by_host:
+            _print_verdict(verdict)
+        print_notes(verdict)
+    if decided.tally.broken:
         raise typer.Exit(1)
 
 
-def _verdict_json(verdict: Verdict | None) -> dict[str, Any]:
-    if verdict is None:
-        return {"fixed": [], "broken": []}
-    after = verdict.after
-    return {
-        "fixed": [case_json(after.cases[at], after.by_case[at]) for at in verdict.fixed],
-        "broken": [case_json(after.cases[at], after.by_case[at]) for at in verdict.broken],
-        "before": totals_json(verdict.before),
-        "after": totals_json(after),
-    }
+def _moved_json(verdict: Verdict) -> dict[str, Any]:
+    moved: dict[str, list[dict[str, Any]]] = {effect: [] for effect in EFFECTS}
+    for at, effect in verdict.effects.items():
+        telling = verdict.telling_host(at)
+        moved[effect].append(case_json(verdict.cases[at], telling.after.by_case[at]) | {"host": telling.host.id})
+    return moved
 
 
-def _print_verdict(verdict: Verdict, top: int) -> None:
-    for label, positions in (("FIXED", verdict.fixed), ("BROKEN", verdict.broken)):
-        for at in positions:
-            print_case(label, verdict.after.cases[at], verdict.after.by_case[at])
-    say(f"Cases: {len(verdict.fixed):,} fixed, {len(verdict.broken):,} broken.")
-    for label, results in (("Before", verdict.before), ("After", verdict.after)):
-        say(f"{label}: {results.passed:,} of {results.total:,} passed, {metrics_text(results, top)}")
+def _hosts_json(verdict: Verdict) -> dict[str, Any]:
+    if not verdict.by_host:
+        return {}
+    hosts = []
+    for each in verdict.by_host:
+        totals = {"before": totals_json(each.before), "after": totals_json(each.after)}
+        hosts.append({"host": each.host.id, **totals, **_moved_json(Verdict(verdict.cases, [each]))})
+    return {"before": hosts[0]["before"], "after": hosts[0]["after"], "hosts": hosts, **verdict_json(verdict)}
+
+
+def _print_verdict(verdict: Verdict) -> None:
+    names_hosts = len(verdict.by_host) > 1
+    for effect in ("fixed", "broken"):
+        for at in verdict.cases_that_are(effect):
+            hosts = verdict.hosts_with_effect(at)
+            results = {each.host.id if names_hosts else "": each.after.by_case[at] for each in hosts}
+            print_case(effect, verdict.cases[at], results)
+    say(f"Cases: {verdict.summary}.")
+    for each in verdict.by_host:
+        where = f" on {each.host.id}" if names_hosts else ""
+        for label, side in (("Before", each.before), ("After", each.after)):
+            say(f"{label}{where}: {side.passed:,} of {side.total:,} passed, {metrics_text(side)}")
 
 
 def _change_json(change: ToolChange) -> dict[str, Any]:
@@ -82,7 +99,7 @@ def _change_json(change: ToolChange) -> dict[str, Any]:
 def _tool_json(tool: Tool | None) -> dict[str, str] | None:
     if tool is None:
         return None
-    return {"name": tool.name, "source": tool.source, "description": tool.description}
+    return {"name": tool.name, "source": tool.source, "description": tool.description, "search_hint": tool.search_hint}
 
 
 def _print_change(change: ToolChange) -> None:
@@ -92,5 +109,7 @@ def _print_change(change: ToolChange) -> None:
     if old and new and old.description != new.description:
         say(f"    - {old.description}")
         say(f"    + {new.description}")
+    if old and new and old.search_hint != new.search_hint:
+        say(f"    search hint: {quoted(old.search_hint)} → {quoted(new.search_hint)}")
     for phrase in change.inputs:
         say(f"    {phrase}")

@@ -9,15 +9,14 @@ import typer
 from toolsift.cli import options
 from toolsift.cli.output import print_json, say, warn_each, warn_of
 from toolsift.errors import ToolsiftError
+from toolsift.hosts.registry import builtin_hosts
 from toolsift.io.json_text import compact
 from toolsift.lint.linter import Linter, LintReport, all_rules
 from toolsift.lint.rule import Finding
 from toolsift.lint.sarif import sarif
-from toolsift.lint.settings import LintSettings
-from toolsift.lint.targets import TARGETS
 from toolsift.text.wording import did_you_mean, plural
 
-Targets = Annotated[list[str] | None, options.option("--target", "ID", "A provider or host whose limits apply.")]
+Targets = Annotated[list[str] | None, options.option("--target", "ID", "The older name of --host.")]
 Off = Annotated[list[str] | None, options.option("--off", "RULE", "A rule to switch off.")]
 WithAdvice = Annotated[bool, options.option("--advice", None, "List the advice, which is otherwise only counted.")]
 SarifFile = Annotated[Path | None, options.option("--sarif", "FILE", "Also write the findings as SARIF.")]
@@ -25,26 +24,25 @@ SarifFile = Annotated[Path | None, options.option("--sarif", "FILE", "Also write
 
 def command(
     sources: options.SourceArguments,
+    hosts: options.HostNames = None,
     targets: Targets = None,
+    mine: options.MySources = None,
     off: Off = None,
     advice: WithAdvice = False,
     sarif_file: SarifFile = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Find what providers reject and models misread. The exit status is 1 if there is an error."""
-    _require_known("target", targets or (), TARGETS)
+    """Find what hosts reject and models misread. The exit status is 1 if there is an error."""
+    _require_known("target", targets or (), builtin_hosts())
     _require_known("rule", off or (), sorted(rule.id for rule in all_rules()))
-    project = sources.open()
+    project = sources.open(hosts=[*(hosts or ()), *(targets or ())], mine=mine)
     catalogue = project.catalogue
-    stored = project.contents.lint
-    settings = LintSettings(
-        targets=tuple(targets) if targets else stored.targets,
-        off=stored.off + tuple(off or ()),
-        waivers=stored.waivers,
-    )
-    _require_known("target", settings.targets or (), TARGETS)
+    stored = project.contents.lint_on_my_hosts
+    settings = stored.model_copy(update={"off": stored.off + tuple(off or ())})
+    _require_known("host", settings.targets or (), project.hosts.by_id)
+    neighbours = project.contents.neighbours
     warn_of(catalogue.base.problems)
-    report = Linter().run(catalogue, settings)
+    report = Linter().run(catalogue, settings, neighbours)
     failures = [f"The rule {rule} could not finish on {failure}" for rule, failure in report.failures.items()]
     warn_each(failures)
     if sarif_file:
@@ -54,7 +52,8 @@ def command(
         findings = [_finding_json(each) for each in report.findings]
         print_json({"findings": findings, "counts": report.counts, "waived": waived, "failures": failures})
     else:
-        _print_report(report, len(catalogue), advice)
+        my_tools = sum(tool.source not in neighbours for tool in catalogue.applied)
+        _print_report(report, my_tools, advice)
     if report.counts["error"]:
         raise typer.Exit(1)
 
@@ -75,7 +74,7 @@ def _finding_json(finding: Finding) -> dict[str, Any]:
         "source": finding.tool.source,
         "path": violation.path,
         "message": violation.message,
-        "target": violation.target or None,
+        "target": violation.host or None,
         "span": violation.span,
         "related": str(violation.related) if violation.related else None,
         "fix": violation.fix.label if violation.fix else None,

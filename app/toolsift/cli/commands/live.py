@@ -91,10 +91,10 @@ def command(
         guard=project.guard,
     )
     # A host takes the role that it is made for. One named with --profile also takes the other if its own is unused.
-    host = project.hosts.overridden
-    if host.expects == "keywords" or (profile and "ranked" not in modes):
+    host = project.hosts.profile_of(project.hosts.viewed)
+    if host and (host.expects == "keywords" or (profile and "ranked" not in modes)):
         plan = replace(plan, search_profile=host)
-    if host.expects == "prompt" or (profile and "enabled" not in modes):
+    if host and (host.expects == "prompt" or (profile and "enabled" not in modes)):
         plan = replace(plan, ranking_profile=host)
     plan.check()
     transcripts = _run(plan)

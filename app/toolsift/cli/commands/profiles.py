@@ -19,7 +19,7 @@ Names = Annotated[
 
 
 def command(names: Names = None, as_json: options.AsJson = False) -> None:
-    """List the hosts that Toolsift can rank as, and how faithfully."""
+    """List the rankers that hosts use, or check a profile's file. `toolsift hosts` says more of each host."""
     profiles = [load_profile(name) for name in names or builtin_ids()]
     if as_json:
         print_json({"profiles": [each.model_dump(include=_FIELDS) | {"cannot_see": unseen(each)} for each in profiles]})

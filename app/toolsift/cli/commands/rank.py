@@ -47,6 +47,7 @@ def command(
     for text in prompts:
         check_length(text)
     project = sources.open(profile=profile)
+    options.require_ranker(project)
     warn_of(project.catalogue.base.problems)
     ranker = project.rankers.drafted
     for at, text in enumerate(prompts):

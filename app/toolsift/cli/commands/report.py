@@ -19,12 +19,14 @@ def command(
     suite: options.SuiteFile = None,
     prompt: options.Prompt = None,
     profile: options.ProfileName = None,
+    hosts: options.HostNames = None,
+    mine: options.MySources = None,
     top: options.Top = None,
     live: LiveFolder = None,
 ) -> None:
     """Write one self-contained HTML file for a review, or a short Markdown one if FILE ends in .md."""
     transcripts, problems = load_folder(live) if live else ([], [])
-    project = sources.open(suite, profile)
+    project = sources.open(suite, profile, hosts=hosts, mine=mine)
     warn_of(project.catalogue.base.problems)
     warn_each([*problems, *shipping_warnings(project)])
     if live:

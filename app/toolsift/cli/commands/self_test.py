@@ -11,6 +11,7 @@ from toolsift import __version__
 from toolsift.api import Selector, load
 from toolsift.catalogue.samples import samples
 from toolsift.catalogue.source import LocalServer
+from toolsift.catalogue.tool import EMPTY_SCHEMA
 from toolsift.cli.output import say
 from toolsift.errors import ToolsiftError
 from toolsift.io.resources import manual
@@ -68,7 +69,8 @@ def _resources() -> str:
 
 def _ranking() -> str:
     ids = [profile.id for profile in builtin_profiles() if not profile.meaning]
-    tools = [{"name": name, "description": text} for name, text in (("a", "Café"), ("b", "Invoices"), ("c", "Mail"))]
+    descriptions = {"a": "Café", "b": "Invoices", "c": "Mail"}
+    tools = [{"name": name, "description": text, "inputSchema": EMPTY_SCHEMA} for name, text in descriptions.items()]
     for profile_id in ids:
         sent = Selector(tools, profile_id).select("invoices").tools
         _expect(sent and sent[0].name == "b", f"{profile_id} is wrong")

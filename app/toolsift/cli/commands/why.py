@@ -8,14 +8,19 @@ from toolsift.advice.suggestions import Suggestion, shortfall, suggest
 from toolsift.cli import options
 from toolsift.cli.output import print_json, say, warn_of
 from toolsift.io.json_text import compact
+from toolsift.project.working_case import WorkingCase
 from toolsift.ranking.fields import approximation
 from toolsift.ranking.query import check_length
 from toolsift.ranking.reasons import fallback_warning
 from toolsift.ranking.rivals import place, rank_in_own_source
 from toolsift.ranking.selection import Selection
+from toolsift.suite.evaluation import UNCONFIRMED
 from toolsift.text.wording import number, ordinal
 
-Prompt = Annotated[str, options.option("--prompt", "TEXT", "The text to rank the tools for.")]
+Prompt = Annotated[str, options.option("--prompt", "TEXT", "What the user says.")]
+Search = Annotated[
+    str | None, options.option("--search", "TEXT", "What the model would search for. A search host ranks this instead.")
+]
 ToolName = Annotated[str, options.option("--tool", "NAME", "The tool to explain, as name or source/name.")]
 
 
@@ -23,22 +28,39 @@ def command(
     sources: options.SourceArguments,
     prompt: Prompt,
     tool: ToolName,
+    search: Search = None,
     profile: options.ProfileName = None,
+    mine: options.MySources = None,
     top: options.Top = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Say why a tool was or was not sent for a prompt, and which small edits would rank it higher."""
     check_length(prompt)
-    project = sources.open(profile=profile)
+    check_length(search or "")
+    project = sources.open(profile=profile, mine=mine)
+    options.require_ranker(project)
     catalogue = project.catalogue
     warn_of(catalogue.base.problems)
     slot = catalogue.find(tool)
-    selection = project.rankers.drafted.select(prompt, top)
-    suggestions = suggest(selection, slot)
+    host = project.hosts.viewed
+    asked = WorkingCase(prompt, (search or "",))
+    selection = project.rankers.drafted.select(asked.text_for(host), top)
+    unconfirmed = asked.is_unconfirmed_miss(selection, slot)
+    is_mine = project.is_mine(catalogue.key(slot))
+    suggestions = suggest(selection, slot) if is_mine else []
+    remainder = shortfall(selection, slot, suggestions) if is_mine else "It is a neighbour’s, so no edit is suggested."
+    # No host is to blame for a miss on a text that it is never given.
+    opinion = "" if unconfirmed else second_opinion(selection, slot)
     if as_json:
-        print_json(_diagnosis_json(selection, slot, suggestions))
-    else:
-        _print_diagnosis(selection, slot, suggestions)
+        notes = {"unconfirmed": unconfirmed, "second_opinion": opinion, "shortfall": remainder}
+        print_json(_diagnosis_json(selection, slot, suggestions) | notes)
+        return
+    if unconfirmed:
+        say(f"{UNCONFIRMED} Give it with --search.")
+    _print_diagnosis(selection, slot, suggestions, opinion)
+    if remainder:
+        say()
+        say(remainder)
 
 
 def _diagnosis_json(selection: Selection, slot: int, suggestions: list[Suggestion]) -> dict[str, Any]:
@@ -60,7 +82,6 @@ def _diagnosis_json(selection: Selection, slot: int, suggestions: list[Suggestio
         "gap": diagnosis.gap,
         "holders": [{"name": each.name, "source": each.source} for each in tools_ahead],
         "notes": diagnosis.notes,
-        "second_opinion": second_opinion(selection, slot),
         "ungated_rank": selection.ungated_rank(slot),
         "rank_alone": own_source.rank(own_slot),
         "fallback": selection.fallback,
@@ -75,11 +96,10 @@ def _diagnosis_json(selection: Selection, slot: int, suggestions: list[Suggestio
             }
             for each in suggestions
         ],
-        "shortfall": shortfall(selection, slot, suggestions),
     }
 
 
-def _print_diagnosis(selection: Selection, slot: int, suggestions: list[Suggestion]) -> None:
+def _print_diagnosis(selection: Selection, slot: int, suggestions: list[Suggestion], opinion: str) -> None:
     tool = selection.catalogue.tool(slot)
     diagnosis = diagnose(selection, slot)
     say(f"{tool.name}: {diagnosis.reason}")
@@ -91,13 +111,10 @@ def _print_diagnosis(selection: Selection, slot: int, suggestions: list[Suggesti
     own_source, own_slot = rank_in_own_source(selection, slot)
     if own_source is not selection:
         say(f"In {tool.source} alone: {place(own_source, own_slot)}. Among all sources: {place(selection, slot)}.")
-    caveats = approximation(selection.profile, tool), fallback_warning(selection), second_opinion(selection, slot)
+    caveats = approximation(selection.profile, tool), fallback_warning(selection), opinion
     for note in filter(None, [*diagnosis.notes, *caveats]):
         say(note)
     for each in suggestions:
         say()
         say(f"{each.summary} Then it is {ordinal(each.rank)}, {'and sent' if each.is_sent else 'still below the cut'}.")
         say(f"  {compact(each.edit.to_json())}")
-    if remainder := shortfall(selection, slot, suggestions):
-        say()
-        say(remainder)

@@ -67,4 +67,6 @@ def _print_instead(sources: options.SourceArguments, prompt: str | None, profile
         raise ToolsiftError("There is no display for the window. Use `toolsift list` or `toolsift rank` here.")
     warn(f"There is no display for the window, so here is the {whose}ranking as text.")
     project = sources.open(profile=profile, opener=opener)
-    print_selection(project.rankers.drafted.select(project.prompt if prompt is None else prompt, top))
+    options.require_ranker(project)
+    text = project.working.text_for(project.hosts.viewed) if prompt is None else prompt
+    print_selection(project.rankers.drafted.select(text, top))

@@ -1,4 +1,4 @@
-"""Rules about an input schema, whatever the target: its faults and gaps, and defaults and examples that it refuses."""
+"""Rules about an input schema, whatever the host: its faults and gaps, and defaults and examples that it refuses."""
 
 import json
 import re

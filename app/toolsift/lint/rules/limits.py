@@ -1,4 +1,4 @@
-"""Rules about what targets reject, cut or delete: in names, descriptions, input schemas and the number of tools."""
+"""Rules about what hosts reject, cut or delete: in names, descriptions, input schemas and the number of tools."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -16,9 +16,10 @@ from toolsift.catalogue.schema import (
     subschemas,
 )
 from toolsift.catalogue.tool import Pointer, Schema, Tool
+from toolsift.hosts.host import Limit
+from toolsift.lint.host_limits import HostRule, limits_of, violation_of
 from toolsift.lint.rule import Fix, Rule, Violation
 from toolsift.lint.rules.examples import ORDER_NUMBER, order_tool
-from toolsift.lint.targets import Limit, TargetRule, limits_of
 from toolsift.text.wording import joined, printable, quoted, shortened
 
 _SAFE_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_-]{0,63}")
@@ -51,65 +52,67 @@ def _rename_fix(tool: Tool) -> Fix | None:
     return None
 
 
-def _check_name(tool: Tool, targets: Sequence[str]) -> Iterator[Violation]:
-    for limit in limits_of("name", targets):
+def _check_name(tool: Tool, hosts: Sequence[str]) -> Iterator[Violation]:
+    for limit in limits_of("name", hosts):
         if fault := _name_error(tool.name, limit):
-            yield limit.violation(f"The name {fault}.", "name", fix=_rename_fix(tool))
+            yield violation_of(limit, f"The name {fault}.", "name", fix=_rename_fix(tool))
 
 
-def _check_prefixed_name(tool: Tool, targets: Sequence[str]) -> Iterator[Violation]:
-    for limit in limits_of("prefixed-name", targets):
+def _check_prefixed_name(tool: Tool, hosts: Sequence[str]) -> Iterator[Violation]:
+    for limit in limits_of("prefixed-name", hosts):
         length = len(tool.source) + len(tool.name)
         if length > limit.most:
             total = f"{len(tool.source)} + {len(tool.name)} = {length} characters"
-            yield limit.violation(f"The server's name, {quoted(tool.source)}, and the tool's come to {total}.", "name")
+            yield violation_of(
+                limit, f"The server's name, {quoted(tool.source)}, and the tool's come to {total}.", "name"
+            )
 
 
-def _check_property_keys(tool: Tool, targets: Sequence[str]) -> Iterator[Violation]:
+def _check_property_keys(tool: Tool, hosts: Sequence[str]) -> Iterator[Violation]:
     # There is evidence only of the top-level keys being checked. No fix: the server reads these names.
-    for limit in limits_of("property-key", targets):
+    for limit in limits_of("property-key", hosts):
         for key in properties_of(tool.input_schema):
             if fault := _name_error(str(key), limit):
-                yield limit.violation(
-                    f"The key {quoted(shortened(str(key), 80))} {fault}.", path_of(("properties", key))
+                yield violation_of(
+                    limit, f"The key {quoted(shortened(str(key), 80))} {fault}.", path_of(("properties", key))
                 )
 
 
-def _check_description_cut(tool: Tool, targets: Sequence[str]) -> Iterator[Violation]:
+def _check_description_cut(tool: Tool, hosts: Sequence[str]) -> Iterator[Violation]:
     length = len(tool.description)
-    for limit in limits_of("description-cut", targets):
+    for limit in limits_of("description-cut", hosts):
         if lost := tool.description[limit.most :].strip():
             fact = f"The last {length - limit.most:,} of {length:,} characters are lost: {quoted(shortened(lost))}."
-            yield limit.violation(fact, "description", span=(limit.most, length))
+            yield violation_of(limit, fact, "description", span=(limit.most, length))
 
 
-def _check_description_length(tool: Tool, targets: Sequence[str]) -> Iterator[Violation]:
+def _check_description_length(tool: Tool, hosts: Sequence[str]) -> Iterator[Violation]:
     length = len(tool.description)
-    for limit in limits_of("description-length", targets):
+    for limit in limits_of("description-length", hosts):
         if length > limit.most:
-            yield limit.violation(f"The description is {length:,} characters long.", "description")
+            yield violation_of(limit, f"The description is {length:,} characters long.", "description")
 
 
-def _check_description_empty(tool: Tool, targets: Sequence[str]) -> Iterator[Violation]:
-    for limit in limits_of("empty-description", targets):
+def _check_description_empty(tool: Tool, hosts: Sequence[str]) -> Iterator[Violation]:
+    for limit in limits_of("empty-description", hosts):
         # A Tool does not tell an empty description from none, but its definition does.
         body = tool.raw if isinstance(tool.raw, dict) else {}
         bodies = (body, body.get("function"), body.get("toolSpec"))
         if not tool.description and any(isinstance(each, dict) and each.get("description") == "" for each in bodies):
-            yield limit.violation("The description is given, but empty.", "description")
+            yield violation_of(limit, "The description is given, but empty.", "description")
 
 
-def check_tool_count(count: int, targets: Sequence[str]) -> Iterator[Violation]:
+def check_tool_count(count: int, hosts: Sequence[str]) -> Iterator[Violation]:
     """The violations of TOO_MANY_TOOLS. No one tool breaks that rule, so the linter calls this itself."""
-    for limit in limits_of("tool-count", targets):
+    for limit in limits_of("tool-count", hosts):
         if count > limit.most:
-            yield limit.violation(f"There are {count:,} tools.", "name")
+            yield violation_of(limit, f"There are {count:,} tools.", "name")
 
 
-NAME_REJECTED = TargetRule(
+NAME_REJECTED = HostRule(
     id="name-rejected",
     severity="error",
-    title="A target does not accept the name",
+    title="A host does not accept the name",
     why="Providers check names before the model sees them, and one bad name can fail the whole request.",
     remedy=(
         "Use at most 64 letters, digits, underscores and hyphens, starting with a letter. "
@@ -119,7 +122,7 @@ NAME_REJECTED = TargetRule(
     bad=order_tool(name="orders/get order"),
     check=_check_name,
 )
-PREFIXED_NAME = TargetRule(
+PREFIXED_NAME = HostRule(
     id="name-too-long-with-server",
     severity="warning",
     title="The name is too long together with the server's",
@@ -129,27 +132,27 @@ PREFIXED_NAME = TargetRule(
     bad=order_tool(name="get_order_with_its_lines_and_its_status_and_its_shipping_address"),
     check=_check_prefixed_name,
 )
-PROPERTY_KEY = TargetRule(
+PROPERTY_KEY = HostRule(
     id="property-key-rejected",
     severity="error",
-    title="A target does not accept an input's name",
+    title="A host does not accept an input's name",
     why="Names taken from a web API, such as $skip or page[size], get the tool rejected, often with the whole request.",
     remedy="Use at most 64 letters, digits and underscores, and translate the name inside the server.",
     good=order_tool({"page_size": ORDER_NUMBER}),
     bad=order_tool({"page[size]": ORDER_NUMBER}),
     check=_check_property_keys,
 )
-DESCRIPTION_CUT = TargetRule(
+DESCRIPTION_CUT = HostRule(
     id="description-cut",
     severity="warning",
     title="The end of the description is cut off",
-    why="The model never sees what follows the cut, and nobody is told. Caveats tend to come last.",
+    why="What follows the cut is not searched, and the model may never see it. Caveats tend to come last.",
     remedy="Shorten it, or move what matters most to the start.",
     good=order_tool(),
-    bad=order_tool(description="Gets one order. " * 130 + "Never use it for refunds."),
+    bad=order_tool(description="Gets one order. " * 260 + "Never use it for refunds."),
     check=_check_description_cut,
 )
-DESCRIPTION_LENGTH = TargetRule(
+DESCRIPTION_LENGTH = HostRule(
     id="description-too-long",
     severity="warning",
     title="The description may be refused for its length",
@@ -159,10 +162,10 @@ DESCRIPTION_LENGTH = TargetRule(
     bad=order_tool(description="Gets one order. " * 70),
     check=_check_description_length,
 )
-DESCRIPTION_EMPTY = TargetRule(
+DESCRIPTION_EMPTY = HostRule(
     id="empty-description-rejected",
     severity="error",
-    title="A target does not accept an empty description",
+    title="A host does not accept an empty description",
     why="The request fails validation before it is sent.",
     remedy="Say what the tool does.",
     good=order_tool(),
@@ -172,7 +175,7 @@ DESCRIPTION_EMPTY = TargetRule(
 TOO_MANY_TOOLS = Rule(
     id="too-many-tools",
     severity="error",
-    title="There are more tools than a target takes",
+    title="There are more tools than a host takes",
     why="A host that sends them all has its request refused, or leaves some out.",
     remedy="Split the server, merge or drop tools, or use a host that sends only a selection.",
     good=order_tool(),
@@ -180,42 +183,42 @@ TOO_MANY_TOOLS = Rule(
 )
 
 
-def _check_root_type(tool: Tool, targets: Sequence[str]) -> Iterator[Violation]:
+def _check_root_type(tool: Tool, hosts: Sequence[str]) -> Iterator[Violation]:
     schema = tool.input_schema
     # The reader puts an empty schema in the place of one that is not an object, and says so.
     problem = next((each for each in tool.problems if each.startswith("Its input schema")), "")
     if problem and not schema:
-        for limit in limits_of("schema-object", targets):
-            yield limit.violation(problem, "input_schema")
+        for limit in limits_of("schema-object", hosts):
+            yield violation_of(limit, problem, "input_schema")
     if schema.get("type") != "object":
         typed = changed_at(tool, (), lambda root: {"type": "object", **root})
         fix = None if "type" in schema else Fix("Set the type to object", typed)
-        for limit in limits_of("object-root", targets):
-            yield limit.violation("The input schema is not of the type object.", "input_schema", fix=fix)
+        for limit in limits_of("object-root", hosts):
+            yield violation_of(limit, "The input schema is not of the type object.", "input_schema", fix=fix)
 
 
-def _check_root_keywords(tool: Tool, targets: Sequence[str]) -> Iterator[Violation]:
-    for limit in limits_of("root-keywords", targets):
+def _check_root_keywords(tool: Tool, hosts: Sequence[str]) -> Iterator[Violation]:
+    for limit in limits_of("root-keywords", hosts):
         for keyword in limit.keywords:
             if keyword in tool.input_schema:
-                yield limit.violation(f"The input schema has {keyword} at its top.", path_of((keyword,)))
+                yield violation_of(limit, f"The input schema has {keyword} at its top.", path_of((keyword,)))
 
 
-def _check_keywords(tool: Tool, targets: Sequence[str]) -> Iterator[Violation]:
-    for limit in limits_of("keywords", targets):
+def _check_keywords(tool: Tool, hosts: Sequence[str]) -> Iterator[Violation]:
+    for limit in limits_of("keywords", hosts):
         for place, schema in subschemas(tool):
             for keyword in limit.keywords:
                 if keyword in schema:
-                    violation = limit.violation(f"{label_of(place)} uses {keyword}.", path_of((*place, keyword)))
-                    # A limit of just one of a target's forms is no reason to give up a standard keyword.
+                    violation = violation_of(limit, f"{label_of(place)} uses {keyword}.", path_of((*place, keyword)))
+                    # A limit of just one of a host's forms is no reason to give up a standard keyword.
                     yield violation._replace(severity="advice") if limit.soft else violation
 
 
-def _check_array_items(tool: Tool, targets: Sequence[str]) -> Iterator[Violation]:
-    for limit in limits_of("array-items", targets):
+def _check_array_items(tool: Tool, hosts: Sequence[str]) -> Iterator[Violation]:
+    for limit in limits_of("array-items", hosts):
         for place, schema in subschemas(tool):
             if "items" not in schema and has_type(schema, "array"):
-                yield limit.violation(f"{label_of(place)} is an array with no items.", path_of(place))
+                yield violation_of(limit, f"{label_of(place)} is an array with no items.", path_of(place))
 
 
 def _is_object(schema: Schema) -> bool:
@@ -229,18 +232,18 @@ def _closing_fix(tool: Tool, place: Pointer, schema: Schema) -> Fix | None:
     return Fix("Allow no other keys", changed_at(tool, place, lambda part: {**part, "additionalProperties": False}))
 
 
-def _check_strict_objects(tool: Tool, targets: Sequence[str]) -> Iterator[Violation]:
-    for limit in limits_of("closed-objects", targets):
+def _check_strict_objects(tool: Tool, hosts: Sequence[str]) -> Iterator[Violation]:
+    for limit in limits_of("closed-objects", hosts):
         for place, schema in subschemas(tool):
             if _is_object(schema) and schema.get("additionalProperties") is not False:
                 fact = f"{label_of(place)} allows keys that it does not list."
-                yield limit.violation(fact, path_of(place), fix=_closing_fix(tool, place, schema))
-    for limit in limits_of("all-required", targets):
+                yield violation_of(limit, fact, path_of(place), fix=_closing_fix(tool, place, schema))
+    for limit in limits_of("all-required", hosts):
         for place, schema in subschemas(tool):
             required = set(required_of(schema))
             if optional := [quoted(name) for name in properties_of(schema) if name not in required]:
-                yield limit.violation(
-                    f"{label_of(place)} leaves {joined(optional)} optional.", path_of((*place, "required"))
+                yield violation_of(
+                    limit, f"{label_of(place)} leaves {joined(optional)} optional.", path_of((*place, "required"))
                 )
 
 
@@ -249,36 +252,36 @@ def _depth(tool: Tool) -> int:
     return max((place.count("properties") + 1 for place, schema in subschemas(tool) if _is_object(schema)), default=0)
 
 
-def _check_size(tool: Tool, targets: Sequence[str]) -> Iterator[Violation]:
-    for limit in limits_of("property-count", targets):
+def _check_size(tool: Tool, hosts: Sequence[str]) -> Iterator[Violation]:
+    for limit in limits_of("property-count", hosts):
         count = sum(len(properties_of(schema)) for _, schema in subschemas(tool))
         if count > limit.most:
-            yield limit.violation(f"The input schema has {count:,} properties.", "input_schema")
-    for limit in limits_of("enum-count", targets):
+            yield violation_of(limit, f"The input schema has {count:,} properties.", "input_schema")
+    for limit in limits_of("enum-count", hosts):
         count = sum(len(listed(schema.get("enum"))) for _, schema in subschemas(tool))
         if count > limit.most:
-            yield limit.violation(f"The input schema has {count:,} enum values.", "input_schema")
-    for limit in limits_of("depth", targets):
+            yield violation_of(limit, f"The input schema has {count:,} enum values.", "input_schema")
+    for limit in limits_of("depth", hosts):
         depth = _depth(tool)
         if depth > limit.most:
-            yield limit.violation(f"The input schema is {depth} levels deep.", "input_schema")
+            yield violation_of(limit, f"The input schema is {depth} levels deep.", "input_schema")
 
 
-ROOT_TYPE = TargetRule(
+ROOT_TYPE = HostRule(
     id="root-not-object",
     severity="error",
     title="The input schema is not an object",
-    why="Arguments are passed by name, so a target rejects a schema that describes anything else.",
+    why="Arguments are passed by name, so a host rejects a schema that describes anything else.",
     remedy='Start the schema with "type": "object", and make each input a property.',
     good=order_tool(),
     bad=order_tool(root={"type": "string"}),
     check=_check_root_type,
 )
-ROOT_KEYWORD = TargetRule(
+ROOT_KEYWORD = HostRule(
     id="root-combinator",
     severity="error",
     title="The top of the schema combines other schemas",
-    why="Some targets reject a union at the top. Others delete it, and the model never learns of it.",
+    why="Some hosts reject a union at the top. Others delete it, and the model never learns of it.",
     remedy="List every input under properties and say in words which go together, or move the union into one property.",
     good=order_tool({"order": {"description": "Its number.", "oneOf": [{"type": "string"}, {"type": "integer"}]}}),
     bad=order_tool(
@@ -287,17 +290,17 @@ ROOT_KEYWORD = TargetRule(
     ),
     check=_check_root_keywords,
 )
-KEYWORD = TargetRule(
+KEYWORD = HostRule(
     id="keyword-unsupported",
     severity="error",
-    title="A target lacks a keyword that the schema uses",
-    why="A target that takes only part of JSON Schema rejects the rest, or has it dropped on the way.",
+    title="A host lacks a keyword that the schema uses",
+    why="A host that takes only part of JSON Schema rejects the rest, or has it dropped on the way.",
     remedy="Write anyOf for oneOf, a one-value enum for const, and minimum for exclusiveMinimum. Merge an allOf.",
     good=order_tool(),
     bad=order_tool({"order": {"description": "Number of the order.", "allOf": [{"type": "string"}]}}),
     check=_check_keywords,
 )
-ARRAY_ITEMS = TargetRule(
+ARRAY_ITEMS = HostRule(
     id="array-without-items",
     severity="error",
     title="An array does not say what it holds",
@@ -307,7 +310,7 @@ ARRAY_ITEMS = TargetRule(
     bad=order_tool({"orders": {"type": "array", "description": "Their numbers."}}),
     check=_check_array_items,
 )
-STRICT_OBJECT = TargetRule(
+STRICT_OBJECT = HostRule(
     id="object-not-strict",
     severity="error",
     title="An object is too loose for strict mode",
@@ -317,10 +320,10 @@ STRICT_OBJECT = TargetRule(
     bad=order_tool(),
     check=_check_strict_objects,
 )
-SCHEMA_SIZE = TargetRule(
+SCHEMA_SIZE = HostRule(
     id="schema-too-large",
     severity="error",
-    title="The input schema is larger than a target takes",
+    title="The input schema is larger than a host takes",
     why="Strict mode limits a schema's properties, depth and enum values.",
     remedy="Flatten the inputs or split the tool. Replace a long enum with a tool that looks values up.",
     good=order_tool(),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 from toolsift.catalogue.tool import Tool
-from toolsift.lint.neighbourhood import Entries, LookUp, Neighbour, NeighbourRule
+from toolsift.lint.cross_tool import CrossToolRule, Entries, LookUp, OtherTool
 from toolsift.lint.rule import Violation
 from toolsift.lint.rules.examples import definition
 from toolsift.text.english import WORD, name_words, stem, word_set
@@ -46,7 +46,7 @@ class _Twin(NamedTuple):
 
     is_mild: bool
     distance: float
-    neighbour: Neighbour
+    other: OtherTool
 
 
 @lru_cache(maxsize=1 << 16)
@@ -142,19 +142,19 @@ def _check_twins(tool: Tool, entries: Entries, look_up: LookUp) -> Iterator[Viol
     seen = set()
     twins = []
     for key, own in entries.items():
-        for neighbour in look_up(key):
-            if neighbour.slot in seen:
+        for other in look_up(key):
+            if other.slot in seen:
                 continue
-            seen.add(neighbour.slot)
-            if similarity := _similarity(own, neighbour.value):
-                twins.append(_Twin(_is_mild(own, neighbour.value, similarity), 1 - similarity, neighbour))
+            seen.add(other.slot)
+            if similarity := _similarity(own, other.value):
+                twins.append(_Twin(_is_mild(own, other.value, similarity), 1 - similarity, other))
         # One finding needs one twin, so copies cost little more than strangers.
         if any(not twin.is_mild for twin in twins):
             break
     if twins:
         twin = min(twins)
-        message = _message(own, twin.neighbour.value)
-        yield Violation(message, severity="advice" if twin.is_mild else None, related=twin.neighbour.tool_key)
+        message = _message(own, twin.other.value)
+        yield Violation(message, severity="advice" if twin.is_mild else None, related=twin.other.tool_key)
 
 
 def _is_mild(own: Signature, twin: Signature, similarity: float) -> bool:
@@ -184,7 +184,7 @@ def _message(own: Signature, twin: Signature) -> str:
     return f"Says the same as {name}. Nothing tells them apart."
 
 
-NEAR_TWIN = NeighbourRule(
+NEAR_TWIN = CrossToolRule(
     id="near-twin",
     severity="warning",
     title="Another tool reads the same",

@@ -27,8 +27,9 @@ class DraftCommands(QObject):
         return self._current is not None
 
     def has_tool(self) -> bool:
-        """Whether the catalogue has the current tool, which it does not while its draft waits."""
-        return self._context.project.current_slot is not None
+        """Whether the current tool is mine, and in the catalogue, which it is not while its draft waits."""
+        project = self._context.project
+        return project.current_slot is not None and project.is_mine(project.catalogue.key(project.current_slot))
 
     def has_source(self) -> bool:
         return bool(self._context.project.catalogue.base.sources)
@@ -40,9 +41,10 @@ class DraftCommands(QObject):
         return bool(self._context.project.contents.drafts)
 
     def add(self) -> None:
-        sources = self._context.project.catalogue.base.sources
-        if sources:
-            source = self._current.key.source if self._current and self.has_tool() else sources[0].name
+        project = self._context.project
+        mine = [each.name for each in project.catalogue.base.sources if each.name not in project.contents.neighbours]
+        if mine:
+            source = self._current.key.source if self._current and self.has_tool() else mine[0]
             self._add("New Tool", Tool("new_tool", input_schema=EMPTY_SCHEMA, source=source))
 
     def duplicate(self) -> None:

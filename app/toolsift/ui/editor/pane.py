@@ -197,7 +197,9 @@ class EditorPane(QWidget):
     def _show_rankings(self) -> None:
         project = self._context.project
         rankings = project.rankings
-        if rankings.drafted.is_blank:
+        if not project.hosts.viewed.has_ranker:
+            self.slope_chart.show_placeholder(project.hosts.viewed.why_unranked)
+        elif rankings.drafted.is_blank:
             self.slope_chart.show_placeholder("Type a prompt to see the ranking before and after your drafts.")
         else:
             before, after = TitledRanking("Before", rankings.original), TitledRanking("With drafts", rankings.drafted)
@@ -269,6 +271,8 @@ class EditorPane(QWidget):
         slot = project.current_slot
         if draft is _NO_DRAFT:
             return "Pick a tool to edit it.", "muted"
+        if not project.is_mine(draft.key):
+            return "This is a neighbour’s tool. To edit it, right-click its source and choose Mine.", "warning"
         if draft.invalid_text:
             is_out_of_sight = "name" not in draft.invalid_text and self._pages.currentWidget() is not self.schema
             start = "The schema is not applied yet" if is_out_of_sight else "Not applied yet"

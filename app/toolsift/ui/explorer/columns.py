@@ -25,8 +25,9 @@ SortKey = Callable[[Rankings], NDArray[Any]]
 class ToolRow:
     """What the table shows of one tool. It is worked out only for the rows on screen."""
 
-    def __init__(self, rankings: Rankings, slot: int, checks: BackgroundChecks) -> None:
+    def __init__(self, rankings: Rankings, slot: int, checks: BackgroundChecks, *, is_starred: bool) -> None:
         self._rankings = rankings
+        self.is_starred = is_starred
         self.selection = rankings.drafted
         self.slot = slot
         self.tool = self.selection.catalogue.tool(slot)
@@ -70,6 +71,14 @@ class ToolRow:
     @cached_property
     def marks(self) -> list[Mark]:
         return self.selection.name_marks(self.slot)
+
+    @property
+    def stage_text(self) -> str:
+        if self.selection.why_dropped(self.slot):
+            return "Dropped"
+        if self.slot in self.selection.up_front:
+            return "Always loaded"
+        return "Sent, verb only" if self.is_sent_on_verb_alone else self.stage.label
 
     @cached_property
     def is_sent_on_verb_alone(self) -> bool:
@@ -233,14 +242,14 @@ SCORE = TableColumn(
 STAGE = TableColumn(
     "Stage",
     "How far it got",
-    text=lambda row: "Sent, verb only" if row.is_sent_on_verb_alone else row.stage.label,
+    text=lambda row: row.stage_text,
     sort_key=lambda rankings: rankings.drafted.stages,
     is_shown=lambda facts: facts.has_ranks,
     widest="Sent, verb only",
 )
 MADE_OF = TableColumn(
     "Made of",
-    "What each word of the prompt adds",
+    "What each word adds",
     text=lambda row: ", ".join(f"{part.label} {number(part.value)}" for part in row.components),
     sort_key=_by_score,
     is_shown=lambda facts: facts.has_ranks and not facts.scores_by_field,

@@ -1,6 +1,6 @@
 """The pane about the current tool: why it ranks as it does, its inputs, its definition and what the host indexes."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from PySide6.QtCore import Qt, QUrl, Signal
 from PySide6.QtWidgets import QFrame, QHeaderView, QStackedWidget, QTreeWidget, QTreeWidgetItem, QWidget
@@ -9,6 +9,7 @@ from toolsift.advice.diagnosis import Diagnosis, diagnose, leaks
 from toolsift.catalogue.schema import SchemaInput, inputs_of
 from toolsift.catalogue.tool import Schema, Tool
 from toolsift.io.json_text import compact, pretty
+from toolsift.project.project import Project
 from toolsift.project.shipping_status import why_not_shipped
 from toolsift.ranking.explanation import Explanation
 from toolsift.ranking.fields import approximation
@@ -21,6 +22,8 @@ from toolsift.ui.explorer.host_tab import host_markup
 from toolsift.ui.explorer.suggestions import SuggestionFinder
 from toolsift.ui.findings.styles import findings_markup
 from toolsift.ui.findings.view import draft_fix
+from toolsift.ui.hosts.dialog import host_facts_markup
+from toolsift.ui.suite.commands import SuiteCommands
 from toolsift.ui.theme import bold, code_font, colours
 from toolsift.ui.widgets.controls import ElidedLabel, escaped, flat_button, showable, tooltip_markup
 from toolsift.ui.widgets.layouts import column, panel, row, tabs
@@ -53,14 +56,16 @@ class DetailPane(QFrame):
     # With the name of the tool.
     findings_wanted = Signal(object)
 
-    def __init__(self, context: WindowContext, pin: Callable[[], None]) -> None:
+    def __init__(self, context: WindowContext, cases: SuiteCommands) -> None:
         super().__init__()
         self.setProperty("role", "card")
         self.setMinimumWidth(240)
         self._context = context
         self.title = ElidedLabel("title")
         self.facts = ElidedLabel("muted")
-        self.pin = flat_button("Pin", pin, "Keep this prompt as a case that must send this tool (Ctrl+P)")
+        self._cases = cases
+        self.star = flat_button("☆", cases.toggle_star, "Star this tool as the one that should win (Ctrl+B)")
+        self.pin = flat_button("Pin", cases.pin, "Keep this prompt as a case that must send this tool (Ctrl+P)")
         self.why = RichPane("Why it ranks as it does")
         self.host = RichPane("As this host sees it")
         self.suggestions = SuggestionFinder(context, self)
@@ -73,7 +78,7 @@ class DetailPane(QFrame):
         self._pages = QStackedWidget()
         for page in (self.why, self.inputs, self.raw, self.host):
             self._pages.addWidget(page)
-        titles = column(self.title, self.facts, gap=0)
+        titles = row((column(self.title, self.facts, gap=0), 1), self.star, gap=2)
         tab_row = row(self.tabs, None, self.pin, gap=0)
         self.setLayout(column(titles, tab_row, (self._pages, 1), gap=6, margin=9))
         self._shown_key = context.project.current
@@ -100,12 +105,18 @@ class DetailPane(QFrame):
                 self.findings_wanted.emit(project.catalogue.tool(slot).name)
             case "tool":
                 project.choose_slot(at)
+            case "search":
+                self._context.search_wanted.emit()
 
     def _refresh(self) -> None:
         project = self._context.project
         slot = project.current_slot
         self.tabs.setEnabled(slot is not None)
-        self.pin.setEnabled(slot is not None and not project.selection.is_blank)
+        self.star.setEnabled(slot is not None)
+        self.star.setText("★ Starred" if self._cases.is_starred() else "☆ Star")
+        # With a star, pinning is about that tool, and its button is beside it.
+        self.pin.setVisible(project.star_slot is None)
+        self.pin.setEnabled(project.can_pin)
         self._pages.setCurrentIndex(0 if slot is None else self.tabs.currentIndex())
         if slot is None:
             self._show_no_tool()
@@ -114,6 +125,8 @@ class DetailPane(QFrame):
         tool = project.catalogue.tool(slot)
         self.title.say(tool.name)
         facts = [tool.source, plural(len(tool.parameters), "input"), f"{roughly(tool.estimated_tokens)} tokens"]
+        if not project.is_mine(project.catalogue.key(slot)):
+            facts[0] += ", a neighbour"
         self.facts.say(" · ".join(facts))
 
         page = self._pages.currentWidget()
@@ -122,12 +135,15 @@ class DetailPane(QFrame):
             checks = self._context.checks
             problems = checks.schemas.problems(tool)
             findings = findings_markup(checks.lint.of(slot))
-            markup = _why_markup(project.selection, slot, problems, self.suggestions.markup, findings)
+            markup = _unconfirmed_markup(project, slot)
+            markup += _why_markup(project.selection, slot, problems, self.suggestions.markup, findings)
             self.why.show_markup(markup, keep_scroll=is_same_tool)
         elif page is self.inputs:
             self.inputs.show_schema(tool.input_schema)
         elif page is self.host:
-            self.host.show_markup(host_markup(project.selection, slot), keep_scroll=is_same_tool)
+            host = project.hosts.viewed
+            markup = host_markup(project.selection, slot) if host.has_ranker else host_facts_markup(host)
+            self.host.show_markup(markup, keep_scroll=is_same_tool)
         else:
             self.raw.show_text(pretty(tool.definition if tool.raw is None else tool.raw))
         self._shown_key = project.current
@@ -200,6 +216,13 @@ class InputsTree(QWidget):
         description = escaped(schema_input.description) or muted("It has no description.")
         constraints = muted("; ".join(schema_input.constraints))
         self.about.show_markup(paragraph(description) + paragraph(constraints))
+
+
+def _unconfirmed_markup(project: Project, slot: int) -> str:
+    if not project.working.is_unconfirmed_miss(project.selection, slot):
+        return ""
+    note = f"Unconfirmed: {project.hosts.viewed.title} ranks the model’s search, and never sees this prompt. "
+    return paragraph(coloured(note, colours().warning) + link("Add the search", "search:0") + " before you edit.")
 
 
 def _why_markup(selection: Selection, slot: int, problems: Sequence[str], suggestions: str, findings: str) -> str:

@@ -29,6 +29,7 @@ class PromptEdit(MarkedEdit):
         font.setPointSizeF(font.pointSizeF() * 1.2)
         self.setFont(font)
         self.document().setDocumentMargin(6)
+        self.setPlaceholderText("What the user says")
         self._context = context
         self._lines = 1
         self.edited.connect(self._set_prompt)
@@ -68,13 +69,13 @@ class PromptEdit(MarkedEdit):
     def refresh(self) -> None:
         project = self._context.project
         self.show_text(project.prompt, same_subject=True)
-        self.setPlaceholderText(f"Type {project.rankers.effective_profile.expected_text}")
-        # The ranking is of an earlier prompt while this one is being embedded.
+        # The ranking may be of a search, or of an earlier prompt while this one is being embedded.
         is_ranked = project.selection.query.prompt == self.text
-        self.show_markings(_markings(project.selection) if is_ranked else ())
+        self.show_markings(word_markings(project.selection) if is_ranked else ())
 
 
-def _markings(selection: Selection) -> list[Marking]:
+def word_markings(selection: Selection) -> list[Marking]:
+    """How to mark the words of the text that was ranked."""
     scheme = colours()
     unknown = marking(underline=scheme.muted)
     unknown.setUnderlineStyle(QTextCharFormat.UnderlineStyle.DotLine)

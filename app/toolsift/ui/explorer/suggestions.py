@@ -10,7 +10,7 @@ from toolsift.ranking.selection import Stage
 from toolsift.text.wording import ordinal
 from toolsift.ui.context import WindowContext
 from toolsift.ui.sliced_job import SlicedJob
-from toolsift.ui.suite.impact import impact_markup
+from toolsift.ui.suite.results import effects_markup
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.controls import escaped
 from toolsift.ui.widgets.rich_pane import coloured, heading, link, muted, paragraph
@@ -56,6 +56,9 @@ class SuggestionFinder(QObject):
         if slot is None or selection.is_blank or selection.stage(slot) is Stage.REMOVED:
             self.markup = ""
             return
+        if not self._context.project.is_mine(selection.catalogue.key(slot)):
+            self.markup = ""
+            return
         suggestions = suggest(selection, slot)
         yield
         parts = []
@@ -65,11 +68,13 @@ class SuggestionFinder(QObject):
         if note := shortfall(selection, slot, suggestions):
             parts.append(paragraph(muted(note)))
         is_small = len(selection.catalogue) <= _MOST_FOR_SECOND_OPINION
-        opinion = second_opinion(selection, slot) if is_small else None
+        is_unconfirmed = self._context.project.working.is_unconfirmed_miss(selection, slot)
+        # No host is to blame for a miss on a text that it is never given.
+        opinion = second_opinion(selection, slot) if is_small and not is_unconfirmed else None
         if opinion:
             parts.append(paragraph(muted(opinion)))
         if parts:
-            parts.insert(0, heading("Edits to try"))
+            parts.insert(0, heading("Edits to try, if a search misses too" if is_unconfirmed else "Edits to try"))
         self.suggestions = suggestions
         self.markup = "".join(parts)
 
@@ -77,10 +82,10 @@ class SuggestionFinder(QObject):
         suite_check = self._context.checks.suite
         while suite_check.job.is_busy:
             yield
-        if suite_check.verdict is None:
+        if suite_check.verdict is None or not suite_check.verdict.by_host:
             return ""
         verdict = yield from self._context.project.trial_steps(suggestion.draft)
-        return muted(" · ") + impact_markup(verdict)
+        return muted(" · ") + effects_markup(verdict)
 
     def _entry(self, at: int, suggestion: Suggestion, impact: str) -> str:
         if suggestion.is_sent:

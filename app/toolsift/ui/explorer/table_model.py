@@ -34,6 +34,7 @@ class RankingModel(QAbstractTableModel):
         context.checks.schemas.finished.connect(self._show_new_badges)
         context.checks.lint.finished.connect(self._show_new_badges)
         self.slots: Ints = np.zeros(0, np.intp)
+        self._star: int | None = None
         self._row_count = 0
         self._cached_rows: dict[int, ToolRow] = {}
 
@@ -45,6 +46,7 @@ class RankingModel(QAbstractTableModel):
             self.endRemoveRows()
         self.rankings = rankings
         self.slots = slots
+        self._star = self._context.project.star_slot
         self._cached_rows = {}
         if len(slots) > self._row_count:
             self.beginInsertRows(_ROOT, self._row_count, len(slots) - 1)
@@ -52,6 +54,9 @@ class RankingModel(QAbstractTableModel):
             self.endInsertRows()
         if self._row_count:
             self.dataChanged.emit(self.index(0, 0), self.index(self._row_count - 1, len(COLUMNS) - 1))
+
+    def is_unconfirmed_miss(self, row: ToolRow) -> bool:
+        return self._context.project.working.is_unconfirmed_miss(row.selection, row.slot)
 
     def _show_new_badges(self) -> None:
         # Repainting is not free, and most checks change nothing that is on screen.
@@ -62,7 +67,8 @@ class RankingModel(QAbstractTableModel):
         if at not in self._cached_rows:
             if len(self._cached_rows) == _ROWS_KEPT:
                 self._cached_rows.clear()
-            self._cached_rows[at] = ToolRow(self.rankings, int(self.slots[at]), self._context.checks)
+            slot = int(self.slots[at])
+            self._cached_rows[at] = ToolRow(self.rankings, slot, self._context.checks, is_starred=slot == self._star)
         return self._cached_rows[at]
 
     def row_of(self, slot: int | None) -> int | None:

@@ -55,6 +55,7 @@ class TablePane(QFrame):
         self.view.pressed.connect(self._choose)
         context.session.contents_changed.connect(self._note_contents_changed)
         context.session.rows_changed.connect(self._follow_rows)
+        context.session.star_changed.connect(self._follow_star)
         context.session.current_changed.connect(self._follow_current)
 
     def show_stage(self, stage: Stage | None) -> None:
@@ -89,6 +90,9 @@ class TablePane(QFrame):
     def _show_from_top(self) -> None:
         self._show_rows(with_current=False)
         self.view.scrollToTop()
+
+    def _follow_star(self) -> None:
+        self._show_rows(with_current=True)
 
     def _follow_current(self) -> None:
         project = self._context.project

@@ -41,6 +41,7 @@ _WANTED_WIDTH = "0" * 32
 # In pixels: on each side of a text on a tinted background, and between two such texts.
 _TINT_PADDING = 4
 _TINT_GAP = 3
+_STAR = "★ "
 
 
 def _laid_out_extents(painter: QPainter, text: str, start: int, end: int) -> list[tuple[int, int]]:
@@ -123,6 +124,8 @@ class RankingDelegate(QStyledItemDelegate):
             return row.move.colour(scheme)
         if column is STAGE and row.stage is Stage.SENT:
             return scheme.warning if row.is_sent_on_verb_alone else scheme.good
+        if column is STAGE and row.is_starred:
+            return scheme.warning if self._model.is_unconfirmed_miss(row) else scheme.bad
         if column.component:
             return scheme.text
         has_fixed_width = bool(column.widest)
@@ -148,6 +151,11 @@ class RankingDelegate(QStyledItemDelegate):
             painter.setPen(colour)
             painter.drawText(area, _RIGHT, text)
             area = area.adjusted(0, 0, -self._width(text) - PADDING, 0)
+
+        if row.is_starred:
+            painter.setPen(scheme.accent)
+            painter.drawText(area, _LEFT, _STAR)
+            area = area.adjusted(self._width(_STAR), 0, 0, 0)
 
         name = showable(row.tool.name[:_LONGEST_NAME])
         shown = self._elided(name, area.width())

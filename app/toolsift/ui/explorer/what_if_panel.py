@@ -22,7 +22,7 @@ class WhatIfPanel(QFrame):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setProperty("role", "popup")
         self._context = context
-        self._settings = tunables_of(context.project.hosts.chosen)
+        self._settings = tunables_of(context.project.hosts.viewed.profile)
         # Both by the setting's path.
         self.controls: dict[str, Control] = {}
         self._host_values: dict[str, QLabel] = {}

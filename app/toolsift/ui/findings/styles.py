@@ -56,7 +56,7 @@ def markings(findings: Iterable[Finding], tool: Tool) -> Iterator[Marking]:
         if not violation.span or violation.path != "description" or finding.tool.description != text:
             continue
         start, end = violation.span
-        if violation.target:
+        if violation.host:
             # What a target cuts off.
             yield start, end, marking(scheme.warning_tint, foreground=scheme.muted, struck=True)
             continue

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
+from toolsift.hosts.registry import builtin_hosts
 from toolsift.lint.rule import Finding
 from toolsift.lint.settings import Waiver
 from toolsift.text.wording import plural, shortened
@@ -15,6 +16,7 @@ from toolsift.ui.findings.cost import CostPage
 from toolsift.ui.findings.dialogs import RulesDialog, WaiverDialog, change_lint_settings
 from toolsift.ui.findings.playground import Playground
 from toolsift.ui.findings.styles import SIGNS, severity_colour
+from toolsift.ui.hosts.dialog import MyHostsDialog
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.controls import (
     ComboBox,
@@ -38,7 +40,7 @@ _GROUPINGS: dict[str, Callable[[Finding], str]] = {
     "By rule": lambda finding: finding.rule.title,
     "By tool": lambda finding: finding.tool.name,
     "By source": lambda finding: finding.key.source,
-    "By target": lambda finding: finding.violation.target or "Any host",
+    "By host": lambda finding: builtin_hosts()[finding.violation.host].title if finding.violation.host else "Any host",
 }
 _MOST_FAILURES = 3
 _WAIVED = "Waived"
@@ -109,8 +111,9 @@ class FindingList(View):
         self.edit = button("Edit the Tool", self._edit)
         self.waive = button("Waive…", self._waive, "Stop reporting this rule for this tool")
         self.switch_off = button("Switch Rule Off", self._switch_off)
-        rules = flat_button("Targets and Rules…", self.choose_rules)
-        toolbar = row((self.filter, 1), self.grouping, self.advice, rules, margin=6)
+        hosts = flat_button("My Hosts…", self._choose_hosts, "Findings are about your tools, on these hosts")
+        rules = flat_button("Rules…", self.choose_rules)
+        toolbar = row((self.filter, 1), self.grouping, self.advice, hosts, rules, margin=6)
         below = column((self.about, 1), row(self.fix, self.edit, None, self.waive, self.switch_off), margin=8)
         right = column((self.grid, 3), panel(column(), "rule"), (below, 2), gap=0)
         body = splitter("groups-and-findings", (self.groups, 330), (panel(right), 740))
@@ -123,6 +126,9 @@ class FindingList(View):
         self.grid.picked.connect(self._show_finding)
         self.grid.activated.connect(self._edit)
         context.checks.lint.finished.connect(self.invalidate)
+
+    def _choose_hosts(self) -> None:
+        MyHostsDialog(self._context).open()
 
     def choose_rules(self) -> None:
         RulesDialog(self, self._context).open()
@@ -216,7 +222,7 @@ class FindingList(View):
         severity = coloured(
             f"{SIGNS[finding.severity]} {finding.severity.capitalize()}", severity_colour(finding.severity)
         )
-        facts = [rule.id, f"{finding.key.source}/{finding.tool.name}", violation.path, violation.target]
+        facts = [rule.id, f"{finding.key.source}/{finding.tool.name}", violation.path, violation.host]
         lines = [f"{severity}&nbsp; {escaped(violation.message)}", muted(" · ".join(filter(None, facts)))]
         if waiver:
             lines.append(f"{strong('Waived')}&nbsp; {escaped(waiver.reason)}")

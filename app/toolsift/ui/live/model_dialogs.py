@@ -24,12 +24,11 @@ from toolsift.suite.evaluation import reference_to
 from toolsift.suite.verdict import run_to_end
 from toolsift.text.wording import plural, roughly, shortened
 from toolsift.ui.context import WindowContext
-from toolsift.ui.findings.dialogs import CheckboxList
 from toolsift.ui.settings import Settings
 from toolsift.ui.sources.server_dialogs import KeyDialog
-from toolsift.ui.suite.impact import impact_markup
+from toolsift.ui.suite.results import verdict_markup
 from toolsift.ui.tasks import in_thread
-from toolsift.ui.widgets.controls import ComboBox, button, label, named, showable
+from toolsift.ui.widgets.controls import CheckboxList, ComboBox, button, label, named, showable
 from toolsift.ui.widgets.dialogs import Dialog, form
 from toolsift.ui.widgets.layouts import card, column, panel, row
 from toolsift.ui.widgets.rich_pane import RichPane, muted, pair_markup, paragraph
@@ -150,7 +149,9 @@ class RunDialog(Dialog):
         """It starts on the project's host, if that expects this kind of text."""
         hosts = self._context.project.hosts
         box = ComboBox(title)
-        box.offer({name: name for name in hosts.by_name}, hosts.name if hosts.chosen.expects == expects else default)
+        ranked = {host.id: host for host in hosts.by_id.values() if host.has_ranker}
+        suits = hosts.viewed.id in ranked and hosts.viewed.profile.expects == expects
+        box.offer({host.id: host.title for host in ranked.values()}, hosts.viewed.id if suits else default)
         return box
 
     def _plan(self) -> LivePlan:
@@ -172,8 +173,8 @@ class RunDialog(Dialog):
             self.endpoint.endpoint(),
             modes=modes,
             versions=self.versions.chosen,
-            search_profile=project.hosts.by_name[self.search_host.chosen],
-            ranking_profile=project.hosts.by_name[self.ranking_host.chosen],
+            search_profile=project.hosts.by_id[self.search_host.chosen].profile,
+            ranking_profile=project.hosts.by_id[self.ranking_host.chosen].profile,
             repeats=self.repeats.value(),
             max_iterations=self.turns.value(),
             max_tokens=self.tokens.value() * 1000,
@@ -255,7 +256,7 @@ class AssistDialog(Dialog):
         self._proposed = replace(self._draft, tool=replace(self._draft.tool, description=text))
         impact = muted("none yet")
         if project.contents.cases:
-            impact = impact_markup(run_to_end(project.trial_steps(self._proposed)))
+            impact = verdict_markup(run_to_end(project.trial_steps(self._proposed)))
         summary = paragraph(muted("Cases: ") + impact + muted(". Check that it is still true of the tool."))
         # The names serve as the titles of the two sides.
         now = replace(self._draft.tool, name="Now")

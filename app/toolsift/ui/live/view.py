@@ -157,9 +157,12 @@ class LiveView(View):
         sample, _ = example_suite()
         if wanted and not project.catalogue.matching(wanted[0]) and DraftedCatalogue(sample).matching(wanted[0]):
             self._opener.add(sample.sources)
-        hosts = project.hosts.by_name
-        self._context.choose_host(hosts.get(run.profile) or hosts["hermes"])
-        project.set_prompt(query)
+        hosts = project.hosts.by_id
+        self._context.view_host(hosts.get(run.profile) or hosts["hermes"])
+        project.set_prompt(run.prompt)
+        if query != run.prompt:
+            searches = list(dict.fromkeys([*project.working.written_searches, query]))
+            project.set_searches(searches, searches.index(query))
         self._context.explorer_wanted.emit()
         slots = [slot for name in wanted for slot in project.catalogue.matching(name)]
         if slots:

@@ -9,11 +9,10 @@ from PySide6.QtCore import QObject, QTimer
 
 from toolsift.errors import ToolsiftError
 from toolsift.project.format import StoredProject
-from toolsift.project.hosts import Hosts
+from toolsift.project.hosts import Hosts, is_ready_to_rank
 from toolsift.project.project import Project
 from toolsift.project.recovery import AbandonedWork, Recovery
 from toolsift.ranking.profile import Profile
-from toolsift.ranking.profile_files import is_builtin
 from toolsift.ui.context import WindowContext
 from toolsift.ui.project.saving import SaveCommands
 from toolsift.ui.sources.reloading import retirement_sentence
@@ -43,8 +42,8 @@ class ProjectCommands(QObject):
 
     def _show_new(self) -> None:
         hosts = self._context.project.hosts
-        is_the_users = is_builtin(hosts.chosen) or hosts.chosen in hosts.library
-        self.show(Project(StoredProject(hosts=Hosts(hosts.chosen) if is_the_users else Hosts())))
+        is_the_users = hosts.viewed.own_profile in (None, *hosts.library)
+        self.show(Project(StoredProject(hosts=Hosts(hosts.viewed) if is_the_users else Hosts())))
         self._context.settings.keep("project", "")
 
     def open(self, path: Path) -> None:
@@ -63,9 +62,9 @@ class ProjectCommands(QObject):
             news.append(retirement_sentence(project.retired_on_opening))
         if news:
             context.notice.say("\n".join(news), "warning" if project.failures else "")
-        elif project.rankers.lacks_model:
-            host = project.hosts.chosen
-            message = f"{host.id} needs an embedding model that is not on this machine, so it ranks by words alone."
+        elif lacking := [host for host in project.hosts_in_sight if host.has_ranker and not is_ready_to_rank(host)]:
+            host = lacking[0]
+            message = f"{host.title} needs an embedding model that is not on this machine, so it ranks by words alone."
             context.notice.say(message, "warning", ("Get the Model…", partial(context.model_wanted.emit, host)))
 
     def _library(self, project: Project) -> tuple[Profile, ...]:
@@ -73,7 +72,7 @@ class ProjectCommands(QObject):
         for name in self._context.settings.texts("profiles"):
             # One that has since been moved or spoilt is simply not offered. Opening it says why.
             with contextlib.suppress(ToolsiftError):
-                profiles.append(project.find_host(Path(name)))
+                profiles.append(project.find_host(Path(name)).profile)
         return tuple(profiles)
 
     def _follow_file(self) -> None:

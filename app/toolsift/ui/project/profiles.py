@@ -39,6 +39,6 @@ class ProfileCommands:
     def _open(self, path: Path) -> None:
         project = self._context.project
         host = project.find_host(path)
-        project.set_hosts(replace(project.hosts.with_own(host), library=(*project.hosts.library, host)))
-        self._context.choose_host(host)
+        project.set_hosts(replace(project.hosts.with_own([host]), library=(*project.hosts.library, host.profile)))
+        self._context.view_host(host)
         self._context.settings.keep_recent("profiles", str(path.absolute()))

@@ -16,6 +16,7 @@ from toolsift.shipping.code_patch import CodePatch, manual_edits, manual_edits_t
 from toolsift.shipping.write_back import Rewrite, rewrite
 from toolsift.text.wording import joined, plural, shortened
 from toolsift.ui.context import WindowContext
+from toolsift.ui.suite.results import verdict_role
 from toolsift.ui.tasks import in_thread
 from toolsift.ui.theme import code_font, colours
 from toolsift.ui.widgets.controls import button, label, set_role, showable, tooltip_markup
@@ -48,11 +49,13 @@ class ShipDialog(Dialog):
         self.snapshot = button("Save a Snapshot with Drafts…", self._save_snapshot)
         top = row(self.tabs, None, self.folder, self.snapshot)
         self.warnings = label(role="warning", wrap=True)
-        self.hold(top, self.about, self.warnings, (self.preview, 1), width=860, height=540)
+        self.verdict = label(wrap=True)
+        self.hold(self.verdict, top, self.about, self.warnings, (self.preview, 1), width=860, height=540)
         self.tabs.currentChanged.connect(self._show)
         self.finished.connect(self._stop)
         # A source can reload while the dialog is open.
         context.session.contents_changed.connect(self._start)
+        context.checks.suite.finished.connect(self._show_verdict)
         self._start()
 
     def _start(self) -> None:
@@ -60,6 +63,20 @@ class ShipDialog(Dialog):
         self._context.tasks.cancel(CodePatch)
         self._context.tasks.start(ShipDialog, "Preparing the files", self._prepare(), self._context.notice.fail)
         self._show()
+        self._show_verdict()
+
+    def _show_verdict(self) -> None:
+        check = self._context.checks.suite
+        role = "muted"
+        if check.job.is_busy:
+            text = "Judging the cases…"
+        elif check.verdict is None:
+            text = "No case tests these drafts."
+        else:
+            text = check.verdict.summary
+            role = verdict_role(check.verdict) or "title"
+        self.verdict.setText(showable(text))
+        set_role(self.verdict, role)
 
     @property
     def _drafts(self) -> list[Draft]:

@@ -1,5 +1,6 @@
 """The full-screen presentation, which steps through the drafts and the cases in large type."""
 
+import math
 from functools import partial
 from typing import NamedTuple
 
@@ -10,18 +11,20 @@ from PySide6.QtWidgets import QAbstractButton, QLineEdit, QPushButton, QWidget
 from toolsift.catalogue.drafts import Decision, Draft
 from toolsift.catalogue.tool import ToolKey
 from toolsift.project.project import Project
-from toolsift.project.rankings import Rankings
 from toolsift.ranking.selection import Stage
-from toolsift.suite.verdict import Verdict
+from toolsift.suite.verdict import EFFECTS, HostVerdict, Verdict
 from toolsift.text.wording import number
 from toolsift.ui.context import WindowContext
 from toolsift.ui.editor.side_by_side import SideBySide
 from toolsift.ui.explorer.prompt_edit import PromptEdit
 from toolsift.ui.explorer.ranking_chips import funnel_chips, query_chips
+from toolsift.ui.explorer.search_row import SearchRow
+from toolsift.ui.explorer.star_line import StarRanks
+from toolsift.ui.suite.results import sent_style, verdict_role
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.chips import ChipLine
 from toolsift.ui.widgets.controls import ElidedLabel, button, label, named, set_role, showable
-from toolsift.ui.widgets.layouts import card, column, row, tabs
+from toolsift.ui.widgets.layouts import card, column, panel, row, tabs
 from toolsift.ui.widgets.slope_chart import RankMove, rank_in
 from toolsift.ui.widgets.table import RIGHT, Cell, Grid, Heading
 
@@ -39,62 +42,71 @@ _FORWARD_KEYS = (Qt.Key.Key_Right, Qt.Key.Key_Down, Qt.Key.Key_PageDown)
 
 
 class Slide(NamedTuple):
-    """One step of a presentation: the prompt and the tool to show for a draft or a case."""
+    """One step of a presentation: a draft or a case."""
 
     title: str
-    # None leaves the prompt, or the tool, as it is.
-    prompt: str | None
-    tool: ToolKey | None
+    # The case to open, by its position in the suite and the host to show it on. None leaves the prompt as it is.
+    case: tuple[HostVerdict, int] | None
+    # None leaves the tool that the case is about.
+    tool: ToolKey | None = None
 
 
 def slides_of(project: Project, verdict: Verdict | None) -> list[Slide]:
-    """The drafts, each with the prompt of the first case that is about its tool, and then the cases."""
-    case_slides = _case_slides(verdict) if verdict else []
-    first_prompts = {slide.tool: slide.prompt for slide in reversed(case_slides)}
+    """The drafts, each with the first case that is about its tool, and then the cases."""
+    case_slides = _case_slides(verdict) if verdict and verdict.by_host else []
+    first_cases: dict[ToolKey, tuple[HostVerdict, int]] = {}
+    for host, at in (slide.case for slide in case_slides if slide.case):
+        for slot in host.after.by_case[at].wanted:
+            first_cases.setdefault(host.after.ranker.catalogue.key(slot), (host, at))
     drafts = project.drafts_to_review()
     draft_slides = []
     for place, draft in enumerate(drafts, 1):
-        draft_slides.append(Slide(f"Edit {place:,} of {len(drafts):,}", first_prompts.get(draft.key), draft.key))
+        draft_slides.append(Slide(f"Edit {place:,} of {len(drafts):,}", first_cases.get(draft.key), draft.key))
     return draft_slides + case_slides
 
 
 def _case_slides(verdict: Verdict) -> list[Slide]:
-    """The broken come first, then the fixed, then the rest."""
-    results = verdict.after
-    suffixes = dict.fromkeys(verdict.broken, " · broken") | dict.fromkeys(verdict.fixed, " · fixed")
-    unmoved = [at for at in range(len(results.cases)) if at not in suffixes]
+    """The broken come first, then the fixed, then those that moved, then the rest."""
+    suffixes = {at: f" · {effect}" for effect in EFFECTS for at in verdict.cases_that_are(effect)}
+    unmoved = [at for at in range(len(verdict.cases)) if at not in suffixes]
     slides = []
     for place, at in enumerate([*suffixes, *unmoved], 1):
-        result = results.by_case[at]
-        tool = None if result.slot is None else results.ranker.catalogue.key(result.slot)
-        title = f"Prompt {place:,} of {len(results.cases):,}{suffixes.get(at, '')}"
-        slides.append(Slide(title, result.text, tool))
+        title = f"Prompt {place:,} of {len(verdict.cases):,}{suffixes.get(at, '')}"
+        slides.append(Slide(title, (verdict.telling_host(at), at)))
     return slides
 
 
 class TopTools(Grid):
-    """As many of the best tools as fit without scrolling. The current tool takes the last row if it is lower."""
+    """As many of the best tools as fit without scrolling. The current and starred tools take the last rows."""
 
     def __init__(self) -> None:
         super().__init__("Top tools")
         self.horizontalHeader().hide()
         self.slots: list[int] = []
 
-    def show_ranking(self, rankings: Rankings, current: int | None, *, after: bool) -> None:
+    def show_ranking(self, project: Project, *, after: bool) -> None:
+        rankings = project.rankings
+        current = project.current_slot
         selection = rankings.drafted if after else rankings.original
         room = max(self.viewport().height() // self.verticalHeader().defaultSectionSize(), 2)
         slots = selection.ranked[:room].tolist()
         # A tool that a draft adds has no slot in the original.
-        has_current = current is not None and current < selection.catalogue.slot_count
-        if has_current and current not in slots and not selection.is_blank:
-            slots[room - 1 :] = [current]
+        wanted = [each for each in (project.star_slot, current) if each is not None]
+        wanted = [each for each in dict.fromkeys(wanted) if each < selection.catalogue.slot_count]
+        if not selection.is_blank:
+            lower = [each for each in wanted if each not in slots[: room - len(wanted)]]
+            slots = [each for each in slots if each not in lower][: room - len(lower)] + lower
+            slots.sort(key=lambda slot: selection.rank(slot) or math.inf)
         self.slots = slots
         self.placeholder = "Type a prompt." if selection.is_blank else "No tool scores."
-        rows = [_ranking_row(rankings, slot, after=after) for slot in slots]
+        if not project.hosts.viewed.has_ranker:
+            self.placeholder = project.hosts.viewed.why_unranked
+        rows = [_ranking_row(project, slot, after=after) for slot in slots]
         self.show_rows(_HEADINGS, rows, slots.index(current) if current in slots else None)
 
 
-def _ranking_row(rankings: Rankings, slot: int, *, after: bool) -> list[Cell]:
+def _ranking_row(project: Project, slot: int, *, after: bool) -> list[Cell]:
+    rankings = project.rankings
     selection = rankings.drafted if after else rankings.original
     scheme = colours()
     name = selection.catalogue.tool(slot).name
@@ -103,6 +115,10 @@ def _ranking_row(rankings: Rankings, slot: int, *, after: bool) -> list[Cell]:
     if stage is not Stage.SENT:
         name += f"  ({stage.label.lower()})"
         foreground = scheme.muted
+    if slot == project.star_slot:
+        name = f"★ {name}"
+        unconfirmed = project.working.is_unconfirmed_miss(selection, slot)
+        foreground = sent_style(is_sent=stage is Stage.SENT, unconfirmed=unconfirmed).foreground
     move = RankMove(rank_in(rankings.original, slot), rank_in(rankings.drafted, slot))
     bar = [part._replace(value=part.value / selection.highest_score) for part in selection.components(slot)]
     return [
@@ -127,10 +143,13 @@ class Presentation(QWidget):
         self._slide_index = 0
         self.title = ElidedLabel("title")
         self.tool = ElidedLabel("title")
-        self.totals = label(role="muted")
+        self.totals = ElidedLabel()
         self.side = tabs("Before or after", "Before", "With drafts")
         self.side.setCurrentIndex(1)
         self.prompt = PromptEdit(context)
+        self.searches = SearchRow(context)
+        self._search_row = panel(row(label("Search", "heading"), (self.searches, 1)))
+        self.star = StarRanks(context)
         self.reading = ChipLine("How the prompt was read")
         self.funnel = ChipLine("Funnel")
         self.top = TopTools()
@@ -144,6 +163,7 @@ class Presentation(QWidget):
         self._lay_out()
         self._connect()
         self._go_to_slide(0)
+        self.star.refresh()
         self.setFocus()
 
     def _lay_out(self) -> None:
@@ -152,8 +172,9 @@ class Presentation(QWidget):
         sides = row((label("Original", "heading"), 1), (label("Draft", "heading"), 1))
         edit = column(self.tool, sides, (self.texts, 1), row(*self.decisions.values(), (self.note, 1)), margin=12)
         body = row((card(column(self.top, margin=6)), 1), (card(edit), 1), gap=14)
-        heading = row((self.title, 1), self.totals, self.side, gap=16)
-        self.setLayout(column(heading, self.prompt, self.reading, self.funnel, (body, 1), keys, gap=10, margin=22))
+        heading = column(row((self.title, 1), self.side, gap=16), self.totals, gap=0)
+        asked = column(self.prompt, self._search_row, self.reading, self.funnel, self.star, gap=6)
+        self.setLayout(column(heading, asked, (body, 1), keys, gap=10, margin=18))
         # The keys are this window's own, unless someone is typing.
         for each in (self.side, self.top, self.texts.original, self.texts.draft, *self.findChildren(QAbstractButton)):
             each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -162,6 +183,8 @@ class Presentation(QWidget):
     def _connect(self) -> None:
         context = self._context
         self.prompt.finished.connect(self.setFocus)
+        self.searches.finished.connect(self.setFocus)
+        context.search_wanted.connect(self.searches.start_typing)
         self.note.returnPressed.connect(self.setFocus)
         self.note.textEdited.connect(self._annotate)
         self.top.picked.connect(self._pick)
@@ -182,7 +205,7 @@ class Presentation(QWidget):
         is_plain = not event.modifiers() & (Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.ControlModifier)
         if key == Qt.Key.Key_N and not is_plain:
             self.note.setFocus()
-        elif self.focusWidget() in (self.prompt, self.note):
+        elif self.focusWidget() in (self.prompt, self.note, *self.searches.edits):
             if key == Qt.Key.Key_Escape:
                 self.setFocus()
         elif key in (Qt.Key.Key_Escape, Qt.Key.Key_F11):
@@ -214,8 +237,8 @@ class Presentation(QWidget):
         if self._slides:
             self._slide_index = min(max(index, 0), len(self._slides) - 1)
             slide = self._slides[self._slide_index]
-            if slide.prompt is not None:
-                self._context.project.set_prompt(slide.prompt)
+            if slide.case:
+                self._context.open_case(*slide.case)
             if slide.tool:
                 self._context.project.choose(slide.tool)
         self._refresh()
@@ -236,17 +259,21 @@ class Presentation(QWidget):
         verdict = self._context.checks.suite.verdict
         after = self.side.currentIndex() == 1
         selection = project.rankings.drafted if after else project.rankings.original
-        title = project.hosts.name
+        title = project.hosts.viewed.title
         if project.hosts.overrides:
             title += ", with what-if changes"
         if self._slides:
             title = f"{self._slides[self._slide_index].title} · {title}"
         self.title.say(title)
-        self.totals.setText(f"{len(verdict.fixed):,} fixed, {len(verdict.broken):,} broken" if verdict else "")
+        if verdict:
+            self.totals.say(verdict.summary, verdict_role(verdict))
+        self.totals.setVisible(verdict is not None)
         self.prompt.refresh()
+        self._search_row.setVisible(any(host.ranks_searches for host in project.hosts_in_sight))
+        self.star.setVisible(project.star_slot is not None)
         self.reading.show_chips(query_chips(selection))
         self.funnel.show_chips(funnel_chips(selection))
-        self.top.show_ranking(project.rankings, project.current_slot, after=after)
+        self.top.show_ranking(project, after=after)
         self._show_edit(self._draft)
 
     def _show_edit(self, draft: Draft | None) -> None:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QTreeWidget, QTr
 
 from toolsift.catalogue.source import Source
 from toolsift.errors import ToolsiftError
+from toolsift.project.contents import Contents
 from toolsift.text.wording import plural
 from toolsift.ui.context import WindowContext
 from toolsift.ui.theme import colours
@@ -22,7 +23,7 @@ class _NotEditable(QStyledItemDelegate):
 
 
 class SourceList(QTreeWidget):
-    """A row for each of the project's sources, where it is included, renamed, moved or closed."""
+    """A row for each of the project's sources, where it is included, claimed, renamed, moved or closed."""
 
     # With the reason why the project refused a change.
     refused = Signal(str)
@@ -66,7 +67,7 @@ class SourceList(QTreeWidget):
                 is_not_listed_yet = source.is_unlisted and source.address not in project.failures
                 problems = 0 if is_not_listed_yet else len(self._context.checks.problems_of(source))
                 self.problem_count += problems
-                _fill_item(item, source, problems, checked=source.name not in contents.excluded)
+                _fill_item(item, source, problems, contents)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Delete):
@@ -101,16 +102,24 @@ class SourceList(QTreeWidget):
         if source is None:
             return []
         at = self.currentIndex().row()
+        neighbours = self._context.project.contents.neighbours
         last = self.topLevelItemCount() - 1
         return [
             *self._commands(source),
             None,
+            MenuAction("&Mine", self._toggle_mine, checked=lambda: source.name not in neighbours),
             MenuAction("&Rename", self._rename),
             MenuAction("Move &Up", partial(self._move, -1), enabled=lambda: at > 0),
             MenuAction("Move Do&wn", partial(self._move, 1), enabled=lambda: at < last),
             None,
             MenuAction("Cl&ose", self._close_source),
         ]
+
+    def _toggle_mine(self) -> None:
+        project = self._context.project
+        if source := self.current:
+            neighbours = project.contents.neighbours ^ {source.name}
+            project.change("Change My Tools", project.contents.with_neighbours(neighbours))
 
     def _rename(self) -> None:
         self.edit(self.currentIndex().siblingAtColumn(0))
@@ -128,10 +137,15 @@ class SourceList(QTreeWidget):
             project.change("Close Source", project.contents.without_source(source.name))
 
 
-def _fill_item(item: QTreeWidgetItem, source: Source, problems: int, *, checked: bool) -> None:
+def _fill_item(item: QTreeWidgetItem, source: Source, problems: int, contents: Contents) -> None:
     item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
     item.setText(0, showable(source.name))
-    item.setCheckState(0, Qt.CheckState.Checked if checked else Qt.CheckState.Unchecked)
+    item.setCheckState(0, Qt.CheckState.Unchecked if source.name in contents.excluded else Qt.CheckState.Checked)
+    is_neighbour = source.name in contents.neighbours
+    font = item.font(0)
+    font.setItalic(is_neighbour)
+    item.setFont(0, font)
+    item.setForeground(0, colours().muted if is_neighbour else colours().text)
     tool_count = "–" if source.is_unlisted else f"{len(source.tools):,}"
     item.setText(1, f"⚠ {tool_count}" if problems else tool_count)
     item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
@@ -140,6 +154,7 @@ def _fill_item(item: QTreeWidgetItem, source: Source, problems: int, *, checked:
     counts = plural(len(source.tools), "tool")
     if problems:
         counts += f", {plural(problems, 'problem')}"
-    lines = [line for line in (source.name, source.location, source.format, counts) if line]
+    owner = "A neighbour: its tools only compete with yours" if is_neighbour else ""
+    lines = [line for line in (source.name, owner, source.location, source.format, counts) if line]
     for column in (0, 1):
         item.setToolTip(column, tooltip_markup("\n".join(lines)))

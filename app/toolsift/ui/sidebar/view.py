@@ -6,8 +6,9 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QProgressBar, QWidget
 
 from toolsift.catalogue.samples import SamplePrompt, sample_at
-from toolsift.text.wording import plural, shortened
+from toolsift.text.wording import joined, plural, shortened
 from toolsift.ui.context import WindowContext
+from toolsift.ui.hosts.dialog import MyHostsDialog
 from toolsift.ui.sidebar.draft_list import DraftList
 from toolsift.ui.sidebar.source_list import SourceList
 from toolsift.ui.sources.commands import SourceCommands
@@ -121,7 +122,7 @@ class TaskList(QWidget):
 
 
 class Sidebar(QWidget):
-    """The column on the left: the views, the sources, the drafts, the sample prompts and the running tasks."""
+    """The column on the left: views, my hosts, sources, drafts, sample prompts and running tasks."""
 
     def __init__(self, context: WindowContext, commands: SourceCommands, ship: Callable[[], object]) -> None:
         super().__init__()
@@ -139,15 +140,30 @@ class Sidebar(QWidget):
         self._add = flat_button("Add…", self._open_add_menu, "Add a file, a folder, pasted tools or a server")
         ship_button = flat_button("Ship…", ship, "Write the drafts back, or take them out as a patch")
         self._drafts_section = panel(column(row(self._drafts_title, None, ship_button), self.drafts, gap=2))
+        self.my_hosts = label(role="muted", wrap=True)
+        self.my_hosts.setMinimumWidth(1)
+        self.choose_hosts = flat_button("Edit…", self._choose_hosts, "Choose your hosts, and which sources are yours")
+        hosts = column(row(label("My hosts", "heading"), None, self.choose_hosts), self.my_hosts, gap=0)
         sources = column(row(label("Sources", "heading"), None, self._add), self.sources, self.problems, gap=2)
         self.setLayout(
-            column(self.views, (sources, 2), (self._drafts_section, 2), (self.samples, 3), self.tasks, margin=8)
+            column(self.views, hosts, (sources, 2), (self._drafts_section, 2), (self.samples, 3), self.tasks, margin=8)
         )
         self.sources.refused.connect(context.notice.fail)
         context.session.contents_changed.connect(self._count_drafts)
         context.checks.problems_changed.connect(self._count_problems)
+        context.session.host_changed.connect(self._show_hosts)
         self._count_drafts()
         self._count_problems()
+        self._show_hosts()
+
+    def _choose_hosts(self) -> None:
+        MyHostsDialog(self._context).open()
+
+    def _show_hosts(self) -> None:
+        project = self._context.project
+        titles = [host.title for host in project.my_hosts if host.is_product] or [project.my_hosts[0].title]
+        text = joined((shortened(title, 24) for title in titles), most=4)
+        self.my_hosts.setText(showable(text) if project.contents.my_hosts.ids else "Not chosen")
 
     def _open_add_menu(self) -> None:
         pop_up(self._add, self._add.rect().bottomLeft(), self._commands.entries_to_add())

@@ -19,7 +19,7 @@ from toolsift.ui.context import WindowContext
 from toolsift.ui.sources.connections import ServerConnections
 from toolsift.ui.sources.opener import SourceOpener
 from toolsift.ui.sources.reloading import SourceReloader
-from toolsift.ui.suite.impact import impact_markup
+from toolsift.ui.suite.results import EFFECT_SIGNS, effect_colour, verdict_markup
 from toolsift.ui.tasks import in_thread
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.controls import escaped
@@ -127,11 +127,11 @@ def _moved_cases_markup(project: Project, older: Source) -> str:
         return ""
     included = project.contents.with_source_included(older.name, True).included_sources
     old = Catalogue(older if each.name == older.name else each for each in included)
-    verdict = verdict_between_versions(old, Catalogue(included), cases, project.rankers.effective_profile)
-    scheme = colours()
-    lines = [muted(f"Cases under {project.hosts.name}: ") + impact_markup(verdict)]
-    for positions, sign in ((verdict.broken, coloured("▼ ", scheme.bad)), (verdict.fixed, coloured("▲ ", scheme.good))):
-        for at in positions[:_MOST_CASES]:
-            prompt = escaped(shortened(cases[at].prompt, 100))
-            lines.append(f"{sign}{prompt}<br>{muted(verdict.after.by_case[at].reason)}")
+    verdict = verdict_between_versions(old, Catalogue(included), cases, project.my_profiles)
+    lines = [muted("Cases: ") + verdict_markup(verdict)]
+    for effect in ("broken", "fixed"):
+        sign = coloured(f"{EFFECT_SIGNS[effect]} ", effect_colour(effect))
+        for at in verdict.cases_that_are(effect)[:_MOST_CASES]:
+            reason = verdict.telling_host(at).after.by_case[at].reason
+            lines.append(f"{sign}{escaped(shortened(cases[at].prompt, 100))}<br>{muted(reason)}")
     return "".join(map(paragraph, lines))

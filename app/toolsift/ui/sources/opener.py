@@ -103,8 +103,18 @@ class SourceOpener(QObject):
             self.servers_found.emit(loaded.servers)
 
     def add(self, sources: Sequence[Source]) -> None:
-        if self._context.attempt(partial(self._context.project.add_sources, sources)):
-            self._context.notice.hide()
+        project = self._context.project
+        earlier = project.contents.neighbours
+        if not self._context.attempt(partial(project.add_sources, sources)):
+            return
+        self._context.notice.hide()
+        if added := project.contents.neighbours - earlier:
+            message = f"Added {joined(sorted(added), most=4)} beside your tools. A neighbour only competes."
+            self._context.notice.say(message, offer=("Mark as Mine", partial(self._claim, added)))
+
+    def _claim(self, names: frozenset[str]) -> None:
+        project = self._context.project
+        project.change("Change My Tools", project.contents.with_neighbours(project.contents.neighbours - names))
 
     def export(self, source: Source) -> None:
         """As it was loaded, without drafts."""

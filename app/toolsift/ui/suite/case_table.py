@@ -8,13 +8,13 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QLineEdit, QStyleOptionViewItem, QWidget
 
 from toolsift.suite.case import Case, unused_id
-from toolsift.suite.evaluation import CaseResult, Status
-from toolsift.suite.fields import text_of, with_texts
+from toolsift.suite.evaluation import Status
+from toolsift.suite.fields import cell_text, text_of, with_texts
 from toolsift.suite.verdict import Verdict
-from toolsift.text.wording import ordinal
 from toolsift.ui.context import WindowContext
 from toolsift.ui.suite.commands import SuiteCommands
 from toolsift.ui.suite.completer import add_completer, tool_names
+from toolsift.ui.suite.results import EFFECT_SIGNS, result_cell, result_style
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.controls import ComboBox, ElidedLabel, button, flat_button, named
 from toolsift.ui.widgets.dialogs import Dialog, form
@@ -25,29 +25,41 @@ from toolsift.ui.widgets.table import CENTRE, Cell, CellDelegate, Grid, Heading,
 from toolsift.ui.widgets.view import View
 
 _HEADINGS = (
-    Heading("Original", "✗ 000th ", align=CENTRE),
-    Heading("With drafts", "▼ broken", align=CENTRE),
-    Heading("Prompt", "0" * 24, share=5, editable=True),
-    Heading("Expected", "0" * 16, share=3, editable=True, tooltip="Tools that must all be sent"),
-    Heading("Tags", "0" * 8, share=1, editable=True),
+    Heading("Original", "unconfirmed", align=CENTRE, tooltip="On the host where it does worst"),
+    Heading("With drafts", "↓ unconfirmed", align=CENTRE, tooltip="On the host where it does worst"),
+    Heading("Prompt", "0" * 20, share=5, editable=True, tooltip="What the user says"),
+    Heading("Searches", "0" * 12, share=3, editable=True, tooltip="What the model would write, with ; between"),
+    Heading("Expected", "0" * 14, share=3, editable=True, tooltip="Tools that must all be sent"),
+    Heading("Tags", "0" * 6, share=1, editable=True),
     Heading("Also", "0" * 12, tooltip="The other fields that the case uses"),
 )
-_ORIGINAL_COLUMN, _DRAFTS_COLUMN = 0, 1
-_FIELD_IN_COLUMN = {2: "prompt", 3: "expected", 4: "tags"}
-_OTHER_FIELDS = ("any_of", "never", "outranks", "top", "queries", "core", "results")
-_CASE_FILTERS = {"all": "All cases", "failing": "Failing", "fixed": "Fixed", "broken": "Broken", "live": "Live only"}
+_ORIGINAL_COLUMN, _DRAFTS_COLUMN, _SEARCHES_COLUMN = 0, 1, 3
+_FIELD_IN_COLUMN = {2: "prompt", _SEARCHES_COLUMN: "queries", 4: "expected", 5: "tags"}
+_OTHER_FIELDS = ("any_of", "never", "outranks", "must_be_first", "top", "core", "results")
+_CASE_FILTERS = {
+    "all": "All cases",
+    "failing": "Failing",
+    "unconfirmed": "Unconfirmed",
+    "thin": "Thin passes",
+    "fixed": "Fixed",
+    "broken": "Broken",
+    "up": "Moved up",
+    "down": "Moved down",
+    "live": "Live only",
+}
 _HOW_TO_ADD = (
     "A case is a prompt and the tools that it must send.\n"
     "In Explore, select the right tool and choose Pin. Or paste a column of prompts here."
 )
 _FORM_FIELDS = (
     ("prompt", "Prompt", "What the user says"),
+    ("queries", "Searches", "What the model would search for, one to a line"),
     ("expected", "Expected", "Tools that must all be sent. Leave it empty if none is needed"),
     ("any_of", "Any of", "At least one of these must be sent"),
     ("never", "Never", "None of these may be sent"),
     ("outranks", "Outranks", "winner > loser"),
+    ("must_be_first", "Must be first", "yes, if an expected tool must rank first"),
     ("top", "Top", "How many tools count as sent, if not the host’s own number"),
-    ("queries", "Queries", "What a model would search for, one to a line. Search hosts rank these"),
     ("tags", "Tags", ""),
     ("id", "Id", ""),
     ("core", "Core tools", "For live runs: tools that are never deferred"),
@@ -88,11 +100,12 @@ class CaseTable(View):
         self.filter = named(
             QLineEdit(placeholderText="Filter by prompt, tool or tag", clearButtonEnabled=True), "Filter cases"
         )
-        self.shown = ComboBox("Which cases", 9)
+        self.shown = ComboBox("Which cases", 11)
         self.shown.offer(_CASE_FILTERS)
         self.grid = Grid("Cases")
         self.grid.setItemDelegate(_CaseCellDelegate(context, self.grid))
         self.reason = ElidedLabel()
+        self.add_search = button("Add Search", self._add_search, "Type what the model would search for")
         self.explain = button("Explain", self._explain, "Open this case in the explorer")
         self.edit = button("Edit…", self._edit, "Every field of this case")
         actions = (
@@ -101,7 +114,7 @@ class CaseTable(View):
             flat_button("Import…", commands.choose_file),
             flat_button("Export…", commands.export),
         )
-        footer = row((self.reason, 1), self.explain, self.edit, margin=6)
+        footer = row((self.reason, 1), self.add_search, self.explain, self.edit, margin=6)
         toolbar = row((self.filter, 1), self.shown, *actions, gap=4, margin=6)
         self.setLayout(column(toolbar, (self.grid, 1), footer, gap=0))
 
@@ -130,24 +143,24 @@ class CaseTable(View):
         words = self.filter.text().casefold().split()
 
         def matches(case: Case) -> bool:
-            text = " ".join([case.id, case.prompt, *case.expected, *case.any_of, *case.never, *case.tags]).casefold()
+            tools = (*case.expected, *case.any_of, *case.never)
+            text = " ".join([case.id, case.prompt, *case.queries, *tools, *case.tags]).casefold()
             return all(word in text for word in words)
 
-        return [at for at in _positions_of(self.shown.chosen, verdict) if matches(verdict.after.cases[at])]
+        return [at for at in _positions_of(self.shown.chosen, verdict) if matches(verdict.cases[at])]
 
     def _cell(self, verdict: Verdict | None, row: int, column: int) -> Cell:
         assert verdict is not None
         position = self._positions[row]
+        if column in (_ORIGINAL_COLUMN, _DRAFTS_COLUMN) and not verdict.by_host:
+            return Cell("–", colours().muted, tooltip=verdict.summary)
         if column == _ORIGINAL_COLUMN:
-            return result_cell(verdict.before.by_case[position])
+            return result_cell(verdict.before[position])
         if column == _DRAFTS_COLUMN:
-            cell = result_cell(verdict.after.by_case[position])
-            if position in verdict.fixed:
-                return cell._replace(text="▲ fixed")
-            if position in verdict.broken:
-                return cell._replace(text="▼ broken")
-            return cell
-        case = verdict.after.cases[position]
+            return _drafted_cell(verdict, position)
+        case = verdict.cases[position]
+        if column == _SEARCHES_COLUMN:
+            return Cell(cell_text(case, "queries"))
         if column in _FIELD_IN_COLUMN:
             return Cell(text_of(case, _FIELD_IN_COLUMN[column]))
         used = [field.replace("_", " ") for field in _OTHER_FIELDS if getattr(case, field)]
@@ -165,15 +178,29 @@ class CaseTable(View):
     def _show_reason(self) -> None:
         verdict = self._context.checks.suite.verdict
         position = self._current_position
-        self.reason.say(verdict.after.by_case[position].reason if verdict and position is not None else "")
-        for each in (self.explain, self.edit):
-            each.setEnabled(position is not None)
+        self.edit.setEnabled(position is not None)
+        if verdict is None or position is None or not verdict.by_host:
+            self.reason.say("")
+            self.explain.setEnabled(False)
+            self.add_search.hide()
+            return
+        telling = verdict.telling_host(position)
+        where = f"{telling.host.title}: " if len(verdict.by_host) > 1 else ""
+        self.reason.say(where + telling.after.by_case[position].reason, tooltip=_reasons(verdict, position))
+        self.explain.setEnabled(True)
+        self.add_search.setVisible(any(each.after.by_case[position].unconfirmed for each in verdict.by_host))
+
+    def _add_search(self) -> None:
+        index = self.grid.currentIndex().siblingAtColumn(_SEARCHES_COLUMN)
+        self.grid.setCurrentIndex(index)
+        self.grid.edit(index)
 
     def _enter(self, row: int, column: int, text: str) -> None:
         position = self._positions[row]
 
         def put() -> None:
-            edited = with_texts(self._commands.cases[position], {_FIELD_IN_COLUMN[column]: text})
+            texts = {_FIELD_IN_COLUMN[column]: text}
+            edited = with_texts(self._commands.cases[position], texts, as_cells=column == _SEARCHES_COLUMN)
             self._commands.put(position, edited)
 
         self._context.attempt(put)
@@ -188,8 +215,9 @@ class CaseTable(View):
 
     def _explain(self) -> None:
         verdict = self._context.checks.suite.verdict
-        if verdict and self._current_position is not None:
-            self._context.show_case(verdict.after, self._current_position)
+        position = self._current_position
+        if verdict and verdict.by_host and position is not None:
+            self._context.show_case(verdict.telling_host(position), position)
 
     def _edit(self) -> None:
         position = self._current_position
@@ -217,33 +245,36 @@ class CaseTable(View):
 
 
 def _positions_of(case_filter: str, verdict: Verdict) -> Sequence[int]:
-    results = verdict.after.by_case
+    results = enumerate(verdict.after)
     match case_filter:
-        case "fixed":
-            return verdict.fixed
-        case "broken":
-            return verdict.broken
+        case "all":
+            return range(len(verdict.cases))
         case "failing":
-            return [at for at, result in enumerate(results) if result.status in (Status.FAILED, Status.FALLBACK)]
+            return [at for at, result in results if result.label in ("failed", "fallback")]
+        case "unconfirmed":
+            return [at for at, result in results if result.unconfirmed]
+        case "thin":
+            return [at for at, result in results if result.thinness]
         case "live":
-            return [at for at, result in enumerate(results) if result.status is Status.LIVE_ONLY]
-    return range(len(results))
+            return [at for at, result in results if result.status is Status.LIVE_ONLY]
+    return [at for at, effect in verdict.effects.items() if effect == case_filter]
 
 
-def result_cell(result: CaseResult, *, brief: bool = False) -> Cell:
-    scheme = colours()
-    place = ""
-    if result.rank is not None:
-        place = f" {result.rank if brief else ordinal(result.rank)}"
-    match result.status:
-        case Status.PASSED:
-            return Cell(f"✓{place}", scheme.good, scheme.good_tint, result.reason)
-        case Status.FAILED:
-            return Cell(f"✗{place}", scheme.bad, scheme.bad_tint, result.reason)
-        case Status.FALLBACK:
-            return Cell("all" if brief else "all sent", scheme.warning, scheme.warning_tint, result.reason)
-        case Status.LIVE_ONLY:
-            return Cell("live" if brief else "live only", scheme.muted, None, result.reason)
+def _drafted_cell(verdict: Verdict, position: int) -> Cell:
+    worst = verdict.after[position]
+    cell = result_cell(worst)
+    effect = verdict.effects.get(position)
+    if effect is None:
+        return cell
+    if effect in ("up", "down"):
+        return cell._replace(text=f"{EFFECT_SIGNS[effect]} {cell.text}")
+    # A case can be fixed on one host and still fail on another.
+    still = "" if effect == "broken" or worst.passed else f", {result_style(worst).sign}"
+    return cell._replace(text=f"{EFFECT_SIGNS[effect]} {effect}{still}")
+
+
+def _reasons(verdict: Verdict, position: int) -> str:
+    return "\n\n".join(f"{each.host.title}: {each.after.by_case[position].reason}" for each in verdict.by_host)
 
 
 class CaseDialog(Dialog):
@@ -260,7 +291,7 @@ class CaseDialog(Dialog):
             editor.setPlaceholderText(hint)
             self.fields[field] = editor
             rows.append((title, editor))
-        self.hold(form(*rows), width=640, height=520)
+        self.hold(form(*rows), width=640, height=560)
 
     def _editor_for(self, field: str, title: str, tools: Sequence[str]) -> QLineEdit | MarkedEdit:
         text = text_of(self._case, field)

@@ -18,7 +18,7 @@ _FILE_FILTER = "Suites (*.jsonl *.yaml *.yml *.csv);;All files (*)"
 
 
 class SuiteCommands:
-    """Pins, adds, edits, imports and exports the project's cases."""
+    """Stars a tool, and pins, adds, edits, imports and exports the project's cases."""
 
     def __init__(self, context: WindowContext) -> None:
         self._context = context
@@ -27,14 +27,54 @@ class SuiteCommands:
     def cases(self) -> tuple[Case, ...]:
         return self._context.project.contents.cases
 
-    def can_pin(self) -> bool:
+    def can_star(self) -> bool:
+        return self._context.project.current_slot is not None
+
+    def is_starred(self) -> bool:
         project = self._context.project
-        return project.current_slot is not None and not project.selection.is_blank
+        return project.current is not None and project.current == project.working.star
+
+    def toggle_star(self) -> None:
+        project = self._context.project
+        current = project.current
+        # Or the selection would jump to the best tool as the star goes.
+        project.choose(current)
+        project.set_star(None if self.is_starred() else current)
+
+    def can_pin(self) -> bool:
+        return self._context.project.can_pin
 
     def pin(self) -> None:
-        if case := self._context.project.pin():
-            pinned = f"Pinned: {quoted(shortened(case.prompt))} must send {case.expected[0]}."
-            self._context.notice.say(pinned, passing=True)
+        self._confirm(self._context.project.pin(), "be sent")
+
+    def must_be_first(self) -> bool:
+        case = self._context.project.case_to_pin
+        return case is not None and case.must_be_first
+
+    def toggle_first(self) -> None:
+        first = not self.must_be_first()
+        self._confirm(self._context.project.pin(first=first), "rank first" if first else "be sent")
+
+    @property
+    def rival(self) -> int | None:
+        """The current tool, if another has the star. It may be the one that users got instead."""
+        project = self._context.project
+        return None if project.star_slot in (None, project.current_slot) else project.current_slot
+
+    def can_beat_current(self) -> bool:
+        return self.can_pin() and self.rival is not None
+
+    def beat_current(self) -> None:
+        project = self._context.project
+        if (rival := self.rival) is not None:
+            self._confirm(project.pin(beats=rival), f"outrank {project.catalogue.tool(rival).name}")
+
+    def _confirm(self, case: Case | None, demand: str) -> None:
+        project = self._context.project
+        if case and project.star_slot is not None:
+            name = project.catalogue.tool(project.star_slot).name
+            message = f"Pinned: for {quoted(shortened(case.prompt))}, {name} must {demand}."
+            self._context.notice.say(message, passing=True)
 
     def add(self, cases: Sequence[Case], label: str = "Add Cases") -> None:
         project = self._context.project

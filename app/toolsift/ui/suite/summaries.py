@@ -9,14 +9,15 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from toolsift.catalogue.tool import Tool
+from toolsift.hosts.host import Host
 from toolsift.suite.evaluation import SuiteResult
 from toolsift.suite.insights import Coverage, RecallPoint, confusions, coverage, recall_curve
-from toolsift.suite.verdict import Verdict
+from toolsift.suite.verdict import HostVerdict
 from toolsift.text.wording import plural, quoted, roughly, shortened
-from toolsift.ui.compare.view import host_heading
 from toolsift.ui.context import WindowContext
+from toolsift.ui.hosts.picker import AllHostsBox, host_heading
 from toolsift.ui.sliced_job import SlicedJob
-from toolsift.ui.suite.case_table import result_cell
+from toolsift.ui.suite.results import result_cell
 from toolsift.ui.theme import colours, mixed
 from toolsift.ui.widgets.chart import Chart, Curve
 from toolsift.ui.widgets.controls import label
@@ -25,15 +26,23 @@ from toolsift.ui.widgets.table import CENTRE, Cell, Grid, Heading, ModelIndex
 from toolsift.ui.widgets.view import View
 
 METRICS = {"hit_at_1": "hit@1", "recall_at_k": "recall@K", "mrr": "MRR"}
-_TOTALS = ("Passed", "Fixed, broken", *METRICS.values())
+_TOTALS = ("Passed", "Unconfirmed", "Fixed, broken", "Up, down", *METRICS.values())
 _MOST_WINNERS = 8
 _K_AXIS = "K, the number of tools sent"
-_NO_CASES = "This needs cases. In Explore, select the right tool for a prompt and choose Pin."
+_NO_CASES = "This needs cases, and a host with a ranker. In Explore, select the right tool for a prompt and choose Pin."
 
 
 def metric_text(results: SuiteResult, name: str) -> str:
     value = getattr(results.metrics, name)
     return f"{value:.2f}" if name == "mrr" else f"{value:.0%}"
+
+
+def shown_verdict(context: WindowContext) -> HostVerdict | None:
+    """For the pages that are about one host: the viewed one if it is mine, and else the first of mine."""
+    verdict = context.checks.suite.verdict
+    if verdict is None or not verdict.by_host:
+        return None
+    return verdict.on(context.project.hosts.viewed) or verdict.by_host[0]
 
 
 class ByHostPage(View):
@@ -42,71 +51,77 @@ class ByHostPage(View):
     def __init__(self, context: WindowContext) -> None:
         super().__init__("By host")
         self._context = context
-        self._verdicts: dict[str, Verdict] = {}
+        self._hosts: list[Host] = []
+        # As many as have been judged, in the same order.
+        self._verdicts: list[HostVerdict] = []
         self.job = SlicedJob(self)
         self.grid = Grid("Cases by hosts")
-        self.grid.placeholder = "With some cases, this shows how every host does on them."
-        self.setLayout(column(self.grid))
+        self.grid.placeholder = "With some cases, this shows how each host does on them."
+        self.all_hosts = AllHostsBox(context)
+        legend = label("✓ passes · ✗ fails · ? unconfirmed, since the case has no search · Numbers are ranks", "muted")
+        self.setLayout(column((self.grid, 1), row(legend, None, self.all_hosts, margin=6), gap=0))
         self.grid.activated.connect(self._explain)
+        self.all_hosts.toggled.connect(self.refresh)
         context.checks.suite.finished.connect(self.invalidate)
 
     def refresh(self) -> None:
-        self._verdicts = {}
+        self._hosts = self.all_hosts.hosts()
+        self._verdicts = []
         self._show()
         self.job.start(self._steps())
 
     def _steps(self) -> Iterator[None]:
         project = self._context.project
-        if not project.contents.cases:
-            return
-        for name, host in project.hosts.ready().items():
-            is_chosen = name == project.hosts.name
-            self._verdicts[name] = yield from project.verdict_steps(None if is_chosen else host)
+        cases = project.contents.cases
+        for host in self._hosts if cases else ():
+            verdict = yield from project.verdict_steps([host])
+            if verdict.cases is not cases:
+                return
+            self._verdicts += verdict.by_host
             self._show()
 
     def _show(self) -> None:
-        project = self._context.project
-        hosts = project.hosts.ready()
-        prompts = [case.prompt for case in project.contents.cases]
-        headings = [Heading("With drafts", "0" * 24, share=30)]
-        headings += [host_heading(name, " ".join(host.about), "+00 −00") for name, host in hosts.items()]
-        verdicts = [self._verdicts.get(name) for name in hosts]
+        prompts = [case.prompt for case in self._context.project.contents.cases]
+        headings = [Heading("With drafts", "0" * 24, share=4)]
+        headings += [host_heading(host, "✓ 00 thin") for host in self._hosts]
         rows = len(_TOTALS) + len(prompts) if prompts else 0
-        self.grid.show_cells(headings, rows, partial(_host_cell, prompts, verdicts))
+        self.grid.show_cells(headings, rows, partial(_host_cell, prompts, list(self._verdicts)))
 
     def _explain(self, index: ModelIndex) -> None:
-        hosts = self._context.project.hosts
-        name = list(hosts.ready())[index.column() - 1] if index.column() else hosts.name
-        verdict = self._verdicts.get(name)
+        verdict = shown_verdict(self._context)
+        if index.column():
+            verdict = next(iter(self._verdicts[index.column() - 1 :]), None)
         if verdict and index.row() >= len(_TOTALS):
-            if name != hosts.name:
-                self._context.choose_host(hosts.by_name[name])
-            self._context.show_case(verdict.after, index.row() - len(_TOTALS))
+            self._context.show_case(verdict, index.row() - len(_TOTALS))
 
 
-def _host_cell(prompts: list[str], verdicts: list[Verdict | None], row: int, column: int) -> Cell:
+def _host_cell(prompts: list[str], verdicts: list[HostVerdict], row: int, column: int) -> Cell:
     muted = colours().muted
     is_total = row < len(_TOTALS)
     position = row - len(_TOTALS)
     if column == 0:
         return Cell(_TOTALS[row], muted) if is_total else Cell(prompts[position])
-    verdict = verdicts[column - 1]
-    if verdict is None:
+    if column > len(verdicts):
         return Cell("…", muted)
-    return _total_cell(verdict, row) if is_total else result_cell(verdict.after.by_case[position], brief=True)
+    verdict = verdicts[column - 1]
+    return _total_cell(verdict, _TOTALS[row]) if is_total else result_cell(verdict.after.by_case[position], brief=True)
 
 
-def _total_cell(verdict: Verdict, row: int) -> Cell:
+def _total_cell(verdict: HostVerdict, title: str) -> Cell:
     before, after = verdict.before, verdict.after
-    if row == 0:
-        return Cell(f"{after.passed:,}", tooltip=f"Of {after.total:,}. Without the drafts: {before.passed:,}")
-    if row == 1:
-        scheme = colours()
-        foreground = scheme.good if verdict.fixed else scheme.muted
-        if verdict.broken:
-            foreground = scheme.bad
-        return Cell(f"+{len(verdict.fixed)} −{len(verdict.broken)}", foreground)
-    metric = list(METRICS)[row - 2]
+    scheme = colours()
+    counts = Counter(verdict.effects.values())
+    match title:
+        case "Passed":
+            return Cell(f"{after.passed:,}", tooltip=f"Of {after.total:,}. Without the drafts: {before.passed:,}")
+        case "Unconfirmed":
+            return Cell(f"{after.unconfirmed:,}", scheme.warning if after.unconfirmed else scheme.muted)
+        case "Fixed, broken":
+            foreground = scheme.good if counts["fixed"] else scheme.muted
+            return Cell(f"+{counts['fixed']} −{counts['broken']}", scheme.bad if counts["broken"] else foreground)
+        case "Up, down":
+            return Cell(f"↑{counts['up']} ↓{counts['down']}", None if counts["up"] or counts["down"] else scheme.muted)
+    metric = next(name for name, each in METRICS.items() if each == title)
     return Cell(metric_text(after, metric), tooltip=f"Without the drafts: {metric_text(before, metric)}")
 
 
@@ -127,10 +142,12 @@ class RecallPage(View):
 
     def _steps(self) -> Iterator[None]:
         project = self._context.project
-        cases = project.contents.cases
-        rankers = {"original": project.rankers.original}
+        shown = shown_verdict(self._context)
+        cases = project.contents.cases if shown else ()
+        on_host = project.rankers_on(shown.host) if shown else project.rankers
+        rankers = {"original": on_host.original}
         if project.catalogue.shipping_by_slot:
-            rankers["with drafts"] = project.rankers.drafted
+            rankers["with drafts"] = on_host.drafted
         recall_curves = []
         token_curves = []
         for name, ranker in rankers.items():
@@ -144,7 +161,7 @@ class RecallPage(View):
             token_curves.append(Curve(name, [point.tokens for point in points], is_baseline))
         for chart, curves in ((self.recall, recall_curves), (self.tokens, token_curves)):
             chart.placeholder = "No case expects a tool yet." if cases else _NO_CASES
-            chart.show_curves(curves, project.rankers.effective_profile.top)
+            chart.show_curves(curves, on_host.effective_profile.top)
 
 
 class ConfusionsPage(View):
@@ -164,7 +181,7 @@ class ConfusionsPage(View):
         context.checks.suite.finished.connect(self.invalidate)
 
     def refresh(self) -> None:
-        verdict = self._context.checks.suite.verdict
+        verdict = shown_verdict(self._context)
         if verdict is None:
             self.grid.placeholder = _NO_CASES
             self.grid.show_rows([], [])
@@ -200,10 +217,10 @@ class ConfusionsPage(View):
         self.grid.show_cells(headings, len(losers), cell)
 
     def _explain(self, index: ModelIndex) -> None:
-        verdict = self._context.checks.suite.verdict
+        verdict = shown_verdict(self._context)
         cases = self._cases.get((index.row(), index.column()))
         if verdict and cases:
-            self._context.show_case(verdict.after, cases[0])
+            self._context.show_case(verdict, cases[0])
 
 
 def _confusion_cell(results: SuiteResult, positions: list[int], most: int) -> Cell:
@@ -226,7 +243,7 @@ def _wrapped_name(name: str, width: int = 11) -> str:
 
 
 class CoveragePage(View):
-    """Two lists: the tools that no case expects, and those that no case's prompt sends."""
+    """Two lists of my tools: those that no case expects, and those that no case sends on any of my hosts."""
 
     def __init__(self, context: WindowContext) -> None:
         super().__init__("Coverage")
@@ -242,22 +259,22 @@ class CoveragePage(View):
         verdict = self._context.checks.suite.verdict
         found = Coverage([], [])
         catalogue = self._context.project.catalogue
-        if verdict:
-            catalogue = verdict.after.ranker.catalogue
-            found = coverage(catalogue, verdict.after)
+        if verdict and verdict.by_host:
+            catalogue = verdict.by_host[0].after.ranker.catalogue
+            found = coverage([each.after for each in verdict.by_host], self._context.project.contents.neighbours)
         for grid, slots, clause in (
             (self.lists[0], found.never_wanted, "no case expects"),
-            (self.lists[1], found.never_sent, "no case’s prompt sends"),
+            (self.lists[1], found.never_sent, "no case sends"),
         ):
             self._slots[grid] = slots
             tools = [catalogue.tool(slot) for slot in slots]
-            grid.placeholder = "None." if verdict else _NO_CASES
+            grid.placeholder = "None." if verdict and verdict.by_host else _NO_CASES
             headings = [Heading(f"{plural(len(tools), 'tool')} that {clause}", share=3), Heading("Source", share=1)]
             grid.show_cells(headings, len(tools), partial(_tool_cell, tools))
 
     def _open(self, index: ModelIndex) -> None:
         grid = next(each for each in self.lists if each.model() is index.model())
-        if verdict := self._context.checks.suite.verdict:
+        if verdict := shown_verdict(self._context):
             self._context.show_tool(verdict.after.ranker.catalogue.key(self._slots[grid][index.row()]))
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QHelpEvent, QPainter, QPaintEvent
+from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QFontMetrics, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from toolsift.ui.theme import bold, colours
@@ -24,10 +24,14 @@ class Chip(NamedTuple):
     strong: bool = False
     # Extra room before it, to set a new group apart.
     indent: int = 0
+    # What a click on it gives to `ChipLine.clicked`.
+    target: object = None
 
 
 class ChipLine(QWidget):
     """One line of chips. Those that do not fit are elided, with their text in a tooltip."""
+
+    clicked = Signal(object)
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -47,7 +51,7 @@ class ChipLine(QWidget):
     def sizeHint(self) -> QSize:
         return QSize(0, self.fontMetrics().height() + 6)
 
-    def _placed(self) -> Iterator[tuple[Chip, QRect]]:
+    def placed(self) -> Iterator[tuple[Chip, QRect]]:
         """The chips that fit, and then one that stands for the rest."""
         metrics = self.fontMetrics()
         bold_metrics = QFontMetrics(bold(self.font()))
@@ -73,7 +77,7 @@ class ChipLine(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for chip, area in self._placed():
+            for chip, area in self.placed():
                 if chip.background:
                     painter.setPen(Qt.PenStyle.NoPen)
                     painter.setBrush(chip.background)
@@ -83,14 +87,17 @@ class ChipLine(QWidget):
                 text_area = area.adjusted(_PADDING, 0, 0, 0) if chip.background else area
                 painter.drawText(text_area, Qt.AlignmentFlag.AlignVCenter, showable(chip.text))
 
-    def _tooltip_at(self, point: QPoint) -> str:
-        for chip, area in self._placed():
-            if area.contains(point):
-                return tooltip_markup(chip.tooltip)
-        return ""
+    def _chip_at(self, point: QPoint) -> Chip | None:
+        return next((chip for chip, area in self.placed() if area.contains(point)), None)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        chip = self._chip_at(event.position().toPoint())
+        if chip and chip.target is not None:
+            self.clicked.emit(chip.target)
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
-            QToolTip.showText(event.globalPos(), self._tooltip_at(event.pos()), self)
+            chip = self._chip_at(event.pos())
+            QToolTip.showText(event.globalPos(), tooltip_markup(chip.tooltip if chip else ""), self)
             return True
         return super().event(event)

@@ -7,7 +7,16 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QComboBox, QLabel, QPushButton, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import (
+    QComboBox,
+    QLabel,
+    QListWidget,
+    QListWidgetItem,
+    QPushButton,
+    QSizePolicy,
+    QToolButton,
+    QWidget,
+)
 
 from toolsift.text.wording import shortened
 
@@ -140,3 +149,17 @@ class ComboBox(QComboBox):
                 self.addItems([showable(shortened(text, 80)) for text in options.values()])
             at = list(options).index(chosen) if chosen in options else 0
             self.setCurrentIndex(at)
+
+
+class CheckboxList(QListWidget):
+    """A list of items that can be ticked, each known by a key."""
+
+    def add(self, key: str, text: str, explanation: str, *, ticked: bool) -> None:
+        item = QListWidgetItem(text, self)
+        item.setData(Qt.ItemDataRole.UserRole, key)
+        item.setToolTip(tooltip_markup(explanation))
+        item.setCheckState(Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)
+
+    def keys(self, state: Qt.CheckState) -> tuple[str, ...]:
+        items = (self.item(at) for at in range(self.count()))
+        return tuple(item.data(Qt.ItemDataRole.UserRole) for item in items if item.checkState() == state)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QTextBrowser
 from toolsift.catalogue.diff import ToolChange
 from toolsift.catalogue.tool import Tool
 from toolsift.text.diff import Span, word_diff
-from toolsift.text.wording import plural
+from toolsift.text.wording import plural, quoted
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.controls import escaped
 
@@ -120,6 +120,9 @@ def _change_markup(change: ToolChange) -> str:
             parts.append(paragraph(muted("− ") + _tinted(old_text, diff.removed, scheme.bad_tint, "line-through")))
         if new_text:
             parts.append(paragraph(muted("+ ") + _tinted(new_text, diff.added, scheme.good_tint, "none")))
+    if old and new and old.search_hint != new.search_hint:
+        hints = f"{quoted(old.search_hint)} → {quoted(new.search_hint)}"
+        parts.append(paragraph(muted("Search hint: ") + escaped(hints)))
     if change.inputs:
         parts.append(paragraph(muted("Inputs: ") + escaped("; ".join(change.inputs))))
     return "".join(parts)

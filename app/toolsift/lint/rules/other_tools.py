@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 
 from toolsift.catalogue.tool import Tool
 from toolsift.io.json_text import compact
-from toolsift.lint.neighbourhood import Entries, LookUp, NeighbourRule
+from toolsift.lint.cross_tool import CrossToolRule, Entries, LookUp
 from toolsift.lint.rule import Violation
 from toolsift.lint.rules.examples import definition
 from toolsift.lint.rules.twins import term_of
@@ -28,7 +28,7 @@ _REFERRAL_TOPICS = frozenset({"call", "see", "instead"})
 
 def _check_duplicate(tool: Tool, entries: Entries, look_up: LookUp) -> Iterator[Violation]:
     if other := next(look_up((tool.source, tool.name)), None):
-        yield Violation(f"Another tool in {tool.source} has this name.", "name", target="mcp", related=other.tool_key)
+        yield Violation(f"Another tool in {tool.source} has this name.", "name", host="mcp", related=other.tool_key)
 
 
 def _sanitised_name(tool: Tool) -> Entries:
@@ -67,7 +67,7 @@ def _check_references(tool: Tool, entries: Entries, look_up: LookUp) -> Iterator
             yield Violation(f"It refers to {match[1]}, and no tool here has that name.", span=match.span(1))
 
 
-DUPLICATE_NAME = NeighbourRule(
+DUPLICATE_NAME = CrossToolRule(
     id="duplicate-name",
     severity="error",
     title="Two tools in one source have the same name",
@@ -79,7 +79,7 @@ DUPLICATE_NAME = NeighbourRule(
     check=_check_duplicate,
 )
 
-COLLIDING_NAMES = NeighbourRule(
+COLLIDING_NAMES = CrossToolRule(
     id="colliding-names",
     severity="warning",
     title="Two names become one once a host sanitises them",
@@ -91,7 +91,7 @@ COLLIDING_NAMES = NeighbourRule(
     check=_check_collision,
 )
 
-MISSING_TOOL = NeighbourRule(
+MISSING_TOOL = CrossToolRule(
     id="missing-tool",
     severity="advice",
     title="The description refers to a tool that is not here",
@@ -140,9 +140,9 @@ def _check_rival_words(tool: Tool, entries: Entries, look_up: LookUp) -> Iterato
     own = _topics(tool.name) | _topics(without_spans(text, clauses)) | _REFERRAL_TOPICS
     for start, end in clauses:
         foreign = {_topic(word): word for word in WORD.findall(text[start:end]) if _topic(word) not in own}
-        neighbours = {each.slot: each for topic in foreign if topic for each in look_up((tool.source, topic))}
+        others = {each.slot: each for topic in foreign if topic for each in look_up((tool.source, topic))}
         # A rival's whole name must be in the text, or any shared word would make one.
-        rivals = [each for each in neighbours.values() if _topics(each.value) - own <= foreign.keys()]
+        rivals = [each for each in others.values() if _topics(each.value) - own <= foreign.keys()]
         if rivals:
             rival = min(rivals, key=lambda each: (-len(_topics(each.value) & foreign.keys()), each.slot))
             words = joined((quoted(word) for topic, word in foreign.items() if topic in _topics(rival.value)), most=4)
@@ -185,7 +185,7 @@ def _check_pasted_input(tool: Tool, entries: Entries, look_up: LookUp) -> Iterat
 
 _REFUNDS = definition("search_refunds", "Searches refunds.", shop="Limit refunds to this shop")
 
-RIVAL_WORDS = NeighbourRule(
+RIVAL_WORDS = CrossToolRule(
     id="rival-words",
     severity="advice",
     title="A “not for …” clause attracts another tool's prompts",
@@ -197,7 +197,7 @@ RIVAL_WORDS = NeighbourRule(
     check=_check_rival_words,
 )
 
-PASTED_INPUT = NeighbourRule(
+PASTED_INPUT = CrossToolRule(
     id="pasted-input",
     severity="advice",
     title="An input's description looks pasted from another tool",

@@ -2,15 +2,15 @@ import pytest
 
 from tests.support import definition, source_of
 from toolsift.catalogue.tool import Tool
+from toolsift.hosts.registry import builtin_hosts
 from toolsift.lint.rules import limits
-from toolsift.lint.settings import DEFAULT_TARGETS
-from toolsift.lint.targets import TARGETS
+from toolsift.lint.settings import DEFAULT_HOSTS
 
-ALL = tuple(TARGETS)
+ALL = tuple(builtin_hosts())
 
 
 def by_case(rule, tool, targets=ALL):
-    return {(violation.target, violation.severity, violation.path) for violation in rule.check(tool, targets)}
+    return {(violation.host, violation.severity, violation.path) for violation in rule.check(tool, targets)}
 
 
 def taking(**properties):
@@ -18,17 +18,17 @@ def taking(**properties):
 
 
 def test_every_limit_has_evidence_and_a_date():
-    assert set(DEFAULT_TARGETS) < set(TARGETS)
-    for limit in (limit for target in TARGETS.values() for limit in target.limits):
-        assert limit.evidence.startswith(("source: ", "reported"))
+    assert set(DEFAULT_HOSTS) < set(builtin_hosts())
+    for limit in (limit for host in builtin_hosts().values() for limit in host.limits):
+        assert limit.evidence.startswith(("run: ", "source: ", "reported"))
         assert limit.read
 
 
 def test_the_cut_is_drawn_where_claude_code_makes_it():
-    tool = Tool("get", "Never for refunds.".rjust(2100, "x"))
+    tool = Tool("get", "Never for refunds.".rjust(4200, "x"))
     (violation,) = limits.DESCRIPTION_CUT.check(tool, ALL)
-    assert (violation.target, violation.severity, violation.span) == ("claude-code", "warning", (2048, 2100))
-    assert not by_case(limits.DESCRIPTION_CUT, Tool("get", "x" * 2048))
+    assert (violation.host, violation.severity, violation.span) == ("claude-code", "warning", (4096, 4200))
+    assert not by_case(limits.DESCRIPTION_CUT, Tool("get", "x" * 4096))
 
 
 def test_a_root_union_is_rejected_or_deleted_and_a_nested_one_is_fine():
@@ -51,10 +51,10 @@ def test_each_bad_key_is_an_error_for_each_target():
 def test_cursor_shows_the_sum():
     (tool,) = source_of("warehouse", definition("n" * 55)).tools
     (violation,) = limits.PREFIXED_NAME.check(tool, ALL)
-    assert (violation.target, violation.severity) == ("cursor", "warning")
+    assert (violation.host, violation.severity) == ("cursor", "warning")
     assert "“warehouse”" in violation.message
     assert "9 + 55 = 64" in violation.message
-    assert not by_case(limits.PREFIXED_NAME, tool, DEFAULT_TARGETS)
+    assert not by_case(limits.PREFIXED_NAME, tool, DEFAULT_HOSTS)
 
 
 @pytest.mark.parametrize("name", ["orders.get", "2fa check", "get\n"])
@@ -69,5 +69,5 @@ def test_a_property_named_like_a_keyword_is_not_one():
 
 def test_tool_counts():
     assert not list(limits.check_tool_count(80, ALL))
-    found = {violation.target: violation.severity for violation in limits.check_tool_count(129, ALL)}
+    found = {violation.host: violation.severity for violation in limits.check_tool_count(129, ALL)}
     assert found == {"openai": "error", "vscode": "error", "cursor": "warning"}

@@ -9,11 +9,11 @@ from toolsift.catalogue.tool import Tool, ToolKey
 from toolsift.lint.rule import Rule, Violation
 
 # A rule sees only the first few tools under a key, which keeps the cost in line with the catalogue's size.
-MOST_NEIGHBOURS = 6
+MOST_UNDER_A_KEY = 6
 _LONGEST_TUPLE = 32
 
 
-class Neighbour(NamedTuple):
+class OtherTool(NamedTuple):
     """Another tool that was found under a key, with the value that the rule indexed for it there."""
 
     slot: int
@@ -22,13 +22,13 @@ class Neighbour(NamedTuple):
 
 
 # The other tools under a key, in catalogue order.
-LookUp = Callable[[Hashable], Iterator[Neighbour]]
+LookUp = Callable[[Hashable], Iterator[OtherTool]]
 # The keys that one tool is indexed under, each with a value of the rule's choosing.
 Entries = Mapping[Hashable, Any]
 
 
 @dataclass(frozen=True, eq=False)
-class NeighbourRule(Rule):
+class CrossToolRule(Rule):
     """Indexes each tool under some keys, and learns of other tools only by looking a key up."""
 
     entries: Callable[[Tool], Entries]
@@ -36,10 +36,10 @@ class NeighbourRule(Rule):
     check: Callable[[Tool, Entries, LookUp], Iterable[Violation]]
 
 
-class NeighbourIndex:
+class CrossToolIndex:
     """One rule's entries for all tools. `stale` holds the slots that the linter must check again."""
 
-    def __init__(self, rule: NeighbourRule) -> None:
+    def __init__(self, rule: CrossToolRule) -> None:
         self.rule = rule
         self.stale: set[int] = set()
         self._tool_keys: dict[int, ToolKey] = {}
@@ -65,7 +65,7 @@ class NeighbourIndex:
         self.stale.add(slot)
 
     def _mark_dependents(self, key: Hashable, changed_position: int) -> None:
-        if changed_position < MOST_NEIGHBOURS:
+        if changed_position < MOST_UNDER_A_KEY:
             self.stale.update(self._dependents.get(key, ()))
 
     def check(self, slot: int, tool: Tool | None) -> Iterable[Violation]:
@@ -76,10 +76,10 @@ class NeighbourIndex:
             return
         looked_up: set[Hashable] = set()
 
-        def look_up(key: Hashable) -> Iterator[Neighbour]:
+        def look_up(key: Hashable) -> Iterator[OtherTool]:
             looked_up.add(key)
-            first = self._indexed.get(key, ())[:MOST_NEIGHBOURS]
-            return (Neighbour(each, self._tool_keys[each], self._entries[each][key]) for each in first if each != slot)
+            first = self._indexed.get(key, ())[:MOST_UNDER_A_KEY]
+            return (OtherTool(each, self._tool_keys[each], self._entries[each][key]) for each in first if each != slot)
 
         try:
             yield from self.rule.check(tool, self._entries[slot], look_up)

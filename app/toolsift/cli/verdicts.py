@@ -1,0 +1,80 @@
+"""A verdict as `check` and `diff` print it, for people and as JSON."""
+
+from typing import Any
+
+from toolsift.cli.output import say, warn
+from toolsift.project.project import Project
+from toolsift.suite.case import Case
+from toolsift.suite.evaluation import CaseResult, Status, SuiteResult
+from toolsift.suite.verdict import Verdict
+from toolsift.text.wording import joined, plural, quoted, shortened
+
+
+def deciding(verdict: Verdict, project: Project) -> Verdict:
+    """The part that sets the exit status. A format 1 project's targets must not fail a script that used to pass."""
+    if project.contents.my_hosts.is_answered or len(verdict.by_host) < 2:
+        return verdict
+    first, *others = verdict.by_host
+    warn(
+        f"This older project’s targets make {joined(each.host.id for each in others)} its hosts too, but only "
+        f"{first.host.id} sets the exit status until you confirm them in the window, or name them with --host."
+    )
+    return Verdict(verdict.cases, [first])
+
+
+def case_json(case: Case, result: CaseResult) -> dict[str, Any]:
+    return {
+        "id": case.id,
+        "prompt": case.prompt,
+        "passed": result.passed,
+        "unconfirmed": result.unconfirmed,
+        "thin": bool(result.thinness),
+        "status": result.status.value,
+        "rank": result.rank,
+        "reason": result.reason,
+    }
+
+
+def totals_json(results: SuiteResult) -> dict[str, Any]:
+    return {
+        "total": results.total,
+        "passed": results.passed,
+        "unconfirmed": results.unconfirmed,
+        "fallback": results.count(Status.FALLBACK),
+        "live_only": results.live_only,
+        "metrics": results.metrics._asdict(),
+    }
+
+
+def verdict_json(verdict: Verdict) -> dict[str, Any]:
+    return {"verdict": verdict.tally._asdict(), "not_modelled": [host.id for host in verdict.unranked]}
+
+
+def print_case(label: str, case: Case, results: dict[str, CaseResult]) -> None:
+    """`results` is by the host's id, which is blank where there is only one host."""
+    say(f"{label.upper()}  {case.id}  {quoted(shortened(case.prompt, 100))}")
+    for host, result in results.items():
+        say(f"    {host}: {result.reason}" if host else f"    {result.reason}")
+
+
+def totals_text(results: SuiteResult) -> str:
+    sentences = [f"{results.passed:,} of {plural(results.total, 'case')} passed."]
+    if results.unconfirmed:
+        sentences.append(f"{results.unconfirmed:,} unconfirmed.")
+    if fallback := results.count(Status.FALLBACK):
+        sentences.append(f"{fallback:,} more would pass only by the host’s fallback.")
+    if results.live_only:
+        sentences.append(f"Left for live runs: {plural(results.live_only, 'case')} with no tool expected.")
+    return " ".join(sentences)
+
+
+def metrics_text(results: SuiteResult) -> str:
+    hit, recall, mrr = results.metrics
+    return f"hit@1 {hit:.1%}, recall@{results.top or results.ranker.profile.top} {recall:.1%}, MRR {mrr:.3f}"
+
+
+def print_notes(verdict: Verdict) -> None:
+    if verdict.tally.unconfirmed:
+        say("To settle an unconfirmed case, give it `queries`: the searches that a model would write for its prompt.")
+    if verdict.unranked_text:
+        say(verdict.unranked_text)

@@ -1,0 +1,68 @@
+"""Judges a project's cases on its hosts, and keeps what need not be worked out again."""
+
+from collections.abc import Sequence
+
+from toolsift.catalogue.drafts import Draft, DraftedCatalogue
+from toolsift.hosts.host import Host
+from toolsift.project.hosts import Hosts
+from toolsift.project.rankings import NO_RANKER, Rankers
+from toolsift.ranking.semantic.queue import EmbeddingQueue
+from toolsift.suite.case import Case
+from toolsift.suite.evaluation import SuiteResult
+from toolsift.suite.verdict import HostVerdict, Steps, Verdict, host_verdict_steps
+
+
+class Judge:
+    """A project's rankers for each host, and the last results on each. After an edit only the drafted side is redone.
+
+    `Project` makes one, and passes it the catalogue and the hosts as they are at each call.
+    """
+
+    def __init__(self, queue: EmbeddingQueue | None = None, *, may_download: bool = True) -> None:
+        """Unless it may download an embedding model, a host that lacks one ranks by its words alone."""
+        self._queue = queue
+        self._may_download = may_download
+        # Both by the host's id.
+        self._rankers: dict[str, Rankers] = {}
+        self._last: dict[str, HostVerdict] = {}
+
+    def rankers(self, catalogue: DraftedCatalogue, hosts: Hosts, host: Host) -> Rankers:
+        profile = hosts.profile_of(host) or NO_RANKER
+        earlier = self._rankers.get(host.id)
+        if earlier and earlier.is_of(catalogue, profile):
+            return earlier
+        self._rankers[host.id] = Rankers(catalogue, profile, self._queue, earlier, may_download=self._may_download)
+        return self._rankers[host.id]
+
+    def forget(self) -> None:
+        self._rankers = {}
+        self._last = {}
+
+    def verdict_steps(
+        self,
+        catalogue: DraftedCatalogue,
+        hosts: Hosts,
+        judged: Sequence[Host],
+        cases: Sequence[Case],
+        top: int | None = None,
+        trial: Draft | None = None,
+    ) -> Steps[Verdict]:
+        """Without the drafts and with them. With `trial`, as things are and with that one draft more."""
+        by_host = []
+        for host in judged:
+            if not host.has_ranker:
+                continue
+            rankers = self.rankers(catalogue, hosts, host)
+            if trial:
+                sides = rankers.drafted, rankers.drafted.with_catalogue(catalogue.with_draft(trial))
+            else:
+                sides = rankers.original, rankers.drafted
+            verdict = yield from host_verdict_steps(host, *sides, cases, top, self._known_results(host))
+            by_host.append(verdict)
+            if trial is None:
+                self._last[host.id] = verdict
+        return Verdict(cases, by_host, [host for host in judged if not host.has_ranker])
+
+    def _known_results(self, host: Host) -> list[SuiteResult]:
+        last = self._last.get(host.id)
+        return [last.before, last.after] if last else []

@@ -1,0 +1,111 @@
+"""The case that the author is working on: a prompt, its searches and the starred tool, pinned or not."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from toolsift.catalogue.drafts import DraftedCatalogue
+from toolsift.catalogue.tool import ToolKey
+from toolsift.hosts.host import Host
+from toolsift.ranking.selection import Selection, Stage
+from toolsift.suite.case import Case, unused_id
+from toolsift.suite.evaluation import reference_to, slot_of, slots_of_names
+from toolsift.text.diff import common_ends
+
+
+@dataclass(frozen=True)
+class WorkingCase:
+    """What the prompt bar holds. It never changes, and is no part of undo until it is pinned."""
+
+    prompt: str = ""
+    # One that is still to be typed is blank.
+    searches: tuple[str, ...] = ()
+    # Which search the table ranks.
+    search_at: int = 0
+    # The tool that should win.
+    star: ToolKey | None = None
+    # Tells apart the cases that share a prompt.
+    case_id: str = ""
+    # Whether the searches or the star are the author's own, and kept in no case. If not, they follow the case.
+    is_edited: bool = False
+
+    @property
+    def written_searches(self) -> tuple[str, ...]:
+        return tuple(search.strip() for search in self.searches if search.strip())
+
+    @property
+    def search(self) -> str:
+        """The one to rank: that in hand, or the first while that is blank. Empty if there is none."""
+        in_turn = (*self.searches[self.search_at : self.search_at + 1], *self.searches)
+        return next((search for search in in_turn if search.strip()), "")
+
+    @property
+    def is_blank(self) -> bool:
+        return not (self.prompt.strip() or self.search)
+
+    def text_for(self, host: Host) -> str:
+        """What a host ranks. With no search given, one that ranks searches is given the prompt."""
+        if not host.has_ranker:
+            return ""
+        return self.search if host.ranks_searches and self.search else self.prompt
+
+    def lacks_search(self, selection: Selection) -> bool:
+        """Whether the prompt stood in for a search."""
+        return selection.profile.expects == "keywords" and not self.search and not selection.is_blank
+
+    def is_unconfirmed_miss(self, selection: Selection, slot: int) -> bool:
+        """Whether the tool is not sent, but might be for the search that is not given."""
+        is_miss = selection.stage(slot) not in (Stage.SENT, Stage.REMOVED)
+        return is_miss and self.lacks_search(selection) and not selection.why_dropped(slot)
+
+    def position_in(self, cases: Sequence[Case]) -> int | None:
+        """That of the case with this prompt."""
+        prompt = self.prompt.strip()
+        positions = [at for at, case in enumerate(cases) if case.prompt.strip() == prompt] if prompt else []
+        return min(positions, key=lambda at: cases[at].id != self.case_id, default=None)
+
+    def following(self, cases: Sequence[Case], catalogue: DraftedCatalogue) -> "WorkingCase":
+        """With the searches and the star of its case, unless the author has set their own."""
+        at = self.position_in(cases)
+        if at is None:
+            return replace(self, is_edited=bool(self.searches or self.star))
+        case = cases[at]
+        wanted = [catalogue.key(slot) for slot in _wanted_slots(case, catalogue)]
+        star = self.star if self.star in wanted else next(iter(wanted), None)
+        if self.is_edited and (self.searches, self.star) != (case.queries, star):
+            return self
+        search_at = self.search_at if self.search_at < len(case.queries) else 0
+        return WorkingCase(self.prompt, case.queries, search_at, star, case.id)
+
+    def is_reworded_as(self, prompt: str) -> bool:
+        """Whether the new prompt is this one edited, rather than another in its place."""
+        kept = sum(common_ends(self.prompt, prompt))
+        return not self.prompt.strip() or (bool(prompt.strip()) and kept * 2 >= len(self.prompt))
+
+    def as_case(self, cases: Sequence[Case], catalogue: DraftedCatalogue, slot: int) -> Case:
+        """Its case, or a new one, with these searches and with the tool among those that it expects."""
+        at = self.position_in(cases)
+        case = Case(id=unused_id(cases), prompt=self.prompt.strip() or self.search.strip()) if at is None else cases[at]
+        expected = case.expected
+        if slot not in _wanted_slots(case, catalogue):
+            expected += (reference_to(catalogue, slot),)
+        never = tuple(name for name in case.never if slot_of(catalogue, name) != slot)
+        return case.model_copy(update={"expected": expected, "never": never, "queries": self.written_searches})
+
+
+def _wanted_slots(case: Case, catalogue: DraftedCatalogue) -> list[int]:
+    return list(slots_of_names(catalogue, case.expected + case.any_of).values())
+
+
+def with_rival(case: Case, catalogue: DraftedCatalogue, winner: int, loser: int) -> Case:
+    """The case, asking that one tool outrank another, and no longer the reverse."""
+    kept = [pair for pair in case.outranks if {slot_of(catalogue, name) for name in pair} != {winner, loser}]
+    pair = reference_to(catalogue, winner), reference_to(catalogue, loser)
+    return case.model_copy(update={"outranks": (*kept, pair)})
+
+
+def about_one_tool(case: Case, catalogue: DraftedCatalogue, slot: int) -> Case:
+    """The case less all that it asks of other tools."""
+    outranks = tuple(pair for pair in case.outranks if slot_of(catalogue, pair[0]) == slot)
+    first = case.must_be_first and _wanted_slots(case, catalogue) == [slot]
+    asked = {"expected": (reference_to(catalogue, slot),), "outranks": outranks, "must_be_first": first}
+    return case.model_copy(update={"any_of": (), "never": (), **asked})

@@ -1,0 +1,1 @@
+"""Choosing hosts: the picker, the question on first opening, and the dialog for my hosts and my tools."""

@@ -1,0 +1,113 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from tests.support import catalogue_of, project_of
+
+TOOLS = catalogue_of(
+    refund="Reverses a charge that a customer disputes.", cancel="Stops an order, to give money back.", bill="A charge."
+)
+PROMPT = "give the money back"
+
+
+@pytest.fixture
+def author(open_window, qtbot):
+    project = project_of(TOOLS, prompt=PROMPT)
+    project.set_my_hosts([project.find_host(each) for each in ("codex", "claude-code", "cursor")])
+    author = open_window(project)
+    author.bar = author.window.prompt_bar
+    author.pick("refund")
+    author.press("Ctrl+B")
+
+    def ranks():
+        qtbot.waitUntil(lambda: not author.bar.star.ranks.job.is_busy)
+        return author.bar.star.ranks.text()
+
+    author.ranks = ranks
+    return author
+
+
+def test_a_miss_on_the_prompt_is_unconfirmed_until_the_search_is_added(author):
+    assert author.ranks() == "★ refund Codex no rank ? Claude Code no rank ? ? unconfirmed: add the search Cursor –"
+    assert author.why.startswith("Unconfirmed: Codex ranks the model’s search")
+    author.follow(author.window.explorer.detail.why, "Add the search")
+    QTest.keyClicks(QApplication.focusWidget(), "charge")
+    assert (author.names()[:2], author.why[:4]) == (["bill", "refund"], "Sent")
+    assert author.ranks() == "★ refund Codex 2nd ✓ Claude Code 2nd ✓ Cursor –"
+    author.press("Ctrl+P")
+    (case,) = author.project.contents.cases
+    assert (case.prompt, case.queries, case.expected) == (PROMPT, ("charge",), ("refund",))
+
+
+def test_the_search_in_hand_is_ranked_and_the_star_has_its_best_rank(author):
+    searches = author.bar.searches
+    author.type(searches.edits[0], "customer disputes")
+    author.click(searches.add)
+    QTest.keyClicks(QApplication.focusWidget(), "order")
+    assert (author.names()[0], "Codex 1st ✓" in author.ranks()) == ("cancel", True)
+    author.click(searches.edits[0].viewport())
+    assert author.names()[0] == "refund"
+    author.type(searches.edits[1], "")
+    QTest.keyClick(searches.edits[1], Qt.Key.Key_Backspace)
+    assert (author.project.working.searches, searches.edits[1].isVisible()) == (("customer disputes",), False)
+
+
+def test_one_click_asks_for_first_place_or_to_beat_the_selected_tool(author):
+    author.type(author.bar.searches.edits[0], "charge")
+    author.pick("bill")
+    author.click(author.bar.star.beat)
+    assert author.project.contents.cases[0].outranks == (("refund", "bill"),)
+    assert ("Codex 2nd ✗" in author.ranks(), author.bar.star.beat.isEnabled()) == (True, False)
+    author.click(author.bar.star.first)
+    assert (author.project.contents.cases[0].must_be_first, author.bar.star.first.isChecked()) == (True, True)
+    author.pick("refund")
+    author.type(author.draft, "Charge charge.")
+    assert "Codex 2nd → 1st ✓" in author.ranks()
+
+
+def test_a_hosts_chip_leads_to_that_host(author):
+    author.ranks()
+    line = author.bar.star.ranks
+    area = next(area for chip, area in line.placed() if chip.text.startswith("Claude Code"))
+    QTest.mouseClick(line, Qt.MouseButton.LeftButton, pos=area.center())
+    assert author.only("host").currentData() == "claude-code"
+
+
+def test_compare_colours_only_the_starred_tool_and_on_my_hosts(author, qtbot):
+    view = author.window.compare
+    author.press("Ctrl+2")
+
+    def first_row():
+        qtbot.waitUntil(lambda: not view.job.is_busy)
+        return author.rows(view.grid)[0]
+
+    assert first_row() == {"Tool": "★ refund", "Sent by": "0 of 2", "Codex": "?", "Claude-Code": "?"}
+    author.click(view.add_search)
+    QTest.keyClicks(QApplication.focusWidget(), "order")
+    assert (first_row()["Codex"], author.rows(view.grid)[1]["Codex"]) == ("✗", "1")
+    author.type(author.bar.searches.edits[0], "disputes")
+    assert first_row()["Codex"] == "✓ 1"
+
+
+def test_a_search_is_added_to_an_unconfirmed_case_in_the_suite_or_in_explore(author, qtbot):
+    def results():
+        qtbot.waitUntil(lambda: not author.checks.suite.job.is_busy)
+        return [row["With drafts"] for row in author.rows(table.grid)]
+
+    table = author.window.suite.cases
+    author.press("Ctrl+P")
+    author.press("Ctrl+3")
+    assert results() == ["unconfirmed"]
+    author.click(table.add_search)
+    QTest.keyClicks(QApplication.focusWidget(), "repay; undo, then pay")
+    QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Return)
+    qtbot.waitUntil(lambda: author.project.contents.cases[0].queries == ("repay", "undo, then pay"))
+    assert results() == ["✗"]
+
+    author.click(table.explain)
+    author.type(author.bar.searches.edits[1], "disputes")
+    assert author.bar.searches.keep.isVisible()
+    QTest.keyClick(author.bar.searches.edits[1], Qt.Key.Key_Return)
+    author.press("Ctrl+3")
+    assert results() == ["✓ 1st"]
