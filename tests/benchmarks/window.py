@@ -3,6 +3,7 @@
 import gc
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from statistics import median, quantiles
 
 from PySide6.QtCore import QAbstractTableModel, QSettings, Qt
@@ -11,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QTableView
 from tests.benchmarks.measure import MEASURED_APART, Row, clock, large_catalogue, median_of, prompts, seconds
 from tests.benchmarks.quiet import silence_offscreen
 from tests.support import project_of
+from toolsift.catalogue.drafts import Drafts
 from toolsift.project.opening import LaunchOptions
 from toolsift.runtime.garbage_collection import tune_for_window
 from toolsift.suite.case import Case
@@ -113,6 +115,7 @@ def run(size: int) -> Iterator[Row]:
         yield row("a key in the draft", _times(draft.insertPlainText, _TYPED), (3, 4))
         usual_host = project.hosts.chosen
         for host in MEASURED_APART:
+            project.change("Revert", replace(project.contents, drafts=Drafts()))
             project.set_host(project.find_host(host))
             prompt.setPlainText("list")
             yield row(f"{host}: a key in the search", _times(prompt.setPlainText, typed), (3, 4))

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -18,6 +18,9 @@ from toolsift.ranking.profile import FieldName, Profile
 from toolsift.ranking.query import Query
 from toolsift.ranking.registry import Registry
 from toolsift.text.wording import number, quoted
+
+# One tool's number, or one for each of many.
+Numbers = TypeVar("Numbers", float, Floats)
 
 
 class Scorer(ABC):
@@ -194,7 +197,7 @@ class Bm25(TermScorer):
                 all_scores.append(self._formula(idf, frequencies, self._length_norms[slots], query.weight(term)))
         return self._summed(all_slots, all_scores)
 
-    def _formula(self, idf: float, frequencies: Floats, length_norms: Floats, weight: float = 1) -> Floats:
+    def _formula(self, idf: float, frequencies: Numbers, length_norms: Numbers, weight: float = 1) -> Numbers:
         """The forms are equal on paper. Their last bits differ, and those decide near-ties."""
         rules = self.profile.scorer
         divisor = frequencies + length_norms
@@ -208,14 +211,21 @@ class Bm25(TermScorer):
 
     def factors(self, term: str, slot: int, weight: float) -> list[Explanation]:
         """Taken from `_formula` itself: what it gives at the average length, and what this length makes of that."""
-        norms = np.array([self.profile.scorer.k1, self._length_norms[slot]])
-        at_average, here = self._formula(1, np.array([weight, weight]), norms).tolist()
-        length = f"length: {self.lengths[slot]:,.0f} words, average {self.average_length:,.0f}"
+        at_average = self._formula(1, weight, self.profile.scorer.k1)
+        here = self._formula(1, weight, self._length_norms.item(slot))
+        length = f"length: {self.lengths.item(slot):,.0f} words, average {self.average_length:,.0f}"
+        if term not in self._rarities:
+            self._rarities[term] = Explanation(self._idf_label(term), self.idf(term, self.index.tools_with(term)))
         return [
-            Explanation(self._idf_label(term), self.idf(term, self.index.tools_with(term))),
+            self._rarities[term],
             Explanation(f"frequency: {number(weight)}× in this tool", at_average),
             Explanation(length, here / at_average),
         ]
+
+    @cached_property
+    def _rarities(self) -> dict[str, Explanation]:
+        """Only for terms that some tool holds, so it never outgrows the index."""
+        return {}
 
     def _idf_label(self, term: str) -> str:
         return f"rarity: in {self.index.tools_with(term):,} of {self.index.registry.searched_count:,} tools"
