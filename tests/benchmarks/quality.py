@@ -30,7 +30,7 @@ def is_held_out(case) -> bool:
 
 def held_out(results: SuiteResult) -> SuiteResult:
     kept = [pair for pair in zip(results.cases, results.by_case, strict=True) if is_held_out(pair[0])]
-    return SuiteResult(*zip(*kept, strict=True))
+    return SuiteResult(results.ranker, *zip(*kept, strict=True))
 
 
 def pair(*all_results: SuiteResult) -> str:
