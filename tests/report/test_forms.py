@@ -12,7 +12,7 @@ from toolsift.hosts.registry import host_of
 from toolsift.ranking.profile_files import builtin_profiles
 from toolsift.report.assessment import Assessment
 from toolsift.report.markdown import markdown_report, markdown_table
-from toolsift.report.rankings import ranking_of_prompt
+from toolsift.report.rankings import ranking_of_case, ranking_of_prompt
 from toolsift.report.render import html_report
 from toolsift.suite.case import Case
 
@@ -134,3 +134,11 @@ def test_a_large_review_stays_small(edits, filler):
     assert len(markdown) < 60_000
     from_edits_on = markdown[markdown.index("### Edits") :]
     assert ("more edits." in html) == ("left out of this short form" in from_edits_on) == (edits > 3)
+
+
+def test_a_fixed_case_is_shown_with_the_search_that_now_finds_its_tool():
+    review = mail_review("Finds an invoice, and a forecast.")
+    searched = Case(id="a", prompt="bills", queries=("deletes letters", "invoice"), expected=("find_mail",), top=1)
+    review.change("Search", review.contents.with_cases([searched]))
+    assessment = Assessment(review)
+    assert ranking_of_case(assessment, assessment.moved["fixed"][0]).text == "invoice"

@@ -29,7 +29,7 @@ def author(open_window, qtbot):
 
 
 def test_a_miss_on_the_prompt_is_unconfirmed_until_the_search_is_added(author):
-    assert author.ranks() == "★ refund Codex no rank ? Claude Code no rank ? ? unconfirmed: add the search Cursor –"
+    assert author.ranks() == "★ refund Codex no rank ? Claude Code no rank ? Cursor – ? unconfirmed: add the search"
     assert author.why.startswith("Unconfirmed: Codex ranks the model’s search")
     author.follow(author.window.explorer.detail.why, "Add the search")
     QTest.keyClicks(QApplication.focusWidget(), "charge")
@@ -111,3 +111,28 @@ def test_a_search_is_added_to_an_unconfirmed_case_in_the_suite_or_in_explore(aut
     QTest.keyClick(author.bar.searches.edits[1], Qt.Key.Key_Return)
     author.press("Ctrl+3")
     assert results() == ["✓ 1st"]
+
+
+def test_opening_a_case_goes_to_the_host_where_it_fails_but_never_drops_what_if_settings(author, qtbot):
+    def explained_on():
+        author.press("Ctrl+3")
+        qtbot.waitUntil(lambda: not author.checks.suite.job.is_busy)
+        author.click(author.window.suite.cases.explain)
+        return author.only("host").currentData()
+
+    # Only Codex stems.
+    author.type(author.bar.searches.edits[0], "disputed")
+    author.press("Ctrl+P")
+    author.type(author.bar.top, "3")
+    assert (explained_on(), author.project.hosts.overrides) == ("codex", {"top": 3})
+    author.click(author.bar.reset)
+    assert explained_on() == "claude-code"
+
+
+def test_no_host_is_hidden_from_the_stars_line_in_a_small_window(author, qtbot):
+    author.choose_my_hosts("openclaw", "opencode", "hermes-current", "cloudflare")
+    author.window.resize(1000, 600)
+    line = author.bar.star.ranks
+    author.ranks()
+    qtbot.waitUntil(lambda: all(line.rect().contains(area) for _, area in line.placed()))
+    assert [chip.text for chip, _ in line.placed()][-1] == "? unconfirmed: add the search"

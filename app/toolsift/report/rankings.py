@@ -74,10 +74,11 @@ def ranking_of_case(assessment: Assessment, move: MovedCase) -> RankingTable:
     verdict = move.verdicts[0]
     before = verdict.before.by_case[move.at]
     after = verdict.after.by_case[move.at]
-    # The side that fails knows which search and which tool went wrong.
-    failed = before if move.kind == "fixed" else after
+    failed, other = (before, after) if move.kind == "fixed" else (after, before)
+    # The side that fails knows which tool went wrong. If that was missed, the other knows which search finds it.
+    text = other.text if other.passed and failed.slot == other.slot and failed.slot in failed.wanted else failed.text
     top = assessment.cases[move.at].top or assessment.top
-    return _ranking(assessment, verdict, failed.text, top, {*before.wanted, *after.wanted}, failed.slot)
+    return _ranking(assessment, verdict, text, top, {*before.wanted, *after.wanted}, failed.slot)
 
 
 def _ranking(

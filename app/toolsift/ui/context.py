@@ -56,6 +56,10 @@ class WindowContext(QObject):
         else:
             self.model_wanted.emit(host)
 
+    def offer_model(self, host: Host) -> None:
+        message = f"{host.title} needs an embedding model that is not on this machine, so it ranks by words alone."
+        self.notice.say(message, "warning", ("Get the Model…", partial(self.model_wanted.emit, host)))
+
     def show_tool(self, key: ToolKey) -> None:
         self.explorer_wanted.emit()
         self.project.choose(key)
@@ -65,7 +69,9 @@ class WindowContext(QObject):
         result = verdict.after.by_case[at]
         key = verdict.after.ranker.catalogue.key
         star = key(result.slot) if result.slot is not None and result.slot in result.wanted else None
-        self.view_host(verdict.host)
+        # Leaving a host drops its what-if settings, which only the author may do.
+        if not self.project.hosts.overrides:
+            self.view_host(verdict.host)
         self.project.open_case(verdict.after.cases[at], result.text, star)
         if result.slot is not None:
             self.project.choose(key(result.slot))

@@ -25,7 +25,7 @@ class StarRanks(ChipLine):
     """A chip for each host. They are judged between keystrokes, and the last ones stay meanwhile."""
 
     def __init__(self, context: WindowContext) -> None:
-        super().__init__("The starred tool on each host")
+        super().__init__("The starred tool on each host", most_lines=3)
         self._context = context
         self.job = SlicedJob(self)
         self.clicked.connect(self._follow)
@@ -54,10 +54,11 @@ class StarRanks(ChipLine):
                 chips.append(_host_chip(host, before, after))
                 has_unconfirmed_miss |= after.unconfirmed
                 yield
-        if has_unconfirmed_miss:
-            chips.append(Chip("? unconfirmed: add the search", colours().warning, None, UNCONFIRMED, target=_SEARCH))
         unranked = [host for host in project.hosts_in_sight if host.is_product and not host.has_ranker]
         chips += [Chip(f"{host.title} –", colours().muted, None, host.why_unranked, target=host) for host in unranked]
+        if has_unconfirmed_miss:
+            text = "? unconfirmed: add the search"
+            chips.append(Chip(text, colours().warning, None, UNCONFIRMED, indent=8, target=_SEARCH))
         self.show_chips(chips)
 
     def _follow(self, target: Host | str) -> None:

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
 from toolsift.hosts.host import GROUPS, Host
+from toolsift.project.hosts import is_ready_to_rank
 from toolsift.text.wording import plural
 from toolsift.ui.context import WindowContext
 from toolsift.ui.theme import bold, colours
@@ -23,6 +24,8 @@ def keep_my_hosts(context: WindowContext, hosts: Sequence[Host], neighbours: Col
     context.project.set_my_hosts(hosts, neighbours)
     if hosts:
         context.settings.keep(LAST_HOSTS, [host.id for host in hosts])
+    if lacking := [host for host in hosts if host.has_ranker and not is_ready_to_rank(host)]:
+        context.offer_model(lacking[0])
 
 
 def host_facts_markup(host: Host) -> str:

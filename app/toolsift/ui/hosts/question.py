@@ -8,7 +8,15 @@ from toolsift.hosts.registry import SPECIFICATION, builtin_hosts
 from toolsift.text.wording import joined, shortened
 from toolsift.ui.context import WindowContext
 from toolsift.ui.hosts.dialog import LAST_HOSTS, MyHostsDialog, keep_my_hosts
-from toolsift.ui.widgets.controls import button, flat_button, label, showable, tooltip_markup, without_mnemonic
+from toolsift.ui.widgets.controls import (
+    ElidedLabel,
+    button,
+    flat_button,
+    label,
+    showable,
+    tooltip_markup,
+    without_mnemonic,
+)
 from toolsift.ui.widgets.layouts import column, panel, row
 from toolsift.ui.widgets.menu import MenuAction, pop_up
 
@@ -29,15 +37,17 @@ class HostsQuestion(QFrame):
                 self.boxes[host.id] = QCheckBox(host.title)
                 self.boxes[host.id].setToolTip(tooltip_markup(host.summary))
                 self.boxes[host.id].toggled.connect(self._refresh)
-        self.more = flat_button("More…", self._open_dialog, "Providers’ APIs, frameworks, and what is known of each")
+        self.more = flat_button(
+            "More Hosts…", self._open_dialog, "APIs, frameworks, and what is known of each"
+        )
         self.done = button("Done", self._answer)
         self.skip = flat_button("✕", self._skip, "Do not ask again. Suite ▸ My Hosts and Tools has the same choice")
         self.sources = button("", self._open_sources)
         self.sources.setAccessibleName("My sources")
-        hosts = row(label("Your users run", "title"), *self.boxes.values(), self.more, None, self.done, self.skip)
-        note = label("Findings and advice are about these. The rest only compete.", "muted")
-        self._sources_row = panel(row(label("Your own tools are", "title"), self.sources, note, None))
-        layout = column(hosts, self._sources_row, gap=2)
+        hosts = row(label("Your users run", "title"), *self.boxes.values(), None, self.skip)
+        self._sources_row = panel(row(label("Your own tools are", "title"), self.sources))
+        self._note = ElidedLabel("muted")
+        layout = column(hosts, row(self._sources_row, (self._note, 1), self.more, self.done), gap=2)
         layout.setContentsMargins(10, 4, 4, 4)
         self.setLayout(layout)
         context.session.contents_changed.connect(self._refresh)
@@ -62,6 +72,7 @@ class HostsQuestion(QFrame):
         names = self._source_names
         self._my_sources = [name for name in self._my_sources if name in names]
         self._sources_row.setVisible(len(names) > 1)
+        self._note.say("The rest only compete." if len(names) > 1 else "Cases and findings are judged on these hosts.")
         mine = shortened(joined(self._my_sources, most=3), 40) or f"All {len(names):,} sources"
         self.sources.setText(without_mnemonic(showable(f"{mine}  ▾")))
         self.done.setEnabled(any(box.isChecked() for box in self.boxes.values()))

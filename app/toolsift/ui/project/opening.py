@@ -63,9 +63,7 @@ class ProjectCommands(QObject):
         if news:
             context.notice.say("\n".join(news), "warning" if project.failures else "")
         elif lacking := [host for host in project.hosts_in_sight if host.has_ranker and not is_ready_to_rank(host)]:
-            host = lacking[0]
-            message = f"{host.title} needs an embedding model that is not on this machine, so it ranks by words alone."
-            context.notice.say(message, "warning", ("Get the Model…", partial(context.model_wanted.emit, host)))
+            context.offer_model(lacking[0])
 
     def _library(self, project: Project) -> tuple[Profile, ...]:
         profiles = []

@@ -92,6 +92,7 @@ class ByHostPage(View):
         if index.column():
             verdict = next(iter(self._verdicts[index.column() - 1 :]), None)
         if verdict and index.row() >= len(_TOTALS):
+            self._context.view_host(verdict.host)
             self._context.show_case(verdict, index.row() - len(_TOTALS))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFontMetrics, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QFontMetrics, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from toolsift.ui.theme import bold, colours
@@ -12,6 +12,7 @@ from toolsift.ui.widgets.controls import showable, tooltip_markup
 
 _PADDING = 6
 _GAP = 5
+_LINE_GAP = 2
 
 
 class Chip(NamedTuple):
@@ -29,15 +30,17 @@ class Chip(NamedTuple):
 
 
 class ChipLine(QWidget):
-    """One line of chips. Those that do not fit are elided, with their text in a tooltip."""
+    """A line of chips, or up to `most_lines`. Those that do not fit are elided, with their text in a tooltip."""
 
     clicked = Signal(object)
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, most_lines: int = 1) -> None:
         super().__init__()
         self.setAccessibleName(name)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._chips: Sequence[Chip] = ()
+        self._most_lines = most_lines
+        self._lines = 1
 
     def text(self) -> str:
         return " ".join(chip.text for chip in self._chips)
@@ -46,32 +49,53 @@ class ChipLine(QWidget):
         if chips != self._chips:
             self._chips = chips
             self.setAccessibleDescription(self.text())
+            self._fit_lines()
             self.update()
 
+    @property
+    def _line_height(self) -> int:
+        return self.fontMetrics().height() + 6
+
     def sizeHint(self) -> QSize:
-        return QSize(0, self.fontMetrics().height() + 6)
+        return QSize(0, self._lines * (self._line_height + _LINE_GAP) - _LINE_GAP)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_lines()
+
+    def _fit_lines(self) -> None:
+        if self._most_lines > 1:
+            lines = len({area.top() for _, area in self.placed()}) or 1
+            if lines != self._lines:
+                self._lines = lines
+                self.updateGeometry()
 
     def placed(self) -> Iterator[tuple[Chip, QRect]]:
         """The chips that fit, and then one that stands for the rest."""
         metrics = self.fontMetrics()
         bold_metrics = QFontMetrics(bold(self.font()))
         ellipsis_width = metrics.horizontalAdvance("…") + _GAP
-        left = 0
+        height = self._line_height
+        left = top = 0
+        lines_left = self._most_lines - 1
         for at, chip in enumerate(self._chips):
             chip_metrics = bold_metrics if chip.strong else metrics
             width = chip_metrics.horizontalAdvance(showable(chip.text)) + 1
             if chip.background:
                 width += 2 * _PADDING
             left += chip.indent
+            if lines_left and at and left + width > self.width():
+                left = 0
+                top += height + _LINE_GAP
+                lines_left -= 1
             room = self.width() - left
             is_last = at == len(self._chips) - 1
-            needed = width if is_last else width + ellipsis_width
+            needed = width if is_last or lines_left else width + ellipsis_width
             if needed > room:
                 rest = " ".join(each.text for each in self._chips[at:])
                 elided = metrics.elidedText(showable(rest), Qt.TextElideMode.ElideRight, room)
-                yield Chip(elided, colours().muted, tooltip=rest), QRect(left, 0, room, self.height())
+                yield Chip(elided, colours().muted, tooltip=rest), QRect(left, top, room, height)
                 return
-            yield chip, QRect(left, 0, width, self.height())
+            yield chip, QRect(left, top, width, height)
             left += width + _GAP
 
     def paintEvent(self, event: QPaintEvent) -> None:
