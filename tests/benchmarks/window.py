@@ -13,6 +13,7 @@ from tests.benchmarks.measure import MEASURED_APART, Row, clock, large_catalogue
 from tests.benchmarks.quiet import silence_offscreen
 from tests.support import project_of
 from toolsift.catalogue.drafts import Drafts
+from toolsift.hosts.registry import default_host
 from toolsift.project.opening import LaunchOptions
 from toolsift.runtime.garbage_collection import tune_for_window
 from toolsift.suite.case import Case
@@ -102,6 +103,7 @@ def run(size: int) -> Iterator[Row]:
 
     with tempfile.TemporaryDirectory() as folder:
         settings = Settings(QSettings(f"{folder}/settings.ini", QSettings.Format.IniFormat))
+        project.set_my_hosts([default_host()])
         window = create_window(LaunchOptions(project), settings)
         window.show()
         QApplication.processEvents()
@@ -113,14 +115,18 @@ def run(size: int) -> Iterator[Row]:
         yield row("a key in the filter", _times(text_filter.setText, typed[:10] * 3), (3, 6))
         text_filter.clear()
         yield row("a key in the draft", _times(draft.insertPlainText, _TYPED), (3, 4))
-        usual_host = project.hosts.chosen
+        search = window.prompt_bar.searches.edits[0]
         for host in MEASURED_APART:
             project.change("Revert", replace(project.contents, drafts=Drafts()))
-            project.set_host(project.find_host(host))
-            prompt.setPlainText("list")
-            yield row(f"{host}: a key in the search", _times(prompt.setPlainText, typed), (3, 4))
+            project.set_my_hosts([project.find_host(host)])
+            project.choose(None)
+            search.setPlainText("list")
+            QApplication.processEvents()
+            yield row(f"{host}: a new search", _times(search.setPlainText, prompts()), (3, 4))
+            yield row(f"{host}: a key in the search", _times(search.setPlainText, typed), (3, 4))
             yield row(f"{host}: a key in the draft", _times(draft.insertPlainText, _TYPED), (3, 4))
-        project.set_host(usual_host)
+        search.clear()
+        project.set_my_hosts([default_host()])
         _add_cases(window)
         yield row("95% of those, with 1,000 cases and lint", _waits(draft.insertPlainText, _TYPED), (4, 8), _95th)
         window.close_without_asking()

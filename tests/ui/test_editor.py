@@ -4,6 +4,7 @@ from PySide6.QtTest import QTest
 
 from tests.author import marked_words
 from tests.support import catalogue_of, definition, sent
+from toolsift.ui.theme import colours
 
 TOOLS = catalogue_of(
     definition("refund", "Returns a payment.", amount="In cents"),
@@ -168,3 +169,9 @@ def test_a_search_hint_moves_its_tool_and_is_marked_only_on_a_host_that_reads_it
     assert "chargeback" in marked_words(hint)
     author.choose_host("verb-gate")
     assert (sent(author.project.selection), marked_words(hint)) == ([], ["a chargeback"])
+
+
+def test_a_word_that_matches_in_a_not_for_sentence_is_red_in_the_draft(open_window):
+    author = open_window(catalogue_of(get_invoice="Gets an invoice. Not for drafts."), "invoice drafts", "sift")
+    red = [each for each in author.draft.extraSelections() if each.format.foreground().color() == colours().bad]
+    assert [each.cursor.selectedText() for each in red] == ["drafts"]

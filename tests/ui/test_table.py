@@ -1,7 +1,10 @@
+import random
+
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from tests.support import catalogue_of, definition
 from toolsift.ui.explorer.columns import COLUMNS
@@ -138,3 +141,28 @@ def test_the_detail_pane_shows_inputs_and_the_raw_definition(open_window):
     )
     author.click_tab(detail.tabs, "Raw")
     assert '"inputSchema"' in detail.raw.toPlainText()
+
+
+@pytest.mark.parametrize("host", ["verb-gate", "codex", "claude-code"])
+def test_rows_that_are_not_repainted_are_never_stale(open_window, host):
+    chance = random.Random(host)
+    words = ["list", "mail", "send", "order", "orders", "the"]
+    tools = {f"{chance.choice(words)}_{at}": " ".join(chance.sample(words, 3)) for at in range(40)}
+    author = open_window(catalogue_of(**tools), "list", host)
+    window, viewport = author.window, author.table.viewport()
+    moves = [
+        lambda: author.type(author.prompt, f" {chance.choice(words)}", at="end"),
+        lambda: author.type(author.prompt, chance.choice(words)),
+        lambda: author.type(author.draft, f" {chance.choice(words)}", at="end"),
+        lambda: author.pick(chance.choice(author.names())),
+        lambda: author.press("Ctrl+B"),
+        lambda: author.project.override("top", chance.randint(1, 8)),
+        lambda: author.table.verticalScrollBar().setValue(chance.randint(0, 20)),
+    ]
+    for move in chance.choices(moves, k=25):
+        move()
+        for _ in range(3):
+            QApplication.sendPostedEvents()
+        area = QRect(viewport.mapTo(window, QPoint()), viewport.size())
+        on_screen = window.screen().grabWindow(window.winId()).copy(area).toImage()
+        assert on_screen == window.grab(area).toImage().convertToFormat(on_screen.format())

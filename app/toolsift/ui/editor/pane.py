@@ -3,6 +3,7 @@
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QComboBox, QLineEdit, QStackedWidget, QWidget
 
+from toolsift.advice.diagnosis import leaks
 from toolsift.catalogue.drafts import Draft, DraftField, DraftState, parse_schema
 from toolsift.catalogue.schema_check import schema_problems
 from toolsift.catalogue.tool import Schema, Tool, ToolKey
@@ -235,6 +236,9 @@ class EditorPane(QWidget):
         slot = project.current_slot
         findings = () if slot is None else self._context.checks.lint.of(slot)
         more = list(markings(findings, draft.tool))
+        if slot is not None and project.catalogue.tool(slot).description == text:
+            leaked = marking(colours().bad_tint, underline=colours().bad, foreground=colours().bad)
+            more += [(start, end, leaked) for start, end in leaks(project.selection, slot)]
         self.checklist.check(text)
         if self.checklist.span:
             more.append((*self.checklist.span, marking(colours().selection)))

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from toolsift.catalogue.tool import Tool
 from toolsift.project.rankings import Rankings
+from toolsift.project.working_case import WorkingCase
 from toolsift.ranking.arrays import patched, places_among
 from toolsift.ranking.explanation import Component, Mark
 from toolsift.ranking.selection import Selection, Stage
@@ -25,9 +26,12 @@ SortKey = Callable[[Rankings], NDArray[Any]]
 class ToolRow:
     """What the table shows of one tool. It is worked out only for the rows on screen."""
 
-    def __init__(self, rankings: Rankings, slot: int, checks: BackgroundChecks, *, is_starred: bool) -> None:
+    def __init__(self, rankings: Rankings, slot: int, checks: BackgroundChecks, starred_in: WorkingCase | None) -> None:
+        """`starred_in` is the working case, if this tool has its star."""
         self._rankings = rankings
-        self.is_starred = is_starred
+        self._texts: dict[TableColumn, str] = {}
+        self.is_starred = starred_in is not None
+        self.is_unconfirmed_miss = starred_in is not None and starred_in.is_unconfirmed_miss(rankings.drafted, slot)
         self.selection = rankings.drafted
         self.slot = slot
         self.tool = self.selection.catalogue.tool(slot)
@@ -41,6 +45,11 @@ class ToolRow:
             self.is_dim = self.stage is Stage.REMOVED
         else:
             self.is_dim = self.stage is not Stage.SENT
+
+    def text(self, column: "TableColumn") -> str:
+        if column not in self._texts:
+            self._texts[column] = column.text(self)
+        return self._texts[column]
 
     def has_stale_badges(self, checks: BackgroundChecks) -> bool:
         """Whether the checks have since found something that changes the signs beside its name."""
@@ -86,6 +95,8 @@ class ToolRow:
 
     @property
     def reason(self) -> str:
+        if why := self.selection.why_dropped(self.slot):
+            return f"dropped on loading: {why}"
         gate = self.selection.failed_gate(self.slot)
         return gate.reason(self.slot) if gate else ""
 
@@ -249,7 +260,7 @@ STAGE = TableColumn(
 )
 MADE_OF = TableColumn(
     "Made of",
-    "What each word adds",
+    "What each word or field adds",
     text=lambda row: ", ".join(f"{part.label} {number(part.value)}" for part in row.components),
     sort_key=_by_score,
     is_shown=lambda facts: facts.has_ranks and not facts.scores_by_field,

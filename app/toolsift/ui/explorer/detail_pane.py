@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from PySide6.QtCore import Qt, QUrl, Signal
 from PySide6.QtWidgets import QFrame, QHeaderView, QStackedWidget, QTreeWidget, QTreeWidgetItem, QWidget
 
-from toolsift.advice.diagnosis import Diagnosis, diagnose, leaks
+from toolsift.advice.diagnosis import Diagnosis, diagnose
 from toolsift.catalogue.schema import SchemaInput, inputs_of
 from toolsift.catalogue.tool import Schema, Tool
 from toolsift.io.json_text import compact, pretty
@@ -33,11 +33,9 @@ from toolsift.ui.widgets.rich_pane import (
     coloured,
     heading,
     link,
-    mark_style,
     muted,
     paragraph,
     strong,
-    styled,
     swatch,
     table,
 )
@@ -47,7 +45,6 @@ _NO_VERB = (
     "The gate finds no verb in this name, so it never removes the tool and never gives it a bonus. "
     "It splits at “_” only, and tries the first three parts."
 )
-_LONGEST_MARKED = 20_000
 
 
 class DetailPane(QFrame):
@@ -248,10 +245,8 @@ def _why_markup(selection: Selection, slot: int, problems: Sequence[str], sugges
         parts.append(paragraph(muted(f"Approximate for this tool. {caveat}"), above=6))
     if findings:
         parts.append(findings)
-    if parts:
-        parts.append(heading("Description"))
-    parts += [paragraph(_description(selection, slot)), factors, _annotations(tool)]
-    return "".join(parts)
+    parts += [factors, _annotations(tool)]
+    return "".join(parts) or muted("With a prompt and a host that ranks, this says why the tool is where it is.")
 
 
 def _outcome(selection: Selection, slot: int, diagnosis: Diagnosis) -> Iterator[str]:
@@ -266,18 +261,6 @@ def _outcome(selection: Selection, slot: int, diagnosis: Diagnosis) -> Iterator[
     place_alone = place(*rank_in_own_source(selection, slot))
     if place_alone != place(selection, slot):
         yield paragraph(muted(f"With {catalogue.tool(slot).source} alone: {place_alone}."))
-
-
-def _description(selection: Selection, slot: int) -> str:
-    scheme = colours()
-    text = selection.catalogue.tool(slot).description
-    leaked = set(leaks(selection, slot))
-    leak_style = f"background-color: {scheme.bad_tint.name()}; color: {scheme.bad.name()}; font-style: italic"
-    spans = []
-    for start, end, series in selection.marks(text[:_LONGEST_MARKED], "description"):
-        style = leak_style if (start, end) in leaked else mark_style(series)
-        spans.append((start, end, style))
-    return styled(text, spans) or muted("It has no description.")
 
 
 def _annotations(tool: Tool) -> str:

@@ -55,9 +55,6 @@ class RankingModel(QAbstractTableModel):
         if self._row_count:
             self.dataChanged.emit(self.index(0, 0), self.index(self._row_count - 1, len(COLUMNS) - 1))
 
-    def is_unconfirmed_miss(self, row: ToolRow) -> bool:
-        return self._context.project.working.is_unconfirmed_miss(row.selection, row.slot)
-
     def _show_new_badges(self) -> None:
         # Repainting is not free, and most checks change nothing that is on screen.
         if any(row.has_stale_badges(self._context.checks) for row in self._cached_rows.values()):
@@ -68,7 +65,8 @@ class RankingModel(QAbstractTableModel):
             if len(self._cached_rows) == _ROWS_KEPT:
                 self._cached_rows.clear()
             slot = int(self.slots[at])
-            self._cached_rows[at] = ToolRow(self.rankings, slot, self._context.checks, is_starred=slot == self._star)
+            starred_in = self._context.project.working if slot == self._star else None
+            self._cached_rows[at] = ToolRow(self.rankings, slot, self._context.checks, starred_in)
         return self._cached_rows[at]
 
     def row_of(self, slot: int | None) -> int | None:
@@ -84,7 +82,7 @@ class RankingModel(QAbstractTableModel):
         return 0 if parent.isValid() else len(COLUMNS)
 
     def data(self, index: ModelIndex, role: int = _DISPLAY) -> Any:
-        """For copying, screen readers and tooltips. `RankingDelegate` paints straight from the `ToolRow`."""
+        """For copying, screen readers and tooltips. `RowPainter` paints straight from the `ToolRow`."""
         if role not in (_DISPLAY, _TOOLTIP) or not index.isValid():
             return None
         column = COLUMNS[index.column()]

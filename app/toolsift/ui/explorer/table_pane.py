@@ -121,16 +121,17 @@ class TablePane(QFrame):
             slots = self._sorted(slots, sort_column)
             self.view.rows_above_cut = 0
         else:
-            self.view.rows_above_cut = int(has_row[selection.sent].sum())
+            self.view.rows_above_cut = int(has_row[list({*selection.sent, *selection.up_front})].sum())
 
         self._show_filter()
         self._is_syncing = True
-        self.model.show(project.rankings, slots)
         self.view.show_columns(facts)
+        self.model.show(project.rankings, slots)
         self._is_syncing = False
         self.view.placeholder = self._why_empty()
         self._select_current()
-        self.view.viewport().update()
+        if not len(slots):
+            self.view.viewport().update()
 
     def _sort_column(self, facts: TableFacts) -> TableColumn | None:
         """None where no column on show is sorted, and the ranking's own order holds."""

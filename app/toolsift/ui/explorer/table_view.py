@@ -1,226 +1,41 @@
-"""The ranking table's view: its column widths, the line at the cut, and the delegate that paints its cells."""
+"""The ranking table's view: its column widths, which rows to repaint, and the line at the cut."""
 
-from collections.abc import Callable
-from functools import lru_cache
+from collections.abc import Sequence
 
-from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QPen, QResizeEvent, QTextLayout, QTextOption
-from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QAccessible, QPainter, QPaintEvent, QPen, QResizeEvent
 
-from toolsift.ranking.selection import Stage
-from toolsift.text.wording import number
 from toolsift.ui.explorer.columns import (
     COLUMNS,
-    MADE_OF,
-    MOVE,
-    NAME,
-    SCORE,
     SOURCE,
-    STAGE,
     TableColumn,
     TableFacts,
-    ToolRow,
 )
+from toolsift.ui.explorer.row_painter import RowPainter
 from toolsift.ui.explorer.table_model import RankingModel
-from toolsift.ui.findings import styles
 from toolsift.ui.theme import colours
-from toolsift.ui.widgets.chart import paint_score_bar
-from toolsift.ui.widgets.controls import showable
-from toolsift.ui.widgets.marked_edit import utf16_length
-from toolsift.ui.widgets.table import LEFT, PADDING, RIGHT, ModelIndex, Table
+from toolsift.ui.widgets.table import PADDING, ModelIndex, Table
 
-# Looked up once: Qt's enums are slow from Python, and these are used for every cell.
-_LEFT = LEFT.value | Qt.TextFlag.TextSingleLine.value
-_RIGHT = RIGHT.value | Qt.TextFlag.TextSingleLine.value
-_ELIDE = Qt.TextElideMode.ElideRight
-_SELECTED = QStyle.StateFlag.State_Selected
-_WIDTHS_KEPT = 2000
-_LONGEST_NAME = 300
 # A column that shares the spare width wants this much, and gets at least half of it.
 _WANTED_WIDTH = "0" * 32
-# In pixels: on each side of a text on a tinted background, and between two such texts.
-_TINT_PADDING = 4
-_TINT_GAP = 3
-_STAR = "★ "
-
-
-def _laid_out_extents(painter: QPainter, text: str, start: int, end: int) -> list[tuple[int, int]]:
-    """The left edge and the width of each stretch in which these characters are drawn."""
-    # Right-to-left letters are not drawn in the order of the string, so only a layout knows where they are.
-    option = QTextOption()
-    option.setTextDirection(painter.layoutDirection())
-    layout = QTextLayout(text, painter.font())
-    layout.setTextOption(option)
-    layout.beginLayout()
-    line = layout.createLine()
-    layout.endLayout()
-    runs = line.glyphRuns(utf16_length(text[:start]), utf16_length(text[start:end]))
-    boxes = [run.boundingRect() for run in runs]
-    return [(round(box.left()), round(box.width())) for box in boxes]
-
-
-class RankingDelegate(QStyledItemDelegate):
-    """Paints each cell of the ranking table from its `ToolRow`."""
-
-    def __init__(self, model: RankingModel, view: QWidget) -> None:
-        super().__init__(view)
-        self._model = model
-        self._metrics = view.fontMetrics()
-        # The same few texts fill most cells, and measuring one costs as much as drawing it.
-        self._width: Callable[[str], int] = lru_cache(_WIDTHS_KEPT)(self._metrics.horizontalAdvance)
-        self.prepare(self._metrics)
-
-    def prepare(self, metrics: QFontMetrics) -> None:
-        """Once before each repaint, for what every cell needs."""
-        if metrics != self._metrics:
-            self._metrics = metrics
-            self._width = lru_cache(_WIDTHS_KEPT)(metrics.horizontalAdvance)
-        self._is_selected: dict[int, bool] = {}
-        self._scheme = colours()
-        self._highest_score = self._model.rankings.drafted.highest_score
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: ModelIndex) -> None:
-        at = index.row()
-        row = self._model.row(at)
-        column = COLUMNS[index.column()]
-        cell = option.rect
-        # Whole rows are selected, and reading Qt's flags from Python is slow, so once a row is enough.
-        if at not in self._is_selected:
-            self._is_selected[at] = bool(option.state & _SELECTED)
-        if self._is_selected[at]:
-            painter.fillRect(cell, self._scheme.selection)
-        area = cell.adjusted(PADDING, 0, -PADDING, 0)
-        if column is NAME:
-            self._paint_name(painter, area, row)
-        elif column is SCORE:
-            self._paint_score(painter, area, row)
-        elif column is MADE_OF:
-            self._paint_words(painter, area, row)
-        else:
-            self._paint_text(painter, area, row, column)
-
-    def _paint_text(self, painter: QPainter, area: QRect, row: ToolRow, column: TableColumn) -> None:
-        text = column.text(row)
-        if not text:
-            return
-        component = row.component(column.component) if column.component else None
-        if component:
-            width = self._width(text) + 2 * _TINT_PADDING
-            self._paint_tint(painter, area, area.right() + _TINT_PADDING - width, width, component.series)
-        painter.setPen(self._foreground(column, row))
-        alignment = _RIGHT if column.align_right else _LEFT
-        painter.drawText(area, alignment, self._elided(text, area.width()))
-
-    def _paint_tint(self, painter: QPainter, area: QRect, left: int, width: int, series: int) -> None:
-        painter.fillRect(left, area.top() + 2, width, area.height() - 4, self._scheme.series_tint(series))
-
-    def _elided(self, text: str, width: int) -> str:
-        text = showable(text)
-        return text if self._width(text) <= width else self._metrics.elidedText(text, _ELIDE, width)
-
-    def _foreground(self, column: TableColumn, row: ToolRow) -> QColor:
-        scheme = self._scheme
-        if column is MOVE:
-            return row.move.colour(scheme)
-        if column is STAGE and row.stage is Stage.SENT:
-            return scheme.warning if row.is_sent_on_verb_alone else scheme.good
-        if column is STAGE and row.is_starred:
-            return scheme.warning if self._model.is_unconfirmed_miss(row) else scheme.bad
-        if column.component:
-            return scheme.text
-        has_fixed_width = bool(column.widest)
-        return scheme.muted if row.is_dim or has_fixed_width else scheme.text
-
-    def _badges(self, row: ToolRow) -> list[tuple[str, QColor]]:
-        """The texts beside a tool's name, from the right: what its draft is, and what is wrong with it."""
-        badges = []
-        if row.draft and row.draft.conflict:
-            badges.append(("conflict", self._scheme.warning))
-        elif row.draft:
-            badges.append((row.draft.kind, self._scheme.accent))
-        finding_badges = list(styles.badges(row.findings))
-        if finding_badges:
-            badges += finding_badges
-        elif row.problems:
-            badges.append(("⚠", self._scheme.warning))
-        return badges
-
-    def _paint_name(self, painter: QPainter, area: QRect, row: ToolRow) -> None:
-        scheme = self._scheme
-        for text, colour in self._badges(row):
-            painter.setPen(colour)
-            painter.drawText(area, _RIGHT, text)
-            area = area.adjusted(0, 0, -self._width(text) - PADDING, 0)
-
-        if row.is_starred:
-            painter.setPen(scheme.accent)
-            painter.drawText(area, _LEFT, _STAR)
-            area = area.adjusted(self._width(_STAR), 0, 0, 0)
-
-        name = showable(row.tool.name[:_LONGEST_NAME])
-        shown = self._elided(name, area.width())
-        # An elided name ends in an ellipsis, which is never marked.
-        visible_length = len(name) if shown == name else len(shown) - 1
-        for start, end, series in row.marks:
-            if start >= visible_length:
-                continue
-            for offset, width in self._extents(painter, shown, start, min(end, visible_length)):
-                left = area.left() + offset - 1
-                self._paint_tint(painter, area, left, width + 2, series)
-                painter.fillRect(left, area.bottom() - 2, width + 2, 1, scheme.series(series))
-
-        painter.setPen(scheme.muted if row.is_dim else scheme.text)
-        painter.drawText(area, _LEFT, shown)
-        if row.stage is Stage.REMOVED:
-            painter.fillRect(area.left(), area.center().y(), self._width(shown), 1, scheme.muted)
-
-    def _extents(self, painter: QPainter, text: str, start: int, end: int) -> list[tuple[int, int]]:
-        if text.isascii():
-            return [(self._width(text[:start]), self._width(text[start:end]))]
-        return _laid_out_extents(painter, text, start, end)
-
-    def _paint_words(self, painter: QPainter, area: QRect, row: ToolRow) -> None:
-        texts = [showable(f"{part.label} {number(part.value)}") for part in row.components]
-        needed = sum(self._width(text) + 2 * _TINT_PADDING + _TINT_GAP for text in texts)
-        # Every word without its number says more than some of the words with theirs.
-        if needed > area.width() + PADDING:
-            texts = [showable(part.label) for part in row.components]
-
-        painter.setPen(self._scheme.text)
-        left = area.left()
-        for at, text in enumerate(texts):
-            width = self._width(text) + 2 * _TINT_PADDING
-            # Any but the last leaves room for the ellipsis.
-            is_last = at == len(texts) - 1
-            right_limit = area.right() + PADDING if is_last else area.right() - PADDING
-            if left + width > right_limit:
-                painter.drawText(QRect(left, area.top(), 16, area.height()), _LEFT, "…")
-                return
-            self._paint_tint(painter, area, left, width, row.components[at].series)
-            painter.drawText(QRect(left + _TINT_PADDING, area.top(), width, area.height()), _LEFT, text)
-            left += width + _TINT_GAP
-
-    def _paint_score(self, painter: QPainter, area: QRect, row: ToolRow) -> None:
-        text = SCORE.text(row)
-        # At least as wide as a usual score, so that the bars line up.
-        usual = "00.00" if "." in text else "00"
-        text_width = max(self._width(text), self._width(usual))
-        painter.setPen(self._scheme.muted if row.is_dim else self._scheme.text)
-        painter.drawText(QRect(area.left(), area.top(), text_width, area.height()), _RIGHT, text)
-        bar_offset = text_width + PADDING
-        bar = QRectF(area.left() + bar_offset, area.center().y() - 4, area.width() - bar_offset, 10)
-        paint_score_bar(painter, bar, row.components, self._highest_score, self._scheme, dim=row.is_dim)
+_LOOKS_KEPT = 500
 
 
 class RankingView(Table):
-    """The ranking table. It fits the columns to its width, and draws a line at the cut."""
+    """The ranking table. It fits the columns to its width, and draws a line at the cut.
+
+    Painting is most of a keystroke's cost. So it paints whole rows itself, which spares Qt's work for each cell, and
+    only those rows whose look has changed.
+    """
 
     def __init__(self, model: RankingModel) -> None:
         super().__init__("Ranking")
         self.setObjectName("ranking")
         self.setModel(model)
-        self._delegate = RankingDelegate(model, self)
-        self.setItemDelegate(self._delegate)
+        self._model = model
+        self._painter = RowPainter(self.fontMetrics())
+        # By row, as each was last painted.
+        self._looks: dict[int, object] = {}
         header = self.horizontalHeader()
         header.setSortIndicatorShown(True)
         header.setSortIndicatorClearable(True)
@@ -265,15 +80,71 @@ class RankingView(Table):
         return widths
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        current = self.currentIndex()
+        was_in_sight = current.isValid() and 0 <= self.rowViewportPosition(current.row()) < event.oldSize().height()
         super().resizeEvent(event)
         if event.size().width() != event.oldSize().width():
             self._fit_columns()
+        if was_in_sight and event.size().height() < event.oldSize().height():
+            self.scrollTo(current)
+
+    def dataChanged(self, first: ModelIndex, last: ModelIndex, roles: Sequence[int] = ()) -> None:
+        """Qt would repaint every row. Only a screen reader needs that, to hear of the change."""
+        if QAccessible.isActive():
+            super().dataChanged(first, last, roles)
+        elif self.isVisible():
+            self._update_changed_rows()
+
+    def _update_changed_rows(self) -> None:
+        viewport = self.viewport()
+        columns = list(self._cells())
+        for at in self._rows_in(viewport.rect()):
+            if self._looks.get(at) != self._look(at, columns):
+                viewport.update(self._row_area(at))
+
+    def _look(self, at: int, columns: list[TableColumn]) -> object:
+        return self._painter.look(self._model.row(at), columns), at == self.rows_above_cut
+
+    def _rows_in(self, area: QRect) -> range:
+        first = self.rowAt(area.top())
+        last = self.rowAt(area.bottom())
+        if first < 0:
+            return range(0)
+        return range(first, self._model.rowCount() if last < 0 else last + 1)
+
+    def _row_area(self, at: int) -> QRect:
+        return QRect(0, self.rowViewportPosition(at), self.viewport().width(), self.rowHeight(at))
+
+    def _cells(self) -> dict[TableColumn, tuple[int, int]]:
+        """The left edge and the width of each column on show."""
+        shown = (at for at in range(len(COLUMNS)) if not self.isColumnHidden(at))
+        return {COLUMNS[at]: (self.columnViewportPosition(at), self.columnWidth(at)) for at in shown}
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        self._delegate.prepare(self.fontMetrics())
-        super().paintEvent(event)
-        if 0 < self.rows_above_cut < self.model().rowCount():
-            with QPainter(self.viewport()) as painter:
-                y = self.rowViewportPosition(self.rows_above_cut)
-                painter.setPen(QPen(colours().accent, 1, Qt.PenStyle.DashLine))
-                painter.drawLine(0, y, self.viewport().width(), y)
+        if not self._model.rowCount():
+            super().paintEvent(event)
+            return
+        self._painter.prepare(self.fontMetrics())
+        if len(self._looks) > _LOOKS_KEPT:
+            self._looks = {}
+        cells = self._cells()
+        columns = list(cells)
+        region = event.region()
+        with QPainter(self.viewport()) as painter:
+            for at in self._rows_in(event.rect()):
+                area = self._row_area(at)
+                if region.intersects(area):
+                    self._paint_row(painter, area, at, cells)
+                    self._looks[at] = self._look(at, columns)
+
+    def _paint_row(self, painter: QPainter, area: QRect, at: int, cells: dict[TableColumn, tuple[int, int]]) -> None:
+        scheme = colours()
+        row = self._model.row(at)
+        if self.selectionModel().isSelected(self._model.index(at, 0)):
+            painter.fillRect(area, scheme.selection)
+        top, height = area.top(), area.height()
+        for column, (left, width) in cells.items():
+            self._painter.paint(painter, QRect(left, top, width, height), row, column)
+        if at and at == self.rows_above_cut:
+            painter.setPen(QPen(scheme.accent, 1, Qt.PenStyle.DashLine))
+            painter.drawLine(area.topLeft(), area.topRight())

@@ -37,9 +37,7 @@ class HostsQuestion(QFrame):
                 self.boxes[host.id] = QCheckBox(host.title)
                 self.boxes[host.id].setToolTip(tooltip_markup(host.summary))
                 self.boxes[host.id].toggled.connect(self._refresh)
-        self.more = flat_button(
-            "More Hosts…", self._open_dialog, "APIs, frameworks, and what is known of each"
-        )
+        self.more = flat_button("More Hosts…", self._open_dialog, "APIs, frameworks, and what is known of each")
         self.done = button("Done", self._answer)
         self.skip = flat_button("✕", self._skip, "Do not ask again. Suite ▸ My Hosts and Tools has the same choice")
         self.sources = button("", self._open_sources)

@@ -4,7 +4,7 @@ import math
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QFont, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QLineEdit, QPushButton, QWidget
 
@@ -79,10 +79,17 @@ def _case_slides(verdict: Verdict) -> list[Slide]:
 class TopTools(Grid):
     """As many of the best tools as fit without scrolling. The current and starred tools take the last rows."""
 
+    resized = Signal()
+
     def __init__(self) -> None:
         super().__init__("Top tools")
         self.horizontalHeader().hide()
         self.slots: list[int] = []
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if event.size().height() != event.oldSize().height():
+            self.resized.emit()
 
     def show_ranking(self, project: Project, *, after: bool) -> None:
         rankings = project.rankings
@@ -188,6 +195,7 @@ class Presentation(QWidget):
         self.note.returnPressed.connect(self.setFocus)
         self.note.textEdited.connect(self._annotate)
         self.top.picked.connect(self._pick)
+        self.top.resized.connect(self._refresh, Qt.ConnectionType.QueuedConnection)
         for signal in (
             self.side.currentChanged,
             context.session.ranked,

@@ -1,0 +1,201 @@
+"""Paints one row of the ranking table."""
+
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+
+from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QTextLayout, QTextOption
+
+from toolsift.ranking.selection import Stage
+from toolsift.text.wording import number
+from toolsift.ui.explorer.columns import (
+    MADE_OF,
+    MOVE,
+    NAME,
+    SCORE,
+    STAGE,
+    TableColumn,
+    ToolRow,
+)
+from toolsift.ui.findings import styles
+from toolsift.ui.theme import colours
+from toolsift.ui.widgets.chart import paint_score_bar
+from toolsift.ui.widgets.controls import showable
+from toolsift.ui.widgets.marked_edit import utf16_length
+from toolsift.ui.widgets.table import LEFT, PADDING, RIGHT
+
+# Looked up once: Qt's enums are slow from Python, and these are used for every cell.
+_LEFT = LEFT.value | Qt.TextFlag.TextSingleLine.value
+_RIGHT = RIGHT.value | Qt.TextFlag.TextSingleLine.value
+_ELIDE = Qt.TextElideMode.ElideRight
+_WIDTHS_KEPT = 2000
+_LONGEST_NAME = 300
+# In pixels: on each side of a text on a tinted background, and between two such texts.
+_TINT_PADDING = 4
+_TINT_GAP = 3
+# Of a component's share of the bar. A change in a later decimal moves no pixel.
+_BAR_DECIMALS = 3
+_STAR = "★ "
+
+
+def _laid_out_extents(painter: QPainter, text: str, start: int, end: int) -> list[tuple[int, int]]:
+    """The left edge and the width of each stretch in which these characters are drawn."""
+    # Right-to-left letters are not drawn in the order of the string, so only a layout knows where they are.
+    option = QTextOption()
+    option.setTextDirection(painter.layoutDirection())
+    layout = QTextLayout(text, painter.font())
+    layout.setTextOption(option)
+    layout.beginLayout()
+    line = layout.createLine()
+    layout.endLayout()
+    runs = line.glyphRuns(utf16_length(text[:start]), utf16_length(text[start:end]))
+    boxes = [run.boundingRect() for run in runs]
+    return [(round(box.left()), round(box.width())) for box in boxes]
+
+
+class RowPainter:
+    """Paints the cells of a `ToolRow`, and says what it would paint, so that an unchanged row can be left alone."""
+
+    def __init__(self, metrics: QFontMetrics) -> None:
+        self._metrics = metrics
+        # The same few texts fill most cells, and measuring one costs as much as drawing it.
+        self._width: Callable[[str], int] = lru_cache(_WIDTHS_KEPT)(metrics.horizontalAdvance)
+        self._scheme = colours()
+
+    def prepare(self, metrics: QFontMetrics) -> None:
+        """Once before each repaint, for what every cell needs."""
+        if metrics != self._metrics:
+            self._metrics = metrics
+            self._width = lru_cache(_WIDTHS_KEPT)(metrics.horizontalAdvance)
+        self._scheme = colours()
+
+    def look(self, row: ToolRow, columns: Iterable[TableColumn]) -> object:
+        """Equal for two rows that would be painted alike."""
+        scale = row.selection.highest_score
+        bar = [(part.series, round(min(part.value / scale, 1), _BAR_DECIMALS)) for part in row.components]
+        texts = [row.text(column) for column in columns]
+        state = row.stage, row.is_dim, row.is_starred, row.is_unconfirmed_miss
+        return texts, bar, row.marks, self._badges(row), state
+
+    def paint(self, painter: QPainter, cell: QRect, row: ToolRow, column: TableColumn) -> None:
+        area = cell.adjusted(PADDING, 0, -PADDING, 0)
+        if column is NAME:
+            self._paint_name(painter, area, row)
+        elif column is SCORE:
+            self._paint_score(painter, area, row)
+        elif column is MADE_OF:
+            self._paint_words(painter, area, row)
+        else:
+            self._paint_text(painter, area, row, column)
+
+    def _paint_text(self, painter: QPainter, area: QRect, row: ToolRow, column: TableColumn) -> None:
+        text = row.text(column)
+        if not text:
+            return
+        component = row.component(column.component) if column.component else None
+        if component:
+            width = self._width(text) + 2 * _TINT_PADDING
+            self._paint_tint(painter, area, area.right() + _TINT_PADDING - width, width, component.series)
+        painter.setPen(self._foreground(column, row))
+        alignment = _RIGHT if column.align_right else _LEFT
+        painter.drawText(area, alignment, self._elided(text, area.width()))
+
+    def _paint_tint(self, painter: QPainter, area: QRect, left: int, width: int, series: int) -> None:
+        painter.fillRect(left, area.top() + 2, width, area.height() - 4, self._scheme.series_tint(series))
+
+    def _elided(self, text: str, width: int) -> str:
+        text = showable(text)
+        return text if self._width(text) <= width else self._metrics.elidedText(text, _ELIDE, width)
+
+    def _foreground(self, column: TableColumn, row: ToolRow) -> QColor:
+        scheme = self._scheme
+        if column is MOVE:
+            return row.move.colour(scheme)
+        if column is STAGE and row.stage is Stage.SENT:
+            return scheme.warning if row.is_sent_on_verb_alone else scheme.good
+        if column is STAGE and row.is_starred:
+            return scheme.warning if row.is_unconfirmed_miss else scheme.bad
+        if column.component:
+            return scheme.text
+        has_fixed_width = bool(column.widest)
+        return scheme.muted if row.is_dim or has_fixed_width else scheme.text
+
+    def _badges(self, row: ToolRow) -> list[tuple[str, QColor]]:
+        """The texts beside a tool's name, from the right: what its draft is, and what is wrong with it."""
+        badges = []
+        if row.draft and row.draft.conflict:
+            badges.append(("conflict", self._scheme.warning))
+        elif row.draft:
+            badges.append((row.draft.kind, self._scheme.accent))
+        finding_badges = list(styles.badges(row.findings))
+        if finding_badges:
+            badges += finding_badges
+        elif row.problems:
+            badges.append(("⚠", self._scheme.warning))
+        return badges
+
+    def _paint_name(self, painter: QPainter, area: QRect, row: ToolRow) -> None:
+        scheme = self._scheme
+        for text, colour in self._badges(row):
+            painter.setPen(colour)
+            painter.drawText(area, _RIGHT, text)
+            area = area.adjusted(0, 0, -self._width(text) - PADDING, 0)
+
+        if row.is_starred:
+            painter.setPen(scheme.accent)
+            painter.drawText(area, _LEFT, _STAR)
+            area = area.adjusted(self._width(_STAR), 0, 0, 0)
+
+        name = showable(row.tool.name[:_LONGEST_NAME])
+        shown = self._elided(name, area.width())
+        # An elided name ends in an ellipsis, which is never marked.
+        visible_length = len(name) if shown == name else len(shown) - 1
+        for start, end, series in row.marks:
+            if start >= visible_length:
+                continue
+            for offset, width in self._extents(painter, shown, start, min(end, visible_length)):
+                left = area.left() + offset - 1
+                self._paint_tint(painter, area, left, width + 2, series)
+                painter.fillRect(left, area.bottom() - 2, width + 2, 1, scheme.series(series))
+
+        painter.setPen(scheme.muted if row.is_dim else scheme.text)
+        painter.drawText(area, _LEFT, shown)
+        if row.stage is Stage.REMOVED:
+            painter.fillRect(area.left(), area.center().y(), self._width(shown), 1, scheme.muted)
+
+    def _extents(self, painter: QPainter, text: str, start: int, end: int) -> list[tuple[int, int]]:
+        if text.isascii():
+            return [(self._width(text[:start]), self._width(text[start:end]))]
+        return _laid_out_extents(painter, text, start, end)
+
+    def _paint_words(self, painter: QPainter, area: QRect, row: ToolRow) -> None:
+        texts = [showable(f"{part.label} {number(part.value)}") for part in row.components]
+        needed = sum(self._width(text) + 2 * _TINT_PADDING + _TINT_GAP for text in texts)
+        # Every word without its number says more than some of the words with theirs.
+        if needed > area.width() + PADDING:
+            texts = [showable(part.label) for part in row.components]
+
+        painter.setPen(self._scheme.text)
+        left = area.left()
+        for at, text in enumerate(texts):
+            width = self._width(text) + 2 * _TINT_PADDING
+            # Any but the last leaves room for the ellipsis.
+            is_last = at == len(texts) - 1
+            right_limit = area.right() + PADDING if is_last else area.right() - PADDING
+            if left + width > right_limit:
+                painter.drawText(QRect(left, area.top(), 16, area.height()), _LEFT, "…")
+                return
+            self._paint_tint(painter, area, left, width, row.components[at].series)
+            painter.drawText(QRect(left + _TINT_PADDING, area.top(), width, area.height()), _LEFT, text)
+            left += width + _TINT_GAP
+
+    def _paint_score(self, painter: QPainter, area: QRect, row: ToolRow) -> None:
+        text = row.text(SCORE)
+        # At least as wide as a usual score, so that the bars line up.
+        usual = "00.00" if "." in text else "00"
+        text_width = max(self._width(text), self._width(usual))
+        painter.setPen(self._scheme.muted if row.is_dim else self._scheme.text)
+        painter.drawText(QRect(area.left(), area.top(), text_width, area.height()), _RIGHT, text)
+        bar_offset = text_width + PADDING
+        bar = QRectF(area.left() + bar_offset, area.center().y() - 4, area.width() - bar_offset, 10)
+        paint_score_bar(painter, bar, row.components, row.selection.highest_score, self._scheme, dim=row.is_dim)
