@@ -71,7 +71,7 @@ def test_a_rename_mends_the_verb_and_warns():
 def test_no_rename_to_another_kind_of_verb():
     selection = select(catalogue_of(list_servers="Lists servers."), "delete the servers")
     assert suggest(selection, 0) == []
-    assert shortfall(selection, 0, []).startswith("No honest edit is enough")
+    assert shortfall(selection, 0, []).startswith("No true description is enough")
 
 
 @pytest.mark.parametrize("profile", builtin_ids())
@@ -92,3 +92,9 @@ def test_what_is_never_added(profile, prompt):
     assert not [
         word for word in ("restart", "delet", "oslo", "account", "1042", "moon", "best", "“replica") if word in text
     ]
+
+
+def test_the_object_of_a_search_that_starts_with_a_service_is_offered():
+    tools = catalogue_of(desk_move_issue="Changes the status of an issue.", **{f"desk_a{n}": "" for n in range(6)})
+    suggestions = suggest(select(tools, "desk close ticket", "claude-code"), 0)
+    assert any(each.draft.tool.search_hint == "ticket" and each.rank == 1 for each in suggestions)

@@ -107,3 +107,16 @@ def test_a_projects_hosts_are_used_and_one_that_is_unknown_is_refused(toolsift):
     assert toolsift("check", "p.toolsift").status == 2
     write_json(Path("p.toolsift"), project | {"my_hosts": ["cursor"]})
     assert toolsift("rank", "p.toolsift", "--prompt", "x").status == 2
+
+
+def test_an_export_leaves_neighbours_out_and_diff_puts_them_back(toolsift):
+    sources = [{"name": "bank", "file": "bank.json", "neighbour": True}, {"name": "shop", "file": "shop.json"}]
+    write_json(Path("p.toolsift"), {"format": 2, "my_hosts": ["openclaw", "codex"], "cases": CASES, "sources": sources})
+    write_json(Path("e.json"), {"edits": [{"tool": "refund", "description": "Gives money back."}]})
+    assert "Wrote 2 tools" in toolsift("export", "p.toolsift", "--edits", "e.json", "--output", "new.json").out
+    diff = json.loads(toolsift("diff", "p.toolsift", "new.json", "--json").out)
+    check = json.loads(toolsift("check", "p.toolsift", "--edits", "e.json", "--json").out)
+    assert ([each["tool"] for each in diff["changes"]], diff["verdict"]) == (["refund"], check["verdict"])
+    assert (check["verdict"]["fixed"], check["verdict"]["broken"]) == (1, 1)
+    why = toolsift("why", "p.toolsift", "--edits", "e.json", "--prompt", "x", "--tool", "refund", "--host", "openclaw")
+    assert why.out.endswith("This is on OpenClaw, with 1 draft.\n")

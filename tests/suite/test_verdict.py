@@ -47,6 +47,9 @@ def verdict_of(hosts, *cases, **descriptions):
         ("claude-code", case("money back", never=("help",)), "failed"),
         ("claude-code", case("money back", "help", must_be_first=True), "passed"),
         ("claude-code", case("x", "refund", queries=("select:cancel,refund",)), "passed"),
+        # No model would write that for another host.
+        ("openclaw", case("x", "refund", queries=("select:cancel,refund",)), "unconfirmed"),
+        ("openclaw", case("x", "refund", queries=("select:refund", "repay")), "failed"),
     ],
 )
 def test_a_miss_is_unconfirmed_only_where_a_search_might_mend_it(host, asked, label):
@@ -103,7 +106,7 @@ def test_a_case_counts_once_by_its_worst_host():
         "unconfirmed",
         "live-only",
     ]
-    assert verdict.summary == "2 fixed, 1 broken on 2 hosts · 2 of 5 cases pass, 1 unconfirmed"
+    assert verdict.summary == "2 fixed (1 in part), 1 broken on 2 hosts · 2 of 5 cases pass, 1 unconfirmed"
     assert (verdict.telling_host(1).host.id, verdict.telling_host(2).host.id) == ("hermes", "codex")
     assert verdict.unranked_text.startswith("No case is judged on Cursor")
 

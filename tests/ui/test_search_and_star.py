@@ -4,6 +4,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from tests.support import catalogue_of, project_of
+from toolsift.catalogue.drafts import DraftField
+from toolsift.ui.review.presentation import Presentation
 
 TOOLS = catalogue_of(
     refund="Reverses a charge that a customer disputes.", cancel="Stops an order, to give money back.", bill="A charge."
@@ -58,7 +60,7 @@ def test_one_click_asks_for_first_place_or_to_beat_the_selected_tool(author):
     author.pick("bill")
     author.click(author.bar.star.beat)
     assert author.project.contents.cases[0].outranks == (("refund", "bill"),)
-    assert ("Codex 2nd ✗" in author.ranks(), author.bar.star.beat.isEnabled()) == (True, False)
+    assert ("Codex 2nd, beaten ✗" in author.ranks(), author.bar.star.beat.isEnabled()) == (True, False)
     author.click(author.bar.star.first)
     assert (author.project.contents.cases[0].must_be_first, author.bar.star.first.isChecked()) == (True, True)
     author.pick("refund")
@@ -136,3 +138,31 @@ def test_no_host_is_hidden_from_the_stars_line_in_a_small_window(author, qtbot):
     author.ranks()
     qtbot.waitUntil(lambda: all(line.rect().contains(area) for _, area in line.placed()))
     assert [chip.text for chip, _ in line.placed()][-1] == "? unconfirmed: add the search"
+
+
+def test_a_presentation_shows_a_drafted_hint_and_leaves_the_viewed_host_as_it_was(author, qtbot):
+    author.type(author.bar.searches.edits[0], "repay")
+    author.press("Ctrl+P")
+    author.project.type_text(DraftField("search_hint"), "repay")
+    qtbot.waitUntil(lambda: not author.checks.suite.job.is_busy)
+    author.press("F11")
+    show = author.window.findChild(Presentation)
+    assert show.title.text() == "Edit 1 of 1 · Claude Code"
+    assert show.totals.text().startswith("1 fixed (1 in part), 0 broken on 2 hosts")
+    assert show.texts.draft.toPlainText().startswith("Search hint: repay\n\nReverses")
+    QTest.keyClick(show, Qt.Key.Key_Escape)
+    assert author.only("host").currentData() == "codex"
+
+
+def test_a_suggestion_never_replaces_a_rejected_draft(author, qtbot):
+    author.type(author.draft, "My own words.")
+    author.project.decide(author.project.current_draft, "rejected")
+    qtbot.waitUntil(lambda: "Draft it" in author.why)
+    author.follow(author.window.explorer.detail.why, "Draft it")
+    assert (author.draft.toPlainText(), "rejected draft" in author.notice) == ("My own words.", True)
+
+
+def test_a_required_word_narrows_the_tools_that_score(author):
+    author.choose_host("claude-code")
+    author.type(author.bar.searches.edits[0], "+disputes charge")
+    assert author.bar.funnel.text().startswith("3 tools → 2 score → 1 pass the gate → 1 sent")

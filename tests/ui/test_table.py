@@ -116,7 +116,8 @@ def test_copied_rows_cannot_become_formulas(open_window):
 def test_markup_stays_text(open_window):
     markup = '<img src="x.png"><b>bold</b> &amp;'
     author = open_window(catalogue_of(definition("<i>name</i>", markup)), "bold <u>")
-    assert markup in author.why
+    assert markup == author.draft.toPlainText()
+    assert author.window.explorer.detail.title.text() == "<i>name</i>"
     assert "<img" not in author.table.currentIndex().data(Qt.ItemDataRole.ToolTipRole)
 
 

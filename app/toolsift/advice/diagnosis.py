@@ -80,7 +80,7 @@ def _direct_notes(selection: Selection) -> list[str]:
     if not (selection.direct and selection.direct.unknown_names):
         return []
     names = joined(map(quoted, selection.direct.unknown_names), "or")
-    return [f"The host has no tool called {names}, in just those capitals."]
+    return [f"The host has no tool called {names}. Upper and lower case must match."]
 
 
 def _word_notes(selection: Selection, slot: int) -> Iterator[str]:
@@ -326,5 +326,5 @@ def second_opinion(selection: Selection, slot: int) -> str:
         sent = ranker.select(selection.query.prompt, selection.top).sent
         if slot in sent:
             place = ordinal(sent.index(slot) + 1)
-            return f"{profile.id} finds it as it is written, {place}, so this miss is partly the host’s."
+            return f"Toolsift’s own {profile.id} finds it as it is written, {place}, so the miss is partly the host’s."
     return ""

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from toolsift.text.english import DETERMINERS, FUNCTION_WORDS, PARTICLES, PRAISE, WORD
-from toolsift.text.verbs import VERB_LINKS, VERB_SUBJECTS, base_verb
+from toolsift.text.verbs import ALSO_NOUNS, VERB_LINKS, VERB_SUBJECTS, base_verb
 
 # Advice is given on every keystroke, and a request says what it wants early.
 _CHARACTERS_READ = 1_000
@@ -66,6 +66,8 @@ def prompt_tokens(prompt: str) -> tuple[PromptToken, ...]:
         if at + 1 < len(matches):
             after = text[match.end() : matches[at + 1].end()].lower().removeprefix(" ")
         role = _role(match[0], before, after, opens_sentence=follows_stop and not follows_value)
+        if at == 1 and before and tokens[0].is_content and _is_verb_of_search(match[0], after):
+            role = WordRole.VERB
         is_adjacent = bool(tokens) and gap in (" ", "-")
         tokens.append(PromptToken(match[0], match.start(), role, is_adjacent))
     return tuple(tokens)
@@ -83,6 +85,11 @@ def _role(word: str, before: str, after: str, *, opens_sentence: bool) -> WordRo
     if is_known_verb or has_object or before in VERB_SUBJECTS:
         return WordRole.VERB
     return WordRole.SUBJECT if word == lower else WordRole.PROPER_NAME
+
+
+def _is_verb_of_search(word: str, after: str) -> bool:
+    """Of a second word. A model often searches for a service, a verb and its object: "mail archive thread"."""
+    return base_verb(word) == word and word not in ALSO_NOUNS and after.isalpha() and after not in FUNCTION_WORDS
 
 
 def noun_phrases(tokens: Sequence[PromptToken]) -> Iterator[list[PromptToken]]:

@@ -149,7 +149,7 @@ def shortfall(selection: Selection, slot: int, suggestions: Sequence[Suggestion]
         return ""
     if suggestions:
         best = ordinal(min(each.rank for each in suggestions))
-        return f"No honest edit that was tried is enough: the best gives {best}, and the host sends {selection.top:,}."
+        return f"None of these edits is enough: the best gives {best}, and the host sends {selection.top:,}."
     noun = selection.query.noun
     if selection.why_dropped(slot):
         return "No wording can help until the host loads it."
@@ -158,8 +158,8 @@ def shortfall(selection: Selection, slot: int, suggestions: Sequence[Suggestion]
     if not (selection.query.terms or selection.profile.meaning):
         return f"No edit can help: the {noun} has no word that this host can use."
     if not _is_gated_by_name(selection, slot):
-        return f"No honest edit was found that ranks it higher for this {noun}."
+        return f"Toolsift has no edit to suggest, but words of your own may rank it higher for this {noun}."
     if misread := false_intents(selection):
         words = joined(quoted(cue.word) for cue in misread)
-        return f"No honest edit is enough: the host misread {words} in the {noun}."
-    return "No honest edit is enough: the gate reads only the name, and another verb could misstate what the tool does."
+        return f"No true description is enough: the host misread {words} in the {noun}."
+    return "No true description is enough: the gate reads only the name, where another verb could mislead."

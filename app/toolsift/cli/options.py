@@ -25,8 +25,8 @@ def option(flag: str, metavar: str | None, explanation: str, **more: Any) -> Any
 
 
 Prompt = Annotated[str | None, option("--prompt", "TEXT", "The text to rank the tools for.")]
-_PROFILE = option("--profile", "ID", "The host to rank as, or a profile's file. The default is verb-gate.")
-ProfileName = Annotated[str | None, _PROFILE]
+_PROFILE = "The host to rank as, or a profile's file. The default is a project's, or else verb-gate."
+ProfileName = Annotated[str | None, option("--profile", "ID", _PROFILE)]
 HostNames = Annotated[
     list[str] | None,
     option(
@@ -179,8 +179,10 @@ def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
     takes_sources = own.pop("sources", None) is not None
     shared = inspect.signature(SourceArguments).parameters if takes_sources else {}
     if "profile" in own:
-        # As a list, so that a repeat can be noticed.
-        own["profile"] = own["profile"].replace(annotation=Annotated[list[str] | None, _PROFILE])
+        # As a list, so that a repeat can be noticed. Where a command takes only one host, --host means the same.
+        flags = ["--profile"] if "hosts" in own else ["--profile", "--host"]
+        repeatable = typer.Option(*flags, metavar="ID", help=_PROFILE, show_default=False)
+        own["profile"] = own["profile"].replace(annotation=Annotated[list[str] | None, repeatable])
     verbose = inspect.Parameter("verbose", inspect.Parameter.KEYWORD_ONLY, default=False, annotation=Verbose)
 
     @wraps(command)
@@ -200,5 +202,5 @@ def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
 
 def _last_profile(names: Sequence[str]) -> str | None:
     if len(names) > 1:
-        warn(f"Only the last --profile, {names[-1]}, is used. check, diff and report take several hosts with --host.")
+        warn(f"Only the last host, {names[-1]}, is used. check, diff, lint and report take several, with --host.")
     return names[-1] if names else None

@@ -366,7 +366,10 @@ class Project:
             self.change(label, self.contents.with_draft(typed), draft.key, field, merge_id)
 
     def set_tool(self, label: str, key: ToolKey, tool: Tool) -> None:
+        """Take a tool that was worked out from the catalogue's, as by a suggestion or a fix."""
         if draft := self.draft_of(key):
+            if draft.decision == "rejected" and not draft.changes_nothing:
+                raise ToolsiftError(f"This would replace a rejected draft of {key.name}. Reconsider or revert it.")
             self._put(label, draft.with_tool(tool, self.catalogue.base))
 
     def add_tool(self, label: str, tool: Tool) -> None:
@@ -402,6 +405,10 @@ class Project:
 
     def _is_only_rejected(self, draft: Draft) -> bool:
         return draft.decision == "rejected" and self.can_edit(draft) and not draft.changes_nothing
+
+    @property
+    def my_sources_with_drafts(self) -> list[Source]:
+        return [source for source in self.catalogue.applied.sources if source.name not in self.contents.neighbours]
 
     def files_to_ship(self) -> list[list[Source]]:
         """The sources that drafts ship to, each with the other open sources of its file."""

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.tool import ToolKey
 from toolsift.hosts.host import Host
+from toolsift.ranking.profile import Profile
 from toolsift.ranking.selection import Selection, Stage
 from toolsift.suite.case import Case, unused_id
-from toolsift.suite.evaluation import reference_to, slot_of, slots_of_names
+from toolsift.suite.evaluation import reference_to, searches_for, slot_of, slots_of_names
 from toolsift.text.diff import common_ends
 
 
@@ -33,29 +34,28 @@ class WorkingCase:
         return tuple(search.strip() for search in self.searches if search.strip())
 
     @property
-    def search(self) -> str:
-        """The one to rank: that in hand, or the first while that is blank. Empty if there is none."""
-        in_turn = (*self.searches[self.search_at : self.search_at + 1], *self.searches)
-        return next((search for search in in_turn if search.strip()), "")
-
-    @property
     def is_blank(self) -> bool:
-        return not (self.prompt.strip() or self.search)
+        return not (self.prompt.strip() or self.written_searches)
+
+    def search_for(self, profile: Profile) -> str:
+        """The search in hand, or else the first that the host would rank. Empty if there is none."""
+        in_turn = (*self.searches[self.search_at : self.search_at + 1], *self.searches)
+        return next((search for search in searches_for(profile, in_turn) if search.strip()), "")
 
     def text_for(self, host: Host) -> str:
         """What a host ranks. With no search given, one that ranks searches is given the prompt."""
         if not host.has_ranker:
             return ""
-        return self.search if host.ranks_searches and self.search else self.prompt
+        return self.search_for(host.profile) or self.prompt
 
-    def lacks_search(self, selection: Selection) -> bool:
-        """Whether the prompt stood in for a search."""
-        return selection.profile.expects == "keywords" and not self.search and not selection.is_blank
+    def lacks_search(self, profile: Profile) -> bool:
+        """Whether the prompt stands in for a search."""
+        return profile.expects == "keywords" and not self.search_for(profile) and bool(self.prompt.strip())
 
     def is_unconfirmed_miss(self, selection: Selection, slot: int) -> bool:
         """Whether the tool is not sent, but might be for the search that is not given."""
         is_miss = selection.stage(slot) not in (Stage.SENT, Stage.REMOVED)
-        return is_miss and self.lacks_search(selection) and not selection.why_dropped(slot)
+        return is_miss and self.lacks_search(selection.profile) and not selection.why_dropped(slot)
 
     def position_in(self, cases: Sequence[Case]) -> int | None:
         """That of the case with this prompt."""
@@ -84,7 +84,8 @@ class WorkingCase:
     def as_case(self, cases: Sequence[Case], catalogue: DraftedCatalogue, slot: int) -> Case:
         """Its case, or a new one, with these searches and with the tool among those that it expects."""
         at = self.position_in(cases)
-        case = Case(id=unused_id(cases), prompt=self.prompt.strip() or self.search.strip()) if at is None else cases[at]
+        prompt = self.prompt.strip() or self.written_searches[0]
+        case = Case(id=unused_id(cases), prompt=prompt) if at is None else cases[at]
         expected = case.expected
         if slot not in _wanted_slots(case, catalogue):
             expected += (reference_to(catalogue, slot),)

@@ -30,6 +30,11 @@ class DirectMatch(NamedTuple):
         return {"select": "select", "full-name": "full name", "prefix": "name prefix", "path": "exact path"}[self.form]
 
 
+def could_be_written_on(profile: Profile, search: str) -> bool:
+    """A model writes `select:` only where its host has told it of that form."""
+    return "select" in profile.names.direct or not _SELECT.fullmatch(search)
+
+
 class DirectSearch:
     """Tries each of a profile's direct forms in turn. A Ranker makes one."""
 

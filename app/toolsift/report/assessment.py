@@ -60,11 +60,14 @@ class MovedCase(NamedTuple):
     at: int
     # Of the hosts on which it does so, the one to show first.
     verdicts: list[HostVerdict]
+    # Whether it now passes on every host.
+    passes: bool = False
 
     @property
     def label(self) -> str:
-        is_doubtful = self.kind == "broken" and self.verdicts[0].after.by_case[self.at].unconfirmed
-        return "broken, unconfirmed" if is_doubtful else self.kind
+        if self.kind == "broken" and self.verdicts[0].after.by_case[self.at].unconfirmed:
+            return "broken, unconfirmed"
+        return "fixed on some hosts" if self.kind == "fixed" and not self.passes else self.kind
 
 
 def signed(count: int) -> str:
@@ -104,9 +107,7 @@ class Assessment:
         self.prompt_host = self.verdict.on(self.viewed) or next(iter(self.verdict.by_host), None)
         self.prompt = project.prompt
         self.ranked_text = project.working.text_for(self.prompt_host.host) if self.prompt_host else ""
-        self.lacks_search = (
-            bool(self.prompt_host and self.prompt_host.host.ranks_searches) and not project.working.search
-        )
+        self.lacks_search = self.prompt_host is not None and project.working.lacks_search(self.prompt_host.host.profile)
         self.star = project.star_slot
 
         linter = Linter()
@@ -130,7 +131,7 @@ class Assessment:
         if not self.shipping:
             return []
         shifted = [*self.moved["down"], *self.moved["up"]]
-        return self.failing + [move for move in shifted if self.verdict.after[move.at].passed]
+        return self.failing + [move for move in shifted if move.passes]
 
     def _failing_either_way(self) -> list[MovedCase]:
         """The confirmed ones first."""
@@ -144,7 +145,9 @@ class Assessment:
         return sorted(failing, key=lambda move: move.kind == "unconfirmed")
 
     def _moved(self, effect: Effect) -> list[MovedCase]:
-        return [MovedCase(effect, at, self.verdict.hosts_with_effect(at)) for at in self.verdict.cases_that_are(effect)]
+        verdict = self.verdict
+        positions = verdict.cases_that_are(effect)
+        return [MovedCase(effect, at, verdict.hosts_with_effect(at), verdict.after[at].passed) for at in positions]
 
     @property
     def tone(self) -> Tone:

@@ -125,9 +125,8 @@ def manual_edits_text(edits: Iterable[ManualEdit]) -> str:
     paragraphs = []
     for edit in edits:
         reason = f" ({edit.reason})" if edit.reason else ""
-        paragraphs.append(
-            f"{edit.tool}: {edit.field}{reason}\nOld:\n{edit.old or '(none)'}\nNew:\n{edit.new or '(none)'}\n"
-        )
+        field = f'{_HINT}, _meta["{SEARCH_HINT_KEY}"]' if edit.field == _HINT else edit.field
+        paragraphs.append(f"{edit.tool}: {field}{reason}\nOld:\n{edit.old or '(none)'}\nNew:\n{edit.new or '(none)'}\n")
     return "\n".join(paragraphs)
 
 

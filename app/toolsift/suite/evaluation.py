@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 from toolsift.catalogue.catalogue import only_match
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.errors import ToolsiftError
+from toolsift.ranking.direct import could_be_written_on
 from toolsift.ranking.profile import Profile
 from toolsift.ranking.ranker import Ranker
 from toolsift.ranking.reasons import fallback_warning, reason_for
@@ -19,7 +20,7 @@ from toolsift.suite.case import Case
 from toolsift.text.wording import did_you_mean, joined, ordinal, quoted, shortened
 
 _LIVE_ONLY = "It expects no tool, which only a live run can check."
-UNCONFIRMED = "Unconfirmed: this host ranks the model’s search, never the prompt, and no search is given."
+UNCONFIRMED = "Unconfirmed: this host ranks the model’s search, never the prompt, and no search is given for it."
 # A pass is thin if its tool is further than this down the list that is sent.
 _THIN_SHARE = 0.8
 
@@ -81,8 +82,15 @@ def why_not_found(catalogue: DraftedCatalogue, reference: str) -> str:
     return f"No tool is called {reference}.{hint}"
 
 
-def _texts_to_rank(case: Case, profile: Profile) -> tuple[str, ...]:
-    return case.queries if case.queries and profile.expects == "keywords" else (case.prompt,)
+def searches_for(profile: Profile, searches: Iterable[str]) -> list[str]:
+    """Those that a host would rank. With none, it is given the prompt."""
+    if profile.expects != "keywords":
+        return []
+    return [search for search in searches if could_be_written_on(profile, search)]
+
+
+def _texts_to_rank(case: Case, profile: Profile) -> list[str]:
+    return searches_for(profile, case.queries) or [case.prompt]
 
 
 class CaseRankings:
@@ -185,7 +193,8 @@ def _passes_by_fallback(unmet: list[_UnmetCondition], rankings: CaseRankings) ->
 
 def _is_unconfirmed(case: Case, unmet: list[_UnmetCondition], rankings: CaseRankings) -> bool:
     """Whether the prompt stood in for a search, and a real search might meet all that is unmet."""
-    if case.queries or rankings.selections[0].profile.expects != "keywords":
+    profile = rankings.selections[0].profile
+    if profile.expects != "keywords" or searches_for(profile, case.queries):
         return False
     return all(_depends_on_the_search(each, rankings) for each in unmet)
 
@@ -288,6 +297,8 @@ class CaseResult:
     recall: float = 0.0
     # It failed on a host that ranks searches, with the prompt in place of one. A user might never see that failure.
     unconfirmed: bool = False
+    # The field of the case that is not met, or the first of several.
+    unmet: str = ""
     # The rank of the needed tool that ranks worst: 0 if that is sent up front, and infinite if it has none.
     worst_place: float = math.inf
     # Of a pass that little would break, a clause such as "12th of 12".
@@ -337,6 +348,7 @@ def judge(ranker: Ranker, case: Case, top: int | None = None) -> CaseResult:
         _, selection = rankings.best(slot)
     status = Status.PASSED
     unconfirmed = False
+    unmet = []
     if len(slots) < len(set(names)):
         status = Status.FAILED
     elif unmet := _unmet_conditions(case, slots, rankings):
@@ -357,6 +369,7 @@ def judge(ranker: Ranker, case: Case, top: int | None = None) -> CaseResult:
         wanted=wanted,
         recall=recall_of(case, slots, [*rankings.sent, *filter(rankings.is_up_front, wanted)]),
         unconfirmed=unconfirmed,
+        unmet=unmet[0].field if unmet else "",
         worst_place=math.inf if weakest is None else rankings.place(weakest),
         thinness=_thinness(rankings, weakest) if status is Status.PASSED else "",
     )

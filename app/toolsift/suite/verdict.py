@@ -72,6 +72,8 @@ class Tally(NamedTuple):
     unconfirmed: int
     thin: int
     fixed: int
+    # Those of `fixed` that still do not pass on some host.
+    fixed_in_part: int
     broken: int
     # Those of `broken` that are unconfirmed wherever they broke.
     broken_unconfirmed: int
@@ -138,6 +140,7 @@ class Verdict:
             unconfirmed=sum(result.unconfirmed for result in self.after),
             thin=sum(bool(result.thinness) for result in self.after),
             fixed=effects.count("fixed"),
+            fixed_in_part=sum(not self.after[at].passed for at in self.cases_that_are("fixed")),
             broken=len(broken),
             broken_unconfirmed=sum(result.unconfirmed for result in broken),
             up=effects.count("up"),
@@ -157,8 +160,9 @@ class Verdict:
         """Fixed and broken always, and moves if there are any."""
         tally = self.tally
         doubt = f" ({tally.broken_unconfirmed:,} unconfirmed)" if tally.broken_unconfirmed else ""
+        in_part = f" ({tally.fixed_in_part:,} in part)" if tally.fixed_in_part else ""
         phrases: list[tuple[Effect, str]] = [
-            ("fixed", f"{tally.fixed:,} fixed"),
+            ("fixed", f"{tally.fixed:,} fixed{in_part}"),
             ("broken", f"{tally.broken:,} broken{doubt}"),
         ]
         if tally.up:

@@ -4,12 +4,14 @@ from typing import Annotated, Any
 
 import typer
 
+from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.diff import ToolChange, changes_between, summary_of
 from toolsift.catalogue.tool import Tool
 from toolsift.cli import options
 from toolsift.cli.output import print_json, say, warn_of
 from toolsift.cli.verdicts import case_json, deciding, metrics_text, print_case, print_notes, totals_json, verdict_json
 from toolsift.errors import ToolsiftError
+from toolsift.project.project import Project
 from toolsift.suite.verdict import EFFECTS, Verdict, verdict_between_versions
 from toolsift.text.wording import quoted
 
@@ -29,8 +31,8 @@ def command(
     """Show what changed between two catalogues. The exit status is 1 only if that breaks a case."""
     earlier = options.SourceArguments([old]).open(None, profile, hosts=hosts, drafts=False)
     later = options.SourceArguments([new]).open(suite, profile, hosts=hosts, drafts=False)
-    was = earlier.catalogue.base
-    now = later.catalogue.base
+    was = _among_neighbours(earlier, later)
+    now = _among_neighbours(later, earlier)
     warn_of([*was.problems, *now.problems])
     changes = changes_between(was, now)
     with_cases = later if suite or later.contents.cases else earlier
@@ -52,6 +54,21 @@ def command(
         print_notes(verdict)
     if decided.tally.broken:
         raise typer.Exit(1)
+
+
+def _among_neighbours(version: Project, other: Project) -> Catalogue:
+    """A plain version of a project's own tools takes their place, so that both sides have the same rivals."""
+    catalogue = version.catalogue.base
+    neighbours = other.contents.neighbours
+    others = other.catalogue.base.sources
+    mine = [source for source in others if source.name not in neighbours]
+    if version.path or len(mine) == len(others) or not neighbours.isdisjoint(each.name for each in catalogue.sources):
+        return catalogue
+    if len(mine) == len(catalogue.sources) == 1:
+        # Some hosts index the source's name, and break ties by the order of the sources.
+        renamed = catalogue.sources[0].renamed(mine[0].name)
+        return Catalogue(renamed if source is mine[0] else source for source in others)
+    return Catalogue([*catalogue.sources, *(source for source in others if source.name in neighbours)])
 
 
 def _moved_json(verdict: Verdict) -> dict[str, Any]:

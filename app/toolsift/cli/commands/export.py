@@ -8,10 +8,10 @@ from toolsift.text.wording import plural
 
 
 def command(sources: options.SourceArguments, output: options.Output) -> None:
-    """Write the tools of any source as a plain MCP tool list."""
+    """Write the tools of any source as a plain MCP tool list. A project's neighbours are left out."""
     project = sources.open()
-    catalogue = project.catalogue.applied
-    warn_of(catalogue.problems)
+    mine = project.my_sources_with_drafts
+    warn_of(project.catalogue.applied.problems)
     warn_each(shipping_warnings(project))
-    project.guard.write(output, snapshot_text(catalogue.sources))
-    say(f"Wrote {plural(len(catalogue), 'tool')} to {output}.")
+    project.guard.write(output, snapshot_text(mine))
+    say(f"Wrote {plural(sum(len(source.tools) for source in mine), 'tool')} to {output}.")

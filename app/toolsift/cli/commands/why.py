@@ -15,7 +15,7 @@ from toolsift.ranking.reasons import fallback_warning
 from toolsift.ranking.rivals import place, rank_in_own_source
 from toolsift.ranking.selection import Selection
 from toolsift.suite.evaluation import UNCONFIRMED
-from toolsift.text.wording import number, ordinal
+from toolsift.text.wording import number, ordinal, plural
 
 Prompt = Annotated[str, options.option("--prompt", "TEXT", "What the user says.")]
 Search = Annotated[
@@ -61,6 +61,9 @@ def command(
     if remainder:
         say()
         say(remainder)
+    drafts = len(catalogue.shipping_by_slot)
+    say()
+    say(f"This is on {host.title}, with {plural(drafts, 'draft')}." if drafts else f"This is on {host.title}.")
 
 
 def _diagnosis_json(selection: Selection, slot: int, suggestions: list[Suggestion]) -> dict[str, Any]:

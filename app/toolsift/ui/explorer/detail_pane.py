@@ -75,7 +75,7 @@ class DetailPane(QFrame):
         self._pages = QStackedWidget()
         for page in (self.why, self.inputs, self.raw, self.host):
             self._pages.addWidget(page)
-        titles = row((column(self.title, self.facts, gap=0), 1), self.star, gap=2)
+        titles = column(row((self.title, 1), self.star, gap=2), self.facts, gap=0)
         tab_row = row(self.tabs, None, self.pin, gap=0)
         self.setLayout(column(titles, tab_row, (self._pages, 1), gap=6, margin=9))
         self._shown_key = context.project.current

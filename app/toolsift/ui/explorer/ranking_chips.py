@@ -29,7 +29,7 @@ def _direct_chips(direct: DirectMatch) -> Iterator[Chip]:
     yield Chip("Form", scheme.muted, strong=True)
     yield Chip(direct.label, scheme.text, scheme.border, f"No word is scored, since {direct_search_clause(direct)}.")
     if direct.unknown_names:
-        why = "The host has loaded no tool with these names, in just these capitals."
+        why = "The host has loaded no tool with these names. Upper and lower case must match."
         yield Chip("No such tool", scheme.muted, tooltip=why, strong=True, indent=_GROUP_INDENT)
         yield Chip(" ".join(direct.unknown_names), scheme.warning, tooltip=why)
 
@@ -128,11 +128,16 @@ def funnel_chips(selection: Selection) -> list[Chip]:
     arrow = Chip("→", scheme.muted)
     searched = selection.registry.searched_count
     gated = selection.gated - len(selection.registry.dropped)
-    if selection.fit or gated:
+    if selection.fit:
         chips += [arrow, Chip(f"{searched - gated:,} pass the gate", scheme.text)]
     found = len(selection.sent) + selection.counts[Stage.BELOW_CUT]
     is_scored = not (selection.direct or selection.admits_all)
-    chips += [arrow, Chip(f"{found:,} {'score' if is_scored else 'found'}", scheme.text)]
+    if gated and not selection.fit:
+        # These gates look only at tools that score.
+        chips += [arrow, Chip(f"{found + gated:,} score", scheme.text)]
+        chips += [arrow, Chip(f"{found:,} pass the gate", scheme.text)]
+    else:
+        chips += [arrow, Chip(f"{found:,} {'score' if is_scored else 'found'}", scheme.text)]
     if warning := fallback_warning(selection):
         chips.append(Chip(f"⚠ {warning}", scheme.warning, scheme.warning_tint, warning, indent=4))
     else:

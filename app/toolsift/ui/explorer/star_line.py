@@ -19,6 +19,8 @@ from toolsift.ui.widgets.layouts import row
 
 # The targets of the chips that are not a host's.
 _STAR, _SEARCH = "star", "search"
+# For a tool that is sent, and fails its case all the same.
+_SHORTFALLS = {"must_be_first": "not first", "outranks": "beaten"}
 
 
 class StarRanks(ChipLine):
@@ -77,6 +79,8 @@ def _host_chip(host: Host, before: CaseResult | None, after: CaseResult) -> Chip
         place = f"{place_text(before) or 'no rank'} → {place}"
     if after.thinness:
         sign += " thin"
+    elif after.unmet in _SHORTFALLS:
+        place += f", {_SHORTFALLS[after.unmet]}"
     tooltip = f"{after.reason}\nClick to look at {host.title}."
     return Chip(f"{shortened(host.title, 24)} {place} {sign}", foreground, background, tooltip, target=host)
 

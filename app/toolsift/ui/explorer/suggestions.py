@@ -1,6 +1,7 @@
 """Tries small edits for the current tool, once the keystroke has been painted."""
 
 from collections.abc import Generator, Iterator
+from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
@@ -40,7 +41,7 @@ class SuggestionFinder(QObject):
     def accept(self, number: int) -> None:
         if number < len(self.suggestions):
             draft = self.suggestions[number].draft
-            self._context.project.set_tool("Apply Suggestion", draft.key, draft.tool)
+            self._context.attempt(partial(self._context.project.set_tool, "Apply Suggestion", draft.key, draft.tool))
 
     def _forget(self) -> None:
         self.markup = ""
@@ -85,7 +86,7 @@ class SuggestionFinder(QObject):
         if suite_check.verdict is None or not suite_check.verdict.by_host:
             return ""
         verdict = yield from self._context.project.trial_steps(suggestion.draft)
-        return muted(" · ") + effects_markup(verdict)
+        return muted(" · from here, ") + effects_markup(verdict)
 
     def _entry(self, at: int, suggestion: Suggestion, impact: str) -> str:
         if suggestion.is_sent:

@@ -83,7 +83,7 @@ def draft_fix(context: WindowContext, finding: Finding) -> None:
     slot = project.catalogue.slot(finding.key)
     # A fix that was made for an earlier text would undo what has been typed since.
     if finding.violation.fix and slot is not None and project.catalogue.tool(slot) is finding.tool:
-        project.set_tool("Apply Fix", finding.key, finding.violation.fix.tool)
+        context.attempt(partial(project.set_tool, "Apply Fix", finding.key, finding.violation.fix.tool))
 
 
 class FindingList(View):

@@ -180,7 +180,7 @@ class ShipDialog(Dialog):
             return
         project = self._context.project
         try:
-            project.guard.write(Path(name), snapshot_text(project.catalogue.applied.sources))
+            project.guard.write(Path(name), snapshot_text(project.my_sources_with_drafts))
         except ToolsiftError as error:
             self.fail(error)
         else:

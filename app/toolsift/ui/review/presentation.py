@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QFont, QKeyEvent, QResizeEvent
+from PySide6.QtGui import QCloseEvent, QFont, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QLineEdit, QPushButton, QWidget
 
 from toolsift.catalogue.drafts import Decision, Draft
@@ -36,6 +36,7 @@ _HEADINGS = (
     Heading("", "00.00", align=RIGHT),
 )
 _KEY_HELP = "← → step   ·   Space flips before and after   ·   Type for a new prompt   ·   Esc leaves"
+_HINT_LINE = "Search hint: {}\n\n"
 _LINES_ON_SCREEN = 40
 _BACK_KEYS = (Qt.Key.Key_Left, Qt.Key.Key_Up, Qt.Key.Key_PageUp)
 _FORWARD_KEYS = (Qt.Key.Key_Right, Qt.Key.Key_Down, Qt.Key.Key_PageDown)
@@ -148,6 +149,7 @@ class Presentation(QWidget):
         self._context = context
         self._slides = slides_of(context.project, context.checks.suite.verdict)
         self._slide_index = 0
+        self._host_before = context.project.hosts.viewed
         self.title = ElidedLabel("title")
         self.tool = ElidedLabel("title")
         self.totals = ElidedLabel()
@@ -229,6 +231,10 @@ class Presentation(QWidget):
             self.prompt.selectAll()
             self.prompt.insertPlainText(event.text())
 
+    def closeEvent(self, event: QCloseEvent) -> None:
+        # The slides went from host to host, and the project keeps the viewed one.
+        self._context.view_host(self._host_before)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         # On each child, since fonts are not inherited under a style sheet.
         for child in self.findChildren(QWidget):
@@ -302,4 +308,11 @@ class Presentation(QWidget):
         original = draft.original.description if draft.original else ""
         text = "" if draft.removed else draft.tool.description
         marks = self._context.project.selection.marks(text, "description")
+        original_hint = draft.original.search_hint if draft.original else ""
+        if draft.tool.search_hint != original_hint and not draft.removed:
+            # First, since a long description would push it out of sight.
+            hint = _HINT_LINE.format(draft.tool.search_hint)
+            marks = [mark._replace(start=mark.start + len(hint), end=mark.end + len(hint)) for mark in marks]
+            original = _HINT_LINE.format(original_hint) + original
+            text = hint + text
         self.texts.show_texts(draft.key, original, text, marks)

@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QLineEdit, QStyleOptionViewItem, QWidget
 from toolsift.suite.case import Case, unused_id
 from toolsift.suite.evaluation import Status
 from toolsift.suite.fields import cell_text, text_of, with_texts
-from toolsift.suite.verdict import Verdict
+from toolsift.suite.verdict import HostVerdict, Verdict
 from toolsift.ui.context import WindowContext
 from toolsift.ui.suite.commands import SuiteCommands
 from toolsift.ui.suite.completer import add_completer, tool_names
-from toolsift.ui.suite.results import EFFECT_SIGNS, result_cell, result_style
+from toolsift.ui.suite.results import EFFECT_SIGNS, result_cell
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.controls import ComboBox, ElidedLabel, button, flat_button, named
 from toolsift.ui.widgets.dialogs import Dialog, form
@@ -184,7 +184,7 @@ class CaseTable(View):
             self.explain.setEnabled(False)
             self.add_search.hide()
             return
-        telling = verdict.telling_host(position)
+        telling = _host_to_explain(verdict, position)
         where = f"{telling.host.title}: " if len(verdict.by_host) > 1 else ""
         self.reason.say(where + telling.after.by_case[position].reason, tooltip=_reasons(verdict, position))
         self.explain.setEnabled(True)
@@ -217,7 +217,7 @@ class CaseTable(View):
         verdict = self._context.checks.suite.verdict
         position = self._current_position
         if verdict and verdict.by_host and position is not None:
-            self._context.show_case(verdict.telling_host(position), position)
+            self._context.show_case(_host_to_explain(verdict, position), position)
 
     def _edit(self) -> None:
         position = self._current_position
@@ -268,9 +268,15 @@ def _drafted_cell(verdict: Verdict, position: int) -> Cell:
         return cell
     if effect in ("up", "down"):
         return cell._replace(text=f"{EFFECT_SIGNS[effect]} {cell.text}")
-    # A case can be fixed on one host and still fail on another.
-    still = "" if effect == "broken" or worst.passed else f", {result_style(worst).sign}"
-    return cell._replace(text=f"{EFFECT_SIGNS[effect]} {effect}{still}")
+    is_in_part = effect == "fixed" and not worst.passed
+    return cell._replace(text=f"{EFFECT_SIGNS[effect]} {'fixed in part' if is_in_part else effect}")
+
+
+def _host_to_explain(verdict: Verdict, position: int) -> HostVerdict:
+    """Where the drafts break the case, or else where it does not pass, or else where they move it."""
+    if verdict.after[position].passed or verdict.effects.get(position) == "broken":
+        return verdict.telling_host(position)
+    return verdict.worst_host(position)
 
 
 def _reasons(verdict: Verdict, position: int) -> str:
