@@ -34,7 +34,7 @@ class RankingView(Table):
         self.setModel(model)
         self._model = model
         self._painter = RowPainter(self.fontMetrics())
-        # By row, as each was last painted.
+        # By row: how each is painted, or is about to be.
         self._looks: dict[int, object] = {}
         header = self.horizontalHeader()
         header.setSortIndicatorShown(True)
@@ -90,16 +90,18 @@ class RankingView(Table):
 
     def dataChanged(self, first: ModelIndex, last: ModelIndex, roles: Sequence[int] = ()) -> None:
         """Qt would repaint every row. Only a screen reader needs that, to hear of the change."""
+        earlier, self._looks = self._looks, {}
         if QAccessible.isActive():
             super().dataChanged(first, last, roles)
         elif self.isVisible():
-            self._update_changed_rows()
+            self._update_changed_rows(earlier)
 
-    def _update_changed_rows(self) -> None:
+    def _update_changed_rows(self, earlier_looks: dict[int, object]) -> None:
         viewport = self.viewport()
         columns = list(self._cells())
         for at in self._rows_in(viewport.rect()):
-            if self._looks.get(at) != self._look(at, columns):
+            self._looks[at] = self._look(at, columns)
+            if self._looks[at] != earlier_looks.get(at):
                 viewport.update(self._row_area(at))
 
     def _look(self, at: int, columns: list[TableColumn]) -> object:
@@ -133,8 +135,10 @@ class RankingView(Table):
         with QPainter(self.viewport()) as painter:
             for at in self._rows_in(event.rect()):
                 area = self._row_area(at)
-                if region.intersects(area):
-                    self._paint_row(painter, area, at, cells)
+                if not region.intersects(area):
+                    continue
+                self._paint_row(painter, area, at, cells)
+                if at not in self._looks:
                     self._looks[at] = self._look(at, columns)
 
     def _paint_row(self, painter: QPainter, area: QRect, at: int, cells: dict[TableColumn, tuple[int, int]]) -> None:
