@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from toolsift.text.diff import Span
@@ -9,6 +10,8 @@ from toolsift.text.english import WORD, exclusion_clauses, is_english, sentence_
 from toolsift.text.verbs import WRITING_VERBS, base_verb
 
 # It runs on every keystroke, and an answer later than this is of no use to a model.
+# A key changes one sentence, so what was found in the others is kept.
+_SENTENCES_KEPT = 256
 _CHARACTERS_READ = 10_000
 _WHEN = re.compile(
     r"\b(?:use|used|call|invoke)\s+(?:(?:it|this)\s+)?(?:(?:tool|action|function|command|endpoint)\s+)?(?:only\s+)?"
@@ -68,9 +71,15 @@ def _first(spans: Iterable[Span]) -> Span | None:
 
 
 def _matching(pattern: re.Pattern[str], sentences: dict[Span, str]) -> Span | None:
-    return _first(span for span, sentence in sentences.items() if pattern.search(sentence))
+    return _first(span for span, sentence in sentences.items() if _says(pattern, sentence))
 
 
+@lru_cache(_SENTENCES_KEPT * 3)
+def _says(pattern: re.Pattern[str], sentence: str) -> bool:
+    return pattern.search(sentence) is not None
+
+
+@lru_cache(_SENTENCES_KEPT)
 def _before_refusal(sentence: str) -> str:
     starts = [start for start, _ in exclusion_clauses(sentence)]
     if refusal := _WHEN_NOT.search(sentence):

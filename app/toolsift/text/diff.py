@@ -32,7 +32,13 @@ def word_diff(old: str, new: str) -> WordDiff:
     diff = WordDiff([], [])
     if old == new:
         return diff
-    before, after = list(_PIECE.finditer(old)), list(_PIECE.finditer(new))
+    # Only the stretch between the shared ends is split, from white space to white space so that no word is cut.
+    shared_start, shared_end = common_ends(old, new)
+    first = old.rfind(" ", 0, shared_start) + 1
+    space = old.find(" ", len(old) - shared_end)
+    kept = 0 if space < 0 else len(old) - space
+    before = list(_PIECE.finditer(old, first, len(old) - kept))
+    after = list(_PIECE.finditer(new, first, len(new) - kept))
     start, end = common_ends([piece[0] for piece in before], [piece[0] for piece in after])
     before, after = before[start : len(before) - end], after[start : len(after) - end]
     changes = [(0, len(before), 0, len(after))]

@@ -1,7 +1,7 @@
 """English as a person reads it: words, names, sentences and clauses. How hosts split text is in ranking/analysis.py."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache
 
 from toolsift.text.diff import Span
@@ -139,16 +139,18 @@ def with_sentence(text: str, sentence: str) -> str:
     return f"{text}\n\n{sentence}"
 
 
-def exclusion_clauses(description: str) -> list[Span]:
+@lru_cache(8)  # Several panes ask about one description for each key.
+def exclusion_clauses(description: str) -> tuple[Span, ...]:
     """The clauses that say what a tool is not for, or which tool to use in its place."""
     clauses = []
     for start, end in sentence_spans(description):
         sentence = description[start:end].rstrip(".!?").rstrip()
         if clause := _exclusion_in(sentence):
             clauses.append((start + clause[0], start + clause[1]))
-    return clauses
+    return tuple(clauses)
 
 
+@lru_cache(256)  # A key changes one sentence of a description.
 def _exclusion_in(sentence: str) -> Span | None:
     if not _EXCLUSION_HINT.search(sentence.lower()):
         return None
@@ -168,7 +170,7 @@ def _exclusion_in(sentence: str) -> Span | None:
     return (min(starts), end) if starts else None
 
 
-def without_spans(text: str, spans: list[Span]) -> str:
+def without_spans(text: str, spans: Iterable[Span]) -> str:
     """The text with a space in the place of each span. The spans are in order, and do not overlap."""
     kept = []
     position = 0

@@ -202,14 +202,18 @@ class EditorPane(QWidget):
             self.slope_chart.show_placeholder(project.hosts.viewed.why_unranked)
         elif rankings.drafted.is_blank:
             self.slope_chart.show_placeholder("Type a prompt to see the ranking before and after your drafts.")
+        elif not project.catalogue.shipping_by_slot:
+            self.slope_chart.show_placeholder("Type in the draft, and this shows how it moves the ranking.")
         else:
             before, after = TitledRanking("Before", rankings.original), TitledRanking("With drafts", rankings.drafted)
             self.slope_chart.show_rankings(before, after, project.current_slot)
 
     def _show_name(self, draft: Draft) -> None:
-        self.original_name.setText(showable(draft.original.name if draft.original else ""))
+        original_name = showable(draft.original.name if draft.original else "")
+        if self.original_name.text() != original_name:
+            self.original_name.setText(original_name)
+            self.original_name.setCursorPosition(0)
         self.original_name.setPlaceholderText("" if draft.original else "A new tool")
-        self.original_name.setCursorPosition(0)
         name = showable(draft.text(_NAME))
         # The space after a word that is still being typed is no part of the name, but must stay in the field.
         if self.name.text().strip() != name.strip():

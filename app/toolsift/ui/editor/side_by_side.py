@@ -75,7 +75,7 @@ class SideBySide(QWidget):
 
         added = marking(scheme.good_tint, foreground=scheme.good)
         markings = [(start, end, added) for start, end in diff.added]
-        for start, end, series in marks:
-            matched = marking(scheme.series_tint(series), underline=scheme.series(series))
-            markings.append((start, end, matched))
+        in_use = {mark.series for mark in marks}
+        matched = {each: marking(scheme.series_tint(each), underline=scheme.series(each)) for each in in_use}
+        markings += [(start, end, matched[series]) for start, end, series in marks]
         self.draft.show_markings([*markings, *more])

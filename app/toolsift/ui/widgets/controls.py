@@ -98,14 +98,21 @@ class ElidedLabel(QLabel):
         super().__init__(textFormat=Qt.TextFormat.PlainText)
         self.setProperty("role", role)
         self._shown: object = None
+        self._text = ""
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def text(self) -> str:
+        return self._text
 
     def say(self, text: str, role: str | None = None, tooltip: str = "") -> None:
         if (text, role, tooltip) == self._shown:
             return
         self._shown = (text, role, tooltip)
         one_line = " ".join(text[:_LONGEST_LABEL].split())
-        self.setText(showable(one_line))
+        # Not through setText, which lays the whole window out again.
+        self._text = showable(one_line)
+        self.setAccessibleName(self._text)
+        self.update()
         self.setToolTip(tooltip_markup(tooltip or text))
         if role is not None:
             set_role(self, role)

@@ -91,6 +91,8 @@ class SlopeChart(QWidget):
         return QSize(240, self._row_height * 5)
 
     def show_placeholder(self, text: str) -> None:
+        if text == self._placeholder and not self._sides:
+            return
         self._sides = []
         self._placeholder = text
         self.setAccessibleDescription(text)
