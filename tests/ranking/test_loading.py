@@ -8,11 +8,11 @@ import pytest
 
 from tests.support import catalogue_of, definition, select, source_of
 from toolsift.catalogue.catalogue import Catalogue
-from toolsift.ranking import javascript
 from toolsift.ranking.fields import approximation
 from toolsift.ranking.profile_files import load_profile
 from toolsift.ranking.reasons import reason_for
 from toolsift.ranking.selection import Stage
+from toolsift.text import javascript
 
 LONG = "word_" * 14
 

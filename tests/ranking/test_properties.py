@@ -31,17 +31,21 @@ def recombined(node):
 
 
 @given(data=st.data())
-def test_components_add_up_and_explanations_recombine(profile_id, data):
+def test_any_selection_adds_up(profile_id, data):
+    # Both on one example, since drawing it takes longer than either check.
     selection = any_selection(data, profile_id)
+    check_that_components_add_up_and_explanations_recombine(selection)
+    check_that_stages_add_up_to_the_catalogue_and_agree_with_the_ranks(selection)
+
+
+def check_that_components_add_up_and_explanations_recombine(selection):
     for slot, score in enumerate(selection.scores):
         assert sum(part.value for part in selection.components(slot)) == pytest.approx(score)
         assert recombined(selection.explain(slot)) == pytest.approx(score)
         assert all(selection.series[part.series] == part.label for part in selection.components(slot))
 
 
-@given(data=st.data())
-def test_stages_add_up_to_the_catalogue_and_agree_with_the_ranks(profile_id, data):
-    selection = any_selection(data, profile_id)
+def check_that_stages_add_up_to_the_catalogue_and_agree_with_the_ranks(selection):
     catalogue, counts, order = selection.catalogue, selection.counts, selection.order.tolist()
     assert sum(counts.values()) - counts[Stage.REMOVED] == len(catalogue) == len(catalogue.applied)
     assert sorted(order) == list(range(catalogue.slot_count))

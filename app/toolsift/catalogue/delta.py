@@ -7,11 +7,10 @@ from typing import Any, NamedTuple
 
 from toolsift.catalogue.tool import EMPTY_SCHEMA, Schema, Tool
 from toolsift.io.json_text import compact
+from toolsift.text.javascript import SPACES
 from toolsift.text.wording import joined, quoted, shortened
 
 _WORD_AND_SPACE = re.compile(r"(\S+)(\s*)")
-# White space as JavaScript has it, and so Claude Code. Python's also has U+001C to U+001F and U+0085, but not U+FEFF.
-_HINT_SPACE = re.compile(r"(?:[^\S\x1c-\x1f\x85]|\ufeff)+")
 _LONGEST_QUOTE = 400
 
 
@@ -183,7 +182,7 @@ class ToolDelta:
 
 def same_hint(first: str, second: str) -> bool:
     """Whether Claude Code reads two search hints alike: it trims them, and takes any run of white space as a space."""
-    return _HINT_SPACE.sub(" ", first).strip(" ") == _HINT_SPACE.sub(" ", second).strip(" ")
+    return SPACES.sub(" ", first).strip(" ") == SPACES.sub(" ", second).strip(" ")
 
 
 def same_but_for_wrapping(first: Any, second: Any) -> bool:

@@ -7,9 +7,9 @@ from functools import cache, cached_property, lru_cache
 from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
-from toolsift.ranking import javascript
 from toolsift.ranking.profile import SplitName, StemmerName, TextRules
 from toolsift.ranking.suffix_stemmer import is_ies_plural, suffix_stem
+from toolsift.text import javascript
 
 ASCII_WORD = re.compile(r"[A-Za-z0-9]+")
 _CHUNK = re.compile(r"\S+")

@@ -6,8 +6,8 @@ from collections.abc import Callable, Collection, Iterable
 from functools import cache
 from typing import Any, NamedTuple
 
-from toolsift.ranking import javascript
 from toolsift.ranking.profile import CleanerName, SpellingName
+from toolsift.text import javascript
 from toolsift.text.english import word_set
 
 _NOT_WORD = re.compile(r"[^A-Za-z0-9_]")

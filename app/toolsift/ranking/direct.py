@@ -6,10 +6,10 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
-from toolsift.ranking import javascript
 from toolsift.ranking.ordering import TieOrder
 from toolsift.ranking.profile import DirectFormName, Profile
 from toolsift.ranking.registry import NameIndex, Registry
+from toolsift.text import javascript
 
 _SELECT = re.compile(r"select:([^\n\r\u2028\u2029]+)", re.IGNORECASE | re.ASCII)
 _MOST_SELECTED = 64

@@ -8,10 +8,10 @@ import numpy as np
 
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.tool import Tool
-from toolsift.ranking import javascript
 from toolsift.ranking.arrays import Floats, Ints, Mask, patched, places_among
 from toolsift.ranking.registration import Registration
 from toolsift.ranking.registry import Registry
+from toolsift.text import javascript
 
 # More blocks give a tighter floor, and take longer to sort.
 _BLOCKS = 128

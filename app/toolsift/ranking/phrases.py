@@ -7,7 +7,6 @@ from functools import cached_property, lru_cache, reduce
 
 import numpy as np
 
-from toolsift.ranking import javascript
 from toolsift.ranking.arrays import Codes, Ints, Mask, span_starting_with
 from toolsift.ranking.explanation import Boost, Explanation, product, total
 from toolsift.ranking.fields import FIELDS
@@ -16,6 +15,7 @@ from toolsift.ranking.points import PointIndex
 from toolsift.ranking.profile import FieldName, PhraseRules, Profile
 from toolsift.ranking.query import Query
 from toolsift.ranking.selection import Scoring
+from toolsift.text import javascript
 from toolsift.text.wording import plural, quoted
 
 _CAPITAL_IN_WORD = re.compile(r"[A-Z](?<=[a-z0-9].)")

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from toolsift import limits
 from toolsift.errors import ToolsiftError
-from toolsift.ranking import javascript
 from toolsift.ranking.analysis import Analyser
 from toolsift.ranking.index import ToolIndex
 from toolsift.ranking.profile import Profile
 from toolsift.ranking.suffix_stemmer import singular
+from toolsift.text import javascript
 
 
 class WordUse(Enum):

@@ -8,7 +8,6 @@ import numpy as np
 
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.errors import ToolsiftError
-from toolsift.ranking import javascript
 from toolsift.ranking.arrays import Codes, Mask
 from toolsift.ranking.boosts import Booster
 from toolsift.ranking.direct import DirectMatch, DirectSearch
@@ -25,6 +24,7 @@ from toolsift.ranking.selection import NameMatch, Scoring, Selection
 from toolsift.ranking.semantic.fusion import CosineFusion
 from toolsift.ranking.semantic.queue import EmbeddingQueue
 from toolsift.ranking.verbs import Fit, Verb, VerbFit, conflict_reason, tool_verbs, verb_cues_of
+from toolsift.text import javascript
 
 _FITS_KEPT = 24
 # By a profile's `scorer.kind`.

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from toolsift.catalogue.source import Source
 from toolsift.catalogue.tool import Tool
-from toolsift.ranking import javascript
 from toolsift.ranking.cleaning import CLEANERS, SPELLINGS, NameClaims, Spelling
 from toolsift.ranking.drop_rules import DROP_RULES
 from toolsift.ranking.profile import LoadingRules, Profile
+from toolsift.text import javascript
 
 _ALWAYS_LOAD_KEY = "anthropic/alwaysLoad"
 _HASH_DIGITS = 8

@@ -1,6 +1,6 @@
 """OpenClaw's stemmer, which takes up to three English endings off a word."""
 
-from toolsift.ranking import javascript
+from toolsift.text import javascript
 from toolsift.text.english import word_set
 
 _PROTECTED = word_set("alias analysis atlas axis basis bonus bus canvas focus gas lens news plus status virus")

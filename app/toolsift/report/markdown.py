@@ -15,6 +15,7 @@ _SYNTAX = re.compile(r"[\\`*\[\]<>|~&${}#]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=
 # GitHub looks for mentions and issue numbers after it has removed escapes, so a word joiner parts them.
 _REFERENCE = re.compile(r"@(?=\S)|#(?=\d)")
 _MOST_ROWS = 15
+_MOST_HOSTS = 40
 _MOST_FIELDS = 3
 # Four tables of this size, and the lines between them, fit GitHub's limit for a comment.
 _TABLE_CHARACTERS = 10_000
@@ -82,7 +83,9 @@ def _hosts_section(assessment: Assessment) -> str:
             passing = f"{each.before.passed:,} → {passing}"
         counts = [each.after.unconfirmed, *(len(each.cases_that_are(effect)) for effect in effects)]
         rows.append([_short(each.host.title), passing, *(f"{count:,}" for count in counts)])
-    return _section("Hosts", ["Host", "Passing", "Unconfirmed", *map(str.capitalize, effects)], rows, len(rows))
+    return _section(
+        "Hosts", ["Host", "Passing", "Unconfirmed", *map(str.capitalize, effects)], rows, len(rows), _MOST_HOSTS
+    )
 
 
 def _findings_section(assessment: Assessment) -> str:
@@ -130,13 +133,15 @@ def _case_cells(assessment: Assessment, move: MovedCase) -> list[str]:
     return [_short(case.id), move.label, _short(under, 120), _short(case.prompt, 160)]
 
 
-def _section(title: str, header: Sequence[str], rows: Iterable[Sequence[str]], total: int) -> str:
+def _section(
+    title: str, header: Sequence[str], rows: Iterable[Sequence[str]], total: int, most: int = _MOST_ROWS
+) -> str:
     """The cells are Markdown already."""
     if not total:
         return ""
     lines: list[str] = []
     for line in map(_row, rows):
-        if len(lines) == _MOST_ROWS or sum(map(len, lines)) + len(line) > _TABLE_CHARACTERS:
+        if len(lines) == most or sum(map(len, lines)) + len(line) > _TABLE_CHARACTERS:
             break
         lines.append(line)
     left_out = total - len(lines)
