@@ -90,3 +90,9 @@ def test_the_object_of_a_description_is_not_taken_for_its_verb(description):
 @pytest.mark.parametrize("prompt", ["help me check the weather", "let me update weather data"])
 def test_a_verb_after_help_me_is_not_called_a_misreading(prompt, profile):
     assert false_intents(select(catalogue_of(get_weather="Gets the weather."), prompt, profile)) == []
+
+
+@pytest.mark.parametrize("word", ["café", "c++", "天气"])
+def test_a_word_that_misses_on_its_boundary_is_named(word):
+    selection = select(catalogue_of(find=f"Finds a {word} nearby"), word, "claude-code")
+    assert diagnose(selection, 0).notes[0].startswith(f"The description has “{word}”, but this host misses")

@@ -16,6 +16,7 @@ from toolsift.ranking.registration import readable_start
 from toolsift.ranking.selection import Selection, Stage
 from toolsift.ranking.semantic.availability import is_ready
 from toolsift.ranking.verbs import NAME_SEGMENTS, SENDING_NOUNS, Cue, Verb, verb_of
+from toolsift.ranking.vocabulary import WORD_CHARACTERS
 from toolsift.text.diff import Span
 from toolsift.text.english import (
     DETERMINERS,
@@ -87,6 +88,7 @@ def _word_notes(selection: Selection, slot: int) -> Iterator[str]:
     yield from _prompt_notes(selection)
     yield from _name_notes(selection, selection.catalogue.tool(slot))
     yield from _punctuation_notes(selection, slot)
+    yield from _boundary_notes(selection, slot)
     yield from _hidden_word_notes(selection, slot)
     yield from _leak_notes(selection, slot)
     if unmatched := unmatched_subjects(selection, slot):
@@ -161,6 +163,24 @@ def _prompt_notes(selection: Selection) -> list[str]:
     if reads_only_ascii and not query.words and any(map(str.isalnum, query.prompt)):
         notes.append(f"This host reads only ASCII letters and digits, so the {query.noun} has no usable words.")
     return notes
+
+
+def _boundary_notes(selection: Selection, slot: int) -> list[str]:
+    """About words that the description has, and that a host which matches between ASCII boundaries cannot find."""
+    if not any(rule.bounded and "description" in rule.fields for rule in selection.profile.points):
+        return []
+    index = selection.scorer.index
+    description = index.text(slot, "description").lower()
+    missed = [
+        term
+        for term in dict.fromkeys(selection.query.terms)
+        if not (term[0] in WORD_CHARACTERS and term[-1] in WORD_CHARACTERS)
+        if term in description and not index.holds(term, slot)
+    ]
+    if not missed:
+        return []
+    words = joined(map(quoted, missed))
+    return [f"The description has {words}, but this host misses a word that starts or ends outside A to Z and 0 to 9."]
 
 
 def _punctuation_notes(selection: Selection, slot: int) -> list[str]:

@@ -101,7 +101,7 @@ def _why_no_score(selection: Selection, slot: int) -> str:
         quoted(word.text.lower()) for word in unused if word.term and index.holds(word.term, slot)
     ):
         return f"it matches only {joined(held)}, which this host leaves out of the {query.noun}"
-    return f"none of the {query.noun}’s words is in the text that this host reads"
+    return f"none of the {query.noun}’s words matches the text that this host reads"
 
 
 def fallback_warning(selection: Selection) -> str:

@@ -83,9 +83,8 @@ def _hosts_section(assessment: Assessment) -> str:
             passing = f"{each.before.passed:,} → {passing}"
         counts = [each.after.unconfirmed, *(len(each.cases_that_are(effect)) for effect in effects)]
         rows.append([_short(each.host.title), passing, *(f"{count:,}" for count in counts)])
-    return _section(
-        "Hosts", ["Host", "Passing", "Unconfirmed", *map(str.capitalize, effects)], rows, len(rows), _MOST_HOSTS
-    )
+    header = ["Host", "Passing", "Unconfirmed", *map(str.capitalize, effects)]
+    return _section("Hosts", header, rows, len(rows), _MOST_HOSTS)
 
 
 def _findings_section(assessment: Assessment) -> str:

@@ -21,6 +21,7 @@ from toolsift.text.wording import did_you_mean, joined, ordinal, quoted, shorten
 
 _LIVE_ONLY = "It expects no tool, which only a live run can check."
 UNCONFIRMED = "Unconfirmed: this host ranks the model’s search, never the prompt, and no search is given for it."
+_SELECT_SET_ASIDE = "A select: search counts only on a host that has that form."
 # A pass is thin if its tool is further than this down the list that is sent.
 _THIN_SHARE = 0.8
 
@@ -398,6 +399,8 @@ def _reason(ranker: Ranker, case: Case, top: int | None) -> str:
         sentences = [_reason_for_tool(case, rankings, slot) for slot in dict.fromkeys(sent)]
         sentences += [f"{name} is not sent." for name in case.never]
         sentences += [f"{winner} outranks {loser}." for winner, loser in case.outranks]
+    if ranker.profile.expects == "keywords" and len(searches_for(ranker.profile, case.queries)) < len(case.queries):
+        sentences.append(_SELECT_SET_ASIDE)
     return " ".join(filter(None, sentences))
 
 

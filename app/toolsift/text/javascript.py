@@ -36,6 +36,13 @@ def collation_key(text: str) -> tuple[str, str, str]:
         letters = text.lower().translate(_COLLATED)
         return letters, letters, text.swapcase()
     decomposed = unicodedata.normalize("NFD", text)
-    with_accents = decomposed.lower().translate(_COLLATED)
-    letters = "".join(character for character in with_accents if not unicodedata.combining(character))
+    with_accents = "".join(map(_collated, decomposed.lower()))
+    letters = "".join(_collated(each) for each in decomposed.lower() if not unicodedata.combining(each))
     return letters, with_accents, decomposed.swapcase()
+
+
+def _collated(character: str) -> str:
+    """Other punctuation and symbols, emoji among them, come after those of ASCII and before the digits."""
+    if not character.isascii() and unicodedata.category(character)[0] in "PS":
+        return "~".translate(_COLLATED) + character
+    return character.translate(_COLLATED)
