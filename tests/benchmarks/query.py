@@ -49,7 +49,7 @@ def run(size: int) -> Iterator[Row]:
     bm25s_query, indexing = bm25s_search(texts), median_of(lambda: bm25s_search(texts), 3 if size == 1 else 1)
     # rank-bm25, which also does okapi's arithmetic, is too slow for every prompt at ten times the size.
     few = queries[::size]
-    rank_bm25 = median_over(_rank_bm25(texts), few, 1)
+    rank_bm25_query = _rank_bm25(texts)
     for profile in builtin_profiles():
         if profile.meaning:
             continue
@@ -60,6 +60,8 @@ def run(size: int) -> Iterator[Row]:
         if profile.id == "okapi":
             yield Row(what, median_over(query, few, 1), "bm25s", median_over(bm25s_query, few, 3))
             continue
+        # Again beside each profile, since a shared machine's speed drifts by more than the margins.
+        rank_bm25 = median_over(rank_bm25_query, few, 1)
         if profile.id in MEASURED_APART:
             query("list")
             # Each prompt once, since a host that gives points remembers what recent words earn.

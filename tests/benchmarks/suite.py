@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from statistics import median
 
 from rank_bm25 import BM25Okapi
 
@@ -45,6 +46,8 @@ def run(size: int) -> Iterator[Row]:
         return
     catalogue = DraftedCatalogue(load_catalogue([data_file("labelled", "bfcl-live", "tools.json")]))
     cases = load_suite(data_file("labelled", "bfcl-live", "cases.jsonl"))
-    ours = median_of(partial(_ours, catalogue, load_profile(DEFAULT_PROFILE), cases), 9)
-    baseline = median_of(partial(_rank_bm25, catalogue, cases), 3)
+    judge, peer = partial(_ours, catalogue, load_profile(DEFAULT_PROFILE), cases), partial(_rank_bm25, catalogue, cases)
+    # By turns, since a shared machine's speed drifts by more than the margin.
+    turns = [(median_of(judge, 3), median_of(peer, 1)) for _ in range(5)]
+    ours, baseline = map(median, zip(*turns, strict=True))
     yield Row(f"{DEFAULT_PROFILE} edit, then {len(cases):,} cases", ours, "rank-bm25", baseline, times_as_fast=10)

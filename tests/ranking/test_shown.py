@@ -46,7 +46,7 @@ def test_the_chips_show_the_form_of_the_search(qapp, host, search, shown):
 
 def test_the_counts_add_up(qapp):
     funnel = line(funnel_chips(select(CATALOGUE, "send +mail", "claude-code")))
-    assert funnel.startswith("4 tools − 1 dropped − 1 always loaded → 1 pass the gate → 1 score → 1 sent")
+    assert funnel.startswith("4 tools − 1 dropped − 1 always loaded → 2 score → 1 pass the gate → 1 sent")
 
 
 @pytest.mark.parametrize(
