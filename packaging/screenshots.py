@@ -31,6 +31,7 @@ def take_all(window: MainWindow) -> None:
     save(window, "explorer")
 
     window.cases.pin()
+    window.context.notice.hide()
     window.show_view(window.compare)
     save(window, "compare")
     presentation = Presentation(window, window.context)

@@ -203,7 +203,7 @@ class EditorPane(QWidget):
         elif rankings.drafted.is_blank:
             self.slope_chart.show_placeholder("Type a prompt to see the ranking before and after your drafts.")
         elif not project.catalogue.shipping_by_slot:
-            self.slope_chart.show_placeholder("Type in the draft, and this shows how it moves the ranking.")
+            self.slope_chart.show_placeholder("With a draft, the ranking before and after is shown here.")
         else:
             before, after = TitledRanking("Before", rankings.original), TitledRanking("With drafts", rankings.drafted)
             self.slope_chart.show_rankings(before, after, project.current_slot)

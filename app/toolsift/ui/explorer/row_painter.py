@@ -171,9 +171,10 @@ class RowPainter:
     def _paint_words(self, painter: QPainter, area: QRect, row: ToolRow) -> None:
         texts = [showable(f"{part.label} {number(part.value)}") for part in row.components]
         needed = sum(self._width(text) + 2 * _TINT_PADDING + _TINT_GAP for text in texts)
-        # Every word without its number says more than some of the words with theirs.
         if needed > area.width() + PADDING:
-            texts = [showable(part.label) for part in row.components]
+            # What differs from row to row: the words that match, or where every row has the same fields, the points.
+            has_points = bool(row.selection.profile.points)
+            texts = [number(part.value, signed=True) if has_points else showable(part.label) for part in row.components]
 
         painter.setPen(self._scheme.text)
         left = area.left()
