@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support import catalogue_of, project_of, sent
+from toolsift.project import pinning
 from toolsift.project.project import Project
 from toolsift.suite.case import Case
 
@@ -50,8 +51,8 @@ def test_pinning_keeps_the_prompt_the_searches_and_the_star_whatever_is_selected
     project.set_searches([" reverse charge ", ""])
     project.set_star(TOOLS.key(0))
     project.choose_slot(1)
-    project.pin(beats=1)
-    project.pin(first=True)
+    pinning.pin(project, beats=1)
+    pinning.pin(project, first=True)
     (_, case) = project.contents.cases
     assert (case.prompt, case.queries, case.expected) == ("give the money back", ("reverse charge",), ("refund",))
     assert (case.outranks, case.must_be_first) == ((("refund", "cancel"),), True)
@@ -63,9 +64,9 @@ def test_pinning_keeps_the_prompt_the_searches_and_the_star_whatever_is_selected
 def test_a_search_joins_its_case_only_when_it_is_kept(project):
     project.set_prompt("stop that order")
     project.set_searches(["halt"])
-    assert (project.has_unkept_searches, project.contents.cases) == (True, (PINNED,))
-    project.keep_searches()
-    assert (project.has_unkept_searches, project.contents.cases[0].queries) == (False, ("halt",))
+    assert (pinning.has_unkept_searches(project), project.contents.cases) == (True, (PINNED,))
+    pinning.keep_searches(project)
+    assert (pinning.has_unkept_searches(project), project.contents.cases[0].queries) == (False, ("halt",))
     project.undo()
     assert project.working.searches == PINNED.queries
 
@@ -74,7 +75,7 @@ def test_of_two_cases_with_one_prompt_the_opened_one_is_worked_on(project):
     twin = Case(id="b", prompt=PINNED.prompt, queries=("refund",), expected=("refund",))
     project.change("Add Case", project.contents.with_cases_added([twin]))
     project.open_case(twin)
-    project.pin(first=True)
+    pinning.pin(project, first=True)
     assert [case.must_be_first for case in project.contents.cases] == [False, True]
 
 

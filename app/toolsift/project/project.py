@@ -1,7 +1,6 @@
 """The open project. The window and every command read it and change it through this one class."""
 
 import logging
-import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 from enum import Flag, auto
@@ -30,15 +29,14 @@ from toolsift.project.history import History, UndoStep
 from toolsift.project.hosts import Hosts
 from toolsift.project.judging import Judge
 from toolsift.project.rankings import FilteredTools, Rankers, Rankings, ToolFilter
-from toolsift.project.reloading import SourceUpdate
-from toolsift.project.working_case import WorkingCase, about_one_tool, with_rival
+from toolsift.project.reloading import SourceUpdate, reverted_drafts
+from toolsift.project.working_case import SetAside, WorkingCase
 from toolsift.ranking.profile import Profile
-from toolsift.ranking.profile_files import load_profile
+from toolsift.ranking.profile_files import load_profile, may_be_path
 from toolsift.ranking.selection import Selection
 from toolsift.ranking.semantic.queue import EmbeddingQueue
 from toolsift.servers.address import left_out_values
 from toolsift.suite.case import Case
-from toolsift.suite.evaluation import CaseResult, judge
 from toolsift.suite.verdict import Steps, Verdict
 from toolsift.text.wording import did_you_mean, plural
 
@@ -50,7 +48,6 @@ log = logging.getLogger(__name__)
 
 # What files are to the project, as the write guard names them.
 PROJECT_FILE, EDITS_FILE, SUITE_FILE, PROFILE_FILE = "the project", "the edits file", "a suite", "a profile"
-_WORKING_CASES_KEPT = 50
 
 
 class Changed(Flag):
@@ -107,8 +104,7 @@ class Project:
         self._rankings: Rankings | None = None
         self._text_filter = TextFilter()
         self._filtered: FilteredTools | None = None
-        # By their prompts, with searches or a star that no case holds, in case such a prompt comes back.
-        self._set_aside: dict[str, WorkingCase] = {}
+        self._set_aside = SetAside()
         self._chosen_tool: ToolKey | None = None
         self._current_last_told: ToolKey | None = None
         # The identity of every source that has been loaded, so that a reload does not bring back one that was closed.
@@ -434,61 +430,6 @@ class Project:
 
     # Cases
 
-    @property
-    def can_pin(self) -> bool:
-        return self._slot_to_pin is not None and not self.working.is_blank
-
-    @property
-    def _slot_to_pin(self) -> int | None:
-        return self.current_slot if self.star_slot is None else self.star_slot
-
-    @property
-    def pinned_case(self) -> Case | None:
-        """The case that has the prompt."""
-        at = self.working.position_in(self.contents.cases)
-        return None if at is None else self.contents.cases[at]
-
-    @property
-    def case_to_pin(self) -> Case | None:
-        """The prompt and its searches, expecting the starred tool, or with no star the current one."""
-        slot = self._slot_to_pin
-        if slot is None or self.working.is_blank:
-            return None
-        return self.working.as_case(self.contents.cases, self.catalogue, slot)
-
-    def pin(self, *, first: bool | None = None, beats: int | None = None) -> Case | None:
-        """Keep `case_to_pin`. It may also ask that its tool come first, or outrank the one in the slot `beats`."""
-        case, slot = self.case_to_pin, self._slot_to_pin
-        if case is None or slot is None:
-            return None
-        if first is not None:
-            case = case.model_copy(update={"must_be_first": first})
-        if beats is not None:
-            case = with_rival(case, self.catalogue, slot, beats)
-        at = self.working.position_in(self.contents.cases)
-        prompt = self.prompt if self.prompt.strip() else case.prompt
-        star = self.catalogue.key(slot)
-        self._set_working(WorkingCase(prompt, case.queries, self.working.search_at, star, case.id))
-        if at is None:
-            self.change("Pin Case", self.contents.with_cases_added([case]))
-        elif case != self.contents.cases[at]:
-            self.change("Pin Case", self.contents.with_case_replaced(at, case))
-        return case
-
-    @property
-    def has_unkept_searches(self) -> bool:
-        case = self.pinned_case
-        return case is not None and self.working.is_edited and case.queries != self.working.written_searches
-
-    def keep_searches(self) -> None:
-        """Put the searches into the case that has the prompt, and change nothing else in it."""
-        at = self.working.position_in(self.contents.cases)
-        if at is not None and self.has_unkept_searches:
-            searches = self.working.written_searches
-            case = self.contents.cases[at].model_copy(update={"queries": searches})
-            self.set_searches(searches, self.working.search_at)
-            self.change("Keep Searches", self.contents.with_case_replaced(at, case))
-
     def read_suite(self, path: Path) -> list[Case]:
         from toolsift.suite.files import load_suite
 
@@ -503,14 +444,6 @@ class Project:
     def trial_steps(self, draft: Draft) -> Steps[Verdict]:
         """The cases on my hosts as they are now, and as they would be with one more draft."""
         return self._judge.verdict_steps(self.catalogue, self.hosts, self.my_hosts, self.contents.cases, trial=draft)
-
-    def judge_star(self, host: Host, *, drafts: bool = True) -> CaseResult | None:
-        """How the starred tool does on a host, by all that its case asks of it."""
-        case, slot = self.case_to_pin, self.star_slot
-        if case is None or slot is None or not host.has_ranker:
-            return None
-        rankers = self.rankers_on(host)
-        return judge(rankers.drafted if drafts else rankers.original, about_one_tool(case, self.catalogue, slot))
 
     # Sources
 
@@ -544,27 +477,20 @@ class Project:
         emptied = [replace(source, tools=(), version=object()) for source in old if source.identity not in identities]
         unseen = [source for source in sources if source.identity not in self._seen and not self.contents.holds(source)]
         self.set_failure(address, None)
-        reverted_before = len(self._reverted_drafts())
+        reverted_before = len(reverted_drafts(self._retired, self.contents))
         retired = self._take_versions([*sources, *emptied])
         if unseen:
             self.change("Add Source", self.contents.with_sources_added(unseen))
         new = [source for source in self.contents.sources if source.address == address]
         changes = changes_between(_tools_of(old), _tools_of(new))
         log.info("Reloaded a source: %d tools changed, %d drafts retired", len(changes), retired)
-        return ReloadResult(changes, retired, max(len(self._reverted_drafts()) - reverted_before, 0))
+        reverted = len(reverted_drafts(self._retired, self.contents)) - reverted_before
+        return ReloadResult(changes, retired, max(reverted, 0))
 
     def bring_back_reverted(self) -> None:
         """Put back the retired drafts that the source no longer matches, as after a look at another branch."""
-        if reverted := self._reverted_drafts():
+        if reverted := reverted_drafts(self._retired, self.contents):
             self.change("Bring Back Drafts", self.contents.with_drafts(Drafts([*self.contents.drafts, *reverted])))
-
-    def _reverted_drafts(self) -> list[Draft]:
-        reverted = []
-        for source in self.contents.sources:
-            if own := Drafts(draft for draft in self._retired if draft.key.source == source.name):
-                rebased = Rebaser(source).rebase(own, {}).drafts
-                reverted += [draft for draft in rebased if draft.ships and not draft.conflict]
-        return [draft for draft in reverted if self.contents.drafts.get(draft.key) is None]
 
     def set_failure(self, address: Address, message: str | None) -> None:
         self.failures.pop(address, None)
@@ -663,7 +589,7 @@ class Project:
         if isinstance(name, str):
             if host := self.hosts.called(name):
                 return host
-            if not (files.exists(name) or re.search(r"[./\\]", name)):
+            if not may_be_path(name):
                 ids = list(self.hosts.by_id)
                 hint = did_you_mean(name, ids)
                 raise ToolsiftError(f"There is no host called {name}.{hint} The hosts are: {', '.join(ids)}.")
@@ -710,38 +636,31 @@ class Project:
         if prompt == working.prompt:
             return
         if working.is_edited and working.is_reworded_as(prompt):
-            self._set_working(replace(working, prompt=prompt))
+            self.set_working(replace(working, prompt=prompt))
             return
-        self._put_aside()
-        fresh = self._set_aside.pop(prompt, None) or WorkingCase(prompt)
-        self._set_working(fresh.following(self.contents.cases, self.catalogue))
+        self._set_aside.put(self.working)
+        self.set_working(self._set_aside.take(prompt).following(self.contents.cases, self.catalogue))
 
     def open_case(self, case: Case, search: str = "", star: ToolKey | None = None) -> None:
         """Work on one of the cases, with one of its searches in hand, and the star on one of its tools."""
-        self._put_aside()
+        self._set_aside.put(self.working)
         search_at = case.queries.index(search) if search in case.queries else 0
         opened = WorkingCase(case.prompt, search_at=search_at, star=star, case_id=case.id)
-        self._set_working(opened.following(self.contents.cases, self.catalogue))
-
-    def _put_aside(self) -> None:
-        if self.working.is_edited:
-            self._set_aside[self.prompt] = self.working
-        if len(self._set_aside) > _WORKING_CASES_KEPT:
-            del self._set_aside[next(iter(self._set_aside))]
+        self.set_working(opened.following(self.contents.cases, self.catalogue))
 
     def set_searches(self, searches: Sequence[str], at: int = 0) -> None:
         """`at` says which to rank."""
         is_edited = self.working.is_edited or tuple(searches) != self.working.searches
-        self._set_working(replace(self.working, searches=tuple(searches), search_at=at, is_edited=is_edited))
+        self.set_working(replace(self.working, searches=tuple(searches), search_at=at, is_edited=is_edited))
 
     @property
     def star_slot(self) -> int | None:
         return self.working.star and self.catalogue.slot(self.working.star)
 
     def set_star(self, key: ToolKey | None) -> None:
-        self._set_working(replace(self.working, star=key, is_edited=True))
+        self.set_working(replace(self.working, star=key, is_edited=True))
 
-    def _set_working(self, working: WorkingCase) -> None:
+    def set_working(self, working: WorkingCase) -> None:
         if working == self.working:
             return
         viewed = self.hosts.viewed

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from toolsift.catalogue.drafts import Draft, Drafts
 from toolsift.catalogue.rebase import KnownNames, Rebaser
 from toolsift.catalogue.source import Source, unused_name
 from toolsift.catalogue.tool import ToolKey
@@ -73,3 +74,13 @@ class SourceUpdate:
                 self._new_key_by_old |= rebased.keys
                 self.to_retire += rebased.to_retire
         return contents
+
+
+def reverted_drafts(retired: Drafts, contents: Contents) -> list[Draft]:
+    """The retired drafts that their sources no longer match, of tools that have no new draft."""
+    reverted = []
+    for source in contents.sources:
+        if own := Drafts(draft for draft in retired if draft.key.source == source.name):
+            rebased = Rebaser(source).rebase(own, {}).drafts
+            reverted += [draft for draft in rebased if draft.ships and not draft.conflict]
+    return [draft for draft in reverted if contents.drafts.get(draft.key) is None]

@@ -8,9 +8,11 @@ from toolsift.catalogue.tool import ToolKey
 from toolsift.hosts.host import Host
 from toolsift.ranking.profile import Profile
 from toolsift.ranking.selection import Selection, Stage
-from toolsift.suite.case import Case, unused_id
-from toolsift.suite.evaluation import reference_to, searches_for, slot_of, slots_of_names
+from toolsift.suite.case import Case
+from toolsift.suite.evaluation import searches_for, slots_of_names
 from toolsift.text.diff import common_ends
+
+_MOST_SET_ASIDE = 50
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,7 @@ class WorkingCase:
         if at is None:
             return replace(self, is_edited=bool(self.searches or self.star))
         case = cases[at]
-        wanted = [catalogue.key(slot) for slot in _wanted_slots(case, catalogue)]
+        wanted = [catalogue.key(slot) for slot in wanted_slots(case, catalogue)]
         star = self.star if self.star in wanted else next(iter(wanted), None)
         if self.is_edited and (self.searches, self.star) != (case.queries, star):
             return self
@@ -81,32 +83,22 @@ class WorkingCase:
         kept = sum(common_ends(self.prompt, prompt))
         return not self.prompt.strip() or (bool(prompt.strip()) and kept * 2 >= len(self.prompt))
 
-    def as_case(self, cases: Sequence[Case], catalogue: DraftedCatalogue, slot: int) -> Case:
-        """Its case, or a new one, with these searches and with the tool among those that it expects."""
-        at = self.position_in(cases)
-        prompt = self.prompt.strip() or self.written_searches[0]
-        case = Case(id=unused_id(cases), prompt=prompt) if at is None else cases[at]
-        expected = case.expected
-        if slot not in _wanted_slots(case, catalogue):
-            expected += (reference_to(catalogue, slot),)
-        never = tuple(name for name in case.never if slot_of(catalogue, name) != slot)
-        return case.model_copy(update={"expected": expected, "never": never, "queries": self.written_searches})
+
+class SetAside:
+    """The latest working cases with searches or a star that no case holds, in case their prompts come back."""
+
+    def __init__(self) -> None:
+        self._by_prompt: dict[str, WorkingCase] = {}
+
+    def put(self, working: WorkingCase) -> None:
+        if working.is_edited:
+            self._by_prompt[working.prompt] = working
+        if len(self._by_prompt) > _MOST_SET_ASIDE:
+            del self._by_prompt[next(iter(self._by_prompt))]
+
+    def take(self, prompt: str) -> WorkingCase:
+        return self._by_prompt.pop(prompt, None) or WorkingCase(prompt)
 
 
-def _wanted_slots(case: Case, catalogue: DraftedCatalogue) -> list[int]:
+def wanted_slots(case: Case, catalogue: DraftedCatalogue) -> list[int]:
     return list(slots_of_names(catalogue, case.expected + case.any_of).values())
-
-
-def with_rival(case: Case, catalogue: DraftedCatalogue, winner: int, loser: int) -> Case:
-    """The case, asking that one tool outrank another, and no longer the reverse."""
-    kept = [pair for pair in case.outranks if {slot_of(catalogue, name) for name in pair} != {winner, loser}]
-    pair = reference_to(catalogue, winner), reference_to(catalogue, loser)
-    return case.model_copy(update={"outranks": (*kept, pair)})
-
-
-def about_one_tool(case: Case, catalogue: DraftedCatalogue, slot: int) -> Case:
-    """The case less all that it asks of other tools."""
-    outranks = tuple(pair for pair in case.outranks if slot_of(catalogue, pair[0]) == slot)
-    first = case.must_be_first and _wanted_slots(case, catalogue) == [slot]
-    asked = {"expected": (reference_to(catalogue, slot),), "outranks": outranks, "must_be_first": first}
-    return case.model_copy(update={"any_of": (), "never": (), **asked})

@@ -34,13 +34,13 @@ def builtin_profiles() -> list[Profile]:
 
 def load_profile(name: str | Path) -> Profile:
     """A built-in profile by its id, or the user's own by its path."""
-    if isinstance(name, str) and (name in builtin_ids() or not _may_be_path(name)):
+    if isinstance(name, str) and (name in builtin_ids() or not may_be_path(name)):
         return _builtin(name)
     with files.reading(f"the profile {name}"):
         return profile_from(_parsed(files.read_text(Path(name))), Path(name).stem)
 
 
-def _may_be_path(name: str) -> bool:
+def may_be_path(name: str) -> bool:
     return files.exists(name) or re.search(r"[./\\]", name) is not None
 
 

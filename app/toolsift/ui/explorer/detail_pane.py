@@ -9,6 +9,7 @@ from toolsift.advice.diagnosis import Diagnosis, diagnose
 from toolsift.catalogue.schema import SchemaInput, inputs_of
 from toolsift.catalogue.tool import Schema, Tool
 from toolsift.io.json_text import compact, pretty
+from toolsift.project import pinning
 from toolsift.project.project import Project
 from toolsift.project.shipping_status import why_not_shipped
 from toolsift.ranking.explanation import Explanation
@@ -113,7 +114,7 @@ class DetailPane(QFrame):
         self.star.setText("★ Starred" if self._cases.is_starred() else "☆ Star")
         # With a star, pinning is about that tool, and its button is beside it.
         self.pin.setVisible(project.star_slot is None)
-        self.pin.setEnabled(project.can_pin)
+        self.pin.setEnabled(pinning.can_pin(project))
         self._pages.setCurrentIndex(0 if slot is None else self.tabs.currentIndex())
         if slot is None:
             self._show_no_tool()

@@ -4,6 +4,7 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy, QWidget
 
+from toolsift.project import pinning
 from toolsift.ui.context import WindowContext
 from toolsift.ui.explorer.prompt_edit import word_markings
 from toolsift.ui.widgets.controls import button, flat_button, set_role
@@ -93,7 +94,7 @@ class SearchRow(QWidget):
         for at, edit in enumerate(self.edits):
             edit.setVisible(at < len(searches))
         self.add.setEnabled(bool(searches[-1].strip()))
-        self.keep.setVisible(project.has_unkept_searches)
+        self.keep.setVisible(pinning.has_unkept_searches(project))
 
     def _add_edit(self) -> None:
         edit = SearchEdit(f"Search {len(self.edits) + 1}")
@@ -141,7 +142,7 @@ class SearchRow(QWidget):
             self._context.project.set_searches(searches, earlier)
 
     def _keep(self) -> None:
-        self._context.project.keep_searches()
+        pinning.keep_searches(self._context.project)
 
     def _finish(self) -> None:
         self._keep()

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from PySide6.QtWidgets import QWidget
 
 from toolsift.hosts.host import Host
-from toolsift.project.working_case import with_rival
+from toolsift.project import pinning
 from toolsift.suite.evaluation import UNCONFIRMED, CaseResult
 from toolsift.text.wording import shortened
 from toolsift.ui.context import WindowContext
@@ -48,11 +48,12 @@ class StarRanks(ChipLine):
         name = project.catalogue.tool(slot).name
         tooltip = f"{name} should win. Click to select it."
         chips = [Chip(f"★ {shortened(name, 32)}", colours().text, None, tooltip, strong=True, target=_STAR)]
+        has_drafts = bool(project.catalogue.shipping_by_slot)
         has_unconfirmed_miss = False
         for host in project.hosts_in_sight:
-            if after := project.judge_star(host):
+            if after := pinning.judge_star(project, host):
                 yield
-                before = project.judge_star(host, drafts=False) if project.catalogue.shipping_by_slot else None
+                before = pinning.judge_star(project, host, drafts=False) if has_drafts else None
                 chips.append(_host_chip(host, before, after))
                 has_unconfirmed_miss |= after.unconfirmed
                 yield
@@ -107,8 +108,8 @@ class StarLine(QWidget):
         self.setVisible(slot is not None)
         if slot is None:
             return
-        pinned = project.pinned_case
-        case = project.case_to_pin
+        pinned = pinning.pinned_case(project)
+        case = pinning.case_to_pin(project)
         is_kept = pinned is not None and case is not None and case.expected == pinned.expected
         action = "Add to Case" if pinned else "Pin"
         self.pin.setText("Pinned" if is_kept else action)
@@ -121,4 +122,5 @@ class StarLine(QWidget):
             name = project.catalogue.tool(rival).name
             self.beat.setText(without_mnemonic(showable(f"Must Beat {shortened(name, 22)}")))
             self.beat.setToolTip(tooltip_markup(f"The case passes only if the starred tool outranks {name}"))
-            self.beat.setEnabled(set(with_rival(case, project.catalogue, slot, rival).outranks) != set(case.outranks))
+            beating = pinning.with_rival(case, project.catalogue, slot, rival)
+            self.beat.setEnabled(set(beating.outranks) != set(case.outranks))

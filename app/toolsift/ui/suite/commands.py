@@ -8,6 +8,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog
 
 from toolsift.io import files
+from toolsift.project import pinning
 from toolsift.project.project import SUITE_FILE
 from toolsift.suite.case import Case
 from toolsift.suite.files import parse_suite, suite_text
@@ -42,18 +43,18 @@ class SuiteCommands:
         project.set_star(None if self.is_starred() else current)
 
     def can_pin(self) -> bool:
-        return self._context.project.can_pin
+        return pinning.can_pin(self._context.project)
 
     def pin(self) -> None:
-        self._confirm(self._context.project.pin(), "be sent")
+        self._confirm(pinning.pin(self._context.project), "be sent")
 
     def must_be_first(self) -> bool:
-        case = self._context.project.case_to_pin
+        case = pinning.case_to_pin(self._context.project)
         return case is not None and case.must_be_first
 
     def toggle_first(self) -> None:
         first = not self.must_be_first()
-        self._confirm(self._context.project.pin(first=first), "rank first" if first else "be sent")
+        self._confirm(pinning.pin(self._context.project, first=first), "rank first" if first else "be sent")
 
     @property
     def rival(self) -> int | None:
@@ -67,7 +68,7 @@ class SuiteCommands:
     def beat_current(self) -> None:
         project = self._context.project
         if (rival := self.rival) is not None:
-            self._confirm(project.pin(beats=rival), f"outrank {project.catalogue.tool(rival).name}")
+            self._confirm(pinning.pin(project, beats=rival), f"outrank {project.catalogue.tool(rival).name}")
 
     def _confirm(self, case: Case | None, demand: str) -> None:
         project = self._context.project
