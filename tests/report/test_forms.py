@@ -42,7 +42,7 @@ def test_the_verdict_counts_a_case_once_however_many_hosts_move_it():
     review = mail_review()
     review.set_my_hosts([review.find_host(each) for each in ("hermes", "codex", "cursor")])
     assessment = Assessment(review)
-    assert assessment.headline == "1 edit: 1 fixed, 1 broken (1 unconfirmed) on 2 hosts"
+    assert assessment.headline == "1 edit: 1 fixed, 1 broken (1 unconfirmed) across 2 hosts"
     assert [each.effects for each in assessment.verdict.by_host] == [{0: "fixed", 1: "broken"}] * 2
     assert "No case is judged on Cursor" in assessment.passes
 

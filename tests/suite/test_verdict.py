@@ -107,7 +107,7 @@ def test_a_case_counts_once_by_its_worst_host():
         "unconfirmed",
         "live-only",
     ]
-    assert verdict.summary == "2 fixed (1 in part), 1 broken on 2 hosts · 2 of 5 cases pass, 1 unconfirmed"
+    assert verdict.summary == "2 fixed (1 in part), 1 broken across 2 hosts · 2 of 5 cases pass, 1 unconfirmed"
     assert (verdict.telling_host(1).host.id, verdict.telling_host(2).host.id) == ("hermes", "codex")
     assert verdict.unranked_text.startswith("No case is judged on Cursor")
 

@@ -148,7 +148,7 @@ def test_a_presentation_shows_a_drafted_hint_and_leaves_the_viewed_host_as_it_wa
     author.press("F11")
     show = author.window.findChild(Presentation)
     assert show.title.text() == "Edit 1 of 1 · Claude Code"
-    assert show.totals.text().startswith("1 fixed (1 in part), 0 broken on 2 hosts")
+    assert show.totals.text().startswith("1 fixed (1 in part), 0 broken across 2 hosts")
     assert show.texts.draft.toPlainText().startswith("Search hint: repay\n\nReverses")
     QTest.keyClick(show, Qt.Key.Key_Escape)
     assert author.only("host").currentData() == "codex"
@@ -166,3 +166,21 @@ def test_a_required_word_narrows_the_tools_that_score(author):
     author.choose_host("claude-code")
     author.type(author.bar.searches.edits[0], "+disputes charge")
     assert author.bar.funnel.text().startswith("3 tools → 2 score → 1 pass the gate → 1 sent")
+
+
+def test_compare_keeps_the_starred_row_in_sight_when_a_far_rival_is_selected(open_window, qtbot):
+    tools = catalogue_of(**{f"list_{at}": "Lists things." for at in range(40)})
+    project = project_of(tools, "fastmcp", "list things")
+    project.override("top", 25)
+    project.set_star(tools.key(0))
+    project.choose_slot(project.selection.sent[-1])
+    author = open_window(project)
+    author.press("Ctrl+2")
+    grid = author.window.compare.grid
+    qtbot.waitUntil(lambda: grid.current_row == 24)
+    assert (grid.rowAt(0), grid.rowViewportPosition(24) > grid.viewport().height()) == (0, True)
+    QTest.keyClick(grid, Qt.Key.Key_Up)
+    assert grid.rowAt(0) > 0
+    author.click(author.window.compare.star)
+    qtbot.waitUntil(lambda: grid.current_row == 0)
+    assert grid.rowAt(0) == 0

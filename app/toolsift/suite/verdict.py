@@ -153,7 +153,7 @@ class Verdict:
     def where(self) -> str:
         if len(self.by_host) == 1:
             return f"on {self.by_host[0].host.title}"
-        return f"on {plural(len(self.by_host), 'host')}"
+        return f"across {plural(len(self.by_host), 'host')}"
 
     @property
     def effect_phrases(self) -> list[tuple[Effect, str]]:
@@ -173,7 +173,7 @@ class Verdict:
 
     @property
     def effects_text(self) -> str:
-        """As in "2 fixed, 0 broken, 1 down on 3 hosts"."""
+        """As in "2 fixed, 0 broken, 1 down across 3 hosts"."""
         return f"{', '.join(phrase for _, phrase in self.effect_phrases)} {self.where}"
 
     @property

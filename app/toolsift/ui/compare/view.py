@@ -148,7 +148,10 @@ class CompareView(View):
         current_row = self._slots.index(slot) if slot in self._slots else None
         is_blank = project.working.is_blank
         self.grid.placeholder = "Type a prompt to see how each host ranks it." if is_blank else _NOTHING_SENT
+        # Scrolling to a rival would hide the starred tool, which has the first row.
+        self.grid.setAutoScroll(project.star_slot in (None, slot))
         self.grid.show_cells(contents.headings, len(self._slots), contents.cell, current_row)
+        self.grid.setAutoScroll(True)
         self.add_search.setVisible(contents.has_unconfirmed_miss)
         self.star.setEnabled(self._cases.can_star())
         self.star.setText("★ Starred" if self._cases.is_starred() else "☆ Star")
