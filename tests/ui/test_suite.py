@@ -63,11 +63,18 @@ def test_every_field_can_be_edited_and_exported(author, choose_file, tmp_path):
     assert "top" in dialog.error.text()
     for field, text in (("top", "2"), ("queries", "reverses charge"), ("tags", "billing, q3")):
         author.type(dialog.fields[field], text)
+    QTest.keyClick(dialog.fields["must_be_first"], Qt.Key.Key_Space)
     author.click(dialog.action)
     choose_file(tmp_path / "cases.csv")
     author.menu("Suite", "Export")
     case = load_suite(tmp_path / "cases.csv")[0]
     assert (case.top, case.queries, case.tags) == (2, ("reverses charge",), ("billing", "q3"))
+    assert case.must_be_first
+    author.click(author.window.suite.cases.edit)
+    dialog = next(each for each in author.window.findChildren(CaseDialog) if each.isVisible())
+    QTest.keyClick(dialog.fields["must_be_first"], Qt.Key.Key_Space)
+    author.click(dialog.action)
+    assert not author.project.contents.cases[0].must_be_first
 
 
 def test_the_other_pages_look_at_the_whole_suite(author, qtbot):

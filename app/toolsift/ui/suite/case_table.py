@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QLineEdit, QStyleOptionViewItem, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QStyleOptionViewItem, QWidget
 
 from toolsift.suite.case import Case, unused_id
 from toolsift.suite.evaluation import Status
@@ -58,7 +58,7 @@ _FORM_FIELDS = (
     ("any_of", "Any of", "At least one of these must be sent"),
     ("never", "Never", "None of these may be sent"),
     ("outranks", "Outranks", "winner > loser"),
-    ("must_be_first", "Must be first", "yes, if an expected tool must rank first"),
+    ("must_be_first", "Must be first", "An expected tool must rank first"),
     ("top", "Top", "How many tools count as sent, if not the host’s own number"),
     ("tags", "Tags", ""),
     ("id", "Id", ""),
@@ -67,6 +67,7 @@ _FORM_FIELDS = (
 )
 _MULTILINE_FIELDS = ("prompt", "queries", "results")
 _TOOL_FIELDS = ("expected", "any_of", "never", "outranks", "core")
+_FieldEditor = QLineEdit | MarkedEdit | QCheckBox
 
 
 class _CaseCellDelegate(CellDelegate):
@@ -290,30 +291,37 @@ class CaseDialog(Dialog):
         super().__init__(parent, "Case", "Keep")
         self._case = case
         self._keep = keep
-        self.fields: dict[str, QLineEdit | MarkedEdit] = {}
+        self.fields: dict[str, _FieldEditor] = {}
         rows = []
         for field, title, hint in _FORM_FIELDS:
-            editor = self._editor_for(field, title, tools)
-            editor.setPlaceholderText(hint)
+            editor = self._editor_for(field, title, hint, tools)
             self.fields[field] = editor
             rows.append((title, editor))
         self.hold(form(*rows), width=640, height=560)
 
-    def _editor_for(self, field: str, title: str, tools: Sequence[str]) -> QLineEdit | MarkedEdit:
+    def _editor_for(self, field: str, title: str, hint: str, tools: Sequence[str]) -> _FieldEditor:
         text = text_of(self._case, field)
+        if field == "must_be_first":
+            box = QCheckBox(hint)
+            box.setChecked(self._case.must_be_first)
+            return box
         if field in _MULTILINE_FIELDS:
             editor = MarkedEdit(title)
+            editor.setPlaceholderText(hint)
             editor.show_text(text)
             lines = 4 if field == "prompt" else 2
             editor.setMaximumHeight(self.fontMetrics().lineSpacing() * lines + 16)
             return editor
-        line = QLineEdit(text)
+        line = QLineEdit(text, placeholderText=hint)
         if field in _TOOL_FIELDS:
             add_completer(line, tools)
         return line
 
     def submit(self) -> None:
-        texts = {}
-        for field, editor in self.fields.items():
-            texts[field] = editor.text if isinstance(editor, MarkedEdit) else editor.text()
-        self._keep(with_texts(self._case, texts))
+        self._keep(with_texts(self._case, {field: _text_in(editor) for field, editor in self.fields.items()}))
+
+
+def _text_in(editor: _FieldEditor) -> str:
+    if isinstance(editor, QCheckBox):
+        return "yes" if editor.isChecked() else ""
+    return editor.text if isinstance(editor, MarkedEdit) else editor.text()
