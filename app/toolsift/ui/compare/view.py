@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from PySide6.QtWidgets import QVBoxLayout
+
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.hosts.host import Host
 from toolsift.ranking.rivals import place, rank_in_own_source, score_differences
@@ -68,6 +70,9 @@ class CompareView(View):
         self._slots: list[int] = []
         self._rival_is_chosen = False
         self.job = SlicedJob(self)
+        # The window puts the prompt bar here while this view is in front.
+        self.prompt_slot = QVBoxLayout()
+        self.prompt_slot.setContentsMargins(0, 0, 0, 0)
         self.grid = Grid("Tools by hosts")
         self._shown_catalogue: DraftedCatalogue | None = None
         self.left_host = ComboBox("Left host")
@@ -91,7 +96,8 @@ class CompareView(View):
         pairs = splitter("hosts-and-tools", (two_hosts, 540), (two_tools, 540))
         footer = row((self.key, 1), self.add_search, self.star, self.all_hosts, margin=4)
         grid = card(column((self.grid, 1), footer, gap=0, margin=1))
-        self.setLayout(column(splitter("grid-and-pairs", (grid, 340), (pairs, 230), vertical=True)))
+        body = splitter("grid-and-pairs", (grid, 340), (pairs, 230), vertical=True)
+        self.setLayout(column(self.prompt_slot, (body, 1)))
 
     def _connect(self) -> None:
         self._context.session.current_or_ranking_changed.connect(self.invalidate)
