@@ -18,6 +18,8 @@ _QT = """Toolsift uses Qt and PySide6, unmodified, under the GNU Lesser General 
 They are dynamically linked: you may replace the libraries in the PySide6 and shiboken6 folders with your own.
 Source: https://download.qt.io/official_releases/qt/ and https://download.qt.io/official_releases/QtForPython/
 The third-party code within Qt is listed at https://doc.qt.io/qt-6/licenses-used-in-qt.html"""
+_ICONS = """The icons are Codicons, by Microsoft, under Creative Commons Attribution 4.0 International.
+Source: https://github.com/microsoft/vscode-codicons  Licence: https://creativecommons.org/licenses/by/4.0/"""
 
 
 def _read(file: Path) -> str:
@@ -61,6 +63,7 @@ def write(target: Path, entries: Sequence[Entry]) -> None:
     sections = [
         "Toolsift includes the following software.",
         _section("Qt", _QT, *map(_read, sorted(_TEXTS.iterdir()))),
+        _section("Codicons", _ICONS),
         _python(),
         *map(_package, sorted(distributions(entries), key=lambda each: each.name.lower())),
         *_system_libraries(entries),

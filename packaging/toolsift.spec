@@ -26,12 +26,13 @@ analysis = Analysis(
         (str(ROOT / "resources"), "toolsift/_resources"),
         (str(ROOT / "docs"), "toolsift/_resources/docs"),
         *(file for name in contents.WITH_DATA for file in collect_data_files(name, excludes=["benchmarks"])),
+        *collect_data_files("qtawesome", includes=["fonts/codicon-*"]),
         *(file for name in contents.WITH_METADATA for file in copy_metadata(name)),
     ],
     excludes=contents.EXCLUDED_MODULES,
 )
 binaries, datas = contents.pruned(analysis.binaries), contents.pruned(analysis.datas)
-notices.write(BUILD / NOTICES, [*analysis.pure, *analysis.scripts, *binaries])
+notices.write(BUILD / NOTICES, [*analysis.pure, *analysis.scripts, *binaries, *datas])
 datas += [(NOTICES, str(BUILD / NOTICES), "DATA"), ("LICENSE", str(ROOT / "LICENSE"), "DATA")]
 modules = PYZ(analysis.pure)
 

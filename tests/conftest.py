@@ -94,7 +94,7 @@ def open_window(_application, qtbot, tmp_path, monkeypatch, request):
     from toolsift.project.opening import LaunchOptions
     from toolsift.ui.application import create_window
     from toolsift.ui.settings import Settings
-    from toolsift.ui.window import MainWindow
+    from toolsift.ui.window import MainWindow, open_windows
 
     if "embedding_model" not in request.fixturenames:
         # Or the hosts on offer would depend on whether another test had downloaded the model yet.
@@ -115,7 +115,10 @@ def open_window(_application, qtbot, tmp_path, monkeypatch, request):
             window.activateWindow()
         return Author(window)
 
-    return open_window
+    yield open_window
+    # Those that a sample opened in.
+    for window in open_windows():
+        window.close_without_asking()
 
 
 @pytest.fixture

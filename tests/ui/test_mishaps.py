@@ -30,7 +30,7 @@ def test_an_unexpected_exception_keeps_the_drafts_and_logs_no_secret(open_window
     def fail():
         raise KeyError("sk-" + "0123456789abcdef")
 
-    with error_boundary.error_boundary(author.window.context.notice, author.window.projects.keep_copy):
+    with error_boundary.error_boundary(author.window.context.notice.fail, author.window.projects.keep_copy):
         QTimer.singleShot(0, fail)
         qtbot.waitUntil(lambda: "(KeyError). Your work is safe" in author.notice)
     log = error_boundary.log_path().read_text()

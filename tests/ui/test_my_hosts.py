@@ -83,5 +83,5 @@ def test_a_host_with_no_ranker_says_so_in_every_view_and_passes_off_no_ranking(a
     qtbot.waitUntil(lambda: author.window.compare.grid.model().rowCount() > 0)
     author.menu("Review", "Present")
     presentation = author.window.findChild(Presentation)
-    assert presentation.top.placeholder.startswith("Cursor has no ranker")
+    assert presentation.top.empty.text().startswith("Cursor has no ranker")
     presentation.close()

@@ -72,7 +72,7 @@ def test_the_filter_reads_names_descriptions_and_inputs_and_keeps_ranks(open_win
 def test_a_filter_that_finds_nothing_says_so_and_leaves_nothing_to_edit(open_window):
     author = open_window(TOOLS)
     author.type(author.filter, "zebra")
-    assert author.table.placeholder == "No tool matches “zebra”."
+    assert author.table.empty.text() == "No tool matches “zebra”."
     assert not author.draft.isEnabled()
     author.type(author.filter, "")
     assert author.draft.toPlainText() == "Mails an invoice."

@@ -38,5 +38,10 @@ def samples() -> tuple[Sample, ...]:
     return tuple(found)
 
 
+def is_bundled(location: str) -> bool:
+    """Whether a source comes with Toolsift, as the samples and the tools of the example run do."""
+    return sample_at(location) is not None or location == str(resource("scenarios", "tools.json"))
+
+
 def sample_at(location: str) -> Sample | None:
     return next((sample for sample in samples() if str(sample.path) == location), None)

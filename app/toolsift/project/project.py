@@ -14,7 +14,7 @@ from toolsift.catalogue.drafts import Decision, Draft, DraftedCatalogue, DraftFi
 from toolsift.catalogue.edits import apply_edits, edits_text, read_edits
 from toolsift.catalogue.loading import load_file
 from toolsift.catalogue.rebase import Rebaser
-from toolsift.catalogue.samples import sample_at
+from toolsift.catalogue.samples import is_bundled
 from toolsift.catalogue.source import Address, FileAddress, LocalServer, Server, Source
 from toolsift.catalogue.text_filter import TextFilter
 from toolsift.catalogue.tool import Tool, ToolKey
@@ -106,6 +106,8 @@ class Project:
         self._filtered: FilteredTools | None = None
         self._set_aside = SetAside()
         self._chosen_tool: ToolKey | None = None
+        # The current tool until the author chooses one. None if it is to be worked out again.
+        self._best_tool: ToolKey | None = None
         self._current_last_told: ToolKey | None = None
         # The identity of every source that has been loaded, so that a reload does not bring back one that was closed.
         self._seen: set[tuple[Address | None, str]] = set()
@@ -447,8 +449,14 @@ class Project:
 
     # Sources
 
+    @property
+    def is_sample(self) -> bool:
+        """Whether it has only tools that come with Toolsift, and the author has not saved it as their own."""
+        sources = self.contents.sources
+        return self.path is None and bool(sources) and all(is_bundled(source.location) for source in sources)
+
     def add_sources(self, sources: Sequence[Source]) -> None:
-        """One that is open already is reloaded. A sample that is only being looked at makes way.
+        """One that is open already is reloaded.
 
         Once the author has said which tools are theirs, those that come later are neighbours.
         """
@@ -456,19 +464,11 @@ class Project:
         fresh = [source for source in sources if not self.contents.holds(source)]
         if not fresh:
             return
-        contents, prompt = self.contents, self.prompt
-        drafted = {draft.key.source for draft in contents.drafts}
-        for source in contents.sources:
-            sample = sample_at(source.location)
-            if sample and source.name not in drafted:
-                contents = contents.without_source(source.name)
-                if prompt in [each.text for each in sample.prompts]:
-                    prompt = ""
+        contents = self.contents
         added = contents.with_sources_added(fresh)
         if contents.my_hosts.is_answered and _has_own_tools(contents):
             added = added.with_neighbours(contents.neighbours | {each.name for each in added.sources[-len(fresh) :]})
         self.change("Open", added)
-        self.set_prompt(prompt)
 
     def reload(self, address: Address, sources: Sequence[Source]) -> ReloadResult:
         """Take what a file or a server holds now. Only the retiring of drafts is a step that can be undone."""
@@ -666,6 +666,8 @@ class Project:
         viewed = self.hosts.viewed
         changed = Changed.PROMPT if working.star == self.working.star else Changed.PROMPT | Changed.STAR
         earlier_text = self.working.text_for(viewed)
+        if working.text_for(viewed) != earlier_text or working.star not in (None, self.working.star):
+            self._best_tool = None
         self.working = working
         if working.text_for(viewed) == earlier_text:
             self._notify(changed)
@@ -685,6 +687,8 @@ class Project:
     def take_new_embeddings(self) -> None:
         """Rank again, since the embedding model has arrived or has embedded more."""
         self._judge.forget()
+        if self._rankings and self._rankings.drafted.query.prompt != self.working.text_for(self.hosts.viewed):
+            self._best_tool = None
         self._rankings = self._filtered = None
         self._notify(Changed.HOST | Changed.RANKING)
 
@@ -696,11 +700,15 @@ class Project:
 
     @property
     def current(self) -> ToolKey | None:
-        """The tool that the author chose. Until they choose, the starred one, or the best that passes the filter."""
+        """The tool that the author chose. Until they do, the starred one or the best for what they last typed.
+
+        A filter, a stage or a host never changes it.
+        """
         if self.has_chosen_tool:
             return self._chosen_tool
-        star = self.star_slot
-        return self.working.star if star is not None and self.filtered.passes[star] else self.filtered.first
+        if self._best_tool is None or not self._has(self._best_tool):
+            self._best_tool = self.filtered.first if self.star_slot is None else self.working.star
+        return self._best_tool
 
     @property
     def has_chosen_tool(self) -> bool:
@@ -719,6 +727,7 @@ class Project:
         """None goes back to following the best tool. A tool that is not there is ignored."""
         if key is None or self._has(key):
             self._chosen_tool = key
+            self._best_tool = None
             self._notify(Changed(0))
 
     def choose_slot(self, slot: int) -> None:
@@ -737,7 +746,7 @@ def _load_regular_file(path: Path) -> list[Source]:
 
 
 def _has_own_tools(contents: Contents) -> bool:
-    return any(each.name not in contents.neighbours and not sample_at(each.location) for each in contents.sources)
+    return any(each.name not in contents.neighbours and not is_bundled(each.location) for each in contents.sources)
 
 
 def _source_role(path: Path) -> str:

@@ -22,10 +22,11 @@ from toolsift.runtime import garbage_collection
 from toolsift.text.wording import plural
 from toolsift.ui.context import WindowContext
 from toolsift.ui.error_boundary import error_boundary
-from toolsift.ui.help import show_guide
 from toolsift.ui.menu_bar import add_menus
+from toolsift.ui.samples import SampleShower
 from toolsift.ui.settings import Settings
-from toolsift.ui.window import MainWindow
+from toolsift.ui.tour import show_guide
+from toolsift.ui.window import MainWindow, open_windows
 
 
 @contextlib.contextmanager
@@ -56,10 +57,16 @@ def _on_stop_signal(stop: Callable[[int], None]) -> Iterator[None]:
                 signal.signal(number, handler)
 
 
-def create_window(launch: LaunchOptions, settings: Settings) -> MainWindow:
-    was_damaged = settings.is_damaged
+def _empty_window(settings: Settings) -> MainWindow:
     window = MainWindow(settings)
     add_menus(window)
+    SampleShower(window, partial(_empty_window, settings))
+    return window
+
+
+def create_window(launch: LaunchOptions, settings: Settings) -> MainWindow:
+    was_damaged = settings.is_damaged
+    window = _empty_window(settings)
     window.sources.connections.timeout = launch.timeout
     if launch.project:
         _show_named_sources(window, launch, launch.project)
@@ -156,11 +163,20 @@ def open_window(launch: LaunchOptions) -> int:
     if sys.platform == "darwin":
         app.installEventFilter(_FileOpenFilter(window))
 
+    def keep_work() -> bool:
+        kept = [each.projects.keep_copy() for each in open_windows()]
+        return all(kept)
+
+    def tell(message: str) -> None:
+        for each in open_windows():
+            each.context.notice.fail(message)
+
     def stop(number: int) -> None:
         # Nobody is there to be asked, so unsaved work is left for the next launch to recover.
-        window.projects.keep_copy()
-        window.context.tasks.shut_down()
+        keep_work()
+        for each in open_windows():
+            each.context.tasks.shut_down()
         app.exit(128 + number)
 
-    with _on_stop_signal(stop), error_boundary(window.context.notice, window.projects.keep_copy):
+    with _on_stop_signal(stop), error_boundary(tell, keep_work):
         return app.exec()

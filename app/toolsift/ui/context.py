@@ -29,6 +29,10 @@ class WindowContext(QObject):
     explorer_wanted = Signal()
     # The author wants to type the search for the prompt.
     search_wanted = Signal()
+    # The author wants to add tools, and has not said from where.
+    start_wanted = Signal()
+    # With the `Project` of a sample or of the example.
+    sample_wanted = Signal(object)
     # With a host that cannot be chosen until its embedding model is there.
     model_wanted = Signal(object)
 
@@ -39,7 +43,7 @@ class WindowContext(QObject):
         self.appearance = Appearance(window, settings)
         self.session = Session(window)
         self.checks = BackgroundChecks(self.session)
-        self.notice = Notice()
+        self.notice = Notice(window)
         self.tasks = Tasks(window)
 
     @property
@@ -59,6 +63,10 @@ class WindowContext(QObject):
     def offer_model(self, host: Host) -> None:
         message = f"{host.title} needs an embedding model that is not on this machine, so it ranks by words alone."
         self.notice.say(message, "warning", ("Get the Model…", partial(self.model_wanted.emit, host)))
+
+    def open_apart(self, sample: Project) -> None:
+        """Show a sample or the example on Explore, and leave the author's project as it is."""
+        self.sample_wanted.emit(sample)
 
     def show_tool(self, key: ToolKey) -> None:
         self.explorer_wanted.emit()

@@ -10,7 +10,6 @@ from types import TracebackType
 
 from toolsift import __version__
 from toolsift.runtime.log import describe_exception
-from toolsift.ui.widgets.notice import Notice
 
 _LONGEST_LOG = 200_000
 
@@ -40,8 +39,8 @@ def _write_to_log(entry: str) -> str:
 
 
 @contextlib.contextmanager
-def error_boundary(notice: Notice, keep_work: Callable[[], bool]) -> Iterator[None]:
-    """While it is open, an uncaught exception calls `keep_work`, which says whether it succeeded, and is shown."""
+def error_boundary(tell: Callable[[str], object], keep_work: Callable[[], bool]) -> Iterator[None]:
+    """While it is open, an uncaught exception calls `keep_work`, which says whether it succeeded, and `tell`."""
 
     def handle(kind: type[BaseException], error: BaseException, _: TracebackType | None) -> None:
         entry = entry_for(error)
@@ -53,7 +52,7 @@ def error_boundary(notice: Notice, keep_work: Callable[[], bool]) -> Iterator[No
             sys.stderr.write(entry)
         kept = "Your work is safe" if is_kept else "Save your work now"
         where = _write_to_log(entry)
-        notice.fail(f"Something went wrong inside Toolsift ({kind.__name__}). {kept}. {where}")
+        tell(f"Something went wrong inside Toolsift ({kind.__name__}). {kept}. {where}")
 
     earlier = sys.excepthook
     sys.excepthook = handle

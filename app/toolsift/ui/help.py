@@ -1,8 +1,7 @@
-"""What the Help menu shows: the manual, the shortcuts, the About box and the first-run guide."""
+"""What the Help menu shows: the manual, the shortcuts and the About box."""
 
 import platform
 import re
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QUrl, qVersion
@@ -14,7 +13,6 @@ from toolsift.io.resources import manual
 from toolsift.ui.widgets.controls import escaped, named
 from toolsift.ui.widgets.dialogs import Dialog, TextDialog, show_page
 from toolsift.ui.widgets.layouts import card, column, row
-from toolsift.ui.widgets.notice import Notice
 from toolsift.ui.widgets.rich_pane import heading, muted, paragraph, strong, table
 
 # The manual lists these pages first, and the rest by name.
@@ -36,12 +34,6 @@ _SHORTCUTS_IN_NO_MENU = {
     "In a table": (("Edit or explain the row", "Enter"), ("Copy the selected rows", "Ctrl+C")),
     "In the sources": (("Rename", "F2"), ("Include or leave out", "Space"), ("Close", "Delete")),
 }
-_GUIDE_STEPS = (
-    "An agent’s host sends the model only the top few tools for a prompt. Change the prompt, and watch which.",
-    "Select a tool. The pane on the right says why it was sent, or where it was lost.",
-    "Type in the Draft below. The ranking moves as you do, and your source is not changed.",
-    "Pin keeps a prompt as a case, so you see what later edits break. Add… opens your own tools.",
-)
 
 
 class Manual(Dialog):
@@ -121,11 +113,3 @@ def show_about(window: QMainWindow) -> None:
     dialog = TextDialog(window, "About Toolsift", "".join(map(paragraph, lines)), None)
     dialog.resize(520, 230)
     dialog.open()
-
-
-def show_guide(notice: Notice, at: int = 0) -> None:
-    message = f"{at + 1} of {len(_GUIDE_STEPS)}.  {_GUIDE_STEPS[at]}"
-    if at + 1 < len(_GUIDE_STEPS):
-        notice.say(message, offer=("Next", partial(show_guide, notice, at + 1)))
-    else:
-        notice.say(message, offer=("Done", notice.hide))

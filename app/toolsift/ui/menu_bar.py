@@ -10,13 +10,14 @@ from toolsift.catalogue.samples import samples
 from toolsift.project.history import UndoStep
 from toolsift.ranking.selection import Stage
 from toolsift.text.wording import shortened
-from toolsift.ui.help import Manual, show_about, show_guide, show_shortcuts
+from toolsift.ui.help import Manual, show_about, show_shortcuts
 from toolsift.ui.hosts.dialog import MyHostsDialog
 from toolsift.ui.preferences import Preferences
 from toolsift.ui.project.notes_dialog import NotesDialog
 from toolsift.ui.review.presentation import Presentation
 from toolsift.ui.review.sharing import choose_report, copy_image, copy_markdown, main_table
 from toolsift.ui.theme import APPEARANCES
+from toolsift.ui.tour import show_guide
 from toolsift.ui.widgets.controls import without_mnemonic
 from toolsift.ui.widgets.menu import Keys, MenuAction, MenuEntry, MenuFiller, Submenu, pop_up
 from toolsift.ui.window import MainWindow

@@ -12,6 +12,10 @@ from toolsift.io.resources import resource
 from toolsift.ui.settings import Settings
 
 APPEARANCES = ("system", "light", "dark")
+# These are the same in both schemes: icons, the main action's button, and what is drawn on that.
+ICON = QColor("#747e8f")
+PRIMARY = QColor("#2f66d0")
+ON_PRIMARY = QColor("#ffffff")
 
 
 @dataclass(frozen=True)
@@ -138,7 +142,9 @@ def palette_of(scheme: Colours) -> QPalette:
 def style_sheet(scheme: Colours) -> str:
     codes = {name: value.name() for name, value in vars(scheme).items() if isinstance(value, QColor)}
     template = Template(resource("window.qss").read_text(encoding="utf-8"))
-    return template.substitute(codes, icons=resource("icons").as_posix())
+    return template.substitute(
+        codes, primary=PRIMARY.name(), on_primary=ON_PRIMARY.name(), icons=resource("icons").as_posix()
+    )
 
 
 def code_font(beside: QFont) -> QFont:

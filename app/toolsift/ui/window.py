@@ -1,8 +1,8 @@
 """The main window: it holds the parts together, and does none of their work."""
 
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
-from PySide6.QtWidgets import QMainWindow, QPlainTextEdit, QSplitter, QStackedWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QPlainTextEdit, QSplitter, QStackedWidget
 
 from toolsift.io.resources import resource
 from toolsift.text.wording import joined, shortened
@@ -29,7 +29,7 @@ from toolsift.ui.suite.commands import SuiteCommands
 from toolsift.ui.suite.view import SuiteView
 from toolsift.ui.watcher import FileWatcher
 from toolsift.ui.widgets.dialogs import ask
-from toolsift.ui.widgets.layouts import column, panel, splitter
+from toolsift.ui.widgets.layouts import column, fitted_to_screen, panel, splitter
 from toolsift.ui.widgets.view import View
 
 
@@ -71,7 +71,7 @@ class MainWindow(QMainWindow):
         for each_view in self.views:
             self._pages.addWidget(each_view)
         self.sidebar.views.offer(self.views)
-        work = column(self.context.notice, self.hosts_question, (self.work, 1), gap=6)
+        work = column(self.hosts_question, (self.work, 1), gap=6)
         work.setContentsMargins(2, 10, 10, 10)
         whole = splitter("sidebar-and-work", (self.sidebar, 184), (panel(work), 1088))
         whole.setStretchFactor(1, 1)
@@ -81,7 +81,7 @@ class MainWindow(QMainWindow):
         for editor in self.findChildren(QPlainTextEdit):
             editor.setAcceptDrops(False)
         self.setMinimumSize(1000, 600)
-        self.resize(1280, 720)
+        self.resize(fitted_to_screen(self, QSize(1280, 720)))
         self.restoreGeometry(self.context.settings.state("layout/window"))
         for each in self.findChildren(QSplitter):
             each.restoreState(self.context.settings.state(f"layout/{each.objectName()}"))
@@ -94,6 +94,7 @@ class MainWindow(QMainWindow):
         for each in self.findChildren(View):
             context.appearance.changed.connect(each.invalidate)
         self.sidebar.views.currentRowChanged.connect(self._show_page)
+        self.sources.opener.sample_in_the_way.connect(self.projects.leave_sample)
         self.sources.opener.project_found.connect(self.projects.open)
         self.explorer.detail.findings_wanted.connect(self._show_findings_of)
         self.prompt_bar.prompt.edited.connect(self.navigation.note_typing)
@@ -192,3 +193,8 @@ class MainWindow(QMainWindow):
         self.context.settings.keep("layout/window", self.saveGeometry())
         for each in self.findChildren(QSplitter):
             self.context.settings.keep(f"layout/{each.objectName()}", each.saveState())
+
+
+def open_windows() -> list[MainWindow]:
+    """More than one while a sample is open beside the author's project."""
+    return [each for each in QApplication.topLevelWidgets() if isinstance(each, MainWindow) and each.isVisible()]

@@ -116,7 +116,7 @@ class CompareView(View):
         if self._context.project.catalogue is not self._shown_catalogue:
             # What is shown is of another catalogue, where its slots mean other tools.
             self._slots = []
-            self.grid.placeholder = "Indexing for each host…"
+            self.grid.empty.say("Indexing for each host…")
             self.grid.show_rows(self.grid.contents.headings, [])
             self.slope_chart.show_placeholder("")
 
@@ -153,7 +153,7 @@ class CompareView(View):
         self._slots = contents.slots
         current_row = self._slots.index(slot) if slot in self._slots else None
         is_blank = project.working.is_blank
-        self.grid.placeholder = "Type a prompt to see how each host ranks it." if is_blank else _NOTHING_SENT
+        self.grid.empty.say("Type a prompt to see how each host ranks it." if is_blank else _NOTHING_SENT)
         # Scrolling to a rival would hide the starred tool, which has the first row.
         self.grid.setAutoScroll(project.star_slot in (None, slot))
         self.grid.show_cells(contents.headings, len(self._slots), contents.cell, current_row)

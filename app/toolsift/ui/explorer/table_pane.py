@@ -128,10 +128,8 @@ class TablePane(QFrame):
         self.view.show_columns(facts)
         self.model.show(project.rankings, slots)
         self._is_syncing = False
-        self.view.placeholder = self._why_empty()
+        self.view.empty.say(self._why_empty())
         self._select_current()
-        if not len(slots):
-            self.view.viewport().update()
 
     def _sort_column(self, facts: TableFacts) -> TableColumn | None:
         """None where no column on show is sorted, and the ranking's own order holds."""

@@ -33,7 +33,7 @@ class CostPage(View):
         self._slots: list[int] = []
         self.totals = ChipLine("Estimated tokens")
         self.grid = Grid("Tools by cost")
-        self.grid.placeholder = "Open a catalogue to see what its definitions cost."
+        self.grid.empty.say("Open a catalogue to see what its definitions cost.")
         self.setLayout(column(row(self.totals, margin=8), (self.grid, 1), gap=0))
         self.grid.picked.connect(self._pick)
         self.grid.activated.connect(self._open)

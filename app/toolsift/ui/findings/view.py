@@ -151,7 +151,7 @@ class FindingList(View):
             current_row = names.index(chosen_name)
         self.groups.show_cells(_GROUP_HEADINGS, len(names), partial(_group_cell, self._groups), current_row)
         self._show_failures(report.failures if report else {})
-        self.grid.placeholder = self._placeholder(report)
+        self.grid.empty.say(self._placeholder(report))
         self._show_group(self.grid.current_row or 0)
 
     def _group_findings(self, report: "LintReport") -> None:

@@ -26,7 +26,7 @@ class HostsQuestion(QFrame):
 
     def __init__(self, context: WindowContext) -> None:
         super().__init__()
-        self.setProperty("role", "notice")
+        self.setProperty("role", "tinted")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Maximum)
         self._context = context
         # Empty for all of them.

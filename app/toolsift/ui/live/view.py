@@ -47,7 +47,7 @@ class LiveView(View):
         self.about = ElidedLabel("muted")
         self.rates = ElidedLabel()
         self.grid = Grid("Scenarios by modes")
-        self.grid.placeholder = _EMPTY
+        self.grid.empty.say(_EMPTY)
         self.timelines = Timeline("Left transcript"), Timeline("Right transcript")
         self.run = button("Run…", self.set_up, "Try cases on a real model")
         self.example = button("Open the Example", partial(self.open, BASELINE), "A recorded run of a very small model")

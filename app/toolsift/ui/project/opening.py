@@ -1,12 +1,14 @@
 """Puts a project in the window, and keeps a recovery copy of its unsaved work."""
 
 import contextlib
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer
 
+from toolsift.catalogue.samples import samples
 from toolsift.errors import ToolsiftError
 from toolsift.project.format import StoredProject
 from toolsift.project.hosts import Hosts, is_ready_to_rank
@@ -45,6 +47,18 @@ class ProjectCommands(QObject):
         is_the_users = hosts.viewed.own_profile in (None, *hosts.library)
         self.show(Project(StoredProject(hosts=Hosts(hosts.viewed) if is_the_users else Hosts())))
         self._context.settings.keep("project", "")
+
+    def leave_sample(self, then: Callable[[], object]) -> None:
+        """Start a new project in a sample's place, and then go on. A prompt that the author typed is kept."""
+
+        def leave() -> None:
+            prompt = self._context.project.prompt
+            self._show_new()
+            if all(prompt != each.text for sample in samples() for each in sample.prompts):
+                self._context.project.set_prompt(prompt)
+            then()
+
+        self._saving.once_safe(leave)
 
     def open(self, path: Path) -> None:
         self._saving.once_safe(partial(self._open_now, path))

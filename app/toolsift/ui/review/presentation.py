@@ -106,9 +106,9 @@ class TopTools(Grid):
             slots = [each for each in slots if each not in lower][: room - len(lower)] + lower
             slots.sort(key=lambda slot: selection.rank(slot) or math.inf)
         self.slots = slots
-        self.placeholder = "Type a prompt." if selection.is_blank else "No tool scores."
+        self.empty.say("Type a prompt." if selection.is_blank else "No tool scores.")
         if not project.hosts.viewed.has_ranker:
-            self.placeholder = project.hosts.viewed.why_unranked
+            self.empty.say(project.hosts.viewed.why_unranked)
         rows = [_ranking_row(project, slot, after=after) for slot in slots]
         self.show_rows(_HEADINGS, rows, slots.index(current) if current in slots else None)
 

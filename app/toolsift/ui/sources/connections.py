@@ -61,6 +61,9 @@ class ServerConnections(QObject):
 
     def add(self, servers: Sequence[ConfiguredServer]) -> None:
         """The user has just seen and chosen these, which counts as consent."""
+        self._opener.in_own_project(partial(self._add, servers))
+
+    def _add(self, servers: Sequence[ConfiguredServer]) -> None:
         contents = self._context.project.contents
         sources = [unlisted_source(each.server, each.name, always_load=each.always_load) for each in servers]
         self._opener.add([source for source in sources if not contents.holds(source)])

@@ -1,7 +1,7 @@
 """Adds files and pasted text to the project. One that fails is reported, and changes nothing."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -9,13 +9,14 @@ from PySide6.QtCore import QMimeData, QObject, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog
 
-from toolsift.catalogue.loading import LoadResult, load_file, load_path, load_text
+from toolsift.catalogue.loading import LoadResult, load_path, load_text
 from toolsift.catalogue.samples import Sample
 from toolsift.catalogue.snapshot import snapshot_text
 from toolsift.catalogue.source import Source
 from toolsift.errors import ToolsiftError
 from toolsift.project.arguments import is_url
 from toolsift.project.format import is_project
+from toolsift.project.opening import sample_project
 from toolsift.text.wording import joined, plural
 from toolsift.ui.context import WindowContext
 from toolsift.ui.tasks import in_thread
@@ -31,6 +32,8 @@ class SourceOpener(QObject):
     url_pasted = Signal(str)
     # With its Path.
     project_found = Signal(object)
+    # With what to call once the window has a project of the author's own.
+    sample_in_the_way = Signal(object)
 
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context.window)
@@ -89,10 +92,22 @@ class SourceOpener(QObject):
         self.take(await in_thread(load_text, text, "pasted", "the pasted text"))
 
     def open_sample(self, sample: Sample) -> None:
-        self.take(load_file(sample.path))
-        self._context.project.set_prompt(sample.prompts[0].text)
+        self._context.open_apart(sample_project(sample))
+
+    def in_own_project(self, then: Callable[[], object]) -> None:
+        """Call `then` once no sample is on show, since the author's tools never join one."""
+        if self._context.project.is_sample:
+            self.sample_in_the_way.emit(then)
+        else:
+            then()
 
     def take(self, loaded: LoadResult) -> None:
+        if loaded.sources:
+            self.in_own_project(partial(self._take, loaded))
+        else:
+            self._take(loaded)
+
+    def _take(self, loaded: LoadResult) -> None:
         for path in loaded.other_files:
             self._context.project.guard.add_input(path, "a client’s configuration")
         if loaded.sources:

@@ -133,7 +133,7 @@ class CaseTable(View):
         verdict = self._context.checks.suite.verdict
         current = self._current_position
         self._positions = self._matching(verdict) if verdict else []
-        self.grid.placeholder = "No case matches." if verdict else _HOW_TO_ADD
+        self.grid.empty.say("No case matches." if verdict else _HOW_TO_ADD)
         current_row = 0 if self._positions else None
         if current in self._positions:
             current_row = self._positions.index(current)

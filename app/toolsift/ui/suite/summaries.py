@@ -56,7 +56,7 @@ class ByHostPage(View):
         self._verdicts: list[HostVerdict] = []
         self.job = SlicedJob(self)
         self.grid = Grid("Cases by hosts")
-        self.grid.placeholder = "With some cases, this shows how each host does on them."
+        self.grid.empty.say("With some cases, this shows how each host does on them.")
         self.all_hosts = AllHostsBox(context)
         legend = label("✓ passes · ✗ fails · ? unconfirmed, since the case has no search · Numbers are ranks", "muted")
         self.setLayout(column((self.grid, 1), row(legend, None, self.all_hosts, margin=6), gap=0))
@@ -184,10 +184,10 @@ class ConfusionsPage(View):
     def refresh(self) -> None:
         verdict = shown_verdict(self._context)
         if verdict is None:
-            self.grid.placeholder = _NO_CASES
+            self.grid.empty.say(_NO_CASES)
             self.grid.show_rows([], [])
             return
-        self.grid.placeholder = "No tool comes first for a prompt that is meant for another."
+        self.grid.empty.say("No tool comes first for a prompt that is meant for another.")
         catalogue = verdict.after.ranker.catalogue
         found = confusions(catalogue, verdict.after)
         losses = Counter[int]()
@@ -269,7 +269,7 @@ class CoveragePage(View):
         ):
             self._slots[grid] = slots
             tools = [catalogue.tool(slot) for slot in slots]
-            grid.placeholder = "None." if verdict and verdict.by_host else _NO_CASES
+            grid.empty.say("None." if verdict and verdict.by_host else _NO_CASES)
             headings = [Heading(f"{plural(len(tools), 'tool')} that {clause}", share=3), Heading("Source", share=1)]
             grid.show_cells(headings, len(tools), partial(_tool_cell, tools))
 

@@ -14,11 +14,15 @@ from PySide6.QtWidgets import (
     QListWidgetItem,
     QPushButton,
     QSizePolicy,
+    QStyle,
+    QStyleOptionComboBox,
     QToolButton,
     QWidget,
 )
 
 from toolsift.text.wording import shortened
+from toolsift.ui.theme import ICON, ON_PRIMARY
+from toolsift.ui.widgets import icons
 
 W = TypeVar("W", bound=QWidget)
 
@@ -72,11 +76,29 @@ def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
     return widget
 
 
-def button(text: str, clicked: Callable[[], object], tooltip: str = "") -> QPushButton:
+def button(
+    text: str, clicked: Callable[[], object], tooltip: str = "", icon: str = "", *, primary: bool = False
+) -> QPushButton:
+    """A place has at most one primary button, its main action."""
     widget = QPushButton(text)
     widget.setAutoDefault(False)
     widget.setToolTip(tooltip_markup(tooltip))
+    widget.setProperty("role", "primary" if primary else "")
+    if icon:
+        set_icon(widget, icon)
     widget.clicked.connect(clicked)
+    return widget
+
+
+def set_icon(widget: QPushButton, name: str) -> None:
+    widget.setIcon(icons.icon(name, ON_PRIMARY if widget.property("role") == "primary" else ICON))
+
+
+def icon_button(icon: str, clicked: Callable[[], object], tooltip: str) -> QPushButton:
+    """With no text, so the tooltip is also what a screen reader says."""
+    widget = named(button("", clicked, tooltip, icon), tooltip)
+    widget.setProperty("role", "icon")
+    widget.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
     return widget
 
 
@@ -156,6 +178,19 @@ class ComboBox(QComboBox):
                 self.addItems([showable(shortened(text, 80)) for text in options.values()])
             at = list(options).index(chosen) if chosen in options else 0
             self.setCurrentIndex(at)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """As Qt paints it, but with an ellipsis where the text is cut."""
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        control = QStyle.ComplexControl.CC_ComboBox
+        field = self.style().subControlRect(control, option, QStyle.SubControl.SC_ComboBoxEditField, self)
+        option.currentText = self.fontMetrics().elidedText(
+            self.currentText(), Qt.TextElideMode.ElideRight, field.width()
+        )
+        with QPainter(self) as painter:
+            self.style().drawComplexControl(control, option, painter, self)
+            self.style().drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option, painter, self)
 
 
 class CheckboxList(QListWidget):

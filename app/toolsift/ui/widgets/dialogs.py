@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QSize, Qt, QUrl
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QMessageBox, QPushButton, QWidget
 
 from toolsift.errors import ToolsiftError
-from toolsift.ui.widgets.controls import label, showable
-from toolsift.ui.widgets.layouts import LayoutItem, card, column
+from toolsift.ui.widgets.controls import label, set_role, showable
+from toolsift.ui.widgets.layouts import LayoutItem, card, column, fitted_to_screen
 from toolsift.ui.widgets.rich_pane import RichPane
 
 # A button's text, and what it calls.
@@ -29,6 +29,7 @@ class Dialog(QDialog):
         for each in self.buttons.buttons():
             each.setIcon(QIcon())
         self.action = QPushButton(action)
+        self.action.setProperty("role", "primary")
         if action:
             self.buttons.addButton(self.action, QDialogButtonBox.ButtonRole.AcceptRole)
             self.action.setDefault(True)
@@ -38,7 +39,7 @@ class Dialog(QDialog):
     def hold(self, *parts: LayoutItem, width: int = 560, height: int = 0) -> None:
         """Lay out these parts above the error line and the buttons."""
         self.setLayout(column(*parts, self.error, self.buttons, gap=10, margin=14))
-        self.resize(width, height or self.heightForWidth(width))
+        self.resize(fitted_to_screen(self, QSize(width, height or self.heightForWidth(width))))
 
     def submit(self) -> None:
         """Do what the dialog is for."""
@@ -102,6 +103,7 @@ def ask(
     roles = QMessageBox.ButtonRole
     if accept:
         box.setDefaultButton(_add_answer(box, accept, roles.AcceptRole))
+        set_role(box.defaultButton(), "primary")
     if decline:
         _add_answer(box, decline, roles.DestructiveRole)
     cancel = box.addButton(QMessageBox.StandardButton.Cancel)

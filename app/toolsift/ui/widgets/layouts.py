@@ -1,10 +1,12 @@
 """Layouts written as what they hold. A pair gives a widget its stretch, and None is empty space."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QLayout, QSplitter, QTabBar, QVBoxLayout, QWidget
 
 LayoutItem = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 GAP = 8
+# Left free round a window, for its frame and its title bar.
+_SCREEN_MARGIN = QSize(16, 48)
 
 
 def row(*parts: LayoutItem, gap: int = GAP, margin: int = 0) -> QBoxLayout:
@@ -60,3 +62,8 @@ def tabs(name: str, *titles: str) -> QTabBar:
     for title in titles:
         bar.addTab(title)
     return bar
+
+
+def fitted_to_screen(window: QWidget, size: QSize) -> QSize:
+    """The size, or as much of it as the window's screen has room for."""
+    return size.boundedTo(window.screen().availableSize() - _SCREEN_MARGIN)

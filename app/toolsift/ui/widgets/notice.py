@@ -1,33 +1,39 @@
-"""A message in place, above the view, that does not stop the work."""
+"""A message that floats over a corner of the window. It never moves the content or stops the work."""
 
 from collections.abc import Callable
 from typing import Literal
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QFrame, QSizePolicy
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtWidgets import QFrame, QWidget
 
-from toolsift.ui.widgets.controls import button, flat_button, label, set_role, showable, tooltip_markup
-from toolsift.ui.widgets.layouts import row
+from toolsift.ui.widgets.controls import button, icon_button, label, set_role, showable, tooltip_markup
+from toolsift.ui.widgets.layouts import column, row
 
 _LONGEST = 700
 _PASSING_MILLISECONDS = 5000
 _MOST_LINES = 8
+_WIDTH = "0" * 52
+# From the window's edges, in pixels.
+_INSET = 18
 
 
 class Notice(QFrame):
-    """The window's one message bar, with a button for an action that the message offers. It is hidden while empty."""
+    """The window's one notice, with a button for an action that the message offers. It is hidden while empty."""
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self._window = window
         self._message = label(wrap=True)
         self._message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._message.setMinimumWidth(1)
         self.button = button("Accept", self._accept_offer)
         self._offered: Callable[[], object] | None = None
-        layout = row((self._message, 1), self.button, flat_button("✕", self.hide, "Dismiss"))
-        layout.setContentsMargins(10, 4, 4, 4)
+        dismiss = icon_button("close", self.hide, "Dismiss")
+        set_role(dismiss, "bare")
+        layout = row((column(self._message, row(self.button, None)), 1), dismiss, margin=10)
+        layout.setAlignment(dismiss, Qt.AlignmentFlag.AlignTop)
         self.setLayout(layout)
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        window.installEventFilter(self)
         self._expiry = QTimer(self, singleShot=True, interval=_PASSING_MILLISECONDS)
         self._expiry.timeout.connect(self.hide)
         self.hide()
@@ -56,15 +62,29 @@ class Notice(QFrame):
         if offer:
             self.offer(*offer)
         set_role(self, f"notice-{kind}" if kind else "notice")
+        self._place()
         self.show()
+        self.raise_()
 
     def offer(self, title: str, action: Callable[[], object]) -> None:
         self._offered = action
         self.button.setText(title)
         self.button.show()
+        self._place()
 
     def fail(self, error: object) -> None:
         self.say(str(error), "error")
+
+    def _place(self) -> None:
+        width = self.fontMetrics().horizontalAdvance(_WIDTH)
+        self.ensurePolished()
+        height = self.heightForWidth(width)
+        self.setGeometry(self._window.width() - _INSET - width, self._window.height() - _INSET - height, width, height)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._place()
+        return False
 
     def _accept_offer(self) -> None:
         self.hide()

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import (
+    QAbstractItemModel,
     QAbstractTableModel,
     QEvent,
     QItemSelectionModel,
@@ -21,7 +22,6 @@ from PySide6.QtGui import (
     QKeyEvent,
     QKeySequence,
     QPainter,
-    QPaintEvent,
     QResizeEvent,
 )
 from PySide6.QtWidgets import (
@@ -38,6 +38,7 @@ from toolsift.ranking.explanation import Component
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.chart import paint_score_bar
 from toolsift.ui.widgets.controls import showable, tooltip_markup
+from toolsift.ui.widgets.empty_state import EmptyState
 
 PADDING = 6
 ModelIndex = QModelIndex | QPersistentModelIndex
@@ -93,7 +94,7 @@ def copy_selected_rows(view: QTableView) -> None:
 
 
 class Table(QTableView):
-    """The base of every table. It selects whole rows, copies them, and shows `placeholder` while it is empty."""
+    """The base of every table. It selects whole rows, copies them, and shows `empty` while it has none."""
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -112,7 +113,7 @@ class Table(QTableView):
         header = self.horizontalHeader()
         header.setMinimumSectionSize(16)
         header.setHighlightSections(False)
-        self.placeholder = ""
+        self.empty = EmptyState(self.viewport())
         # Shortcuts that are this table's own while it has the focus.
         self.keys: dict[QKeySequence.StandardKey, Callable[[], object]] = {}
 
@@ -137,13 +138,21 @@ class Table(QTableView):
                 return action
         return None
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
-        if not self.model().rowCount():
-            with QPainter(self.viewport()) as painter:
-                painter.setPen(colours().muted)
-                centred = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-                painter.drawText(self.viewport().rect().adjusted(40, 0, -40, 0), centred, self.placeholder)
+    def setModel(self, model: QAbstractItemModel | None) -> None:
+        assert model is not None
+        super().setModel(model)
+        for signal in (model.modelReset, model.rowsInserted, model.rowsRemoved):
+            signal.connect(self._show_or_hide_empty_state)
+        self._show_or_hide_empty_state()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.empty.setGeometry(self.viewport().rect())
+
+    def _show_or_hide_empty_state(self) -> None:
+        # Scrolling moves the viewport's children.
+        self.empty.move(0, 0)
+        self.empty.setVisible(not self.model().rowCount())
 
 
 class Cell(NamedTuple):

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 
+from toolsift.catalogue.tool import ToolKey
 from toolsift.ui.widgets.layouts import LayoutItem, card, column, row, tabs
 
 
@@ -30,6 +31,14 @@ class View(QWidget):
     def refresh(self) -> None:
         """Show the project as it is now."""
 
+    def filter_field(self) -> QLineEdit | None:
+        """Where Ctrl+F goes while this view is in front."""
+        return None
+
+    def highlighted_tool(self) -> ToolKey | None:
+        """What the commands on a tool act on while this view is in front."""
+        return None
+
     def showEvent(self, event: QShowEvent) -> None:
         if self._is_stale:
             self._is_stale = False
@@ -44,6 +53,7 @@ class TabbedView(View):
     ) -> None:
         super().__init__(title)
         self.tabs = tabs(title, *(page.title for page in pages))
+        self._views = pages
         self._pages = QStackedWidget()
         for page in pages:
             self._pages.addWidget(page)
@@ -52,3 +62,9 @@ class TabbedView(View):
 
     def show_page(self, page: View) -> None:
         self.tabs.setCurrentIndex(self._pages.indexOf(page))
+
+    def filter_field(self) -> QLineEdit | None:
+        return self._views[self.tabs.currentIndex()].filter_field()
+
+    def highlighted_tool(self) -> ToolKey | None:
+        return self._views[self.tabs.currentIndex()].highlighted_tool()
