@@ -106,3 +106,28 @@ def test_an_edit_that_does_not_fit_is_refused_with_the_cause(edit, message):
     with pytest.raises(ToolsiftError) as refusal:
         after({"tool": "get", "description": "Fine"}, edit)
     assert message in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        {"tool": "twin", "occurrence": 1, "description": "The first"},
+        {"tool": "twin", "occurrence": 2, "remove": True},
+        {"tool": "get", "name": "fetch"},
+        {"tool": "get", "add": True, "description": "Another", "input_schema": {}},
+    ],
+    ids=str,
+)
+def test_the_drafts_of_one_source_fit_its_tools_under_any_name(edit):
+    source = source_of("mail", definition("twin", "One"), definition("twin", "Two"), get="Gets")
+    drafted = after(edit, catalogue=DraftedCatalogue(Catalogue([source])))
+    assert json.loads(edits_text(drafted.drafts, [source])) == {"edits": [edit]}
+    exported = after(edit, catalogue=DraftedCatalogue(Catalogue([source.renamed("tools")])))
+    assert [tool.definition for tool in exported.applied] == [tool.definition for tool in drafted.applied]
+
+
+def test_with_several_sources_each_is_named_and_a_missing_one_says_how_to_mend_it():
+    text = edits_text(after({"tool": "get", "description": "New"}).drafts, PLAIN.base.sources)
+    exported = DraftedCatalogue(Catalogue([PLAIN.base.sources[0].renamed("tools")]))
+    with pytest.raises(ToolsiftError, match=r"No source is called mail\. The sources are: tools\. .* mail=FILE"):
+        after(*json.loads(text)["edits"], catalogue=exported)

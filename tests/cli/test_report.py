@@ -12,13 +12,13 @@ def test_with_no_host_named_it_judges_on_one_and_mentions_all_that_need_no_model
     result = toolsift("report", "mail.json", "--suite", "s.jsonl", "--edits", "e.json", "--output", "r.html")
     html = Path("r.html").read_text(encoding="utf-8")
     assert result.status == 0
-    assert "1 edit: 1 fixed, 0 broken on Verb gate" in html
+    assert "1 draft: 1 fixed, 0 broken on Verb gate" in html
     assert all((f">{host_of(each).title}<" in html) == (not each.meaning) for each in builtin_profiles())
 
 
 def test_the_suffix_chooses_markdown_and_live_runs_are_included(toolsift):
     live = str(resource("scenarios", "baseline"))
-    for name, start in (("r.md", "## No edits"), ("r.html", "<!doctype html>")):
+    for name, start in (("r.md", "## No drafts"), ("r.html", "<!doctype html>")):
         assert toolsift("report", "mail.json", "--live", live, "--output", name).status == 0
         report = Path(name).read_text(encoding="utf-8")
         assert report.startswith(start)

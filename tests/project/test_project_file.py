@@ -8,16 +8,19 @@ from hypothesis import strategies as st
 
 from tests.support import definition, project_of, write_json
 from toolsift.catalogue.catalogue import Catalogue
-from toolsift.catalogue.drafts import Draft, Drafts
+from toolsift.catalogue.drafts import Draft, DraftField, Drafts
 from toolsift.catalogue.loading import load_file
 from toolsift.catalogue.samples import samples
+from toolsift.catalogue.snapshot import snapshot_text
 from toolsift.catalogue.source import LocalServer, RemoteServer, Source
 from toolsift.catalogue.tool import Tool, ToolKey
 from toolsift.errors import ToolsiftError
 from toolsift.hosts.registry import host_of
+from toolsift.live.example import example_suite
 from toolsift.project.contents import Contents
 from toolsift.project.format import StoredProject
 from toolsift.project.hosts import Hosts
+from toolsift.project.opening import sample_project
 from toolsift.project.project import Project
 from toolsift.ranking.profile_files import builtin_profiles
 from toolsift.suite.case import Case
@@ -166,3 +169,34 @@ def test_an_unusable_file_is_refused_and_untouched(tmp_path, text, cause):
     with pytest.raises(ToolsiftError, match=cause):
         Project.open(path)
     assert path.read_text(encoding="utf-8") == text
+
+
+def test_the_example_is_saved_whole_and_with_no_path(tmp_path):
+    (source,) = example_suite()[0].sources
+    assert facts(reopened(tmp_path, only(source))) == facts(only(source))
+    assert "scenarios" not in (tmp_path / "p.toolsift").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("file", "is_example"),
+    [
+        ("../venv/lib/site-packages/toolsift/_resources/scenarios/tools.json", True),
+        ("../checkout/resources/scenarios/tools.json", True),
+        ("resources/scenarios/tools.json", False),
+    ],
+)
+def test_an_old_path_to_the_example_of_another_installation_leads_to_this_one(repo, file, is_example):
+    project = Project.open(write_json(repo / "p.toolsift", {"format": 1, "sources": [{"name": "tools", "file": file}]}))
+    assert (len(project.catalogue), bool(project.failures)) == (len(example_suite()[0]) * is_example, not is_example)
+    project.save(project.path)
+    assert (file in project.path.read_text(encoding="utf-8")) != is_example
+
+
+def test_drafts_saved_from_a_sample_apply_to_its_export(tmp_path):
+    project = sample_project(samples()[0])
+    project.type_text(DraftField("description"), "Mended.")
+    project.save_edits(tmp_path / "edits.json")
+    (tmp_path / "tools.json").write_text(snapshot_text(project.contents.sources), encoding="utf-8")
+    exported = only(load_file(tmp_path / "tools.json").sources[0])
+    exported.load_edits(tmp_path / "edits.json")
+    assert [(d.key.name, d.tool.description) for d in exported.contents.drafts] == [(project.current.name, "Mended.")]

@@ -51,7 +51,7 @@ def test_chromium_finds_the_edit_and_the_verdict_and_asks_for_nothing(chromium, 
     review = mail_review(note="<img src=/note>")
     review.change("Edit Notes", replace(review.contents, notes="<script src=/notes></script>"))
     page, requests, log = opened(chromium, tmp_path, html_report(Assessment(review)))
-    assert "<h1>1 edit: 1 fixed, 1 broken (1 unconfirmed) on Hermes 0.16</h1>" in page
+    assert "<h1>1 draft: 1 fixed, 1 broken (1 unconfirmed) on Hermes 0.16</h1>" in page
     assert "<ins>an invoice in mail</ins>" in page
     assert "<del>letters</del>" in page
     assert requests == ["/report.html"]

@@ -7,6 +7,7 @@ from markdown_it import MarkdownIt
 
 from tests.report.reviews import AWKWARD, awkward_review, large_review, mail_review
 from tests.support import project_of
+from toolsift.catalogue.drafts import DraftField
 from toolsift.catalogue.tool import Tool
 from toolsift.hosts.registry import host_of
 from toolsift.ranking.profile_files import builtin_profiles
@@ -42,7 +43,7 @@ def test_the_verdict_counts_a_case_once_however_many_hosts_move_it():
     review = mail_review()
     review.set_my_hosts([review.find_host(each) for each in ("hermes", "codex", "cursor")])
     assessment = Assessment(review)
-    assert assessment.headline == "1 edit: 1 fixed, 1 broken (1 unconfirmed) across 2 hosts"
+    assert assessment.headline == "1 draft: 1 fixed, 1 broken (1 unconfirmed) across 2 hosts"
     assert [each.effects for each in assessment.verdict.by_host] == [{0: "fixed", 1: "broken"}] * 2
     assert "No case is judged on Cursor" in assessment.passes
 
@@ -81,7 +82,7 @@ def test_a_rejected_edit_is_shown_and_left_out_of_the_verdict():
     assessment = Assessment(review)
     assert (assessment.verdict.effects, assessment.after.token_change) == ({}, 0)
     for report in (html_report(Assessment(review)), markdown_report(Assessment(review))):
-        assert "Every edit is rejected: 1 of 2 cases pass, 1 unconfirmed on Hermes 0.16" in report
+        assert "Every draft is rejected: 1 of 2 cases pass, 1 unconfirmed on Hermes 0.16" in report
         assert "Too narrow" in report
 
 
@@ -89,7 +90,7 @@ def test_with_no_drafts_it_is_a_status_report():
     review = mail_review()
     review.revert_all()
     for report in (html_report(Assessment(review)), markdown_report(Assessment(review))):
-        assert "No edits: 1 of 2 cases pass, 1 unconfirmed on Hermes 0.16" in report
+        assert "No drafts: 1 of 2 cases pass, 1 unconfirmed on Hermes 0.16" in report
         assert re.search(r"[>|] ?unconfirmed ?[<|]", report)
 
 
@@ -132,8 +133,8 @@ def test_a_large_review_stays_small(edits, filler):
     html, markdown = html_report(assessment), markdown_report(assessment)
     assert len(html.encode()) < 2_000_000
     assert len(markdown) < 60_000
-    from_edits_on = markdown[markdown.index("### Edits") :]
-    assert ("more edits." in html) == ("left out of this short form" in from_edits_on) == (edits > 3)
+    from_drafts_on = markdown[markdown.index("### Drafts") :]
+    assert ("more drafts." in html) == ("left out of this short form" in from_drafts_on) == (edits > 3)
 
 
 def test_a_fixed_case_is_shown_with_the_search_that_now_finds_its_tool():
@@ -141,4 +142,25 @@ def test_a_fixed_case_is_shown_with_the_search_that_now_finds_its_tool():
     searched = Case(id="a", prompt="bills", queries=("deletes letters", "invoice"), expected=("find_mail",), top=1)
     review.change("Search", review.contents.with_cases([searched]))
     assessment = Assessment(review)
-    assert ranking_of_case(assessment, assessment.moved["fixed"][0]).text == "invoice"
+    assert ranking_of_case(assessment, assessment.reviewed_cases.fixed[0]).text == "invoice"
+
+
+def test_each_draft_has_its_prompt_and_own_effect_before_the_cases_and_the_tally():
+    review = mail_review()
+    review.set_prompt("will it rain")
+    review.choose_slot(1)
+    review.type_text(DraftField("description"), "Says if there will be rain.")
+    assessment = Assessment(review)
+    first = ["find_mail", "invoice", "no score → 1st", "1 fixed, 1 broken"]
+    second = ["get_weather", "will it rain", "no score → 1st", "0 fixed, 0 broken"]
+    html = html_report(assessment)
+    for page in (Page(html[html.index('id="drafts"') :]), rendered(markdown_report(assessment).partition("###")[2])):
+        assert re.search(
+            ".*".join(map(re.escape, [*first, *second, "Cases", "letters", "Tally"])), page.text, re.DOTALL
+        )
+    assert "The current prompt" not in html
+
+
+def test_an_insertion_is_not_underlined_as_a_link_is():
+    assert re.search(r"\nins \{[^}]*text-decoration: none", html_report(Assessment(mail_review())))
+    assert "<b>an invoice in mail</b>" in markdown_report(Assessment(mail_review()))

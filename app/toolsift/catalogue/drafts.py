@@ -36,6 +36,21 @@ class DraftField(NamedTuple):
     input_name: str = ""
 
 
+class DraftPrompt(NamedTuple):
+    """What the prompt bar held when a draft was written."""
+
+    prompt: str
+    # The one in hand comes first.
+    searches: tuple[str, ...] = ()
+    # That of the viewed host.
+    host_id: str = ""
+
+    @property
+    def text(self) -> str:
+        """The prompt, or the search if there was only that."""
+        return self.prompt or next(iter(self.searches), "")
+
+
 @dataclass(frozen=True, eq=False)
 class Draft:
     """A tool as its source has it now, and as the author wants it. A new tool has no original."""
@@ -44,6 +59,8 @@ class Draft:
     original: Tool | None
     tool: Tool
     removed: bool = False
+    # None if the prompt bar was empty, or if it came from an edits file.
+    made_for: DraftPrompt | None = None
     # What a review made of it.
     decision: Decision = ""
     note: str = ""
@@ -100,6 +117,11 @@ class Draft:
     def change(self) -> ToolChange:
         return ToolChange(self.original, None if self.removed else self.tool)
 
+    @property
+    def token_change(self) -> int:
+        old, new = self.change
+        return (new.estimated_tokens if new else 0) - (old.estimated_tokens if old else 0)
+
     def with_tool(self, tool: Tool, catalogue: Catalogue) -> "Draft":
         """After an edit by the author. A review's decision was on other words, so it goes."""
         if tool.reads_as(self.tool):
@@ -113,6 +135,12 @@ class Draft:
         return replace(
             self, tool=tool, decision="", namesake_count=namesake_count, state=DraftState.APPLIED, rebased_from=delta
         )
+
+    def written_under(self, prompt: DraftPrompt | None) -> "Draft":
+        """It keeps its first prompt: under another, the author is mending what it broke, or a slip of the pen."""
+        if prompt is None or (self.made_for and self.made_for.prompt not in ("", prompt.prompt)):
+            return self
+        return self if prompt == self.made_for else replace(self, made_for=prompt)
 
     def with_removed(self, removed: bool) -> "Draft":
         """Its other changes are kept, for when the tool is restored."""

@@ -1,5 +1,6 @@
 """The edits file: drafts written as the fields that they change, so that they fit a later version too."""
 
+import shlex
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,6 +11,7 @@ from pydantic import Field, model_validator
 from toolsift.catalogue.catalogue import Catalogue, only_match
 from toolsift.catalogue.delta import ToolDelta
 from toolsift.catalogue.drafts import Draft, DraftedCatalogue, Drafts, addition
+from toolsift.catalogue.source import Source
 from toolsift.catalogue.tool import EMPTY_SCHEMA, Tool, ToolKey
 from toolsift.errors import ReadError, ToolsiftError
 from toolsift.io import files
@@ -108,8 +110,7 @@ def apply_edits(catalogue: DraftedCatalogue, edits: Iterable[Edit]) -> Drafts:
 def _target(base: Catalogue, drafts: dict[ToolKey, Draft], edit: Edit) -> Draft:
     """The draft that an edit continues: by the tool's original name, else by the name that a draft gave it."""
     if edit.source is not None and base.source(edit.source) is None:
-        names = joined(source.name for source in base.sources)
-        raise ToolsiftError(f"No source is called {edit.source}. The sources are: {names or 'none'}.")
+        raise ToolsiftError(_no_such_source(base, edit.source))
     if edit.add:
         return addition(_blank_tool(base, edit), base, drafts)
     reference = edit.tool if edit.source is None else f"{edit.source}/{edit.tool}"
@@ -125,6 +126,15 @@ def _target(base: Catalogue, drafts: dict[ToolKey, Draft], edit: Edit) -> Draft:
     if begun and begun.decision != "rejected":
         return begun
     return Draft(base.key(slot), base.tools[slot], base.tools[slot])
+
+
+def _no_such_source(base: Catalogue, name: str) -> str:
+    names = joined(source.name for source in base.sources)
+    named_file = shlex.quote(f"{name}=FILE")
+    return (
+        f"No source is called {name}. The sources are: {names or 'none'}. "
+        f"If one of them is meant, give it that name: as {named_file} in a command, or by renaming it in the window."
+    )
 
 
 def _occurrence(slots: Sequence[int], occurrence: int) -> list[int]:
@@ -160,5 +170,19 @@ def load_edits(path: Path, catalogue: DraftedCatalogue) -> Drafts:
         return apply_edits(catalogue, edits)
 
 
-def edits_text(drafts: Iterable[Draft]) -> str:
-    return pretty({"edits": [edit_for(draft).to_json() for draft in drafts]}) + "\n"
+def edits_text(drafts: Iterable[Draft], sources: Sequence[Source] = ()) -> str:
+    """If `sources` has just one, the entries do not name it, and so fit its tools whatever their file is called."""
+    edits = [edit_for(draft) for draft in drafts]
+    if len(sources) == 1:
+        catalogue = Catalogue(sources)
+        edits = [_without_source(edit, catalogue) for edit in edits]
+    return pretty({"edits": [edit.to_json() for edit in edits]}) + "\n"
+
+
+def _without_source(edit: Edit, catalogue: Catalogue) -> Edit:
+    if edit.tool.startswith(f"{edit.source}/"):
+        # It would be read as `source/name`.
+        return edit
+    has_namesakes = not edit.add and len(catalogue.matching(edit.tool)) > 1
+    occurrence = (edit.occurrence or 1) if has_namesakes else None
+    return edit.model_copy(update={"source": None, "occurrence": occurrence})

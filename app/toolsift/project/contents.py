@@ -195,4 +195,4 @@ def _source_as_authored(source: Source) -> object:
 
 def _draft_as_authored(draft: Draft) -> object:
     tool = draft.key.source, draft.delta.original.name
-    return tool, draft.delta, draft.removed, draft.decision, draft.note, draft.invalid_text
+    return tool, draft.delta, draft.removed, draft.made_for, draft.decision, draft.note, draft.invalid_text

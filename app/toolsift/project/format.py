@@ -15,13 +15,14 @@ from pydantic import Field, model_validator
 
 from toolsift import limits
 from toolsift.catalogue.delta import ToolDelta
-from toolsift.catalogue.drafts import Decision, Draft, Drafts, DraftState
+from toolsift.catalogue.drafts import Decision, Draft, DraftPrompt, Drafts, DraftState
 from toolsift.catalogue.snapshot import as_mcp
 from toolsift.catalogue.source import FileAddress, LocalServer, RemoteServer, Server, Source
 from toolsift.catalogue.tool import Tool, ToolKey
 from toolsift.errors import ReadError, ToolsiftError
 from toolsift.hosts.host import Host
 from toolsift.hosts.registry import builtin_hosts, host_of
+from toolsift.io import files
 from toolsift.io.guard import encoded
 from toolsift.io.json_text import check_nesting, parse_json, pretty
 from toolsift.io.resources import resource
@@ -41,6 +42,7 @@ SUFFIX = ".toolsift"
 Document = dict[str, Any]
 
 _FOLDER = "${projectFolder}"
+_EXAMPLE = ("scenarios", "tools.json")
 _TOOL_RECORD_FIELDS = ("name", "description", "inputSchema", "title", "annotations")
 _MERGE_MARKER = re.compile(r"^(?:<{7}|={7}|>{7})", re.MULTILINE)
 
@@ -165,6 +167,14 @@ class SourceRecord(StrictModel):
         return self
 
 
+class PromptRecord(StrictModel):
+    """The prompt that a draft was made for."""
+
+    prompt: str = ""
+    searches: tuple[str, ...] = ()
+    host: str = ""
+
+
 class DraftRecord(StrictModel):
     """A draft's key and its delta: the tool that it began from, and the changed fields as in an edits file."""
 
@@ -177,6 +187,7 @@ class DraftRecord(StrictModel):
     search_hint: str | None = None
     parameters: dict[str, str] | None = None
     input_schema: dict[str, Any] | None = None
+    made_for: PromptRecord | None = None
     conflict: str = ""
     decision: Decision = ""
     note: str = ""
@@ -290,13 +301,18 @@ def _source_document(
         return document if source.is_unlisted else document | {"snapshot": snapshot(source)}
     if not isinstance(address, FileAddress):
         origin = source.location
-    elif address.path.is_relative_to(resource()):
+    elif _is_in_installation(address.path):
         origin = "a sample"
     elif _is_stream(address.path):
         origin = "a pipe"
     else:
         return document | {"file": paths.stored(address.path)}
     return document | _present(origin=origin) | {"snapshot": snapshot(source)}
+
+
+def _is_in_installation(path: Path) -> bool:
+    """Whether it is a file of this installation, by whatever link or detour it was opened."""
+    return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(resource()))
 
 
 def _is_stream(path: Path) -> bool:
@@ -335,7 +351,7 @@ def _whole_tool_document(tool: Tool) -> Document:
 
 
 def _draft_document(draft: Draft) -> Document:
-    key, delta = draft.key, draft.delta
+    key, delta, made_for = draft.key, draft.delta, draft.made_for
     document: Document = {"source": key.source, "tool": key.name}
     if key.occurrence != 1:
         document["occurrence"] = key.occurrence
@@ -350,6 +366,7 @@ def _draft_document(draft: Draft) -> Document:
         document |= {name: value for name, value in changed.items() if value is not None}
     document |= _present(
         remove=draft.removed,
+        made_for=made_for and _present(prompt=made_for.prompt, searches=made_for.searches, host=made_for.host_id),
         conflict=delta.conflict,
         name_taken=0 if delta.name is None else draft.namesake_count,
         state="" if draft.state is DraftState.APPLIED else draft.state.value,
@@ -447,6 +464,8 @@ def _source_from(record: SourceRecord, paths: ProjectPaths) -> Source:
         if "\0" in record.file:
             raise ReadError(f"the file of {record.name} is not a path.")
         path = paths.resolved(record.file)
+        if _is_example_of_another_installation(path, paths):
+            path = resource(*_EXAMPLE)
         return Source(record.name, (), str(path), FileAddress(path), record.part)
     server = _server_from(record, paths)
     location = location_of(server) if server else record.origin
@@ -465,6 +484,14 @@ def _source_from(record: SourceRecord, paths: ProjectPaths) -> Source:
         instructions=snapshot.instructions,
         problems=snapshot.problems,
     )
+
+
+def _is_example_of_another_installation(path: Path, paths: ProjectPaths) -> bool:
+    """Toolsift 0.1.0 saved the example's tools as a path into its package, or into the checkout that it ran from."""
+    if path.parts[-4:] == ("toolsift", "_resources", *_EXAMPLE):
+        return True
+    is_within_project = paths.folder is not None and path.is_relative_to(paths.folder)
+    return path.parts[-3:] == ("resources", *_EXAMPLE) and not is_within_project and not files.exists(path)
 
 
 def _server_from(record: SourceRecord, paths: ProjectPaths) -> Server | None:
@@ -492,6 +519,12 @@ def _whole_tool_from(record: ToolRecord, source: str) -> Tool:
     return replace(tool, raw=raw, problems=record.problems)
 
 
+def _prompt_from(record: PromptRecord | None) -> DraftPrompt | None:
+    if record is None or not (record.prompt or record.searches):
+        return None
+    return DraftPrompt(record.prompt, record.searches, record.host)
+
+
 def _draft_from(record: DraftRecord) -> Draft:
     tool_record = record.original or record.new
     assert tool_record is not None
@@ -506,6 +539,7 @@ def _draft_from(record: DraftRecord) -> Draft:
         original=None if record.new else began,
         tool=tool,
         removed=record.remove,
+        made_for=_prompt_from(record.made_for),
         decision=record.decision,
         note=record.note,
         invalid_text={str(kind): text for kind, text in record.invalid_text.items()},

@@ -98,7 +98,7 @@ def _with_field_from(
     either = now or was
     if either is None:
         return contents
-    undrafted = Draft(key, either.original, either.original or either.tool)
+    undrafted = Draft(key, either.original, either.original or either.tool, made_for=either.made_for)
     was, now = was or undrafted, now or undrafted
     # The last valid text first, and then any invalid text that lay over it.
     for text in (field_text(was.tool, field), was.text(field)):

@@ -1,8 +1,9 @@
 """Judges a project's cases on its hosts, and keeps what need not be worked out again."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from toolsift.catalogue.drafts import Draft, DraftedCatalogue
+from toolsift.catalogue.drafts import Draft, DraftedCatalogue, Drafts
 from toolsift.hosts.host import Host
 from toolsift.project.hosts import Hosts
 from toolsift.project.rankings import NO_RANKER, Rankers
@@ -34,6 +35,13 @@ class Judge:
         self._rankers[host.id] = Rankers(catalogue, profile, self._queue, earlier, may_download=self._may_download)
         return self._rankers[host.id]
 
+    def rankers_with_only(self, draft: Draft, catalogue: DraftedCatalogue, hosts: Hosts, host: Host) -> Rankers:
+        """As if this were the only draft, and were not rejected."""
+        rankers = self.rankers(catalogue, hosts, host)
+        if catalogue.shipping == [draft]:
+            return rankers
+        return rankers.with_catalogue(DraftedCatalogue(catalogue.base, Drafts([replace(draft, decision="")])))
+
     def forget(self) -> None:
         self._rankers = {}
         self._last = {}
@@ -62,6 +70,23 @@ class Judge:
             if trial is None:
                 self._last[host.id] = verdict
         return Verdict(cases, by_host, [host for host in judged if not host.has_ranker])
+
+    def own_verdict_steps(
+        self,
+        draft: Draft,
+        catalogue: DraftedCatalogue,
+        hosts: Hosts,
+        judged: Sequence[Host],
+        cases: Sequence[Case],
+        top: int | None = None,
+    ) -> Steps[Verdict]:
+        """Without any draft, and with this one alone. Each of `judged` must have a ranker."""
+        by_host = []
+        for host in judged:
+            rankers = self.rankers_with_only(draft, catalogue, hosts, host)
+            known = self._known_results(host)
+            by_host.append((yield from host_verdict_steps(host, rankers.original, rankers.drafted, cases, top, known)))
+        return Verdict(cases, by_host)
 
     def _known_results(self, host: Host) -> list[SuiteResult]:
         last = self._last.get(host.id)

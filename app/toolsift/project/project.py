@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.diff import ToolChange, changes_between
-from toolsift.catalogue.drafts import Decision, Draft, DraftedCatalogue, DraftField, Drafts, DraftState
+from toolsift.catalogue.drafts import Decision, Draft, DraftedCatalogue, DraftField, DraftPrompt, Drafts, DraftState
 from toolsift.catalogue.edits import apply_edits, edits_text, read_edits
 from toolsift.catalogue.loading import load_file
 from toolsift.catalogue.rebase import Rebaser
@@ -73,6 +73,8 @@ class ReloadResult(NamedTuple):
     retired: int
     # Drafts that were retired earlier, and that the source has now stopped matching.
     reverted: int
+    # Whether it changed because the project's drafts were shipped into it.
+    was_shipped: bool
 
 
 class Project:
@@ -113,6 +115,7 @@ class Project:
         self._seen: set[tuple[Address | None, str]] = set()
         # Until its file is read again: each shipped tool's name there, or None if it was removed.
         self._names_after_shipping: dict[ToolKey, str | None] = {}
+        self._shipped_files: set[Address] = set()
         self._retired = Drafts()
         self._saved: Authored | None = None
         self._saved_in_edits_file: Sequence[object] = []
@@ -199,7 +202,8 @@ class Project:
 
     def save_edits(self, path: Path, *, overwrite: bool = False) -> None:
         """An edits file has no room for a decision or a draft that waits, so it gets the drafts that ship."""
-        self.guard.write(path, edits_text(self.catalogue.shipping), EDITS_FILE, overwrite=overwrite)
+        text = edits_text(self.catalogue.shipping, self.contents.sources)
+        self.guard.write(path, text, EDITS_FILE, overwrite=overwrite)
         self._note_edits_file(path, Drafts(self.catalogue.shipping))
 
     def _note_edits_file(self, path: Path, drafts: Drafts) -> None:
@@ -281,11 +285,13 @@ class Project:
         tool: ToolKey | None = None,
         field: DraftField | None = None,
         merge_id: Hashable = None,
+        *,
+        selects: bool = True,
     ) -> None:
-        """Make a change that can be undone. The other arguments are those of `UndoStep`."""
+        """Make a change that can be undone, and select `tool` if it `selects`. The rest are as in `UndoStep`."""
         step = UndoStep(label, self.contents, contents, tool, field, merge_id)
         # First, since it refuses too many tools.
-        changed = self._set_contents(contents, tool)
+        changed = self._set_contents(contents, tool if selects else None)
         self.history.push(step)
         self._notify(changed)
 
@@ -359,7 +365,7 @@ class Project:
         """Set a field of the current tool. Text that is not valid yet is kept too."""
         draft = self.current_draft
         if draft and self.can_edit(draft):
-            typed = draft.with_text(field, text, self.catalogue.base)
+            typed = self._written_now(draft.with_text(field, text, self.catalogue.base))
             label = "Rename Tool" if field.kind == "name" else f"Edit {field.kind.capitalize()}"
             self.change(label, self.contents.with_draft(typed), draft.key, field, merge_id)
 
@@ -368,24 +374,32 @@ class Project:
         if draft := self.draft_of(key):
             if draft.decision == "rejected" and not draft.changes_nothing:
                 raise ToolsiftError(f"This would replace a rejected draft of {key.name}. Reconsider or revert it.")
-            self._put(label, draft.with_tool(tool, self.catalogue.base))
+            self._put(label, self._written_now(draft.with_tool(tool, self.catalogue.base)))
 
     def add_tool(self, label: str, tool: Tool) -> None:
         named = replace(tool, name=self.catalogue.unused_tool_name(tool.name))
-        self._put(label, self.catalogue.new_draft(named))
+        self._put(label, self._written_now(self.catalogue.new_draft(named)))
 
     def remove_or_restore(self, draft: Draft) -> None:
-        label = "Restore Tool" if draft.removed else "Remove Tool"
-        self._put(label, draft.with_removed(not draft.removed))
+        if draft.removed:
+            self._put("Restore Tool", draft.with_removed(False))
+        else:
+            self._put("Remove Tool", self._written_now(draft.with_removed(True)))
+
+    def _written_now(self, draft: Draft) -> Draft:
+        return draft.written_under(self.working.as_draft_prompt(self.hosts.viewed))
 
     def settle_conflict(self, draft: Draft) -> None:
         self._put("Keep Draft", draft.with_conflict_settled())
 
     def decide(self, draft: Draft, decision: Decision) -> None:
-        self._put("Decide", replace(draft, decision=decision))
+        self._mark("Decide", replace(draft, decision=decision))
 
     def annotate(self, draft: Draft, note: str) -> None:
-        self._put("Annotate", replace(draft, note=note), merge_id="note")
+        self._mark("Annotate", replace(draft, note=note), merge_id="note")
+
+    def set_draft_prompt(self, draft: Draft, prompt: DraftPrompt) -> None:
+        self._mark("Keep Prompt", replace(draft, made_for=prompt))
 
     def revert(self, key: ToolKey) -> None:
         self.change("Revert Tool", self.contents.with_drafts(self.contents.drafts.without(key)), key)
@@ -393,8 +407,12 @@ class Project:
     def revert_all(self) -> None:
         self.change("Revert All", self.contents.with_drafts(Drafts()))
 
-    def _put(self, label: str, draft: Draft, merge_id: Hashable = None) -> None:
-        self.change(label, self.contents.with_draft(draft), draft.key, merge_id=merge_id)
+    def _put(self, label: str, draft: Draft) -> None:
+        self.change(label, self.contents.with_draft(draft), draft.key)
+
+    def _mark(self, label: str, draft: Draft, merge_id: Hashable = None) -> None:
+        """A review goes through every draft, and leaves the selection where the author had it."""
+        self.change(label, self.contents.with_draft(draft), draft.key, merge_id=merge_id, selects=False)
 
     def drafts_to_review(self) -> list[Draft]:
         """Those that ship, and those that would but for being rejected."""
@@ -420,6 +438,7 @@ class Project:
         """Write a source file with its drafts, in place unless `to` is given. The next reload retires them."""
         rewrite.write(self.guard, to, _source_role(rewrite.path))
         if to is None:
+            self._shipped_files.add(FileAddress(rewrite.path))
             names = {each.name for each in self.contents.sources if each.address == FileAddress(rewrite.path)}
             for draft in self.catalogue.shipping:
                 if draft.key.source in names and draft.original:
@@ -446,6 +465,11 @@ class Project:
     def trial_steps(self, draft: Draft) -> Steps[Verdict]:
         """The cases on my hosts as they are now, and as they would be with one more draft."""
         return self._judge.verdict_steps(self.catalogue, self.hosts, self.my_hosts, self.contents.cases, trial=draft)
+
+    def own_verdict_steps(self, draft: Draft, top: int | None = None) -> Steps[Verdict]:
+        """The cases on my hosts without any draft, and with this one alone."""
+        judged = [host for host in self.my_hosts if host.has_ranker]
+        return self._judge.own_verdict_steps(draft, self.catalogue, self.hosts, judged, self.contents.cases, top)
 
     # Sources
 
@@ -485,7 +509,9 @@ class Project:
         changes = changes_between(_tools_of(old), _tools_of(new))
         log.info("Reloaded a source: %d tools changed, %d drafts retired", len(changes), retired)
         reverted = len(reverted_drafts(self._retired, self.contents)) - reverted_before
-        return ReloadResult(changes, retired, max(reverted, 0))
+        was_shipped = address in self._shipped_files
+        self._shipped_files.discard(address)
+        return ReloadResult(changes, retired, max(reverted, 0), was_shipped)
 
     def bring_back_reverted(self) -> None:
         """Put back the retired drafts that the source no longer matches, as after a look at another branch."""
@@ -604,6 +630,9 @@ class Project:
 
     def rankers_on(self, host: Host) -> Rankers:
         return self._judge.rankers(self.catalogue, self.hosts, host)
+
+    def rankers_with_only(self, draft: Draft, host: Host) -> Rankers:
+        return self._judge.rankers_with_only(draft, self.catalogue, self.hosts, host)
 
     @property
     def rankers(self) -> Rankers:

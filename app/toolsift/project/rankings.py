@@ -45,6 +45,12 @@ class Rankers:
     def is_of(self, catalogue: DraftedCatalogue, profile: Profile) -> bool:
         return self._catalogue is catalogue and self._profile is profile
 
+    def with_catalogue(self, catalogue: DraftedCatalogue) -> "Rankers":
+        """For other drafts of the same tools. The two share the original ranker, and so its known results."""
+        other = Rankers(catalogue, self._profile, self._queue, self, may_download=False)
+        other._original = self.original
+        return other
+
     @property
     def original(self) -> Ranker:
         if self._original is None:
@@ -65,11 +71,14 @@ def words_only(profile: Profile) -> Profile:
 class Rankings:
     """One text's ranking with the drafts, and the one without, which is worked out only if it is asked for."""
 
-    def __init__(self, rankers: Rankers, prompt: str, earlier: "Rankings | None" = None) -> None:
+    def __init__(
+        self, rankers: Rankers, prompt: str, earlier: "Rankings | None" = None, top: int | None = None
+    ) -> None:
         # A prompt past the limit ranks as a blank one. The prompt's own view says why.
         self._prompt = prompt if len(prompt) <= limits.PROMPT_CHARACTERS else ""
+        self._top = top
         self._original_ranker = rankers.original
-        self.drafted = rankers.drafted.select(self._prompt)
+        self.drafted = rankers.drafted.select(self._prompt, top)
         self._original: Selection | None = None
         if rankers.drafted is self._original_ranker:
             self._original = self.drafted
@@ -79,7 +88,7 @@ class Rankings:
     @property
     def original(self) -> Selection:
         if self._original is None:
-            self._original = self._original_ranker.select(self._prompt)
+            self._original = self._original_ranker.select(self._prompt, self._top)
         return self._original
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from toolsift.catalogue.drafts import DraftedCatalogue
+from toolsift import limits
+from toolsift.catalogue.drafts import DraftedCatalogue, DraftPrompt
 from toolsift.catalogue.tool import ToolKey
 from toolsift.hosts.host import Host
 from toolsift.ranking.profile import Profile
@@ -39,10 +40,20 @@ class WorkingCase:
     def is_blank(self) -> bool:
         return not (self.prompt.strip() or self.written_searches)
 
+    def as_draft_prompt(self, host: Host) -> DraftPrompt | None:
+        """For a draft that is written now to remember. None if there is nothing that a host could rank."""
+        if self.is_blank or len(self.prompt) > limits.PROMPT_CHARACTERS:
+            return None
+        in_hand_first = replace(self, searches=self._searches_in_turn).written_searches
+        return DraftPrompt(self.prompt.strip(), tuple(dict.fromkeys(in_hand_first)), host.id)
+
+    @property
+    def _searches_in_turn(self) -> tuple[str, ...]:
+        return (*self.searches[self.search_at : self.search_at + 1], *self.searches)
+
     def search_for(self, profile: Profile) -> str:
         """The search in hand, or else the first that the host would rank. Empty if there is none."""
-        in_turn = (*self.searches[self.search_at : self.search_at + 1], *self.searches)
-        return next((search for search in searches_for(profile, in_turn) if search.strip()), "")
+        return next((search for search in searches_for(profile, self._searches_in_turn) if search.strip()), "")
 
     def text_for(self, host: Host) -> str:
         """What a host ranks. With no search given, one that ranks searches is given the prompt."""

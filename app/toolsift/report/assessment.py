@@ -2,11 +2,11 @@
 
 import logging
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from toolsift.catalogue.diff import summary_of
-from toolsift.catalogue.drafts import DraftedCatalogue
+from toolsift.catalogue.drafts import Draft, DraftedCatalogue
 from toolsift.hosts.host import Host
 from toolsift.hosts.registry import builtin_hosts, host_of
 from toolsift.lint.linter import Linter
@@ -14,13 +14,27 @@ from toolsift.lint.rule import Finding
 from toolsift.live.results import outcome, summarise
 from toolsift.live.transcript import Transcript
 from toolsift.project.project import Project
-from toolsift.suite.evaluation import Status
-from toolsift.suite.verdict import EFFECTS, Effect, HostVerdict, run_to_end
+from toolsift.project.review import (
+    CaseEffects,
+    MovedCase,
+    PromptRanking,
+    ReviewedCases,
+    ReviewedDraft,
+    decision_counts,
+    own_effects_steps,
+    own_ranking,
+    ranked_hosts,
+    reviewed_drafts,
+    verdict_terms,
+)
+from toolsift.suite.verdict import run_to_end
 from toolsift.text.wording import joined, plural, roughly, shortened
 
 log = logging.getLogger(__name__)
 
 _MOST_NAMED = 8
+# Judging one draft alone ranks every case again, on each host.
+MOST_JUDGED = 20
 
 Tone = Literal["good", "bad", "warning", "plain"]
 
@@ -31,7 +45,7 @@ class LiveTable(NamedTuple):
     models: list[str]
     columns: list[str]
     totals: list[str]
-    # A scenario, its rate in each column, what search cost, and its first failure. Those that fail come first.
+    # A case, its rate in each column, what search cost, and its first failure. Those that fail come first.
     rows: list[list[str]]
 
 
@@ -52,26 +66,14 @@ def live_table(transcripts: Sequence[Transcript]) -> LiveTable:
     return LiveTable(summary.models, titles, totals, rows)
 
 
-class MovedCase(NamedTuple):
-    """A case that the drafts break, fix or move, or that does not pass either with or without them."""
+class DraftAssessment(NamedTuple):
+    """One draft as a report shows it."""
 
-    kind: Effect | Literal["failing", "unconfirmed"]
-    # Its position in the suite.
-    at: int
-    # Of the hosts on which it does so, the one to show first.
-    verdicts: list[HostVerdict]
-    # Whether it now passes on every host.
-    passes: bool = False
-
-    @property
-    def label(self) -> str:
-        if self.kind == "broken" and self.verdicts[0].after.by_case[self.at].unconfirmed:
-            return "broken, unconfirmed"
-        return "fixed on some hosts" if self.kind == "fixed" and not self.passes else self.kind
-
-
-def signed(count: int) -> str:
-    return f"{count:+,}".replace("-", "−") if count else "0"
+    reviewed: ReviewedDraft
+    # Its prompt on each of my hosts, the one that it was made on first. Empty if it has no prompt.
+    rankings: list[PromptRanking]
+    # None for a draft past `MOST_JUDGED`.
+    effects: CaseEffects | None
 
 
 class Assessment:
@@ -79,6 +81,8 @@ class Assessment:
 
     def __init__(self, project: Project, transcripts: Sequence[Transcript] = (), top: int | None = None) -> None:
         """With no `top`, each host has its own K."""
+        self._project = project
+        self._own_effects: dict[Draft, CaseEffects] = {}
         self.top = top
         self.cases = project.contents.cases
         self.notes = project.contents.notes
@@ -100,8 +104,7 @@ class Assessment:
         self.verdict = run_to_end(project.verdict_steps(top=top))
         # Shown, and never counted, while the author has not said which hosts are theirs.
         self.other_hosts = run_to_end(project.verdict_steps(_hosts_to_mention(project), top)).by_host
-        self.moved = {effect: self._moved(effect) for effect in EFFECTS}
-        self.failing = self._failing_either_way()
+        self.reviewed_cases = ReviewedCases(self.verdict, has_drafts=bool(self.shipping))
 
         # The prompt is ranked on the viewed host if that is one of mine.
         self.prompt_host = self.verdict.on(self.viewed) or next(iter(self.verdict.by_host), None)
@@ -120,34 +123,30 @@ class Assessment:
         self.new_errors = [each for each in self.new_findings if each.severity == "error"]
         log.debug("Assessed %d drafts and %d cases on %d hosts", len(self.drafts), len(self.cases), len(self.hosts))
 
+    def assessed_drafts(self) -> Iterator[DraftAssessment]:
+        """One at a time, since a report stops when it is full."""
+        project = self._project
+        for at, reviewed in enumerate(reviewed_drafts(project)):
+            draft, prompt = reviewed.draft, reviewed.prompt
+            rankings = []
+            if prompt:
+                hosts = ranked_hosts(project, prompt.host_id)
+                rankings = [own_ranking(project, draft, host, prompt, self.top) for host in hosts]
+            if draft not in self._own_effects and (at < MOST_JUDGED or not self.cases):
+                self._own_effects[draft] = run_to_end(own_effects_steps(project, draft, self.top))
+            yield DraftAssessment(reviewed, rankings, self._own_effects.get(draft))
+
     @property
     def moves(self) -> list[MovedCase]:
-        """The cases to show first. Beside drafts, those that fail anyway would bury what the drafts did."""
-        return [*self.moved["broken"], *self.moved["fixed"]] if self.shipping else self.failing
+        """The cases to show first: those that the drafts break or fix, or with no drafts, those that fail."""
+        return [move for move in self.reviewed_cases.in_order if move.kind not in ("up", "down")]
 
     @property
     def lesser_moves(self) -> list[MovedCase]:
         """The cases to list after `moves`."""
         if not self.shipping:
             return []
-        shifted = [*self.moved["down"], *self.moved["up"]]
-        return self.failing + [move for move in shifted if move.passes]
-
-    def _failing_either_way(self) -> list[MovedCase]:
-        """The confirmed ones first."""
-        verdict = self.verdict
-        failing = []
-        for at, worst in enumerate(verdict.after):
-            if worst.passed or worst.status is Status.LIVE_ONLY or verdict.effects.get(at) in ("broken", "fixed"):
-                continue
-            hosts = [each for each in verdict.by_host if each.after.by_case[at].label == worst.label]
-            failing.append(MovedCase("unconfirmed" if worst.unconfirmed else "failing", at, hosts))
-        return sorted(failing, key=lambda move: move.kind == "unconfirmed")
-
-    def _moved(self, effect: Effect) -> list[MovedCase]:
-        verdict = self.verdict
-        positions = verdict.cases_that_are(effect)
-        return [MovedCase(effect, at, verdict.hosts_with_effect(at), verdict.after[at].passed) for at in positions]
+        return [move for move in self.reviewed_cases.shifted if move.passes] + self.reviewed_cases.failing
 
     @property
     def tone(self) -> Tone:
@@ -158,21 +157,21 @@ class Assessment:
             return "warning"
         if self.shipping:
             return "good" if tally.fixed else "plain"
-        is_failing = any(move.kind == "failing" for move in self.failing)
+        is_failing = any(move.kind == "failing" for move in self.reviewed_cases.failing)
         return "warning" if is_failing or self.lint.counts["error"] else "plain"
 
     @property
     def headline(self) -> str:
         verdict = self.verdict
         if not self.shipping:
-            start = "Every edit is rejected" if self.drafts and not self.left_out else "No edits"
+            start = "Every draft is rejected" if self.drafts and not self.left_out else "No drafts"
             cases = f"{verdict.passes_text} {verdict.where}" if verdict.tally.total else "no case is judged"
             return f"{start}: {cases}, with {plural(self.lint.counts['error'], 'error')}"
         errors = f", with {plural(len(self.new_errors), 'new error')}" if self.new_errors else ""
-        edits = plural(len(self.shipping), "edit")
+        drafts = plural(len(self.shipping), "draft")
         if not verdict.tally.total:
-            return f"{edits}, not tested by any case{errors}"
-        return f"{edits}: {verdict.effects_text}{errors}"
+            return f"{drafts}, not tested by any case{errors}"
+        return f"{drafts}: {verdict.effects_text}{errors}"
 
     @property
     def passes(self) -> str:
@@ -181,19 +180,17 @@ class Assessment:
         sentences = [verdict.unranked_text]
         if self.shipping and verdict.tally.total:
             sentences.insert(0, f"{verdict.passes_text}.")
-        if verdict.tally.unconfirmed:
-            sentences.append("An unconfirmed case has no search, and misses on a host that never sees the prompt.")
-        return " ".join(filter(None, sentences))
+        return " ".join(filter(None, sentences + verdict_terms(verdict)))
 
     @property
     def what_changed(self) -> str:
         if not self.drafts:
             return f"{plural(len(self.after), 'tool')} in {plural(len(self.after.base.sources), 'source')}."
-        decisions: Counter[str] = Counter(draft.decision or "undecided" for draft in self.drafts)
-        words = {"accepted": "accepted", "undecided": "undecided", "rejected": "rejected and left out of the verdict"}
-        decided = ", ".join(f"{decisions[key]:,} {text}" for key, text in words.items() if decisions[key])
+        counts = decision_counts(self.drafts)
+        decided = ", ".join(f"{count:,} {decision}" for decision, count in counts.items() if count)
         changes = summary_of(draft.change for draft in self.shipping)
-        return f"Of {plural(len(self.before), 'tool')}: {changes}. Decisions: {decided}."
+        left_out = " A rejected draft is not counted, and does not ship." if counts["rejected"] else ""
+        return f"Of {plural(len(self.before), 'tool')}: {changes}. Drafts: {decided}.{left_out}"
 
     @property
     def cautions(self) -> list[str]:

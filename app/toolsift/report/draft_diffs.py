@@ -22,6 +22,14 @@ class DiffPiece(NamedTuple):
     kind: str
 
 
+class FieldTexts(NamedTuple):
+    """One field of a tool: its original text and its draft's."""
+
+    label: str
+    old: str
+    new: str
+
+
 class FieldDiff(NamedTuple):
     """One changed field of a tool: its original text and its draft's, each in pieces."""
 
@@ -31,11 +39,10 @@ class FieldDiff(NamedTuple):
 
 
 class DraftDiff(NamedTuple):
-    """All that a report shows of one draft. `diff_of` makes it."""
+    """One draft's changed texts. `diff_of` makes it."""
 
     draft: Draft
     kinds: list[str]
-    token_change: int
     inputs: list[str]
     fields: list[FieldDiff]
     fields_left_out: int
@@ -43,12 +50,13 @@ class DraftDiff(NamedTuple):
 
 def diff_of(draft: Draft) -> DraftDiff:
     change = draft.change
-    old, new = change
-    old_tokens = old.estimated_tokens if old else 0
-    new_tokens = new.estimated_tokens if new else 0
-    changed = [(label, before, after) for label, before, after in _field_texts(old, new) if before != after]
+    changed = changed_texts(draft)
     fields = [_field_diff(*each) for each in changed[:_MOST_FIELDS]]
-    return DraftDiff(draft, change.kinds, new_tokens - old_tokens, change.inputs, fields, len(changed) - len(fields))
+    return DraftDiff(draft, change.kinds, change.inputs, fields, len(changed) - len(fields))
+
+
+def changed_texts(draft: Draft) -> list[FieldTexts]:
+    return [FieldTexts(label, old, new) for label, old, new in _field_texts(*draft.change) if old != new]
 
 
 def _field_texts(old: Tool | None, new: Tool | None) -> Iterator[tuple[str, str, str]]:

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 from toolsift import __version__
-from toolsift.catalogue.drafts import Draft
-from toolsift.report.assessment import Assessment, MovedCase, signed
+from toolsift.project.review import MovedCase, signed
+from toolsift.report.assessment import Assessment, DraftAssessment
 from toolsift.report.draft_diffs import DiffPiece, diff_of
 from toolsift.suite.verdict import Effect
 from toolsift.text.wording import joined, plural, printable, shortened
@@ -14,9 +15,11 @@ from toolsift.text.wording import joined, plural, printable, shortened
 _SYNTAX = re.compile(r"[\\`*\[\]<>|~&${}#]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.", re.IGNORECASE)
 # GitHub looks for mentions and issue numbers after it has removed escapes, so a word joiner parts them.
 _REFERENCE = re.compile(r"@(?=\S)|#(?=\d)")
+_EFFECT_TITLES: dict[Effect, str] = {"fixed": "Fixed", "broken": "Broken", "up": "Moved up", "down": "Moved down"}
 _MOST_ROWS = 15
 _MOST_HOSTS = 40
 _MOST_FIELDS = 3
+_MOST_RANKS = 3
 # Four tables of this size, and the lines between them, fit GitHub's limit for a comment.
 _TABLE_CHARACTERS = 10_000
 
@@ -29,17 +32,18 @@ def markdown_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> s
 
 def markdown_report(assessment: Assessment) -> str:
     hosts = joined((f"{host.title} ({host.fidelity})" for host in assessment.hosts), most=30)
-    edits = map(_edit_cells, assessment.drafts)
-    cases = (_case_cells(assessment, move) for move in assessment.moves)
+    drafts = map(_draft_cells, assessment.assessed_drafts())
+    cases = map(_case_cells, assessment.moves)
     blocks = [
         f"## {_escaped(assessment.headline)}",
         _escaped(assessment.passes),
         f"Review of {_escaped(assessment.title)}. {assessment.what_changed}",
         *map(_escaped, assessment.cautions),
+        _section("Drafts", ["Tool", "Prompt and own effect", "Original", "Draft"], drafts, len(assessment.drafts)),
+        _section("Cases", ["Case", "Result", "On", "Prompt"], cases, len(assessment.moves)),
+        "### Tally",
         "\n".join(f"- {fact}" for fact in _facts(assessment)),
         _hosts_section(assessment),
-        _section("Edits", ["Tool", "Decision", "Before", "After", "Note"], edits, len(assessment.drafts)),
-        _section("Cases", ["Case", "Result", "On", "Prompt"], cases, len(assessment.moves)),
         _findings_section(assessment),
         f"Toolsift {__version__}. Hosts: {_short(hosts, 600)}.",
     ]
@@ -75,7 +79,7 @@ def _facts(assessment: Assessment) -> Iterator[str]:
 def _hosts_section(assessment: Assessment) -> str:
     if not assessment.verdict.tally.total:
         return ""
-    effects: tuple[Effect, ...] = ("fixed", "broken", "up", "down") if assessment.shipping else ()
+    effects = list(_EFFECT_TITLES) if assessment.shipping else []
     rows = []
     for each in assessment.verdict.by_host:
         passing = f"{each.after.passed:,} of {each.after.total:,}"
@@ -83,7 +87,7 @@ def _hosts_section(assessment: Assessment) -> str:
             passing = f"{each.before.passed:,} → {passing}"
         counts = [each.after.unconfirmed, *(len(each.cases_that_are(effect)) for effect in effects)]
         rows.append([_short(each.host.title), passing, *(f"{count:,}" for count in counts)])
-    header = ["Host", "Passing", "Unconfirmed", *map(str.capitalize, effects)]
+    header = ["Host", "Passing", "Unconfirmed", *(_EFFECT_TITLES[effect] for effect in effects)]
     return _section("Hosts", header, rows, len(rows), _MOST_HOSTS)
 
 
@@ -98,17 +102,32 @@ def _findings_section(assessment: Assessment) -> str:
     return _section(title, ["Severity", "Tool", "Finding"], rows, len(findings))
 
 
-def _edit_cells(draft: Draft) -> list[str]:
+def _draft_cells(assessed: DraftAssessment) -> list[str]:
+    draft = assessed.reviewed.draft
     diff = diff_of(draft)
     shown = diff.fields[:_MOST_FIELDS]
-    before = "<br>".join(f"{_short(field.label, 40)}: {_diff_side(field.old, 'del')}" for field in shown)
-    after = "<br>".join(f"{_short(field.label, 40)}: {_diff_side(field.new, 'ins')}" for field in shown)
+    original = "<br>".join(f"{_short(field.label, 40)}: {_diff_side(field.old, 'del')}" for field in shown)
+    # Bold, since GitHub underlines an insertion as if it were a link.
+    drafted = "<br>".join(f"{_short(field.label, 40)}: {_diff_side(field.new, 'b')}" for field in shown)
     left_out = len(diff.fields) - len(shown) + diff.fields_left_out
     if left_out:
-        after += f"<br>and {plural(left_out, 'more field')}"
+        drafted += f"<br>and {plural(left_out, 'more field')}"
     kinds = ", ".join(diff.kinds) or draft.kind
-    name = f"{_short(draft.tool.name)} ({kinds})"
-    return [name, draft.decision or "undecided", before, after, _short(draft.note, 200)]
+    about = [f"{_short(draft.tool.name)} ({kinds})", f"**{draft.decision or 'undecided'}**", _short(draft.note, 200)]
+    return ["<br>".join(filter(None, about)), "<br>".join(_effect_lines(assessed)), original, drafted]
+
+
+def _effect_lines(assessed: DraftAssessment) -> Iterator[str]:
+    draft, prompt, case = assessed.reviewed
+    if prompt:
+        origin = f"Case {_short(case.id, 40)}:" if case else "Made for"
+        yield f"{origin} “{_short(prompt.text, 160)}”"
+    for ranking in assessed.rankings[:_MOST_RANKS]:
+        doubt = ", unconfirmed" if ranking.is_unconfirmed_miss else ""
+        yield f"{_short(ranking.host.title, 40)}: {ranking.move_text}{doubt}"
+    if assessed.effects:
+        yield _short(assessed.effects.text, 160)
+    yield f"{signed(draft.token_change)} tokens"
 
 
 def _diff_side(pieces: list[DiffPiece], tag: str) -> str:
@@ -126,8 +145,8 @@ def _diff_side(pieces: list[DiffPiece], tag: str) -> str:
     return "".join(parts) or "(none)"
 
 
-def _case_cells(assessment: Assessment, move: MovedCase) -> list[str]:
-    case = assessment.cases[move.at]
+def _case_cells(move: MovedCase) -> list[str]:
+    case = move.case
     under = joined((each.host.title for each in move.verdicts), most=4)
     return [_short(case.id), move.label, _short(under, 120), _short(case.prompt, 160)]
 
@@ -139,8 +158,8 @@ def _section(
     if not total:
         return ""
     lines: list[str] = []
-    for line in map(_row, rows):
-        if len(lines) == most or sum(map(len, lines)) + len(line) > _TABLE_CHARACTERS:
+    for line in map(_row, islice(rows, most)):
+        if sum(map(len, lines)) + len(line) > _TABLE_CHARACTERS:
             break
         lines.append(line)
     left_out = total - len(lines)

@@ -1,15 +1,19 @@
-"""A prompt's ranking before and after, cut down to the rows worth reading."""
+"""A prompt's ranking with the originals and with the drafts, cut down to the rows worth reading."""
 
 from collections.abc import Collection
 from typing import NamedTuple
 
+from toolsift.hosts.host import Host
+from toolsift.project.review import MovedCase, PromptRanking
 from toolsift.ranking.reasons import fallback_warning, reason_for
 from toolsift.ranking.selection import Selection, Stage
-from toolsift.report.assessment import Assessment, MovedCase
+from toolsift.report.assessment import Assessment
 from toolsift.suite.verdict import HostVerdict
 from toolsift.text.wording import number
 
 _MOST_SENT = 8
+# Beside a draft's own tool.
+_MOST_RIVALS = 5
 _MOST_GATED = 2
 _MOST_OTHERS = 3
 
@@ -37,7 +41,7 @@ class RankingRow(NamedTuple):
 
 
 class RankingSide(NamedTuple):
-    """The ranking before the drafts, or after them, with the number of tools at each stage."""
+    """The ranking with the originals, or with the drafts, with the number of tools at each stage."""
 
     label: str
     rows: list[RankingRow]
@@ -64,35 +68,40 @@ class _BarScale(NamedTuple):
 
 
 def ranking_of_prompt(assessment: Assessment) -> RankingTable | None:
+    """That in the prompt bar, with all the drafts."""
     if assessment.prompt_host is None or not assessment.ranked_text.strip():
         return None
     starred = [] if assessment.star is None else [assessment.star]
-    return _ranking(assessment, assessment.prompt_host, assessment.ranked_text, assessment.top, starred)
+    old, new = _selections(assessment.prompt_host, assessment.ranked_text, assessment.top)
+    return _ranking(assessment.prompt_host.host, old, new, starred)
+
+
+def ranking_of_draft(ranking: PromptRanking) -> RankingTable:
+    own_tool = [] if ranking.slot is None else [ranking.slot]
+    return _ranking(ranking.host, ranking.rankings.original, ranking.rankings.drafted, own_tool, most_sent=_MOST_RIVALS)
 
 
 def ranking_of_case(assessment: Assessment, move: MovedCase) -> RankingTable:
     verdict = move.verdicts[0]
-    before = verdict.before.by_case[move.at]
-    after = verdict.after.by_case[move.at]
-    failed, other = (before, after) if move.kind == "fixed" else (after, before)
-    # The side that fails knows which tool went wrong. If that was missed, the other knows which search finds it.
-    text = other.text if other.passed and failed.slot == other.slot and failed.slot in failed.wanted else failed.text
-    top = assessment.cases[move.at].top or assessment.top
-    return _ranking(assessment, verdict, text, top, {*before.wanted, *after.wanted}, failed.slot)
+    old, new = _selections(verdict, move.text, move.case.top or assessment.top)
+    return _ranking(verdict.host, old, new, {*move.original.wanted, *move.drafted.wanted}, move.worse.slot)
+
+
+def _selections(verdict: HostVerdict, text: str, top: int | None) -> tuple[Selection, Selection]:
+    return verdict.before.ranker.select(text, top), verdict.after.ranker.select(text, top)
 
 
 def _ranking(
-    assessment: Assessment,
-    verdict: HostVerdict,
-    text: str,
-    top: int | None,
+    host: Host,
+    old: Selection,
+    new: Selection,
     wanted: Collection[int],
     failed_slot: int | None = None,
+    most_sent: int = _MOST_SENT,
 ) -> RankingTable:
-    old = verdict.before.ranker.select(text, top)
-    new = verdict.after.ranker.select(text, top)
+    drafted_slots = new.catalogue.shipping_by_slot
     # Whatever else is cut, a tool that the case is about, or that a draft moved in or out, is on both sides.
-    crossed = [slot for slot in assessment.after.shipping_by_slot if old.is_sent(slot) != new.is_sent(slot)]
+    crossed = [slot for slot in drafted_slots if old.is_sent(slot) != new.is_sent(slot)]
     always_shown = {*sorted(wanted)[:_MOST_OTHERS], *crossed[:_MOST_OTHERS]}
     if failed_slot is not None:
         always_shown.add(failed_slot)
@@ -100,7 +109,7 @@ def _ranking(
     scale = _BarScale(max(old.highest_score, new.highest_score), labels)
 
     def side(label: str, selection: Selection, earlier: Selection | None = None) -> RankingSide:
-        slots = _slots_to_show(selection, always_shown)
+        slots = _slots_to_show(selection, always_shown, most_sent)
         rows = []
         for slot in slots:
             stage = selection.stage(slot)
@@ -118,16 +127,16 @@ def _ranking(
             rows.append(row)
         return RankingSide(label, rows, _counts_text(selection, slots), fallback_warning(selection))
 
-    sides = [side("Before", old), side("After", new, old)] if assessment.shipping else [side("Now", new)]
+    sides = [side("Original", old), side("Draft", new, old)] if drafted_slots else [side("Ranking", new)]
     drawn = {segment.series for each in sides for row in each.rows for segment in row.bar}
     legend = {series: labels[series] for series in sorted(drawn)}
-    return RankingTable(text, verdict.host.title, sides, legend)
+    return RankingTable(new.query.prompt, host.title, sides, legend)
 
 
-def _slots_to_show(selection: Selection, always_shown: Collection[int]) -> list[int]:
+def _slots_to_show(selection: Selection, always_shown: Collection[int], most_sent: int) -> list[int]:
     """The first tools that are sent, the best that are gated out, and `always_shown`, in the order of their rows."""
     gated = selection.order[selection.stages[selection.order] == Stage.GATED]
-    slots = set(selection.sent[:_MOST_SENT])
+    slots = set(selection.sent[:most_sent])
     slots.update(slot for slot in gated[:_MOST_GATED].tolist() if selection.scores[slot] > 0)
     # A tool that a draft adds has no slot in the original.
     slots.update(slot for slot in always_shown if slot < selection.catalogue.slot_count)
@@ -151,7 +160,7 @@ def _move_text(old: Selection, new: Selection, slot: int) -> str:
     if was == now:
         return ""
     if was is None or now is None:
-        return "▲ in" if now else "▼ out"
+        return "▲ new" if now else "▼ lost"
     return f"{'▲' if now < was else '▼'} {abs(was - now):,}"
 
 

@@ -9,18 +9,18 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from toolsift import __version__
-from toolsift.catalogue.drafts import Draft
 from toolsift.io.resources import resource
 from toolsift.live.transcript import Transcript
 from toolsift.project.project import Project
-from toolsift.report.assessment import Assessment, MovedCase, signed
+from toolsift.project.review import NO_PROMPT, UNCONFIRMED_MISS, MovedCase, signed
+from toolsift.report.assessment import MOST_JUDGED, Assessment, DraftAssessment
 from toolsift.report.draft_diffs import diff_of
 from toolsift.report.markdown import markdown_report
-from toolsift.report.rankings import ranking_of_case, ranking_of_prompt
+from toolsift.report.rankings import ranking_of_case, ranking_of_draft, ranking_of_prompt
 from toolsift.text.wording import joined, plural, printable, shortened
 
 # The parts that grow with the input are given bytes, so that the file can always be mailed.
-_EDIT_BYTES = 800_000
+_DRAFT_BYTES = 800_000
 _RANKING_BYTES = 300_000
 _MOST_RANKINGS = 20
 
@@ -34,22 +34,30 @@ def html_report(assessment: Assessment) -> str:
     environment = _environment()
     macros: Any = environment.get_template("parts.html").module
 
-    def render_edit(draft: Draft) -> Any:
-        return macros.edit(diff_of(draft))
+    shown_texts = set()
+
+    def render_draft(assessed: DraftAssessment) -> Any:
+        table = ranking_of_draft(assessed.rankings[0]) if assessed.rankings else None
+        if table:
+            shown_texts.add((table.host, table.text))
+        return macros.draft_card(assessed, diff_of(assessed.reviewed.draft), table)
 
     def render_case(move: MovedCase) -> Any:
-        return macros.moved_case(move, assessment.cases[move.at], ranking_of_case(assessment, move))
+        return macros.moved_case(move, ranking_of_case(assessment, move))
 
     moves = assessment.moves
-    edits = _render_within(_EDIT_BYTES, assessment.drafts, render_edit)
+    drafts = _render_within(_DRAFT_BYTES, assessment.assessed_drafts(), render_draft)
     rankings = _render_within(_RANKING_BYTES, moves[:_MOST_RANKINGS], render_case)
     other_moves = moves[len(rankings) :] + assessment.lesser_moves
+    prompt = ranking_of_prompt(assessment)
+    if prompt and (prompt.host, prompt.text) in shown_texts:
+        prompt = None
     return environment.get_template("report.html").render(
         assessment=assessment,
-        edits=edits,
+        drafts=drafts,
         rankings=rankings,
         other_moves=other_moves,
-        prompt=ranking_of_prompt(assessment),
+        prompt=prompt,
         live=assessment.live,
         version=__version__,
     )
@@ -90,4 +98,5 @@ def _environment() -> Environment:
     )
     environment.filters.update(plural=plural, short=shortened, clipped=_clipped, signed=signed, joined=joined)
     environment.filters["thousands"] = "{:,}".format
+    environment.globals.update(NO_PROMPT=NO_PROMPT, UNCONFIRMED_MISS=UNCONFIRMED_MISS, MOST_JUDGED=MOST_JUDGED)
     return environment

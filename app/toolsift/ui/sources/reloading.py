@@ -25,6 +25,8 @@ class _News:
     """What the notice tells of. It grows while it is on screen, as sources reload one by one."""
 
     source_names: dict[str, None] = field(default_factory=dict)
+    # The files that have changed because drafts were shipped into them.
+    shipped_to: list[Address] = field(default_factory=list)
     changes: list[ToolChange] = field(default_factory=list)
     retired: int = 0
     reverted: int = 0
@@ -89,6 +91,8 @@ class SourceReloader(QObject):
         if notice.text() != self._news.text:
             self._news = _News()
         self._news.source_names |= dict.fromkeys(source.name for source in self._sources_at(address))
+        if result.was_shipped:
+            self._news.shipped_to.append(address)
         self._news.changes += result.changes
         self._news.retired += result.retired
         self._news.reverted += result.reverted
@@ -100,13 +104,18 @@ class SourceReloader(QObject):
         news, drafts = self._news, self._context.project.contents.drafts
         conflicts = sum(bool(draft.conflict) for draft in drafts)
         waiting = sum(draft.state is DraftState.WAITING for draft in drafts)
-        sentences = [f"Reloaded {joined(news.source_names, most=3)}: {summary_of(news.changes)}."]
+        if news.shipped_to:
+            sentences = [f"Shipped into {joined(map(str, news.shipped_to), most=3)}: {summary_of(news.changes)}."]
+        else:
+            sentences = [f"Reloaded {joined(news.source_names, most=3)}: {summary_of(news.changes)}."]
         if news.retired:
             sentences.append(retirement_sentence(news.retired))
+        if news.retired and news.shipped_to:
+            sentences.append("It does not undo what was written.")
         if waiting:
             sentences.append(f"{plural(waiting, 'draft waits for its tool', 'drafts wait for their tools')} to return.")
         if conflicts:
-            sentences.append(f"{plural(conflicts, 'draft is', 'drafts are')} in conflict, marked ⚠ in the sidebar.")
+            sentences.append(f"{plural(conflicts, 'draft is', 'drafts are')} in conflict with the new text.")
         offer = ("Show Changes", self._show_changes) if news.changes else None
         if news.reverted:
             sentences.append(f"The source no longer matches {plural(news.reverted, 'retired draft')}.")
@@ -116,9 +125,9 @@ class SourceReloader(QObject):
         news.text = self._context.notice.text()
 
     def _show_changes(self) -> None:
-        show_page(self._context.window, "What the reload changed", changes_markup(self._news.changes))
+        show_page(self._context.window, "What Changed", changes_markup(self._news.changes))
 
 
 def retirement_sentence(count: int) -> str:
     them = "it" if count == 1 else "them"
-    return f"The source now matches {plural(count, 'draft')}, now retired. Edit ▸ Undo brings {them} back."
+    return f"The source now matches {plural(count, 'draft')}, now retired from Drafts. Edit ▸ Undo brings {them} back."

@@ -1,0 +1,69 @@
+from dataclasses import replace
+
+import pytest
+from PySide6.QtGui import QGuiApplication
+
+from tests.support import definition, source_of, write_json
+from toolsift.catalogue.catalogue import Catalogue
+from toolsift.catalogue.loading import load_catalogue
+from toolsift.catalogue.samples import samples
+from toolsift.catalogue.source import LocalServer
+from toolsift.ui.project.ship_dialog import ShipDialog
+
+PASTE = source_of("shop", refund="Reverses a charge.")
+
+
+def open_dialog(author, text="Gives money back."):
+    if text:
+        author.type(author.draft, text)
+    author.window.ship()
+    return author.window.findChild(ShipDialog)
+
+
+@pytest.mark.parametrize(
+    ("source", "why"),
+    [
+        (load_catalogue([samples()[0].path]).sources[0], "mail is a sample"),
+        (replace(PASTE, address=LocalServer("no-such-program")), "shop is a server"),
+        (PASTE, "shop was not opened from a file"),
+    ],
+    ids=["sample", "server", "paste"],
+)
+def test_with_no_file_to_write_it_opens_on_the_list_and_says_why(open_window, qtbot, source, why):
+    author = open_window(Catalogue([source]))
+    dialog = open_dialog(author, "New.")
+    assert (dialog.action.text(), dialog.action.isEnabled()) == ("Copy", True)
+    assert dialog.about.text().startswith(why)
+    author.click_tab(dialog.tabs, "Into the source")
+    qtbot.waitUntil(lambda: dialog.empty.text().startswith(why))
+    author.click(dialog.empty.buttons[0])
+    assert [each.text() for each in dialog.empty.buttons] == ["Choose the Code’s Folder…"]
+    author.click_tab(dialog.tabs, "As a list")
+    author.click(dialog.action)
+    assert "New." in QGuiApplication.clipboard().text()
+    assert author.notice == "Copied the changes of 1 draft. No file was changed."
+
+
+def test_a_file_that_refuses_the_draft_leads_to_the_list_too(open_window, qtbot, tmp_path):
+    (tmp_path / "shop.txt").write_text(repr([definition("refund", "Reverses a charge.")]))
+    dialog = open_dialog(open_window(load_catalogue([tmp_path / "shop.txt"])))
+    qtbot.waitUntil(dialog.action.isEnabled)
+    assert (dialog.action.text(), "shop.txt" in dialog.about.text()) == ("Copy", True)
+
+
+def test_writing_a_file_is_reported_as_shipping_and_a_later_change_as_a_reload(open_window, qtbot, tmp_path):
+    file = write_json(tmp_path / "shop.json", [definition("refund", "Reverses a charge.")])
+    author = open_window(load_catalogue([file]))
+    dialog = open_dialog(author)
+    qtbot.waitUntil(dialog.action.isEnabled)
+    author.click(dialog.action)
+    qtbot.waitUntil(lambda: author.notice.startswith(f"Shipped into {file}: 1 reworded."))
+    assert author.notice.endswith("Edit ▸ Undo brings it back. It does not undo what was written.")
+    author.window.reload()
+    qtbot.waitUntil(lambda: author.notice == "Reloaded shop: no changes.")
+
+
+def test_with_nothing_to_ship_it_offers_explore(open_window):
+    dialog = open_dialog(open_window(Catalogue([PASTE])), text="")
+    assert (dialog.empty.isVisible(), dialog.action.isEnabled()) == (True, False)
+    assert [each.text() for each in dialog.empty.buttons] == ["Go to Explore"]
