@@ -1,4 +1,4 @@
-"""Summaries of a whole suite: recall and tokens at each K, which tools are confused, and which no case covers."""
+"""Summaries of a suite: the cases that need attention, recall and tokens at each K, confusions, and coverage."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence, Set
@@ -10,8 +10,11 @@ from toolsift.errors import ToolsiftError
 from toolsift.ranking.ranker import Ranker
 from toolsift.suite.case import Case
 from toolsift.suite.evaluation import CaseRankings, SuiteResult, recall_of, slots_of_names
+from toolsift.suite.verdict import Verdict
 
 LARGEST_K = 25
+# The labels of the results that need attention, the most pressing first.
+_NOT_PASSED = ("failed", "fallback", "unconfirmed")
 
 
 class RecallPoint(NamedTuple):
@@ -37,6 +40,18 @@ class Coverage(NamedTuple):
 
     never_wanted: list[int]
     never_sent: list[int]
+
+
+def needing_attention(verdict: Verdict) -> list[int]:
+    """The positions of the cases that do not pass: broken by the drafts, then failing, then unconfirmed."""
+    results = verdict.after
+    positions = [at for at, result in enumerate(results) if result.label in _NOT_PASSED]
+    return sorted(positions, key=lambda at: (verdict.effects.get(at) != "broken", _NOT_PASSED.index(results[at].label)))
+
+
+def failures_first(verdict: Verdict) -> list[int]:
+    """The position of every case: those that need attention, and then the rest in the suite's order."""
+    return list(dict.fromkeys([*needing_attention(verdict), *range(len(verdict.cases))]))
 
 
 def recall_curve(ranker: Ranker, cases: Iterable[Case]) -> Iterator[RecallPoint | None]:

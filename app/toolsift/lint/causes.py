@@ -1,0 +1,71 @@
+"""Folds findings by cause, so that one rule of one host is one line however many tools break it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from toolsift.catalogue.tool import ToolKey
+from toolsift.hosts.host import Host
+from toolsift.hosts.registry import builtin_hosts
+from toolsift.lint.rule import SEVERITIES, Finding, Rule, Severity
+from toolsift.lint.settings import DEFAULT_HOSTS, LintSettings
+
+_ANY_HOST = re.compile(r"\b[Aa] host\b")
+
+
+class Cause(NamedTuple):
+    """A rule, at one severity, on the host whose limit it is. `host_id` is empty for a rule that holds on any host."""
+
+    rule: Rule
+    severity: Severity
+    host_id: str
+
+    @property
+    def host(self) -> Host | None:
+        return builtin_hosts().get(self.host_id)
+
+    @property
+    def title(self) -> str:
+        """The rule's title, with the host named in it."""
+        if self.host is None:
+            return self.rule.title
+        title, named = _ANY_HOST.subn(self.host.title, self.rule.title, count=1)
+        return title if named else f"{title} ({self.host.title})"
+
+
+def cause_of(finding: Finding) -> Cause:
+    return Cause(finding.rule, finding.severity, finding.violation.host)
+
+
+@dataclass(frozen=True, eq=False)
+class FindingGroup:
+    """The findings that have one cause, in the order that they were given."""
+
+    cause: Cause
+    findings: Sequence[Finding]
+
+    @cached_property
+    def tools(self) -> list[ToolKey]:
+        return list(dict.fromkeys(finding.key for finding in self.findings))
+
+    def common_messages(self) -> list[tuple[str, int]]:
+        """Each different message with the number of tools that have it, the most common first."""
+        pairs = dict.fromkeys((finding.violation.message, finding.key) for finding in self.findings)
+        return Counter(message for message, _ in pairs).most_common()
+
+
+def grouped_by_cause(findings: Iterable[Finding]) -> list[FindingGroup]:
+    """The gravest first, and among those the one that touches most tools."""
+    by_cause: dict[Cause, list[Finding]] = {}
+    for finding in findings:
+        by_cause.setdefault(cause_of(finding), []).append(finding)
+    groups = [FindingGroup(cause, found) for cause, found in by_cause.items()]
+    return sorted(groups, key=lambda group: (SEVERITIES.index(group.cause.severity), -len(group.tools)))
+
+
+def checked_hosts(settings: LintSettings) -> tuple[str, ...]:
+    """The ids of the hosts whose limits these settings apply."""
+    return DEFAULT_HOSTS if settings.targets is None else settings.targets
