@@ -5,6 +5,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from tests.support import definition, write_json
+from toolsift.catalogue.drafts import DraftField
 from toolsift.catalogue.loading import load_catalogue
 from toolsift.suite.files import load_suite
 from toolsift.ui.suite.case_table import CaseDialog
@@ -25,26 +26,116 @@ def save(path, **changes):
 @pytest.fixture
 def author(open_window, qtbot, tmp_path):
     author = open_window(load_catalogue([save(tmp_path / "shop.json")]), profile="hermes")
-    author.press("Ctrl+3")
-    QGuiApplication.clipboard().setText("money back\trefund\nstops order\tcancel\n")
-    author.cases = author.window.suite.cases.grid
-    author.cases.setFocus()
-    author.press("Ctrl+V")
-    qtbot.waitUntil(lambda: len(author.rows(author.cases)) == 2)
+    author.window.show_view(author.window.suite)
+    author.page = author.window.suite.cases
+    author.cases = author.page.grid
+    author.settle = lambda: qtbot.waitUntil(lambda: not author.checks.suite.job.is_busy)
+    author.badges = []
+    author.window.suite.badged.connect(author.badges.append)
+    paste(author, "money back\trefund\nstops order\tcancel\n", author.cases.empty.buttons[1])
     return author
 
 
-def test_pasted_cases_are_judged_filtered_and_deleted(author, qtbot):
-    assert [row["With drafts"] for row in author.rows(author.cases)] == ["unconfirmed", "✓ 1st"]
-    assert author.window.suite.totals.text().startswith("1 of 2 cases pass, 1 unconfirmed on Hermes 0.16 hit@1 50%")
-    author.choose(author.window.suite.cases.shown, "Unconfirmed")
-    assert [row["Prompt"] for row in author.rows(author.cases)] == ["money back"]
+def paste(author, text, button=None):
+    QGuiApplication.clipboard().setText(text)
+    if button:
+        author.click(button)
+    else:
+        author.press("Ctrl+V", author.cases)
+    author.settle()
+
+
+def listed(author, column="Prompt"):
+    author.settle()
+    return [row[column] for row in author.rows(author.cases)]
+
+
+def type_in_cell(author, row, field, text):
+    author.click_cell(author.cases, author.cases.model().index(row, author.page.columns.index(field)))
+    QTest.keyClick(author.cases, Qt.Key.Key_F2)
+    QTest.keyClicks(QApplication.focusWidget(), text)
+    QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Return)
+    QApplication.processEvents()
+
+
+def come_back(author):
+    author.window.show_explorer()
+    author.window.show_view(author.window.suite)
+
+
+def test_the_suite_opens_on_what_needs_attention_with_the_passes_a_click_away(author):
+    suite = author.window.suite
+    assert author.rows(author.cases) == [
+        {"Result": "unconfirmed", "Prompt": "money back", "Searches": "", "Expected tools": "refund"}
+    ]
+    assert (suite.totals.text(), author.badges[-1]) == ("1 of 2 cases pass, 1 unconfirmed on Hermes 0.16", "1")
+    assert suite.metrics.text() == "Ranked first in 50% of cases. 50% of the expected tools are sent."
+    assert author.page.terms.text().startswith("Unconfirmed: ")
+    author.click_tab(author.page.shown, "Pass")
+    assert listed(author, "Result") == ["✓ 1st"]
+
+
+def test_once_all_pass_it_says_so_and_lists_them(author):
     QTest.keyClick(author.cases, Qt.Key.Key_Delete)
-    qtbot.waitUntil(lambda: author.window.suite.totals.text().startswith("1 of 1 case passes"))
+    assert listed(author) == ["stops order"]
+    assert author.window.suite.totals.text().startswith("✓ All pass 1 of 1 case passes")
+    assert author.badges[-1] == ""
+
+
+def test_broken_cases_come_before_failing_ones_and_a_draft_brings_its_columns(author):
+    paste(author, '{"prompt": "is it up", "queries": ["alive"], "expected": ["ping"]}')
+    author.window.show_explorer()
+    author.pick("cancel")
+    author.type(author.draft, "Ends it.")
+    author.window.show_view(author.window.suite)
+    assert listed(author) == ["stops order", "is it up", "money back"]
+    assert listed(author, "Original") == ["✓ 1st", "✗ no rank", "unconfirmed"]
+    assert listed(author, "With drafts") == ["▼ broken", "✗ no rank", "unconfirmed"]
+    assert "Ranked first in 0% of cases (original: 33%)." in author.window.suite.metrics.text()
+
+
+def test_a_case_keeps_its_row_while_it_is_edited(author):
+    paste(author, "is it up\tping\nhow rich\tbalance\n")
+    order = ["money back", "is it up", "how rich"]
+    type_in_cell(author, 2, "queries", "wealth")
+    type_in_cell(author, 1, "queries", "pings")
+    assert (listed(author), listed(author, "Result")) == (order, ["unconfirmed", "✓ 1st", "✗ no rank"])
+    assert author.cases.current_row == 1
+    come_back(author)
+    assert listed(author) == ["how rich", "money back"]
+
+
+def test_deleting_a_case_selects_the_next(author):
+    paste(author, "is it up\tping\nhow rich\tbalance\n")
+    author.click_cell(author.cases, author.cases.model().index(1, 0))
+    author.click(author.page.delete)
+    assert (listed(author), author.cases.current_row) == (["money back", "how rich"], 1)
+
+
+@pytest.mark.parametrize("is_in_front", [True, False])
+def test_a_case_is_shown_whatever_hid_it(author, is_in_front):
+    suite = author.window.suite
+    author.type(suite.filter_field(), "money")
+    author.click_tab(suite.tabs, "Coverage")
+    if not is_in_front:
+        author.window.show_explorer()
+    suite.show_case(1)
+    author.window.show_view(suite)
+    assert listed(author)[author.cases.current_row] == "stops order"
+    assert (author.cases.isVisible(), suite.highlighted_tool().name) == (True, "cancel")
+
+
+def test_a_new_case_is_selected_even_if_it_passes(author):
+    author.menu("Suite", "New Case")
+    dialog = author.window.findChild(CaseDialog)
+    author.type(dialog.fields["prompt"], "pings")
+    dialog.fields["expected"].setText("ping")
+    author.click(dialog.action)
+    assert listed(author)[author.cases.current_row] == "pings"
 
 
 def test_a_cell_completes_tool_names(author, qtbot):
-    author.click_cell(author.cases, author.cases.model().index(0, 4))
+    author.click_cell(author.cases, author.cases.model().index(0, author.page.columns.index("expected")))
     QTest.keyClick(author.cases, Qt.Key.Key_F2)
     line = QApplication.focusWidget()
     QTest.keyClicks(line, "ping, bal")
@@ -81,16 +172,44 @@ def test_the_other_pages_look_at_the_whole_suite(author, qtbot):
     suite = author.window.suite
     author.click_tab(suite.tabs, "By host")
     qtbot.waitUntil(lambda: not suite.by_host.job.is_busy)
-    assert [row["Hermes-0.16"] for row in author.rows(suite.by_host.grid)[-2:]] == ["?", "✓ 1"]
-    author.click_tab(suite.tabs, "Recall")
-    qtbot.waitUntil(lambda: suite.curves.recall.accessibleDescription() == "At 5: original 50%")
-    author.click_tab(suite.tabs, "Confusions")
-    assert author.rows(suite.confusions.grid) == [{"Expected": "refund", "balance": "1"}]
+    rows = author.rows(suite.by_host.grid)
+    assert [row["Hermes-0.16"] for row in rows] == ["1", "1", "50%", "50%", "0.50", "?", "✓ 1"]
+    assert suite.highlighted_tool().name == "refund"
+    author.click_tab(suite.tabs, "Tools sent")
+    qtbot.waitUntil(lambda: suite.curves.recall.accessibleDescription() == "Hermes 0.16 sends 5 tools: 50%")
     author.click_tab(suite.tabs, "Coverage")
     assert [[next(iter(row.values())) for row in author.rows(grid)] for grid in suite.coverage.lists] == [
         ["balance", "ping"],
         ["refund", "ping"],
     ]
+    for grid, name in zip(suite.coverage.lists, ("balance", "refund"), strict=True):
+        author.click_cell(grid, grid.model().index(0, 0))
+        assert suite.highlighted_tool().name == name
+
+
+def test_confusions_are_ranked_and_each_prompt_opens(author):
+    suite = author.window.suite
+    paste(author, "stops it\tping\nstops that\tping\n")
+    author.click_tab(suite.tabs, "Confusions")
+    page = suite.confusions
+    assert [" ".join(row.values()) for row in author.rows(page.grid)] == [
+        "ping loses to cancel on 2 prompts",
+        "refund loses to balance on 1 prompt",
+    ]
+    assert [row["Prompt"] for row in author.rows(page.prompts)] == ["stops it", "stops that"]
+    author.click_cell(page.prompts, page.prompts.model().index(1, 1))
+    author.click(page.open)
+    assert (author.table.isVisible(), author.project.prompt, author.selected) == (True, "stops that", "ping")
+
+
+def test_every_column_fits_in_the_smallest_window(author, qtbot):
+    paste(author, '{"prompt": "is it up", "expected": ["ping"], "tags": ["ops"], "never": ["refund"]}')
+    author.project.type_text(DraftField("description"), "Changed.")
+    author.window.resize(1000, 600)
+    assert listed(author, "Other conditions") == ["", "never sent"]
+    qtbot.waitUntil(lambda: author.window.suite.width() < 1000)
+    assert len(author.page.columns) == 7
+    qtbot.waitUntil(lambda: author.cases.horizontalHeader().length() <= author.cases.viewport().width())
 
 
 def test_a_suggestion_says_what_it_would_fix(author, qtbot):

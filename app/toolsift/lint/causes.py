@@ -1,7 +1,6 @@
 """Folds findings by cause, so that one rule of one host is one line however many tools break it."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,6 +12,8 @@ from toolsift.hosts.registry import builtin_hosts
 from toolsift.lint.rule import SEVERITIES, Finding, Rule, Severity
 from toolsift.lint.settings import DEFAULT_HOSTS, LintSettings
 
+# Its finding is carried by the last tool, which is no more at fault than the others.
+_CATALOGUE_RULE = "too-many-tools"
 _ANY_HOST = re.compile(r"\b[Aa] host\b")
 
 
@@ -28,6 +29,10 @@ class Cause(NamedTuple):
         return builtin_hosts().get(self.host_id)
 
     @property
+    def is_about_all_tools(self) -> bool:
+        return self.rule.id == _CATALOGUE_RULE
+
+    @property
     def title(self) -> str:
         """The rule's title, with the host named in it."""
         if self.host is None:
@@ -38,6 +43,14 @@ class Cause(NamedTuple):
 
 def cause_of(finding: Finding) -> Cause:
     return Cause(finding.rule, finding.severity, finding.violation.host)
+
+
+def fault_and_limit(finding: Finding) -> tuple[str, str]:
+    """The message in two: what is wrong with the tool, and the host's limit if it goes on to quote one."""
+    message = finding.violation.message
+    host = cause_of(finding).host
+    at = message.rfind(f" {host.title}: ") if host else -1
+    return (message, "") if at < 0 else (message[:at], message[at + 1 :])
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,10 +64,17 @@ class FindingGroup:
     def tools(self) -> list[ToolKey]:
         return list(dict.fromkeys(finding.key for finding in self.findings))
 
-    def common_messages(self) -> list[tuple[str, int]]:
-        """Each different message with the number of tools that have it, the most common first."""
-        pairs = dict.fromkeys((finding.violation.message, finding.key) for finding in self.findings)
-        return Counter(message for message, _ in pairs).most_common()
+    def common_faults(self) -> list[tuple[str, list[ToolKey]]]:
+        """Each different fault with the tools that have it, the most common first."""
+        pairs = dict.fromkeys((fault_and_limit(finding)[0], finding.key) for finding in self.findings)
+        tools_by_fault: dict[str, list[ToolKey]] = {}
+        for fault, key in pairs:
+            tools_by_fault.setdefault(fault, []).append(key)
+        return sorted(tools_by_fault.items(), key=lambda item: -len(item[1]))
+
+    def limits(self) -> list[str]:
+        """The host's limits that the findings quote."""
+        return list(dict.fromkeys(limit for _, limit in map(fault_and_limit, self.findings) if limit))
 
 
 def grouped_by_cause(findings: Iterable[Finding]) -> list[FindingGroup]:

@@ -8,7 +8,7 @@ from toolsift.ranking.reasons import reason_for
 from toolsift.ranking.selection import Selection, Stage
 from toolsift.suite.evaluation import UNCONFIRMED
 from toolsift.text.wording import joined, shortened
-from toolsift.ui.hosts.picker import host_heading
+from toolsift.ui.hosts.host_table import host_heading
 from toolsift.ui.suite.results import sent_style
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.slope_chart import rank_in
@@ -20,18 +20,23 @@ _WORST_RANK = 100
 _TOOL_COLUMN = 0
 _SENT_BY_COLUMN = 1
 FIRST_HOST_COLUMN = 2
-_LEGEND = "Shaded ranks are sent. Star the tool that should win, to see who misses it. Double-click a rank for why."
-_STAR_LEGEND = "✓ sent · ✗ not sent · ? unconfirmed, with no search given · Double-click a rank for why"
+_PLACE_MEANINGS = {
+    "": "A dash is no score.",
+    "gated": "Gated: ruled out whatever its score.",
+    "loaded": "Loaded: sent without a search.",
+    "dropped": "Dropped: the host does not load it.",
+}
 
 
 class HostGrid:
     """A column for each host, and a row for each tool that any sends. Only the starred tool's row has colours."""
 
-    def __init__(self, project: Project, selections: Mapping[Host, Selection]) -> None:
+    def __init__(self, project: Project, selections: Mapping[Host, Selection], *, is_narrow: bool) -> None:
         """The starred tool has the first row, and the current one has a row even if no host sends it."""
         self._catalogue = project.catalogue
         self._selections = list(selections.items())
         self._star = project.star_slot
+        self._is_narrow = is_narrow
         self._is_unconfirmed = project.working.is_unconfirmed_miss
         slots: set[int] = set()
         for selection in selections.values():
@@ -42,7 +47,7 @@ class HostGrid:
         self.headings = [
             Heading("Tool", "0" * 28, share=3),
             Heading("Sent by", "00 of 00", align=CENTRE, tooltip="How many of the hosts send it"),
-            *map(host_heading, selections),
+            *(host_heading(host, "gated" if is_narrow else "✗ dropped") for host in selections),
         ]
 
     def _hosts_sending(self, slot: int) -> int:
@@ -56,7 +61,15 @@ class HostGrid:
 
     @property
     def legend(self) -> str:
-        return _LEGEND if self._star is None else _STAR_LEGEND
+        """What the cells mean. It explains only the words that some cell has."""
+        places = {_place(selection, slot) for _, selection in self._selections for slot in self.slots}
+        parts = ["A number is a rank, shaded if the tool is sent."]
+        if self._star is not None:
+            parts.append("The starred tool is ✓ sent or ✗ missed.")
+        if self.has_unconfirmed_miss:
+            parts.append("? is unconfirmed: the host ranks a search, and none is given.")
+        parts += [meaning for place, meaning in _PLACE_MEANINGS.items() if place in places]
+        return " ".join(parts)
 
     @property
     def has_unconfirmed_miss(self) -> bool:
@@ -101,6 +114,8 @@ class HostGrid:
                 Cell(text, scheme.text, scheme.border, why) if is_sent else Cell(text or "–", scheme.muted, None, why)
             )
         sign, foreground, background = sent_style(is_sent=is_sent, unconfirmed=unconfirmed)
+        if self._is_narrow and not text.isdigit():
+            text = ""
         return Cell(f"{sign} {text}".strip(), foreground, background, why)
 
 

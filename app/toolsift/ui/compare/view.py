@@ -1,40 +1,40 @@
-"""The Compare view: all hosts in a grid, two of them side by side, and two tools side by side."""
+"""The Compare view: hosts in a grid, two of them side by side, and two tools side by side."""
 
 from collections.abc import Iterator
 
-from PySide6.QtWidgets import QVBoxLayout
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from toolsift.catalogue.drafts import DraftedCatalogue
+from toolsift.catalogue.tool import ToolKey
 from toolsift.hosts.host import Host
 from toolsift.ranking.rivals import place, rank_in_own_source, score_differences
 from toolsift.ranking.selection import Selection
 from toolsift.text.wording import number
 from toolsift.ui.compare.host_grid import FIRST_HOST_COLUMN, HostGrid
 from toolsift.ui.context import WindowContext
-from toolsift.ui.hosts.picker import AllHostsBox
+from toolsift.ui.hosts.host_table import HostColumns, HostTable
 from toolsift.ui.sliced_job import SlicedJob
 from toolsift.ui.suite.commands import SuiteCommands
 from toolsift.ui.theme import colours
-from toolsift.ui.widgets.controls import ComboBox, ElidedLabel, escaped, flat_button, label
+from toolsift.ui.widgets.controls import ComboBox, ElidedLabel, button, escaped, label, set_icon
+from toolsift.ui.widgets.empty_state import NextStep
 from toolsift.ui.widgets.layouts import card, column, row, splitter
 from toolsift.ui.widgets.rich_pane import RichPane, coloured, muted, strong, swatch, table
 from toolsift.ui.widgets.slope_chart import SlopeChart, TitledRanking
-from toolsift.ui.widgets.table import Grid
 from toolsift.ui.widgets.view import View
 
-_NOTHING_SENT = "No host sends anything. Try other words, or tick or add a source."
 _MOST_RIVALS = 40
 
 
 def _margin_markup(host: Host, selection: Selection, first: int, second: int) -> str:
     """A table of two tools' ranks and scores, and by how much the first leads in each component."""
     pair = (first, second)
-    rows = [[muted(f"On {host.title}"), muted("First"), muted("Second"), muted("Margin")]]
+    rows = [[muted(f"On {host.title}"), muted("Left tool"), muted("Right tool"), muted("Left’s lead")]]
     places = [place(selection, slot) for slot in pair]
-    rows.append(["Among all tools", *map(escaped, places), ""])
+    rows.append(["Rank among all tools", *map(escaped, places), ""])
     if len(selection.catalogue.base.sources) > 1:
         places_alone = [place(*rank_in_own_source(selection, slot)) for slot in pair]
-        rows.append(["In its own source alone", *map(escaped, places_alone), ""])
+        rows.append(["Rank in its source", *map(escaped, places_alone), ""])
 
     first_score = float(selection.scores[first])
     second_score = float(selection.scores[second])
@@ -43,7 +43,7 @@ def _margin_markup(host: Host, selection: Selection, first: int, second: int) ->
     for part in score_differences(selection, first, second):
         title = f"{swatch(part.series)} {escaped(part.label)}"
         rows.append([title, _points(part.first), _points(part.second), _lead(part.first, part.second)])
-    return table(rows, width=76)
+    return table(rows, width=72)
 
 
 def _points(value: float) -> str:
@@ -73,18 +73,22 @@ class CompareView(View):
         # The window puts the prompt bar here while this view is in front.
         self.prompt_slot = QVBoxLayout()
         self.prompt_slot.setContentsMargins(0, 0, 0, 0)
-        self.grid = Grid("Tools by hosts")
+        self.grid = HostTable("Tools by hosts", FIRST_HOST_COLUMN)
         self._shown_catalogue: DraftedCatalogue | None = None
         self.left_host = ComboBox("Left host")
         self.right_host = ComboBox("Right host")
         self.slope_chart = SlopeChart("Two hosts side by side")
-        self.first_tool = ComboBox("First tool")
-        self.second_tool = ComboBox("Second tool")
+        self.first_tool = ComboBox("Left tool")
+        self.second_tool = ComboBox("Right tool")
         self.margin = RichPane("Two tools side by side")
-        self.key = ElidedLabel("muted")
-        self.add_search = flat_button("Add the Search", context.search_wanted.emit)
-        self.star = flat_button("☆ Star", cases.toggle_star, "Star the selected tool as the one that should win")
-        self.all_hosts = AllHostsBox(context)
+        self.key = ElidedLabel()
+        self.legend = label(role="muted", wrap=True)
+        open_tip = "See why the selected tool has its rank on the selected host"
+        self.open = button("Open in Explore", self._open_in_explorer, open_tip, "arrow-right", primary=True)
+        self.star = button("Star", cases.toggle_star, "Star the selected tool as the one that should win", "star-empty")
+        self.add_search = button("Add a Search", context.search_wanted.emit, icon="search")
+        self.add_search.hide()
+        self.columns = HostColumns(context)
         self._lay_out()
         self._connect()
 
@@ -94,15 +98,16 @@ class CompareView(View):
         two_hosts = card(column(hosts, (self.slope_chart, 1), margin=7))
         two_tools = card(column(tools, (self.margin, 1), margin=7))
         pairs = splitter("hosts-and-tools", (two_hosts, 540), (two_tools, 540))
-        footer = row((self.key, 1), self.add_search, self.star, self.all_hosts, margin=4)
-        grid = card(column((self.grid, 1), footer, gap=0, margin=1))
-        body = splitter("grid-and-pairs", (grid, 340), (pairs, 230), vertical=True)
+        toolbar = row(self.open, self.star, self.add_search, None, self.columns, margin=6)
+        footer = column(self.key, self.legend, gap=2, margin=6)
+        grid = card(column(toolbar, (self.grid, 1), footer, gap=0, margin=1))
+        body = splitter("grid-and-pairs", (grid, 370), (pairs, 200), vertical=True)
         self.setLayout(column(self.prompt_slot, (body, 1)))
 
     def _connect(self) -> None:
         self._context.session.current_or_ranking_changed.connect(self.invalidate)
         self.job.finished.connect(self._show)
-        self.all_hosts.toggled.connect(self.refresh)
+        self.columns.changed.connect(self.refresh)
         self.grid.picked.connect(self._pick_row)
         self.grid.activated.connect(self._open_in_explorer)
         self.slope_chart.picked.connect(self._pick)
@@ -111,12 +116,15 @@ class CompareView(View):
         for choice in (self.left_host, self.right_host):
             choice.currentIndexChanged.connect(self._show)
 
+    def highlighted_tool(self) -> ToolKey | None:
+        return self._context.project.current
+
     def refresh(self) -> None:
         self.job.start(self._rank_each())
         if self._context.project.catalogue is not self._shown_catalogue:
             # What is shown is of another catalogue, where its slots mean other tools.
             self._slots = []
-            self.grid.empty.say("Indexing for each host…")
+            self.grid.empty.say("Ranking on each host…")
             self.grid.show_rows(self.grid.contents.headings, [])
             self.slope_chart.show_placeholder("")
 
@@ -124,7 +132,7 @@ class CompareView(View):
         """A host at a time, since the first use of each builds its index."""
         project = self._context.project
         selections = {}
-        for host in self.all_hosts.hosts():
+        for host in self.columns.hosts():
             selections[host] = project.selection_on(host)
             yield
         # An embedding host that is still catching up would seem to drop everything.
@@ -149,23 +157,39 @@ class CompareView(View):
 
     def _show_grid(self, slot: int | None) -> None:
         project = self._context.project
-        contents = HostGrid(project, self._selections)
+        contents = HostGrid(project, self._selections, is_narrow=self.columns.are_all)
         self._slots = contents.slots
         current_row = self._slots.index(slot) if slot in self._slots else None
         is_blank = project.working.is_blank
-        self.grid.empty.say("Type a prompt to see how each host ranks it." if is_blank else _NOTHING_SENT)
+        self._say_why_empty()
         # Scrolling to a rival would hide the starred tool, which has the first row.
         self.grid.setAutoScroll(project.star_slot in (None, slot))
         self.grid.show_cells(contents.headings, len(self._slots), contents.cell, current_row)
         self.grid.setAutoScroll(True)
         self.add_search.setVisible(contents.has_unconfirmed_miss)
         self.star.setEnabled(self._cases.can_star())
-        self.star.setText("★ Starred" if self._cases.is_starred() else "☆ Star")
+        self.star.setText("Remove the Star" if self._cases.is_starred() else "Star as the Right Tool")
+        set_icon(self.star, "star-full" if self._cases.is_starred() else "star-empty")
+        self.open.setEnabled(current_row is not None)
         subject = slot if project.star_slot is None else project.star_slot
-        if disagreement := "" if subject is None or is_blank else contents.disagreement(subject):
-            self.key.say(disagreement, "", contents.legend)
+        self.key.say("" if subject is None or is_blank else contents.disagreement(subject))
+        self.key.setVisible(bool(self.key.text()))
+        self.legend.setText(f"{contents.legend} {self.columns.note}".strip() if self._slots else "")
+
+    def _say_why_empty(self) -> None:
+        project = self._context.project
+        empty = self.grid.empty
+        if not len(project.catalogue):
+            empty.say("There are no tools to rank yet.", NextStep("Add Tools", self._context.start_wanted.emit, "add"))
+        elif project.working.is_blank:
+            type_prompt = NextStep("Type a Prompt", self._focus_prompt, "edit")
+            empty.say("This shows how each host ranks your tools for one prompt.", type_prompt)
         else:
-            self.key.say(contents.legend, "muted")
+            empty.say("No host sends any tool for this.", NextStep("Change the Prompt", self._focus_prompt, "edit"))
+
+    def _focus_prompt(self) -> None:
+        if prompt := self._context.window.findChild(QWidget, "prompt"):
+            prompt.setFocus()
 
     def _show_hosts(self, first: Host, slot: int | None) -> None:
         titles = {host: host.title for host in self._selections}
@@ -176,7 +200,7 @@ class CompareView(View):
         left = self._selections[self.left_host.chosen]
         right = self._selections[self.right_host.chosen]
         if left.is_blank and right.is_blank:
-            self.slope_chart.show_placeholder("Lines join each tool’s rank under one host to its rank under the other.")
+            self.slope_chart.show_placeholder("Lines join each tool’s rank on one host to its rank on the other.")
             return
         left_side = TitledRanking(self.left_host.chosen.title, left)
         right_side = TitledRanking(self.right_host.chosen.title, right)
@@ -220,6 +244,8 @@ class CompareView(View):
         """The current cell's tool, under that cell's host."""
         index = self.grid.currentIndex()
         host_at = index.column() - FIRST_HOST_COLUMN
+        if not index.isValid():
+            return
         self._pick_row(index.row())
         if host_at >= 0:
             self._context.view_host(list(self._selections)[host_at])

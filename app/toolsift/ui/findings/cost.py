@@ -2,26 +2,32 @@
 
 from functools import partial
 
+from PySide6.QtWidgets import QLineEdit
+
 from toolsift.catalogue.drafts import DraftedCatalogue
+from toolsift.catalogue.tool import ToolKey
 from toolsift.lint.cost import breakdown
 from toolsift.ranking.explanation import Component
-from toolsift.text.wording import number, plural, roughly
+from toolsift.text.wording import number, ordinal, plural, roughly, shortened
 from toolsift.ui.context import WindowContext
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.chips import Chip, ChipLine
+from toolsift.ui.widgets.controls import ElidedLabel, button
+from toolsift.ui.widgets.empty_state import NextStep
+from toolsift.ui.widgets.filter_edit import FilterEdit
 from toolsift.ui.widgets.layouts import column, row
 from toolsift.ui.widgets.table import RIGHT, Cell, Grid, Heading, ModelIndex
 from toolsift.ui.widgets.view import View
 
 _PARTS = ("name", "description", "schema")
 _HEADINGS = (
-    Heading("Tool", "0" * 24, share=3),
+    Heading("Tool", "0" * 24, share=4),
     Heading("Source", "0" * 10),
     Heading("Tokens", "000,000", align=RIGHT),
-    Heading("", share=4),
-    *(Heading(part.capitalize(), "000,000", align=RIGHT) for part in _PARTS),
-    Heading("Drafts", "+00,000", align=RIGHT, tooltip="The change from its draft"),
+    Heading("", "0" * 6, share=3),
+    *(Heading(part.capitalize(), "00,000", align=RIGHT) for part in _PARTS),
 )
+_DRAFT_HEADING = Heading("Draft adds", "+00,000", align=RIGHT)
 
 
 class CostPage(View):
@@ -30,21 +36,63 @@ class CostPage(View):
     def __init__(self, context: WindowContext) -> None:
         super().__init__("Cost")
         self._context = context
+        self._sorted_catalogue: DraftedCatalogue | None = None
+        self._heaviest_first: list[int] = []
+        # Those that pass the filter.
         self._slots: list[int] = []
-        self.totals = ChipLine("Estimated tokens")
+        self.filter = FilterEdit("Filter tools by cost", "Filter by tool or source")
+        self.open = button("Open in Explore", self._open, icon="arrow-right", primary=True)
+        self.totals = ChipLine("Estimated tokens", most_lines=2)
+        self.place = ElidedLabel()
         self.grid = Grid("Tools by cost")
-        self.grid.empty.say("Open a catalogue to see what its definitions cost.")
-        self.setLayout(column(row(self.totals, margin=8), (self.grid, 1), gap=0))
+        above = column(self.totals, row((self.filter, 1), self.open), margin=8)
+        self.setLayout(column(above, (self.grid, 1), row(self.place, margin=8), gap=0))
+        self.filter.textChanged.connect(self.refresh)
         self.grid.picked.connect(self._pick)
-        self.grid.activated.connect(self._open)
-        context.session.ranked.connect(self.invalidate)
+        self.grid.activated.connect(self._open_row)
+        context.session.current_or_ranking_changed.connect(self.invalidate)
+
+    def filter_field(self) -> QLineEdit:
+        return self.filter
+
+    def highlighted_tool(self) -> ToolKey | None:
+        project = self._context.project
+        return project.current if project.current_slot in self._slots else None
 
     def refresh(self) -> None:
-        catalogue = self._context.project.catalogue
-        kept = set(range(catalogue.slot_count)).difference(catalogue.removed)
-        self._slots = sorted(kept, key=lambda slot: (-catalogue.tool(slot).estimated_tokens, slot))
-        self.grid.show_cells(_HEADINGS, len(self._slots), partial(_cell, catalogue, self._slots))
+        project = self._context.project
+        catalogue = project.catalogue
+        if catalogue is not self._sorted_catalogue:
+            kept = set(range(catalogue.slot_count)).difference(catalogue.removed)
+            self._heaviest_first = sorted(kept, key=lambda slot: (-catalogue.tool(slot).estimated_tokens, slot))
+            self._sorted_catalogue = catalogue
+        self._slots = list(filter(self._passes, self._heaviest_first)) if self.filter.words else self._heaviest_first
+        slot = project.current_slot
+        current_row = self._slots.index(slot) if slot in self._slots else None
+        headings = (*_HEADINGS, _DRAFT_HEADING) if catalogue.shipping_by_slot else _HEADINGS
+        self._say_why_empty()
+        is_new_row = current_row not in (None, self.grid.current_row)
+        self.grid.setAutoScroll(False)
+        self.grid.show_cells(headings, len(self._slots), partial(_cell, catalogue, self._slots), current_row)
+        self.grid.setAutoScroll(True)
+        # A tool that the author did not choose is no reason to scroll away from the heaviest.
+        if is_new_row and project.has_chosen_tool:
+            self.grid.scrollTo(self.grid.currentIndex(), Grid.ScrollHint.PositionAtCenter)
+        self.open.setEnabled(current_row is not None)
         self._show_totals(catalogue)
+        self._show_place(catalogue, slot)
+
+    def _passes(self, slot: int) -> bool:
+        tool = self._context.project.catalogue.tool(slot)
+        return self.filter.passes(tool.name, tool.source)
+
+    def _say_why_empty(self) -> None:
+        if self._heaviest_first:
+            clear = NextStep("Clear the Filter", self.filter.clear, "clear-all")
+            self.grid.empty.say("No tool matches the filter.", clear)
+        else:
+            add_tools = NextStep("Add Tools", self._context.start_wanted.emit, "add")
+            self.grid.empty.say("This shows how many tokens each tool takes. There are no tools yet.", add_tools)
 
     def _show_totals(self, catalogue: DraftedCatalogue) -> None:
         selection = self._context.project.selection
@@ -59,13 +107,27 @@ class CostPage(View):
         # The legend of the bars.
         for series, part in enumerate(_PARTS):
             chips.append(Chip(part, scheme.text, scheme.series_tint(series), indent=20 if series == 0 else 0))
-        chips.append(Chip("Estimates: each provider counts differently.", scheme.muted, indent=12))
+        chips.append(Chip("These are estimates: each model counts differently.", scheme.muted, indent=12))
         self.totals.show_chips(chips)
+
+    def _show_place(self, catalogue: DraftedCatalogue, slot: int | None) -> None:
+        if slot is None or slot not in self._heaviest_first:
+            self.place.say("")
+            return
+        tool = catalogue.tool(slot)
+        rank = self._heaviest_first.index(slot) + 1
+        place = "heaviest" if rank == 1 else f"{ordinal(rank)} heaviest"
+        tokens = plural(tool.estimated_tokens, "token")
+        self.place.say(f"The selected tool, {shortened(tool.name)}, is the {place}, at {tokens}.")
 
     def _pick(self, at: int) -> None:
         self._context.project.choose_slot(self._slots[at])
 
-    def _open(self, index: ModelIndex) -> None:
+    def _open(self) -> None:
+        if key := self.highlighted_tool():
+            self._context.show_tool(key)
+
+    def _open_row(self, index: ModelIndex) -> None:
         self._context.show_tool(self._context.project.catalogue.key(self._slots[index.row()]))
 
 

@@ -10,9 +10,11 @@ from toolsift.lint.arguments import argument_errors, example_arguments, span_of
 from toolsift.lint.cost import PROVIDERS, form_of
 from toolsift.ui.context import WindowContext
 from toolsift.ui.suite.completer import add_completer, tool_names
-from toolsift.ui.theme import code_font, colours
-from toolsift.ui.widgets.controls import ComboBox, escaped, flat_button, label, named, showable
-from toolsift.ui.widgets.layouts import column, row
+from toolsift.ui.theme import colours
+from toolsift.ui.widgets.controls import ComboBox, button, escaped, icon_button, label, named, showable
+from toolsift.ui.widgets.empty_state import EmptyState, NextStep
+from toolsift.ui.widgets.json_edit import colour_json
+from toolsift.ui.widgets.layouts import column, panel, row
 from toolsift.ui.widgets.marked_edit import MarkedEdit, marking
 from toolsift.ui.widgets.rich_pane import RichPane, coloured, muted, paragraph, strong
 from toolsift.ui.widgets.table import copy_text
@@ -20,37 +22,44 @@ from toolsift.ui.widgets.view import View
 
 
 class Playground(View):
-    """The current tool in a provider's form, beside arguments that are checked against its schema."""
+    """The current tool in the form that a host takes, beside arguments that are checked against its schema."""
 
     def __init__(self, context: WindowContext) -> None:
         super().__init__("Playground")
         self._context = context
         self._typed: dict[ToolKey | None, str] = {}
         self.tool = named(QLineEdit(placeholderText="Type part of a tool’s name"), "Tool")
-        self.provider = ComboBox("Provider", 18)
-        self.provider.offer(PROVIDERS)
+        self.format = ComboBox("Format", 18)
+        self.format.offer(PROVIDERS)
         self.definition = MarkedEdit("What the model sees")
         self.arguments = MarkedEdit("Arguments")
         self.definition.setReadOnly(True)
-        self.definition.setPlaceholderText("Open a catalogue, and name one of its tools above.")
+        self.definition.setPlaceholderText("Type a tool’s name above to see its definition.")
+        self.empty = EmptyState()
+        self.empty.say("There are no tools to try yet.", NextStep("Add Tools", context.start_wanted.emit, "add"))
         self.errors = RichPane("Errors in the arguments")
         for editor in (self.definition, self.arguments):
-            editor.setFont(code_font(self.font()))
-        definition_bar = row(
-            label("What the model sees", "heading"), None, self.provider, flat_button("Copy", self._copy)
-        )
-        arguments_bar = row(
-            label("Arguments", "heading"), None, flat_button("Start from an Example", self._reset_to_example)
-        )
+            colour_json(editor)
+        copy = icon_button("copy", self._copy, "Copy the definition")
+        example = button("Start from an Example", self._reset_to_example, icon="discard")
+        definition_bar = row(label("What the model sees", "heading"), None, self.format, copy)
+        arguments_bar = row(label("Arguments to try", "heading"), None, example)
         left_side = column(definition_bar, self.definition)
         right_side = column(arguments_bar, (self.arguments, 3), (self.errors, 2))
         sides = row((left_side, 1), (right_side, 1), gap=12)
-        self.setLayout(column(row(label("Tool", "heading"), self.tool), (sides, 1), margin=8))
+        self._body = panel(column(row(label("Tool", "heading"), self.tool), (sides, 1)))
+        self.setLayout(column(self._body, self.empty, margin=8))
         self.tool.textChanged.connect(self._choose)
-        self.provider.currentIndexChanged.connect(self.refresh)
+        self.format.currentIndexChanged.connect(self.refresh)
         self.arguments.edited.connect(self._keep_typed)
         context.session.contents_changed.connect(self.invalidate)
         context.session.current_changed.connect(self.invalidate)
+
+    def filter_field(self) -> QLineEdit:
+        return self.tool
+
+    def highlighted_tool(self) -> ToolKey | None:
+        return self._context.project.current
 
     @property
     def _current(self) -> Tool | None:
@@ -60,12 +69,15 @@ class Playground(View):
 
     def refresh(self) -> None:
         tool = self._current
+        has_tools = len(self._context.project.catalogue) > 0
+        self._body.setVisible(has_tools)
+        self.empty.setVisible(not has_tools)
         if not self.tool.hasFocus():
             add_completer(self.tool, tool_names(self._context.project.catalogue))
             with QSignalBlocker(self.tool):
                 self.tool.setText(showable(tool.name) if tool else "")
         self.arguments.setEnabled(tool is not None)
-        self.definition.show_text(pretty(form_of(tool, self.provider.chosen)) if tool else "")
+        self.definition.show_text(pretty(form_of(tool, self.format.chosen)) if tool else "")
         typed = self._typed.get(self._context.project.current)
         if typed is not None:
             self.arguments.show_text(typed)
@@ -105,7 +117,8 @@ class Playground(View):
             self.errors.show_markup(coloured(f"✖ {error}", scheme.bad))
             return
         if not errors:
-            self.errors.show_markup(coloured("✓ The schema accepts these. ", scheme.good) + muted("Nothing is called."))
+            accepted = coloured("✓ The schema accepts these arguments. ", scheme.good)
+            self.errors.show_markup(accepted + muted("The tool is never called."))
             return
         lines = []
         markings = []

@@ -57,7 +57,7 @@ def markings(findings: Iterable[Finding], tool: Tool) -> Iterator[Marking]:
             continue
         start, end = violation.span
         if violation.host:
-            # What a target cuts off.
+            # What a host cuts off.
             yield start, end, marking(scheme.warning_tint, foreground=scheme.muted, struck=True)
             continue
         style = marking(underline=severity_colour(finding.severity))

@@ -1,55 +1,47 @@
-"""The Findings view, and its first page: all findings in groups, with what can be done about each."""
+"""The Findings view, and its first page: the findings by cause, with what can be done about each."""
 
-from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QModelIndex
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
+from toolsift.catalogue.tool import ToolKey
 from toolsift.hosts.registry import builtin_hosts
+from toolsift.lint.causes import Cause, FindingGroup, cause_of, checked_hosts, grouped_by_cause
 from toolsift.lint.rule import Finding
 from toolsift.lint.settings import Waiver
-from toolsift.text.wording import plural, shortened
+from toolsift.text.wording import joined, plural, shortened
 from toolsift.ui.context import WindowContext
+from toolsift.ui.findings.cause_table import CauseTable, FindingRow
 from toolsift.ui.findings.cost import CostPage
 from toolsift.ui.findings.dialogs import RulesDialog, WaiverDialog, change_lint_settings
 from toolsift.ui.findings.playground import Playground
-from toolsift.ui.findings.styles import SIGNS, severity_colour
-from toolsift.ui.hosts.dialog import MyHostsDialog
+from toolsift.ui.hosts.dialog import MyHostsDialog, drop_host
+from toolsift.ui.sliced_job import SlicedJob
 from toolsift.ui.theme import colours
-from toolsift.ui.widgets.controls import (
-    ComboBox,
-    button,
-    escaped,
-    flat_button,
-    label,
-    named,
-    showable,
-    without_mnemonic,
-)
-from toolsift.ui.widgets.layouts import column, panel, row, splitter
-from toolsift.ui.widgets.rich_pane import RichPane, coloured, muted, pair_markup, paragraph, strong
-from toolsift.ui.widgets.table import CENTRE, RIGHT, Cell, Grid, Heading
+from toolsift.ui.widgets.controls import button, escaped, label, showable, without_mnemonic
+from toolsift.ui.widgets.empty_state import NextStep
+from toolsift.ui.widgets.filter_edit import FilterEdit
+from toolsift.ui.widgets.layouts import column, panel, row
+from toolsift.ui.widgets.rich_pane import RichPane, heading, muted, pair_markup, paragraph, strong, styled
 from toolsift.ui.widgets.view import TabbedView, View
 
 if TYPE_CHECKING:
     from toolsift.lint.linter import LintReport
 
-_GROUPINGS: dict[str, Callable[[Finding], str]] = {
-    "By rule": lambda finding: finding.rule.title,
-    "By tool": lambda finding: finding.tool.name,
-    "By source": lambda finding: finding.key.source,
-    "By host": lambda finding: builtin_hosts()[finding.violation.host].title if finding.violation.host else "Any host",
-}
 _MOST_FAILURES = 3
-_WAIVED = "Waived"
-_GROUP_HEADINGS = (Heading("", "✖", align=CENTRE), Heading("Group", share=1), Heading("", "00,000", align=RIGHT))
-_HEADINGS = (Heading("", "✖", align=CENTRE), Heading("Tool", "0" * 16, share=1), Heading("Finding", share=3))
+_MOST_FAULTS = 20
+_LONGEST_DESCRIPTION = 3000
+# Of the page's height. The rest is for what the current row means.
+_TABLE_SHARE = 0.6
 
 
 class FindingsView(TabbedView):
-    """Tabs for the findings, the cost and the playground, with the counts of findings beside them."""
+    """Tabs for the findings, the cost and the playground, with the number of causes of each kind beside them."""
 
     def __init__(self, context: WindowContext) -> None:
         pages = FindingList(context), CostPage(context), Playground(context)
@@ -58,24 +50,35 @@ class FindingsView(TabbedView):
         self._context = context
         self.listing, self.cost, self.playground = pages
         self.counts = counts
-        context.checks.lint.finished.connect(self._show_counts)
+        # Counting looks at every finding, and follows every keystroke in a draft.
+        self.job = SlicedJob(self)
+        context.checks.lint.finished.connect(self._start_counting)
         context.checks.lint.progressed.connect(self._show_progress)
 
     def _show_progress(self, percent: int) -> None:
+        self.job.stop()
         self.counts.setText(f"Checking… {percent}%")
         self.badged.emit(f"{percent}%")
 
-    def _show_counts(self) -> None:
+    def _start_counting(self) -> None:
         if report := self._context.checks.lint.report:
-            errors = report.counts["error"]
-            warnings = report.counts["warning"]
-            counts = f"{plural(errors, 'error')} · {plural(warnings, 'warning')} · {report.counts['advice']:,} advice"
-            badge = f"{errors + warnings:,}" if errors + warnings else ""
-            if report.failures:
-                counts += f" · {plural(len(report.failures), 'rule')} could not finish"
-                badge = f"{badge} ⚠".strip()
-            self.counts.setText(counts)
-            self.badged.emit(badge)
+            self.job.start(self._count_causes(report))
+
+    def _count_causes(self, report: "LintReport") -> Iterator[None]:
+        causes: set[Cause] = set()
+        for findings in report.by_slot.values():
+            causes.update(map(cause_of, findings))
+            yield
+        counts = Counter(cause.severity for cause in causes)
+        parts = [plural(counts["error"], "error"), plural(counts["warning"], "warning")]
+        parts.append(plural(counts["advice"], "piece of advice", "pieces of advice"))
+        serious = counts["error"] + counts["warning"]
+        badge = f"{serious:,}" if serious else ""
+        if report.failures:
+            parts.append(f"{plural(len(report.failures), 'rule')} could not finish")
+            badge = f"{badge} ⚠".strip()
+        self.counts.setText(" · ".join(parts))
+        self.badged.emit(badge)
 
 
 def draft_fix(context: WindowContext, finding: Finding) -> None:
@@ -87,45 +90,48 @@ def draft_fix(context: WindowContext, finding: Finding) -> None:
 
 
 class FindingList(View):
-    """The groups of findings on the left. On the right, the chosen group's findings and what one means."""
+    """The table of causes, over what the current row means and what can be done about it."""
 
     def __init__(self, context: WindowContext) -> None:
         super().__init__("Findings")
         self._context = context
-        self._groups: list[tuple[str, list[Finding]]] = []
         # By the id() of the finding that is waived.
         self._waivers: dict[int, Waiver] = {}
-        self.filter = named(
-            QLineEdit(placeholderText="Filter by tool, rule or text", clearButtonEnabled=True), "Filter findings"
-        )
-        self.grouping = ComboBox("Grouping", 9)
-        self.grouping.offer({name: name for name in _GROUPINGS})
+        self.filter = FilterEdit("Filter findings", "Filter by tool, source, host or text")
         self.advice = QCheckBox("Show advice")
         self.failures = label(role="error", wrap=True)
         self.failures.setContentsMargins(8, 0, 8, 6)
         self.failures.hide()
-        self.groups = Grid("Groups")
-        self.grid = Grid("Findings")
+        self.grid = CauseTable()
         self.about = RichPane("About the finding")
-        self.fix = button("Fix", self._fix, "Make the mend as a draft")
-        self.edit = button("Edit the Tool", self._edit)
-        self.waive = button("Waive…", self._waive, "Stop reporting this rule for this tool")
-        self.switch_off = button("Switch Rule Off", self._switch_off)
-        hosts = flat_button("My Hosts…", self._choose_hosts, "Findings are about your tools, on these hosts")
-        rules = flat_button("Rules…", self.choose_rules)
-        toolbar = row((self.filter, 1), self.grouping, self.advice, hosts, rules, margin=6)
-        below = column((self.about, 1), row(self.fix, self.edit, None, self.waive, self.switch_off), margin=8)
-        right = column((self.grid, 3), panel(column(), "rule"), (below, 2), gap=0)
-        body = splitter("groups-and-findings", (self.groups, 330), (panel(right), 740))
-        self.setLayout(column(toolbar, self.failures, (body, 1), gap=0))
+        self.unfold = button("Show the Findings", self.grid.toggle_fold, icon="list-tree", primary=True)
+        self.edit = button("Open in Explore", self._edit, icon="arrow-right", primary=True)
+        self.fix = button("Fix", self._fix, "Make this change as a draft", "wand")
+        self.waive = button("Waive for This Tool…", self._waive, icon="bell-slash")
+        self.switch_off = button("Switch This Rule Off", self._switch_off, icon="circle-slash")
+        hosts = button("My Hosts…", self._choose_hosts, "Your tools are checked against these hosts", "server")
+        rules = button("Rules…", self.choose_rules, icon="checklist")
+        toolbar = row((self.filter, 1), self.advice, hosts, rules, margin=8)
+        actions = row(self.unfold, self.edit, self.fix, self.waive, self.switch_off, None)
+        self._details = panel(column(panel(column(), "rule"), column(actions, (self.about, 1), margin=8), gap=0))
+        self.setLayout(column(toolbar, self.failures, (self.grid, 100), (self._details, 1), gap=0))
 
         self.filter.textChanged.connect(self.refresh)
-        self.grouping.currentIndexChanged.connect(self.refresh)
         self.advice.toggled.connect(self.refresh)
-        self.groups.picked.connect(self._show_group_from_top)
-        self.grid.picked.connect(self._show_finding)
-        self.grid.activated.connect(self._edit)
+        self.grid.picked.connect(self._show_current)
+        self.grid.rows_changed.connect(self._show_current)
+        self.grid.rows_changed.connect(self._fit_table)
+        self.grid.activated.connect(self._activate)
+        self.grid.host_dropped.connect(partial(drop_host, context))
         context.checks.lint.finished.connect(self.invalidate)
+        context.session.sources_changed.connect(self.invalidate)
+        context.session.opened.connect(self.grid.fold_all)
+
+    def filter_field(self) -> QLineEdit:
+        return self.filter
+
+    def highlighted_tool(self) -> ToolKey | None:
+        return self.grid.current.tool if self.grid.current else None
 
     def _choose_hosts(self) -> None:
         MyHostsDialog(self._context).open()
@@ -139,143 +145,154 @@ class FindingList(View):
 
     def refresh(self) -> None:
         report = self._context.checks.lint.report
-        earlier_names = [name for name, _ in self._groups]
-        chosen_name = earlier_names[self.groups.current_row or 0] if earlier_names else None
-        self._groups = []
-        self._waivers = {}
-        if report:
-            self._group_findings(report)
-        names = [name for name, _ in self._groups]
-        current_row = 0 if names else None
-        if chosen_name in names:
-            current_row = names.index(chosen_name)
-        self.groups.show_cells(_GROUP_HEADINGS, len(names), partial(_group_cell, self._groups), current_row)
+        self._waivers = {id(finding): waiver for finding, waiver in report.waived} if report else {}
         self._show_failures(report.failures if report else {})
-        self.grid.empty.say(self._placeholder(report))
-        self._show_group(self.grid.current_row or 0)
+        self._say_why_empty(report)
+        self.grid.show_lines(self._lines(report) if report else [])
 
-    def _group_findings(self, report: "LintReport") -> None:
-        words = self.filter.text().casefold().split()
-        group_of = _GROUPINGS[self.grouping.chosen]
+    def _lines(self, report: "LintReport") -> list[FindingRow]:
         with_advice = self.advice.isChecked()
-        groups = defaultdict(list)
-        for finding in report.findings:
-            if (with_advice or finding.severity != "advice") and _matches(finding, words):
-                groups[group_of(finding)].append(finding)
-        self._groups = list(groups.items())
-        waived = []
-        for finding, waiver in report.waived:
-            if _matches(finding, words):
-                waived.append(finding)
-                self._waivers[id(finding)] = waiver
-        if waived:
-            self._groups.append((_WAIVED, waived))
+        reported = [finding for finding in report.findings if with_advice or finding.severity != "advice"]
+        waived = [finding for finding, _ in report.waived]
+        lines = []
+        for findings in (reported, waived):
+            passing = filter(self._passes, findings) if self.filter.words else findings
+            lines += [FindingRow(group, is_waived=findings is waived) for group in grouped_by_cause(passing)]
+        return lines
+
+    def _passes(self, finding: Finding) -> bool:
+        texts = finding.key.source, finding.tool.name, finding.rule.id, finding.violation.message
+        return self.filter.passes(cause_of(finding).title, *texts)
 
     def _show_failures(self, failures: Mapping[str, str]) -> None:
         lines = [f"The rule {rule} could not finish on {shortened(why, 200)}" for rule, why in failures.items()]
         self.failures.setText(showable("\n".join(lines[:_MOST_FAILURES])))
         self.failures.setVisible(bool(failures))
 
-    def _placeholder(self, report: "LintReport | None") -> str:
-        is_filtered = bool(self.filter.text().strip())
-        if report is None:
-            return "Checking…"
-        if report.failures and not is_filtered:
-            return "Nothing was found by the rules that finished."
-        if not self._context.project.contents.sources:
-            return "Open a catalogue to have its definitions checked. See the File menu."
-        if is_filtered:
-            return "Nothing matches."
-        return "No findings." if self.advice.isChecked() else "No errors and no warnings."
+    def _say_why_empty(self, report: "LintReport | None") -> None:
+        contents = self._context.project.contents
+        empty = self.grid.empty
+        if not contents.sources:
+            add_tools = NextStep("Add Tools", self._context.start_wanted.emit, "add")
+            empty.say("Toolsift checks each tool’s definition for faults. There are no tools yet.", add_tools)
+        elif report is None:
+            empty.say("Checking your tools…")
+        elif self.filter.words:
+            empty.say("No finding matches the filter.", NextStep("Clear the Filter", self.filter.clear, "clear-all"))
+        elif report.failures:
+            empty.say("The rules that finished found nothing.", NextStep("Rules…", self.choose_rules, "checklist"))
+        elif report.counts["advice"]:
+            empty.say("No errors and no warnings.", NextStep("Show Advice", self.advice.toggle, "lightbulb"))
+        else:
+            known = builtin_hosts()
+            titles = [known[each].title for each in checked_hosts(contents.lint_on_my_hosts) if each in known]
+            where = f" for {joined(titles, 'or')}" if titles else ""
+            empty.say(f"Nothing was found{where}.", NextStep("My Hosts…", self._choose_hosts, "server"))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_table()
+
+    def _fit_table(self) -> None:
+        """As tall as its rows, up to a limit, so that what they mean comes straight under them."""
+        grid = self.grid
+        needed = grid.horizontalHeader().sizeHint().height() + grid.verticalHeader().length() + 2
+        grid.setMaximumHeight(min(needed, int(self.height() * _TABLE_SHARE)) if grid.rows else self.maximumHeight())
+        self._details.setVisible(bool(grid.rows))
 
     @property
-    def _findings(self) -> list[Finding]:
-        return [] if self.groups.current_row is None else self._groups[self.groups.current_row][1]
+    def _finding(self) -> Finding | None:
+        return self.grid.current.finding if self.grid.current else None
 
-    @property
-    def _current(self) -> Finding | None:
-        return None if self.grid.current_row is None else self._findings[self.grid.current_row]
-
-    def _show_group_from_top(self) -> None:
-        self._show_group(0)
-
-    def _show_group(self, wanted_row: int) -> None:
-        findings = self._findings
-        current_row = min(wanted_row, len(findings) - 1) if findings else None
-        self.grid.show_cells(_HEADINGS, len(findings), partial(_finding_cell, findings), current_row)
-        self._show_finding()
-
-    def _show_finding(self) -> None:
-        finding = self._current
-        waiver = self._waivers.get(id(finding))
-        for each in (self.edit, self.waive, self.switch_off):
-            each.setEnabled(finding is not None)
+    def _show_current(self) -> None:
+        current = self.grid.current
+        if current is None:
+            return
+        finding = current.finding
         fix = finding.violation.fix if finding else None
-        self.fix.setVisible(fix is not None)
+        is_unfolded = self.grid.is_unfolded(current)
+        verb = "Hide" if is_unfolded else "Show"
+        self.unfold.setText(f"{verb} {plural(len(current.group.findings), 'Finding')}")
         self.fix.setText(without_mnemonic(fix.label) if fix else "Fix")
-        self.waive.setText("Report Again" if waiver else "Waive…")
-        self.about.show_markup(self._markup(finding, waiver) if finding else "")
+        self.waive.setText("Report Again" if current.is_waived else "Waive for This Tool…")
+        self.unfold.setVisible(finding is None)
+        self.edit.setVisible(finding is not None and current.tool is not None)
+        self.waive.setVisible(finding is not None and (current.tool is not None or current.is_waived))
+        self.fix.setVisible(fix is not None)
+        markup = self._finding_markup(finding) if finding else _group_markup(current.group, is_unfolded=is_unfolded)
+        self.about.show_markup(markup)
 
-    def _markup(self, finding: Finding, waiver: Waiver | None) -> str:
-        rule = finding.rule
+    def _finding_markup(self, finding: Finding) -> str:
         violation = finding.violation
-        severity = coloured(
-            f"{SIGNS[finding.severity]} {finding.severity.capitalize()}", severity_colour(finding.severity)
-        )
-        facts = [rule.id, f"{finding.key.source}/{finding.tool.name}", violation.path, violation.host]
-        lines = [f"{severity}&nbsp; {escaped(violation.message)}", muted(" · ".join(filter(None, facts)))]
-        if waiver:
-            lines.append(f"{strong('Waived')}&nbsp; {escaped(waiver.reason)}")
-        lines.append(f"{strong('Why it matters')}&nbsp; {escaped(rule.why)}")
-        lines.append(f"{strong('What to do')}&nbsp; {escaped(rule.remedy)}")
-        markup = "".join(map(paragraph, lines))
+        cause = cause_of(finding)
+        markup = paragraph(escaped(violation.message))
+        if waiver := self._waivers.get(id(finding)):
+            markup += paragraph(f"{strong('Waived, so it is not reported')}&nbsp; {escaped(waiver.reason)}")
+        markup += _rule_markup(cause)
+        if cause.is_about_all_tools:
+            return markup
+        markup += heading(f"In {finding.key.source}/{finding.tool.name}, at {violation.path}")
         catalogue = self._context.project.catalogue
         related_slot = catalogue.slot(violation.related) if violation.related else None
         if related_slot is not None:
-            markup += pair_markup(finding.tool, catalogue.tool(related_slot))
-        return markup
+            return markup + pair_markup(finding.tool, catalogue.tool(related_slot))
+        return markup + _description_markup(finding)
+
+    def _activate(self, index: QModelIndex) -> None:
+        if self.grid.rows[index.row()].can_unfold:
+            self.grid.toggle_fold()
+        else:
+            self._edit()
 
     def _fix(self) -> None:
-        if self._current:
-            draft_fix(self._context, self._current)
+        if self._finding:
+            draft_fix(self._context, self._finding)
 
     def _edit(self) -> None:
-        if self._current:
-            self._context.show_tool(self._current.key)
+        if key := self.highlighted_tool():
+            self._context.show_tool(key)
 
     def _waive(self) -> None:
-        if waiver := self._waivers.get(id(self._current)):
+        if waiver := self._waivers.get(id(self._finding)):
             kept = tuple(each for each in self._context.project.contents.lint.waivers if each != waiver)
             change_lint_settings(self._context, "Report Again", waivers=kept)
-        elif self._current:
-            WaiverDialog(self, self._context, self._current).open()
+        elif self._finding:
+            WaiverDialog(self, self._context, self._finding).open()
 
     def _switch_off(self) -> None:
-        if self._current:
+        if self.grid.current:
+            rule = self.grid.current.group.cause.rule
             off = self._context.project.contents.lint.off
-            change_lint_settings(self._context, "Switch Rule Off", off=(*off, self._current.rule.id))
+            change_lint_settings(self._context, "Switch Rule Off", off=(*off, rule.id))
+            message = f"“{rule.title}” is no longer checked."
+            self._context.notice.say(message, offer=("Rules…", self.choose_rules), passing=True)
 
 
-def _severity_cell(finding: Finding) -> Cell:
-    return Cell(SIGNS[finding.severity], severity_colour(finding.severity), tooltip=finding.severity)
+def _rule_markup(cause: Cause) -> str:
+    rule = cause.rule
+    why = paragraph(f"{strong('Why it matters')}&nbsp; {escaped(rule.why)}", above=4)
+    return why + paragraph(f"{strong('What to do')}&nbsp; {escaped(rule.remedy)} {muted(f'(rule {rule.id})')}")
 
 
-def _group_cell(groups: list[tuple[str, list[Finding]]], row: int, column: int) -> Cell:
-    name, findings = groups[row]
-    if column == 0:
-        return Cell("") if name == _WAIVED else _severity_cell(findings[0])
-    return Cell(name) if column == 1 else Cell(f"{len(findings):,}", colours().muted)
+def _description_markup(finding: Finding) -> str:
+    """The tool's description, with the words at fault marked."""
+    violation = finding.violation
+    style = f"background-color: {colours().warning_tint.name()}; text-decoration: underline"
+    spans = [(*violation.span, style)] if violation.span and violation.path == "description" else []
+    text = finding.tool.description
+    return paragraph(styled(text if len(text) <= _LONGEST_DESCRIPTION else f"{text[:_LONGEST_DESCRIPTION]}…", spans))
 
 
-def _finding_cell(findings: list[Finding], row: int, column: int) -> Cell:
-    finding = findings[row]
-    if column == 0:
-        return _severity_cell(finding)
-    return Cell(finding.tool.name if column == 1 else finding.violation.message)
-
-
-def _matches(finding: Finding, words: list[str]) -> bool:
-    if not words:
-        return True
-    text = f"{finding.tool.name} {finding.rule.id} {finding.rule.title} {finding.violation.message}".casefold()
-    return all(word in text for word in words)
+def _group_markup(group: FindingGroup, *, is_unfolded: bool) -> str:
+    """The rule, and then the faults that most tools share, since mending one of those mends many findings."""
+    markup = "".join(paragraph(escaped(limit)) for limit in group.limits()) + _rule_markup(group.cause)
+    # Unfolded, the table already has each tool's own faults.
+    faults = [(fault, tools) for fault, tools in group.common_faults() if len(tools) > 1 or not is_unfolded]
+    if not faults:
+        return markup
+    rows = []
+    for fault, tools in faults[:_MOST_FAULTS]:
+        where = plural(len(tools), "tool") if len(tools) > 1 else shortened(tools[0].name, 36)
+        cells = f"<td><nobr>{muted(where)}&nbsp;&nbsp;</nobr></td><td>{escaped(shortened(fault, 100))}</td>"
+        rows.append(f"<tr>{cells}</tr>")
+    markup += heading("Found most often" if len(faults) > _MOST_FAULTS else "What was found")
+    return f'{markup}<table cellspacing="0" cellpadding="2">{"".join(rows)}</table>'

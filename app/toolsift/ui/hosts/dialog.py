@@ -1,13 +1,17 @@
 """The dialog that says what is known of each host, and takes which hosts and which sources are the author's."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
 from toolsift.hosts.host import GROUPS, Host
+from toolsift.lint.causes import checked_hosts
+from toolsift.project.contents import Contents
 from toolsift.project.hosts import is_ready_to_rank
-from toolsift.text.wording import plural
+from toolsift.text.wording import joined, plural
 from toolsift.ui.context import WindowContext
 from toolsift.ui.theme import bold, colours
 from toolsift.ui.widgets.controls import CheckboxList, escaped, label, named, showable
@@ -18,6 +22,10 @@ from toolsift.ui.widgets.rich_pane import RichPane, heading, muted, paragraph, s
 # The setting that holds the hosts last chosen, which the next project starts from.
 LAST_HOSTS = "my-hosts"
 _CHECKED = Qt.CheckState.Checked
+_EXPLANATION = (
+    "A host is a product that loads your tools. Your cases and findings are checked on the hosts that you tick. "
+    "Tools that you leave unticked are neighbours: they compete with yours, and you cannot edit them."
+)
 
 
 def keep_my_hosts(context: WindowContext, hosts: Sequence[Host], neighbours: Collection[str]) -> None:
@@ -28,9 +36,39 @@ def keep_my_hosts(context: WindowContext, hosts: Sequence[Host], neighbours: Col
         context.offer_model(lacking[0])
 
 
+def drop_host(context: WindowContext, host: Host) -> None:
+    """Stop judging and checking on a host, in one step that can be undone, and say so."""
+    project = context.project
+    old = project.contents
+    if host.id not in (*old.my_hosts.ids, *checked_hosts(old.lint_on_my_hosts)):
+        return
+    ids = tuple(each for each in old.my_hosts.ids if each != host.id)
+    new = replace(old, my_hosts=replace(old.my_hosts, ids=ids))
+    message = f"{host.title} is no longer one of your hosts."
+    checked = checked_hosts(new.lint_on_my_hosts)
+    if host.id in checked:
+        # With no hosts of the author's own, findings are for a list that has it.
+        targets = tuple(each for each in checked if each != host.id)
+        new = new.with_lint(targets=targets)
+        titles = [project.hosts.by_id[each].title for each in targets if each in project.hosts.by_id]
+        message = f"{host.title} is no longer checked."
+        if titles:
+            message += f" Findings are now for {joined(titles)}."
+    project.change(f"Remove {host.title}", new)
+    context.notice.say(message, offer=("Undo", partial(_undo_if_last, context, new)))
+
+
+def _undo_if_last(context: WindowContext, contents: Contents) -> None:
+    if context.project.contents is contents:
+        context.project.undo()
+    else:
+        context.notice.say("The project has changed since. Edit ▸ Undo goes back one step at a time.", passing=True)
+
+
 def host_facts_markup(host: Host) -> str:
-    parts = [paragraph(f"{strong(host.title)}&nbsp; {muted(host.id)}"), paragraph(escaped(host.summary))]
+    parts = [paragraph(strong(host.title)), paragraph(escaped(host.summary))]
     parts += [heading(title) + paragraph(escaped(text)) for title, text in host.facts]
+    parts.append(paragraph(muted(f"On the command line: --host {host.id}"), above=10))
     return "".join(parts)
 
 
@@ -41,7 +79,7 @@ class MyHostsDialog(Dialog):
         self, context: WindowContext, ticked: Sequence[str] | None = None, neighbours: Collection[str] | None = None
     ) -> None:
         """It starts from the project's own choices, unless it is given others."""
-        super().__init__(context.window, "My Hosts and Tools", "Keep")
+        super().__init__(context.window, "My Hosts and Tools", "Use These Hosts and Tools")
         self._context = context
         contents = context.project.contents
         self._ticked_before = contents.my_hosts.ids if ticked is None else ticked
@@ -62,12 +100,10 @@ class MyHostsDialog(Dialog):
 
     def _lay_out(self) -> None:
         hosts = column(label("Hosts that my users run", "heading"), (card(column(self.hosts, margin=4)), 1), gap=4)
-        about = column(label("What is known", "heading"), (card(column(self.about, margin=8)), 1), gap=4)
-        sources = column(label("My tools", "heading"), (card(column(self.sources, margin=4)), 1), gap=4)
-        note = "The verdict is over the ticked hosts. A source that is not ticked is a neighbour: it only competes."
-        self.hold(
-            (row((hosts, 5), (about, 9), (sources, 4)), 1), label(note, "muted", wrap=True), width=940, height=560
-        )
+        about = column(label("About the selected host", "heading"), (card(column(self.about, margin=8)), 1), gap=4)
+        sources = column(label("Tools that I can change", "heading"), (card(column(self.sources, margin=4)), 1), gap=4)
+        lists = row((hosts, 5), (about, 9), (sources, 4))
+        self.hold(label(_EXPLANATION, wrap=True), (lists, 1), width=940, height=560)
 
     def _fill_hosts(self) -> None:
         offered = self._context.project.hosts

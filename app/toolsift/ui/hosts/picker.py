@@ -1,36 +1,34 @@
-"""The combo box of hosts, in groups, and the checkbox that widens a table from my hosts to all."""
+"""The combo box of hosts, in groups."""
 
-import textwrap
 from collections.abc import Sequence
 
 from PySide6.QtCore import QRect, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QCheckBox, QComboBox, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import QComboBox, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from toolsift.hosts.host import GROUPS, Host
-from toolsift.project.hosts import is_ready_to_rank
 from toolsift.project.project import Project
 from toolsift.text.wording import shortened
 from toolsift.ui.context import WindowContext
 from toolsift.ui.theme import bold, colours
 from toolsift.ui.widgets.controls import showable, tooltip_markup
-from toolsift.ui.widgets.table import CENTRE, LEFT, PADDING, RIGHT, Heading, ModelIndex
+from toolsift.ui.widgets.table import LEFT, PADDING, RIGHT, ModelIndex
 
 _MINE = "My hosts"
 _TITLE_WIDTH = "0" * 20
-_FIDELITY_WIDTH = "not modelled  "
-_LIST_WIDTH = "0" * 104
+# How closely Toolsift follows a host's ranking, by `Host.fidelity`.
+_FIDELITY_WORDS = {
+    "exact": "ranking is exact",
+    "approximate": "ranking is approximate",
+    "not modelled": "ranking is not modelled",
+}
+_FIDELITY_WIDTH = "ranking is not modelled  "
+_LIST_WIDTH = "0" * 116
 
 
 def host_tooltip(host: Host) -> str:
     lines = [f"{title}: {text}" for title, text in host.facts[:-1]]
-    return "\n".join([f"{host.title} ({host.id}). {host.summary}", *lines])
-
-
-def host_heading(host: Host, widest: str = "✗ gated") -> Heading:
-    """On two lines if it is long, so that a dozen fit across."""
-    title = "\n".join(textwrap.wrap(host.title, 10, max_lines=2, placeholder="…"))
-    return Heading(title, widest, share=1, align=CENTRE, tooltip=host_tooltip(host))
+    return "\n".join([f"{host.title}. {host.summary}", *lines])
 
 
 def grouped_hosts(project: Project) -> list[tuple[str, Host]]:
@@ -79,7 +77,7 @@ class _HostDelegate(QStyledItemDelegate):
         painter.drawText(line, LEFT, metrics.elidedText(index.data(), elide, title_width - PADDING))
         painter.setPen(scheme.muted)
         painter.drawText(summary, LEFT, metrics.elidedText(showable(host.summary), elide, summary.width()))
-        painter.drawText(line, RIGHT, host.fidelity)
+        painter.drawText(line, RIGHT, _FIDELITY_WORDS.get(host.fidelity, host.fidelity))
 
 
 class HostPicker(QComboBox):
@@ -121,25 +119,3 @@ class HostPicker(QComboBox):
             # It cannot be looked at until its model is there.
             with QSignalBlocker(self):
                 self.setCurrentIndex(self._shown)
-
-
-class AllHostsBox(QCheckBox):
-    """Says which hosts a table has columns for. Until the author has named theirs, it is hidden and gives all."""
-
-    def __init__(self, context: WindowContext) -> None:
-        super().__init__("All hosts")
-        self.setToolTip("Also show the hosts that you do not ship to")
-        self._context = context
-        context.session.host_changed.connect(self._follow_hosts)
-        self.hide()
-
-    def _follow_hosts(self) -> None:
-        self.setVisible(bool(self._context.project.contents.my_hosts.ids))
-
-    def hosts(self) -> list[Host]:
-        """Only those that can rank now."""
-        project = self._context.project
-        in_sight = [host for host in project.hosts_in_sight if host.has_ranker]
-        if project.contents.my_hosts.ids and in_sight and not self.isChecked():
-            return in_sight
-        return [host for _, host in grouped_hosts(project) if host in in_sight or is_ready_to_rank(host)]

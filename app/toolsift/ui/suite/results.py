@@ -58,6 +58,8 @@ def result_cell(result: CaseResult, *, brief: bool = False) -> Cell:
     if result.unconfirmed and not brief:
         return Cell("unconfirmed", foreground, background, result.reason)
     words = [sign, place_text(result, brief=brief)]
+    if math.isinf(result.worst_place) and result.unmet in ("expected", "any_of") and not brief:
+        words.append("no rank")
     if result.thinness:
         words.append("thin")
     return Cell(" ".join(filter(None, words)), foreground, background, result.reason)

@@ -37,34 +37,37 @@ class Chart(QWidget):
         self._highest = highest
         self.curves: Sequence[Curve] = ()
         self._marked = 0
-        self.placeholder = ""
+        self._marked_title = ""
 
-    def show_curves(self, curves: Sequence[Curve], marked: int) -> None:
-        """`marked` is the x whose values are spelled out."""
+    def show_curves(self, curves: Sequence[Curve], marked: int, marked_title: str) -> None:
+        """`marked` is the x whose values are spelled out, after `marked_title`."""
         self.curves = [curve for curve in curves if curve.values]
         self._marked = marked
+        self._marked_title = marked_title
         self.setAccessibleDescription(self._legend())
         self.update()
 
     def _legend(self) -> str:
         at = self._marked - 1
         curves = [curve for curve in self.curves if at < len(curve.values)]
-        values = [f"{curve.label} {self._format_value(curve.values[at])}" for curve in curves]
-        return f"At {self._marked}: {', '.join(values)}" if values else ""
+        values = [self._format_value(curve.values[at]) for curve in curves]
+        if len(curves) > 1:
+            labels = [f"{curve.label} (dashed)" if curve.is_baseline else curve.label for curve in curves]
+            values = [f"{value} {label}" for value, label in zip(values, labels, strict=True)]
+        return f"{self._marked_title}: {', '.join(values)}" if values else ""
 
     def paintEvent(self, event: QPaintEvent) -> None:
         scheme = colours()
         line_height = self.fontMetrics().height()
-        plot = QRectF(self.rect()).adjusted(line_height * 3.2, line_height * 3, -line_height, -line_height * 2.6)
+        plot = QRectF(self.rect()).adjusted(line_height * 3.2, line_height * 3.8, -line_height, -line_height * 2.6)
         with QPainter(self) as painter:
             painter.setPen(scheme.muted)
-            painter.drawText(QPointF(4, line_height * 2.1), self._legend())
+            legend_area = QRectF(4, line_height * 1.3, self.width() - 8, line_height * 2)
+            painter.drawText(legend_area, Qt.TextFlag.TextWordWrap, self._legend())
             if self.curves:
                 below = QRectF(plot.left(), plot.bottom() + line_height * 1.3, plot.width(), line_height)
                 painter.drawText(below, _CENTRE, self._x_title)
                 self._paint_plot(painter, plot, line_height)
-            else:
-                painter.drawText(plot, _CENTRE | Qt.TextFlag.TextWordWrap, self.placeholder)
             painter.setPen(scheme.text)
             painter.setFont(bold(self.font()))
             painter.drawText(QPointF(4, line_height), self._title)
