@@ -47,8 +47,16 @@ class HostGrid:
         self.headings = [
             Heading("Tool", "0" * 28, share=3),
             Heading("Sent by", "00 of 00", align=CENTRE, tooltip="How many of the hosts send it"),
-            *(host_heading(host, "gated" if is_narrow else "✗ dropped") for host in selections),
+            *(host_heading(host, self._widest_cell(selection)) for host, selection in selections.items()),
         ]
+
+    def _widest_cell(self, selection: Selection) -> str:
+        if not self._is_narrow:
+            return "✗ dropped"
+        texts = ["✗ 000", *(_place(selection, slot) for slot in self.slots)]
+        if self._star is not None:
+            texts.append(f"✗ {rank_in(selection, self._star) or ''}")
+        return max(texts, key=len)
 
     def _hosts_sending(self, slot: int) -> int:
         return sum(selection.stage(slot) is Stage.SENT for _, selection in self._selections)

@@ -104,6 +104,11 @@ class ByHostPage(SuitePage):
             return None
         return self._verdicts[host_at], self._positions[case_at]
 
+    @property
+    def _is_narrow(self) -> bool:
+        """The totals of what drafts do need wide columns."""
+        return self.columns.are_all and not self._context.project.catalogue.shipping_by_slot
+
     def refresh(self) -> None:
         self._hosts = self.columns.hosts()
         self._verdicts = []
@@ -129,7 +134,8 @@ class ByHostPage(SuitePage):
         self._totals = [*_TOTALS, *(_DRAFT_TOTALS if has_drafts else ())] if self._positions else []
         titles = [title for title, _ in self._totals] + [cases[at].prompt for at in self._positions]
         headings = [Heading("Prompt", "0" * 24, share=6)]
-        headings += [host_heading(host, "✗ 000" if self.columns.are_all else "✓ 00 thin") for host in self._hosts]
+        widest = "✗ 000" if self._is_narrow else "✓ 00 thin"
+        headings += [host_heading(host, widest) for host in self._hosts]
         self._say_why_empty(self.grid.empty, "", self.filter)
         current_row = self.grid.current_row
         if current_row is None or current_row >= len(titles):
@@ -149,8 +155,8 @@ class ByHostPage(SuitePage):
             return self._totals[row][1](verdict)
         result = verdict.after.by_case[self._positions[row - len(self._totals)]]
         cell = result_cell(result, brief=True)
-        # Columns for all hosts have no room for a rank and a word.
-        return cell._replace(text="thin") if result.thinness and self.columns.are_all else cell
+        # Narrow columns have no room for a rank and a word.
+        return cell._replace(text="thin") if result.thinness and self._is_narrow else cell
 
     def _enable_open(self) -> None:
         self.open.setEnabled(self._current is not None)
