@@ -83,3 +83,9 @@ def test_a_mistyped_header_is_not_quoted_back():
     with pytest.raises(ToolsiftError) as refusal:
         parse_variables(["Bearer s3cret"], ":")
     assert "s3cret" not in str(refusal.value)
+
+
+def test_list_says_why_a_server_has_no_tools(toolsift):
+    result = toolsift("list", "--stdio", str(local_server("empty")), "--env", "API_TOKEN=swordfish-1234")
+    assert "  empty: The server lists no tools." in result.out
+    assert "\n    | No tools: *** was refused.\n" in result.out

@@ -41,6 +41,8 @@ def page(cursor):
             else:
                 del entries[3]["inputSchema"]
             return {"tools": entries}
+        case "empty":
+            return {"tools": []}
         case "result":
             return json.loads(ARGUMENT)
         case "huge":
@@ -83,6 +85,9 @@ def main():
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
         print("Warming up.", file=sys.stderr, flush=True)
         time.sleep(120)
+    if KIND == "empty":
+        print(f"\x1b[31mNo tools: {os.environ['API_TOKEN']} was refused.\x1b[0m", file=sys.stderr)
+        print("Tried postgres://app:hunter2@db/shop", file=sys.stderr)
     if KIND == "noisy":
         print(ARGUMENT or "ready!", end="" if ARGUMENT == "no line end" else "\n", flush=True)
     if KIND == "changing-legacy":

@@ -107,8 +107,17 @@ def test_a_current_server_that_starts_too_slowly_for_the_probe(monkeypatch):
     assert names(listing(local_server("good"))) == ["search", "create_note"]
 
 
+def test_an_empty_list_is_explained_with_the_standard_error_less_its_secrets():
+    server = local_server("empty", API_TOKEN="swordfish-1234")
+    (problem,) = listing(server).problems
+    cause, *output = problem.split("\n")
+    assert cause.startswith("The server lists no tools.")
+    assert output == ["Its standard error:", "No tools: *** was refused.", "Tried postgres://app:***@db/shop"]
+
+
 def test_a_server_without_tools():
-    assert listing(local_server("toolless")).problems == ("The server has no tools.",)
+    (problem,) = listing(local_server("toolless")).problems
+    assert problem.startswith("The server lists no tools, and does not say that it has any.")
     assert "has no list of tools" in failure(local_server("result", "{}"))
 
 

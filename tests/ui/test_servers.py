@@ -5,13 +5,14 @@ import psutil
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QPlainTextEdit
+from PySide6.QtWidgets import QMessageBox, QPlainTextEdit
 
 from tests.servers.fixtures import local_server, set_tools
 from tests.support import catalogue_of, write_json
 from toolsift.catalogue.catalogue import Catalogue
-from toolsift.catalogue.source import LocalServer
+from toolsift.catalogue.source import ConfiguredServer, LocalServer
 from toolsift.project.arguments import unlisted_source
+from toolsift.servers.consent import fingerprint
 from toolsift.ui.sources.server_dialogs import ServerDialog, ServerPicker
 
 SLOW = 40_000
@@ -111,3 +112,24 @@ def test_a_terminated_window_takes_its_server_along(qtbot):
     window.terminate()
     assert window.wait(SLOW / 1000) == 128 + signal.SIGTERM
     assert not any(server.is_running() for server in servers)
+
+
+def test_two_servers_are_asked_about_one_at_a_time(open_window):
+    author = open_window(Catalogue())
+    first, second = local_server("paged"), local_server("toolless")
+    author.window.sources.opener.add([unlisted_source(first, "first"), unlisted_source(second, "second")])
+    author.press("F5")
+    for name, answer in (("first", "Cancel"), ("second", "Run")):
+        (question,) = (box for box in author.window.findChildren(QMessageBox) if box.isVisible())
+        assert f"the tools of {name}" in question.text()
+        author.answer(answer)
+    assert author.question() is None
+    assert author.window.context.settings.texts("agreed") == [fingerprint(second)]
+
+
+def test_a_server_with_no_tools_has_a_problem_that_shows_what_it_printed(author, qtbot):
+    author.window.sources.connections.add([ConfiguredServer("", local_server("empty", API_TOKEN="swordfish-1234"))])
+    qtbot.waitUntil(lambda: bool(author.project.contents.sources[1].problems), timeout=SLOW)
+    ((_, problem),) = author.checks.problems_of(author.project.contents.sources[1])
+    assert problem.startswith("The server lists no tools.")
+    assert "No tools: *** was refused." in problem

@@ -38,9 +38,16 @@ def warn_each(warnings: Sequence[str]) -> None:
         warn(f"… and {plural(len(warnings) - _MOST_WARNINGS, 'more warning')}.")
 
 
+def problem_lines(problem: Problem) -> list[str]:
+    """Any after the first, such as a server's standard error, are indented, and so cannot pass for Toolsift's."""
+    first, *others = problem.message.split("\n")
+    return [f"{problem.source}: {first}", *(f"  | {line}" for line in others)]
+
+
 def warn_of(problems: Sequence[Problem]) -> None:
     for problem in problems[:_MOST_PROBLEMS]:
-        warn(f"{problem.source}: {problem.message}")
+        for line in problem_lines(problem):
+            warn(line)
     if len(problems) > _MOST_PROBLEMS:
         warn(f"… and {plural(len(problems) - _MOST_PROBLEMS, 'more problem')}. `toolsift list` shows them all.")
 

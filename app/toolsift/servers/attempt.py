@@ -23,7 +23,8 @@ from pydantic import ValidationError
 from toolsift import limits
 from toolsift.catalogue.source import Server, Source
 from toolsift.errors import ToolsiftError
-from toolsift.secrets.redaction import Redactor
+from toolsift.secrets.detection import secrets_in_text
+from toolsift.secrets.redaction import Redactor, masked
 from toolsift.servers.address import location_of
 from toolsift.text.wording import plural, printable, shortened
 
@@ -166,12 +167,29 @@ def listing_error(request: ListingRequest, cause: str) -> ToolsiftError:
 
 
 def explain_failure(attempt: ConnectionAttempt) -> ToolsiftError:
-    parts = [_cause(attempt), *attempt.stray_lines]
-    output = attempt.request.redactor.clean(_COLOURS.sub("", attempt.standard_error)).strip()
-    if output:
-        lines = output[-_ERROR_CHARACTERS:].expandtabs(4).splitlines()
-        parts += ["Its standard error:", *lines[-_ERROR_LINES:]]
+    parts = [_cause(attempt), *attempt.stray_lines, *_end_of_standard_error(attempt)]
     return listing_error(attempt.request, "\n".join(parts))
+
+
+def explain_empty_list(attempt: ConnectionAttempt, *, declares_tools: bool) -> str:
+    """A line on why a server that works has no tools, and then what it printed, which often says more."""
+    if declares_tools:
+        cause = "The server lists no tools. It may need a key or a setting before it adds them."
+    else:
+        cause = "The server lists no tools, and does not say that it has any. It may offer only resources or prompts."
+    output = "\n".join(_end_of_standard_error(attempt))
+    # Unlike an error, a problem stays with its source, so keys that the server found for itself are masked too.
+    output = masked(output, secrets_in_text(output))
+    return printable(f"{cause}\n{output}".rstrip(), keep_lines=True)
+
+
+def _end_of_standard_error(attempt: ConnectionAttempt) -> list[str]:
+    """Under a heading, or no lines if it printed nothing."""
+    output = attempt.request.redactor.clean(_COLOURS.sub("", attempt.standard_error)).strip()
+    if not output:
+        return []
+    lines = output[-_ERROR_CHARACTERS:].expandtabs(4).splitlines()
+    return ["Its standard error:", *lines[-_ERROR_LINES:]]
 
 
 def _cause(attempt: ConnectionAttempt) -> str:

@@ -23,7 +23,14 @@ from toolsift.catalogue.source import LocalServer, RemoteServer, Source
 from toolsift.catalogue.tool import Tool
 from toolsift.errors import ToolsiftError
 from toolsift.servers.address import filled, location_of
-from toolsift.servers.attempt import ConnectionAttempt, ListingRequest, explain_failure, in_daemon_thread, listing_error
+from toolsift.servers.attempt import (
+    ConnectionAttempt,
+    ListingRequest,
+    explain_empty_list,
+    explain_failure,
+    in_daemon_thread,
+    listing_error,
+)
 from toolsift.servers.local import local_transport, locate
 from toolsift.servers.remote import check_remote, remote_transport
 from toolsift.text.wording import plural
@@ -34,6 +41,8 @@ log = logging.getLogger(__name__)
 _PROBE_SECONDS = 1.5
 _SUBSCRIBE_SECONDS = 2.0
 _DISCONNECT_SECONDS = 2.0
+# Standard error comes down a pipe of its own, and may trail the answer.
+_STANDARD_ERROR_SECONDS = 0.05
 # Changes come in bursts, and some servers announce one after every listing.
 _SETTLE_SECONDS = 0.2
 # What the protocol says that a server with only the legacy transport answers to a POST.
@@ -236,7 +245,8 @@ class PageReader:
                 self._attempt.request.progress(f"Listed {plural(count, 'tool')} so far…")
         log.info("Listed %d tools in %d pages", count, len(pages))
         if not problem and not count:
-            problem = "The server has no tools."
+            await anyio.sleep(_STANDARD_ERROR_SECONDS)
+            problem = explain_empty_list(self._attempt, declares_tools=client.server_capabilities.tools is not None)
         entries = [entry for page in pages for entry in page]
         return entries, [problem] if problem else []
 

@@ -3,7 +3,7 @@
 from toolsift.catalogue.schema_check import schema_problems
 from toolsift.catalogue.source import Problem
 from toolsift.cli import options
-from toolsift.cli.output import print_json, print_table, say
+from toolsift.cli.output import print_json, print_table, problem_lines, say
 from toolsift.text.wording import plural, roughly, shortened
 
 
@@ -35,4 +35,5 @@ def command(sources: options.SourceArguments, as_json: options.AsJson = False) -
     if problems:
         say(f"{plural(len(problems), 'problem')}:")
     for problem in problems:
-        say(f"  {problem.source}: {problem.message}")
+        for line in problem_lines(problem):
+            say(f"  {line}")

@@ -6,17 +6,17 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QUrl
 from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QDialog
 
 from toolsift import limits
-from toolsift.catalogue.source import ConfiguredServer, LocalServer, Server, Source
+from toolsift.catalogue.source import ConfiguredServer, Server, Source
 from toolsift.errors import ToolsiftError
 from toolsift.project.arguments import unlisted_source
-from toolsift.servers.consent import describe, fingerprint
+from toolsift.servers.consent import fingerprint
 from toolsift.ui.context import WindowContext
 from toolsift.ui.sources.opener import SourceOpener
 from toolsift.ui.sources.reloading import SourceReloader
-from toolsift.ui.sources.server_dialogs import ServerDialog, ServerPicker
-from toolsift.ui.widgets.dialogs import ask
+from toolsift.ui.sources.server_dialogs import ConsentQuestion, ServerDialog, ServerPicker
 
 _AGREEMENTS_KEPT = 200
 
@@ -30,6 +30,8 @@ class ServerConnections(QObject):
         self._opener = opener
         self._reloader = reloader
         self.timeout: float = limits.SERVER_SECONDS
+        # The first is on screen.
+        self._questions: list[QDialog] = []
         opener.servers_found.connect(self.offer)
         opener.url_pasted.connect(self.ask_for_server)
         context.session.sources_changed.connect(self._disconnect_closed)
@@ -47,7 +49,19 @@ class ServerConnections(QObject):
     def offer(self, servers: Sequence[ConfiguredServer]) -> None:
         picker = ServerPicker(self._context.window, servers, self._is_agreed)
         picker.chosen.connect(self.add)
-        picker.open()
+        self._ask_in_turn(picker)
+
+    def _ask_in_turn(self, question: QDialog) -> None:
+        """One at a time, so that nobody agrees to one server while reading about another."""
+        self._questions.append(question)
+        question.finished.connect(self._ask_next)
+        if len(self._questions) == 1:
+            question.open()
+
+    def _ask_next(self) -> None:
+        del self._questions[0]
+        if self._questions:
+            self._questions[0].open()
 
     def _add_typed(self, server: ConfiguredServer, timeout: float) -> None:
         self.timeout = timeout
@@ -85,9 +99,9 @@ class ServerConnections(QObject):
             failed = partial(self._fail, server)
             self._context.tasks.start(server, f"{source.name}: connecting", self._watch(server), failed)
             return
-        verb = "Run" if isinstance(server, LocalServer) else "Connect"
-        question = f"To list {source.name}, Toolsift would do this. Agree only if you trust where it came from."
-        ask(self._context.window, question, describe(server), (verb, partial(self.agree_and_connect, server)))
+        question = ConsentQuestion(self._context.window, source.name, server)
+        question.agree.clicked.connect(partial(self.agree_and_connect, server))
+        self._ask_in_turn(question)
 
     def _source_of(self, server: Server) -> Source | None:
         return next((each for each in self._context.project.contents.sources if each.address == server), None)

@@ -5,12 +5,14 @@ from dataclasses import replace
 from typing import Literal
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QTextOption
+from PySide6.QtGui import QIcon, QTextOption
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QDialogButtonBox,
+    QFileDialog,
     QLineEdit,
+    QMessageBox,
     QPlainTextEdit,
     QScrollArea,
     QSpinBox,
@@ -25,19 +27,17 @@ from toolsift.secrets import storage
 from toolsift.servers.consent import describe
 from toolsift.text.wording import plural, shortened
 from toolsift.ui.theme import code_font
-from toolsift.ui.widgets.controls import button, label, named, showable, without_mnemonic
+from toolsift.ui.widgets.controls import button, label, named, set_role, showable, without_mnemonic
 from toolsift.ui.widgets.dialogs import Dialog, form
 from toolsift.ui.widgets.layouts import card, column, panel, row, tabs
 
 _TRANSPORTS: dict[Literal["auto", "http", "sse"], str] = {
-    "auto": "Find out",
+    "auto": "Detect automatically",
     "http": "Streamable HTTP",
     "sse": "Server-sent events (legacy)",
 }
-_NOTE = (
-    "Toolsift only lists tools, and never calls one. Write a key as ${NAME}: it is read from the environment or "
-    "the system keyring when connecting. A server that needs a sign-in opens your browser."
-)
+_PURPOSE = "Toolsift asks your MCP server for its list of tools. It never calls one."
+_KEYS = "Write a key as ${NAME}, and it is read from your environment or from the keys that you store."
 _CHARACTERS_IN_A_LINE = 80
 
 
@@ -49,32 +49,52 @@ class ServerDialog(Dialog):
 
     def __init__(self, parent: QWidget, timeout: float, *, url: str = "", source: Source | None = None) -> None:
         super().__init__(parent, "Edit Connection" if source else "Connect to a Server", "Connect")
-        self.kind = tabs("Kind of server", "Local command", "URL")
-        self.command = QLineEdit(placeholderText="python server.py")
-        self.folder = QLineEdit(placeholderText="The current folder")
-        self.environment = QPlainTextEdit(placeholderText="API_KEY=${MY_KEY}", tabChangesFocus=True)
-        self.url = QLineEdit(url, placeholderText="https://example.com/mcp")
+        self.kind = tabs("Kind of server", "Start It with a Command", "Reach It at a URL")
+        self.command = named(QLineEdit(placeholderText="python server.py"), "Command")
+        self.folder = named(QLineEdit(placeholderText="Optional: the folder to run it in"), "Folder")
+        self.environment = self._lines("Variables", "Optional, one on each line: API_KEY=${MY_KEY}")
+        self.url = named(QLineEdit(url, placeholderText="https://example.com/mcp"), "URL")
         self.transport = QComboBox()
         self.transport.addItems(list(_TRANSPORTS.values()))
-        self.headers = QPlainTextEdit(placeholderText="Authorization: Bearer ${MY_TOKEN}", tabChangesFocus=True)
-        self.name = QLineEdit(source.name if source else "", placeholderText="As the server reports it")
+        self.headers = self._lines("Headers", "Optional, one on each line: Authorization: Bearer ${MY_TOKEN}")
+        self.name = QLineEdit(source.name if source else "", placeholderText="Optional: the server’s own name is used")
         self.name.setEnabled(source is None)
-        self.timeout = QSpinBox(minimum=1, maximum=3600, suffix=" s", value=round(timeout))
-        local_form = form(("Command", self.command), ("Folder", self.folder), ("Variables", self.environment))
-        remote_form = form(("URL", self.url), ("Transport", self.transport), ("Headers", self.headers))
-        shared_form = form(("Name", self.name), ("Wait up to", self.timeout))
+        self.timeout = named(QSpinBox(minimum=1, maximum=3600, suffix=" s", value=round(timeout)), "Wait up to")
+        choose_folder = button("Choose…", self._choose_folder, icon="folder-opened")
+        local_form = form(
+            ("Command", _explained(self.command, "What you type in a terminal to start the server.")),
+            ("Folder", panel(row((self.folder, 1), choose_folder))),
+            ("Variables", _explained(self.environment, _KEYS)),
+        )
+        remote_form = form(
+            ("URL", _explained(self.url, "If the server needs you to sign in, your browser opens.")),
+            ("Transport", self.transport),
+            ("Headers", _explained(self.headers, _KEYS)),
+        )
+        wait = panel(row(self.timeout, label("for the server to answer", "muted"), None))
+        shared_form = form(("Name", self.name), ("Wait up to", wait))
         self._pages = QStackedWidget()
         self._pages.addWidget(panel(local_form))
         self._pages.addWidget(panel(remote_form))
         self.kind.currentChanged.connect(self._pages.setCurrentIndex)
-        self.buttons.addButton(button("Store a Key…", self._store_key), QDialogButtonBox.ButtonRole.ResetRole)
-        self.hold(row(self.kind, None), (self._pages, 1), shared_form, label(_NOTE, "muted", wrap=True), height=390)
+        store_key = button("Store a Key…", self._store_key, icon="key")
+        self.buttons.addButton(store_key, QDialogButtonBox.ButtonRole.ResetRole)
+        self.hold(label(_PURPOSE, wrap=True), row(self.kind, None), self._pages, shared_form, None, width=620)
         if source:
             self._show(source.address)
         elif url:
             self._show(RemoteServer(url))
         first_field = self.url if self.kind.currentIndex() else self.command
         first_field.setFocus()
+
+    def _lines(self, name: str, example: str) -> QPlainTextEdit:
+        editor = named(QPlainTextEdit(placeholderText=example, tabChangesFocus=True), name)
+        editor.setFixedHeight(editor.fontMetrics().lineSpacing() * 3 + 14)
+        return editor
+
+    def _choose_folder(self) -> None:
+        if name := QFileDialog.getExistingDirectory(self, "The Server’s Folder", self.folder.text()):
+            self.folder.setText(name)
 
     def _show(self, address: object) -> None:
         if isinstance(address, LocalServer):
@@ -103,6 +123,30 @@ class ServerDialog(Dialog):
         KeyDialog(self).open()
 
 
+def _explained(field: QWidget, hint: str) -> QWidget:
+    """A form's field over a muted line."""
+    return panel(column(field, label(hint, "muted", wrap=True), gap=3))
+
+
+class ConsentQuestion(QMessageBox):
+    """Shows what listing one server would run or contact, and asks whether to."""
+
+    def __init__(self, parent: QWidget, name: str, server: Server) -> None:
+        super().__init__(QMessageBox.Icon.NoIcon, "Toolsift", "", parent=parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        is_local = isinstance(server, LocalServer)
+        deed = "run this command" if is_local else "connect to this address"
+        question = f"To list the tools of {name}, Toolsift would {deed}. Agree only if you trust where it came from."
+        self.setText(showable(f"{question}\n\n{describe(server)}"))
+        self.agree = self.addButton("Run" if is_local else "Connect", QMessageBox.ButtonRole.AcceptRole)
+        set_role(self.agree, "primary")
+        cancel = self.addButton(QMessageBox.StandardButton.Cancel)
+        cancel.setIcon(QIcon())
+        # Another server's question may follow, and a second press of Enter must not agree to it unread.
+        self.setDefaultButton(cancel)
+
+
 class KeyDialog(Dialog):
     """Stores a key under a name in the system keyring."""
 
@@ -110,7 +154,11 @@ class KeyDialog(Dialog):
         super().__init__(parent, "Store a Key", "Store")
         self.name = QLineEdit(name, placeholderText="MY_TOKEN")
         self.value = QLineEdit(echoMode=QLineEdit.EchoMode.Password)
-        note = label("It goes into the system keyring, and never into a file of Toolsift’s.", "muted", wrap=True)
+        note = label(
+            "It goes into your system’s keyring, and never into a file of Toolsift’s.",
+            "muted",
+            wrap=True,
+        )
         self.hold(form(("Name", self.name), ("Value", self.value)), note, width=440)
 
     def submit(self) -> None:
@@ -142,8 +190,8 @@ class ServerPicker(Dialog):
         listing.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         listing.setWidget(panel(column(*entries, None, gap=12, margin=10)))
         note = (
-            f"The file names {plural(len(servers), 'server')}, and none has been started. Tick those to list. "
-            "A command runs with your rights, so read it first."
+            f"The file names {plural(len(servers), 'server')}, and none has been started. "
+            "Tick those whose tools you want. A command can do anything that you can, so read it first."
         )
         self.hold(label(note, wrap=True), (card(column(listing, margin=1)), 1), width=720, height=460)
         self._enable()
