@@ -8,7 +8,7 @@ def test_transcripts_of_hermes(toolsift):
     status, out, _ = toolsift("live-report", str(SAMPLES / "hermes"))
     assert status == 0
     assert "search “slack; post” → describe slack_send_message → slack_send_message" in out
-    assert "Overhead of search: +3 calls, +2 s" in out
+    assert "Extra cost of searching: +3 calls, +2 s" in out
     assert "One run cannot show" in out
 
 

@@ -115,7 +115,7 @@ def test_a_different_run_is_not_overwritten(server, tmp_path):
         "model": {"endpoint": replace(plan.endpoint, model="other")},
         "catalogue": {"catalogue": DraftedCatalogue(catalogue_of(a="B."))},
         "prompt": {"cases": [Case(id="a", prompt="Bye")]},
-        "profile": {"search_profile": plan.ranking_profile},
+        "host": {"search_profile": plan.ranking_profile},
         "version of the case": {"cases": [Case(id="a", prompt="Hi", expected=("a",))]},
     }
     for what, change in changes.items():

@@ -1,12 +1,20 @@
-import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtTest import QTest
+import os
+import shutil
+from datetime import datetime
 
-from tests.author import LEFT
-from tests.live.scripted import says, scripted_model
+import pytest
+from PySide6.QtCore import QRegularExpression, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QPushButton
+
+from tests.live.scripted import calls, says, scripted_model
 from tests.servers.fixtures import use_memory_keyring
 from tests.support import catalogue_of
+from toolsift.live.example import BASELINE
+from toolsift.live.results import queries_of
+from toolsift.suite.case import Case
 from toolsift.ui.live.model_dialogs import AssistDialog, RunDialog
+from toolsift.ui.window import MainWindow
 
 SLOW = 30_000
 
@@ -16,6 +24,7 @@ def author(open_window, monkeypatch, tmp_path):
     use_memory_keyring(monkeypatch)
     monkeypatch.delenv("OPENROUTER_API_KEY", raising=False)
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("toolsift.live.history.user_data_path", lambda _: tmp_path / "data")
     return open_window(catalogue_of(refund="Reverses a charge.", ping="Pings."), profile="hermes")
 
 
@@ -41,32 +50,111 @@ def test_a_key_does_not_follow_an_edited_address(author):
     assert form.endpoint().key_name == ""
 
 
-def test_a_run_is_shown_and_its_searches_lead_to_the_explorer_and_the_suite(author, qtbot, tmp_path):
-    live = author.window.live
-    with scripted_model() as server:
+def only_searches(request):
+    if "tool_search" in request.tools and not request.results:
+        return calls(("tool_search", {"query": "reverse charge"}))
+    return says("Sorry.")
+
+
+def run_my_case(author, qtbot, folder=None):
+    author.window.cases.add([Case(id="case-1", prompt="my money back", expected=("refund",))])
+    with scripted_model(only_searches) as server:
         author.menu("Suite", "Run on a Model")
         dialog = author.window.findChild(RunDialog)
         point_at(author, dialog.endpoint, server)
-        author.type(dialog.folder, str(tmp_path / "run"))
+        if folder:
+            author.type(dialog.folder, str(folder))
         author.click(dialog.action)
         qtbot.waitUntil(lambda: not author.window.context.tasks.subjects, timeout=SLOW)
-    assert {(row["Search on"], row["Search off"]) for row in author.rows(live.grid)} == {("✓ Passed", "✓ Passed")}
+    return author.window.live
+
+
+def test_a_run_is_named_by_its_prompt_and_its_searches_lead_to_explore_and_the_suite(author, qtbot, tmp_path):
+    live = run_my_case(author, qtbot, tmp_path / "run")
+    (row,) = author.rows(live.grid)
+    assert (row["Case"], row["Search on"]) == ("my money back", "✗ found and not chosen")
     assert (tmp_path / "run" / "_summary.json").exists()
 
-    left = live.timelines[0].pane
-    author.follow(left, "Keep its searches")
+    author.click(live.timelines[0].keep)
     (case,) = author.project.contents.cases
-    author.follow(left, case.queries[0])
-    search = author.window.prompt_bar.searches.edits[0].toPlainText()
-    assert (author.prompt.toPlainText(), search, author.selected) == (case.prompt, case.queries[0], case.expected[0])
+    assert case.queries == ("reverse charge",)
+    author.follow(live.timelines[0].pane, "reverse charge")
+    working = author.project.working
+    assert (working.prompt, working.searches, author.selected) == ("my money back", case.queries, "refund")
     assert author.table.isVisible()
 
 
-def test_the_example_opens_without_a_key(author):
-    author.press("Ctrl+5")
-    author.click(author.window.live.example)
-    assert len(author.rows(author.window.live.grid)) == 5
-    assert "SmolLM2" in author.window.live.about.text()
+def test_earlier_runs_are_listed_after_a_restart_newest_first(author, qtbot, open_window, tmp_path):
+    run_my_case(author, qtbot)
+    older = shutil.copytree(BASELINE, tmp_path / "kept elsewhere")
+    gone = shutil.copytree(BASELINE, tmp_path / "gone")
+    for folder in (gone, older):
+        author.window.live.open(folder)
+    os.utime(older, (0, datetime(2020, 3, 4, 5, 6).timestamp()))
+    shutil.rmtree(gone)
+    author.window.close_without_asking()
+
+    later = open_window(catalogue_of(ping="Pings."))
+    live = later.window.live
+    later.window.show_view(live)
+    choose, newest, *others = (live.batches.itemText(at) for at in range(live.batches.count()))
+    assert (choose, others) == ("Choose an earlier run", ["4 Mar 2020, 05:06 · kept elsewhere", "The example"])
+    QTest.keyClick(live.batches, Qt.Key.Key_Down)
+    assert (live.batches.currentText(), later.rows(live.grid)[0]["Case"]) == (newest, "my money back")
+
+    # This project lacks the run's tool, so nothing of the run may join it.
+    later.click(live.timelines[0].keep)
+    assert "no ticked source has refund" in later.notice
+    later.follow(live.timelines[0].pane, "reverse charge")
+    assert (later.project.contents.cases, later.project.prompt) == ((), "")
+
+
+def open_the_example(author):
+    live = author.window.live
+    author.window.show_view(live)
+    author.click(next(each for each in live.grid.empty.buttons if each.text() == "Open the Example"))
+    return live
+
+
+def test_the_example_opens_without_a_key_and_with_its_failures_first(author):
+    live = open_the_example(author)
+    assert [row["Search on"][0] for row in author.rows(live.grid)] == list("✗✗✗✗✓")
+    assert "SmolLM2" in live.about.text()
+
+
+def test_there_is_one_main_action_with_and_without_runs(author):
+    def main_actions():
+        buttons = author.window.live.findChildren(QPushButton)
+        return [each.text() for each in buttons if each.isVisible() and each.property("role") == "primary"]
+
+    author.window.show_view(author.window.live)
+    QApplication.processEvents()
+    assert main_actions() == ["Run on a Model…"]
+    open_the_example(author)
+    assert main_actions() == ["Run on a Model…"]
+
+
+@pytest.mark.parametrize("words_before", ["Searched for", "Expected"])
+def test_the_examples_tools_open_apart_from_the_authors_project(author, qtbot, words_before):
+    author.project.view_host(author.project.hosts.by_id["codex"])
+    own, stored = author.project, author.project.stored
+    live = open_the_example(author)
+    run = next(each for each in live.transcripts if queries_of(each))
+    at = [row["Case"] for row in author.rows(live.grid)].index(run.prompt)
+    author.click_cell(live.grid, live.grid.model().index(at, 0))
+    assert not any(each.keep.isVisible() for each in live.timelines)
+
+    search, tool = queries_of(run)[0], run.expected_underlying_tools[0]
+    with qtbot.waitSignal(author.window.context.sample_wanted) as wanted:
+        author.follow(live.timelines[0].pane, QRegularExpression(f"(?<={words_before} ).{{3}}"))
+    (example,) = wanted.args
+    for window in QApplication.topLevelWidgets():
+        if isinstance(window, MainWindow) and window.context.project is example:
+            window.close_without_asking()
+    assert (example.prompt, example.working.searches, example.current.name) == (run.prompt, (search,), tool)
+    assert (example.is_sample, example.hosts.viewed.id) == (True, "hermes")
+    assert author.project is own
+    assert own.stored == stored
 
 
 def asked(author, qtbot, what, answer):
@@ -97,17 +185,3 @@ def test_a_models_description_shows_what_it_fixes_before_it_is_a_draft(author, q
     assert not author.project.contents.drafts
     author.click(dialog.action)
     assert author.draft.toPlainText() == "Gives a customer their money back."
-
-
-def test_an_expected_tool_in_a_transcript_leads_to_the_explorer(open_window):
-    author = open_window()
-    live = author.window.live
-    author.window.show_view(live)
-    author.click(live.example)
-    pane = live.timelines[0].pane
-    cursor = pane.document().find("Expected ")
-    cursor.setPosition(cursor.selectionEnd() + 2)
-    pane.setTextCursor(cursor)
-    QTest.mouseClick(pane.viewport(), LEFT, pos=pane.cursorRect(cursor).center())
-    assert author.window.explorer.isVisible()
-    assert author.selected == "github_create_issue"

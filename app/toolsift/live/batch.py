@@ -130,7 +130,7 @@ class _Conversation:
 
         for iteration in range(1, plan.max_iterations + 1):
             if spent >= plan.max_tokens:
-                return "tokens", f"Stopped at the cap of {plan.max_tokens:,} tokens."
+                return "tokens", f"Stopped at the limit of {plan.max_tokens:,} tokens."
             reply = await self._model.reply(
                 self._messages, host.tools, retrying=retrying, max_reply_tokens=plan.max_reply_tokens
             )
@@ -153,7 +153,7 @@ class _Conversation:
                     {"role": "assistant", "content": "(empty)"},
                     {"role": "user", "content": _AFTER_EMPTY_REPLY},
                 ]
-        return "iterations", f"Stopped at the cap of {plan.max_iterations} iterations."
+        return "iterations", f"Stopped at the limit of {plan.max_iterations} turns."
 
     async def _answer(self, host: SimulatedHost, reply: ModelReply, iteration: int) -> None:
         calls = [self._with_unique_id(call) for call in reply.calls]

@@ -26,10 +26,10 @@ _SAFE_ID = re.compile(r"(?!(?:con|prn|aux|nul|com\d|lpt\d)\.)\w[\w.-]{0,99}", re
 _SAME_MODEL = {"model": "model"}
 _SAME_CATALOGUE = _SAME_MODEL | {"catalogue_fingerprint": "catalogue"}
 _SAME_RUN = _SAME_CATALOGUE | {
-    "scenario_id": "scenario",
+    "scenario_id": "case",
     "prompt": "prompt",
-    "profile": "profile",
-    "case_fingerprint": "version of the case or the profile",
+    "profile": "host",
+    "case_fingerprint": "version of the case or of the host's profile",
 }
 
 
@@ -103,7 +103,7 @@ def _free_name(run: Transcript, seen: dict[str, _CachedRow]) -> str:
 def _summary_rows(folder: Path) -> dict[str, _CachedRow]:
     before = _row_cache.get(folder, {})
     now = {}
-    for path in _transcript_files(folder):
+    for path in transcript_files(folder):
         stamp = _stamp(path)
         known = before.get(path.name)
         if known and known.stamp == stamp:
@@ -157,7 +157,7 @@ def _summary_row(run: Transcript) -> dict[str, Any]:
 
 def load_folder(folder: Path) -> LoadedTranscripts:
     records = LoadedTranscripts([], [])
-    for path in _transcript_files(folder):
+    for path in transcript_files(folder):
         try:
             records.transcripts.append(_load_transcript(path))
         except ToolsiftError as error:
@@ -168,7 +168,7 @@ def load_folder(folder: Path) -> LoadedTranscripts:
     return records
 
 
-def _transcript_files(folder: Path) -> list[Path]:
+def transcript_files(folder: Path) -> list[Path]:
     with reading(folder):
         names = sorted(path.name for path in folder.iterdir())
     # macOS leaves a hidden `._` twin beside each file that it copies.

@@ -14,7 +14,7 @@ _Z_95 = 1.959964
 
 
 class FailureCause(Enum):
-    """Why a run failed. The value is the label that people see."""
+    """Why a run failed. The values are those of `live-report --json`."""
 
     NEVER_SEARCHED = "never searched"
     NOT_FOUND = "searched and not found"
@@ -34,7 +34,17 @@ class FailureCause(Enum):
 
     @property
     def label(self) -> str:
-        return self.value
+        """For people."""
+        return _PLAINER_LABELS.get(self, self.value)
+
+
+_PLAINER_LABELS = {
+    FailureCause.PROVIDER_ERROR: "the endpoint failed",
+    FailureCause.NOT_OFFERED: "not sent",
+    FailureCause.OFFERED_NOT_CHOSEN: "sent and not chosen",
+    FailureCause.HIT_CAP: "out of turns or tokens",
+    FailureCause.SKIPPED_BRIDGE: "called without loading",
+}
 
 
 class RunOutcome(NamedTuple):
@@ -113,7 +123,7 @@ def _why_not_called(run: Transcript, steps: list[TranscriptStep], names: tuple[s
     if offered := [name for name in names if has_all or name in (run.offered or ())]:
         return FailureCause.OFFERED_NOT_CHOSEN, f"It had {joined(offered)} from the start, and made no such call."
     if not run.tool_search_enabled:
-        return FailureCause.NOT_OFFERED, f"It was never offered {wanted}."
+        return FailureCause.NOT_OFFERED, f"It was never sent {wanted}."
     if direct := sorted(_invented_names(steps).intersection(names)):
         return FailureCause.SKIPPED_BRIDGE, f"It called {joined(direct)} directly, and not through tool_call."
     for step in steps:
@@ -240,6 +250,11 @@ class LiveSummary:
         self.columns = sorted(columns, key=lambda column: (list(MODE_TITLES).index(column.mode), column.version))
         self.scenarios = sorted({run.scenario_id for run in runs})
         self.models = sorted({run.model for run in runs if run.model})
+
+    def prompt(self, scenario: str) -> str:
+        """What the case is known by. A transcript that has no prompt gives its id."""
+        runs = (run for column in self.columns for run in self.runs(scenario, column))
+        return next(runs).prompt.strip() or scenario
 
     def runs(self, scenario: str, column: SummaryColumn) -> list[Transcript]:
         return list(self._runs.get((scenario, column), ()))

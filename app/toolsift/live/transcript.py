@@ -10,7 +10,12 @@ Mode = Literal["enabled", "disabled", "ranked"]
 Version = Literal["drafts", "original"]
 # The model answered, hit one of the caps, or kept replying with nothing; or the provider, or Toolsift, failed.
 Ending = Literal["answer", "iterations", "tokens", "empty", "provider", "internal"]
-MODE_TITLES: dict[Mode, str] = {"enabled": "Search on", "disabled": "Search off", "ranked": "Ranked first"}
+MODE_TITLES: dict[Mode, str] = {"enabled": "Search on", "disabled": "Search off", "ranked": "Host picks"}
+MODE_MEANINGS: dict[Mode, str] = {
+    "enabled": "The model must search for the tools that it needs.",
+    "disabled": "The model is sent every tool.",
+    "ranked": "The model is sent only the tools that rank best for the prompt.",
+}
 
 _LONGEST_ARGUMENT = 300
 _CUT_NOTE = re.compile(r"… \[\d+ more characters\]")

@@ -39,7 +39,12 @@ Host = Annotated[
     option("--profile", "ID", "The host that serves searches (hermes), or that ranks the prompt (verb-gate)."),
 ]
 Modes = Annotated[
-    list[str] | None, option("--mode", "MODE", "enabled, disabled or ranked. The default is the first two.")
+    list[str] | None,
+    option(
+        "--mode",
+        "MODE",
+        "enabled (search on), disabled (search off) or ranked (the host picks). The default is the first two.",
+    ),
 ]
 Versions = Annotated[list[str] | None, option("--version", "VERSION", "drafts, the default, or original.")]
 Repeats = Annotated[int, option("--repeats", "N", "How often to run each: 1.", min=1)]
@@ -67,7 +72,7 @@ def command(
     max_reply_tokens: ReplyTokens = MAX_REPLY_TOKENS,
     as_json: options.AsJson = False,
 ) -> None:
-    """Try a suite on a model, or with no SOURCE the five scenarios that ship. The exit status is 1 if a run fails."""
+    """Try a suite on a model, or with no SOURCE the five example cases. The exit status is 1 if a run fails."""
     endpoint = _endpoint(preset, base_url, model, key_name)
     modes: list[Mode] = _checked_choices("--mode", mode or ("enabled", "disabled"), get_args(Mode))
     versions: list[Version] = _checked_choices("--version", version or ("drafts",), get_args(Version))

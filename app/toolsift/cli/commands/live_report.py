@@ -51,11 +51,11 @@ def _print_rates(summary: LiveSummary) -> None:
     rows = []
     for scenario in summary.scenarios:
         cells = [_cell(summary, scenario, column) for column in summary.columns]
-        rows.append([scenario, *cells])
+        rows.append([shortened(summary.prompt(scenario), 48), *cells])
     totals = [summary.rate(None, column).text for column in summary.columns]
-    rows.append(["Passed (95% interval)", *totals])
+    rows.append(["Passed (likely range)", *totals])
     titles = [column.title for column in summary.columns]
-    print_table(["Scenario", *titles], rows)
+    print_table(["Case", *titles], rows)
 
 
 def _cell(summary: LiveSummary, scenario: str, column: SummaryColumn) -> str:
@@ -79,8 +79,8 @@ def _print_scenario(summary: LiveSummary, scenario: str) -> None:
         run_outcome = outcome(run)
         repeat = f", run {run.repeat}" if len(summary.runs(scenario, column)) > 1 else ""
         counts = (
-            f"{plural(len(run.bridge_calls), 'bridge call')}, {plural(len(run.underlying_tool_calls), 'tool call')}, "
-            f"{plural(run.n_iterations, 'iteration')}, {run.elapsed_seconds:.1f} s"
+            f"{plural(len(run.bridge_calls), 'call')} to tool search, {len(run.underlying_tool_calls):,} to tools, "
+            f"{plural(run.n_iterations, 'turn')}, {run.elapsed_seconds:.1f} s"
         )
         say(f"  {'✓' if run_outcome.passed else '✗'} {column.title}{repeat}: {counts}")
         if steps := timeline(run):
@@ -90,7 +90,7 @@ def _print_scenario(summary: LiveSummary, scenario: str) -> None:
         if run.final_response:
             say(f"      Reply: {shortened(run.final_response, 140)}")
     if overhead := summary.overhead(scenario):
-        say(f"  Overhead of search: {overhead.text}")
+        say(f"  Extra cost of searching: {overhead.text}")
 
 
 def _step_text(step: TranscriptStep) -> str:
@@ -143,7 +143,7 @@ def _run_json(run: Transcript) -> dict[str, Any]:
         "version": run.version,
         "repeat": run.repeat,
         "passed": run_outcome.passed,
-        "cause": run_outcome.cause.label if run_outcome.cause else None,
+        "cause": run_outcome.cause.value if run_outcome.cause else None,
         "detail": run_outcome.detail,
         "queries": queries_of(run),
         "bridge_calls": [call.name for call in run.bridge_calls],

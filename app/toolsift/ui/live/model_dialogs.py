@@ -3,12 +3,10 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from datetime import datetime
 from pathlib import Path
 
-from platformdirs import user_data_path
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QSpinBox, QWidget
 
 from toolsift.catalogue.drafts import Draft, DraftedCatalogue
 from toolsift.catalogue.source import RemoteServer
@@ -17,8 +15,9 @@ from toolsift.live.assist import paraphrases, rewritten
 from toolsift.live.client import ChatClient
 from toolsift.live.endpoints import PRESETS, Endpoint, endpoint_for, key_for
 from toolsift.live.example import example_suite
+from toolsift.live.history import new_batch_folder
 from toolsift.live.plan import LivePlan
-from toolsift.live.transcript import MODE_TITLES, Version
+from toolsift.live.transcript import MODE_MEANINGS, MODE_TITLES, Version
 from toolsift.suite.case import Case, unused_id
 from toolsift.suite.evaluation import reference_to
 from toolsift.suite.verdict import run_to_end
@@ -28,7 +27,7 @@ from toolsift.ui.settings import Settings
 from toolsift.ui.sources.server_dialogs import KeyDialog
 from toolsift.ui.suite.results import verdict_markup
 from toolsift.ui.tasks import in_thread
-from toolsift.ui.widgets.controls import CheckboxList, ComboBox, button, label, named, showable
+from toolsift.ui.widgets.controls import CheckboxList, ComboBox, button, label, named, set_icon, set_role, showable
 from toolsift.ui.widgets.dialogs import Dialog, form
 from toolsift.ui.widgets.layouts import card, column, panel, row
 from toolsift.ui.widgets.rich_pane import RichPane, muted, pair_markup, paragraph
@@ -37,10 +36,12 @@ _CUSTOM = "custom"
 # Among the choices of cases, the others are tags or "" for all. This is not text, so that no tag can equal it.
 _EXAMPLE_CASES = 0
 _VERSIONS: dict[tuple[Version, ...], str] = {
-    ("drafts",): "With drafts",
-    ("original",): "Original",
-    ("original", "drafts"): "Original, and with drafts",
+    ("drafts",): "With my drafts",
+    ("original",): "As in the original",
+    ("original", "drafts"): "Both, to compare the original with my drafts",
 }
+_PROMPTS_PURPOSE = "A model writes prompts that need {}. Those that you tick become cases."
+_DESCRIPTION_PURPOSE = "A model writes a new description of {}. You see what it fixes and breaks before you take it."
 MODEL_WRITTEN = "model-written"
 
 
@@ -102,31 +103,38 @@ class RunDialog(Dialog):
         self.endpoint = EndpointForm(context.settings)
         self.cases = ComboBox("Cases")
         self.cases.offer(self._case_choices())
-        self.versions = ComboBox("Which text")
+        self.versions = ComboBox("Tools")
         self.versions.offer(_VERSIONS)
         self.modes = {mode: QCheckBox(title) for mode, title in MODE_TITLES.items()}
         for mode, box in self.modes.items():
             box.setChecked(mode != "ranked")
         self.search_host = self._host_box("Host that answers searches", expects="keywords", default="hermes")
-        self.ranking_host = self._host_box("Host that ranks first", expects="prompt", default="verb-gate")
-        self.repeats = named(QSpinBox(minimum=1, maximum=100, suffix="× each"), "Repeats")
-        self.turns = named(QSpinBox(minimum=1, maximum=100, value=15, suffix=" turns at most"), "Most turns")
-        self.tokens = named(QSpinBox(minimum=1, maximum=10_000, value=500, suffix="k tokens a run"), "Most tokens")
-        self.at_once = named(QSpinBox(minimum=1, maximum=32, value=4, suffix=" at once"), "Runs at once")
-        self.folder = QLineEdit(str(user_data_path("toolsift") / "runs" / f"{datetime.now():%Y-%m-%d-%H%M%S}"))
+        self.ranking_host = self._host_box("Host that picks the tools", expects="prompt", default="verb-gate")
+        self.repeats = named(QSpinBox(minimum=1, maximum=100, suffix="×"), "Repeats")
+        self.turns = named(QSpinBox(minimum=1, maximum=100, value=15, suffix=" turns"), "Most turns")
+        self.tokens = named(QSpinBox(minimum=1, maximum=10_000, value=500, suffix="k tokens"), "Most tokens")
+        self.at_once = named(QSpinBox(minimum=1, maximum=32, value=4), "Runs at once")
+        self.folder = QLineEdit(str(new_batch_folder()))
         self.folder.setToolTip("Name the folder of an interrupted run to resume it")
         self.estimate = label(role="title", wrap=True)
-        on, off, ranked = self.modes.values()
+        repeats = row(
+            label("Run each case"), self.repeats, label("in each mode,"), self.at_once, label("at once"), None
+        )
+        limits = row(label("Stop a run after"), self.turns, label("or"), self.tokens, None)
         options = form(
-            ("Cases", panel(row((self.cases, 3), (self.versions, 2)))),
-            ("Modes", panel(row(on, self.search_host, None, off, None, ranked, self.ranking_host))),
-            ("Limits", panel(row(self.repeats, self.turns, self.tokens, self.at_once))),
+            ("Cases", self.cases),
+            ("Tools", self.versions),
+            ("Modes", panel(self._mode_rows())),
+            ("Repeats", panel(repeats)),
+            ("Limits", panel(limits)),
             ("Save in", self.folder),
         )
         note = label(
-            "The prompts and the tools’ definitions go to that endpoint. No real tool is called.", "muted", wrap=True
+            "The prompts and the tools’ definitions are sent to the endpoint above. No real tool is called.",
+            "muted",
+            wrap=True,
         )
-        self.hold(self.endpoint, options, self.estimate, note, width=700)
+        self.hold(self.endpoint, options, column(self.estimate, note, gap=2), width=800)
         self.cases.currentIndexChanged.connect(self._show_estimate)
         self.versions.currentIndexChanged.connect(self._show_estimate)
         self.repeats.valueChanged.connect(self._show_estimate)
@@ -135,20 +143,36 @@ class RunDialog(Dialog):
             box.toggled.connect(self._show_estimate)
         self._show_estimate()
 
+    def _mode_rows(self) -> QGridLayout:
+        grid = QGridLayout()
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setHorizontalSpacing(14)
+        grid.setColumnStretch(1, 1)
+        hosts = {"enabled": self.search_host, "ranked": self.ranking_host}
+        for at, (mode, box) in enumerate(self.modes.items()):
+            grid.setRowMinimumHeight(at, self.search_host.sizeHint().height())
+            grid.addWidget(box, at, 0)
+            grid.addWidget(label(MODE_MEANINGS[mode], "muted"), at, 1)
+            if host := hosts.get(mode):
+                grid.addWidget(host, at, 2)
+                host.setEnabled(box.isChecked())
+                box.toggled.connect(host.setEnabled)
+        return grid
+
     def _case_choices(self) -> dict[str | int, str]:
         cases = self._context.project.contents.cases
         choices: dict[str | int, str] = {}
         if cases:
-            choices[""] = f"The suite’s {plural(len(cases), 'case')}"
+            choices[""] = f"My {plural(len(cases), 'case')}"
         for tag in sorted({tag for case in cases for tag in case.tags}):
-            choices[tag] = f"Those tagged {tag}"
-        choices[_EXAMPLE_CASES] = "The five sample scenarios, on their own tools"
+            choices[tag] = f"My cases tagged {tag}"
+        choices[_EXAMPLE_CASES] = "The example’s 5 cases, on its own tools"
         return choices
 
     def _host_box(self, title: str, expects: str, default: str) -> ComboBox:
         """It starts on the project's host, if that expects this kind of text."""
         hosts = self._context.project.hosts
-        box = ComboBox(title)
+        box = ComboBox(title, letters=14)
         ranked = {host.id: host for host in hosts.by_id.values() if host.has_ranker}
         suits = hosts.viewed.id in ranked and hosts.viewed.profile.expects == expects
         box.offer({host.id: host.title for host in ranked.values()}, hosts.viewed.id if suits else default)
@@ -164,15 +188,17 @@ class RunDialog(Dialog):
             catalogue = project.catalogue
             cases = [case for case in project.contents.cases if not tag or tag in case.tags]
         modes = tuple(mode for mode, box in self.modes.items() if box.isChecked())
-        if not (modes and self.folder.text().strip()):
-            raise ToolsiftError("Tick a mode, and name a folder.")
+        if not modes:
+            raise ToolsiftError("Tick at least one mode.")
+        if not self.folder.text().strip():
+            raise ToolsiftError("Name a folder to save the runs in.")
         return LivePlan(
             catalogue,
             cases,
             Path(self.folder.text().strip()),
             self.endpoint.endpoint(),
             modes=modes,
-            versions=self.versions.chosen,
+            versions=("drafts",) if tag == _EXAMPLE_CASES else self.versions.chosen,
             search_profile=project.hosts.by_id[self.search_host.chosen].profile,
             ranking_profile=project.hosts.by_id[self.ranking_host.chosen].profile,
             repeats=self.repeats.value(),
@@ -183,10 +209,11 @@ class RunDialog(Dialog):
         )
 
     def _show_estimate(self) -> None:
+        self.versions.setEnabled(self.cases.chosen != _EXAMPLE_CASES)
         try:
             plan = self._plan()
             self.estimate.setText(
-                f"{plural(plan.size, 'run')}, and {roughly(plan.estimated_tokens)} tokens by our estimate."
+                f"{plural(plan.size, 'run')}, and {roughly(plan.estimated_tokens)} tokens in all (an estimate)."
             )
         except ToolsiftError as error:
             self.estimate.setText(str(error))
@@ -202,7 +229,9 @@ class AssistDialog(Dialog):
     """Asks a model for prompts for one tool, or for a new description. Only submitting changes the project."""
 
     def __init__(self, context: WindowContext, slot: int, *, for_prompts: bool) -> None:
-        title, action = ("Ask for Prompts", "Keep as Cases") if for_prompts else ("Ask for a Description", "Draft It")
+        title, action = (
+            ("Ask for Prompts", "Keep as Cases") if for_prompts else ("Ask for a Description", "Use as Draft")
+        )
         super().__init__(context.window, title, action)
         self._context = context
         self._for_prompts = for_prompts
@@ -210,15 +239,16 @@ class AssistDialog(Dialog):
         self._proposed = self._draft
         self._reference = reference_to(context.project.catalogue, slot)
         self.endpoint = EndpointForm(context.settings)
-        self.ask = button("Ask", self._ask)
+        self.ask = button("Ask the Model", self._ask, icon="sparkle", primary=True)
         self.prompts = named(CheckboxList(), "Prompts")
         self.answer = RichPane("The model’s description")
-        self.answer.setPlaceholderText("Choose Ask, and the model’s description is shown here beside yours.")
         name = shortened(self._draft.tool.name, 48)
-        note = label(showable(f"The definition of {name} goes to that endpoint."), "muted", wrap=True)
+        purpose = label(showable((_PROMPTS_PURPOSE if for_prompts else _DESCRIPTION_PURPOSE).format(name)), wrap=True)
+        sent = "The tool’s definition is" if for_prompts else "The tool’s definition and its cases’ prompts are"
+        note = label(f"{sent} sent to the endpoint above.", "muted", wrap=True)
         result = card(column(self.prompts if for_prompts else self.answer, margin=8))
-        self.hold(self.endpoint, row((note, 1), self.ask), (result, 1), width=680, height=500)
-        self.action.setEnabled(False)
+        self.hold(purpose, self.endpoint, row(self.ask, (note, 1)), (result, 1), width=720, height=520)
+        self._show_main_action(has_answer=False)
         self.finished.connect(self._stop)
 
     def _stop(self) -> None:
@@ -244,7 +274,13 @@ class AssistDialog(Dialog):
                 cases = self._context.project.contents.cases
                 prompts = [case.prompt for case in cases if self._reference in case.expected]
                 self._show_description(await rewritten(client, tool, prompts[:8]))
-        self.action.setEnabled(True)
+        self._show_main_action(has_answer=True)
+
+    def _show_main_action(self, *, has_answer: bool) -> None:
+        self.action.setEnabled(has_answer)
+        set_role(self.action, "primary" if has_answer else "")
+        set_role(self.ask, "" if has_answer else "primary")
+        set_icon(self.ask, "sparkle")
 
     def _show_prompts(self, prompts: Sequence[str]) -> None:
         self.prompts.clear()
@@ -259,8 +295,8 @@ class AssistDialog(Dialog):
             impact = verdict_markup(run_to_end(project.trial_steps(self._proposed)))
         summary = paragraph(muted("Cases: ") + impact + muted(". Check that it is still true of the tool."))
         # The names serve as the titles of the two sides.
-        now = replace(self._draft.tool, name="Now")
-        proposed = replace(self._proposed.tool, name="Proposed")
+        now = replace(self._draft.tool, name="Yours")
+        proposed = replace(self._proposed.tool, name="The model’s")
         self.answer.show_markup(summary + pair_markup(now, proposed))
 
     def submit(self) -> None:

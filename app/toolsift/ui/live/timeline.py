@@ -8,26 +8,28 @@ from toolsift.live.results import outcome, queries_of, timeline
 from toolsift.live.transcript import Transcript, TranscriptStep
 from toolsift.text.wording import plural, quoted, shortened
 from toolsift.ui.theme import colours
-from toolsift.ui.widgets.controls import ComboBox, escaped
-from toolsift.ui.widgets.layouts import column
+from toolsift.ui.widgets.controls import ComboBox, button, escaped
+from toolsift.ui.widgets.layouts import column, row
 from toolsift.ui.widgets.rich_pane import RichPane, coloured, link, muted, paragraph, strong
 
+_KEEP_TOOLTIP = "Hosts that rank searches are then judged on these, and not on the prompt"
 _VERBS = {
-    "search": "Searched",
-    "describe": "Asked about",
+    "search": "Searched for",
+    "describe": "Read the description of",
     "call": "Called",
-    "invented": "Invented",
+    "invented": "Called a tool that it did not have:",
     "empty": "Gave an empty reply",
-    "retry": "Tried the provider again",
+    "retry": "Tried the endpoint again",
 }
 
 
 class Timeline(QFrame):
-    """Shows one transcript step by step, under a choice among the runs of a scenario."""
+    """Shows one transcript step by step, under a choice among the runs of a case."""
 
-    # Each with the transcript. Exploring also gives the query.
-    explore = Signal(object, object)
-    keep_queries = Signal(object)
+    # With the transcript and one of its searches.
+    open_search = Signal(object, object)
+    # With the transcript.
+    keep_searches = Signal(object)
     # With the transcript and the name of a tool that it expects.
     open_tool = Signal(object, object)
 
@@ -36,16 +38,19 @@ class Timeline(QFrame):
         self.setProperty("role", "card")
         self.runs = ComboBox(name)
         self.pane = RichPane(name)
-        self.setLayout(column(self.runs, (self.pane, 1), gap=6, margin=8))
+        self.keep = button("Add Searches to the Case", self._keep, _KEEP_TOOLTIP, icon="add")
+        self.setLayout(column(row((self.runs, 1), self.keep), (self.pane, 1), gap=6, margin=8))
         self._transcripts: dict[str, Transcript] = {}
-        self._queries: list[str] = []
+        self._searches: list[str] = []
         self._chosen_title: str | None = None
+        self._may_keep = False
         self.runs.currentIndexChanged.connect(self._choose)
         self.pane.anchorClicked.connect(self._follow)
 
-    def offer(self, transcripts: dict[str, Transcript], default: str | None) -> None:
-        """By their titles. One that the user chose stays chosen from one scenario to the next."""
+    def offer(self, transcripts: dict[str, Transcript], default: str | None, *, may_keep: bool) -> None:
+        """By their titles. One that the user chose stays chosen from one case to the next."""
         self._transcripts = transcripts
+        self._may_keep = may_keep
         chosen = self._chosen_title if self._chosen_title in transcripts else default
         self.runs.offer({title: title for title in transcripts}, chosen)
         self._show()
@@ -56,10 +61,11 @@ class Timeline(QFrame):
 
     def _show(self) -> None:
         run = self._transcripts.get(self.runs.chosen)
+        self._searches = queries_of(run) if run else []
+        self.keep.setVisible(self._may_keep and bool(self._searches))
         if run is None:
             self.pane.show_markup("")
             return
-        self._queries = queries_of(run)
         lines = []
         for number, step in enumerate(timeline(run), 1):
             lines.append(f"{muted(f'{number}.')} {self._step_markup(step)}")
@@ -68,13 +74,11 @@ class Timeline(QFrame):
         if expected := run.expected_underlying_tools:
             names = (link(shortened(name), f"tool:{at}") for at, name in enumerate(expected))
             lines.append(f"{strong('Expected')} {', '.join(names)}")
-        if self._queries:
-            lines.append(link("Keep its searches as the case’s queries", "keep"))
         self.pane.show_markup(_outcome_markup(run) + "".join(paragraph(line, above=6) for line in lines))
 
     def _step_markup(self, step: TranscriptStep) -> str:
         is_search = step.kind == "search"
-        subject = self._query_links(step) if is_search else escaped(step.name)
+        subject = self._search_links(step) if is_search else escaped(step.name)
         arguments = ""
         if step.kind in ("call", "invented") and step.args:
             arguments = muted(shortened(compact(step.args), 300))
@@ -88,21 +92,22 @@ class Timeline(QFrame):
             lines.append(muted(f"→ {answer}"))
         return "<br>".join(lines)
 
-    def _query_links(self, step: TranscriptStep) -> str:
+    def _search_links(self, step: TranscriptStep) -> str:
         links = []
-        for query in step.queries:
-            if query in self._queries:
-                links.append(link(quoted(shortened(query, 120)), str(self._queries.index(query))))
+        for search in step.queries:
+            if search in self._searches:
+                links.append(link(quoted(shortened(search, 120)), str(self._searches.index(search))))
         return ", ".join(links)
+
+    def _keep(self) -> None:
+        self.keep_searches.emit(self._transcripts[self.runs.chosen])
 
     def _follow(self, target: QUrl) -> None:
         run = self._transcripts[self.runs.chosen]
-        if target.toString() == "keep":
-            self.keep_queries.emit(run)
-        elif target.scheme() == "tool":
+        if target.scheme() == "tool":
             self.open_tool.emit(run, run.expected_underlying_tools[int(target.path())])
         else:
-            self.explore.emit(run, self._queries[int(target.toString())])
+            self.open_search.emit(run, self._searches[int(target.toString())])
 
 
 def _outcome_markup(run: Transcript) -> str:
@@ -113,9 +118,9 @@ def _outcome_markup(run: Transcript) -> str:
     facts.append(f"{run.elapsed_seconds:.1f} s")
     run_outcome = outcome(run)
     if run_outcome.cause:
-        title = coloured(f"✗ {run_outcome.cause.label}", colours().bad)
+        title = coloured(f"✗ Failed: {run_outcome.cause.label}", colours().bad)
         detail = paragraph(escaped(run_outcome.detail))
     else:
         title = coloured("✓ Passed", colours().good)
         detail = ""
-    return paragraph(f"<b>{title}</b>&nbsp; {muted(' · '.join(facts))}") + detail
+    return paragraph(f"<b>{title}</b>") + detail + paragraph(muted(" · ".join(facts)))

@@ -1,26 +1,27 @@
-"""The Live runs view: scenarios by modes, over two transcripts side by side."""
+"""The Live runs view: cases by modes, over two transcripts side by side."""
 
-from collections import Counter
 from functools import partial
 from itertools import cycle
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFileDialog
 
-from toolsift.catalogue.drafts import DraftedCatalogue
-from toolsift.live.example import BASELINE, example_suite
+from toolsift.live.example import BASELINE
 from toolsift.live.folder import load_folder
-from toolsift.live.results import LiveSummary, SummaryColumn, outcome, queries_of, summarise
-from toolsift.live.transcript import Transcript
-from toolsift.suite.case import Case
+from toolsift.live.history import EarlierBatch, default_runs_folder, earlier_batches
+from toolsift.live.results import LiveSummary, PassRate, SummaryColumn, outcome, passed, summarise
+from toolsift.live.transcript import MODE_MEANINGS, Transcript
 from toolsift.text.wording import joined, plural
 from toolsift.ui.context import WindowContext
+from toolsift.ui.live.commands import TranscriptCommands
 from toolsift.ui.live.timeline import Timeline
 from toolsift.ui.sources.opener import SourceOpener
 from toolsift.ui.suite.commands import SuiteCommands
 from toolsift.ui.theme import colours
-from toolsift.ui.widgets.controls import ElidedLabel, button
+from toolsift.ui.widgets.controls import ComboBox, ElidedLabel, button, label
+from toolsift.ui.widgets.empty_state import NextStep
 from toolsift.ui.widgets.layouts import card, column, panel, row, splitter
 from toolsift.ui.widgets.table import Cell, Grid, Heading
 from toolsift.ui.widgets.view import View
@@ -29,38 +30,46 @@ if TYPE_CHECKING:
     from toolsift.live.plan import LivePlan
 
 _EMPTY = (
-    "A ranking says what a model is offered. A live run shows what it chooses.\nRun your suite, or open the example."
+    "A ranking says which tools a model is sent. A live run shows which it then calls.\n"
+    "Try your cases on a real model, or look at a recorded example. No real tool is ever called."
 )
+_FOLDERS_KEPT = 50
 
 
 class LiveView(View):
-    """Starts live runs, and shows one folder of transcripts as scenarios by modes, over two timelines."""
+    """Starts live runs, and shows one folder of transcripts as cases by modes, over two timelines."""
 
     def __init__(self, context: WindowContext, cases: SuiteCommands, opener: SourceOpener) -> None:
         super().__init__("Live runs")
         self._context = context
-        self._cases = cases
-        self._opener = opener
+        self._commands = TranscriptCommands(context, cases, opener)
         self.transcripts: list[Transcript] = []
         self._summary = summarise([])
+        # In the order of the rows.
+        self._case_ids: list[str] = []
+        self._picked_id: str | None = None
         self._folder: Path | None = None
+        self._running_in: Path | None = None
+        self._earlier: list[EarlierBatch] = []
+        self.run = button("Run on a Model…", self.set_up, icon="play", primary=True)
+        self.batches = ComboBox("Earlier runs", letters=30)
+        self._open_folder = button("Open a Folder…", self.choose_folder, "Open saved runs", icon="folder-opened")
         self.about = ElidedLabel("muted")
-        self.rates = ElidedLabel()
-        self.grid = Grid("Scenarios by modes")
-        self.grid.empty.say(_EMPTY)
+        self.rates = label(role="muted", wrap=True)
+        self.overhead = ElidedLabel("muted")
+        self.grid = Grid("Cases by modes")
         self.timelines = Timeline("Left transcript"), Timeline("Right transcript")
-        self.run = button("Run…", self.set_up, "Try cases on a real model")
-        self.example = button("Open the Example", partial(self.open, BASELINE), "A recorded run of a very small model")
-        top = row((self.about, 1), self.example, button("Open a Run…", self.choose_folder), self.run)
-        self._lower = panel(row(*self.timelines))
-        upper = card(column((self.grid, 1), row(self.rates, margin=6), gap=0, margin=1))
+        self._top = panel(row(self.run, self.batches, self._open_folder, (self.about, 1)))
+        self._lower = panel(column(self.overhead, (row(*self.timelines), 1), gap=4))
+        upper = card(column(self.grid, margin=1))
         body = splitter("scenarios-and-timelines", (upper, 210), (self._lower, 420), vertical=True)
-        self.setLayout(column(top, (body, 1)))
-        self.grid.picked.connect(self._show_timelines)
+        self.setLayout(column(self._top, self.rates, (body, 1)))
+        self.batches.currentIndexChanged.connect(self._open_chosen)
+        self.grid.picked.connect(self._pick)
         for each in self.timelines:
-            each.explore.connect(self._explore)
-            each.open_tool.connect(self._open_tool)
-            each.keep_queries.connect(self._keep_queries)
+            each.open_search.connect(self._commands.open_search)
+            each.open_tool.connect(self._commands.open_tool)
+            each.keep_searches.connect(self._commands.keep_searches)
 
     @property
     def is_running(self) -> bool:
@@ -72,147 +81,202 @@ class LiveView(View):
         RunDialog(self._context, self._start).open()
 
     def _start(self, plan: "LivePlan") -> None:
-        self._show(plan.folder, [])
+        folder = self._running_in = plan.folder.absolute()
         self._context.tasks.start(LiveView, "Live run: starting", self._run(plan), self._context.notice.fail)
+        self._switch_to(folder, [])
 
     async def _run(self, plan: "LivePlan") -> None:
         from toolsift.live.batch import run_batch
+
+        folder = plan.folder.absolute()
 
         def progress(done: int, total: int) -> None:
             self._context.tasks.report(LiveView, f"Live run: {done:,} of {total:,} done")
 
         def finished(transcript: Transcript) -> None:
-            if self._folder == plan.folder:
-                self._show(plan.folder, [*self.transcripts, transcript])
+            if self._folder == folder:
+                self.transcripts = [*self.transcripts, transcript]
+                self.invalidate()
 
-        transcripts = await run_batch(plan, progress=progress, finished=finished)
-        self._show(plan.folder, transcripts)
+        try:
+            transcripts = await run_batch(plan, progress=progress, finished=finished)
+            if self._folder == folder:
+                self.transcripts = transcripts
+        finally:
+            if self._running_in == folder:
+                self._running_in = None
+            self._find_earlier()
+
+    def _stop(self) -> None:
+        self._context.tasks.cancel(LiveView)
+        self._running_in = None
+        self.invalidate()
 
     def choose_folder(self) -> None:
-        if name := QFileDialog.getExistingDirectory(self, "A Folder of Transcripts", str(self._folder or "")):
+        if name := QFileDialog.getExistingDirectory(self, "A Folder of Saved Runs", str(default_runs_folder())):
             self.open(Path(name))
+
+    def _open_chosen(self) -> None:
+        if self.batches.chosen:
+            self.open(self.batches.chosen)
 
     def open(self, folder: Path) -> None:
         def load() -> None:
             loaded = load_folder(folder)
             for path in folder.glob("*.json"):
                 self._context.project.guard.add_input(path, "a transcript")
-            self._show(folder, list(loaded.transcripts))
+            self._switch_to(folder.absolute(), list(loaded.transcripts))
             if loaded.problems:
                 self._context.notice.say("\n".join(map(str, loaded.problems)), "warning")
 
-        self._context.attempt(load)
+        if not self._context.attempt(load):
+            self._find_earlier()
 
-    def _show(self, folder: Path, transcripts: list[Transcript]) -> None:
+    def _switch_to(self, folder: Path, transcripts: list[Transcript]) -> None:
         self._folder = folder
+        self._picked_id = None
         self.transcripts = transcripts
+        if folder != BASELINE:
+            self._context.settings.keep_recent("runs", str(folder), _FOLDERS_KEPT)
+        self._find_earlier()
+
+    def _find_earlier(self) -> None:
+        self._earlier = earlier_batches(map(Path, self._context.settings.texts("runs")))
         self.invalidate()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._find_earlier()
 
     def refresh(self) -> None:
         summary = self._summary = summarise(self.transcripts)
-        self.about.say(self._about_text())
-        self.rates.say(self._rates_text())
-        count = len(summary.scenarios)
-        headings = []
-        current_row = None
-        if count:
-            headings.append(Heading("Scenario", "0" * 22, share=1))
-            headings += [Heading(each.title, "0" * 16, share=2) for each in summary.columns]
-            headings.append(Heading("Cost of searching", "0" * 16, share=2, tooltip="Search on, less search off"))
-            current_row = min(self.grid.current_row or 0, count - 1)
-        self.grid.show_cells(headings, count, partial(_cell, summary), current_row)
-        self._lower.setVisible(count > 0)
+        self._case_ids = sorted(summary.scenarios, key=partial(_always_passes, summary))
+        has_runs = bool(self._case_ids)
+        self._top.setVisible(has_runs or bool(self._earlier))
+        # While there is nothing to show, the empty state has these.
+        self.run.setVisible(has_runs)
+        self._open_folder.setVisible(has_runs)
+        self.batches.offer(self._batch_titles(), self._folder or "")
+        self.about.say(self._about_text(), tooltip=str(self._folder or ""))
+        self.rates.setText(self._rates_text())
+        self.rates.setVisible(has_runs)
+        self._show_empty_state()
+        self._show_grid()
+        self._lower.setVisible(has_runs)
         self._show_timelines()
 
+    def _batch_titles(self) -> dict[Path | str, str]:
+        titles: dict[Path | str, str] = {}
+        if self._running_in:
+            titles[self._running_in] = "Running now"
+        for folder, saved in self._earlier:
+            name = "" if folder.parent == default_runs_folder() else f" · {folder.name}"
+            titles.setdefault(folder, f"{saved.day} {saved:%b %Y, %H:%M}{name}")
+        titles[BASELINE] = "The example"
+        return titles if self._folder in titles else {"": "Choose an earlier run", **titles}
+
+    def _show_empty_state(self) -> None:
+        if self._running_in and self._running_in == self._folder:
+            self.grid.empty.say("Waiting for the model’s first answer…", NextStep("Stop", self._stop, "debug-stop"))
+            return
+        self.grid.empty.say(
+            _EMPTY,
+            NextStep("Run on a Model…", self.set_up, "play"),
+            NextStep("Open the Example", partial(self.open, BASELINE), "book"),
+            NextStep("Open a Folder…", self.choose_folder, "folder-opened"),
+        )
+
+    def _show_grid(self) -> None:
+        summary = self._summary
+        headings = []
+        current_row = None
+        if self._case_ids:
+            headings.append(Heading("Case", "0" * 24, share=1))
+            widest = "✗ 00 of 00 passed" if self._has_repeats else "✗ searched and not found"
+            headings += [Heading(each.title, widest) for each in summary.columns]
+            current_row = self._case_ids.index(self._picked_id) if self._picked_id in self._case_ids else 0
+        self.grid.show_cells(headings, len(self._case_ids), partial(_cell, summary, self._case_ids), current_row)
+
+    @property
+    def _has_repeats(self) -> bool:
+        return any(run.repeat > 1 for run in self.transcripts)
+
     def _about_text(self) -> str:
-        models = joined(self._summary.models)
-        runs = plural(len(self.transcripts), "run") if self.transcripts else ""
-        place = "the example" if self._folder == BASELINE else str(self._folder or "")
-        return " · ".join(filter(None, [models, runs, place]))
+        if not self.transcripts:
+            return ""
+        runs = plural(len(self.transcripts), "run")
+        return f"{runs} on {joined(self._summary.models)}" if self._summary.models else runs
 
     def _rates_text(self) -> str:
-        parts = [f"{each.title}: {self._summary.rate(None, each).text}" for each in self._summary.columns]
-        if parts and all(run.repeat == 1 for run in self.transcripts):
-            parts.append("One run of each proves little: add repeats.")
-        return " · ".join(parts)
+        """A line for each column, which also says what its mode is."""
+        lines = []
+        for each in self._summary.columns:
+            rate = self._summary.rate(None, each)
+            likely = f" ({_likely_range(rate)})" if self._has_repeats else ""
+            lines.append(f"{each.title}: {_passes_text(rate)}{likely}. {MODE_MEANINGS[each.mode]}")
+        if not self._has_repeats:
+            lines.append("Each case ran once, which proves little: a model may answer differently next time.")
+        return "\n".join(lines)
+
+    def _pick(self, at: int) -> None:
+        self._picked_id = self._case_ids[at]
+        self._show_timelines()
 
     def _show_timelines(self) -> None:
         if self.grid.current_row is None:
             return
-        scenario = self._summary.scenarios[self.grid.current_row]
+        case_id = self._case_ids[self.grid.current_row]
+        overhead = self._summary.overhead(case_id)
+        self.overhead.say(f"Extra cost of searching, for this case: {overhead.text}" if overhead else "")
+        self.overhead.setVisible(overhead is not None)
         by_title: dict[str, Transcript] = {}
         first_titles = []
         for each in self._summary.columns:
-            runs = self._summary.runs(scenario, each)
+            runs = self._summary.runs(case_id, each)
             titles = [f"{each.title}, run {run.repeat}" if len(runs) > 1 else each.title for run in runs]
             by_title.update(zip(titles, runs, strict=True))
             first_titles += titles[:1]
+        may_keep = not any(map(self._commands.belongs_to_example, by_title.values()))
         # Each side starts on the first run of another column, or both on the same if there is only one.
         for timeline, default in zip(self.timelines, cycle(first_titles), strict=False):
-            timeline.offer(by_title, default)
-
-    def _explore(self, run: Transcript, query: str) -> None:
-        project = self._context.project
-        wanted = run.expected_underlying_tools
-        sample, _ = example_suite()
-        if wanted and not project.catalogue.matching(wanted[0]) and DraftedCatalogue(sample).matching(wanted[0]):
-            self._opener.add(sample.sources)
-        hosts = project.hosts.by_id
-        self._context.view_host(hosts.get(run.profile) or hosts["hermes"])
-        project.set_prompt(run.prompt)
-        if query != run.prompt:
-            searches = list(dict.fromkeys([*project.working.written_searches, query]))
-            project.set_searches(searches, searches.index(query))
-        self._context.explorer_wanted.emit()
-        slots = [slot for name in wanted for slot in project.catalogue.matching(name)]
-        if slots:
-            project.choose_slot(slots[0])
-
-    def _open_tool(self, run: Transcript, name: str) -> None:
-        queries = queries_of(run)
-        self._explore(run, queries[0] if queries else run.prompt)
-        project = self._context.project
-        if slots := project.catalogue.matching(name):
-            project.choose_slot(slots[0])
-        else:
-            self._context.notice.say(f"{name} is in none of the ticked sources.", "warning")
-
-    def _keep_queries(self, run: Transcript) -> None:
-        cases = self._cases.cases
-        queries = tuple(queries_of(run))
-        at = next((at for at, case in enumerate(cases) if case.prompt == run.prompt), None)
-        if at is None:
-            case = Case(id=run.scenario_id, prompt=run.prompt, expected=run.expected_underlying_tools, queries=queries)
-            self._cases.add([case])
-        else:
-            merged = tuple(dict.fromkeys(cases[at].queries + queries))
-            self._cases.put(at, cases[at].model_copy(update={"queries": merged}))
-        self._context.notice.say(f"Kept {plural(len(queries), 'query', 'queries')} in the suite.", passing=True)
+            timeline.offer(by_title, default, may_keep=may_keep)
+        self.timelines[1].setVisible(len(by_title) > 1)
 
 
-def _cell(summary: LiveSummary, row: int, column: int) -> Cell:
-    scenario = summary.scenarios[row]
+def _always_passes(summary: LiveSummary, case_id: str) -> bool:
+    return all(passed(run) for each in summary.columns for run in summary.runs(case_id, each))
+
+
+def _cell(summary: LiveSummary, case_ids: list[str], row: int, column: int) -> Cell:
+    case_id = case_ids[row]
     if column == 0:
-        runs = (run for each in summary.columns for run in summary.runs(scenario, each))
-        return Cell(scenario, tooltip=next(runs).prompt)
-    if column > len(summary.columns):
-        overhead = summary.overhead(scenario)
-        return Cell(overhead.text if overhead else "", colours().muted)
-    return _outcome_cell(summary, scenario, summary.columns[column - 1])
+        return Cell(summary.prompt(case_id))
+    return _outcome_cell(summary, case_id, summary.columns[column - 1])
 
 
-def _outcome_cell(summary: LiveSummary, scenario: str, column: SummaryColumn) -> Cell:
+def _outcome_cell(summary: LiveSummary, case_id: str, column: SummaryColumn) -> Cell:
     scheme = colours()
-    outcomes = [outcome(run) for run in summary.runs(scenario, column)]
+    outcomes = [outcome(run) for run in summary.runs(case_id, column)]
     if not outcomes:
         return Cell("–", scheme.muted)
-    rate = summary.rate(scenario, column).text if len(outcomes) > 1 else ""
-    failures = [each for each in outcomes if not each.passed]
+    failures = [each for each in outcomes if each.cause]
+    tooltip = failures[0].detail if failures else ""
+    if len(outcomes) == 1:
+        cause = outcomes[0].cause
+        text = cause.label if cause else "Passed"
+    else:
+        rate = summary.rate(case_id, column)
+        text = _passes_text(rate)
+        tooltip = f"{text} ({_likely_range(rate)}). {tooltip}"
     if not failures:
-        return Cell(f"✓ {rate or 'Passed'}", scheme.good, scheme.good_tint)
-    causes = Counter(each.cause.label for each in failures if each.cause)
-    commonest, _ = causes.most_common(1)[0]
-    text = f"✗ {rate} {commonest}" if rate else f"✗ {commonest}"
+        return Cell(f"✓ {text}", scheme.good, scheme.good_tint, tooltip)
     if len(failures) == len(outcomes):
-        return Cell(text, scheme.bad, scheme.bad_tint, failures[0].detail)
-    return Cell(text, scheme.warning, scheme.warning_tint, failures[0].detail)
+        return Cell(f"✗ {text}", scheme.bad, scheme.bad_tint, tooltip)
+    return Cell(f"✗ {text}", scheme.warning, scheme.warning_tint, tooltip)
+
+
+def _passes_text(rate: PassRate) -> str:
+    return f"{rate.passed:,} of {rate.total:,} passed"
+
+
+def _likely_range(rate: PassRate) -> str:
+    return f"the true rate is likely {rate.low * 100:.0f}–{rate.high:.0%}"
