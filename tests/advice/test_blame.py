@@ -64,7 +64,7 @@ def test_only_the_hosts_own_rules_are_named(profile):
         ("verb-gate", "list invoices", 0, "between underscores"),
         ("claude-code", "bills, please", 0, "looks for “bills,” with the punctuation"),
         ("claude-code", "purges", 1, "only after the first 4,096 characters"),
-        ("claude-code", "refunds", 0, "only in a sentence that points away"),
+        ("claude-code", "refunds", 0, "only in a sentence that says what it is not for"),
         ("claude-code", "select:List_Mail", 3, "no tool called “List_Mail”"),
         ("openclaw", "purges", 1, "only after the first 1,200 characters"),
         ("hermes-current", "ledger", 2, "the end of the name, which this host cuts off"),

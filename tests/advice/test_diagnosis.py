@@ -12,13 +12,16 @@ def notes(catalogue, prompt, profile="verb-gate"):
 def test_a_gated_tool_is_told_the_word_and_its_rank_without_the_gate():
     catalogue = catalogue_of(FORUM_CREATE_COMMENT="Reply to a comment.", FORUM_SEND_INVITE="Invite someone.")
     reason = diagnose(select(catalogue, "reply to that comment"), 0).reason
-    assert reason == "Gated out: its verb is Create, but “reply” asks for Send. With the gate off it would be 1st."
+    assert reason == (
+        "Gated out: the host drops it because its name says Create, but the prompt wants to Send (“reply”). "
+        "Without that rule it would be 1st."
+    )
 
 
 def test_holders_and_gap():
     selection = select(catalogue_of(mail_box="mail box", mail="mail", other="mail"), "mail box", top=2)
     assert [diagnose(selection, slot).tools_ahead for slot in range(3)] == [[], [0], [0, 1]]
-    assert "the last place goes to mail with" in diagnose(selection, 2).gap
+    assert "the last tool sent, mail, scores" in diagnose(selection, 2).gap
     assert diagnose(selection, 1).gap == ""
 
 
@@ -63,7 +66,7 @@ def test_leaked_words_are_marked_with_the_margin_to_the_rival():
     assert [text[start:end] for start, end in leaks(selection, 0)] == ["draft", "draft", "invoice"]
     margin = abs(selection.scores[0] - selection.scores[1])
     (note,) = diagnose(selection, 0).notes
-    assert "“draft” only in a sentence that points away" in note
+    assert "“draft” only in a sentence that says what it is not for" in note
     assert f"{margin:.2f}" in note
     assert note.endswith("get_draft_invoice.")
 

@@ -65,13 +65,13 @@ def test_another_form_of_the_opening_verb():
 def test_a_rename_mends_the_verb_and_warns():
     (suggestion,) = suggest(select(catalogue_of(post_delete="Deletes one."), "delete it"), 0)[:1]
     assert suggestion.edit.name == "delete_post"
-    assert "breaks callers" in suggestion.summary
+    assert "breaks whatever uses the old one" in suggestion.summary
 
 
 def test_no_rename_to_another_kind_of_verb():
     selection = select(catalogue_of(list_servers="Lists servers."), "delete the servers")
     assert suggest(selection, 0) == []
-    assert shortfall(selection, 0, []).startswith("No true description is enough")
+    assert shortfall(selection, 0, []).startswith("No description can help")
 
 
 @pytest.mark.parametrize("profile", builtin_ids())

@@ -51,3 +51,13 @@ def test_nothing_to_check_is_unusable(toolsift, cases):
 def test_a_suite_is_needed(toolsift):
     result = toolsift("check", "mail.json")
     assert (result.status, "--suite" in result.err) == (2, True)
+
+
+def test_each_metric_is_said_in_words_before_its_name(toolsift):
+    cases = [{"prompt": "list mail", "expected": name} for name in ("list_mail", "get_mail")]
+    assert check(toolsift, cases).out.splitlines()[:4] == [
+        "Verb gate: 2 of 2 cases passed.",
+        "  Ranked first in 50.0% of cases (hit@1).",
+        "  100.0% of the expected tools are among the 12 sent (recall@12).",
+        "  0.750 on average, where 1st counts 1, 2nd a half and a miss 0 (MRR).",
+    ]

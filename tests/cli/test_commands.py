@@ -46,9 +46,9 @@ def test_rank_as_json(toolsift):
 
 def test_rank_for_people(toolsift):
     lines = [" ".join(line.split()) for line in toolsift("rank", "mail.json", "--prompt", "find my pr").out.split("\n")]
-    assert "Intent List ← “find”" in lines
-    assert "Words in no tool: find pr (→ pull request); ignored: my" in lines
-    assert "Funnel 3 tools: 2 sent, 0 below the cut, 0 no score, 1 gated out" in lines
+    assert "Wants to List (“find”)" in lines
+    assert "Words no tool has: find pr (also pull request); ignored: my" in lines
+    assert "Tools 3 in all: 2 sent, 0 below the cut, 0 no score, 1 gated out" in lines
     assert "1 list_mail mail List 3 verb 3 (verb alone)" in lines
     assert any(line.startswith("Warning Only 2 results.") for line in lines)
 
@@ -76,7 +76,7 @@ def test_edits_are_laid_over_list_and_rank(toolsift, tmp_path):
 
 def test_profiles(toolsift):
     assert tuple(each["id"] for each in json.loads(toolsift("profiles", "--json").out)["profiles"]) == builtin_ids()
-    assert toolsift("profiles").out.startswith("verb-gate (exact, top 12)\n")
+    assert toolsift("profiles").out.startswith("verb-gate: Verb gate (exact, sends 12)\n")
 
 
 def test_profiles_say_what_they_cannot_see(toolsift):
@@ -87,7 +87,7 @@ def test_profiles_say_what_they_cannot_see(toolsift):
 
 def test_profiles_checks_a_file(toolsift, tmp_path):
     (tmp_path / "mine.toml").write_text('extends = "hermes"\ntop = 7')
-    assert toolsift("profiles", "mine.toml").out.startswith("mine (your own, top 7)\n")
+    assert toolsift("profiles", "mine.toml").out.startswith("mine (your own, sends 7)\n")
     (tmp_path / "mine.toml").write_text('extends = "hermes"\nties = "random"')
     status, out, err = toolsift("profiles", "hermes", "mine.toml")
     assert (status, out) == (2, "")

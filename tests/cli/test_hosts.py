@@ -45,7 +45,7 @@ def test_check_judges_each_host_and_the_older_fields_describe_the_first(toolsift
     assert (result.status, found["passed"], found["verdict"]["passed"], found["not_modelled"]) == (1, 1, 0, ["cursor"])
     text = toolsift("check", "shop.json", "--suite", "s.jsonl", "--host", "codex", "--host", "hermes").out
     assert "UNCONFIRMED  said" in text
-    assert "FAILED  stem  “x”\n    hermes: " in text
+    assert "FAILED  stem  “x”\n    Hermes 0.16: " in text
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,7 @@ def test_for_people(toolsift):
     status, out, _ = toolsift("why", "mail.json", "--prompt", "list mail", "--tool", "delete_mail")
     assert status == 0
     assert out.startswith("delete_mail: Gated out")
-    assert "No true description is enough" in out
+    assert "No description can help" in out
 
 
 def test_an_unknown_or_missing_tool(toolsift):

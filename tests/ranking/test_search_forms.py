@@ -54,7 +54,7 @@ def test_points_are_explained_row_by_row_and_marked_inside_words():
     selection = select(CRM, "mail sen", "claude-code")
     rows = {part.label: [(word.label, word.value) for word in part.children] for part in selection.explain(1).children}
     assert rows == {
-        "name parts": [("“mail” (equal)", 12), ("“sen” (inside)", 6)],
+        "name parts": [("“mail” (same word)", 12), ("“sen” (inside)", 6)],
         "whole name": [("“mail” (inside)", 4), ("“sen” (inside)", 4)],
         "description": [("“mail” (as a word)", 2)],
     }
@@ -126,11 +126,11 @@ def test_openclaw_reads_a_title_in_place_of_one_copy_of_the_name():
 @pytest.mark.parametrize(
     ("host", "order", "loss"),
     [
-        ("hermes", [0, 1, 2], "catalogue order"),
+        ("hermes", [0, 1, 2], "it is listed later"),
         ("codex", [0, 1, 2], "could win or lose"),
-        ("hermes-current", [2, 0, 1], "order of the registered names"),
-        ("openclaw", [0, 1, 2], "alphabetical order"),
-        ("claude-code", [0, 1, 2], "alphabetical order"),
+        ("hermes-current", [2, 0, 1], "the host’s name for it sorts later"),
+        ("openclaw", [0, 1, 2], "later in the alphabet"),
+        ("claude-code", [0, 1, 2], "later in the alphabet"),
     ],
 )
 def test_a_tie_is_put_down_to_the_hosts_own_rule(host, order, loss):

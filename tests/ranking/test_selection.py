@@ -48,9 +48,9 @@ def test_matched_words_and_the_verb_are_marked_in_their_series():
         ("list_labels", "Sent, 2nd of 2. It scores on its verb alone"),
         ("list_drafts", "it is 3rd, and the host sends 2. It ties with the last tool sent, at 3,"),
         ("other", "it is 4th, and the host sends 2. It is 2 short"),
-        ("delete_mail", "its verb is Delete, but “find” asks for List."),
-        ("delete_mail", "With the gate off it would be 4th."),
-        ("delete_label", "With the gate off it would still have no score."),
+        ("delete_mail", "its name says Delete, but the prompt wants to List (“find”)."),
+        ("delete_mail", "Without that rule it would be 4th."),
+        ("delete_label", "Without that rule it would still have no score."),
         ("ping", "No score: none of the prompt’s words"),
     ],
 )
@@ -65,7 +65,7 @@ def test_verdicts_under_departures_and_drafts():
         select(CATALOGUE, "find mail", what_if={"verbs.gate": False, "fields.name": 0}), 4
     )
     exact_first = select(CATALOGUE, "find mail", top=2, what_if={"verbs.exact_first": True, "fields.description": 9})
-    assert "exact verb take every place" in reason_for(exact_first, 3)
+    assert "that the prompt wants take every place" in reason_for(exact_first, 3)
     assert "no word that this host can use" in reason_for(select(CATALOGUE, "the"), 0)
     drafted = DraftedCatalogue(CATALOGUE)
     removed = drafted.with_draft(replace(drafted.draft(0), removed=True))
@@ -81,7 +81,7 @@ def test_the_would_be_rank_is_the_rank_with_the_gate_off(catalogue, prompt):
 
 def test_a_thin_result_warns_that_everything_is_sent():
     assert fallback_warning(select(CATALOGUE, "ping")).startswith(
-        "Only 1 result. Below 3, the host sends the whole catalogue: 7 tools"
+        "Only 1 result. With fewer than 3, the host sends the whole catalogue: 7 tools"
     )
     assert fallback_warning(select(CATALOGUE, "weather")).startswith("No results.")
     assert fallback_warning(select(CATALOGUE, "find mail")) == fallback_warning(select(CATALOGUE, " ")) == ""

@@ -63,7 +63,7 @@ def test_the_content_search_is_a_component_of_its_own():
     selection = select(toolkit("gmail"), DEFECT, "sift")
     slot = selection.catalogue.find("GMAIL_FETCH_EMAILS")
     values = {part.label: part.value for part in selection.components(slot)}
-    assert selection.component_values("content search")[slot] == pytest.approx(values["content search"])
+    assert selection.component_values("free-text search")[slot] == pytest.approx(values["free-text search"])
 
 
 @pytest.mark.parametrize("backwards", [False, True])

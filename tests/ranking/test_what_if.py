@@ -48,8 +48,8 @@ def test_each_setting_starts_at_the_hosts_value_and_takes_its_whole_range(profil
 
 def test_a_departure_is_described_in_words():
     settings = {setting.path: setting for setting in tunables_of(load_profile("verb-gate"))}
-    assert settings["verbs.gate"].describe(False) == "Verb gate off"
-    assert settings["verbs.conflict"].describe(-1.5) == "Conflicting verb bonus −1.50"
+    assert settings["verbs.gate"].describe(False) == "Drop tools with the wrong verb: off"
+    assert settings["verbs.conflict"].describe(-1.5) == "Points for a wrong verb, if the tool is kept: −1.50"
 
 
 @pytest.mark.parametrize(("path", "value"), [("top", 0), ("fields.name", -1), ("verbs.gaet", True)])

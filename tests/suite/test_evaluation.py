@@ -41,7 +41,7 @@ def edited(slot, **changes):
         ({"outranks": [["aa", "dd"]]}, Status.PASSED, "aa outranks dd"),
         ({"outranks": [["cc", "aa"]]}, Status.FAILED, "it is 3rd and aa is 1st"),
         ({"expected": ["aaa"]}, Status.FAILED, "Did you mean aa?"),
-        ({"prompt": "zebra", "expected": ["aa"]}, Status.FALLBACK, "only by the host’s fallback"),
+        ({"prompt": "zebra", "expected": ["aa"]}, Status.FALLBACK, "only because the host sends every tool"),
         ({"prompt": "zebra", "expected": ["dd"]}, Status.PASSED, "Sent"),
         ({"prompt": "zebra", "never": ["aa"]}, Status.FAILED, "sends everything"),
         ({"prompt": "a" * 100_001, "expected": ["aa"]}, Status.FAILED, "100,000"),

@@ -56,7 +56,7 @@ def test_a_miss_is_unconfirmed_only_where_a_search_might_mend_it(host, asked, la
     (result,) = verdict_of(host, asked).after
     assert result.label == label
     assert result.reason.startswith("Unconfirmed") == (label == "unconfirmed")
-    assert ("A select: search counts only" in result.reason) == (host == "openclaw")
+    assert ("select: is skipped" in result.reason) == (host == "openclaw")
     assert result.recall == 1 or label != "passed"
 
 

@@ -101,7 +101,7 @@ def _gap(selection: Selection, slot: int) -> str:
     last = selection.sent[-1]
     name = selection.catalogue.tool(last).name
     scores = selection.scores
-    return f"It scores {number(scores[slot])}, and the last place goes to {name} with {number(scores[last])}."
+    return f"It scores {number(scores[slot])}, and the last tool sent, {name}, scores {number(scores[last])}."
 
 
 def unmatched_subjects(selection: Selection, slot: int) -> list[str]:
@@ -156,7 +156,8 @@ def _is_no_verb(cue: Cue, prompt: str) -> bool:
 def _prompt_notes(selection: Selection) -> list[str]:
     query = selection.query
     notes = [
-        f"The host misread the {query.noun}: {quoted(cue.word)} is not a verb here, yet it asks for {cue.verb.label}."
+        f"The host misread the {query.noun}: {quoted(cue.word)} is not a verb here, "
+        f"yet the host takes it to mean {cue.verb.label}."
         for cue in false_intents(selection)
     ]
     reads_only_ascii = selection.profile.text.words in ("ascii", "ascii-camel-case")
@@ -274,7 +275,7 @@ def _leak_notes(selection: Selection, slot: int) -> list[str]:
     words = leaked_words(selection, slot)
     if not words:
         return []
-    note = f"It matches {joined(map(quoted, words))} only in a sentence that points away from it."
+    note = f"It matches {joined(map(quoted, words))} only in a sentence that says what it is not for."
     rival = _rival(selection, slot)
     if rival is None:
         return [note]
@@ -346,5 +347,5 @@ def second_opinion(selection: Selection, slot: int) -> str:
         sent = ranker.select(selection.query.prompt, selection.top).sent
         if slot in sent:
             place = ordinal(sent.index(slot) + 1)
-            return f"Toolsift’s own {profile.id} finds it as it is written, {place}, so the miss is partly the host’s."
+            return f"A better ranker would send it as it is written: Toolsift’s own {profile.title} puts it {place}."
     return ""

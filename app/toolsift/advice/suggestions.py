@@ -137,7 +137,7 @@ def _suggestion(result: _RankedEdits, top: int) -> Suggestion:
         f"{edit.summary}, if that is true of it." if edit.is_claim else f"{edit.summary}." for edit in result.edits
     ]
     if result.renames:
-        sentences.append("A rename breaks callers.")
+        sentences.append("A new name breaks whatever uses the old one.")
     rank = int(result.rank)
     return Suggestion(" ".join(sentences), result.draft, edit_for(result.draft), rank, rank <= top, result.renames)
 
@@ -149,17 +149,17 @@ def shortfall(selection: Selection, slot: int, suggestions: Sequence[Suggestion]
         return ""
     if suggestions:
         best = ordinal(min(each.rank for each in suggestions))
-        return f"None of these edits is enough: the best gives {best}, and the host sends {selection.top:,}."
+        return f"None of these changes is enough: the best gives {best}, and the host sends {selection.top:,}."
     noun = selection.query.noun
     if selection.why_dropped(slot):
         return "No wording can help until the host loads it."
     if selection.direct:
         return f"No wording can help: {direct_search_clause(selection.direct)}."
     if not (selection.query.terms or selection.profile.meaning):
-        return f"No edit can help: the {noun} has no word that this host can use."
+        return f"No wording can help: the {noun} has no word that this host can use."
     if not _is_gated_by_name(selection, slot):
-        return f"Toolsift has no edit to suggest, but words of your own may rank it higher for this {noun}."
+        return f"Toolsift has nothing to suggest, but words of your own may rank it higher for this {noun}."
     if misread := false_intents(selection):
         words = joined(quoted(cue.word) for cue in misread)
-        return f"No true description is enough: the host misread {words} in the {noun}."
-    return "No true description is enough: the gate reads only the name, where another verb could mislead."
+        return f"No description can help: the host misread {words} in the {noun}."
+    return "No description can help: the host drops it for the verb in its name, and another verb would be untrue."

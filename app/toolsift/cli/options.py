@@ -36,7 +36,7 @@ HostNames = Annotated[
 MySources = Annotated[
     list[str] | None, option("--mine", "NAME", "A source that you can change. Repeat it. The others only compete.")
 ]
-Top = Annotated[int | None, option("--top", "K", "How many tools are sent. The default is the profile's.", min=1)]
+Top = Annotated[int | None, option("--top", "K", "How many tools are sent. The default is the host's.", min=1)]
 SuiteFile = Annotated[Path | None, option("--suite", "FILE", "Cases, as JSON Lines, YAML or CSV.")]
 AsJson = Annotated[bool, option("--json", None, "Print JSON, for scripts.")]
 Verbose = Annotated[bool, option("--verbose", None, "Log what Toolsift does to standard error.")]

@@ -1,8 +1,10 @@
 """A verdict as `check` and `diff` print it, for people and as JSON."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from toolsift.cli.output import say, warn
+from toolsift.hosts.host import Host
 from toolsift.project.project import Project
 from toolsift.suite.case import Case
 from toolsift.suite.evaluation import CaseResult, Status, SuiteResult
@@ -50,11 +52,10 @@ def verdict_json(verdict: Verdict) -> dict[str, Any]:
     return {"verdict": verdict.tally._asdict(), "not_modelled": [host.id for host in verdict.unranked]}
 
 
-def print_case(label: str, case: Case, results: dict[str, CaseResult]) -> None:
-    """`results` is by the host's id, which is blank where there is only one host."""
+def print_case(label: str, case: Case, results: Sequence[tuple[Host, CaseResult]], *, names_hosts: bool) -> None:
     say(f"{label.upper()}  {case.id}  {quoted(shortened(case.prompt, 100))}")
-    for host, result in results.items():
-        say(f"    {host}: {result.reason}" if host else f"    {result.reason}")
+    for host, result in results:
+        say(f"    {host.title}: {result.reason}" if names_hosts else f"    {result.reason}")
 
 
 def totals_text(results: SuiteResult) -> str:
@@ -62,19 +63,25 @@ def totals_text(results: SuiteResult) -> str:
     if results.unconfirmed:
         sentences.append(f"{results.unconfirmed:,} unconfirmed.")
     if fallback := results.count(Status.FALLBACK):
-        sentences.append(f"{fallback:,} more would pass only by the host’s fallback.")
+        sentences.append(f"{fallback:,} more would pass only because the host sends every tool.")
     if results.live_only:
         sentences.append(f"Left for live runs: {plural(results.live_only, 'case')} with no tool expected.")
     return " ".join(sentences)
 
 
-def metrics_text(results: SuiteResult) -> str:
+def print_metrics(results: SuiteResult) -> None:
+    """Each in plain words, and then by its usual name."""
     hit, recall, mrr = results.metrics
-    return f"hit@1 {hit:.1%}, recall@{results.top or results.ranker.profile.top} {recall:.1%}, MRR {mrr:.3f}"
+    top = results.top or results.ranker.profile.top
+    say(f"  Ranked first in {hit:.1%} of cases (hit@1).")
+    say(f"  {recall:.1%} of the expected tools are among the {top:,} sent (recall@{top}).")
+    say(f"  {mrr:.3f} on average, where 1st counts 1, 2nd a half and a miss 0 (MRR).")
 
 
 def print_notes(verdict: Verdict) -> None:
+    if verdict.tally.thin:
+        say("A pass is thin if its tool is only just sent, so that a small change could break it.")
     if verdict.tally.unconfirmed:
-        say("To settle an unconfirmed case, give it `queries`: the searches that a model would write for its prompt.")
+        say("To settle an unconfirmed case, put the searches that a model would write for its prompt in its `queries`.")
     if verdict.unranked_text:
         say(verdict.unranked_text)

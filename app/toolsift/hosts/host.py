@@ -11,7 +11,7 @@ from toolsift.ranking.profile_files import builtin_ids, load_profile
 # In the order that they are offered.
 GROUPS = {
     "clients": "Clients",
-    "apis": "Providers’ APIs",
+    "apis": "Model APIs",
     "frameworks": "Frameworks",
     "older": "Older versions",
     "yours": "Your profiles",
@@ -114,7 +114,7 @@ class Host:
 
     def _ranking_sentences(self) -> list[str]:
         if not self.has_ranker:
-            return ["Not modelled, so no case is judged on it."]
+            return ["Not modelled: Toolsift cannot rank as it does, so no case is judged on it."]
         profile = self.profile
         follows = f": it follows {profile.follows}" if profile.follows else ""
         ranked = "the model’s searches" if self.ranks_searches else "the user’s prompt"

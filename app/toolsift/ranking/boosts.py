@@ -22,7 +22,7 @@ from toolsift.ranking.verbs import Cue, Verb
 from toolsift.text.verbs import VERB_KINDS, request_of, uninflected_forms
 from toolsift.text.wording import number
 
-NAMED_OUTRIGHT = "named outright"
+NAMED_OUTRIGHT = "named in the prompt"
 
 _VERBS = {word: Verb[kind.upper()] for word, kind in VERB_KINDS.items()}
 _LOOKUPS = frozenset({Verb.READ, Verb.LIST})
@@ -106,7 +106,10 @@ class Booster:
         def factors(slot: int) -> list[Explanation]:
             matched = [terms for pair, terms in pairs.items() if scorer.index.counts(pair, slot)]
             label = ", ".join(" ".join(map(query.spelling, terms)) for terms in matched)
-            return [Explanation(f"BM25 of {label}", float(values[slot]) / weight), Explanation("weight", weight)]
+            return [
+                Explanation(f"score for {label}, side by side", float(values[slot]) / weight),
+                Explanation("weight", weight),
+            ]
 
         return Boost("word pairs", values, factors)
 
@@ -127,7 +130,7 @@ class Booster:
                 Explanation("weight", weight),
             ]
 
-        return Boost("name covered", values, factors)
+        return Boost("name matched", values, factors)
 
     def _fitting_action(self, scores: Floats, cue: Cue, weight: float) -> Boost:
         """For the tools that do what the prompt's verb asks."""
@@ -138,11 +141,12 @@ class Booster:
         values = scores * shares
 
         def factors(slot: int) -> list[Explanation]:
-            fit = f"it does {Verb(self._actions[slot]).label}, and “{cue.word}” asks for {cue.verb.label}"
+            own = Verb(self._actions[slot])
+            fit = f"its verb is {own.label}, and the prompt wants to {cue.verb.label} (“{cue.word}”)"
             share = float(shares[slot])
             return [Explanation("its score so far", float(values[slot]) / share), Explanation(fit, share)]
 
-        return Boost("fitting action", values, factors)
+        return Boost("right verb", values, factors)
 
     def _content_search(self, scores: Floats, query: Query, weight: float) -> Boost:
         """Words that name no tool are likely the thing searched for, which no description can list."""
@@ -165,7 +169,7 @@ class Booster:
             gap = f"its gap to {number(level)}, as {in_no_name} of {len(terms)} words are in no tool’s name"
             return [Explanation("it searches by free text", fitness), Explanation(gap, float(values[slot]) / fitness)]
 
-        return Boost("content search", values, factors)
+        return Boost("free-text search", values, factors)
 
     def _named_slots(self, prompt: str) -> list[int]:
         names = [prompt.strip()]

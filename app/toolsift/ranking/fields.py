@@ -135,9 +135,9 @@ def approximation(profile: Profile, tool: Tool) -> str:
     if "no-object-schema" in rules.drops and is_schema_unknown(tool):
         return "Its source gives no input schema. The host would drop a tool that is served without one."
     if profile.invents_descriptions and not registration.description:
-        return "The host would write a short description for it. Toolsift indexes none."
+        return "The host would write a short description for it. Toolsift adds none."
     if rules.describes_branches and (keyword := next((key for key in COMBINERS if key in tool.input_schema), "")):
-        return f"The host would put a sentence about its {keyword} before its description. Toolsift indexes none."
+        return f"The host would put a sentence about its {keyword} before its description. Toolsift adds none."
     if rules.long_names == "keep" and len(registration.registered_name) > (profile.longest_name or math.inf):
-        return f"The host may shorten and hash a name over {profile.longest_name} characters. Toolsift does not."
+        return f"The host may shorten a name over {profile.longest_name} characters. Toolsift does not."
     return ""

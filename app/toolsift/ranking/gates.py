@@ -18,7 +18,7 @@ class GateResult(NamedTuple):
     """What one gate decided about every tool, for one prompt."""
 
     passes: Mask
-    # A clause that says why one tool did not pass.
+    # Why one tool did not pass, as a clause to follow "the host drops it because".
     reason: Callable[[int], str]
     # Whether other words in the description could get a tool through.
     reads_description: bool
@@ -34,7 +34,7 @@ def rarest_word(query: Query, index: ToolIndex, exempt: Mask) -> GateResult:
     def reason(_: int) -> str:
         word = quoted(query.spelling(term))
         if not len(slots):
-            return f"no tool has {word}, so none passes"
+            return f"a tool must have the {query.noun}’s rarest word, and no tool has {word}"
         return f"it lacks {word}, the {query.noun}’s rarest word"
 
     return GateResult(passes, reason, reads_description=True)
@@ -59,8 +59,8 @@ def half_the_words(query: Query, index: ToolIndex, exempt: Mask) -> GateResult |
         return None
     needed = math.ceil(len(terms) / 2)
     matched = np.bincount(np.concatenate([index.postings(term)[0] for term in terms]), minlength=len(exempt))
-    return GateResult(
-        (matched >= needed) | exempt,
-        lambda slot: f"it has {matched[slot]} of the {query.noun}’s {len(terms)} known words, and needs {needed}",
-        reads_description=True,
-    )
+
+    def reason(slot: int) -> str:
+        return f"it has {matched[slot]} of the {query.noun}’s {len(terms)} words that any tool has, and needs {needed}"
+
+    return GateResult((matched >= needed) | exempt, reason, reads_description=True)

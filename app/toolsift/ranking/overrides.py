@@ -20,6 +20,7 @@ class Tunable:
 
     path: str
     label: str
+    # Empty if the label says it all.
     help: str
     value: Any
     lowest: float = 0
@@ -27,99 +28,102 @@ class Tunable:
     step: float = 1
 
     def describe(self, value: float | bool) -> str:
-        if isinstance(value, bool):
-            return f"{self.label} {'on' if value else 'off'}"
-        return f"{self.label} {number(value)}"
+        return f"{self.label}: {value_text(value)}"
+
+
+def value_text(value: float | bool) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return number(value)
 
 
 def tunables_of(profile: Profile) -> list[Tunable]:
-    """The switches first, then the numbers."""
-    help_text = "With fewer results than this, the host sends the whole catalogue. 0 means never."
-    return [
-        *(_word_settings(profile) if profile.scores_words else ()),
-        Tunable("top", "Top K", "How many tools are sent.", profile.top, lowest=1, highest=250_000),
-        Tunable("send_all_below", "Send all below", help_text, profile.send_all_below),
-    ]
+    return [tunable for group in tunable_groups(profile).values() for tunable in group]
 
 
-def _word_settings(profile: Profile) -> Iterator[Tunable]:
-    yield from _verb_switches(profile)
-    yield from _admission_switches(profile)
-    yield from _field_weights(profile)
-    yield from _verb_bonuses(profile)
-    yield from _bm25_constants(profile)
-    yield from _boost_weights(profile)
-    if profile.query.synonyms:
-        help_text = "What a word that the host adds counts for, where the search’s own count 1."
-        weight = float(profile.query.synonym_weight)
-        yield Tunable("query.synonym_weight", "Synonym weight", help_text, weight, highest=1, step=0.05)
-    if profile.phrases:
-        help_text = "The share of the search’s words that a tool must match. 0 removes no tool."
-        share = float(profile.phrases.least_coverage)
-        yield Tunable("phrases.least_coverage", "Least coverage", help_text, share, highest=1, step=0.05)
+def tunable_groups(profile: Profile) -> dict[str, list[Tunable]]:
+    """Under their headings. No group is empty."""
+    groups = {"How many tools are sent": list(_counts(profile))}
+    if profile.scores_words:
+        groups["Which tools are dropped, or put first"] = [*_verb_switches(profile), *_admission_rules(profile)]
+        groups["How much a matching word counts"] = [*_word_weights(profile), *_bm25_constants(profile)]
+        groups["What else adds to a score"] = [*_verb_bonuses(profile), *_boost_weights(profile)]
+    return {heading: group for heading, group in groups.items() if group}
+
+
+def _counts(profile: Profile) -> Iterator[Tunable]:
+    yield Tunable("top", "Tools sent", "", profile.top, lowest=1, highest=250_000)
+    help_text = "With fewer, the host sends every tool instead. 0 means never."
+    yield Tunable("send_all_below", "Results needed", help_text, profile.send_all_below)
 
 
 def _verb_switches(profile: Profile) -> Iterator[Tunable]:
     if not profile.verbs:
         return
     for name, label, help_text in (
-        ("gate", "Verb gate", "Remove tools whose verb conflicts with the prompt, before any scoring."),
-        ("list_accepts_read", "List accepts Read", "Let a prompt that searches keep the tools that read."),
-        ("exact_first", "Exact verb first", "Put tools with the prompt’s own verb above all others."),
+        ("gate", "Drop tools with the wrong verb", "“Find my mail” drops delete_mail, whatever it would score."),
+        ("list_accepts_read", "Keep Read tools when the prompt wants to List", "“Find my mail” keeps get_mail."),
+        ("exact_first", "Put tools with the prompt’s own verb first", ""),
     ):
         yield Tunable(f"verbs.{name}", label, help_text, getattr(profile.verbs, name))
-    help_text = "Remove tools that score on their verb alone."
-    yield Tunable("admission.require_match", "Require a word match", help_text, profile.admission.require_match)
+    label = "Drop tools that match on their verb alone"
+    yield Tunable("admission.require_match", label, "", profile.admission.require_match)
 
 
-def _admission_switches(profile: Profile) -> Iterator[Tunable]:
-    if not (profile.admission.rarest_word or profile.admission.half_the_words):
-        return
-    for name, label, help_text in (
-        ("rarest_word", "Require the rarest word", f"Remove tools that lack the {profile.ranked_text}’s rarest word."),
-        ("half_the_words", "Require half the words", "From four known words on, remove tools with under half."),
-    ):
-        yield Tunable(f"admission.{name}", label, help_text, getattr(profile.admission, name))
+def _admission_rules(profile: Profile) -> Iterator[Tunable]:
+    rules = profile.admission
+    if rules.rarest_word or rules.half_the_words:
+        label = f"Drop tools that lack the {profile.ranked_text}’s rarest word"
+        yield Tunable("admission.rarest_word", label, "", rules.rarest_word)
+        help_text = "Only words that some tool has count, and only if there are four or more."
+        yield Tunable(
+            "admission.half_the_words", "Drop tools with under half the words", help_text, rules.half_the_words
+        )
+    if profile.phrases:
+        help_text = "0.6 drops a tool with under 60% of the search’s words. 0 drops none."
+        share = float(profile.phrases.least_coverage)
+        yield Tunable("phrases.least_coverage", "Share of words needed", help_text, share, highest=1, step=0.05)
 
 
-def _field_weights(profile: Profile) -> Iterator[Tunable]:
+def _word_weights(profile: Profile) -> Iterator[Tunable]:
     for field, weight in profile.fields.items():
-        label = FIELDS[field].label
         # rank-bm25 has no weights, so a field is repeated a whole number of times.
         value = int(weight) if profile.scorer.kind == "okapi" else float(weight)
-        yield Tunable(
-            f"fields.{field}", f"{label.capitalize()} weight", f"How much a word in the {label} counts.", value
-        )
+        yield Tunable(f"fields.{field}", f"A word in the {FIELDS[field].label}", "", value)
+    if profile.query.synonyms:
+        help_text = "The host adds these to the search, whose own words count 1."
+        weight = float(profile.query.synonym_weight)
+        yield Tunable("query.synonym_weight", "A synonym", help_text, weight, highest=1, step=0.05)
+
+
+def _bm25_constants(profile: Profile) -> Iterator[Tunable]:
+    if profile.scorer.kind not in ("bm25", "weighted-bm25", "okapi"):
+        return
+    help_text = "At 0, saying a word twice gains nothing. BM25 calls this k1."
+    yield Tunable("scorer.k1", "Reward for repeating a word", help_text, profile.scorer.k1, step=0.1)
+    help_text = "From 0, for none, to 1. BM25 calls this b."
+    yield Tunable("scorer.b", "Penalty for a long text", help_text, profile.scorer.b, highest=1, step=0.05)
 
 
 def _verb_bonuses(profile: Profile) -> Iterator[Tunable]:
     if not profile.verbs:
         return
     for name, label, help_text in (
-        ("exact", "Exact verb bonus", "For a tool whose verb is one of the prompt’s intents."),
-        ("accepted", "Accepted verb bonus", "For a Read tool when the intent is List."),
-        ("conflict", "Conflicting verb bonus", "For any other verb. It shows only with the gate off."),
+        ("exact", "Points for the verb that the prompt wants", ""),
+        ("accepted", "Points for Read when the prompt wants to List", ""),
+        ("conflict", "Points for a wrong verb, if the tool is kept", ""),
     ):
         yield Tunable(f"verbs.{name}", label, help_text, float(getattr(profile.verbs, name)), lowest=-100)
-
-
-def _bm25_constants(profile: Profile) -> Iterator[Tunable]:
-    if profile.scorer.kind not in ("bm25", "weighted-bm25", "okapi"):
-        return
-    help_text = "How long repeats of a word keep adding to the score."
-    yield Tunable("scorer.k1", "Repeats (k1)", help_text, profile.scorer.k1, step=0.1)
-    help_text = "How much a long text is penalised, from 0 to 1."
-    yield Tunable("scorer.b", "Length (b)", help_text, profile.scorer.b, highest=1, step=0.05)
 
 
 def _boost_weights(profile: Profile) -> Iterator[Tunable]:
     if not profile.evidence:
         return
     for name, label, help_text in (
-        ("action", "Fitting action", "The share that a tool gains when it does what the prompt asks."),
-        ("name_coverage", "Name covered", "The share that a tool gains when the prompt has all of its name."),
-        ("word_pairs", "Word pairs", "What two neighbouring words count for, where one word counts 1."),
-        ("content_search", "Content search", "How far words in no tool’s name lift the tools that search."),
+        ("action", "Right verb", "0.15 adds 15% to a tool that does what the prompt wants."),
+        ("name_coverage", "Name matched", "0.2 adds 20% if the prompt has every word of the name."),
+        ("word_pairs", "Word pairs", "For two words side by side, where one word counts 1."),
+        ("content_search", "Free-text search", "Lifts search tools when no tool’s name has the prompt’s words."),
     ):
         yield Tunable(f"evidence.{name}", label, help_text, float(getattr(profile.evidence, name)), step=0.05)
 

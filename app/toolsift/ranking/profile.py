@@ -303,5 +303,5 @@ class Profile(StrictModel):
     def about(self) -> list[str]:
         """What an author should know before trusting it, as sentences."""
         follows = f"It follows {self.follows}." if self.follows else ""
-        sentences = [self.summary, follows, self.caveat, f"It expects {self.expected_text}."]
+        sentences = [self.summary, follows, self.caveat, f"It ranks {self.expected_text}."]
         return [sentence for sentence in sentences if sentence]

@@ -16,9 +16,9 @@ from toolsift.text import javascript
 class WordUse(Enum):
     """What the host does with a word of the prompt."""
 
-    SEARCHED = "searched"
-    UNKNOWN = "in no tool"
-    COMMON = "in too many tools"
+    SEARCHED = "matched"
+    UNKNOWN = "no tool has"
+    COMMON = "too many tools have"
     IGNORED = "ignored"
 
 

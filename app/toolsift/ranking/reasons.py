@@ -9,17 +9,17 @@ from toolsift.text.wording import joined, number, ordinal, plural, quoted, rough
 
 # What a tool that ties with the last one sent loses on, by the profile's `ties`.
 _TIE_LOSSES = {
-    "catalogue": "loses on catalogue order",
-    "name": "loses on name order",
-    "registered-name": "loses on the order of the registered names",
-    "collated": "loses on the alphabetical order of the host’s names for them",
-    "unknown": "could win or lose on the real host. Toolsift puts ties in catalogue order",
+    "catalogue": "loses because it is listed later",
+    "name": "loses because its name sorts later",
+    "registered-name": "loses because the host’s name for it sorts later",
+    "collated": "loses because the host’s name for it is later in the alphabet",
+    "unknown": "could win or lose on the real host. Toolsift keeps ties in the order that they are listed",
 }
 # What a search does that is not scored, by its form.
 _DIRECT_SEARCHES = {
     "select": "selects tools by name",
-    "full-name": "is a tool’s registered name",
-    "prefix": "is the start of some registered names",
+    "full-name": "is the host’s full name for a tool",
+    "prefix": "is the start of the host’s names for some tools",
     "path": "is a tool’s exact path",
 }
 
@@ -36,7 +36,7 @@ def reason_for(selection: Selection, slot: int) -> str:
     if stage is Stage.GATED and (gate := selection.failed_gate(slot)):
         ungated = selection.ungated_rank(slot)
         otherwise = f"be {ordinal(ungated)}" if ungated else "still have no score"
-        return f"Gated out: {gate.reason(slot)}. With the gate off it would {otherwise}."
+        return f"Gated out: the host drops it because {gate.reason(slot)}. Without that rule it would {otherwise}."
     if stage is Stage.NO_SCORE:
         return f"No score: {_why_no_score(selection, slot)}."
     rank = ordinal(selection.rank(slot) or 0)
@@ -62,7 +62,7 @@ def _gap(selection: Selection, slot: int) -> str:
         if selection.query.synonyms:
             return f"Tools with one of the {selection.query.noun}’s own words take every place."
         if score >= last:
-            return "Tools with the exact verb take every place."
+            return "Tools whose verb is the one that the prompt wants take every place."
     if score == last:
         return f"It ties with the last tool sent, at {number(last)}, and {_TIE_LOSSES[selection.profile.ties]}."
     return f"It is {number(last - score)} short of the last tool sent."
@@ -110,6 +110,6 @@ def fallback_warning(selection: Selection) -> str:
         return ""
     found = f"Only {plural(len(selection.sent), 'result')}" if selection.sent else "No results"
     return (
-        f"{found}. Below {selection.profile.send_all_below}, the host sends the whole catalogue: "
+        f"{found}. With fewer than {selection.profile.send_all_below}, the host sends the whole catalogue: "
         f"{plural(len(selection.catalogue), 'tool')}, {roughly(selection.catalogue.estimated_tokens)} tokens."
     )

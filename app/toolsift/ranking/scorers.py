@@ -284,7 +284,7 @@ class WeightedBm25(Bm25):
             if counts := self.index.counts(term, slot):
                 factors = self.factors(term, slot, self._weight(counts))
                 if weights[term] != 1:
-                    why = "a word of any request" if term in self._light_terms else "its place and repeats"
+                    why = "a word that any prompt may have" if term in self._light_terms else "its place and repeats"
                     factors.append(Explanation(f"weight in the {self.profile.ranked_text}: {why}", weights[term]))
                 parts.append(product(query.spelling(term), factors, series))
         return parts

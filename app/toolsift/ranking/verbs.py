@@ -145,15 +145,16 @@ class VerbFit:
         verb = Verb(self._verbs[slot])
         match Fit(self.fits[slot]):
             case Fit.EXACT:
-                return f"{verb.label} is the prompt’s intent"
+                return f"{verb.label} is what the prompt wants"
             case Fit.ACCEPTED:
-                return f"{verb.label} is accepted by List"
+                return f"{verb.label} is near enough to List"
             case Fit.CONFLICT:
-                return f"{verb.label} conflicts with {joined(each.label for each in sorted(self._intents))}"
-        return "its name has no verb" if verb is Verb.NEUTRAL else "the prompt has no intent"
+                wanted = joined(each.label for each in sorted(self._intents))
+                return f"the prompt wants to {wanted}, not to {verb.label}"
+        return "its name has no verb" if verb is Verb.NEUTRAL else "the prompt has no verb that this host knows"
 
 
 def conflict_reason(name: str, cues: list[Cue]) -> str:
     own = verb_of(name)
-    asked = joined(f"{quoted(cue.word)} asks for {cue.verb.label}" for cue in cues)
-    return f"its verb is {own.verb.label}, but {asked}"
+    asked = joined(f"{cue.verb.label} ({quoted(cue.word)})" for cue in cues)
+    return f"its name says {own.verb.label}, but the prompt wants to {asked}"

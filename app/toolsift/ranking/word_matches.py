@@ -102,7 +102,7 @@ class MatchKind(NamedTuple):
 # By their keys in a [[points]] table.
 MATCH_KINDS = {
     "whole": MatchKind("all of it", FieldWords.whole, _equal_span, is_of_whole_text=True),
-    "equal": MatchKind("equal", FieldWords.equal, _equal_span),
+    "equal": MatchKind("same word", FieldWords.equal, _equal_span),
     "prefix": MatchKind("same start", FieldWords.prefix, _prefix_span, letters_needed=1),
     "inside": MatchKind("inside", FieldWords.inside, _inside_span),
     "bounded": MatchKind("as a word", FieldWords.bounded, _bounded_span),

@@ -20,8 +20,8 @@ from toolsift.suite.case import Case
 from toolsift.text.wording import did_you_mean, joined, ordinal, quoted, shortened
 
 _LIVE_ONLY = "It expects no tool, which only a live run can check."
-UNCONFIRMED = "Unconfirmed: this host ranks the model’s search, never the prompt, and no search is given for it."
-_SELECT_SET_ASIDE = "A select: search counts only on a host that has that form."
+UNCONFIRMED = "Unconfirmed: this host ranks the search that a model writes, not the prompt, and no search is given."
+_SELECT_SET_ASIDE = "A search that starts with select: is skipped, since this host does not know that form."
 # A pass is thin if its tool is further than this down the list that is sent.
 _THIN_SHARE = 0.8
 
@@ -324,7 +324,7 @@ class CaseResult:
         if self.unconfirmed:
             sentences.insert(0, UNCONFIRMED)
         if self.thinness:
-            sentences.append(f"The pass is thin: {self.thinness}.")
+            sentences.append(f"The pass is thin: {self.thinness}, so a small change could break it.")
         return " ".join(sentences)
 
 
@@ -393,7 +393,11 @@ def _reason(ranker: Ranker, case: Case, top: int | None) -> str:
     if unmet := _unmet_conditions(case, slots, rankings):
         sentences = [_describe_condition(condition, case, rankings) for condition in unmet]
         if _passes_by_fallback(unmet, rankings) and (fallback := rankings.fallback):
-            sentences = ["It passes only by the host’s fallback.", fallback_warning(fallback), *sentences]
+            sentences = [
+                "It is sent only because the host sends every tool, which is no pass.",
+                fallback_warning(fallback),
+                *sentences,
+            ]
     else:
         sent = [slots[name] for name in case.expected + case.any_of if rankings.is_sent(slots[name])]
         sentences = [_reason_for_tool(case, rankings, slot) for slot in dict.fromkeys(sent)]

@@ -190,7 +190,7 @@ class Verdict:
     @property
     def summary(self) -> str:
         if not self.by_host:
-            return self.unranked_text or "No case is judged, since none of your hosts has a ranker."
+            return self.unranked_text or "No case is judged, since Toolsift cannot rank as any of your hosts does."
         return f"{self.effects_text} · {self.passes_text}"
 
     @property

@@ -10,8 +10,8 @@ from toolsift.cli.output import print_json, say, warn_each, warn_of
 from toolsift.cli.verdicts import (
     case_json,
     deciding,
-    metrics_text,
     print_case,
+    print_metrics,
     print_notes,
     totals_json,
     totals_text,
@@ -75,22 +75,17 @@ def _print_cases(verdict: Verdict) -> None:
     names_hosts = len(verdict.by_host) > 1
     for at, worst in enumerate(verdict.after):
         if not worst.passed and worst.status is not Status.LIVE_ONLY:
-            results = {each.host.id if names_hosts else "": each.after.by_case[at] for each in verdict.by_host}
-            print_case(
-                worst.label, verdict.cases[at], {host: each for host, each in results.items() if not each.passed}
-            )
+            results = [(each.host, each.after.by_case[at]) for each in verdict.by_host]
+            misses = [(host, result) for host, result in results if not result.passed]
+            print_case(worst.label, verdict.cases[at], misses, names_hosts=names_hosts)
     if verdict.tally.passed < verdict.tally.total:
         say()
 
 
 def _print_totals(verdict: Verdict, *, has_drafts: bool) -> None:
-    if len(verdict.by_host) == 1:
-        (only,) = verdict.by_host
-        say(totals_text(only.after))
-        say(f"{only.host.id}: {metrics_text(only.after)}")
-    else:
-        for each in verdict.by_host:
-            say(f"{each.host.id}: {totals_text(each.after)} {metrics_text(each.after)}")
+    for each in verdict.by_host:
+        say(f"{each.host.title}: {totals_text(each.after)}")
+        print_metrics(each.after)
     if has_drafts:
         say(f"Verdict: {verdict.summary}.")
     elif len(verdict.by_host) > 1 or verdict.tally.thin:

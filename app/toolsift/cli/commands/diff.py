@@ -9,7 +9,7 @@ from toolsift.catalogue.diff import ToolChange, changes_between, summary_of
 from toolsift.catalogue.tool import Tool
 from toolsift.cli import options
 from toolsift.cli.output import print_json, say, warn_of
-from toolsift.cli.verdicts import case_json, deciding, metrics_text, print_case, print_notes, totals_json, verdict_json
+from toolsift.cli.verdicts import case_json, deciding, print_case, print_metrics, print_notes, totals_json, verdict_json
 from toolsift.errors import ToolsiftError
 from toolsift.project.project import Project
 from toolsift.suite.verdict import EFFECTS, Verdict, verdict_between_versions
@@ -94,13 +94,14 @@ def _print_verdict(verdict: Verdict) -> None:
     for effect in ("fixed", "broken"):
         for at in verdict.cases_that_are(effect):
             hosts = verdict.hosts_with_effect(at)
-            results = {each.host.id if names_hosts else "": each.after.by_case[at] for each in hosts}
-            print_case(effect, verdict.cases[at], results)
+            results = [(each.host, each.after.by_case[at]) for each in hosts]
+            print_case(effect, verdict.cases[at], results, names_hosts=names_hosts)
     say(f"Cases: {verdict.summary}.")
     for each in verdict.by_host:
-        where = f" on {each.host.id}" if names_hosts else ""
-        for label, side in (("Before", each.before), ("After", each.after)):
-            say(f"{label}{where}: {side.passed:,} of {side.total:,} passed, {metrics_text(side)}")
+        where = f" on {each.host.title}" if names_hosts else ""
+        for label, side in (("Old", each.before), ("New", each.after)):
+            say(f"{label}{where}: {side.passed:,} of {side.total:,} passed.")
+            print_metrics(side)
 
 
 def _change_json(change: ToolChange) -> dict[str, Any]:

@@ -27,7 +27,8 @@ def command(names: Names = None, as_json: options.AsJson = False) -> None:
     for at, profile in enumerate(profiles):
         if at:
             say()
-        say(f"{profile.id} ({profile.fidelity_label}, top {profile.top})")
+        title = f": {profile.title}" if profile.title else ""
+        say(f"{profile.id}{title} ({profile.fidelity_label}, sends {profile.top:,})")
         for sentence in profile.about:
             say(f"  {sentence}")
         if fields := unseen(profile):

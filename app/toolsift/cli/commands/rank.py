@@ -17,7 +17,7 @@ from toolsift.ranking.query import QueryWord, WordUse, check_length
 from toolsift.ranking.reasons import direct_search_clause, fallback_warning
 from toolsift.ranking.selection import Selection, Stage
 from toolsift.ranking.verbs import Verb, verb_of
-from toolsift.text.wording import number, plural, quoted, roughly, shortened
+from toolsift.text.wording import number, quoted, roughly, shortened
 
 PromptsFile = Annotated[
     Path | None,
@@ -63,15 +63,15 @@ def command(
 def print_selection(selection: Selection) -> None:
     profile = selection.profile
     say(f"{profile.ranked_text.capitalize()}   {shortened(selection.query.prompt, 300)}")
-    say(f"Profile  {profile.id} ({profile.fidelity_label}), top {selection.top}")
+    say(f"Host     {profile.title or profile.id} ({profile.fidelity_label}), which sends {selection.top:,}")
     if selection.fit:
-        intents = ", ".join(f"{cue.verb.label} ← {quoted(cue.word)}" for cue in selection.verb_cues)
-        say(f"Intent   {intents or 'none'}")
+        intents = ", ".join(f"{cue.verb.label} ({quoted(cue.word)})" for cue in selection.verb_cues)
+        say(f"Wants to {intents or '(no verb that this host knows)'}")
     if selection.direct:
         say(f"Form     {selection.direct.label}: {direct_search_clause(selection.direct)}, so no word is scored")
     else:
         say(f"Words    {shortened(_words(selection), 600) or 'none'}")
-    say(f"Funnel   {plural(len(selection.catalogue), 'tool')}: {_funnel(selection)}")
+    say(f"Tools    {len(selection.catalogue):,} in all: {_funnel(selection)}")
     say(f"Tokens   {roughly(selection.sent_tokens)} of {roughly(selection.catalogue.estimated_tokens)} (estimates)")
     if warning := fallback_warning(selection):
         say(f"Warning  {warning}")
@@ -110,7 +110,7 @@ def _words(selection: Selection) -> str:
 
 def _word_text(word: QueryWord) -> str:
     text = word.text.lower()
-    return f"{text} (→ {' '.join(word.expansion)})" if word.expansion else text
+    return f"{text} (also {' '.join(word.expansion)})" if word.expansion else text
 
 
 def _row(selection: Selection, rank: int, slot: int) -> list[str]:

@@ -48,7 +48,9 @@ def command(
     unconfirmed = asked.is_unconfirmed_miss(selection, slot)
     is_mine = project.is_mine(catalogue.key(slot))
     suggestions = suggest(selection, slot) if is_mine else []
-    remainder = shortfall(selection, slot, suggestions) if is_mine else "It is a neighbour’s, so no edit is suggested."
+    remainder = (
+        shortfall(selection, slot, suggestions) if is_mine else "It is a neighbour’s, so no change is suggested."
+    )
     # No host is to blame for a miss on a text that it is never given.
     opinion = "" if unconfirmed else second_opinion(selection, slot)
     if as_json:

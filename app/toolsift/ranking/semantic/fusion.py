@@ -29,7 +29,7 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?![a-z])|(?<=[。！？])|\n")
 _MOST_SENTENCES = 12
 _OPENING_SENTENCES = 2
 _LONGEST_QUOTE = 160
-_SCALE_LABEL = "share for words, over the best word score"
+_SCALE_LABEL = "scaled to count beside meaning"
 
 
 def _spelled_out(name: str) -> str:
@@ -159,10 +159,10 @@ class CosineFusion:
         if len(sentences) > 1:
             found = [each for each in vectors(self._embeddings, sentences, self._queue) if each is not None]
             if len(found) < len(sentences):
-                return Explanation("cosine", value)
+                return Explanation("nearness in meaning", value)
             nearest = sentences[int(np.argmax([cosine(prompt, each) for each in found]))]
         quote = nearest if len(nearest) <= _LONGEST_QUOTE else f"{nearest[:_LONGEST_QUOTE].rstrip()}…"
-        return Explanation(f"cosine (nearest sentence: “{quote}”)", value)
+        return Explanation(f"nearness in meaning (nearest sentence: “{quote}”)", value)
 
 
 def _scale(scoring: Scoring, factor: float) -> None:

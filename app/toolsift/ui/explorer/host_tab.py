@@ -15,22 +15,30 @@ from toolsift.ui.widgets.rich_pane import (
     styled,
 )
 
+_FIDELITIES = {
+    "exact": "Toolsift ranks exactly as this host does.",
+    "approximate": "Toolsift’s ranking is approximate.",
+    "own": "This ranker is Toolsift’s own, and no product uses it.",
+    "custom": "This profile is your own.",
+}
 _MOST_TERMS = 600
 _LONGEST_TEXT = 5000
+_STEMS_NOTE = "This host cuts the endings off words, so that “issues” matches “issue”."
 
 
 def host_markup(selection: Selection, slot: int) -> str:
     """What the host makes of the tool on loading it, and what it then searches in each field."""
     profile = selection.profile
-    not_seen = joined(unseen(profile), "or") or "nested inputs"
-    parts = [paragraph(escaped(f"As {profile.title or profile.id} sees it. It cannot see {not_seen}."))]
+    not_seen = joined(unseen(profile), "or") or "inputs inside other inputs"
+    parts = [paragraph(escaped(f"What {profile.title or profile.id} searches in this tool. It cannot see {not_seen}."))]
     parts += [paragraph(escaped(fact), above=4) for fact in _loading_facts(selection, slot)]
     if selection.registry.is_searched[slot]:
+        if profile.text.stemmer != "none":
+            parts.append(paragraph(muted(_STEMS_NOTE), above=4))
         for field in profile.fields:
             parts += _field_markup(selection, slot, field)
-    fidelity = profile.fidelity_label
-    about = f"{fidelity[0].upper()}{fidelity[1:]}. {' '.join(profile.about)}"
-    parts += [heading("This host"), paragraph(muted(about))]
+    about = " ".join([_FIDELITIES[profile.fidelity], *profile.about])
+    parts += [heading("How this host ranks"), paragraph(muted(about))]
     return "".join(parts)
 
 
@@ -45,7 +53,7 @@ def _loading_facts(selection: Selection, slot: int) -> Iterator[str]:
         yield f"Dropped on loading: {registration.why_dropped}."
         return
     if registration.registered_name != tool.name:
-        yield f"Registered as {registration.registered_name}"
+        yield f"The host registers it under the name {registration.registered_name}"
     if registration.is_name_shortened:
         yield f"The name is shortened to fit {profile.longest_name} characters."
     if registration.is_up_front:
@@ -65,11 +73,11 @@ def _field_markup(selection: Selection, slot: int, field: FieldName) -> list[str
         body = _text_markup(selection, field, text)
     else:
         terms = index.analyser.terms(text)
-        title += f": {plural(len(terms), 'term')}"
+        title += f": {plural(len(terms), 'word')}"
         body = _terms_markup(selection, field, terms) if terms else ""
     weight = selection.profile.fields[field]
     if weight != 1:
-        title += f", weight {number(weight)}"
+        title += f", counting {number(weight)}×"
     return [heading(title), paragraph(body)] if body or field == "description" else []
 
 
