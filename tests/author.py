@@ -136,6 +136,19 @@ class Author:
         return index.data()
 
     @property
+    def current(self):
+        """The selected tool, as the pane on the right names it, whether or not its row is shown."""
+        return self.window.explorer.detail.title.text()
+
+    @property
+    def star_panel(self):
+        return self.window.explorer.detail.star
+
+    @property
+    def verdict(self):
+        return "" if self.editor.verdict.isHidden() else self.editor.verdict.text()
+
+    @property
     def why(self):
         return self.window.explorer.detail.why.toPlainText()
 

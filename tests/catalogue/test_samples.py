@@ -30,7 +30,7 @@ def test_a_sample_loads_with_no_problems(sample):
     assert toolsift.load(SAMPLES[sample].path).problems == ()
 
 
-def test_the_mail_fetcher_is_gated_then_fourth_then_first():
+def test_the_mail_fetcher_is_gated_then_eighteenth_then_fourth():
     catalogue, prompt = toolsift.load(SAMPLES["mail"].path), SAMPLES["mail"].prompts[0].text
     tool = catalogue.find("MAIL_FETCH_EMAILS")
     edits = [{"tool": tool.name, "description": f"{tool.description} It can search the inbox by subject."}]
@@ -39,7 +39,8 @@ def test_the_mail_fetcher_is_gated_then_fourth_then_first():
         return toolsift.Selector(catalogue, profile, edits=edits).select(prompt).explain(tool.name)
 
     assert hit("verb-gate-strict").stage == hit("verb-gate-strict", edits).stage == "gated"
-    assert (hit("verb-gate").rank, hit("verb-gate", edits).rank) == (4, 1)
+    assert (hit("verb-gate").rank, hit("verb-gate", edits).rank) == (18, 4)
+    assert (hit("verb-gate").stage, hit("verb-gate", edits).stage) == ("below-cut", "sent")
 
 
 def test_twelve_list_tools_are_sent_on_their_verb_alone():

@@ -75,7 +75,7 @@ def test_2_an_edit_shows_its_gain_and_its_damage_while_typing(author, qtbot):
     find_the_tool(author)
     keys(author, "Return", "Ctrl+A", ["When a customer wants money back. Stops an order, stops an order."])
     assert author.cell("refund_payment", "#") == "1"
-    qtbot.waitUntil(lambda: author.editor.impact.toPlainText().startswith("0 fixed, 1 broken"))
+    qtbot.waitUntil(lambda: author.verdict.startswith("0 fixed, 1 broken"))
 
 
 def test_3_the_case_is_pinned_and_checked_among_neighbours_on_other_hosts(author, qtbot, choose_file):

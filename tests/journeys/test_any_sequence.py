@@ -188,7 +188,7 @@ class Machine:
         tool = definition(f"new_{at}", text, **{f"n{at}": ""})
         edit = {"tool": tool["name"], "add": True, "description": text, "input_schema": tool["inputSchema"]}
         self.choose_file(write_json(self.folder / "more.json", [edit]))
-        self.author.menu("File", "Load Drafts")
+        self.author.menu("File", "Import Drafts")
         self.wish(at, name=tool["name"], description=text, is_new=True)
 
     def some_draft(self):

@@ -28,7 +28,7 @@ def test_from_a_failing_prompt_to_a_check_that_passes(open_window, choose_file, 
         author.press("Ctrl+P")
 
     def impact():
-        return author.editor.impact.toPlainText()
+        return author.verdict
 
     qtbot.waitUntil(lambda: "1 of 2 cases pass" in impact())
     author.type(author.draft, "Gives money back when I stop my order.")

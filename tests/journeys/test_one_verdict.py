@@ -126,7 +126,7 @@ def write_suite(folder, cases):
 
 def shown_in_window(author):
     window = author.window
-    shown = {"editor": author.editor.impact.toPlainText()}
+    shown = {"editor": author.verdict}
     window.show_view(window.suite)
     shown["Suite"] = window.suite.totals.text()
     window.show_explorer()

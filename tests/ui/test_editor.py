@@ -24,7 +24,7 @@ def test_the_cursor_and_the_selection_stay_while_rows_move(open_window):
     author.type(author.draft, "Customer money back. ", at="start")
     assert author.draft.toPlainText() == "Customer money back. Returns a payment."
     assert (author.selected, author.cell("refund", "#"), author.cell("refund", "Δ")) == ("refund", "1", "▲in")
-    assert [author.editor.slope_chart.slots_shown(side) for side in (0, 1)] == [[1, 2, 0], [0, 1, 2]]
+    assert [author.window.explorer.effects.chart.slots_shown(side) for side in (0, 1)] == [[1, 2, 0], [0, 1, 2]]
 
 
 def test_the_word_diff_marks_both_sides(open_window):
@@ -116,13 +116,13 @@ def test_drafts_are_saved_and_loaded(open_window, choose_file, tmp_path):
     author.type(author.draft, "Money back.")
     assert author.window.isWindowModified()
     choose_file(tmp_path / "edits.json")
-    author.menu("File", "Save Drafts As")
+    author.menu("File", "Export Drafts")
     saved = json.loads((tmp_path / "edits.json").read_text())
     assert saved == {"edits": [{"tool": "refund", "source": "tools", "description": "Money back."}]}
     assert not author.window.isWindowModified()
 
     other = open_window(TOOLS)
-    other.menu("File", "Load Drafts")
+    other.menu("File", "Import Drafts")
     assert other.draft.toPlainText() == "Money back."
 
 

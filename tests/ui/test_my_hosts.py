@@ -12,7 +12,7 @@ TOOLS = Catalogue([source_of("shop", refund="Reverses a charge."), source_of("ba
 
 
 def tick(author, host_id):
-    box = author.window.hosts_question.boxes[host_id]
+    box = author.window.sidebar.hosts_question.boxes[host_id]
     QTest.keyClick(box, Qt.Key.Key_Space)
 
 
@@ -22,7 +22,7 @@ def author(open_window):
 
 
 def test_the_question_is_asked_once_and_the_answer_narrows_the_findings(author, qtbot, choose_file, tmp_path):
-    question = author.window.hosts_question
+    question = author.window.sidebar.hosts_question
     assert (question.isVisible(), question.done.isEnabled(), QApplication.activeModalWidget()) == (True, False, None)
     tick(author, "cursor")
     tick(author, "codex")
@@ -49,8 +49,8 @@ def test_the_question_is_asked_once_and_the_answer_narrows_the_findings(author, 
 
 def test_the_next_project_starts_from_the_last_answer(author, open_window):
     tick(author, "openclaw")
-    author.click(author.window.hosts_question.done)
-    boxes = open_window(TOOLS).window.hosts_question.boxes
+    author.click(author.window.sidebar.hosts_question.done)
+    boxes = open_window(TOOLS).window.sidebar.hosts_question.boxes
     assert [host_id for host_id, box in boxes.items() if box.isChecked()] == ["openclaw"]
 
 
@@ -71,7 +71,7 @@ def test_a_host_with_no_ranker_says_so_in_every_view_and_passes_off_no_ranking(a
     bar = author.window.prompt_bar
     assert (author.names(), bar.what_if.isVisible()) == (["refund", "repay", "pay"], False)
     assert bar.fidelity.text().startswith("Ranking is not modelled")
-    qtbot.waitUntil(lambda: "No case is judged on Cursor" in author.editor.impact.toPlainText())
+    qtbot.waitUntil(lambda: "No case is judged on Cursor" in author.verdict)
     author.click_tab(author.window.explorer.detail.tabs, "Host")
     assert "Every name" in author.window.explorer.detail.host.toPlainText()
     suite = author.window.suite

@@ -224,7 +224,7 @@ def test_undo_brings_back_a_name_that_was_cleared(author):
 def test_an_edits_file_that_someone_changed_is_not_overwritten_unasked(author, tmp_path, choose_file):
     author.type(author.draft, "Mine.")
     choose_file(edits := tmp_path / "edits.json")
-    author.menu("File", "Save Drafts As")
+    author.menu("File", "Export Drafts")
     edits.write_text("theirs")
     author.type(author.draft, "More.")
     author.menu("File", "Save Project")
@@ -246,7 +246,7 @@ def test_a_report_asks_before_it_replaces_a_file_whose_suffix_was_not_typed(auth
 @pytest.mark.parametrize(
     "command",
     [
-        ("File", "Save Drafts As"),
+        ("File", "Export Drafts"),
         ("File", "Selected Source", "Export"),
         ("Review", "Write a Report"),
         ("View", "Save as Profile"),

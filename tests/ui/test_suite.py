@@ -222,7 +222,7 @@ def test_a_rename_carries_its_cases_as_a_draft_and_once_shipped(author, qtbot, t
     author.pick("cancel")
     author.type(author.editor.name, "void")
     qtbot.waitUntil(lambda: not author.checks.suite.job.is_busy)
-    assert author.editor.impact.toPlainText().startswith("0 fixed, 0 broken")
+    assert author.verdict.startswith("0 fixed, 0 broken")
     save(tmp_path / "shop.json", cancel="", void="Stops an order.")
     qtbot.waitUntil(lambda: author.project.contents.cases[1].expected == ("void",))
 

@@ -13,6 +13,8 @@ class SamplePrompt(NamedTuple):
 
     text: str
     note: str
+    # The name of the tool that should win, if one should.
+    star: str = ""
 
 
 class Sample(NamedTuple):
@@ -20,7 +22,10 @@ class Sample(NamedTuple):
 
     id: str
     title: str
+    summary: str
     prompts: tuple[SamplePrompt, ...]
+    # The steps of a tour that starts from the first prompt.
+    tour: tuple[str, ...]
 
     @property
     def path(self) -> Path:
@@ -34,7 +39,7 @@ def samples() -> tuple[Sample, ...]:
     found = []
     for entry in listing["sample"]:
         prompts = tuple(SamplePrompt(**prompt) for prompt in entry["prompts"])
-        found.append(Sample(entry["id"], entry["title"], prompts))
+        found.append(Sample(entry["id"], entry["title"], entry["summary"], prompts, tuple(entry.get("tour", ()))))
     return tuple(found)
 
 

@@ -58,11 +58,11 @@ def checklist(description: str) -> list[Answer] | None:
         effects = job
     refusal = _first(span for span in sentences if affirmed[span] != sentences[span])
     return [
-        Answer("Job", "What does it do?", job),
-        Answer("When", "Which cases does it suit?", _matching(_WHEN, affirmed)),
-        Answer("When not", "Which cases does it not suit?", refusal),
-        Answer("Result", "What does it return?", _matching(_RESULT, affirmed)),
-        Answer("Effects", "Does it change anything?", effects),
+        Answer("what it does", "What does it do?", job),
+        Answer("when to use it", "Which requests does it suit?", _matching(_WHEN, affirmed)),
+        Answer("when not to", "Which requests does it not suit?", refusal),
+        Answer("what it returns", "What does it return?", _matching(_RESULT, affirmed)),
+        Answer("what it changes", "Does it change anything?", effects),
     ]
 
 

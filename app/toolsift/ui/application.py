@@ -16,8 +16,9 @@ from PySide6.QtWidgets import QApplication
 
 from toolsift import __version__
 from toolsift.catalogue.samples import samples
-from toolsift.project.opening import LaunchOptions, sample_project
+from toolsift.project.opening import LaunchOptions
 from toolsift.project.project import Project
+from toolsift.project.samples import opened_sample
 from toolsift.runtime import garbage_collection
 from toolsift.text.wording import plural
 from toolsift.ui.context import WindowContext
@@ -25,7 +26,6 @@ from toolsift.ui.error_boundary import error_boundary
 from toolsift.ui.menu_bar import add_menus
 from toolsift.ui.samples import SampleShower
 from toolsift.ui.settings import Settings
-from toolsift.ui.tour import show_guide
 from toolsift.ui.window import MainWindow, open_windows
 
 
@@ -72,7 +72,7 @@ def create_window(launch: LaunchOptions, settings: Settings) -> MainWindow:
         _show_named_sources(window, launch, launch.project)
     else:
         if not window.projects.resume():
-            _show_sample(window)
+            _show_first_page(window)
         window.projects.offer_recovery(only_outdated=True)
     _apply_flags(window.context, launch)
     notice = window.context.notice
@@ -97,15 +97,17 @@ def _show_named_sources(window: MainWindow, launch: LaunchOptions, project: Proj
     window.projects.offer_recovery()
 
 
-def _show_sample(window: MainWindow) -> None:
-    context = window.context
+def _show_first_page(window: MainWindow) -> None:
+    """The sample, until the author has opened something of their own. Then the start page, which lists that."""
+    settings, notice = window.context.settings, window.context.notice
+    if settings.texts("recent") and settings.text("start") != "sample":
+        project = Project()
+    else:
+        project = opened_sample(samples()[0])
     # Why the last project did not open, if it did not.
-    failure = context.notice.text()
-    window.projects.show(sample_project(samples()[0]))
-    context.notice.setVisible(bool(failure))
-    if not (failure or context.settings.text("guided")):
-        context.settings.keep("guided", "yes")
-        show_guide(context.notice)
+    failure = notice.text()
+    window.projects.show(project)
+    notice.setVisible(bool(failure))
 
 
 def _apply_flags(context: WindowContext, launch: LaunchOptions) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
 from toolsift.catalogue.samples import samples
@@ -14,28 +15,56 @@ from toolsift.ui.help import Manual, show_about, show_shortcuts
 from toolsift.ui.hosts.dialog import MyHostsDialog
 from toolsift.ui.preferences import Preferences
 from toolsift.ui.project.notes_dialog import NotesDialog
-from toolsift.ui.review.presentation import Presentation
-from toolsift.ui.review.sharing import choose_report, copy_image, copy_markdown, main_table
+from toolsift.ui.quick_find import Findable, QuickFind
+from toolsift.ui.review.sharing import copy_image, copy_markdown, main_table
+from toolsift.ui.sidebar.sample_guide import TOUR_SEEN
 from toolsift.ui.theme import APPEARANCES
-from toolsift.ui.tour import show_guide
 from toolsift.ui.widgets.controls import without_mnemonic
-from toolsift.ui.widgets.menu import Keys, MenuAction, MenuEntry, MenuFiller, Submenu, pop_up
+from toolsift.ui.widgets.menu import Keys, MenuAction, MenuEntry, MenuFiller, Submenu, enabled_actions, pop_up
 from toolsift.ui.window import MainWindow
+
+_FIND_KEYS = "Ctrl+K"
 
 
 def add_menus(window: MainWindow) -> None:
-    menus = {
-        "&File": _file_menu,
-        "&Edit": _edit_menu,
-        "&View": _view_menu,
-        "&Suite": _suite_menu,
-        "&Review": _review_menu,
-        "&Help": _help_menu,
-    }
-    for title, entries in menus.items():
-        MenuFiller(window.menuBar().addMenu(title), entries(window))
+    for title, entries in _menus(window).items():
+        MenuFiller(window.menuBar().addMenu(title), entries)
     table = window.explorer.table.view
     table.customContextMenuRequested.connect(partial(pop_up, table.viewport(), entries=_tool_entries(window)))
+
+
+def _menus(window: MainWindow) -> dict[str, list[MenuEntry]]:
+    return {
+        "&File": _file_menu(window),
+        "&Edit": _edit_menu(window),
+        "&View": _view_menu(window),
+        "&Suite": _suite_menu(window),
+        "&Review": _review_menu(window),
+        "&Help": _help_menu(window),
+    }
+
+
+def _find_anything(window: MainWindow) -> None:
+    context = window.context
+    catalogue, cases = context.project.catalogue, context.project.contents.cases
+    entries = (entry for entries in _menus(window).values() for entry in entries)
+    commands = list({action.text: action for action in enabled_actions(entries) if action.keys != _FIND_KEYS}.values())
+    tools = [catalogue.tool(slot) for slot in range(catalogue.slot_count)]
+
+    def keys_of(at: int) -> str:
+        return "".join(each.toString(QKeySequence.SequenceFormat.NativeText) for each in commands[at].shortcuts[:1])
+
+    kinds = (
+        Findable("Command", [each.text for each in commands], keys_of, lambda at: commands[at].run()),
+        Findable(
+            "Tool",
+            [tool.name for tool in tools],
+            lambda at: tools[at].source,
+            lambda at: context.show_tool(catalogue.key(at)),
+        ),
+        Findable("Case", [case.prompt for case in cases], lambda at: ", ".join(cases[at].expected), window.show_case),
+    )
+    QuickFind(window, kinds).show()
 
 
 def _file_menu(window: MainWindow) -> list[MenuEntry]:
@@ -61,15 +90,15 @@ def _file_menu(window: MainWindow) -> list[MenuEntry]:
         Submenu("Sa&mples", sample_entries),
         None,
         MenuAction("R&eload", window.reload, "Ctrl+R; F5", window.can_reload),
-        Submenu("Selected So&urce", window.sidebar.sources.entries),
+        Submenu("So&urce", window.sidebar.source_entries),
         None,
         MenuAction("&Save Project", saving.save, Keys.Save),
         MenuAction("Save Project &As…", saving.save_as, "Ctrl+Shift+S"),
         MenuAction("Project No&tes…", lambda: NotesDialog(window.context).open()),
         None,
         MenuAction("S&hip Drafts…", window.ship, "Ctrl+Shift+E", drafts.has_drafts),
-        MenuAction("&Load Drafts…", saving.load_edits, enabled=drafts.has_source),
-        MenuAction("Save &Drafts As…", saving.save_edits_as, enabled=drafts.has_drafts),
+        MenuAction("&Import Drafts…", saving.load_edits, enabled=drafts.has_source),
+        MenuAction("Export &Drafts…", saving.save_edits_as, enabled=drafts.has_drafts),
         None,
         MenuAction("&Quit", window.close, "Ctrl+Q"),
     ]
@@ -100,7 +129,7 @@ def _edit_menu(window: MainWindow) -> list[MenuEntry]:
     def ask(*, for_prompts: bool) -> None:
         from toolsift.ui.live.model_dialogs import AssistDialog
 
-        AssistDialog(window.context, context.project.current_slot or 0, for_prompts=for_prompts).open()
+        AssistDialog(window.context, drafts.slot or 0, for_prompts=for_prompts).open()
 
     def ask_entries() -> list[MenuEntry]:
         return [
@@ -112,9 +141,11 @@ def _edit_menu(window: MainWindow) -> list[MenuEntry]:
         undo,
         redo,
         None,
+        MenuAction("Paste Tools or Cases", window.paste, Keys.Paste),
+        None,
         *_tool_entries(window),
         None,
-        Submenu("Ask the Mode&l", ask_entries),
+        Submenu("Ask a Mode&l", ask_entries),
         MenuAction("&New Tool", drafts.add, "Ctrl+T", drafts.has_source),
         MenuAction("Revert &All Drafts", drafts.revert_all, enabled=drafts.has_drafts),
         None,
@@ -129,13 +160,20 @@ def _tool_entries(window: MainWindow) -> list[MenuEntry]:
     editor = window.explorer.editor
 
     def edit(start: Callable[[], None]) -> None:
-        window.show_explorer()
+        drafts.show_in_explorer()
         start()
 
     return [
-        MenuAction("S&tar", cases.toggle_star, "Ctrl+B", cases.can_star, cases.is_starred),
-        MenuAction("Starred Tool Must &Beat This", cases.beat_current, enabled=cases.can_beat_current),
-        MenuAction("&Pin Prompt as a Case", cases.pin, enabled=cases.can_pin),
+        MenuAction(
+            "S&tar as the Tool That Should Win",
+            cases.toggle_star,
+            "Ctrl+B",
+            _over_prompt(window, cases.can_star),
+            cases.is_starred,
+        ),
+        MenuAction(
+            "Starred Tool Must &Beat This", cases.beat_current, enabled=_over_prompt(window, cases.can_beat_current)
+        ),
         MenuAction("&Edit Description", partial(edit, editor.edit_description), "Ctrl+E", drafts.has_tool),
         MenuAction("Rena&me Tool", partial(edit, editor.edit_name), enabled=drafts.has_tool),
         MenuAction("&Duplicate Tool", drafts.duplicate, "Ctrl+D", drafts.has_tool),
@@ -145,6 +183,11 @@ def _tool_entries(window: MainWindow) -> list[MenuEntry]:
         MenuAction("&Copy Name", drafts.copy_name, enabled=drafts.has_selection),
         MenuAction("Copy De&finition", drafts.copy_definition, enabled=drafts.has_selection),
     ]
+
+
+def _over_prompt(window: MainWindow, is_possible: Callable[[], bool]) -> Callable[[], bool]:
+    """For a command on the prompt or its ranking, which must not act from a view that does not show them."""
+    return lambda: window.prompt_bar.isVisible() and is_possible()
 
 
 def _view_menu(window: MainWindow) -> list[MenuEntry]:
@@ -161,11 +204,14 @@ def _view_menu(window: MainWindow) -> list[MenuEntry]:
     def go_to_search() -> None:
         start_typing(window.prompt_bar.searches.edits[context.project.working.search_at])
 
+    def go_to_filter() -> None:
+        if field := window.view.filter_field():
+            start_typing(field)
+
     def shows_gated() -> bool:
         return context.project.filtered.stage is Stage.GATED
 
     def toggle_gated() -> None:
-        window.show_explorer()
         table.show_stage(None if shows_gated() else Stage.GATED)
 
     def is_chosen(choice: str) -> bool:
@@ -193,27 +239,29 @@ def _view_menu(window: MainWindow) -> list[MenuEntry]:
         field.selectAll()
 
     views = [
-        MenuAction(view.title, partial(window.show_view, view), f"Ctrl+{number}", checked=view.isVisible)
+        MenuAction(view.title, partial(window.show_view, view), f"Ctrl+{number}", checked=partial(window.is_on, view))
         for number, view in enumerate(window.views, 1)
     ]
     return [
+        MenuAction("Find a &Command, Tool or Case…", partial(_find_anything, window), _FIND_KEYS),
+        None,
         *views,
         MenuAction("&Back", window.navigation.go_back, "Alt+Left", window.navigation.can_go_back),
         None,
         Submenu("&Earlier Prompts", earlier_prompts),
         MenuAction("Go to &Prompt", partial(start_typing, window.prompt_bar.prompt), "Ctrl+L"),
         MenuAction("Go to Searc&h", go_to_search, "Ctrl+Shift+L", has_searches),
-        MenuAction("&Filter Tools", partial(start_typing, table.filter), Keys.Find),
-        MenuAction("&Gated-out Tools", toggle_gated, "Ctrl+G", checked=shows_gated),
+        MenuAction("&Filter This View", go_to_filter, Keys.Find, lambda: window.view.filter_field() is not None),
+        MenuAction("&Gated-out Tools", toggle_gated, "Ctrl+G", table.isVisible, shows_gated),
         None,
-        MenuAction("&What If…", window.prompt_bar.open_what_if, "Ctrl+I", has_ranker),
+        MenuAction("&What If…", window.prompt_bar.open_what_if, "Ctrl+I", _over_prompt(window, has_ranker)),
         MenuAction(
-            "&Reset to the Host",
+            "&Reset What If",
             lambda: context.project.reset_overrides(),
             enabled=lambda: bool(context.project.hosts.overrides),
         ),
-        MenuAction("&Open Profile…", window.profiles.choose),
-        MenuAction("&Save as Profile…", window.profiles.save, enabled=has_ranker),
+        MenuAction("&Open a Host’s Profile…", window.profiles.choose),
+        MenuAction("&Save This Host as a Profile…", window.profiles.save, enabled=has_ranker),
         None,
         Submenu("&Appearance", appearances),
     ]
@@ -222,6 +270,10 @@ def _view_menu(window: MainWindow) -> list[MenuEntry]:
 def _suite_menu(window: MainWindow) -> list[MenuEntry]:
     cases = window.cases
 
+    failures = window.explorer.failures
+    can_pin = _over_prompt(window, cases.can_pin)
+    can_step = _over_prompt(window, failures.has_failures)
+
     def run_live() -> None:
         window.show_view(window.live)
         window.live.set_up()
@@ -229,10 +281,13 @@ def _suite_menu(window: MainWindow) -> list[MenuEntry]:
     return [
         MenuAction("My &Hosts and Tools…", lambda: MyHostsDialog(window.context).open()),
         None,
-        MenuAction("&Pin Prompt as a Case", cases.pin, "Ctrl+P", cases.can_pin),
-        MenuAction("Its Tool Must Be &First", cases.toggle_first, enabled=cases.can_pin, checked=cases.must_be_first),
+        MenuAction("&Pin Prompt as a Case", cases.pin, "Ctrl+P", can_pin),
+        MenuAction("Starred Tool Must Be &First", cases.toggle_first, enabled=can_pin, checked=cases.must_be_first),
         MenuAction("&New Case…", window.suite.cases.new),
         MenuAction("P&aste Cases", cases.paste),
+        None,
+        MenuAction("Ne&xt Failure", failures.go_on, "F8", can_step),
+        MenuAction("Pre&vious Failure", failures.go_back, "Shift+F8", can_step),
         None,
         MenuAction("&Import Cases…", cases.choose_file),
         MenuAction("&Export Cases…", cases.export, enabled=lambda: bool(cases.cases)),
@@ -244,19 +299,9 @@ def _suite_menu(window: MainWindow) -> list[MenuEntry]:
 def _review_menu(window: MainWindow) -> list[MenuEntry]:
     context = window.context
 
-    def present() -> None:
-        presentation = Presentation(window, context)
-        presentation.showFullScreen()
-        presentation.activateWindow()
-
-    def report() -> None:
-        prompts = {case.prompt for case in window.cases.cases}
-        own_runs = [run for run in window.live.transcripts if run.prompt in prompts]
-        choose_report(context, own_runs)
-
     return [
-        MenuAction("&Present", present, "F11"),
-        MenuAction("Write a &Report…", report, "Ctrl+Shift+R", window.drafts.has_source),
+        MenuAction("&Present", window.present, "F11"),
+        MenuAction("Write a &Report…", window.write_report, "Ctrl+Shift+R", window.drafts.has_source),
         None,
         MenuAction("Copy View as an &Image", lambda: copy_image(context, window.work), "Ctrl+Shift+C"),
         MenuAction(
@@ -271,13 +316,14 @@ def _review_menu(window: MainWindow) -> list[MenuEntry]:
 def _help_menu(window: MainWindow) -> list[MenuEntry]:
     pages = {window.suite: "suites", window.findings: "findings", window.live: "live", window.compare: "hosts"}
 
-    def guide() -> None:
-        window.show_explorer()
-        show_guide(window.context.notice)
+    def tour() -> None:
+        window.context.settings.keep(TOUR_SEEN, "")
+        window.sources.opener.open_sample(samples()[0])
 
     return [
         MenuAction("&Help for This View", lambda: Manual(window, pages.get(window.view, "explorer")).open(), "F1"),
-        MenuAction("&Getting Started", guide),
+        MenuAction("Take the &Tour", tour),
+        MenuAction("T&utorial", lambda: Manual(window, "tutorial").open()),
         MenuAction("&Keyboard Shortcuts", partial(show_shortcuts, window), "Ctrl+/"),
         None,
         MenuAction("&About Toolsift", partial(show_about, window)),

@@ -12,8 +12,9 @@ from toolsift.io.resources import resource
 from toolsift.ui.settings import Settings
 
 APPEARANCES = ("system", "light", "dark")
-# These are the same in both schemes: icons, the main action's button, and what is drawn on that.
+# These are the same in both schemes: icons, the star, the main action's button, and what is drawn on that.
 ICON = QColor("#747e8f")
+STAR = QColor("#d98e04")
 PRIMARY = QColor("#2f66d0")
 ON_PRIMARY = QColor("#ffffff")
 

@@ -4,6 +4,7 @@ from PySide6.QtCore import QEvent, QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QApplication, QMainWindow, QPlainTextEdit, QSplitter, QStackedWidget
 
+from toolsift.catalogue.tool import ToolKey
 from toolsift.io.resources import resource
 from toolsift.text.wording import joined, shortened
 from toolsift.ui.compare.view import CompareView
@@ -14,17 +15,19 @@ from toolsift.ui.explorer.prompt_bar import PromptBar
 from toolsift.ui.explorer.prompt_edit import PromptHistory
 from toolsift.ui.explorer.view import Explorer
 from toolsift.ui.findings.view import FindingsView
-from toolsift.ui.hosts.question import HostsQuestion
 from toolsift.ui.live.view import LiveView
 from toolsift.ui.navigation import Navigation
 from toolsift.ui.project.opening import ProjectCommands
 from toolsift.ui.project.profiles import ProfileCommands
 from toolsift.ui.project.saving import SaveCommands
 from toolsift.ui.project.ship_dialog import ShipDialog
+from toolsift.ui.review.presentation import Presentation
+from toolsift.ui.review.sharing import choose_report
 from toolsift.ui.settings import Settings
 from toolsift.ui.sidebar.view import Sidebar
 from toolsift.ui.sliced_job import SlicedJob
 from toolsift.ui.sources.commands import SourceCommands
+from toolsift.ui.start_page import StartPage
 from toolsift.ui.suite.commands import SuiteCommands
 from toolsift.ui.suite.view import SuiteView
 from toolsift.ui.watcher import FileWatcher
@@ -44,36 +47,36 @@ class MainWindow(QMainWindow):
         self.context = context = WindowContext(self, settings)
 
         self.embeddings = EmbeddingWorker(context)
-        self.drafts = DraftCommands(context)
+        self.drafts = DraftCommands(context, self._highlighted_tool)
         self.sources = SourceCommands(context)
         self.saving = SaveCommands(context)
         self.projects = ProjectCommands(context, self.saving)
         self.cases = SuiteCommands(context)
         self.profiles = ProfileCommands(context)
 
-        self.hosts_question = HostsQuestion(context)
-        self.prompt_bar = PromptBar(context, self.cases, self.profiles.save)
-        self.explorer = Explorer(context, self.drafts, self.cases)
+        self.prompt_bar = PromptBar(context, self.profiles.save)
+        self.explorer = Explorer(context, self.drafts, self.cases, self.sources.show_problems)
         self.compare = CompareView(context, self.cases)
         self.suite = SuiteView(context, self.cases)
         self.findings = FindingsView(context)
         self.live = LiveView(context, self.cases, self.sources.opener)
         self.views: list[View] = [self.explorer, self.compare, self.suite, self.findings, self.live]
-        self._pages = QStackedWidget()
-        self.sidebar = Sidebar(context, self.sources, self.ship)
+        self.start_page = StartPage(context, self.sources)
+        self.work = QStackedWidget()
+        self.sidebar = Sidebar(context, self.sources, self.present, self.ship)
         self.navigation = Navigation(context, self.sidebar.views)
         self.prompt_history = PromptHistory(context, self.prompt_bar.prompt)
-        self.work = panel(column(self.prompt_bar, (self._pages, 1), gap=6))
         self._lay_out()
         self._connect()
 
     def _lay_out(self) -> None:
-        for each_view in self.views:
-            self._pages.addWidget(each_view)
+        for each_view in (*self.views, self.start_page):
+            self.work.addWidget(each_view)
         self.sidebar.views.offer(self.views)
-        work = column(self.hosts_question, (self.work, 1), gap=6)
-        work.setContentsMargins(2, 10, 10, 10)
-        whole = splitter("sidebar-and-work", (self.sidebar, 184), (panel(work), 1088))
+        self._show_page()
+        work = column(self.work)
+        work.setContentsMargins(0, 10, 10, 10)
+        whole = splitter("sidebar-and-work", (self.sidebar, 192), (panel(work), 1080))
         whole.setStretchFactor(1, 1)
         whole.setCollapsible(0, True)
         self.setCentralWidget(whole)
@@ -83,14 +86,19 @@ class MainWindow(QMainWindow):
         self.setMinimumSize(1000, 600)
         self.resize(fitted_to_screen(self, QSize(1280, 720)))
         self.restoreGeometry(self.context.settings.state("layout/window"))
-        for each in self.findChildren(QSplitter):
+        for each in self._named_splitters():
             each.restoreState(self.context.settings.state(f"layout/{each.objectName()}"))
+
+    def _named_splitters(self) -> list[QSplitter]:
+        return [each for each in self.findChildren(QSplitter) if each.objectName()]
 
     def _connect(self) -> None:
         context = self.context
         context.session.contents_changed.connect(self._show_title)
         context.session.saved.connect(self._show_title)
+        context.session.sources_changed.connect(self._show_page)
         context.explorer_wanted.connect(self.show_explorer)
+        context.start_wanted.connect(self._offer_ways_to_add_tools)
         for each in self.findChildren(View):
             context.appearance.changed.connect(each.invalidate)
         self.sidebar.views.currentRowChanged.connect(self._show_page)
@@ -104,13 +112,45 @@ class MainWindow(QMainWindow):
 
     @property
     def view(self) -> View:
-        return self.views[self._pages.currentIndex()]
+        """The one in front, which may be the start page."""
+        view = self.views[self.sidebar.views.currentRow()]
+        return self.start_page if view is self.explorer and not self.context.project.contents.sources else view
+
+    def is_on(self, view: View) -> bool:
+        return self.sidebar.views.currentRow() == self.views.index(view)
+
+    def _highlighted_tool(self) -> ToolKey | None:
+        return self.view.highlighted_tool()
 
     def show_view(self, shown: View) -> None:
         self.sidebar.views.setCurrentRow(self.views.index(shown))
 
     def show_explorer(self) -> None:
         self.show_view(self.explorer)
+
+    def show_case(self, at: int) -> None:
+        """On Explore. The verdict may be a moment behind the cases, or have no host to tell of."""
+        cases, verdict = self.context.project.contents.cases, self.context.checks.suite.verdict
+        if verdict and verdict.by_host and verdict.cases is cases:
+            self.context.show_case(verdict.worst_host(at), at)
+        else:
+            self.show_explorer()
+            self.context.project.open_case(cases[at])
+
+    def _offer_ways_to_add_tools(self) -> None:
+        if self.context.project.is_sample:
+            self.projects.leave_sample(self.show_explorer)
+        elif self.context.project.contents.sources:
+            self.sidebar.open_add_menu()
+        else:
+            self.show_explorer()
+
+    def paste(self) -> None:
+        """Whatever the view in front is a list of."""
+        if self.view is self.suite:
+            self.cases.paste()
+        else:
+            self.sources.opener.paste()
 
     def reload(self) -> None:
         """The project file if someone has changed it, which reads its files too, and otherwise every source."""
@@ -129,13 +169,25 @@ class MainWindow(QMainWindow):
         self.findings.show_page(self.findings.listing)
         self.findings.listing.show_tool(name)
 
+    def present(self) -> None:
+        presentation = Presentation(self, self.context)
+        presentation.showFullScreen()
+        presentation.activateWindow()
+
+    def write_report(self) -> None:
+        prompts = {case.prompt for case in self.cases.cases}
+        choose_report(self.context, [run for run in self.live.transcripts if run.prompt in prompts])
+
     def ship(self) -> None:
         ShipDialog(self.context, self.sources.reloader.reload_changed_file).open()
 
-    def _show_page(self, at: int) -> None:
-        self.prompt_bar.setVisible(self.views[at].shows_prompt)
-        self.prompt_bar.stand_over_all_hosts(self.views[at] is self.compare)
-        self._pages.setCurrentIndex(at)
+    def _show_page(self) -> None:
+        view = self.view
+        slot = self.explorer.prompt_slot if view is self.start_page else view.prompt_slot
+        if slot is not None and slot.indexOf(self.prompt_bar) < 0:
+            slot.addWidget(self.prompt_bar)
+        self.prompt_bar.stand_over_all_hosts(view is self.compare)
+        self.work.setCurrentWidget(view)
 
     def _show_title(self) -> None:
         project = self.context.project
@@ -191,7 +243,7 @@ class MainWindow(QMainWindow):
         self.projects.close()
         self.embeddings.close()
         self.context.settings.keep("layout/window", self.saveGeometry())
-        for each in self.findChildren(QSplitter):
+        for each in self._named_splitters():
             self.context.settings.keep(f"layout/{each.objectName()}", each.saveState())
 
 

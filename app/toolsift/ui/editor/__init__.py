@@ -1,1 +1,1 @@
-"""The original beside the draft, and the ranking before beside the ranking after."""
+"""The editor of a tool: its original beside its draft."""

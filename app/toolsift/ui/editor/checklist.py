@@ -1,11 +1,11 @@
 """Which of five questions the description answers. Pointing at one marks its sentence."""
 
 from PySide6.QtCore import QEvent, QObject, Signal
-from PySide6.QtWidgets import QToolButton, QWidget
+from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
 from toolsift.lint.checklist import Answer, checklist
 from toolsift.text.wording import quoted, shortened
-from toolsift.ui.widgets.controls import flat_button, set_role, tooltip_markup
+from toolsift.ui.widgets.controls import label, set_role, tooltip_markup
 from toolsift.ui.widgets.layouts import row
 
 _QUESTIONS = 5
@@ -21,8 +21,10 @@ class Checklist(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.buttons = [flat_button("", None) for _ in range(_QUESTIONS)]
-        self.setLayout(row(*self.buttons, gap=0))
+        self.buttons = [QToolButton() for _ in range(_QUESTIONS)]
+        self._title = label("It says", "heading")
+        self.setLayout(row(self._title, *self.buttons, None, gap=2))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._text: str | None = None
         self._answers: list[Answer] = []
         self._pointed_at: int | None = None
@@ -41,8 +43,8 @@ class Checklist(QWidget):
             return
         self._text = description
         self._answers = checklist(description) or []
-        for button in self.buttons:
-            button.setVisible(bool(self._answers))
+        for widget in (self._title, *self.buttons):
+            widget.setVisible(bool(self._answers))
         for button, answer in zip(self.buttons, self._answers, strict=False):
             _show_answer(button, answer, description)
 
@@ -57,16 +59,16 @@ class Checklist(QWidget):
 
 
 def _show_answer(button: QToolButton, answer: Answer, description: str) -> None:
-    label, question, span = answer
+    topic, question, span = answer
     if span:
         start, end = span
         evidence = quoted(shortened(description[start:end], 200))
-        button.setText(f"✓ {label}")
+        button.setText(f"✓ {topic}")
         button.setAccessibleName(f"{question} Answered")
         set_role(button, "answered")
     else:
         evidence = "No sentence seems to say."
-        button.setText(f"○ {label}")
+        button.setText(f"○ {topic}")
         button.setAccessibleName(f"{question} Not answered")
         set_role(button, "unanswered")
     button.setToolTip(tooltip_markup(f"{question}\n{evidence}\n\nThis is a guess from English wording."))

@@ -1,35 +1,43 @@
-"""What can be done to the current tool as a whole. The menus and the editor's buttons share these."""
+"""What can be done to a tool as a whole. The menus and the editor's buttons share these."""
+
+from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Signal
 
 from toolsift.catalogue.drafts import Draft
 from toolsift.catalogue.snapshot import with_meta
-from toolsift.catalogue.tool import EMPTY_SCHEMA, Tool
+from toolsift.catalogue.tool import EMPTY_SCHEMA, Tool, ToolKey
 from toolsift.io.json_text import pretty
 from toolsift.ui.context import WindowContext
 from toolsift.ui.widgets.table import copy_text
 
 
 class DraftCommands(QObject):
-    """Each command acts on the current tool, and each `has_` method says whether some are possible."""
+    """Each command acts on the tool that is highlighted in the view in front. `has_` methods say which can."""
 
     tool_added = Signal()
 
-    def __init__(self, context: WindowContext) -> None:
+    def __init__(self, context: WindowContext, highlighted: Callable[[], ToolKey | None]) -> None:
         super().__init__(context)
         self._context = context
+        self._highlighted = highlighted
 
     @property
     def _current(self) -> Draft | None:
-        return self._context.project.current_draft
+        key = self._highlighted()
+        return key and self._context.project.draft_of(key)
+
+    @property
+    def slot(self) -> int | None:
+        key = self._highlighted()
+        return key and self._context.project.catalogue.slot(key)
 
     def has_selection(self) -> bool:
         return self._current is not None
 
     def has_tool(self) -> bool:
-        """Whether the current tool is mine, and in the catalogue, which it is not while its draft waits."""
-        project = self._context.project
-        return project.current_slot is not None and project.is_mine(project.catalogue.key(project.current_slot))
+        """Whether the tool is mine, and in the catalogue, which it is not while its draft waits."""
+        return self.slot is not None and self._context.project.is_mine(self._context.project.catalogue.key(self.slot))
 
     def has_source(self) -> bool:
         return bool(self._context.project.catalogue.base.sources)
@@ -53,8 +61,18 @@ class DraftCommands(QObject):
 
     def _add(self, label: str, tool: Tool) -> None:
         self._context.project.add_tool(label, tool)
-        self._context.explorer_wanted.emit()
         self.tool_added.emit()
+
+    def show_in_explorer(self) -> None:
+        if self._current:
+            self._context.show_tool(self._current.key)
+
+    def claim(self) -> None:
+        """Make the tool's source one of mine."""
+        project = self._context.project
+        if self._current:
+            neighbours = project.contents.neighbours - {self._current.key.source}
+            project.change("Change My Tools", project.contents.with_neighbours(neighbours))
 
     def remove_or_restore(self) -> None:
         if self._current:

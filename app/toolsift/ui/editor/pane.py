@@ -1,7 +1,9 @@
 """Edits the current tool's name, description, input descriptions, schema and search hint."""
 
+from functools import partial
+
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QComboBox, QLineEdit, QStackedWidget, QWidget
+from PySide6.QtWidgets import QComboBox, QFrame, QLineEdit, QStackedWidget
 
 from toolsift.advice.diagnosis import leaks
 from toolsift.catalogue.drafts import Draft, DraftField, DraftState, parse_schema
@@ -18,13 +20,23 @@ from toolsift.ui.editor.checklist import Checklist
 from toolsift.ui.editor.commands import DraftCommands
 from toolsift.ui.editor.side_by_side import DraftEdit, DraftLine, SideBySide
 from toolsift.ui.findings.styles import markings
-from toolsift.ui.suite.impact import Impact
-from toolsift.ui.theme import code_font, colours
-from toolsift.ui.widgets.controls import ElidedLabel, flat_button, label, named, showable
-from toolsift.ui.widgets.layouts import card, column, row, splitter, tabs
+from toolsift.ui.suite.results import verdict_role
+from toolsift.ui.theme import colours
+from toolsift.ui.widgets.controls import (
+    ElidedLabel,
+    button,
+    icon_button,
+    label,
+    named,
+    set_role,
+    showable,
+    tooltip_markup,
+)
+from toolsift.ui.widgets.json_edit import colour_json
+from toolsift.ui.widgets.layouts import column, panel, row, tabs
 from toolsift.ui.widgets.marked_edit import marking
 from toolsift.ui.widgets.menu import MenuAction, pop_up
-from toolsift.ui.widgets.slope_chart import SlopeChart, TitledRanking, rank_in
+from toolsift.ui.widgets.slope_chart import rank_in
 
 _NO_TOOL = Tool("")
 _NO_DRAFT = Draft(ToolKey("", ""), _NO_TOOL, _NO_TOOL)
@@ -32,27 +44,32 @@ _NAME, _DESCRIPTION, _SCHEMA = DraftField("name"), DraftField("description"), Dr
 _HINT = DraftField("search_hint")
 
 
-class EditorPane(QWidget):
-    """The current tool's original beside its draft, and the ranking before and after the drafts.
+class EditorPane(QFrame):
+    """The current tool's text, with the original beside it once there is a draft, over what the draft does.
 
     Each key goes straight to `Project.type_text`, and the pane redraws from the project.
     """
 
     def __init__(self, context: WindowContext, commands: DraftCommands) -> None:
         super().__init__()
+        self.setProperty("role", "card")
         self._context = context
         self._commands = commands
         # The project keeps a valid schema as a value. This is how the author laid it out.
         self._typed_schema = ""
+        self._is_roomy = False
 
         self.tabs = tabs("Field to edit", "Description", "Inputs", "Schema", "Search hint")
         self.input_names = named(QComboBox(minimumContentsLength=6, maxVisibleItems=20), "Input to describe")
         self.input_names.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.checklist = Checklist()
-        self.more = flat_button("More", self._open_menu, "Duplicate this tool, remove it, or add another")
-        self.keep = flat_button("Keep Draft", commands.keep, "Settle the conflict: the draft stands")
-        self.reconsider = flat_button("Reconsider", commands.reconsider, "Take back the rejection")
-        self.revert = flat_button("Revert", commands.revert, "Drop this tool’s draft")
+        self.more = icon_button("ellipsis", self._open_menu, "Duplicate this tool, remove it, or add another")
+        self.keep = button("Keep Draft", commands.keep, "Settle the conflict: the draft stands", "check")
+        self.reconsider = button("Reconsider", commands.reconsider, "Take back the rejection", "redo")
+        self.claim = button(
+            "It Is Mine", commands.claim, "Make its source one of your own, so that you can edit it", "edit"
+        )
+        self.revert = button("Revert", commands.revert, "Drop this tool’s draft", "discard")
 
         self.original_name = named(QLineEdit(readOnly=True), "Original name")
         self.name = named(DraftLine(), "Draft name")
@@ -62,18 +79,17 @@ class EditorPane(QWidget):
         self.input = SideBySide("input description")
         self.schema = SideBySide("input schema")
         for editor in (self.schema.original, self.schema.draft):
-            editor.setFont(code_font(self.font()))
+            colour_json(editor)
         self.hint = SideBySide("search hint")
         self.hint.draft.setPlaceholderText("Words that a search might use, and that the description lacks")
-        self.about_hint = ElidedLabel("muted")
-        self.about_hint.say("Only Claude Code searches the hint. The model never sees it.")
+        self.about_hint = label("Only Claude Code searches the hint. The model never sees it.", "muted")
         self._pages = QStackedWidget()
         for page in self._editors:
             self._pages.addWidget(page)
 
         self.note = ElidedLabel("muted")
-        self.slope_chart = SlopeChart("Ranking before and after the drafts")
-        self.impact = Impact(context)
+        self.verdict = named(label(role="verdict"), "What the drafts do to the cases")
+        self.verdict.hide()
         self._lay_out()
         self._connect()
 
@@ -83,16 +99,13 @@ class EditorPane(QWidget):
         return self.description, self.input, self.schema, self.hint
 
     def _lay_out(self) -> None:
-        buttons = (self.keep, self.reconsider, self.revert, self.more)
-        tools = row(self.tabs, (self.input_names, 4), None, *buttons, gap=2)
-        names = row(
-            (row(label("Original", "heading"), (self.original_name, 1)), 1),
-            (row(label("Draft", "heading"), (self.name, 1)), 1),
-        )
-        pages = column((self._pages, 1), row(None, self.checklist), self.about_hint, gap=0)
-        self._fields = card(column(tools, names, (pages, 1), self.note, gap=4, margin=7))
-        rankings = card(column((self.slope_chart, 1), self.impact, gap=2, margin=7))
-        self.setLayout(column(splitter("editor-and-moves", (self._fields, 650), (rankings, 420))))
+        buttons = (self.claim, self.keep, self.reconsider, self.revert, self.more)
+        tools = row(self.tabs, (self.input_names, 4), None, *buttons, gap=4)
+        self._original_title = panel(row(label("Original", "heading"), (self.original_name, 1)))
+        self._draft_title = label(role="heading")
+        names = row((self._original_title, 1), (panel(row(self._draft_title, (self.name, 1))), 1))
+        footer = row((self.note, 1), self.verdict)
+        self.setLayout(column(tools, names, (self._pages, 1), self.checklist, self.about_hint, footer, gap=5, margin=8))
 
     def _connect(self) -> None:
         self.name.textChanged.connect(self._type_name)
@@ -102,9 +115,9 @@ class EditorPane(QWidget):
             page.draft.edited.connect(self._type_in_page)
             page.draft.undo_wanted.connect(self._undo_in_page)
             page.draft.redo_wanted.connect(self._redo)
-        self.slope_chart.picked.connect(self._choose)
-        self._commands.tool_added.connect(self.edit_name)
+        self._commands.tool_added.connect(self._name_new_tool)
         self._context.checks.lint.finished.connect(self._show_findings)
+        self._context.checks.suite.finished.connect(self._show_verdict)
         for signal in (
             self.tabs.currentChanged,
             self.input_names.currentIndexChanged,
@@ -114,6 +127,16 @@ class EditorPane(QWidget):
         ):
             signal.connect(self._refresh)
 
+    @property
+    def needs_room(self) -> bool:
+        """Whether it has more to show than a description."""
+        return not self._draft.is_empty or self._pages.currentWidget() is self.schema
+
+    def set_roomy(self, is_roomy: bool) -> None:
+        """The checklist shows only while the pane is large."""
+        self._is_roomy = is_roomy
+        self._refresh()
+
     def edit_description(self) -> None:
         self.tabs.setCurrentIndex(0)
         self.description.draft.setFocus()
@@ -121,6 +144,13 @@ class EditorPane(QWidget):
     def edit_name(self) -> None:
         self.name.setFocus()
         self.name.selectAll()
+
+    def _name_new_tool(self) -> None:
+        if self.isVisible():
+            self.edit_name()
+        else:
+            message = f"Added {self._draft.tool.name} as a draft."
+            self._context.notice.say(message, offer=("Edit It", partial(self._context.show_tool, self._draft.key)))
 
     def _open_menu(self) -> None:
         commands = self._commands
@@ -131,9 +161,6 @@ class EditorPane(QWidget):
             MenuAction("&New Tool", commands.add),
         ]
         pop_up(self.more, self.more.rect().bottomLeft(), entries)
-
-    def _choose(self, slot: int) -> None:
-        self._context.project.choose_slot(slot)
 
     @property
     def _draft(self) -> Draft:
@@ -174,8 +201,8 @@ class EditorPane(QWidget):
     def _refresh(self) -> None:
         project, draft = self._context.project, self._draft
         is_rejected = draft.decision == "rejected"
-        self._fields.setEnabled(draft is not _NO_DRAFT)
-        self._show_rankings()
+        self.setEnabled(draft is not _NO_DRAFT)
+        self._show_original(not draft.is_empty)
         self._show_name(draft)
         self._show_page(draft)
 
@@ -186,27 +213,31 @@ class EditorPane(QWidget):
         self.hint.draft.setReadOnly(is_read_only)
         self.input.draft.setReadOnly(is_read_only or not draft.tool.parameters)
 
-        self.checklist.setVisible(draft is not _NO_DRAFT and self.tabs.currentIndex() == 0)
+        self.checklist.setVisible(self._is_roomy and self.tabs.currentIndex() == 0)
         self.keep.setVisible(bool(draft.conflict) and draft.state is DraftState.APPLIED)
+        self.claim.setVisible(not project.is_mine(draft.key))
         self.reconsider.setVisible(is_rejected)
-        self.revert.setEnabled(not draft.is_empty)
+        self.revert.setVisible(not draft.is_empty)
         self.note.say(*self._note(draft))
 
     def _show_findings(self) -> None:
         self._show_page(self._draft)
 
-    def _show_rankings(self) -> None:
-        project = self._context.project
-        rankings = project.rankings
-        if not project.hosts.viewed.has_ranker:
-            self.slope_chart.show_placeholder(project.hosts.viewed.why_unranked)
-        elif rankings.drafted.is_blank:
-            self.slope_chart.show_placeholder("Type a prompt to see the ranking before and after your drafts.")
-        elif not project.catalogue.shipping_by_slot:
-            self.slope_chart.show_placeholder("With a draft, the ranking before and after is shown here.")
-        else:
-            before, after = TitledRanking("Before", rankings.original), TitledRanking("With drafts", rankings.drafted)
-            self.slope_chart.show_rankings(before, after, project.current_slot)
+    def _show_original(self, is_shown: bool) -> None:
+        self._original_title.setVisible(is_shown)
+        self._draft_title.setText("Draft" if is_shown else "Name")
+        for page in self._editors:
+            page.show_original(is_shown)
+
+    def _show_verdict(self) -> None:
+        verdict = self._context.checks.suite.verdict
+        has_drafts = bool(self._context.project.catalogue.shipping_by_slot)
+        self.verdict.setVisible(bool(verdict and verdict.by_host and has_drafts))
+        if verdict and verdict.by_host:
+            self.verdict.setText(showable(verdict.effects_text))
+            self.verdict.setToolTip(tooltip_markup(f"What all of your drafts do to your cases. {verdict.passes_text}."))
+            tone = verdict_role(verdict) or ("good" if verdict.tally.fixed else "")
+            set_role(self.verdict, f"verdict-{tone}" if tone else "verdict")
 
     def _show_name(self, draft: Draft) -> None:
         original_name = showable(draft.original.name if draft.original else "")
@@ -278,9 +309,9 @@ class EditorPane(QWidget):
         project = self._context.project
         slot = project.current_slot
         if draft is _NO_DRAFT:
-            return "Pick a tool to edit it.", "muted"
+            return "Select a tool to edit it.", "muted"
         if not project.is_mine(draft.key):
-            return "This is a neighbour’s tool. To edit it, right-click its source and choose Mine.", "warning"
+            return "This is a neighbour’s tool: it competes with yours, and you cannot change it.", "warning"
         if draft.invalid_text:
             is_out_of_sight = "name" not in draft.invalid_text and self._pages.currentWidget() is not self.schema
             start = "The schema is not applied yet" if is_out_of_sight else "Not applied yet"
@@ -319,12 +350,13 @@ def _effect_note(rankings: Rankings, slot: int, draft: Draft) -> tuple[str, str]
     if len(after.catalogue.matching(f"{draft.key.source}/{draft.tool.name}")) > 1:
         return "Another tool in this source has the same name.", "warning"
     if draft.changes_nothing:
-        return "Type in the draft and watch the ranking move. The source is not changed.", "muted"
+        return "Type here to make a draft, and watch the ranking move. Your own file or server is not changed.", "muted"
     facts = []
     if not after.is_blank:
-        facts.append(f"{_place(rankings.original, slot)} → {_place(after, slot)}")
+        was, now = _place(rankings.original, slot), _place(after, slot)
+        facts.append(f"{was} → {now}" if was != now else f"Still {now.lower()}")
     tokens = draft.tool.estimated_tokens - (draft.original.estimated_tokens if draft.original else 0)
-    facts.append(f"about {number(tokens, signed=True)} tokens")
+    facts.append(f"{number(tokens, signed=True)} tokens")
     if draft.original and draft.tool.name != draft.original.name:
         facts.append("a rename breaks callers that use the old name")
     return " · ".join(facts), ""

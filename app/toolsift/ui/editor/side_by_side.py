@@ -61,17 +61,21 @@ class SideBySide(QWidget):
         self.setLayout(row((self.original, 1), (self.draft, 1)))
         self._subject: Hashable = None
 
+    def show_original(self, is_shown: bool) -> None:
+        self.original.setVisible(is_shown)
+
     def show_texts(
         self, subject: Hashable, original: str, draft: str, marks: Sequence[Mark] = (), more: Iterable[Marking] = ()
     ) -> None:
         """`subject` says whose texts these are, and `marks` are the draft's matched words."""
         scheme = colours()
-        self.original.show_text(original)
         self.draft.show_text(draft, same_subject=subject == self._subject)
         self._subject = subject
         diff = word_diff(original, draft)
         removed = marking(scheme.bad_tint, foreground=scheme.bad, struck=True)
-        self.original.show_markings((start, end, removed) for start, end in diff.removed)
+        if not self.original.isHidden():
+            self.original.show_text(original)
+            self.original.show_markings((start, end, removed) for start, end in diff.removed)
 
         added = marking(scheme.good_tint, foreground=scheme.good)
         markings = [(start, end, added) for start, end in diff.added]

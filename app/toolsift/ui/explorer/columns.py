@@ -15,12 +15,15 @@ from toolsift.ranking.arrays import patched, places_among
 from toolsift.ranking.explanation import Component, Mark
 from toolsift.ranking.selection import Selection, Stage
 from toolsift.ranking.verbs import Verb, tool_verbs, verb_of
-from toolsift.text.wording import number, ordinal, shortened
+from toolsift.text.wording import number, ordinal
 from toolsift.ui.checks import BackgroundChecks
+from toolsift.ui.explorer.excerpt import Excerpt, excerpt
 from toolsift.ui.findings.styles import badges
 from toolsift.ui.widgets.slope_chart import RankMove, rank_in
 
 SortKey = Callable[[Rankings], NDArray[Any]]
+# Of a description, in characters. Looking further for a match would slow each keystroke.
+_SEARCHED_FOR_EXCERPT = 1000
 
 
 class ToolRow:
@@ -81,6 +84,11 @@ class ToolRow:
     def marks(self) -> list[Mark]:
         return self.selection.name_marks(self.slot)
 
+    @cached_property
+    def excerpt(self) -> Excerpt:
+        text = self.tool.description[:_SEARCHED_FOR_EXCERPT]
+        return excerpt(text, self.selection.marks(text, "description") if self.score else ())
+
     @property
     def stage_text(self) -> str:
         if self.selection.why_dropped(self.slot):
@@ -110,18 +118,22 @@ class TableFacts(NamedTuple):
     scores_by_field: bool
     has_drafts: bool
     several_sources: bool
+    # By a column, so that no line divides the stages.
+    is_sorted: bool
 
     @classmethod
-    def of(cls, selection: Selection, stage: Stage | None) -> "TableFacts":
+    def of(cls, selection: Selection, stage: Stage | None, sorted_by: "TableColumn | None") -> "TableFacts":
         has_prompt = not selection.is_blank
-        return cls(
+        facts = cls(
             has_prompt=has_prompt,
             gated_only=has_prompt and stage is Stage.GATED,
             has_verb_gate=bool(selection.fit),
             scores_by_field=selection.profile.scores_by_field,
             has_drafts=bool(selection.catalogue.shipping_by_slot),
             several_sources=len(selection.catalogue.base.sources) > 1,
+            is_sorted=False,
         )
+        return facts._replace(is_sorted=sorted_by is not None and sorted_by.is_shown(facts))
 
     @property
     def has_ranks(self) -> bool:
@@ -143,6 +155,8 @@ class TableColumn:
     align_right: bool = False
     # The label of the score's component that it gives the number for.
     component: str = ""
+    # Whether it is left out of a table that is too narrow. The Why pane has the same for the selected tool.
+    is_optional: bool = False
 
 
 def _by_tool(name: str, value: Callable[[Tool], Any]) -> SortKey:
@@ -202,7 +216,13 @@ def _component_column(title: str, label: str, tooltip: str) -> TableColumn:
         widest=title,
         align_right=True,
         component=label,
+        is_optional=True,
     )
+
+
+def _verb_text(row: ToolRow) -> str:
+    bonus = row.component("verb")
+    return f"{row.verb} {number(bonus.value, signed=True)}" if bonus else row.verb
 
 
 def _ungated_rank_text(row: ToolRow) -> str:
@@ -216,16 +236,16 @@ RANK = TableColumn(
     text=lambda row: str(row.rank or ""),
     sort_key=_by_rank,
     is_shown=lambda facts: facts.has_ranks,
-    widest="00000",
+    widest="0000",
     align_right=True,
 )
 MOVE = TableColumn(
-    "Δ",
+    "Move",
     "How far the drafts move it",
     text=lambda row: row.move.text,
     sort_key=_by_move,
     is_shown=lambda facts: facts.has_ranks and facts.has_drafts,
-    widest="▼000",
+    widest="Move",
 )
 NAME = TableColumn(
     "Tool",
@@ -234,68 +254,84 @@ NAME = TableColumn(
     sort_key=_by_tool("name", lambda tool: tool.name.casefold()),
     is_shown=lambda facts: True,
 )
+DESCRIPTION = TableColumn(
+    "Description",
+    "The part that matches, or else its start",
+    text=lambda row: row.excerpt.text,
+    sort_key=_by_tool("description", lambda tool: tool.description[:60].casefold()),
+    is_shown=lambda facts: not facts.gated_only,
+    is_optional=True,
+)
 SOURCE = TableColumn(
     "Source",
     "The file or server that it came from",
     text=lambda row: row.tool.source,
     sort_key=_by_tool("source", lambda tool: tool.source.casefold()),
     is_shown=lambda facts: facts.several_sources and not facts.gated_only,
-    widest="0" * 9,
+    widest="0" * 11,
+    is_optional=True,
 )
+VERB = TableColumn(
+    "Verb",
+    "The verb in its name, and the points that it gets for fitting the prompt",
+    text=_verb_text,
+    sort_key=_by_verb,
+    is_shown=lambda facts: facts.has_verb_gate and not facts.gated_only,
+    widest="Update +3",
+    align_right=True,
+    component="verb",
+)
+IN_NAME = _component_column("In name", "name", "Points for matching words in its name")
+IN_TEXT = _component_column("In text", "description", "Points for matching words in its description")
 SCORE = TableColumn(
     "Score",
-    "The score, with a colour for each component",
+    "The score, with a colour for each of its parts",
     text=lambda row: number(row.score),
     sort_key=_by_score,
     is_shown=lambda facts: facts.has_prompt,
     widest="0" * 12,
 )
 STAGE = TableColumn(
-    "Stage",
-    "How far it got",
+    "Result",
+    "Whether the host sends it to the model",
     text=lambda row: row.stage_text,
     sort_key=lambda rankings: rankings.drafted.stages,
     is_shown=lambda facts: facts.has_ranks,
     widest="Sent, verb only",
+    is_optional=True,
 )
 MADE_OF = TableColumn(
-    "Made of",
+    "Parts of the score",
     "What each word or field adds",
     text=lambda row: ", ".join(f"{part.label} {number(part.value)}" for part in row.components),
     sort_key=_by_score,
     is_shown=lambda facts: facts.has_ranks and not facts.scores_by_field,
+    is_optional=True,
 )
 COLUMNS = (
     RANK,
     MOVE,
     NAME,
+    DESCRIPTION,
     SOURCE,
-    TableColumn(
-        "Verb",
-        "The verb that the gate reads in its name",
-        text=lambda row: row.verb,
-        sort_key=_by_verb,
-        is_shown=lambda facts: facts.has_verb_gate and not facts.gated_only,
-        widest="Update",
-    ),
-    SCORE,
-    _component_column("Name", "name", "Points for words of the prompt in its name"),
-    _component_column("Desc.", "description", "Points for words of the prompt in its description"),
-    _component_column("Bonus", "verb", "Points for how its verb fits the prompt"),
+    IN_NAME,
+    IN_TEXT,
+    VERB,
     MADE_OF,
+    SCORE,
     STAGE,
     TableColumn(
-        "Gate off",
-        "The rank that it would have",
+        "Would be",
+        "The rank that it would have if it were not gated out",
         text=_ungated_rank_text,
         sort_key=_by_score,
         is_shown=lambda facts: facts.gated_only,
-        widest="no score",
+        widest="Would be",
         align_right=True,
     ),
     TableColumn(
         "Gated out because",
-        "The rule",
+        "The host’s rule that removes it",
         text=lambda row: row.reason,
         sort_key=_by_verb,
         is_shown=lambda facts: facts.gated_only,
@@ -317,12 +353,5 @@ COLUMNS = (
         is_shown=lambda facts: not facts.has_prompt,
         widest="≈00,000",
         align_right=True,
-    ),
-    TableColumn(
-        "Description",
-        "The start of its description",
-        text=lambda row: shortened(row.tool.description, 240),
-        sort_key=_by_tool("description", lambda tool: tool.description[:60].casefold()),
-        is_shown=lambda facts: not facts.has_prompt,
     ),
 )

@@ -9,7 +9,6 @@ from toolsift.advice.diagnosis import Diagnosis, diagnose
 from toolsift.catalogue.schema import SchemaInput, inputs_of
 from toolsift.catalogue.tool import Schema, Tool
 from toolsift.io.json_text import compact, pretty
-from toolsift.project import pinning
 from toolsift.project.project import Project
 from toolsift.project.shipping_status import why_not_shipped
 from toolsift.ranking.explanation import Explanation
@@ -20,13 +19,15 @@ from toolsift.ranking.verbs import Verb, verb_of
 from toolsift.text.wording import number, plural, roughly, shortened
 from toolsift.ui.context import WindowContext
 from toolsift.ui.explorer.host_tab import host_markup
+from toolsift.ui.explorer.star_panel import StarPanel
 from toolsift.ui.explorer.suggestions import SuggestionFinder
 from toolsift.ui.findings.styles import findings_markup
 from toolsift.ui.findings.view import draft_fix
 from toolsift.ui.hosts.dialog import host_facts_markup
 from toolsift.ui.suite.commands import SuiteCommands
-from toolsift.ui.theme import bold, code_font, colours
-from toolsift.ui.widgets.controls import ElidedLabel, escaped, flat_button, showable, tooltip_markup
+from toolsift.ui.theme import bold, colours
+from toolsift.ui.widgets.controls import ElidedLabel, escaped, showable, tooltip_markup
+from toolsift.ui.widgets.json_edit import colour_json
 from toolsift.ui.widgets.layouts import column, panel, row, tabs
 from toolsift.ui.widgets.marked_edit import MarkedEdit
 from toolsift.ui.widgets.rich_pane import (
@@ -42,14 +43,15 @@ from toolsift.ui.widgets.rich_pane import (
 )
 
 _INPUT_ROLE = Qt.ItemDataRole.UserRole
+_HANGING = "margin-left: 15px; text-indent: -15px"
 _NO_VERB = (
-    "The gate finds no verb in this name, so it never removes the tool and never gives it a bonus. "
-    "It splits at “_” only, and tries the first three parts."
+    "The host finds no verb in this name, so the tool always passes the verb check and gets no points for a verb. "
+    "The host splits a name at “_” only, and tries its first three parts."
 )
 
 
 class DetailPane(QFrame):
-    """The current tool in four tabs: Why, Inputs, Raw and Host. Only the tab on show is redrawn."""
+    """The current tool in four tabs: Why, Inputs, JSON and On this host. Only the tab on show is redrawn."""
 
     # With the name of the tool.
     findings_wanted = Signal(object)
@@ -57,28 +59,25 @@ class DetailPane(QFrame):
     def __init__(self, context: WindowContext, cases: SuiteCommands) -> None:
         super().__init__()
         self.setProperty("role", "card")
-        self.setMinimumWidth(240)
+        self.setMinimumWidth(280)
         self._context = context
         self.title = ElidedLabel("title")
         self.facts = ElidedLabel("muted")
-        self._cases = cases
-        self.star = flat_button("☆", cases.toggle_star, "Star this tool as the one that should win (Ctrl+B)")
-        self.pin = flat_button("Pin", cases.pin, "Keep this prompt as a case that must send this tool (Ctrl+P)")
+        self.star = StarPanel(context, cases)
         self.why = RichPane("Why it ranks as it does")
         self.host = RichPane("As this host sees it")
         self.suggestions = SuggestionFinder(context, self)
         self.inputs = InputsTree()
-        self.raw = MarkedEdit("Raw definition")
+        self.raw = MarkedEdit("Its definition as JSON")
         self.raw.setReadOnly(True)
-        self.raw.setFont(code_font(self.font()))
-        self.tabs = tabs("Detail", "Why", "Inputs", "Raw", "Host")
-        self.tabs.setTabToolTip(3, "As this host sees it")
+        colour_json(self.raw)
+        self.tabs = tabs("Detail", "Why", "Inputs", "JSON", "On this host")
         self._pages = QStackedWidget()
         for page in (self.why, self.inputs, self.raw, self.host):
             self._pages.addWidget(page)
-        titles = column(row((self.title, 1), self.star, gap=2), self.facts, gap=0)
-        tab_row = row(self.tabs, None, self.pin, gap=0)
-        self.setLayout(column(titles, tab_row, (self._pages, 1), gap=6, margin=9))
+        titles = column(self.title, self.facts, gap=0)
+        rule = panel(column(), "rule")
+        self.setLayout(column(titles, self.star, rule, row(self.tabs, None), (self._pages, 1), gap=7, margin=10))
         self._shown_key = context.project.current
         self.tabs.currentChanged.connect(self._refresh)
         self.why.anchorClicked.connect(self._follow)
@@ -110,11 +109,6 @@ class DetailPane(QFrame):
         project = self._context.project
         slot = project.current_slot
         self.tabs.setEnabled(slot is not None)
-        self.star.setEnabled(slot is not None)
-        self.star.setText("★ Starred" if self._cases.is_starred() else "☆ Star")
-        # With a star, pinning is about that tool, and its button is beside it.
-        self.pin.setVisible(project.star_slot is None)
-        self.pin.setEnabled(pinning.can_pin(project))
         self._pages.setCurrentIndex(0 if slot is None else self.tabs.currentIndex())
         if slot is None:
             self._show_no_tool()
@@ -123,8 +117,6 @@ class DetailPane(QFrame):
         tool = project.catalogue.tool(slot)
         self.title.say(tool.name)
         facts = [tool.source, plural(len(tool.parameters), "input"), f"{roughly(tool.estimated_tokens)} tokens"]
-        if not project.is_mine(project.catalogue.key(slot)):
-            facts[0] += ", a neighbour"
         self.facts.say(" · ".join(facts))
 
         page = self._pages.currentWidget()
@@ -155,7 +147,7 @@ class DetailPane(QFrame):
         else:
             self.title.say("No tool selected")
             self.facts.say("")
-            self.why.show_markup(muted("Pick a row to see why it ranks as it does."))
+            self.why.show_markup(muted("Select a tool to see why it ranks as it does."))
 
 
 class InputsTree(QWidget):
@@ -219,7 +211,7 @@ class InputsTree(QWidget):
 def _unconfirmed_markup(project: Project, slot: int) -> str:
     if not project.working.is_unconfirmed_miss(project.selection, slot):
         return ""
-    note = f"Unconfirmed: {project.hosts.viewed.title} ranks the model’s search, and never sees this prompt. "
+    note = f"Unconfirmed: {project.hosts.viewed.title} never sees this prompt, only a search that the model writes. "
     return paragraph(coloured(note, colours().warning) + link("Add the search", "search:0") + " before you edit.")
 
 
@@ -247,7 +239,7 @@ def _why_markup(selection: Selection, slot: int, problems: Sequence[str], sugges
     if findings:
         parts.append(findings)
     parts += [factors, _annotations(tool)]
-    return "".join(parts) or muted("With a prompt and a host that ranks, this says why the tool is where it is.")
+    return "".join(parts) or muted("Type a prompt, and this says why the host sends the tool or does not.")
 
 
 def _outcome(selection: Selection, slot: int, diagnosis: Diagnosis) -> Iterator[str]:
@@ -258,10 +250,10 @@ def _outcome(selection: Selection, slot: int, diagnosis: Diagnosis) -> Iterator[
         for ahead in diagnosis.tools_ahead[-2:]:
             name = shortened(catalogue.tool(ahead).name, 36)
             links.append(link(name, f"tool:{ahead}"))
-        yield paragraph(f"{muted('Last places:')} {', '.join(links)}")
+        yield paragraph(f"{muted('The last that are sent:')} {', '.join(links)}")
     place_alone = place(*rank_in_own_source(selection, slot))
     if place_alone != place(selection, slot):
-        yield paragraph(muted(f"With {catalogue.tool(slot).source} alone: {place_alone}."))
+        yield paragraph(muted(f"Among the tools of {catalogue.tool(slot).source} alone: {place_alone}."))
 
 
 def _annotations(tool: Tool) -> str:
@@ -280,9 +272,10 @@ def _score_table(explanation: Explanation) -> str:
         detail = ""
         if part.operator == "sum":
             detail = " ".join(child.label for child in part.children) or "no match"
-        rows.append([f"{_label_with_swatch(part)}&nbsp; {muted(detail)}", escaped(number(part.value, signed=True))])
+        label = f'<div style="{_HANGING}">{_label_with_swatch(part)}&nbsp; {muted(detail)}</div>'
+        rows.append([label, escaped(number(part.value, signed=True))])
     rows.append([strong("Score"), strong(number(explanation.value))])
-    return table(rows)
+    return table(rows, width=36)
 
 
 def _factors_table(explanation: Explanation) -> str:

@@ -2,32 +2,35 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QPoint, QSignalBlocker, Qt
-from PySide6.QtWidgets import QGridLayout, QSpinBox, QWidget
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QGridLayout, QWidget
 
-from toolsift import limits
 from toolsift.errors import ToolsiftError
-from toolsift.hosts.host import Host
 from toolsift.ranking.query import check_length
-from toolsift.text.wording import joined
+from toolsift.text.wording import joined, shortened
 from toolsift.ui.context import WindowContext
 from toolsift.ui.explorer.prompt_edit import PromptEdit
 from toolsift.ui.explorer.ranking_chips import funnel_chips, query_chips
 from toolsift.ui.explorer.search_row import SearchRow
-from toolsift.ui.explorer.star_line import StarLine
 from toolsift.ui.explorer.what_if_panel import WhatIfPanel
 from toolsift.ui.hosts.picker import HostPicker, grouped_hosts, host_tooltip
-from toolsift.ui.suite.commands import SuiteCommands
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.chips import Chip, ChipLine
-from toolsift.ui.widgets.controls import button, flat_button, label, named, set_role, tooltip_markup
+from toolsift.ui.widgets.controls import button, icon_button, label, set_role, tooltip_markup
 from toolsift.ui.widgets.layouts import column, row
+
+_FIDELITIES = {
+    "exact": "exactly as the host ranks",
+    "approximate": "roughly as the host ranks",
+    "own": "Toolsift’s own ranking",
+    "custom": "by your own profile",
+}
 
 
 class PromptBar(QWidget):
-    """The prompt, the searches and the host, above how the host read them, what was left, and the starred tool."""
+    """The prompt, the searches and the host, above how the host read them, and how many tools were left."""
 
-    def __init__(self, context: WindowContext, cases: SuiteCommands, save_profile: Callable[[], None]) -> None:
+    def __init__(self, context: WindowContext, save_profile: Callable[[], None]) -> None:
         super().__init__()
         self._context = context
         self._save_profile = save_profile
@@ -39,19 +42,15 @@ class PromptBar(QWidget):
         self._search_title = label("Search", "heading")
         self.hosts = HostPicker(context, "Host")
         self.hosts.setObjectName("host")
-        self.top = named(QSpinBox(prefix="Top ", minimum=1, maximum=limits.TOOLS), "Tools sent")
-        self.top.setToolTip("How many tools the host sends")
-        self.top.setFixedWidth(self.fontMetrics().horizontalAdvance("Top 0000") + 24)
-        self.what_if = button("What if…", self.open_what_if, "Try the ranking with the host’s rules changed")
+        self._host_title = label("Host", "heading")
+        self._host_title.setToolTip("The product that loads your tools, and picks which to send to the model")
+        self.what_if = icon_button("settings", self.open_what_if, "What if the host’s rules were different? (Ctrl+I)")
         self.query_summary = ChipLine("How the prompt was read")
         self.funnel = ChipLine("From all tools to those sent")
-        self.first_sight = label(role="muted")
-        self.fidelity = label(role="muted")
-        self.reset = flat_button("Reset", self._reset_overrides, "Go back to the host’s own rules")
-        self.star = StarLine(context, cases)
+        self.departure = label(role="warning")
+        self.reset = button("Reset", self._reset_overrides, "Go back to the host’s own rules", "discard")
         self._lay_out()
 
-        self.top.valueChanged.connect(self._choose_top)
         context.session.host_changed.connect(self._show_host)
         context.session.ranked.connect(self._show_summary)
         context.appearance.changed.connect(self._show_summary)
@@ -59,20 +58,21 @@ class PromptBar(QWidget):
 
     def _lay_out(self) -> None:
         title = label("Prompt", "heading")
-        for each in (title, self.hosts, self.top, self.what_if):
+        for each in (title, self._host_title, self.hosts):
             each.setFixedHeight(self.prompt.sizeHint().height())
-        self.reset.setFixedHeight(self.funnel.sizeHint().height())
+        self.what_if.setFixedSize(self.prompt.sizeHint().height(), self.prompt.sizeHint().height())
         fields = QGridLayout()
         fields.setSpacing(6)
         fields.setColumnStretch(1, 1)
         fields.addWidget(title, 0, 0, Qt.AlignmentFlag.AlignTop)
         fields.addWidget(self.prompt, 0, 1)
-        fields.addLayout(row(self.hosts, self.top, self.what_if, gap=6), 0, 2, Qt.AlignmentFlag.AlignTop)
+        fields.addLayout(row(self._host_title, self.hosts, self.what_if, gap=6), 0, 2, Qt.AlignmentFlag.AlignTop)
         fields.addWidget(self._search_title, 1, 0)
         fields.addWidget(self.searches, 1, 1, 1, 2)
-        reading = row((self.query_summary, 1), self.fidelity, self.reset, gap=6)
-        counts = row((self.funnel, 1), self.first_sight, gap=6)
-        self.setLayout(column(fields, column(reading, counts, self.star, gap=3), gap=6))
+        reading = row((self.query_summary, 1), self.departure, self.reset, gap=6)
+        # Or the table would move as the button comes and goes.
+        reading.addStrut(self.reset.sizeHint().height())
+        self.setLayout(column(fields, column(reading, self.funnel, gap=0), gap=4))
 
     def stand_over_all_hosts(self, is_over_all: bool) -> None:
         self._is_over_all_hosts = is_over_all
@@ -85,9 +85,6 @@ class PromptBar(QWidget):
         panel.move(button_corner + QPoint(-panel.width(), 4))
         panel.show()
 
-    def _choose_top(self, top: int) -> None:
-        self._context.project.override("top", top)
-
     def _reset_overrides(self) -> None:
         self._context.project.reset_overrides()
 
@@ -96,20 +93,11 @@ class PromptBar(QWidget):
         hosts = project.hosts
         host = hosts.viewed
         self.hosts.offer(grouped_hosts(project), host)
-        self.top.setVisible(host.has_ranker)
-        self.what_if.setVisible(host.has_ranker)
-        with QSignalBlocker(self.top):
-            if host.has_ranker and self.top.value() != hosts.overridden.top:
-                self.top.setValue(min(hosts.overridden.top, limits.TOOLS))
-
+        self.what_if.setEnabled(host.has_ranker)
         overrides = hosts.describe_overrides()
-        lacks_model = project.rankers.lacks_model
-        self.fidelity.setText(_fidelity_text(host, overrides, lacks_model=lacks_model))
-        self.fidelity.setToolTip(tooltip_markup(joined(overrides, most=20) or host_tooltip(host)))
-        self.first_sight.setText(host.first_sight)
-        self.first_sight.setToolTip(tooltip_markup(host_tooltip(host)))
-        set_role(self.fidelity, "warning" if overrides or lacks_model else "muted")
-        set_role(self.what_if, "warning" if overrides else "")
+        self.departure.setText(_departure_text(overrides, lacks_model=project.rankers.lacks_model))
+        self.departure.setToolTip(tooltip_markup(joined(overrides, most=20)))
+        set_role(self.what_if, "warning" if overrides else "icon")
         self.reset.setVisible(bool(overrides))
         self._show_or_hide_searches()
 
@@ -122,7 +110,11 @@ class PromptBar(QWidget):
     def _show_summary(self) -> None:
         project = self._context.project
         host = project.hosts.viewed
-        self.funnel.show_chips(funnel_chips(project.selection))
+        chips = funnel_chips(project.selection)
+        if host.has_ranker and not (project.selection.is_blank or self.departure.text()):
+            fidelity = f"·  {_FIDELITIES[host.profile.fidelity]}"
+            chips.append(Chip(fidelity, colours().muted, tooltip=host_tooltip(host)))
+        self.funnel.show_chips(chips)
         try:
             check_length(project.working.text_for(host))
         except ToolsiftError as error:
@@ -131,17 +123,13 @@ class PromptBar(QWidget):
         if host.has_ranker:
             self.query_summary.show_chips(query_chips(project.selection))
         else:
-            self.query_summary.show_chips([Chip(host.summary, colours().text)])
+            self.query_summary.show_chips([Chip(f"{host.why_unranked} Every tool is listed.", colours().text)])
 
 
-def _fidelity_text(host: Host, overrides: list[str], *, lacks_model: bool) -> str:
+def _departure_text(overrides: list[str], *, lacks_model: bool) -> str:
+    """How the ranking differs from the host's own, if it does."""
     if lacks_model:
-        return "Not the host: words only, without its model"
+        return "By words only, since its model is missing"
     if len(overrides) > 1:
-        return f"Not the host: {len(overrides)} changes"
-    if overrides:
-        return f"Not the host: {overrides[0]}"
-    if not host.has_ranker:
-        return "Ranking is not modelled, so the table shows every tool"
-    ranked = "the search" if host.ranks_searches else "the prompt"
-    return f"{host.fidelity[0].upper()}{host.fidelity[1:]} · ranks {ranked}"
+        return f"You changed {len(overrides)} of the host’s rules"
+    return f"You changed: {shortened(overrides[0], 32)}" if overrides else ""

@@ -26,10 +26,10 @@ class PromptEdit(MarkedEdit):
         super().__init__("Prompt")
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         font = self.font()
-        font.setPointSizeF(font.pointSizeF() * 1.2)
+        font.setPointSizeF(font.pointSizeF() * 1.1)
         self.setFont(font)
         self.document().setDocumentMargin(6)
-        self.setPlaceholderText("What the user says")
+        self.setPlaceholderText("Type what a user would say to their agent")
         self._context = context
         self._lines = 1
         self.edited.connect(self._set_prompt)
@@ -62,6 +62,9 @@ class PromptEdit(MarkedEdit):
         policy = Qt.ScrollBarPolicy
         self.setVerticalScrollBarPolicy(policy.ScrollBarAsNeeded if lines > _MOST_LINES else policy.ScrollBarAlwaysOff)
         visible_lines = min(lines, _MOST_LINES)
+        if lines <= _MOST_LINES:
+            # It scrolled to the cursor before it had grown.
+            self.verticalScrollBar().setValue(0)
         if visible_lines != self._lines:
             self._lines = visible_lines
             self.updateGeometry()

@@ -1,14 +1,16 @@
 """Paints one row of the ranking table."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Sequence
 from functools import lru_cache
 
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QTextLayout, QTextOption
 
+from toolsift.ranking.explanation import Mark
 from toolsift.ranking.selection import Stage
 from toolsift.text.wording import number
 from toolsift.ui.explorer.columns import (
+    DESCRIPTION,
     MADE_OF,
     MOVE,
     NAME,
@@ -18,7 +20,7 @@ from toolsift.ui.explorer.columns import (
     ToolRow,
 )
 from toolsift.ui.findings import styles
-from toolsift.ui.theme import colours
+from toolsift.ui.theme import STAR, colours
 from toolsift.ui.widgets.chart import paint_score_bar
 from toolsift.ui.widgets.controls import showable
 from toolsift.ui.widgets.marked_edit import utf16_length
@@ -30,6 +32,7 @@ _RIGHT = RIGHT.value | Qt.TextFlag.TextSingleLine.value
 _ELIDE = Qt.TextElideMode.ElideRight
 _WIDTHS_KEPT = 2000
 _LONGEST_NAME = 300
+_NARROWEST_LETTER = 3
 # In pixels: on each side of a text on a tinted background, and between two such texts.
 _TINT_PADDING = 4
 _TINT_GAP = 3
@@ -57,30 +60,36 @@ class RowPainter:
     """Paints the cells of a `ToolRow`, and says what it would paint, so that an unchanged row can be left alone."""
 
     def __init__(self, metrics: QFontMetrics) -> None:
+        self._measure_with(metrics)
+        self._scheme = colours()
+
+    def _measure_with(self, metrics: QFontMetrics) -> None:
         self._metrics = metrics
         # The same few texts fill most cells, and measuring one costs as much as drawing it.
         self._width: Callable[[str], int] = lru_cache(_WIDTHS_KEPT)(metrics.horizontalAdvance)
-        self._scheme = colours()
+        self._elide: Callable[[str, Qt.TextElideMode, int], str] = lru_cache(_WIDTHS_KEPT)(metrics.elidedText)
 
     def prepare(self, metrics: QFontMetrics) -> None:
         """Once before each repaint, for what every cell needs."""
         if metrics != self._metrics:
-            self._metrics = metrics
-            self._width = lru_cache(_WIDTHS_KEPT)(metrics.horizontalAdvance)
+            self._measure_with(metrics)
         self._scheme = colours()
 
-    def look(self, row: ToolRow, columns: Iterable[TableColumn]) -> object:
+    def look(self, row: ToolRow, columns: Collection[TableColumn]) -> object:
         """Equal for two rows that would be painted alike."""
         scale = row.selection.highest_score
         bar = [(part.series, round(min(part.value / scale, 1), _BAR_DECIMALS)) for part in row.components]
         texts = [row.text(column) for column in columns]
         state = row.stage, row.is_dim, row.is_starred, row.is_unconfirmed_miss
-        return texts, bar, row.marks, self._badges(row), state
+        matches = row.excerpt.marks if DESCRIPTION in columns else None
+        return texts, bar, row.marks, matches, self._badges(row), state
 
     def paint(self, painter: QPainter, cell: QRect, row: ToolRow, column: TableColumn) -> None:
         area = cell.adjusted(PADDING, 0, -PADDING, 0)
         if column is NAME:
             self._paint_name(painter, area, row)
+        elif column is DESCRIPTION:
+            self._paint_marked(painter, area, row.excerpt.text, row.excerpt.marks, self._scheme.muted)
         elif column is SCORE:
             self._paint_score(painter, area, row)
         elif column is MADE_OF:
@@ -104,8 +113,9 @@ class RowPainter:
         painter.fillRect(left, area.top() + 2, width, area.height() - 4, self._scheme.series_tint(series))
 
     def _elided(self, text: str, width: int) -> str:
-        text = showable(text)
-        return text if self._width(text) <= width else self._metrics.elidedText(text, _ELIDE, width)
+        # No letter is narrower than this, and measuring what cannot be seen takes as long as the rest.
+        text = showable(text[: width // _NARROWEST_LETTER + 2])
+        return self._elide(text, _ELIDE, width)
 
     def _foreground(self, column: TableColumn, row: ToolRow) -> QColor:
         scheme = self._scheme
@@ -115,7 +125,7 @@ class RowPainter:
             return scheme.warning if row.is_sent_on_verb_alone else scheme.good
         if column is STAGE and row.is_starred:
             return scheme.warning if row.is_unconfirmed_miss else scheme.bad
-        if column.component:
+        if column.component and row.component(column.component):
             return scheme.text
         has_fixed_width = bool(column.widest)
         return scheme.muted if row.is_dim or has_fixed_width else scheme.text
@@ -142,29 +152,33 @@ class RowPainter:
             area = area.adjusted(0, 0, -self._width(text) - PADDING, 0)
 
         if row.is_starred:
-            painter.setPen(scheme.accent)
+            painter.setPen(STAR)
             painter.drawText(area, _LEFT, _STAR)
             area = area.adjusted(self._width(_STAR), 0, 0, 0)
 
-        name = showable(row.tool.name[:_LONGEST_NAME])
-        shown = self._elided(name, area.width())
-        # An elided name ends in an ellipsis, which is never marked.
-        visible_length = len(name) if shown == name else len(shown) - 1
-        for start, end, series in row.marks:
+        foreground = scheme.muted if row.is_dim else scheme.text
+        shown = self._paint_marked(painter, area, row.tool.name[:_LONGEST_NAME], row.marks, foreground)
+        if row.stage is Stage.REMOVED:
+            painter.fillRect(area.left(), area.center().y(), self._width(shown), 1, scheme.muted)
+
+    def _paint_marked(self, painter: QPainter, area: QRect, text: str, marks: Sequence[Mark], colour: QColor) -> str:
+        """Gives the text as it was drawn."""
+        shown = self._elided(text, area.width())
+        # An elided text ends in an ellipsis, which is never marked.
+        visible_length = len(text) if shown == showable(text) else len(shown) - 1
+        for start, end, series in marks:
             if start >= visible_length:
                 continue
             for offset, width in self._extents(painter, shown, start, min(end, visible_length)):
                 left = area.left() + offset - 1
                 self._paint_tint(painter, area, left, width + 2, series)
-                painter.fillRect(left, area.bottom() - 2, width + 2, 1, scheme.series(series))
-
-        painter.setPen(scheme.muted if row.is_dim else scheme.text)
+                painter.fillRect(left, area.bottom() - 2, width + 2, 1, self._scheme.series(series))
+        painter.setPen(colour)
         painter.drawText(area, _LEFT, shown)
-        if row.stage is Stage.REMOVED:
-            painter.fillRect(area.left(), area.center().y(), self._width(shown), 1, scheme.muted)
+        return shown
 
     def _extents(self, painter: QPainter, text: str, start: int, end: int) -> list[tuple[int, int]]:
-        if text.isascii():
+        if text.strip("…").isascii():
             return [(self._width(text[:start]), self._width(text[start:end]))]
         return _laid_out_extents(painter, text, start, end)
 
@@ -172,9 +186,7 @@ class RowPainter:
         texts = [showable(f"{part.label} {number(part.value)}") for part in row.components]
         needed = sum(self._width(text) + 2 * _TINT_PADDING + _TINT_GAP for text in texts)
         if needed > area.width() + PADDING:
-            # What differs from row to row: the words that match, or where every row has the same fields, the points.
-            has_points = bool(row.selection.profile.points)
-            texts = [number(part.value, signed=True) if has_points else showable(part.label) for part in row.components]
+            texts = [showable(part.label) for part in row.components]
 
         painter.setPen(self._scheme.text)
         left = area.left()

@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy, QWidget
 from toolsift.project import pinning
 from toolsift.ui.context import WindowContext
 from toolsift.ui.explorer.prompt_edit import word_markings
-from toolsift.ui.widgets.controls import button, flat_button, set_role
+from toolsift.ui.widgets.controls import button, icon_button, set_role
 from toolsift.ui.widgets.layouts import row
 from toolsift.ui.widgets.marked_edit import MarkedEdit
 
-_FIRST_HINT = "What the model would search for. Until it is given, the prompt is ranked and a miss is unconfirmed"
+_FIRST_HINT = "What the model would search for. Until you type it, the prompt is ranked in its place"
 _LATER_HINT = "Another search"
 
 
@@ -63,10 +63,10 @@ class SearchRow(QWidget):
         self._context = context
         # Those past the last search are hidden, and kept for later.
         self.edits: list[SearchEdit] = []
-        self.add = flat_button(
-            "+", self._add_search, "Add a search. A case passes if any of its searches finds the tool"
+        self.add = icon_button(
+            "add", self._add_search, "Add a search. A case passes if any of its searches finds the tool"
         )
-        self.keep = button("Keep in Case", self._keep, "Put these searches into the case that has this prompt (Enter)")
+        self.keep = button("Save to Case", self._keep, "Put these searches into this prompt’s case (Enter)", "pin")
         self._edits_row = row(gap=6)
         self.setLayout(row((self._edits_row, 1), self.add, self.keep, gap=4))
         context.session.ranked.connect(self.refresh)

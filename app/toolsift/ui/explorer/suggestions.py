@@ -86,12 +86,12 @@ class SuggestionFinder(QObject):
         if suite_check.verdict is None or not suite_check.verdict.by_host:
             return ""
         verdict = yield from self._context.project.trial_steps(suggestion.draft)
-        return muted(" · from here, ") + effects_markup(verdict)
+        return muted(" · ") + effects_markup(verdict)
 
     def _entry(self, at: int, suggestion: Suggestion, impact: str) -> str:
         if suggestion.is_sent:
-            new_rank = coloured(f"→ {ordinal(suggestion.rank)}", colours().good)
+            new_rank = coloured(f"It would be {ordinal(suggestion.rank)}", colours().good)
         else:
-            new_rank = muted(f"→ {ordinal(suggestion.rank)}, still not sent")
-        accept = link("Draft it", f"suggestion:{at}")
+            new_rank = muted(f"It would be {ordinal(suggestion.rank)}, still not sent")
+        accept = link("Put it in the draft", f"suggestion:{at}")
         return paragraph(f"{escaped(suggestion.summary)}<br>{new_rank}{impact}&nbsp; {accept}")

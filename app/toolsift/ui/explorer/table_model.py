@@ -10,7 +10,7 @@ from toolsift.ranking.arrays import Ints
 from toolsift.ranking.reasons import reason_for
 from toolsift.text.wording import number
 from toolsift.ui.context import WindowContext
-from toolsift.ui.explorer.columns import COLUMNS, NAME, SCORE, STAGE, TableColumn, ToolRow
+from toolsift.ui.explorer.columns import COLUMNS, DESCRIPTION, NAME, SCORE, STAGE, TableColumn, ToolRow
 from toolsift.ui.widgets.controls import showable, tooltip_markup
 from toolsift.ui.widgets.table import LEFT, RIGHT, ModelIndex
 
@@ -64,10 +64,13 @@ class RankingModel(QAbstractTableModel):
         if at not in self._cached_rows:
             if len(self._cached_rows) == _ROWS_KEPT:
                 self._cached_rows.clear()
-            slot = int(self.slots[at])
-            starred_in = self._context.project.working if slot == self._star else None
-            self._cached_rows[at] = ToolRow(self.rankings, slot, self._context.checks, starred_in)
+            self._cached_rows[at] = self.tool_row(int(self.slots[at]))
         return self._cached_rows[at]
+
+    def tool_row(self, slot: int) -> ToolRow:
+        """Also for a tool that the filter hides."""
+        starred_in = self._context.project.working if slot == self._star else None
+        return ToolRow(self.rankings, slot, self._context.checks, starred_in)
 
     def row_of(self, slot: int | None) -> int | None:
         if slot is None:
@@ -109,6 +112,8 @@ def _cell_tooltip(column: TableColumn, row: ToolRow) -> str:
         serious = [finding.violation.message for finding in row.findings if finding.severity != "advice"]
         paragraphs = [row.tool.name, *row.problems, *serious[:_MOST_FINDINGS_IN_TOOLTIP], row.tool.description]
         return "\n\n".join(text for text in paragraphs if text)
+    if column is DESCRIPTION:
+        return row.tool.description
     if column is SCORE:
         return "\n".join(f"{part.label} {number(part.value, signed=True)}" for part in row.components)
     if column is STAGE:

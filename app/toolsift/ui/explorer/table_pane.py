@@ -1,17 +1,23 @@
 """The table with its filter and its stage tabs."""
 
+from collections.abc import Callable
+from dataclasses import replace
+
 import numpy as np
 from PySide6.QtCore import QItemSelectionModel, QModelIndex, QSignalBlocker, Qt
 from PySide6.QtWidgets import QFrame, QLineEdit
 
 from toolsift.project.rankings import ToolFilter
 from toolsift.ranking.arrays import Ints
-from toolsift.ranking.selection import Stage
-from toolsift.text.wording import quoted, shortened
+from toolsift.ranking.selection import Selection, Stage
+from toolsift.text.wording import joined, quoted, shortened
 from toolsift.ui.context import WindowContext
 from toolsift.ui.explorer.columns import COLUMNS, NAME, TableColumn, TableFacts
+from toolsift.ui.explorer.held_row import HeldRow
 from toolsift.ui.explorer.table_model import RankingModel
 from toolsift.ui.explorer.table_view import RankingView
+from toolsift.ui.widgets.empty_state import NextStep
+from toolsift.ui.widgets.icons import icon
 from toolsift.ui.widgets.layouts import column, row, tabs
 
 STAGES = (None, Stage.SENT, Stage.BELOW_CUT, Stage.NO_SCORE, Stage.GATED)
@@ -24,10 +30,11 @@ class TablePane(QFrame):
     On `Session.rows_changed` it gives the slots to its `RankingModel`, and its `RankingView` repaints.
     """
 
-    def __init__(self, context: WindowContext) -> None:
+    def __init__(self, context: WindowContext, show_problems: Callable[[], object]) -> None:
         super().__init__()
         self.setProperty("role", "card")
         self._context = context
+        self._show_problems = show_problems
         # True while the pane itself moves the table's current row, which is then no choice of the author's.
         self._is_syncing = False
         # The next change of rows comes from an edit, so the table keeps to the current tool.
@@ -36,12 +43,14 @@ class TablePane(QFrame):
         self.filter = QLineEdit(placeholderText="Filter", clearButtonEnabled=True)
         self.filter.setObjectName("filter")
         self.filter.setAccessibleName("Filter")
-        self.filter.setToolTip("Search names, descriptions and inputs. It never changes a rank.")
-        self.filter.setMinimumWidth(90)
+        self.filter.setToolTip("Show the tools with these words in a name, a description or an input. Ranks stay.")
+        self.filter.addAction(icon("filter"), QLineEdit.ActionPosition.LeadingPosition)
+        self.filter.setMinimumWidth(80)
         titles = ["All" if stage is None else stage.label for stage in STAGES]
         self.stages = tabs("Stage", *titles)
         self.model = RankingModel(context, self)
         self.view = RankingView(self.model)
+        self.held = HeldRow(self.view)
         # Until this has been called once, a table that gains the focus makes its first row the current one.
         self.view.setCurrentIndex(QModelIndex())
         filters = row((self.filter, 1), self.stages, margin=6)
@@ -53,8 +62,11 @@ class TablePane(QFrame):
         self.view.horizontalHeader().sortIndicatorChanged.connect(self._show_from_top)
         self.view.selectionModel().currentRowChanged.connect(self._choose)
         self.view.pressed.connect(self._choose)
+        self.view.viewport_changed.connect(self._hold_current)
+        self.held.clicked.connect(self._reveal_current)
         context.session.contents_changed.connect(self._note_contents_changed)
         context.session.rows_changed.connect(self._follow_rows)
+        context.session.problems_changed.connect(self._follow_problems)
         context.session.star_changed.connect(self._follow_star)
         context.session.current_changed.connect(self._follow_current)
 
@@ -83,25 +95,45 @@ class TablePane(QFrame):
         if self._contents_changed:
             self._contents_changed = False
             self._show_rows(with_current=True)
-            self._scroll_to_current()
+            self._show_rivals()
         else:
             self._show_from_top()
+            if self._context.project.selection.is_blank:
+                # With no ranking, the top has nothing more to say than any other part.
+                self._scroll_to_current()
 
     def _show_from_top(self) -> None:
         self._show_rows(with_current=False)
         self.view.scrollToTop()
+
+    def _follow_problems(self) -> None:
+        if not self.model.rowCount():
+            self._say_why_empty()
 
     def _follow_star(self) -> None:
         self._show_rows(with_current=True)
 
     def _follow_current(self) -> None:
         project = self._context.project
-        if self._is_syncing or not project.has_chosen_tool:
-            return
-        if self.model.row_of(project.current_slot) is None:
+        if not self._is_syncing and project.has_chosen_tool:
+            self._reveal_current()
+        self._hold_current()
+
+    def _reveal_current(self) -> None:
+        if self.model.row_of(self._context.project.current_slot) is None:
             self._show_rows(with_current=True)
         self._select_current()
         self._scroll_to_current()
+
+    def _hold_current(self) -> None:
+        project = self._context.project
+        slot = project.current_slot
+        at = self.view.currentIndex().row()
+        # The table is resized and scrolled in the middle of a change too, before its model has the new ranking.
+        if self.model.rankings is not project.rankings:
+            return
+        is_in_sight = at >= 0 and self.view.is_in_sight(at)
+        self.held.hold(None if slot is None or is_in_sight else self.model.tool_row(slot))
 
     def _show_rows(self, *, with_current: bool) -> None:
         """`with_current` gives the current tool a row whatever the filter, so that an edit cannot take it away."""
@@ -116,27 +148,22 @@ class TablePane(QFrame):
             has_row[current] = True
             slots = selection.order[has_row[selection.order]]
 
-        facts = TableFacts.of(selection, filtered.stage)
-        if sort_column := self._sort_column(facts):
+        section = self.view.horizontalHeader().sortIndicatorSection()
+        sort_column = COLUMNS[section] if 0 <= section < len(COLUMNS) else None
+        facts = TableFacts.of(selection, filtered.stage, sort_column)
+        if sort_column and facts.is_sorted:
             slots = self._sorted(slots, sort_column)
-            self.view.rows_above_cut = 0
-        else:
-            self.view.rows_above_cut = int(has_row[list({*selection.sent, *selection.up_front})].sum())
 
         self._show_filter()
         self._is_syncing = True
-        self.view.show_columns(facts)
+        self.view.show_columns(facts, project.catalogue.base)
         self.model.show(project.rankings, slots)
+        self.view.show_dividers({} if facts.is_sorted else _dividers(selection, slots))
         self._is_syncing = False
-        self.view.empty.say(self._why_empty())
+        if not len(slots):
+            self._say_why_empty()
         self._select_current()
-
-    def _sort_column(self, facts: TableFacts) -> TableColumn | None:
-        """None where no column on show is sorted, and the ranking's own order holds."""
-        section = self.view.horizontalHeader().sortIndicatorSection()
-        if 0 <= section < len(COLUMNS) and COLUMNS[section].is_shown(facts):
-            return COLUMNS[section]
-        return None
+        self._hold_current()
 
     def _sorted(self, slots: Ints, sort_column: TableColumn) -> Ints:
         key_by_slot = sort_column.sort_key(self._context.project.rankings)
@@ -164,18 +191,33 @@ class TablePane(QFrame):
                     self.stages.setTabText(at, text)
         self.stages.setEnabled(not is_blank)
 
-    def _why_empty(self) -> str:
+    def _say_why_empty(self) -> None:
         project = self._context.project
-        stage = project.filtered.stage
-        if not project.contents.sources:
-            return "Drop a file or a folder here, paste a tool list, or connect to a server.\nSee the File menu."
-        if any(source.is_unlisted for source in project.catalogue.base.sources) and not self.filter.text():
-            return "The server has not listed its tools yet."
-        if not project.catalogue.slot_count:
-            return "No tools to show. Tick a source on the left, or open another."
-        where = "" if stage is None else f" under {quoted(stage.label)}"
-        text = shortened(self.filter.text(), 40)
-        return f"No tool{where} matches {quoted(text)}." if text else f"No tool is{where} for this prompt."
+        say = self.view.empty.say
+        sources = project.catalogue.base.sources
+        names = joined((source.name for source in sources), most=3)
+        details = NextStep("Show the Details", self._show_problems, "info")
+        if not sources:
+            say("Every source is left out.", NextStep("Include Them All", self._include_all, "check-all"))
+        elif project.catalogue.slot_count:
+            stage = project.filtered.stage
+            where = "" if stage is None else f" under {quoted(stage.label)}"
+            text = shortened(self.filter.text(), 40)
+            message = f"No tool{where} matches {quoted(text)}." if text else f"No tool is{where} for this prompt."
+            say(message, NextStep("Show All Tools", self._clear_filter, "clear-all"))
+        elif any(source.address in project.failures for source in sources):
+            say(f"The tools of {names} could not be read.", details)
+        elif any(source.is_unlisted for source in sources):
+            say(f"Waiting for {names} to list its tools.")
+        else:
+            say(f"There are no tools in {names}.", details)
+
+    def _include_all(self) -> None:
+        project = self._context.project
+        project.change("Include Sources", replace(project.contents, excluded=frozenset()))
+
+    def _clear_filter(self) -> None:
+        self._context.project.set_filter(ToolFilter())
 
     def _select_current(self) -> None:
         at = self.model.row_of(self._context.project.current_slot)
@@ -186,6 +228,30 @@ class TablePane(QFrame):
         self.view.setAutoScroll(True)
         self._is_syncing = False
 
+    def _show_rivals(self) -> None:
+        """Once an edit lifts its tool among the best, they are all shown. Until then, no row moves for it."""
+        if 0 <= self.view.currentIndex().row() < self.view.viewport().height() // self.view.line_height - 1:
+            self.view.scrollToTop()
+
     def _scroll_to_current(self) -> None:
         if self.view.currentIndex().isValid():
             self.view.scrollTo(self.view.currentIndex())
+
+
+def _dividers(selection: Selection, slots: Ints) -> dict[int, str]:
+    """What each stage means, by the row where it starts. The slots are in the ranking's order."""
+    if selection.is_blank:
+        return {}
+    meanings = {
+        Stage.BELOW_CUT: f"the host sends the model only the first {selection.top:,}",
+        Stage.NO_SCORE: "nothing that the host reads in these tools matches",
+        Stage.GATED: "a rule of the host removes these tools, whatever they score",
+        Stage.REMOVED: "a draft removes these tools",
+    }
+    stages = selection.stages[slots]
+    dividers = {}
+    for stage, meaning in meanings.items():
+        at = int(stages.searchsorted(int(stage)))
+        if at < len(slots) and stages[at] == stage:
+            dividers[at] = f"{stage.label}: {meaning}"
+    return dividers

@@ -1,32 +1,33 @@
-"""The ranking table's view: its column widths, which rows to repaint, and the line at the cut."""
+"""The ranking table's view: which rows to repaint, and the lines between the stages."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from PySide6.QtCore import QRect, Qt
+from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QAccessible, QPainter, QPaintEvent, QPen, QResizeEvent
 
-from toolsift.ui.explorer.columns import (
-    COLUMNS,
-    SOURCE,
-    TableColumn,
-    TableFacts,
-)
+from toolsift.catalogue.catalogue import Catalogue
+from toolsift.ui.explorer.column_widths import column_widths, usual_name_width
+from toolsift.ui.explorer.columns import COLUMNS, TableColumn, TableFacts, ToolRow
 from toolsift.ui.explorer.row_painter import RowPainter
 from toolsift.ui.explorer.table_model import RankingModel
 from toolsift.ui.theme import colours
-from toolsift.ui.widgets.table import PADDING, ModelIndex, Table
+from toolsift.ui.widgets.table import LEFT, PADDING, ModelIndex, Table
 
-# A column that shares the spare width wants this much, and gets at least half of it.
-_WANTED_WIDTH = "0" * 32
 _LOOKS_KEPT = 500
+
+# The left edge and the width of each column on show.
+Cells = dict[TableColumn, tuple[int, int]]
 
 
 class RankingView(Table):
-    """The ranking table. It fits the columns to its width, and draws a line at the cut.
+    """The ranking table. It fits the columns to its width, and names each stage where it starts.
 
     Painting is most of a keystroke's cost. So it paints whole rows itself, which spares Qt's work for each cell, and
     only those rows whose look has changed.
     """
+
+    # Other rows or columns may be in sight.
+    viewport_changed = Signal()
 
     def __init__(self, model: RankingModel) -> None:
         super().__init__("Ranking")
@@ -40,44 +41,52 @@ class RankingView(Table):
         header.setSortIndicatorShown(True)
         header.setSortIndicatorClearable(True)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
-        # How many rows lie above the cut, or 0 where the rows are in no order that has one.
-        self.rows_above_cut = 0
+        # By row: the line of text above it. Such a row is twice as high, so that a row is still a tool.
+        self.dividers: Mapping[int, str] = {}
         self._facts: TableFacts | None = None
+        self._catalogue: Catalogue | None = None
+        self._name_width = 0
+        self.verticalScrollBar().valueChanged.connect(self.viewport_changed)
 
-    def show_columns(self, facts: TableFacts) -> None:
-        if facts != self._facts:
-            self._facts = facts
-            self._fit_columns()
+    def show_columns(self, facts: TableFacts, catalogue: Catalogue) -> None:
+        if facts == self._facts and catalogue is self._catalogue:
+            return
+        self._facts = facts
+        self._catalogue = catalogue
+        self._name_width = usual_name_width(self.fontMetrics(), catalogue.tools)
+        self._fit_columns()
 
     def _fit_columns(self) -> None:
         if self._facts is None:
             return
-        widths = self._column_widths(self._facts)
+        # With room for the scroll bar even while there is none, so that its coming and going moves no column.
+        room = self.maximumViewportSize().width() - self.verticalScrollBar().sizeHint().width()
+        widths = column_widths(self._facts, self.fontMetrics(), room, self._name_width)
         for at, column in enumerate(COLUMNS):
             self.setColumnHidden(at, column not in widths)
             if column in widths:
                 self.setColumnWidth(at, widths[column])
 
-    def _column_widths(self, facts: TableFacts) -> dict[TableColumn, int]:
-        """Of the columns to show. Those with no width of their own share what the others leave."""
-        metrics = self.fontMetrics()
-        shown = [column for column in COLUMNS if column.is_shown(facts)]
-        sharing = [column for column in shown if not column.widest]
-        fixed = [column for column in shown if column.widest]
-        widths = {column: metrics.horizontalAdvance(column.widest) + 2 * PADDING + 1 for column in fixed}
-        spare = self.viewport().width() - sum(widths.values())
-        wanted = metrics.horizontalAdvance(_WANTED_WIDTH)
+    def show_dividers(self, dividers: Mapping[int, str]) -> None:
+        """The model must already have these rows."""
+        rows = self.verticalHeader()
+        for at in self.dividers.keys() - dividers.keys():
+            rows.resizeSection(at, self.line_height)
+        for at in dividers:
+            rows.resizeSection(at, 2 * self.line_height)
+        changed = {at for at, _ in self.dividers.items() ^ dividers.items()}
+        self.dividers = dividers
+        for at in changed:
+            self.viewport().update(self._row_area(at))
 
-        # The detail pane has these too, so they give way before the name does.
-        component_columns = [column for column in fixed if column.component]
-        for expendable in ([SOURCE], component_columns):
-            if facts.has_prompt and spare < wanted * len(sharing):
-                for column in expendable:
-                    spare += widths.pop(column, 0)
+    def is_in_sight(self, at: int) -> bool:
+        """Whether all of the row is."""
+        top = self.rowViewportPosition(at)
+        return top >= 0 and top + self.rowHeight(at) <= self.viewport().height()
 
-        for column in sharing:
-            widths[column] = max(spare // len(sharing), wanted // 2)
-        return widths
+    @property
+    def line_height(self) -> int:
+        return self.verticalHeader().defaultSectionSize()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         current = self.currentIndex()
@@ -87,6 +96,7 @@ class RankingView(Table):
             self._fit_columns()
         if was_in_sight and event.size().height() < event.oldSize().height():
             self.scrollTo(current)
+        self.viewport_changed.emit()
 
     def dataChanged(self, first: ModelIndex, last: ModelIndex, roles: Sequence[int] = ()) -> None:
         """Qt would repaint every row. Only a screen reader needs that, to hear of the change."""
@@ -105,7 +115,7 @@ class RankingView(Table):
                 viewport.update(self._row_area(at))
 
     def _look(self, at: int, columns: list[TableColumn]) -> object:
-        return self._painter.look(self._model.row(at), columns), at == self.rows_above_cut
+        return self._painter.look(self._model.row(at), columns)
 
     def _rows_in(self, area: QRect) -> range:
         first = self.rowAt(area.top())
@@ -117,8 +127,7 @@ class RankingView(Table):
     def _row_area(self, at: int) -> QRect:
         return QRect(0, self.rowViewportPosition(at), self.viewport().width(), self.rowHeight(at))
 
-    def _cells(self) -> dict[TableColumn, tuple[int, int]]:
-        """The left edge and the width of each column on show."""
+    def _cells(self) -> Cells:
         shown = (at for at in range(len(COLUMNS)) if not self.isColumnHidden(at))
         return {COLUMNS[at]: (self.columnViewportPosition(at), self.columnWidth(at)) for at in shown}
 
@@ -141,14 +150,36 @@ class RankingView(Table):
                 if at not in self._looks:
                     self._looks[at] = self._look(at, columns)
 
-    def _paint_row(self, painter: QPainter, area: QRect, at: int, cells: dict[TableColumn, tuple[int, int]]) -> None:
-        scheme = colours()
-        row = self._model.row(at)
+    def _paint_row(self, painter: QPainter, area: QRect, at: int, cells: Cells) -> None:
+        if text := self.dividers.get(at):
+            self._paint_divider(painter, QRect(area.left(), area.top(), area.width(), self.line_height), text)
+            area = area.adjusted(0, self.line_height, 0, 0)
         if self.selectionModel().isSelected(self._model.index(at, 0)):
-            painter.fillRect(area, scheme.selection)
+            painter.fillRect(area, colours().selection)
+        self._paint_cells(painter, area, self._model.row(at), cells)
+
+    def _paint_cells(self, painter: QPainter, area: QRect, row: ToolRow, cells: Cells) -> None:
         top, height = area.top(), area.height()
         for column, (left, width) in cells.items():
             self._painter.paint(painter, QRect(left, top, width, height), row, column)
-        if at and at == self.rows_above_cut:
-            painter.setPen(QPen(scheme.accent, 1, Qt.PenStyle.DashLine))
-            painter.drawLine(area.topLeft(), area.topRight())
+
+    def _paint_divider(self, painter: QPainter, area: QRect, text: str) -> None:
+        accent = colours().accent
+        area = area.adjusted(2 * PADDING, 0, -PADDING, 0)
+        text = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, area.width())
+        painter.setPen(accent)
+        painter.drawText(area, LEFT, text)
+        line_start = area.left() + self.fontMetrics().horizontalAdvance(text) + PADDING
+        if line_start < area.right():
+            painter.setPen(QPen(accent, 1, Qt.PenStyle.DashLine))
+            painter.drawLine(line_start, area.center().y() + 1, area.right(), area.center().y() + 1)
+
+    def look_of(self, row: ToolRow) -> object:
+        """Equal for two rows that `paint_elsewhere` would paint alike."""
+        cells = self._cells()
+        return self._painter.look(row, cells), cells
+
+    def paint_elsewhere(self, painter: QPainter, area: QRect, row: ToolRow) -> None:
+        """On another widget, in line with this table's columns."""
+        self._painter.prepare(self.fontMetrics())
+        self._paint_cells(painter, area, row, self._cells())

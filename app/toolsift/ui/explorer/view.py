@@ -1,25 +1,47 @@
-"""Lays the explorer out."""
+"""Lays Explore out."""
 
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QLineEdit
+
+from toolsift.catalogue.tool import ToolKey
 from toolsift.ui.context import WindowContext
 from toolsift.ui.editor.commands import DraftCommands
 from toolsift.ui.editor.pane import EditorPane
 from toolsift.ui.explorer.detail_pane import DetailPane
+from toolsift.ui.explorer.editor_splitter import EditorSplitter
+from toolsift.ui.explorer.effects_pane import EffectsPane
+from toolsift.ui.explorer.failure_stepper import FailureStepper
 from toolsift.ui.explorer.table_pane import TablePane
 from toolsift.ui.suite.commands import SuiteCommands
-from toolsift.ui.widgets.layouts import column, splitter
+from toolsift.ui.widgets.layouts import column, panel, splitter
 from toolsift.ui.widgets.view import View
 
 
 class Explorer(View):
-    """The ranking table and the detail pane, above the editor."""
+    """The prompt bar, the ranking and the editor, beside the failures, the detail pane and what the drafts change."""
 
-    shows_prompt = True
+    icon = "search"
 
-    def __init__(self, context: WindowContext, drafts: DraftCommands, cases: SuiteCommands) -> None:
+    def __init__(
+        self, context: WindowContext, drafts: DraftCommands, cases: SuiteCommands, show_problems: Callable[[], object]
+    ) -> None:
         super().__init__("Explore")
-        self.table = TablePane(context)
+        self._context = context
+        self.table = TablePane(context, show_problems)
         self.detail = DetailPane(context, cases)
+        self.failures = FailureStepper(context)
+        self.effects = EffectsPane(context)
         self.editor = EditorPane(context, drafts)
-        upper = splitter("table-and-detail", (self.table, 770), (self.detail, 300))
-        self.setLayout(column(splitter("ranking-and-editor", (upper, 355), (self.editor, 215), vertical=True)))
+        self.prompt_slot = column()
+        work = panel(column(self.prompt_slot, (EditorSplitter(context, self.table, self.editor), 1), gap=4))
+        beside = splitter("why-and-effects", (self.detail, 450), (self.effects, 230), vertical=True)
+        why = panel(column(self.failures, (beside, 1), gap=6))
+        self.setLayout(column(splitter("work-and-why", (work, 766), (why, 296))))
         self.table.view.activated.connect(self.editor.edit_description)
+
+    def filter_field(self) -> QLineEdit:
+        return self.table.filter
+
+    def highlighted_tool(self) -> ToolKey | None:
+        return self._context.project.current

@@ -1,7 +1,8 @@
-"""Asks once, above the view and without stopping the work, which hosts and which sources are the author's."""
+"""Asks once, in the sidebar and without stopping the work, which hosts and which sources are the author's."""
 
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QFrame, QSizePolicy
 
 from toolsift.hosts.registry import SPECIFICATION, builtin_hosts
@@ -9,10 +10,10 @@ from toolsift.text.wording import joined, shortened
 from toolsift.ui.context import WindowContext
 from toolsift.ui.hosts.dialog import LAST_HOSTS, MyHostsDialog, keep_my_hosts
 from toolsift.ui.widgets.controls import (
-    ElidedLabel,
     button,
-    flat_button,
+    icon_button,
     label,
+    set_role,
     showable,
     tooltip_markup,
     without_mnemonic,
@@ -27,7 +28,7 @@ class HostsQuestion(QFrame):
     def __init__(self, context: WindowContext) -> None:
         super().__init__()
         self.setProperty("role", "tinted")
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Maximum)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._context = context
         # Empty for all of them.
         self._my_sources: list[str] = []
@@ -37,17 +38,17 @@ class HostsQuestion(QFrame):
                 self.boxes[host.id] = QCheckBox(host.title)
                 self.boxes[host.id].setToolTip(tooltip_markup(host.summary))
                 self.boxes[host.id].toggled.connect(self._refresh)
-        self.more = flat_button("More Hosts…", self._open_dialog, "APIs, frameworks, and what is known of each")
-        self.done = button("Done", self._answer)
-        self.skip = flat_button("✕", self._skip, "Do not ask again. Suite ▸ My Hosts and Tools has the same choice")
-        self.sources = button("", self._open_sources)
+        self.more = button("More…", self._open_dialog, "APIs, frameworks, and what is known of each host")
+        self.done = button("Done", self._answer, "Judge my cases and findings on the ticked hosts", primary=True)
+        self.skip = icon_button("close", self._skip, "Do not ask again. The pencil beside My hosts has the same choice")
+        set_role(self.skip, "bare")
+        self.sources = button("", self._open_sources, "The other sources only compete with yours", "chevron-down")
         self.sources.setAccessibleName("My sources")
-        hosts = row(label("Your users run", "title"), *self.boxes.values(), None, self.skip)
-        self._sources_row = panel(row(label("Your own tools are", "title"), self.sources))
-        self._note = ElidedLabel("muted")
-        layout = column(hosts, row(self._sources_row, (self._note, 1), self.more, self.done), gap=2)
-        layout.setContentsMargins(10, 4, 4, 4)
-        self.setLayout(layout)
+        self._sources_row = panel(column(label("Which tools are yours?", "title"), self.sources, gap=4))
+        title = row((label("Which hosts do your users run?", "title", wrap=True), 1), self.skip, gap=0)
+        title.setAlignment(self.skip, Qt.AlignmentFlag.AlignTop)
+        boxes = column(*self.boxes.values(), gap=2)
+        self.setLayout(column(title, boxes, self._sources_row, row(self.more, self.done, gap=4), gap=6, margin=8))
         context.session.contents_changed.connect(self._refresh)
         context.session.opened.connect(self._start_afresh)
         self.hide()
@@ -70,9 +71,8 @@ class HostsQuestion(QFrame):
         names = self._source_names
         self._my_sources = [name for name in self._my_sources if name in names]
         self._sources_row.setVisible(len(names) > 1)
-        self._note.say("The rest only compete." if len(names) > 1 else "Cases and findings are judged on these hosts.")
-        mine = shortened(joined(self._my_sources, most=3), 40) or f"All {len(names):,} sources"
-        self.sources.setText(without_mnemonic(showable(f"{mine}  ▾")))
+        mine = shortened(joined(self._my_sources, most=1), 18) or f"All {len(names):,} sources"
+        self.sources.setText(without_mnemonic(showable(mine)))
         self.done.setEnabled(any(box.isChecked() for box in self.boxes.values()))
 
     def _open_sources(self) -> None:

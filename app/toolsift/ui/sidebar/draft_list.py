@@ -11,21 +11,23 @@ from toolsift.project.shipping_status import why_not_shipped
 from toolsift.ui.context import WindowContext
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.controls import showable, tooltip_markup
+from toolsift.ui.widgets.icons import icon
+from toolsift.ui.widgets.layouts import fit_to_rows
 
-_SIGNS = {
-    "edited": "•",
-    "new": "+",
-    "removed": "−",
-    "conflict": "⚠",
-    "not valid yet": "⚠",
-    "accepted": "✓",
-    "rejected": "✗",
-    "waiting": "◷",
-    "in source": "=",
+_ICONS = {
+    "edited": "edit",
+    "new": "add",
+    "removed": "remove",
+    "conflict": "warning",
+    "not valid yet": "warning",
+    "accepted": "check",
+    "rejected": "circle-slash",
+    "waiting": "history",
+    "in source": "check-all",
 }
 _SELECT = QItemSelectionModel.SelectionFlag.ClearAndSelect
-# A sign alone would not say that these are kept but do nothing.
-_SPELLED_OUT = ("waiting", "in source")
+# An icon alone would not say enough of these.
+_SPELLED_OUT = ("waiting", "in source", "rejected", "conflict")
 
 
 class _DraftRow(NamedTuple):
@@ -69,6 +71,7 @@ class DraftList(QListWidget):
             self.clear()
             for row in self._rows:
                 self.addItem(_item(row))
+        fit_to_rows(self)
         self._select_current()
 
     def _select_current(self) -> None:
@@ -98,7 +101,7 @@ def _status(draft: Draft) -> str:
 
 def _item(row: _DraftRow) -> QListWidgetItem:
     suffix = f" · {row.status}" if row.status in _SPELLED_OUT else ""
-    item = QListWidgetItem(showable(f"{_SIGNS[row.status]} {row.name}{suffix}"))
+    item = QListWidgetItem(icon(_ICONS[row.status]), showable(f"{row.name}{suffix}"))
     lines = [f"{row.label}: {row.status}"]
     if row.why_not_shipped:
         lines.append(f"It is not ranked or shipped: {row.why_not_shipped}.")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QPoint, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QTreeWidget, QTreeWidgetItem
 
 from toolsift.catalogue.source import Source
@@ -14,6 +14,7 @@ from toolsift.text.wording import plural
 from toolsift.ui.context import WindowContext
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.controls import showable, tooltip_markup
+from toolsift.ui.widgets.layouts import fit_to_rows
 from toolsift.ui.widgets.menu import MenuAction, MenuEntry, pop_up
 
 
@@ -23,16 +24,20 @@ class _NotEditable(QStyledItemDelegate):
 
 
 class SourceList(QTreeWidget):
-    """A row for each of the project's sources, where it is included, claimed, renamed, moved or closed."""
+    """A row for each of my sources, or of the neighbours, where it is included, claimed, renamed, moved or closed."""
 
     # With the reason why the project refused a change.
     refused = Signal(str)
 
-    def __init__(self, context: WindowContext, commands: Callable[[Source], list[MenuEntry]]) -> None:
+    def __init__(
+        self, context: WindowContext, commands: Callable[[Source], list[MenuEntry]], *, of_neighbours: bool
+    ) -> None:
         super().__init__(columnCount=2)
         self.setHeaderHidden(True)
         self.setRootIsDecorated(False)
-        self.setAccessibleName("Sources")
+        self.setAccessibleName("Neighbours" if of_neighbours else "My tools")
+        self._of_neighbours = of_neighbours
+        self._sources: list[Source] = []
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.header().setStretchLastSection(False)
         self.header().setMinimumSectionSize(16)
@@ -50,24 +55,31 @@ class SourceList(QTreeWidget):
     @property
     def current(self) -> Source | None:
         """The first source while no row is current."""
-        sources = self._context.project.contents.sources
         at = max(self.currentIndex().row(), 0)
-        return sources[at] if at < len(sources) else None
+        return self._sources[at] if at < len(self._sources) else None
 
     def refresh(self) -> None:
         # Items are reused: this can run inside the signal of one of them.
         project = self._context.project
         contents = project.contents
         self.problem_count = 0
+        self._sources = [each for each in contents.sources if (each.name in contents.neighbours) == self._of_neighbours]
         with QSignalBlocker(self):
-            while self.topLevelItemCount() > len(contents.sources):
-                self.takeTopLevelItem(len(contents.sources))
-            for at, source in enumerate(contents.sources):
+            while self.topLevelItemCount() > len(self._sources):
+                self.takeTopLevelItem(len(self._sources))
+            for at, source in enumerate(self._sources):
                 item = self.topLevelItem(at) or QTreeWidgetItem(self)
                 is_not_listed_yet = source.is_unlisted and source.address not in project.failures
                 problems = 0 if is_not_listed_yet else len(self._context.checks.problems_of(source))
                 self.problem_count += problems
                 _fill_item(item, source, problems, contents)
+        fit_to_rows(self)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        # Or this list and the other would each seem to have the selected source.
+        if event.reason() not in (Qt.FocusReason.PopupFocusReason, Qt.FocusReason.MenuBarFocusReason):
+            self.clearSelection()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Delete):
@@ -78,7 +90,7 @@ class SourceList(QTreeWidget):
     def _take_change(self, item: QTreeWidgetItem) -> None:
         project = self._context.project
         contents = project.contents
-        name = contents.sources[self.indexOfTopLevelItem(item)].name
+        name = self._sources[self.indexOfTopLevelItem(item)].name
         typed_name = item.text(0).strip()
         was_checked = name not in contents.excluded
         is_checked = item.checkState(0) == Qt.CheckState.Checked
@@ -101,13 +113,12 @@ class SourceList(QTreeWidget):
         source = self.current
         if source is None:
             return []
-        at = self.currentIndex().row()
-        neighbours = self._context.project.contents.neighbours
+        at = max(self.currentIndex().row(), 0)
         last = self.topLevelItemCount() - 1
         return [
             *self._commands(source),
             None,
-            MenuAction("&Mine", self._toggle_mine, checked=lambda: source.name not in neighbours),
+            MenuAction("&Move to My Tools" if self._of_neighbours else "&Move to Neighbours", self._toggle_mine),
             MenuAction("&Rename", self._rename),
             MenuAction("Move &Up", partial(self._move, -1), enabled=lambda: at > 0),
             MenuAction("Move Do&wn", partial(self._move, 1), enabled=lambda: at < last),
@@ -127,7 +138,11 @@ class SourceList(QTreeWidget):
     def _move(self, by: int) -> None:
         project = self._context.project
         if source := self.current:
-            project.change("Move Source", project.contents.with_source_moved(source.name, by))
+            # Past the next in this list, whatever sources of the other list lie between them.
+            names = [each.name for each in project.contents.sources]
+            other = self._sources[self._sources.index(source) + by]
+            places = names.index(other.name) - names.index(source.name)
+            project.change("Move Source", project.contents.with_source_moved(source.name, places))
             index = self.currentIndex()
             self.setCurrentIndex(index.siblingAtRow(index.row() + by))
 
@@ -141,11 +156,6 @@ def _fill_item(item: QTreeWidgetItem, source: Source, problems: int, contents: C
     item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
     item.setText(0, showable(source.name))
     item.setCheckState(0, Qt.CheckState.Unchecked if source.name in contents.excluded else Qt.CheckState.Checked)
-    is_neighbour = source.name in contents.neighbours
-    font = item.font(0)
-    font.setItalic(is_neighbour)
-    item.setFont(0, font)
-    item.setForeground(0, colours().muted if is_neighbour else colours().text)
     tool_count = "–" if source.is_unlisted else f"{len(source.tools):,}"
     item.setText(1, f"⚠ {tool_count}" if problems else tool_count)
     item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
@@ -154,7 +164,6 @@ def _fill_item(item: QTreeWidgetItem, source: Source, problems: int, contents: C
     counts = plural(len(source.tools), "tool")
     if problems:
         counts += f", {plural(problems, 'problem')}"
-    owner = "A neighbour: its tools only compete with yours" if is_neighbour else ""
-    lines = [line for line in (source.name, owner, source.location, source.format, counts) if line]
+    lines = [line for line in (source.name, source.location, source.format, counts) if line]
     for column in (0, 1):
         item.setToolTip(column, tooltip_markup("\n".join(lines)))

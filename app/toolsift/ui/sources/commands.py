@@ -55,10 +55,10 @@ class SourceCommands:
 
     def entries_to_add(self) -> list[MenuEntry]:
         return [
+            MenuAction("&Connect to a Server…", self.connections.ask_for_server, "Ctrl+Shift+K"),
             MenuAction("&Open…", self.opener.choose_files, Keys.Open),
             MenuAction("Open &Folder…", self.opener.choose_folder),
-            MenuAction("&Paste Tools", self.opener.paste, Keys.Paste),
-            MenuAction("&Connect to a Server…", self.connections.ask_for_server, "Ctrl+K"),
+            MenuAction("&Paste Tools", self.opener.paste),
         ]
 
     def entries_for(self, source: Source) -> list[MenuEntry]:
@@ -70,7 +70,7 @@ class SourceCommands:
         if isinstance(source.address, Server):
             entries.append(MenuAction("Edit &Connection…", partial(self.connections.edit, source)))
         entries.append(MenuAction("Changes Since Another &Version…", partial(_choose_older_version, context, source)))
-        entries.append(MenuAction("&Export as MCP Snapshot…", partial(self.opener.export, source)))
+        entries.append(MenuAction("&Export as a JSON File…", partial(self.opener.export, source)))
         return entries
 
 

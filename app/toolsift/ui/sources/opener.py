@@ -16,7 +16,7 @@ from toolsift.catalogue.source import Source
 from toolsift.errors import ToolsiftError
 from toolsift.project.arguments import is_url
 from toolsift.project.format import is_project
-from toolsift.project.opening import sample_project
+from toolsift.project.samples import opened_sample
 from toolsift.text.wording import joined, plural
 from toolsift.ui.context import WindowContext
 from toolsift.ui.tasks import in_thread
@@ -92,7 +92,7 @@ class SourceOpener(QObject):
         self.take(await in_thread(load_text, text, "pasted", "the pasted text"))
 
     def open_sample(self, sample: Sample) -> None:
-        self._context.open_apart(sample_project(sample))
+        self._context.open_apart(opened_sample(sample))
 
     def in_own_project(self, then: Callable[[], object]) -> None:
         """Call `then` once no sample is on show, since the author's tools never join one."""
@@ -124,8 +124,8 @@ class SourceOpener(QObject):
             return
         self._context.notice.hide()
         if added := project.contents.neighbours - earlier:
-            message = f"Added {joined(sorted(added), most=4)} beside your tools. A neighbour only competes."
-            self._context.notice.say(message, offer=("Mark as Mine", partial(self._claim, added)))
+            message = f"Added {joined(sorted(added), most=4)} to the neighbours, which compete with your tools."
+            self._context.notice.say(message, offer=("Move to My Tools", partial(self._claim, added)))
 
     def _claim(self, names: frozenset[str]) -> None:
         project = self._context.project
@@ -138,5 +138,5 @@ class SourceOpener(QObject):
             done = f"Wrote {plural(len(source.tools), 'tool')} to {path}."
             self._context.save_text(path, partial(snapshot_text, [source]), "", done)
 
-        suggested = Path(self._context.settings.text("folder"), f"{Path(source.name).name}.snapshot.json")
-        self._context.ask_where_to_save("Export Snapshot", suggested, "JSON (*.json);;All files (*)", write)
+        suggested = Path(self._context.settings.text("folder"), f"{Path(source.name).name}.json")
+        self._context.ask_where_to_save("Export Tools", suggested, "JSON (*.json);;All files (*)", write)

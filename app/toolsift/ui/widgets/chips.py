@@ -13,6 +13,8 @@ from toolsift.ui.widgets.controls import showable, tooltip_markup
 _PADDING = 6
 _GAP = 5
 _LINE_GAP = 2
+# Characters. The stub of a word says less than an ellipsis alone.
+_FEWEST_WORTH_SHOWING = 12
 
 
 class Chip(NamedTuple):
@@ -93,6 +95,8 @@ class ChipLine(QWidget):
             if needed > room:
                 rest = " ".join(each.text for each in self._chips[at:])
                 elided = metrics.elidedText(showable(rest), Qt.TextElideMode.ElideRight, room)
+                if at and len(elided) < _FEWEST_WORTH_SHOWING:
+                    elided = "…"
                 yield Chip(elided, colours().muted, tooltip=rest), QRect(left, top, room, height)
                 return
             yield chip, QRect(left, top, width, height)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Mapping
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QLabel,
@@ -28,6 +28,7 @@ W = TypeVar("W", bound=QWidget)
 
 _LONGEST_TOOLTIP = 1200
 _LONGEST_LABEL = 2000
+_ICON_GAP = 3
 _UNSHOWABLE = re.compile(r"[\ud800-\udfff\0]|^\ufeff")
 
 
@@ -90,8 +91,12 @@ def button(
     return widget
 
 
-def set_icon(widget: QPushButton, name: str) -> None:
-    widget.setIcon(icons.icon(name, ON_PRIMARY if widget.property("role") == "primary" else ICON))
+def set_icon(widget: QPushButton, name: str, colour: QColor | None = None) -> None:
+    colour = colour or (ON_PRIMARY if widget.property("role") == "primary" else ICON)
+    # Qt leaves next to no room between an icon and its text.
+    gap = _ICON_GAP if widget.text() else 0
+    widget.setIcon(icons.icon(name, colour, gap))
+    widget.setIconSize(QSize(icons.ICON_SIZE + gap, icons.ICON_SIZE))
 
 
 def icon_button(icon: str, clicked: Callable[[], object], tooltip: str) -> QPushButton:

@@ -30,28 +30,28 @@ def _codicons() -> tuple[str, dict[str, str]]:
     return family, json.loads(names.read_bytes())
 
 
-def icon(name: str, colour: QColor = ICON) -> QIcon:
-    """The default colour suits both the light and the dark scheme, so no icon needs redrawing."""
-    return _icon(name, colour.name())
+def icon(name: str, colour: QColor = ICON, gap: int = 0) -> QIcon:
+    """The default colour suits both schemes, so no icon needs redrawing. `gap` is empty room on its right."""
+    return _icon(name, colour.name(), gap)
 
 
 @cache
-def _icon(name: str, colour: str) -> QIcon:
+def _icon(name: str, colour: str, gap: int) -> QIcon:
     result = QIcon()
     for scale in {screen.devicePixelRatio() for screen in QGuiApplication.screens()}:
-        pixmap = _pixmap(name, QColor(colour), scale)
+        pixmap = _pixmap(name, QColor(colour), gap, scale)
         result.addPixmap(pixmap)
         result.addPixmap(pixmap, QIcon.Mode.Selected)
-        result.addPixmap(_pixmap(name, ICON, scale, opacity=0.45), QIcon.Mode.Disabled)
+        result.addPixmap(_pixmap(name, ICON, gap, scale, opacity=0.45), QIcon.Mode.Disabled)
     return result
 
 
-def _pixmap(name: str, colour: QColor, scale: float, opacity: float = 1) -> QPixmap:
+def _pixmap(name: str, colour: QColor, gap: int, scale: float, opacity: float = 1) -> QPixmap:
     family, code_points = _codicons()
     font = QFont(family)
     font.setPixelSize(ICON_SIZE)
     font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
-    pixmap = QPixmap(round(ICON_SIZE * scale), round(ICON_SIZE * scale))
+    pixmap = QPixmap(round((ICON_SIZE + gap) * scale), round(ICON_SIZE * scale))
     pixmap.setDevicePixelRatio(scale)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:

@@ -1,7 +1,18 @@
 """Layouts written as what they hold. A pair gives a widget its stretch, and None is empty space."""
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QLayout, QSplitter, QTabBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLayout,
+    QSizePolicy,
+    QSplitter,
+    QTabBar,
+    QVBoxLayout,
+    QWidget,
+)
 
 LayoutItem = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 GAP = 8
@@ -67,3 +78,13 @@ def tabs(name: str, *titles: str) -> QTabBar:
 def fitted_to_screen(window: QWidget, size: QSize) -> QSize:
     """The size, or as much of it as the window's screen has room for."""
     return size.boundedTo(window.screen().availableSize() - _SCREEN_MARGIN)
+
+
+def fit_to_rows(view: QAbstractItemView) -> None:
+    """No higher than its rows. Where there is no room for them all, it gives way and scrolls."""
+    rows = view.model().rowCount()
+    row_height = max(view.sizeHintForRow(0), 0)
+    view.setMinimumHeight(min(rows, 2) * row_height)
+    view.setMaximumHeight(rows * row_height)
+    view.setSizeAdjustPolicy(QAbstractItemView.SizeAdjustPolicy.AdjustToContents)
+    view.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)

@@ -1,6 +1,7 @@
 """What a menu is made of, and how it is built."""
 
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QPoint, Qt
@@ -23,6 +24,12 @@ class MenuAction(NamedTuple):
 
     def is_enabled(self) -> bool:
         return self.enabled is None or self.enabled()
+
+    @property
+    def shortcuts(self) -> list[QKeySequence]:
+        if isinstance(self.keys, QKeySequence.StandardKey):
+            return QKeySequence.keyBindings(self.keys)
+        return QKeySequence.listFromString(self.keys) if self.keys else []
 
 
 class Submenu(NamedTuple):
@@ -64,10 +71,7 @@ class MenuFiller(QObject):
 
     def _add_action(self, entry: MenuAction) -> None:
         action = self._menu.addAction(entry.text)
-        if isinstance(entry.keys, QKeySequence.StandardKey):
-            action.setShortcuts(entry.keys)
-        elif entry.keys:
-            action.setShortcuts(QKeySequence.listFromString(entry.keys))
+        action.setShortcuts(entry.shortcuts)
         action.setCheckable(entry.checked is not None)
         action.triggered.connect(self._run)
         self._entries[action] = entry
@@ -99,3 +103,17 @@ def pop_up(widget: QWidget, point: QPoint, entries: Iterable[MenuEntry]) -> None
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     MenuFiller(menu, entries)
     menu.popup(widget.mapToGlobal(point))
+
+
+def enabled_actions(entries: Iterable[MenuEntry], within: str = "") -> Iterator[MenuAction]:
+    """Those of submenus too, each with its plain text after its submenu's, as in "Samples ▸ Mail toolkit"."""
+    for entry in entries:
+        if isinstance(entry, Submenu):
+            yield from enabled_actions(entry.entries(), f"{within}{_plain(entry.text)} ▸ ")
+        elif entry and entry.is_enabled():
+            yield entry._replace(text=within + _plain(entry.title() if entry.title else entry.text))
+
+
+def _plain(text: str) -> str:
+    """Without its mnemonic."""
+    return re.sub("&(.)", r"\1", text)

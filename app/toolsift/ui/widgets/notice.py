@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Literal
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QFrame, QLayout, QWidget
 
 from toolsift.ui.widgets.controls import button, icon_button, label, set_role, showable, tooltip_markup
 from toolsift.ui.widgets.layouts import column, row
@@ -12,9 +12,9 @@ from toolsift.ui.widgets.layouts import column, row
 _LONGEST = 700
 _PASSING_MILLISECONDS = 5000
 _MOST_LINES = 8
-_WIDTH = "0" * 52
+_WIDTH = "0" * 37
 # From the window's edges, in pixels.
-_INSET = 18
+_INSET = 14
 
 
 class Notice(QFrame):
@@ -30,7 +30,7 @@ class Notice(QFrame):
         self._offered: Callable[[], object] | None = None
         dismiss = icon_button("close", self.hide, "Dismiss")
         set_role(dismiss, "bare")
-        layout = row((column(self._message, row(self.button, None)), 1), dismiss, margin=10)
+        layout = row((column(self._message, row(self.button, None)), 1), dismiss, margin=8)
         layout.setAlignment(dismiss, Qt.AlignmentFlag.AlignTop)
         self.setLayout(layout)
         window.installEventFilter(self)
@@ -77,7 +77,9 @@ class Notice(QFrame):
 
     def _place(self) -> None:
         width = self.fontMetrics().horizontalAdvance(_WIDTH)
-        self.ensurePolished()
+        # A hidden widget's layout does not hear that its button has come or gone.
+        for layout in self.findChildren(QLayout):
+            layout.invalidate()
         height = self.heightForWidth(width)
         self.setGeometry(self._window.width() - _INSET - width, self._window.height() - _INSET - height, width, height)
 

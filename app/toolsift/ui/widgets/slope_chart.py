@@ -1,9 +1,21 @@
 """A tool's move between two rankings, and the chart that shows two rankings side by side."""
 
+import math
+from itertools import zip_longest
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSize, QSizeF, Qt, Signal
-from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPen, QWheelEvent
+from PySide6.QtGui import (
+    QColor,
+    QFontMetrics,
+    QHelpEvent,
+    QMouseEvent,
+    QPainter,
+    QPainterPath,
+    QPaintEvent,
+    QPen,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from toolsift.ranking.selection import Selection
@@ -21,6 +33,8 @@ _WHEEL_UNITS_PER_ROW = 40
 
 # The right side also shows each move, so it takes this much of the left side's width.
 _ROOM_FOR_MOVES = 14
+# In pixels. In a narrower chart, names on both sides would be cut to nothing, so the right has only ranks.
+_WIDE = 420
 
 
 def rank_in(selection: Selection, slot: int) -> int:
@@ -49,12 +63,9 @@ class RankMove(NamedTuple):
     def text(self) -> str:
         if self.before == self.after:
             return ""
-        if not self.after:
-            return "▼out"
-        if not self.before:
-            return "▲in"
-        arrow = "▲" if self.after < self.before else "▼"
-        return f"{arrow}{abs(self.before - self.after)}"
+        arrow = "▲" if self.direction > 0 else "▼"
+        # To gain a rank is not to be sent, so with none on one side, the arrow alone is all that is true.
+        return f"{arrow}{abs(self.before - self.after)}" if self.before and self.after else arrow
 
     def colour(self, scheme: Colours) -> QColor:
         if self.before == self.after:
@@ -118,25 +129,36 @@ class SlopeChart(QWidget):
         if not self._sides:
             return []
         selection = self._sides[side].selection
+        if self.width() < _WIDE:
+            slots = [slot for slot in self._best_on_either_side() if slot < selection.catalogue.slot_count]
+            return sorted(slots, key=lambda slot: rank_in(selection, slot) or math.inf)
         first = self._rows_scrolled
-        slots: list[int] = selection.ranked[first : first + self._rows_that_fit].tolist()
+        slots = selection.ranked[first : first + self._rows_that_fit].tolist()
         current = self._current
         if current is None or current in slots or current >= selection.catalogue.slot_count:
-            return slots
+            return list(slots)
         is_above = 0 < rank_in(selection, current) <= first
         if is_above:
             return [current, *slots[1:]]
         return [*slots[: self._rows_that_fit - 1], current]
 
+    def _best_on_either_side(self) -> list[int]:
+        """Where only the left has names, both sides list the same tools, so that a line leads to each name."""
+        first, count = self._rows_scrolled, self._rows_that_fit
+        best = zip_longest(*(side.selection.ranked[first : first + count].tolist() for side in self._sides))
+        slots = dict.fromkeys([self._current, *(slot for pair in best for slot in pair)])
+        return [slot for slot in slots if slot is not None][:count]
+
     def _area(self, side: int, row: int) -> QRect:
         width = self.width()
         height = self._row_height
         room_for_lines = max(width // 12, 26)
-        half = (width - room_for_lines) // 2
+        right_width = (width - room_for_lines) // 2 + _ROOM_FOR_MOVES
+        if width < _WIDE:
+            right_width = QFontMetrics(bold(self.font())).horizontalAdvance(self._sides[_RIGHT_SIDE].title) + 6
         top = (row + 1) * height
         if side == _LEFT_SIDE:
-            return QRect(0, top, half - _ROOM_FOR_MOVES, height)
-        right_width = half + _ROOM_FOR_MOVES
+            return QRect(0, top, width - room_for_lines - right_width, height)
         return QRect(width - right_width, top, right_width, height)
 
     def _move(self, slot: int) -> RankMove:
@@ -187,6 +209,8 @@ class SlopeChart(QWidget):
                     painter.setPen(move.colour(scheme))
                     painter.drawText(area, RIGHT, move.text)
                     area.adjust(0, 0, -metrics.horizontalAdvance(move.text) - 3, 0)
+                if self.width() < _WIDE and slot < self._sides[_LEFT_SIDE].selection.catalogue.slot_count:
+                    continue
 
             name = showable(selection.catalogue.tool(slot).name[:_LONGEST_NAME])
             painter.setPen(scheme.text if 0 < rank <= selection.top else scheme.muted)
@@ -214,6 +238,8 @@ class SlopeChart(QWidget):
             painter.strokePath(path, QPen(move.colour(scheme), thickness))
 
     def _slot_at(self, point: QPointF) -> int | None:
+        if not self._sides:
+            return None
         side = _RIGHT_SIDE if point.x() > self._area(_LEFT_SIDE, 0).right() else _LEFT_SIDE
         slots = self.slots_shown(side)
         row = int(point.y()) // self._row_height - 1

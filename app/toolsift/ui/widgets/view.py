@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
+from PySide6.QtWidgets import QBoxLayout, QLineEdit, QStackedWidget, QWidget
 
 from toolsift.catalogue.tool import ToolKey
 from toolsift.ui.widgets.layouts import LayoutItem, card, column, row, tabs
@@ -13,8 +13,10 @@ from toolsift.ui.widgets.layouts import LayoutItem, card, column, row, tabs
 class View(QWidget):
     """A page of the window. `invalidate` redraws it at once if it is visible, and otherwise when it is next shown."""
 
-    # Whether the prompt and the host belong above it.
-    shows_prompt = False
+    # The name of the icon beside its title.
+    icon = "blank"
+    # Where the window puts the prompt bar, in a view that needs it.
+    prompt_slot: QBoxLayout | None = None
     # With a few characters to show beside its title, such as a count.
     badged = Signal(str)
 

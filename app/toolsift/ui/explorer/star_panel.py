@@ -2,32 +2,37 @@
 
 from collections.abc import Iterator
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from toolsift.hosts.host import Host
 from toolsift.project import pinning
+from toolsift.suite.case import Case
 from toolsift.suite.evaluation import UNCONFIRMED, CaseResult
 from toolsift.text.wording import shortened
 from toolsift.ui.context import WindowContext
 from toolsift.ui.sliced_job import SlicedJob
 from toolsift.ui.suite.commands import SuiteCommands
 from toolsift.ui.suite.results import place_text, result_style
-from toolsift.ui.theme import colours
+from toolsift.ui.theme import STAR, colours
 from toolsift.ui.widgets.chips import Chip, ChipLine
-from toolsift.ui.widgets.controls import flat_button, showable, tooltip_markup, without_mnemonic
-from toolsift.ui.widgets.layouts import row
+from toolsift.ui.widgets.controls import ElidedLabel, button, label, set_icon, set_role, tooltip_markup
+from toolsift.ui.widgets.layouts import column, row
 
 # The targets of the chips that are not a host's.
 _STAR, _SEARCH = "star", "search"
 # For a tool that is sent, and fails its case all the same.
 _SHORTFALLS = {"must_be_first": "not first", "outranks": "beaten"}
+_HELP_TO_STAR = "Star the tool that this prompt should get."
+_HELP_TO_PIN = "A case is a test: this prompt must get the starred tool. It runs as you edit."
 
 
 class StarRanks(ChipLine):
     """A chip for each host. They are judged between keystrokes, and the last ones stay meanwhile."""
 
-    def __init__(self, context: WindowContext) -> None:
-        super().__init__("The starred tool on each host", most_lines=3)
+    def __init__(self, context: WindowContext, *, with_name: bool = True) -> None:
+        super().__init__("The starred tool on each host", most_lines=3 if with_name else 6)
+        self._with_name = with_name
         self._context = context
         self.job = SlicedJob(self)
         self.clicked.connect(self._follow)
@@ -48,6 +53,8 @@ class StarRanks(ChipLine):
         name = project.catalogue.tool(slot).name
         tooltip = f"{name} should win. Click to select it."
         chips = [Chip(f"★ {shortened(name, 32)}", colours().text, None, tooltip, strong=True, target=_STAR)]
+        if not self._with_name:
+            chips = []
         has_drafts = bool(project.catalogue.shipping_by_slot)
         has_unconfirmed_miss = False
         for host in project.hosts_in_sight:
@@ -58,10 +65,13 @@ class StarRanks(ChipLine):
                 has_unconfirmed_miss |= after.unconfirmed
                 yield
         unranked = [host for host in project.hosts_in_sight if host.is_product and not host.has_ranker]
-        chips += [Chip(f"{host.title} –", colours().muted, None, host.why_unranked, target=host) for host in unranked]
+        chips += [
+            Chip(f"{host.title}: not modelled", colours().muted, None, host.why_unranked, target=host)
+            for host in unranked
+        ]
         if has_unconfirmed_miss:
-            text = "? unconfirmed: add the search"
-            chips.append(Chip(text, colours().warning, None, UNCONFIRMED, indent=8, target=_SEARCH))
+            text = "? Add a search to confirm"
+            chips.append(Chip(text, colours().warning, None, UNCONFIRMED, target=_SEARCH))
         self.show_chips(chips)
 
     def _follow(self, target: Host | str) -> None:
@@ -79,48 +89,76 @@ def _host_chip(host: Host, before: CaseResult | None, after: CaseResult) -> Chip
     if before and before.worst_place != after.worst_place:
         place = f"{place_text(before) or 'no rank'} → {place}"
     if after.thinness:
-        sign += " thin"
+        place += ", near the cut"
     elif after.unmet in _SHORTFALLS:
         place += f", {_SHORTFALLS[after.unmet]}"
     tooltip = f"{after.reason}\nClick to look at {host.title}."
     return Chip(f"{shortened(host.title, 24)} {place} {sign}", foreground, background, tooltip, target=host)
 
 
-class StarLine(QWidget):
-    """`StarRanks`, beside what one click can ask of the starred tool. It is hidden while there is none."""
+class StarPanel(QWidget):
+    """Stars the selected tool, shows `StarRanks`, and makes a case of the prompt and the tool that should win."""
 
     def __init__(self, context: WindowContext, cases: SuiteCommands) -> None:
         super().__init__()
         self._context = context
         self._cases = cases
-        self.ranks = StarRanks(context)
-        self.pin = flat_button("Pin", cases.pin, "Keep the prompt and its searches as a case that must send this tool")
-        self.first = flat_button("Must Be First", cases.toggle_first, "The case passes only if this tool ranks first")
-        self.first.setCheckable(True)
-        self.beat = flat_button("Must Beat", cases.beat_current)
-        self.setLayout(row((self.ranks, 1), self.beat, self.first, self.pin, gap=2))
+        self.star = button("Star", cases.toggle_star, "Mark this as the tool that should win (Ctrl+B)", "star-empty")
+        self.pin = button("Pin as Case", cases.pin, "Keep the prompt and its starred tool as a case (Ctrl+P)", "pin")
+        self.first = QCheckBox("It must also rank first")
+        self.first.setToolTip("The case passes only if the starred tool ranks first")
+        self.first.clicked.connect(cases.toggle_first)
+        self.beat = button("Must Lose to ★", cases.beat_current, icon="arrow-down")
+        self.starred = ElidedLabel("title")
+        self.ranks = StarRanks(context, with_name=False)
+        self.help = label(role="muted", wrap=True)
+        # Pinning is about the starred tool, so with the star elsewhere its button goes under that tool's name.
+        self._own_row = row(self.star, self.beat, gap=6)
+        self._starred_row = row()
+        self._own_row.addStretch()
+        self.setLayout(column(self._own_row, self.starred, self.ranks, self._starred_row, self.first, self.help, gap=6))
+        self._shown: object = None
         context.session.current_or_ranking_changed.connect(self._refresh)
-        self.hide()
 
     def _refresh(self) -> None:
         project = self._context.project
-        slot = project.star_slot
-        self.setVisible(slot is not None)
-        if slot is None:
-            return
+        star, rival = project.star_slot, self._cases.rival
         pinned = pinning.pinned_case(project)
         case = pinning.case_to_pin(project)
         is_kept = pinned is not None and case is not None and case.expected == pinned.expected
-        action = "Add to Case" if pinned else "Pin"
+
+        is_starred = self._cases.is_starred()
+        self.star.setText("Starred" if is_starred else "Star")
+        self.star.setEnabled(self._cases.can_star())
+        action = "Add to Case" if pinned else "Pin as Case"
         self.pin.setText("Pinned" if is_kept else action)
         self.pin.setEnabled(case is not None and not is_kept)
-        self.first.setEnabled(case is not None)
+        self.first.setVisible(is_kept)
         self.first.setChecked(case is not None and case.must_be_first)
-        rival = self._cases.rival
+        self.ranks.setVisible(star is not None)
+        self.starred.setVisible(rival is not None)
         self.beat.setVisible(case is not None and rival is not None)
-        if case and rival is not None:
-            name = project.catalogue.tool(rival).name
-            self.beat.setText(without_mnemonic(showable(f"Must Beat {shortened(name, 22)}")))
-            self.beat.setToolTip(tooltip_markup(f"The case passes only if the starred tool outranks {name}"))
-            beating = pinning.with_rival(case, project.catalogue, slot, rival)
+        self.help.setText(_HELP_TO_STAR if star is None else _HELP_TO_PIN)
+        self.help.setVisible(case is not None and not project.contents.cases)
+        if star is not None and rival is not None:
+            self._show_rivalry(case, star, rival)
+
+        shown = is_starred, star is None, rival is None
+        if shown != self._shown:
+            self._shown = shown
+            set_icon(self.star, "star-full" if is_starred else "star-empty", STAR if is_starred else None)
+            set_role(self.pin, "" if star is None else "primary")
+            set_icon(self.pin, "pin")
+            if rival is None:
+                self._own_row.insertWidget(1, self.pin)
+            else:
+                self._starred_row.addWidget(self.pin, 0, Qt.AlignmentFlag.AlignLeft)
+
+    def _show_rivalry(self, case: Case | None, star: int, rival: int) -> None:
+        catalogue = self._context.project.catalogue
+        name = catalogue.tool(star).name
+        self.starred.say(f"★ {name} should win")
+        if case:
+            self.beat.setToolTip(tooltip_markup(f"The case passes only if {name} ranks above this tool"))
+            beating = pinning.with_rival(case, catalogue, star, rival)
             self.beat.setEnabled(set(beating.outranks) != set(case.outranks))

@@ -1,0 +1,78 @@
+"""What the drafts change: the ranking without them beside the one with them, and the cases that they move."""
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFrame
+
+from toolsift.suite.verdict import EFFECTS, Effect
+from toolsift.text.wording import shortened
+from toolsift.ui.context import WindowContext
+from toolsift.ui.suite.results import effect_colour
+from toolsift.ui.widgets.layouts import column
+from toolsift.ui.widgets.rich_pane import RichPane, coloured, link
+from toolsift.ui.widgets.slope_chart import SlopeChart, TitledRanking
+
+_MOST_NAMED = 40
+_MOST_LINES = 5
+_TITLES: dict[Effect, str] = {"fixed": "Fixed", "broken": "Broken", "up": "Up", "down": "Down"}
+
+
+class EffectsPane(QFrame):
+    """It is hidden while there is no draft, or nothing to show of one. A case is a click from its explanation."""
+
+    def __init__(self, context: WindowContext) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self._context = context
+        self.chart = SlopeChart("The ranking without the drafts and with them")
+        self.cases = RichPane("Cases that the drafts fix, break and move")
+        self.cases.setLineWrapMode(RichPane.LineWrapMode.NoWrap)
+        self.cases.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.cases.hide()
+        self.setLayout(column((self.chart, 1), self.cases, gap=6, margin=8))
+        self.chart.picked.connect(self._choose)
+        self.cases.anchorClicked.connect(self._open_case)
+        context.session.current_or_ranking_changed.connect(self._show_rankings)
+        context.checks.suite.finished.connect(self._show_cases)
+        context.appearance.changed.connect(self._show_cases)
+        self.hide()
+
+    def _show_rankings(self) -> None:
+        project = self._context.project
+        rankings = project.rankings
+        has_chart = bool(project.catalogue.shipping_by_slot) and not rankings.drafted.is_blank
+        if has_chart:
+            sides = TitledRanking("Original", rankings.original), TitledRanking("With drafts", rankings.drafted)
+            self.chart.show_rankings(*sides, project.current_slot)
+        self.chart.setVisible(has_chart)
+        self.setVisible(has_chart or not self.cases.isHidden())
+
+    def _show_cases(self) -> None:
+        verdict = self._context.checks.suite.verdict
+        lines = []
+        if verdict:
+            moved = [(effect, at) for effect in EFFECTS for at in verdict.cases_that_are(effect)]
+            for effect, at in moved[:_MOST_NAMED]:
+                title = coloured(f"{_TITLES[effect]}: ", effect_colour(effect))
+                lines.append(title + link(self._fitted(verdict.cases[at].prompt), str(at)))
+        self.cases.setFixedHeight(self.fontMetrics().lineSpacing() * min(len(lines), _MOST_LINES) + 8)
+        self.cases.show_markup("<br>".join(lines), keep_scroll=True)
+        self.cases.setVisible(bool(lines))
+        self.setVisible(bool(lines) or not self.chart.isHidden())
+
+    def _fitted(self, prompt: str) -> str:
+        metrics = self.fontMetrics()
+        room = self.width() - metrics.horizontalAdvance("Broken: " + "0" * 5)
+        return metrics.elidedText(shortened(prompt, 200), Qt.TextElideMode.ElideRight, room)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self._show_cases()
+
+    def _choose(self, slot: int) -> None:
+        self._context.project.choose_slot(slot)
+
+    def _open_case(self, target: QUrl) -> None:
+        if verdict := self._context.checks.suite.verdict:
+            at = int(target.toString())
+            self._context.open_case(verdict.telling_host(at), at)
