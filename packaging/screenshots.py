@@ -47,6 +47,7 @@ def main() -> None:
         settings = Settings(QSettings(f"{folder}/settings.ini", QSettings.Format.IniFormat))
         window = create_window(LaunchOptions(), settings)
         window.context.appearance.choose("light")
+        window.resize(1280, 720)
         window.show()
         take_all(window)
         window.close_without_asking()

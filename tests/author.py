@@ -124,6 +124,29 @@ class Author:
         assert not self.table.isColumnHidden(at), f"{title} is hidden"
         return [model.index(row, at).data() for row in range(model.rowCount())]
 
+    def stages(self):
+        """Each row's, by the nearest line above it that names one."""
+        stages, stage = [], "Sent"
+        for at in range(self.table.model().rowCount()):
+            stage = self.table.dividers.get(at, stage).partition(":")[0]
+            stages.append(stage)
+        return stages
+
+    def stage(self, name):
+        return self.stages()[self.names().index(name)]
+
+    def widen(self):
+        """Enough for every column."""
+        self.window.resize(1920, 1080)
+        QTest.qWait(1)
+
+    def what_if(self, path, text):
+        self.click(self.window.prompt_bar.what_if)
+        panel = QApplication.activePopupWidget()
+        self.type(panel.controls[path], text)
+        panel.close()
+        self.window.activateWindow()
+
     def names(self):
         return self.column("Tool")
 

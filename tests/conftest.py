@@ -110,6 +110,8 @@ def open_window(_application, qtbot, tmp_path, monkeypatch, request):
         launch = LaunchOptions(catalogue, profile, prompt)
         window = create_window(launch, Settings(QSettings(str(tmp_path / "settings.ini"), QSettings.Format.IniFormat)))
         qtbot.addWidget(window, before_close_func=MainWindow.close_without_asking)
+        # Qt's offscreen screen is smaller, and the window has fitted itself to that.
+        window.resize(1280, 720)
         with qtbot.waitActive(window):
             window.show()
             window.activateWindow()

@@ -105,6 +105,7 @@ def run(size: int) -> Iterator[Row]:
         settings = Settings(QSettings(f"{folder}/settings.ini", QSettings.Format.IniFormat))
         project.set_my_hosts([default_host()])
         window = create_window(LaunchOptions(project), settings)
+        window.resize(1280, 720)
         window.show()
         QApplication.processEvents()
         prompt, draft = window.prompt_bar.prompt, window.explorer.editor.description.draft

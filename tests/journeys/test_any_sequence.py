@@ -346,7 +346,7 @@ class Machine:
         self.author.window.show_explorer()
         self.settle()
         wanted, out = self.shipped(), self.folder / "out.json"
-        rows = list(zip(self.author.names(), self.author.column("Score"), self.author.column("Stage"), strict=True))
+        rows = list(zip(self.author.names(), self.author.column("Score"), self.author.stages(), strict=True))
         assert sorted(name for name, _, stage in rows if stage != "Removed") == sorted(n for n, _ in wanted.values())
         (ranking,) = json_lines(self.command("rank", "--prompt", self.project.prompt, "--json")[0])
         sent = [(name, score) for name, score, stage in rows if stage.startswith("Sent")]
@@ -361,7 +361,7 @@ class Machine:
         self.command("report", "--output", self.folder / "report.md")
         report = (self.folder / "report.md").read_text()
         edits = sum(before.get(at) != wanted.get(at) for at in before | wanted)
-        assert report.startswith(f"## {edits} edit" if edits else ("## No edits", "## Every edit is rejected"))
+        assert report.startswith(f"## {edits} draft" if edits else ("## No drafts", "## Every draft is rejected"))
         if verdict := self.author.checks.suite.verdict:
             checked = json.loads(self.command("check", "--drafts", "--json")[0])
             assert [case["passed"] for case in checked["cases"]] == [each.passed for each in verdict.after]

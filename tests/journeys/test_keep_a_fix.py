@@ -21,25 +21,22 @@ def check(project, *flags):
 def test_from_a_failing_prompt_to_a_check_that_passes(open_window, choose_file, tmp_path, qtbot):
     source, project = write_json(tmp_path / "shop.json", TOOLS), tmp_path / "shop.toolsift"
     author = open_window(load_catalogue([source]), profile="pydantic-ai")
-    author.type(author.window.prompt_bar.top, "1")
+    author.what_if("top", "1")
     for prompt, tool in (("stop my order", "cancel_order"), ("money back", "refund_payment")):
         author.type(author.prompt, prompt)
         author.pick(tool)
         author.press("Ctrl+P")
 
-    def impact():
-        return author.verdict
-
-    qtbot.waitUntil(lambda: "1 of 2 cases pass" in impact())
+    qtbot.waitUntil(lambda: author.window.explorer.failures.status.text() == "Unconfirmed 1 of 1")
     author.type(author.draft, "Gives money back when I stop my order.")
-    qtbot.waitUntil(lambda: impact().startswith("1 fixed, 1 broken"))
-    author.follow(author.editor.impact, "stop my order")
+    qtbot.waitUntil(lambda: author.verdict.startswith("1 fixed, 1 broken"))
+    author.follow(author.window.explorer.effects.cases, "stop my order")
     assert (author.prompt.toPlainText(), author.selected) == ("stop my order", "cancel_order")
     assert author.why.splitlines()[1].startswith("Below the cut")
 
     author.pick("refund_payment")
     author.type(author.draft, "Gives money back.")
-    qtbot.waitUntil(lambda: impact().startswith("1 fixed, 0 broken"))
+    qtbot.waitUntil(lambda: author.verdict.startswith("1 fixed, 0 broken"))
     choose_file(project)
     author.press("Ctrl+S")
     assert author.window.close()

@@ -20,7 +20,7 @@ def test_from_gated_out_to_first_and_back(open_window):
 
     author.type(author.draft, "Search the inbox by sender, subject or date. ", at="start")
     assert author.names()[0] == author.selected == FETCH
-    assert author.cell(FETCH, "Δ") == "▲2"
+    assert author.cell(FETCH, "Move") == "▲2"
     assert author.editor.note.text().startswith("3rd → 1st")
 
     author.press("Ctrl+Z")

@@ -91,7 +91,10 @@ def test_tab_follows_the_reading_order_from_the_prompt(open_window):
     visited = []
     while (focused := QApplication.focusWidget()) not in visited:
         visited.append(focused)
-        author.press("Tab")
+        # A pane of text stops at each of its links.
+        for _ in range(20):
+            if QApplication.focusWidget() is focused:
+                author.press("Tab")
     assert focused is author.prompt, f"Tab is trapped in {focused.accessibleName()}"
     reading_order = [
         author.prompt,
@@ -99,10 +102,10 @@ def test_tab_follows_the_reading_order_from_the_prompt(open_window):
         author.filter,
         window.explorer.table.stages,
         author.table,
-        detail.tabs,
-        detail.pin,
-        detail.why,
         author.draft,
+        detail.star.pin,
+        detail.tabs,
+        detail.why,
         window.sidebar.views,
     ]
     reached = [each.accessibleName() for each in visited if each in reading_order]

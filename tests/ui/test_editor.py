@@ -23,7 +23,7 @@ def test_the_cursor_and_the_selection_stay_while_rows_move(open_window):
     author.pick("refund")
     author.type(author.draft, "Customer money back. ", at="start")
     assert author.draft.toPlainText() == "Customer money back. Returns a payment."
-    assert (author.selected, author.cell("refund", "#"), author.cell("refund", "Δ")) == ("refund", "1", "▲in")
+    assert (author.selected, author.cell("refund", "#"), author.cell("refund", "Move")) == ("refund", "1", "▲")
     assert [author.window.explorer.effects.chart.slots_shown(side) for side in (0, 1)] == [[1, 2, 0], [0, 1, 2]]
 
 
@@ -67,7 +67,7 @@ def test_a_rename_changes_the_verb_and_is_warned_of(open_window):
     author = open_window(TOOLS, "list money")
     author.pick("balance")
     author.type(author.editor.name, "get_balance")
-    assert (author.selected, author.cell("get_balance", "Verb")) == ("get_balance", "Read")
+    assert (author.selected, author.cell("get_balance", "Verb")) == ("get_balance", "Read +1")
     assert "breaks callers" in author.editor.note.text()
     author.type(author.editor.name, "")
     assert "needs a name" in author.editor.note.text()
@@ -103,10 +103,10 @@ def test_a_broad_tool_can_be_split(open_window):
     assert author.names()[0] == author.selected == "return_money"
     author.pick("cancel")
     author.menu("Edit", "Remove")
-    assert (author.names()[-1], author.cell("cancel", "Stage")) == ("cancel", "Removed")
+    assert (author.names()[-1], author.stage("cancel")) == ("cancel", "Removed")
     assert author.draft.isReadOnly()
     author.click(author.editor.revert)
-    assert author.cell("cancel", "Stage") == "Sent"
+    assert author.stage("cancel") == "Sent"
     author.menu("Edit", "Revert All")
     assert "return_money" not in author.names()
 

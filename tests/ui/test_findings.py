@@ -140,6 +140,14 @@ def test_a_host_that_i_do_not_ship_to_goes_in_one_click_that_can_be_undone(open_
     assert (shown(author), author.project.contents.my_hosts) == ([("✖ Error", "2 tools")], mine)
 
 
+def test_ruling_out_a_default_host_brings_no_new_error(open_checked):
+    many = [definition(f"tool_{at}", "", **HYPHENS) for at in range(129)]
+    author = open_checked(catalogue_of(*many))
+    author.window.show_view(author.window.findings)
+    author.click(author.listing.grid.host_buttons[0])
+    assert "✖ Error" not in dict(shown(author))
+
+
 def test_the_notices_undo_never_takes_back_a_later_change(open_checked):
     author = open_checked(FLOOD)
     author.window.show_view(author.window.findings)

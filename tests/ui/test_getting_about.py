@@ -9,14 +9,6 @@ from toolsift.ui.widgets.dialogs import TextDialog
 TOOLS = catalogue_of(pay="Pays a | b.", ping="Pings.")
 
 
-def test_the_guide_is_shown_once_and_can_be_stepped_through(open_window):
-    author = open_window()
-    for step in "1234":
-        assert author.notice.startswith(f"{step} of 4")
-        author.click(author.window.context.notice.button)
-    assert author.notice == open_window().notice == ""
-
-
 def test_up_brings_back_earlier_prompts_until_they_are_forgotten(open_window):
     author = open_window(TOOLS)
     for prompt in ("first", "second"):

@@ -23,16 +23,17 @@ def test_each_host_has_the_whole_explorer(open_window, profile):
     assert author.names()[0] == "cancel_order"
     author.pick("ping")
     author.type(author.draft, "Money.")
-    assert (author.cell("ping", "Stage"), author.why.startswith("Sent")) == ("Sent", True)
+    assert (author.stage("ping"), author.why.startswith("Sent")) == ("Sent", True)
 
 
 def test_a_search_host_explains_down_to_rarity_and_shows_its_terms(open_window):
     author = open_window(TOOLS, "send email", "codex")
-    assert author.cell("post_note", "Made of").startswith("send ")
+    author.widen()
+    assert author.cell("post_note", "Parts of the score").startswith("send ")
     assert all(words in author.why for words in ("rarity: in 1 of 5 tools", "frequency: 1×", "length:"))
     author.pick("MAIL_SEND_EMAIL")
     detail = author.window.explorer.detail
-    author.click_tab(detail.tabs, "Host")
+    author.click_tab(detail.tabs, "On this host")
     assert "mail_send_email" in detail.host.toPlainText()
     assert "cannot see input descriptions" in detail.host.toPlainText()
 
@@ -40,9 +41,9 @@ def test_a_search_host_explains_down_to_rarity_and_shows_its_terms(open_window):
 def test_a_suggestion_becomes_a_draft_with_the_rank_that_it_promised(open_window, qtbot):
     author = open_window(TOOLS, "money back", "hermes")
     author.pick("refund_payment")
-    qtbot.waitUntil(lambda: "Draft it" in author.why)
+    qtbot.waitUntil(lambda: "Put it in the draft" in author.why)
     promised = author.window.explorer.detail.suggestions.suggestions[0].rank
-    author.follow(author.window.explorer.detail.why, "Draft it")
+    author.follow(author.window.explorer.detail.why, "Put it in the draft")
     assert "money back" in author.draft.toPlainText()
     assert author.cell("refund_payment", "#") == str(promised)
 
@@ -52,14 +53,15 @@ def test_a_rank_alone_is_shown_beside_the_rank_among_neighbours(open_window):
     author = open_window(Catalogue([mine, theirs]), "pages")
     author.pick("find")
     assert author.why.startswith("Sent, 2nd")
-    assert "With mine alone: 1st." in author.why
+    assert "Among the tools of mine alone: 1st." in author.why
 
 
 def test_compare_shows_where_hosts_disagree_and_leads_to_the_reason(open_window, qtbot):
     author = open_window(TOOLS, "send email")
     author.press("Ctrl+2")
     view = author.window.compare
-    qtbot.waitUntil(lambda: view.grid.model().rowCount() > 0)
+    author.click(view.columns.all_hosts)
+    qtbot.waitUntil(lambda: not view.job.is_busy)
     row = next(row for row in author.rows(view.grid) if row["Tool"] == "MAIL_SEND_EMAIL")
     assert (row["Hermes-0.16"], row["Codex"]) == ("1", "–")
     assert "“email” in the name" in view.margin.toPlainText()
@@ -74,12 +76,12 @@ def test_compare_shows_where_hosts_disagree_and_leads_to_the_reason(open_window,
 
 def test_what_if_settings_are_saved_as_a_profile_that_is_offered_next_time(open_window, choose_file, tmp_path):
     author = open_window(TOOLS, "send email", "hermes")
-    author.type(author.window.prompt_bar.top, "1")
+    author.what_if("top", "1")
     choose_file(tmp_path / "tight.toml")
-    author.menu("View", "Save as Profile")
+    author.menu("View", "Save This Host")
     assert (load_profile(tmp_path / "tight.toml").top, author.project.hosts.overrides) == (1, {})
-    assert author.window.prompt_bar.fidelity.text().startswith("Your own")
+    assert author.window.prompt_bar.funnel.text().endswith("by your own profile")
 
     again = open_window(TOOLS, "send email")
     again.choose_host("tight")
-    assert again.column("Stage")[:2] == ["Sent", "Below the cut"]
+    assert again.stages()[:2] == ["Sent", "Below the cut"]

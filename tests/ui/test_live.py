@@ -159,7 +159,7 @@ def test_the_examples_tools_open_apart_from_the_authors_project(author, qtbot, w
 
 def asked(author, qtbot, what, answer):
     with scripted_model(lambda request: says(answer)) as server:
-        author.menu("Edit", "Ask the Model", what)
+        author.menu("Edit", "Ask a Model", what)
         dialog = author.window.findChild(AssistDialog)
         point_at(author, dialog.endpoint, server)
         author.click(dialog.ask)

@@ -41,7 +41,7 @@ def test_the_question_is_asked_once_and_the_answer_narrows_the_findings(author, 
 
     choose_file(write_json(tmp_path / "more.json", [definition("ping", "Pings.")]))
     author.menu("File", "Open")
-    qtbot.waitUntil(lambda: "beside your tools" in author.notice)
+    qtbot.waitUntil(lambda: "to the neighbours" in author.notice)
     assert (question.isVisible(), author.project.contents.neighbours) == (False, {"bank", "more"})
     author.click(author.window.context.notice.button)
     assert author.project.contents.neighbours == {"bank"}
@@ -61,23 +61,26 @@ def test_the_picker_has_every_host_once_with_mine_first(author):
     assert (offered[:2], sorted(offered)) == (["opencode", "gemini"], sorted(builtin_hosts()))
     groups = list(dict.fromkeys(group for group, _ in picker.rows))
     assert groups == ["My hosts", "Clients", "Providers’ APIs", "Frameworks", "Older versions", "Toolsift’s own"]
-    first_sight = author.window.prompt_bar.first_sight.text()
-    assert first_sight == "Search is off by default · with it on, the model first sees some tools"
+    detail = author.window.explorer.detail
+    author.click_tab(detail.tabs, "On this host")
+    assert detail.host.toPlainText().startswith(
+        "Search is off by default · with it on, the model first sees some tools"
+    )
 
 
 def test_a_host_with_no_ranker_says_so_in_every_view_and_passes_off_no_ranking(author, qtbot):
     author.press("Ctrl+P")
     author.choose_my_hosts("cursor")
     bar = author.window.prompt_bar
-    assert (author.names(), bar.what_if.isVisible()) == (["refund", "repay", "pay"], False)
-    assert bar.fidelity.text().startswith("Ranking is not modelled")
-    qtbot.waitUntil(lambda: "No case is judged on Cursor" in author.verdict)
-    author.click_tab(author.window.explorer.detail.tabs, "Host")
+    assert (author.names(), bar.what_if.isEnabled()) == (["refund", "repay", "pay"], False)
+    assert bar.query_summary.text().startswith("Cursor has no ranker")
+    qtbot.waitUntil(lambda: author.window.explorer.failures.status.text() == "No case can be judged here")
+    author.click_tab(author.window.explorer.detail.tabs, "On this host")
     assert "Every name" in author.window.explorer.detail.host.toPlainText()
     suite = author.window.suite
     author.window.show_view(suite)
-    assert author.rows(suite.cases.grid)[0]["With drafts"] == "–"
-    for title in ("By host", "Recall", "Confusions", "Coverage"):
+    assert author.rows(suite.cases.grid)[0]["Result"] == "–"
+    for title in ("By host", "Tools sent", "Confusions", "Coverage"):
         author.click_tab(suite.tabs, title)
     author.window.show_view(author.window.compare)
     qtbot.waitUntil(lambda: author.window.compare.grid.model().rowCount() > 0)

@@ -69,7 +69,7 @@ def test_drafts_wait_visibly_for_their_tools_and_apply_again(author, shop, qtbot
 
     write_json(shop, TOOLS[1:2])
     qtbot.waitUntil(lambda: "2 drafts wait for their tools" in author.notice)
-    assert (author.names(), draft_list(author)) == (["refund"], ["◷ settle · waiting", "◷ ping · waiting"])
+    assert (author.names(), draft_list(author)) == (["refund"], ["settle · waiting", "ping · waiting"])
     author.click_cell(author.window.sidebar.drafts, author.window.sidebar.drafts.model().index(0, 0))
     assert (author.editor.name.text(), author.draft.isReadOnly()) == ("settle", True)
     assert author.editor.note.text().startswith("Waiting")
@@ -87,7 +87,7 @@ def test_retiring_can_be_undone_and_the_draft_then_outlasts_a_change_of_branch(a
     assert draft_list(author) == []
 
     author.menu("Edit", "Undo Retiring")
-    assert draft_list(author) == ["= pay · in source"]
+    assert draft_list(author) == ["pay · in source"]
     for left in ([], ["pay"]):
         author.menu("Edit", "Remove or Restore")
         assert list(shipped(author)) == left
@@ -119,10 +119,10 @@ def test_a_rejected_draft_is_kept_but_not_ranked_until_it_is_reconsidered(open_w
     author.pick("ping")
     author.type(author.draft, "A zebra.")
     author.project.decide(author.project.current_draft, "rejected")
-    assert (author.cell("ping", "Stage"), author.draft.toPlainText()) == ("No score", "A zebra.")
+    assert (author.stage("ping"), author.draft.toPlainText()) == ("No score", "A zebra.")
     assert "it is rejected" in author.editor.note.text()
     author.click(author.editor.reconsider)
-    assert author.cell("ping", "Stage") == "Sent"
+    assert author.stage("ping") == "Sent"
 
 
 def test_a_host_whose_model_is_missing_stays_the_projects_host(open_window, shop):
@@ -131,7 +131,7 @@ def test_a_host_whose_model_is_missing_stays_the_projects_host(open_window, shop
     project.save(shop.with_name("p.toolsift"))
     author = open_window(Project.open(project.path))
     assert (author.window.prompt_bar.hosts.currentData(), author.names()[0]) == ("hybrid", "pay")
-    assert "words only" in author.window.prompt_bar.fidelity.text()
+    assert "words only" in author.window.prompt_bar.departure.text()
     author.type(author.draft, "Mine.")
     author.press("Ctrl+S")
     saved = json.loads(project.path.read_text())
@@ -247,9 +247,9 @@ def test_a_report_asks_before_it_replaces_a_file_whose_suffix_was_not_typed(auth
     "command",
     [
         ("File", "Export Drafts"),
-        ("File", "Selected Source", "Export"),
+        ("File", "Source", "Export"),
         ("Review", "Write a Report"),
-        ("View", "Save as Profile"),
+        ("View", "Save This Host"),
     ],
     ids=lambda command: command[-1],
 )
@@ -405,7 +405,7 @@ def test_a_draft_that_another_branch_retired_is_offered_back(author, shop, qtbot
     qtbot.waitUntil(lambda: "no longer matches 1 retired draft" in author.notice)
     assert draft_list(author) == []
     author.click(author.window.context.notice.button)
-    assert (draft_list(author), shipped(author)["pay"]) == (["• pay"], "Takes a card.")
+    assert (draft_list(author), shipped(author)["pay"]) == (["pay"], "Takes a card.")
 
 
 def test_a_retired_draft_is_not_offered_over_newer_work(author, shop, qtbot):

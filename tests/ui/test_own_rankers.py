@@ -10,6 +10,7 @@ def test_why_not_and_compare_say_where_sift_finds_what_a_host_misses(open_window
     author.pick("GMAIL_FETCH_EMAILS")
     qtbot.waitUntil(lambda: "sift finds it as it is written" in author.why)
     author.press("Ctrl+2")
+    author.click(author.window.compare.columns.all_hosts)
     qtbot.waitUntil(lambda: "but missed by" in author.window.compare.key.text())
     found, _, missed = author.window.compare.key.text().partition("but")
     assert ("Sift" in found, "Verb gate" in missed) == (True, True)

@@ -33,6 +33,7 @@ def test_work_is_back_after_the_process_is_killed_while_typing(open_window):
     assert subprocess.run([sys.executable, "-c", textwrap.dedent(TYPES_AND_IS_KILLED)], env=os.environ).returncode
     author = open_window()
     assert "Your unsaved work is back" in author.notice
+    author.pick("MAIL_FETCH_EMAILS")
     assert author.draft.toPlainText().startswith("Not saved. ")
     assert author.window.isWindowModified()
     author.window.close_without_asking()

@@ -13,7 +13,7 @@ def test_it_shows_how_the_prompt_was_read(open_window):
     author = open_window(TOOLS)
     author.type(author.prompt, "Find the repo of Zed")
     reading = author.window.prompt_bar.query_summary.text()
-    assert reading == "Intent List ← Find also keeps Read Words repo → repository In no tool find zed Ignored the of"
+    assert reading == "Wants to List (“Find”) or Read Matched repo → repository No tool has zed Ignored the of"
     assert marked_words(author.prompt)[-1] == "Find"
 
 
@@ -36,21 +36,22 @@ def test_what_if_is_marked_as_a_departure_and_resets_in_one_click(open_window):
     author.click(bar.what_if)
     panel = author.window.findChild(WhatIfPanel)
     QTest.keyClick(panel.controls["verbs.gate"], Qt.Key.Key_Space)
-    assert author.cell("delete_repo", "Stage") == "Sent"
-    assert bar.fidelity.text() == "Not the host: Verb gate off"
+    assert author.stage("delete_repo") == "Sent"
+    assert bar.departure.text().startswith("You changed: Verb")
+    assert "exactly" not in bar.funnel.text()
     QTest.keyClick(panel.controls["fields.name"], Qt.Key.Key_Up)
-    assert author.cell("get_repo", "Name") == "+4"
+    assert author.cell("get_repo", "In name") == "+4"
     panel.close()
 
     author.click(bar.reset)
-    assert (author.cell("delete_repo", "Stage"), author.cell("get_repo", "Name")) == ("Gated out", "+3")
-    assert bar.fidelity.text().startswith("Exact")
+    assert (author.stage("delete_repo"), author.cell("get_repo", "In name")) == ("Gated out", "+3")
+    assert (bar.departure.text(), bar.funnel.text().endswith("exactly as the host ranks")) == ("", True)
 
 
 def test_top_moves_the_cut(open_window):
     author = open_window(TOOLS, "repository")
-    author.type(author.window.prompt_bar.top, "2")
-    assert author.column("Stage") == ["Sent", "Sent", "Below the cut"]
+    author.what_if("top", "2")
+    assert author.stages() == ["Sent", "Sent", "Below the cut"]
 
 
 def test_a_prompt_past_the_limit_is_refused_in_place(open_window):

@@ -80,7 +80,7 @@ def test_a_paste_can_be_exported_as_a_snapshot(open_window, qtbot, choose_file, 
     author.press("Ctrl+V")
     qtbot.waitUntil(lambda: author.names() == ["no"])
     choose_file(tmp_path / "out.json")
-    author.menu("File", "Selected Source", "Export")
+    author.menu("File", "Source", "Export")
     assert [(tool.name, tool.description) for tool in load_catalogue([tmp_path / "out.json"])] == [("no", "Refuses.")]
 
 

@@ -23,20 +23,20 @@ def author(open_window, qtbot):
     author.press("Ctrl+B")
 
     def ranks():
-        qtbot.waitUntil(lambda: not author.bar.star.ranks.job.is_busy)
-        return author.bar.star.ranks.text()
+        qtbot.waitUntil(lambda: not author.star_panel.ranks.job.is_busy)
+        return author.star_panel.ranks.text()
 
     author.ranks = ranks
     return author
 
 
 def test_a_miss_on_the_prompt_is_unconfirmed_until_the_search_is_added(author):
-    assert author.ranks() == "★ refund Codex no rank ? Claude Code no rank ? Cursor – ? unconfirmed: add the search"
-    assert author.why.startswith("Unconfirmed: Codex ranks the model’s search")
+    assert author.ranks() == "Codex no rank ? Claude Code no rank ? Cursor: not modelled ? Add a search to confirm"
+    assert author.why.startswith("Unconfirmed: Codex never sees this prompt")
     author.follow(author.window.explorer.detail.why, "Add the search")
     QTest.keyClicks(QApplication.focusWidget(), "charge")
     assert (author.names()[:2], author.why[:4]) == (["bill", "refund"], "Sent")
-    assert author.ranks() == "★ refund Codex 2nd ✓ Claude Code 2nd ✓ Cursor –"
+    assert author.ranks() == "Codex 2nd ✓ Claude Code 2nd ✓ Cursor: not modelled"
     author.press("Ctrl+P")
     (case,) = author.project.contents.cases
     assert (case.prompt, case.queries, case.expected) == (PROMPT, ("charge",), ("refund",))
@@ -58,11 +58,11 @@ def test_the_search_in_hand_is_ranked_and_the_star_has_its_best_rank(author):
 def test_one_click_asks_for_first_place_or_to_beat_the_selected_tool(author):
     author.type(author.bar.searches.edits[0], "charge")
     author.pick("bill")
-    author.click(author.bar.star.beat)
+    author.click(author.star_panel.beat)
     assert author.project.contents.cases[0].outranks == (("refund", "bill"),)
-    assert ("Codex 2nd, beaten ✗" in author.ranks(), author.bar.star.beat.isEnabled()) == (True, False)
-    author.click(author.bar.star.first)
-    assert (author.project.contents.cases[0].must_be_first, author.bar.star.first.isChecked()) == (True, True)
+    assert ("Codex 2nd, beaten ✗" in author.ranks(), author.star_panel.beat.isEnabled()) == (True, False)
+    author.press("Space", author.star_panel.first)
+    assert (author.project.contents.cases[0].must_be_first, author.star_panel.first.isChecked()) == (True, True)
     author.pick("refund")
     author.type(author.draft, "Charge charge.")
     assert "Codex 2nd → 1st ✓" in author.ranks()
@@ -70,7 +70,7 @@ def test_one_click_asks_for_first_place_or_to_beat_the_selected_tool(author):
 
 def test_a_hosts_chip_leads_to_that_host(author):
     author.ranks()
-    line = author.bar.star.ranks
+    line = author.star_panel.ranks
     area = next(area for chip, area in line.placed() if chip.text.startswith("Claude Code"))
     QTest.mouseClick(line, Qt.MouseButton.LeftButton, pos=area.center())
     assert author.only("host").currentData() == "claude-code"
@@ -95,7 +95,7 @@ def test_compare_colours_only_the_starred_tool_and_on_my_hosts(author, qtbot):
 def test_a_search_is_added_to_an_unconfirmed_case_in_the_suite_or_in_explore(author, qtbot):
     def results():
         qtbot.waitUntil(lambda: not author.checks.suite.job.is_busy)
-        return [row["With drafts"] for row in author.rows(table.grid)]
+        return [row["Result"] for row in author.rows(table.grid)]
 
     table = author.window.suite.cases
     author.press("Ctrl+P")
@@ -105,7 +105,7 @@ def test_a_search_is_added_to_an_unconfirmed_case_in_the_suite_or_in_explore(aut
     QTest.keyClicks(QApplication.focusWidget(), "repay; undo, then pay")
     QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Return)
     qtbot.waitUntil(lambda: author.project.contents.cases[0].queries == ("repay", "undo, then pay"))
-    assert results() == ["✗"]
+    assert results() == ["✗ no rank"]
 
     author.click(table.explain)
     author.type(author.bar.searches.edits[1], "disputes")
@@ -125,7 +125,7 @@ def test_opening_a_case_goes_to_the_host_where_it_fails_but_never_drops_what_if_
     # Only Codex stems.
     author.type(author.bar.searches.edits[0], "disputed")
     author.press("Ctrl+P")
-    author.type(author.bar.top, "3")
+    author.what_if("top", "3")
     assert (explained_on(), author.project.hosts.overrides) == ("codex", {"top": 3})
     author.click(author.bar.reset)
     assert explained_on() == "claude-code"
@@ -134,10 +134,10 @@ def test_opening_a_case_goes_to_the_host_where_it_fails_but_never_drops_what_if_
 def test_no_host_is_hidden_from_the_stars_line_in_a_small_window(author, qtbot):
     author.choose_my_hosts("openclaw", "opencode", "hermes-current", "cloudflare")
     author.window.resize(1000, 600)
-    line = author.bar.star.ranks
+    line = author.star_panel.ranks
     author.ranks()
     qtbot.waitUntil(lambda: all(line.rect().contains(area) for _, area in line.placed()))
-    assert [chip.text for chip, _ in line.placed()][-1] == "? unconfirmed: add the search"
+    assert [chip.text for chip, _ in line.placed()][-1] == "? Add a search to confirm"
 
 
 def test_a_presentation_shows_a_drafted_hint_and_leaves_the_viewed_host_as_it_was(author, qtbot):
@@ -157,15 +157,15 @@ def test_a_presentation_shows_a_drafted_hint_and_leaves_the_viewed_host_as_it_wa
 def test_a_suggestion_never_replaces_a_rejected_draft(author, qtbot):
     author.type(author.draft, "My own words.")
     author.project.decide(author.project.current_draft, "rejected")
-    qtbot.waitUntil(lambda: "Draft it" in author.why)
-    author.follow(author.window.explorer.detail.why, "Draft it")
+    qtbot.waitUntil(lambda: "Put it in the draft" in author.why)
+    author.follow(author.window.explorer.detail.why, "Put it in the draft")
     assert (author.draft.toPlainText(), "rejected draft" in author.notice) == ("My own words.", True)
 
 
 def test_a_required_word_narrows_the_tools_that_score(author):
     author.choose_host("claude-code")
     author.type(author.bar.searches.edits[0], "+disputes charge")
-    assert author.bar.funnel.text().startswith("3 tools → 2 score → 1 pass the gate → 1 sent")
+    assert author.bar.funnel.text().startswith("3 tools → 2 match → 1 pass the host’s rules → 1 sent")
 
 
 def test_compare_keeps_the_starred_row_in_sight_when_a_far_rival_is_selected(open_window, qtbot):
@@ -176,6 +176,7 @@ def test_compare_keeps_the_starred_row_in_sight_when_a_far_rival_is_selected(ope
     project.choose_slot(project.selection.sent[-1])
     author = open_window(project)
     author.press("Ctrl+2")
+    author.click(author.window.compare.columns.all_hosts)
     grid = author.window.compare.grid
     qtbot.waitUntil(lambda: grid.current_row == 24)
     assert (grid.rowAt(0), grid.rowViewportPosition(24) > grid.viewport().height()) == (0, True)

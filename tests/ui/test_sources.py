@@ -74,7 +74,9 @@ def test_a_broken_file_gives_its_line_and_changes_nothing(open_window, choose_fi
 
 def test_a_sample_prompt_is_a_click_away(open_window):
     author = open_window()
-    prompts = author.window.sidebar.samples.list
+    author.click(author.window.sidebar.guide.end)
+    author.widen()
+    prompts = author.window.sidebar.guide.prompts
     author.click_cell(prompts, prompts.model().index(1, 0))
     assert set(author.column("Stage")[:12]) == {"Sent, verb only"}
     assert "verb alone" in author.notice

@@ -229,7 +229,7 @@ def test_a_rename_carries_its_cases_as_a_draft_and_once_shipped(author, qtbot, t
 
 def test_another_version_shows_its_changes_and_cases(author, qtbot, choose_file, tmp_path):
     choose_file(save(tmp_path / "old.json", refund="Gives money back."))
-    author.menu("File", "Selected Source", "Changes Since")
+    author.menu("File", "Source", "Changes Since")
     qtbot.waitUntil(lambda: author.window.findChild(TextDialog) is not None)
     text = author.window.findChild(TextDialog).pane.toPlainText()
     assert "1 reworded" in text

@@ -28,7 +28,8 @@ def click_header(author, title):
 def test_first_launch_shows_a_ranked_sample(open_window):
     author = open_window()
     assert author.prompt.toPlainText()
-    assert author.cell("MAIL_FETCH_EMAILS", "#") == "4"
+    assert author.cell("MAIL_FETCH_EMAILS", "#") == "18"
+    assert author.why.startswith("Below the cut")
 
 
 def test_no_prompt_shows_the_whole_catalogue_in_order(open_window):
@@ -39,7 +40,9 @@ def test_no_prompt_shows_the_whole_catalogue_in_order(open_window):
 
 def test_every_tool_has_a_stage(open_window):
     author = open_window(TOOLS)
+    author.widen()
     author.type(author.prompt, "find the invoice")
+    assert author.stages() == ["Sent", "Sent", "Sent", "No score", "Gated out"]
     assert dict(zip(author.names(), author.column("Stage"), strict=True)) == {
         "get_invoice": "Sent",
         "list_invoices": "Sent",
@@ -47,14 +50,14 @@ def test_every_tool_has_a_stage(open_window):
         "ping": "No score",
         "send_invoice": "Gated out",
     }
-    assert [author.cell("get_invoice", title) for title in ("Name", "Desc.", "Bonus", "Score")] == [
+    assert [author.cell("get_invoice", title) for title in ("In name", "In text", "Verb", "Score")] == [
         "+3",
         "+1",
-        "+1",
+        "Read +1",
         "5",
     ]
     author.show_stage("Gated out 1")
-    assert (author.names(), author.column("Gate off")) == (["send_invoice"], ["4th"])
+    assert (author.names(), author.column("Would be")) == (["send_invoice"], ["4th"])
 
 
 @pytest.mark.parametrize(
@@ -66,16 +69,16 @@ def test_the_filter_reads_names_descriptions_and_inputs_and_keeps_ranks(open_win
     author.type(author.filter, text)
     assert author.names() == found
     assert author.column("#") == [ranks[found[0]]]
+    author.press("Return")
     assert author.selected == found[0]
 
 
-def test_a_filter_that_finds_nothing_says_so_and_leaves_nothing_to_edit(open_window):
+def test_a_filter_that_finds_nothing_says_so_and_offers_the_way_back(open_window):
     author = open_window(TOOLS)
     author.type(author.filter, "zebra")
     assert author.table.empty.text() == "No tool matches “zebra”."
-    assert not author.draft.isEnabled()
-    author.type(author.filter, "")
-    assert author.draft.toPlainText() == "Mails an invoice."
+    author.click(author.table.empty.buttons[0])
+    assert (author.filter.text(), len(author.names())) == ("", len(TOOLS))
 
 
 def test_columns_sort_both_ways_and_back(open_window):
@@ -84,8 +87,8 @@ def test_columns_sort_both_ways_and_back(open_window):
     for expected in (sorted(ranked), sorted(ranked, reverse=True), ranked):
         click_header(author, "Tool")
         assert author.names() == expected
-    click_header(author, "Name")
-    assert author.column("Name") == ["+3", "+3", "", "", ""]
+    click_header(author, "In name")
+    assert author.column("In name") == ["+3", "+3", "", "", ""]
 
 
 def test_every_column_can_sort_with_drafts(open_window):
@@ -110,7 +113,7 @@ def test_copied_rows_cannot_become_formulas(open_window):
     author.pick("=cmd")
     author.press("Ctrl+C", author.table)
     cells = QGuiApplication.clipboard().text().split("\t")
-    assert (cells[0], cells[-1]) == ("'=cmd", "'@SUM(1) next")
+    assert (cells[0], cells[1]) == ("'=cmd", "'@SUM(1) next")
 
 
 def test_markup_stays_text(open_window):
@@ -140,7 +143,7 @@ def test_the_detail_pane_shows_inputs_and_the_raw_definition(open_window):
         "string",
         "Who pays",
     )
-    author.click_tab(detail.tabs, "Raw")
+    author.click_tab(detail.tabs, "JSON")
     assert '"inputSchema"' in detail.raw.toPlainText()
 
 

@@ -54,6 +54,9 @@ class Contents:
     def lint_on_my_hosts(self) -> LintSettings:
         if self.my_hosts.is_answered and self.my_hosts.ids:
             return self.lint.model_copy(update={"targets": self.my_hosts.ids})
+        if self.lint.targets is not None and not self.my_hosts.ids:
+            # The default hosts less some that were ruled out. Nobody chose these, so none limits the number of tools.
+            return self.lint.model_copy(update={"off": (*self.lint.off, "too-many-tools")})
         return self.lint
 
     def holds(self, source: Source) -> bool:

@@ -55,7 +55,7 @@ class MainWindow(QMainWindow):
         self.profiles = ProfileCommands(context)
 
         self.prompt_bar = PromptBar(context, self.profiles.save)
-        self.explorer = Explorer(context, self.drafts, self.cases, self.sources.show_problems)
+        self.explorer = Explorer(context, self.prompt_bar, self.drafts, self.cases, self.sources.show_problems)
         self.compare = CompareView(context, self.cases)
         self.suite = SuiteView(context, self.cases)
         self.findings = FindingsView(context)
@@ -171,6 +171,8 @@ class MainWindow(QMainWindow):
 
     def present(self) -> None:
         presentation = Presentation(self, self.context)
+        presentation.report_wanted.connect(self.write_report)
+        presentation.ship_wanted.connect(self.ship)
         presentation.showFullScreen()
         presentation.activateWindow()
 
@@ -183,9 +185,8 @@ class MainWindow(QMainWindow):
 
     def _show_page(self) -> None:
         view = self.view
-        slot = self.explorer.prompt_slot if view is self.start_page else view.prompt_slot
-        if slot is not None and slot.indexOf(self.prompt_bar) < 0:
-            slot.addWidget(self.prompt_bar)
+        if view.prompt_slot is not None and view.prompt_slot.indexOf(self.prompt_bar) < 0:
+            view.prompt_slot.addWidget(self.prompt_bar)
         self.prompt_bar.stand_over_all_hosts(view is self.compare)
         self.work.setCurrentWidget(view)
 

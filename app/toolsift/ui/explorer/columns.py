@@ -292,7 +292,7 @@ SCORE = TableColumn(
     widest="0" * 12,
 )
 STAGE = TableColumn(
-    "Result",
+    "Stage",
     "Whether the host sends it to the model",
     text=lambda row: row.stage_text,
     sort_key=lambda rankings: rankings.drafted.stages,

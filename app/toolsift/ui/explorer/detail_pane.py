@@ -132,7 +132,10 @@ class DetailPane(QFrame):
             self.inputs.show_schema(tool.input_schema)
         elif page is self.host:
             host = project.hosts.viewed
-            markup = host_markup(project.selection, slot) if host.has_ranker else host_facts_markup(host)
+            if host.has_ranker:
+                markup = paragraph(escaped(f"{host.first_sight}.")) + host_markup(project.selection, slot)
+            else:
+                markup = host_facts_markup(host)
             self.host.show_markup(markup, keep_scroll=is_same_tool)
         else:
             self.raw.show_text(pretty(tool.definition if tool.raw is None else tool.raw))

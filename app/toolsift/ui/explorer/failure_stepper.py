@@ -21,6 +21,7 @@ class FailureStepper(QWidget):
         self._unconfirmed: list[int] = []
         # Where the author last was among them. Once that case is fixed, the next one has its place.
         self._last_step = 0
+        self._is_judged = False
         self.status = label()
         self.status.setFont(bold(self.font()))
         self.status.setIndent(10)
@@ -64,7 +65,8 @@ class FailureStepper(QWidget):
         ]
         self._failing = [at for at in missed if not results[at].unconfirmed]
         self._unconfirmed = [at for at in missed if results[at].unconfirmed]
-        self.setVisible(bool(verdict and verdict.tally.total))
+        self._is_judged = bool(verdict and verdict.tally.total)
+        self.setVisible(verdict is not None)
         self.previous.setEnabled(bool(missed))
         self.next.setEnabled(bool(missed))
         self._refresh()
@@ -86,4 +88,4 @@ class FailureStepper(QWidget):
             return plural(len(self._failing), "case fails", "cases fail"), "error"
         if self._unconfirmed:
             return f"{len(self._unconfirmed):,} unconfirmed", "warning"
-        return "Every case passes", "good"
+        return ("Every case passes", "good") if self._is_judged else ("No case can be judged here", "muted")

@@ -58,9 +58,12 @@ def _intent_chips(selection: Selection) -> Iterator[Chip]:
 def _word_chips(selection: Selection) -> Iterator[Chip]:
     scheme = colours()
     groups: dict[WordUse, dict[str, QueryWord]] = {use: {} for use in WordUse}
+    verb_starts = {cue.start for cue in selection.verb_cues}
     for word in selection.query.words:
         use = WordUse.SEARCHED if word.expansion else word.use
-        groups[use].setdefault(word.text.lower(), word)
+        # A verb has done its work, whether or not a tool has it.
+        if use is WordUse.SEARCHED or word.start not in verb_starts:
+            groups[use].setdefault(word.text.lower(), word)
 
     follows_intents = bool(selection.fit or selection.verb_cues)
     yield Chip("Matched", scheme.muted, strong=True, indent=_GROUP_INDENT if follows_intents else 0)
@@ -138,7 +141,7 @@ def funnel_chips(selection: Selection) -> list[Chip]:
     if gated and not selection.fit:
         # These gates look only at tools that score.
         chips += [arrow, Chip(f"{found + gated:,} match", scheme.text)]
-        chips += [arrow, Chip(f"{found:,} match enough", scheme.text)]
+        chips += [arrow, Chip(f"{found:,} pass the host’s rules", scheme.text)]
     else:
         chips += [arrow, Chip(f"{found:,} {'match' if is_scored else 'found'}", scheme.text)]
     if warning := fallback_warning(selection):

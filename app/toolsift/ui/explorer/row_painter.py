@@ -203,6 +203,9 @@ class RowPainter:
             left += width + _TINT_GAP
 
     def _paint_score(self, painter: QPainter, area: QRect, row: ToolRow) -> None:
+        if not row.rank and row.slot in row.selection.up_front:
+            self._paint_text(painter, area, row, STAGE)
+            return
         text = row.text(SCORE)
         # At least as wide as a usual score, so that the bars line up.
         usual = "00.00" if "." in text else "00"

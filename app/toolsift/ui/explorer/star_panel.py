@@ -31,7 +31,7 @@ class StarRanks(ChipLine):
     """A chip for each host. They are judged between keystrokes, and the last ones stay meanwhile."""
 
     def __init__(self, context: WindowContext, *, with_name: bool = True) -> None:
-        super().__init__("The starred tool on each host", most_lines=3 if with_name else 6)
+        super().__init__("The starred tool on each host", most_lines=3 if with_name else 12)
         self._with_name = with_name
         self._context = context
         self.job = SlicedJob(self)
@@ -113,9 +113,8 @@ class StarPanel(QWidget):
         self.ranks = StarRanks(context, with_name=False)
         self.help = label(role="muted", wrap=True)
         # Pinning is about the starred tool, so with the star elsewhere its button goes under that tool's name.
-        self._own_row = row(self.star, self.beat, gap=6)
+        self._own_row = row(self.star, self.pin, self.beat, None, gap=6)
         self._starred_row = row()
-        self._own_row.addStretch()
         self.setLayout(column(self._own_row, self.starred, self.ranks, self._starred_row, self.first, self.help, gap=6))
         self._shown: object = None
         context.session.current_or_ranking_changed.connect(self._refresh)

@@ -78,8 +78,9 @@ class TablePane(QFrame):
         self._context.project.set_filter(ToolFilter(self.filter.text(), stage))
 
     def _leave_filter(self) -> None:
-        if not self.view.currentIndex().isValid():
+        if not (self._context.project.has_chosen_tool and self.view.currentIndex().isValid()):
             self._choose(self.model.index(0, 0))
+            self._reveal_current()
         self.view.setFocus()
 
     def _choose(self, index: QModelIndex) -> None:

@@ -12,6 +12,7 @@ from toolsift.ui.explorer.detail_pane import DetailPane
 from toolsift.ui.explorer.editor_splitter import EditorSplitter
 from toolsift.ui.explorer.effects_pane import EffectsPane
 from toolsift.ui.explorer.failure_stepper import FailureStepper
+from toolsift.ui.explorer.prompt_bar import PromptBar
 from toolsift.ui.explorer.table_pane import TablePane
 from toolsift.ui.suite.commands import SuiteCommands
 from toolsift.ui.widgets.layouts import column, panel, splitter
@@ -24,7 +25,12 @@ class Explorer(View):
     icon = "search"
 
     def __init__(
-        self, context: WindowContext, drafts: DraftCommands, cases: SuiteCommands, show_problems: Callable[[], object]
+        self,
+        context: WindowContext,
+        prompt_bar: PromptBar,
+        drafts: DraftCommands,
+        cases: SuiteCommands,
+        show_problems: Callable[[], object],
     ) -> None:
         super().__init__("Explore")
         self._context = context
@@ -33,7 +39,7 @@ class Explorer(View):
         self.failures = FailureStepper(context)
         self.effects = EffectsPane(context)
         self.editor = EditorPane(context, drafts)
-        self.prompt_slot = column()
+        self.prompt_slot = column(prompt_bar)
         work = panel(column(self.prompt_slot, (EditorSplitter(context, self.table, self.editor), 1), gap=4))
         beside = splitter("why-and-effects", (self.detail, 450), (self.effects, 230), vertical=True)
         why = panel(column(self.failures, (beside, 1), gap=6))

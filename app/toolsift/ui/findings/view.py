@@ -43,6 +43,8 @@ _TABLE_SHARE = 0.6
 class FindingsView(TabbedView):
     """Tabs for the findings, the cost and the playground, with the number of causes of each kind beside them."""
 
+    icon = "warning"
+
     def __init__(self, context: WindowContext) -> None:
         pages = FindingList(context), CostPage(context), Playground(context)
         counts = label(role="muted")

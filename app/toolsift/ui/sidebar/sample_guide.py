@@ -30,9 +30,11 @@ class SampleGuide(QWidget):
         self.step_text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.back = icon_button("chevron-left", self._go_back, "The step before")
         self.next = button("Next", self._go_on)
-        end = icon_button("close", self._end_tour, "End the tour")
-        set_role(end, "bare")
-        steps = column(row(self._progress, None, end), self.step_text, row(self.back, (self.next, 1), gap=4), margin=8)
+        self.end = icon_button("close", self._end_tour, "End the tour")
+        set_role(self.end, "bare")
+        steps = column(
+            row(self._progress, None, self.end), self.step_text, row(self.back, (self.next, 1), gap=4), margin=8
+        )
         self.tour = panel(steps, "tinted")
         self.prompts = named(QListWidget(), "Prompts to try")
         self.prompts.setWordWrap(True)

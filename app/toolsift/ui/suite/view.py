@@ -28,6 +28,8 @@ _PASSES = "A case passes if it does on every one of your hosts."
 class SuiteView(TabbedView):
     """The verdict and a choice of host, over the table of cases and the pages that sum it up."""
 
+    icon = "checklist"
+
     def __init__(self, context: WindowContext, commands: SuiteCommands) -> None:
         pages = (
             CaseTable(context, commands),

@@ -83,6 +83,8 @@ def button(
     """A place has at most one primary button, its main action."""
     widget = QPushButton(text)
     widget.setAutoDefault(False)
+    # A click leaves the focus where the author is typing.
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     widget.setToolTip(tooltip_markup(tooltip))
     widget.setProperty("role", "primary" if primary else "")
     if icon:

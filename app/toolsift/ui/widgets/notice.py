@@ -62,9 +62,9 @@ class Notice(QFrame):
         if offer:
             self.offer(*offer)
         set_role(self, f"notice-{kind}" if kind else "notice")
-        self._place()
         self.show()
         self.raise_()
+        self._place()
 
     def offer(self, title: str, action: Callable[[], object]) -> None:
         self._offered = action
@@ -77,7 +77,7 @@ class Notice(QFrame):
 
     def _place(self) -> None:
         width = self.fontMetrics().horizontalAdvance(_WIDTH)
-        # A hidden widget's layout does not hear that its button has come or gone.
+        # The layouts would otherwise hear only in the event loop's next turn that the button has come or gone.
         for layout in self.findChildren(QLayout):
             layout.invalidate()
         height = self.heightForWidth(width)
