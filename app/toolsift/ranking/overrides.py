@@ -13,6 +13,16 @@ from toolsift.text.wording import number
 # From a setting's dotted path in the profile to its changed value.
 Overrides = Mapping[str, float | bool]
 
+# For the fields that a host makes up, and that no author writes.
+_FIELD_HELP = {
+    "registered_name": "The host’s own name for the tool, which may include the server’s.",
+    "short_name": "The host’s own name for the tool, without mcp__.",
+    "safe_name": "The name, with _ for each character that is no letter or digit.",
+    "path": "The server’s name and the tool’s together.",
+    "method": "The tool’s name, as the host spells it in code.",
+    "source_label": "The server’s name, unless the tool’s name has it already.",
+}
+
 
 @dataclass(frozen=True)
 class Tunable:
@@ -89,7 +99,7 @@ def _word_weights(profile: Profile) -> Iterator[Tunable]:
     for field, weight in profile.fields.items():
         # rank-bm25 has no weights, so a field is repeated a whole number of times.
         value = int(weight) if profile.scorer.kind == "okapi" else float(weight)
-        yield Tunable(f"fields.{field}", f"A word in the {FIELDS[field].label}", "", value)
+        yield Tunable(f"fields.{field}", f"A word in the {FIELDS[field].label}", _FIELD_HELP.get(field, ""), value)
     if profile.query.synonyms:
         help_text = "The host adds these to the search, whose own words count 1."
         weight = float(profile.query.synonym_weight)

@@ -240,5 +240,5 @@ def show_about(window: QMainWindow) -> None:
         muted("Its icons are Codicons, by Microsoft, under the CC BY 4.0 licence, by way of QtAwesome."),
     )
     dialog = TextDialog(window, "About Toolsift", "".join(map(paragraph, lines)), None)
-    dialog.resize(600, 250)
+    dialog.resize(620, 210)
     dialog.open()
