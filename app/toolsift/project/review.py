@@ -22,7 +22,7 @@ from toolsift.suite.verdict import Effect, HostVerdict, Steps, Verdict
 from toolsift.text.wording import joined, ordinal, quoted, shortened
 
 UNCONFIRMED_MISS = "A miss is unconfirmed where the host ranks the search that a model writes, and none is given."
-NO_PROMPT = "It was written with no prompt, and no case expects its tool."
+NO_PROMPT = "This draft remembers no prompt, and no case expects its tool."
 
 
 def signed(count: int) -> str:
@@ -37,6 +37,8 @@ def decision_counts(drafts: Sequence[Draft]) -> dict[str, int]:
 def verdict_terms(verdict: Verdict) -> list[str]:
     """A sentence on each word of its summary that a newcomer would not know."""
     terms = []
+    if verdict.tally.fixed_in_part:
+        terms.append("A case that is fixed in part still fails on another host.")
     if verdict.tally.unconfirmed:
         terms.append("An unconfirmed case has no search, and misses on a host that never sees the prompt.")
     if verdict.tally.thin:

@@ -18,7 +18,7 @@ from toolsift.shipping.code_patch import CodePatch, manual_edits, manual_edits_t
 from toolsift.shipping.write_back import Rewrite, rewrite
 from toolsift.text.wording import joined, plural, shortened
 from toolsift.ui.context import WindowContext
-from toolsift.ui.suite.results import verdict_role
+from toolsift.ui.review.verdict_label import VerdictLabel
 from toolsift.ui.tasks import in_thread
 from toolsift.ui.theme import code_font, colours
 from toolsift.ui.widgets.controls import button, label, set_role, showable, tooltip_markup
@@ -66,7 +66,7 @@ class ShipDialog(Dialog):
         )
         top = row(self.tabs, None, self.folder, self.snapshot)
         self.warnings = label(role="warning", wrap=True)
-        self.verdict = label(wrap=True)
+        self.verdict = VerdictLabel(context)
         body = column(self.preview, self._empty_card)
         self.hold(self.verdict, top, self.about, self.warnings, (body, 1), width=860, height=540)
         self.tabs.currentChanged.connect(self._show)
@@ -74,7 +74,6 @@ class ShipDialog(Dialog):
         self.finished.connect(self._stop)
         # A source can reload while the dialog is open.
         context.session.contents_changed.connect(self._start)
-        context.checks.suite.finished.connect(self._show_verdict)
         self._start()
 
     def _start(self) -> None:
@@ -86,7 +85,6 @@ class ShipDialog(Dialog):
         if not any(map(_is_writable, self._context.project.files_to_ship())):
             self._leave_files_tab()
         self._show()
-        self._show_verdict()
 
     def _note_choice(self) -> None:
         self._has_chosen_tab = True
@@ -95,19 +93,6 @@ class ShipDialog(Dialog):
         """The list is the one way that always works."""
         if self._drafts and not self._has_chosen_tab:
             self.tabs.setCurrentIndex(_LIST)
-
-    def _show_verdict(self) -> None:
-        check = self._context.checks.suite
-        role = "muted"
-        if check.job.is_busy:
-            text = "Judging the cases…"
-        elif check.verdict is None:
-            text = "No case tests these drafts."
-        else:
-            text = check.verdict.summary
-            role = verdict_role(check.verdict) or "title"
-        self.verdict.setText(showable(text))
-        set_role(self.verdict, role)
 
     @property
     def _drafts(self) -> list[Draft]:

@@ -93,7 +93,7 @@ class DraftPane(QWidget):
         is_changed = draft is not None and not draft.changes_nothing
         has_original = is_changed and draft is not None and draft.original is not None
         self._original_heading.setVisible(has_original)
-        self.texts.original.setVisible(has_original)
+        self.texts.show_original(has_original)
         self._draft_heading.say(_DRAFT_HEADINGS[draft.kind] if draft and is_changed else "Description")
         texts = _whole_texts(draft) if draft else ("", "")
         if texts != (self.texts.original.text, self.texts.draft.text):

@@ -220,7 +220,7 @@ class Presentation(QWidget):
         size = min(self.height() / _LINES_ON_SCREEN, self.width() / _LETTERS_ACROSS)
         tally = self.tally
         scales: dict[QWidget, float] = {self.title: 1.15, self.prompt: 1.2, tally.decisions: 1.8, self._keys: 0.85}
-        scales |= {tally.verdict: 1.2, tally.tokens: 1.2}
+        scales |= {tally.verdict.summary: 1.2, tally.tokens: 1.2}
         # On each child, since fonts are not inherited under a style sheet.
         for child in self.findChildren(QWidget):
             font = QFont(child.font())

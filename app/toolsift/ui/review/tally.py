@@ -1,23 +1,23 @@
 """The last slide: what was decided, what the drafts that ship do together, and the ways on."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from PySide6.QtWidgets import QWidget
 
 from toolsift.catalogue.drafts import Draft
-from toolsift.project.review import CaseEffects, decision_counts, signed, verdict_terms
+from toolsift.project.review import CaseEffects, decision_counts, signed
 from toolsift.text.wording import plural, roughly
 from toolsift.ui.context import WindowContext
-from toolsift.ui.suite.results import verdict_role
+from toolsift.ui.review.verdict_label import VerdictLabel
 from toolsift.ui.theme import colours
-from toolsift.ui.widgets.controls import button, label, set_role, showable
+from toolsift.ui.widgets.controls import button, label
 from toolsift.ui.widgets.layouts import card, column, row
 from toolsift.ui.widgets.table import RIGHT, Cell, Grid, Heading
 
 _HEADINGS = (
     Heading("Draft", "0" * 20, share=1),
-    Heading("Decision", "undecided00"),
-    Heading("What it does alone", "0" * 28, share=2),
+    Heading("Decision", "undecided0"),
+    Heading("What it does alone", "0" * 34, share=2),
     Heading("Tokens", "+0,000", align=RIGHT),
 )
 
@@ -29,7 +29,7 @@ class TallyPage(QWidget):
         super().__init__()
         self._context = context
         self.decisions = label(role="title")
-        self.verdict = label(wrap=True)
+        self.verdict = VerdictLabel(context)
         self.tokens = label(wrap=True)
         self.remarks = label(role="muted", wrap=True)
         self.report = button("Write a &Report…", report, icon="file")
@@ -50,11 +50,10 @@ class TallyPage(QWidget):
         counts = decision_counts(drafts)
         decided = " · ".join(f"{count:,} {decision}" for decision, count in counts.items())
         self.decisions.setText(decided if drafts else "No drafts")
-        self._show_verdict(has_drafts=bool(drafts))
         total = roughly(catalogue.estimated_tokens)
         change = f"{signed(catalogue.token_change)} tokens · " if drafts else ""
         self.tokens.setText(f"{change}{total} tokens for all the tools")
-        self.remarks.setText(" ".join(self._remarks(counts, cases_left_out)))
+        self.remarks.setText(" ".join(_remarks(counts, cases_left_out)))
         self.remarks.setVisible(bool(self.remarks.text()))
         self.ship.setEnabled(bool(catalogue.shipping_by_slot))
         self._drafts_card.setVisible(bool(drafts))
@@ -64,30 +63,14 @@ class TallyPage(QWidget):
 
         self.drafts.show_cells(_HEADINGS, len(drafts), cell)
 
-    def _show_verdict(self, *, has_drafts: bool) -> None:
-        check = self._context.checks.suite
-        role = "muted"
-        if check.job.is_busy:
-            text = "Judging the cases…"
-        elif check.verdict is None:
-            text = "No case tests these drafts. Pin a prompt in Explore to make one."
-        elif has_drafts or not check.verdict.by_host:
-            text, role = check.verdict.summary, verdict_role(check.verdict)
-        else:
-            text, role = f"{check.verdict.passes_text} {check.verdict.where}", ""
-        self.verdict.setText(showable(text))
-        set_role(self.verdict, role)
 
-    def _remarks(self, counts: dict[str, int], cases_left_out: int) -> list[str]:
-        verdict = self._context.checks.suite.verdict
-        remarks = verdict_terms(verdict) if verdict else []
-        if counts["undecided"]:
-            remarks.append("An undecided draft is counted here, and ships.")
-        if counts["rejected"]:
-            remarks.append("A rejected draft is kept, but is not counted and does not ship.")
-        if cases_left_out:
-            remarks.append(f"Suite has {plural(cases_left_out, 'more case')} to look at.")
-        return remarks
+def _remarks(counts: dict[str, int], cases_left_out: int) -> Iterator[str]:
+    if counts["undecided"]:
+        yield "An undecided draft is counted here, and ships."
+    if counts["rejected"]:
+        yield "A rejected draft is kept, but is not counted and does not ship."
+    if cases_left_out:
+        yield f"Suite has {plural(cases_left_out, 'more case')} to look at."
 
 
 def _draft_row(draft: Draft, effects: CaseEffects | None) -> list[Cell]:
