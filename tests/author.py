@@ -2,10 +2,25 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QApplication,
+    QComboBox,
+    QLabel,
+    QLineEdit,
+    QMessageBox,
+    QPlainTextEdit,
+    QTabBar,
+    QTableView,
+    QTextEdit,
+    QWidget,
+)
 
 from toolsift.ui.explorer.columns import COLUMNS, NAME
 from toolsift.ui.hosts.dialog import MyHostsDialog
+from toolsift.ui.sliced_job import SlicedJob
+from toolsift.ui.widgets.chips import ChipLine
 
 CTRL = Qt.KeyboardModifier.ControlModifier
 LEFT = Qt.MouseButton.LeftButton
@@ -43,6 +58,18 @@ class Author:
     def click(self, widget):
         QApplication.processEvents()
         QTest.mouseClick(widget, LEFT)
+
+    def settle(self):
+        """Wait for all that goes on between keystrokes."""
+        QTest.qWait(1)
+        while self.window.context.tasks.visible or any(job.is_busy for job in self.window.findChildren(SlicedJob)):
+            QTest.qWait(1)
+
+    def button(self, text, within=None):
+        """The one visible button with this text."""
+        buttons = (within or self.window).findChildren(QAbstractButton)
+        (button,) = (each for each in buttons if each.isVisible() and each.text().replace("&", "") == text)
+        return button
 
     def click_tab(self, bar, title):
         QApplication.processEvents()
@@ -182,3 +209,33 @@ class Author:
 
 def marked_words(editor):
     return [selection.cursor.selectedText() for selection in editor.extraSelections()]
+
+
+def texts_on(window):
+    """All the text that can be seen in a window, a piece for each label, button, tab, field and cell."""
+    return [text for each in window.findChildren(QWidget) if each.isVisible() for text in _texts_of(each) if text]
+
+
+def _texts_of(widget):
+    match widget:
+        case QLabel() | ChipLine():
+            return [widget.text()]
+        case QAbstractButton():
+            return [widget.text().replace("&", "")]
+        case QLineEdit():
+            return [widget.text() or widget.placeholderText()]
+        case QPlainTextEdit() | QTextEdit():
+            return [widget.toPlainText() or widget.placeholderText()]
+        case QComboBox():
+            return [widget.currentText()]
+        case QTabBar():
+            return [widget.tabText(at) for at in range(widget.count())]
+        case QTableView():
+            model = widget.model()
+            columns = [at for at in range(model.columnCount()) if not widget.isColumnHidden(at)]
+            titles = [model.headerData(at, Qt.Orientation.Horizontal) for at in columns]
+            cells = [model.index(row, at).data() for row in range(min(model.rowCount(), 40)) for at in columns]
+            return [*titles, *cells, *getattr(widget, "dividers", {}).values()]
+        case QAbstractItemView():
+            return [widget.model().index(row, 0).data() for row in range(widget.model().rowCount())]
+    return []

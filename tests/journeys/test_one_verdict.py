@@ -126,18 +126,19 @@ def write_suite(folder, cases):
 
 def shown_in_window(author):
     window = author.window
-    shown = {"editor": author.verdict}
+    # With no draft that ships, the editor has no verdict to give.
+    shown = {"editor": f"{author.verdict} {author.editor.verdict.toolTip()}"} if author.verdict else {}
+    assert bool(shown) == bool(author.project.catalogue.shipping)
     window.show_view(window.suite)
     shown["Suite"] = window.suite.totals.text()
     window.show_explorer()
-    for kind, menu, label in (
-        (ShipDialog, ("File", "Ship"), "verdict"),
-        (Presentation, ("Review", "Present"), "totals"),
-    ):
+    for kind, menu in ((ShipDialog, ("File", "Ship")), (Presentation, ("Review", "Present"))):
         author.menu(*menu)
         widget = next(each for each in window.findChildren(kind) if each.isVisible())
         while author.checks.suite.job.is_busy:
             QApplication.processEvents()
-        shown[kind.__name__] = getattr(widget, label).text()
+        if kind is Presentation:
+            author.press("End", widget)
+        shown[kind.__name__] = (widget.tally if kind is Presentation else widget).verdict.text()
         widget.close()
     return shown

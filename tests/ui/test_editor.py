@@ -17,13 +17,14 @@ def drafted(author):
     return {draft.key.name: draft.tool for draft in author.project.contents.drafts}
 
 
-def test_the_cursor_and_the_selection_stay_while_rows_move(open_window):
+def test_the_cursor_and_the_selection_stay_while_rows_move(open_window, qtbot):
     author = open_window(TOOLS, "customer money back")
     author.show_stage("No score")
     author.pick("refund")
     author.type(author.draft, "Customer money back. ", at="start")
     assert author.draft.toPlainText() == "Customer money back. Returns a payment."
     assert (author.selected, author.cell("refund", "#"), author.cell("refund", "Move")) == ("refund", "1", "▲")
+    qtbot.wait(1)
     assert [author.window.explorer.effects.chart.slots_shown(side) for side in (0, 1)] == [[1, 2, 0], [0, 1, 2]]
 
 

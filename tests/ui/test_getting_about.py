@@ -24,7 +24,6 @@ def test_up_brings_back_earlier_prompts_until_they_are_forgotten(open_window):
     author.menu("Edit", "Preferences")
     dialog = author.window.findChild(Preferences)
     author.press("Space", dialog.forget["prompts"])
-    author.click(dialog.action)
     assert author.window.prompt_history.prompts == []
 
 

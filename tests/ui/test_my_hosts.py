@@ -3,6 +3,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu
 
+from tests.author import texts_on
 from tests.support import definition, source_of, write_json
 from toolsift.catalogue.catalogue import Catalogue
 from toolsift.hosts.registry import builtin_hosts
@@ -86,5 +87,5 @@ def test_a_host_with_no_ranker_says_so_in_every_view_and_passes_off_no_ranking(a
     qtbot.waitUntil(lambda: author.window.compare.grid.model().rowCount() > 0)
     author.menu("Review", "Present")
     presentation = author.window.findChild(Presentation)
-    assert presentation.top.empty.text().startswith("Cursor has no ranker")
+    assert any(text.startswith("Cursor has no ranker") for text in texts_on(presentation))
     presentation.close()

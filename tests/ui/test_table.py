@@ -147,13 +147,14 @@ def test_the_detail_pane_shows_inputs_and_the_raw_definition(open_window):
     assert '"inputSchema"' in detail.raw.toPlainText()
 
 
-@pytest.mark.parametrize("host", ["verb-gate", "codex", "claude-code"])
-def test_rows_that_are_not_repainted_are_never_stale(open_window, host):
+@pytest.mark.parametrize(("host", "width"), [("verb-gate", 1280), ("codex", 1000), ("claude-code", 1000)])
+def test_rows_that_are_not_repainted_are_never_stale(open_window, host, width):
     chance = random.Random(host)
     words = ["list", "mail", "send", "order", "orders", "the"]
     tools = {f"{chance.choice(words)}_{at}": " ".join(chance.sample(words, 3)) for at in range(40)}
     author = open_window(catalogue_of(**tools), "list", host)
     window, viewport = author.window, author.table.viewport()
+    window.resize(width, 720)
     moves = [
         lambda: author.type(author.prompt, f" {chance.choice(words)}", at="end"),
         lambda: author.type(author.prompt, chance.choice(words)),

@@ -129,11 +129,14 @@ class MainWindow(QMainWindow):
         self.show_view(self.explorer)
 
     def show_case(self, at: int) -> None:
-        """On Explore. The verdict may be a moment behind the cases, or have no host to tell of."""
+        """In Suite if that is in front, and else on Explore."""
         cases, verdict = self.context.project.contents.cases, self.context.checks.suite.verdict
-        if verdict and verdict.by_host and verdict.cases is cases:
+        if self.view is self.suite:
+            self.suite.show_case(at)
+        elif verdict and verdict.by_host and verdict.cases is cases:
             self.context.show_case(verdict.worst_host(at), at)
         else:
+            # The verdict is a moment behind the cases, or has no host to tell of.
             self.show_explorer()
             self.context.project.open_case(cases[at])
 

@@ -17,13 +17,13 @@ from toolsift.ranking.selection import Selection, Stage
 from toolsift.ranking.verbs import Verb, tool_verbs, verb_of
 from toolsift.text.wording import number, ordinal
 from toolsift.ui.checks import BackgroundChecks
-from toolsift.ui.explorer.excerpt import Excerpt, excerpt
+from toolsift.ui.explorer.snippet import Snippet, snippet
 from toolsift.ui.findings.styles import badges
 from toolsift.ui.widgets.slope_chart import RankMove, rank_in
 
 SortKey = Callable[[Rankings], NDArray[Any]]
 # Of a description, in characters. Looking further for a match would slow each keystroke.
-_SEARCHED_FOR_EXCERPT = 1000
+_SEARCHED_FOR_SNIPPET = 1000
 
 
 class ToolRow:
@@ -85,9 +85,9 @@ class ToolRow:
         return self.selection.name_marks(self.slot)
 
     @cached_property
-    def excerpt(self) -> Excerpt:
-        text = self.tool.description[:_SEARCHED_FOR_EXCERPT]
-        return excerpt(text, self.selection.marks(text, "description") if self.score else ())
+    def snippet(self) -> Snippet:
+        text = self.tool.description[:_SEARCHED_FOR_SNIPPET]
+        return snippet(text, self.selection.marks(text, "description") if self.score else ())
 
     @property
     def stage_text(self) -> str:
@@ -257,7 +257,7 @@ NAME = TableColumn(
 DESCRIPTION = TableColumn(
     "Description",
     "The part that matches, or else its start",
-    text=lambda row: row.excerpt.text,
+    text=lambda row: row.snippet.text,
     sort_key=_by_tool("description", lambda tool: tool.description[:60].casefold()),
     is_shown=lambda facts: not facts.gated_only,
     is_optional=True,

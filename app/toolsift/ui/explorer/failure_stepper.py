@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from toolsift.suite.evaluation import Status
+from toolsift.suite.insights import needing_attention
 from toolsift.text.wording import plural
 from toolsift.ui.context import WindowContext
 from toolsift.ui.theme import bold
@@ -60,9 +60,7 @@ class FailureStepper(QWidget):
     def _take_verdict(self) -> None:
         verdict = self._context.checks.suite.verdict
         results = verdict.after if verdict else []
-        missed = [
-            at for at, result in enumerate(results) if not result.passed and result.status is not Status.LIVE_ONLY
-        ]
+        missed = needing_attention(verdict) if verdict else []
         self._failing = [at for at in missed if not results[at].unconfirmed]
         self._unconfirmed = [at for at in missed if results[at].unconfirmed]
         self._is_judged = bool(verdict and verdict.tally.total)

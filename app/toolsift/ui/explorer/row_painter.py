@@ -81,7 +81,7 @@ class RowPainter:
         bar = [(part.series, round(min(part.value / scale, 1), _BAR_DECIMALS)) for part in row.components]
         texts = [row.text(column) for column in columns]
         state = row.stage, row.is_dim, row.is_starred, row.is_unconfirmed_miss
-        matches = row.excerpt.marks if DESCRIPTION in columns else None
+        matches = row.snippet.marks if DESCRIPTION in columns else None
         return texts, bar, row.marks, matches, self._badges(row), state
 
     def paint(self, painter: QPainter, cell: QRect, row: ToolRow, column: TableColumn) -> None:
@@ -89,7 +89,7 @@ class RowPainter:
         if column is NAME:
             self._paint_name(painter, area, row)
         elif column is DESCRIPTION:
-            self._paint_marked(painter, area, row.excerpt.text, row.excerpt.marks, self._scheme.muted)
+            self._paint_marked(painter, area, row.snippet.text, row.snippet.marks, self._scheme.muted)
         elif column is SCORE:
             self._paint_score(painter, area, row)
         elif column is MADE_OF:

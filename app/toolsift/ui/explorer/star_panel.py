@@ -16,7 +16,7 @@ from toolsift.ui.suite.commands import SuiteCommands
 from toolsift.ui.suite.results import place_text, result_style
 from toolsift.ui.theme import STAR, colours
 from toolsift.ui.widgets.chips import Chip, ChipLine
-from toolsift.ui.widgets.controls import ElidedLabel, button, label, set_icon, set_role, tooltip_markup
+from toolsift.ui.widgets.controls import button, label, set_icon, set_role, tooltip_markup
 from toolsift.ui.widgets.layouts import column, row
 
 # The targets of the chips that are not a host's.
@@ -30,13 +30,12 @@ _HELP_TO_PIN = "A case is a test: this prompt must get the starred tool. It runs
 class StarRanks(ChipLine):
     """A chip for each host. They are judged between keystrokes, and the last ones stay meanwhile."""
 
-    def __init__(self, context: WindowContext, *, with_name: bool = True) -> None:
-        super().__init__("The starred tool on each host", most_lines=3 if with_name else 12)
-        self._with_name = with_name
+    def __init__(self, context: WindowContext) -> None:
+        super().__init__("The starred tool on each host", most_lines=12)
         self._context = context
         self.job = SlicedJob(self)
         self.clicked.connect(self._follow)
-        context.session.ranked.connect(self.refresh)
+        context.session.current_or_ranking_changed.connect(self.refresh)
         context.appearance.changed.connect(self.refresh)
 
     def refresh(self) -> None:
@@ -50,11 +49,11 @@ class StarRanks(ChipLine):
         project = self._context.project
         slot = project.star_slot
         assert slot is not None
-        name = project.catalogue.tool(slot).name
-        tooltip = f"{name} should win. Click to select it."
-        chips = [Chip(f"★ {shortened(name, 32)}", colours().text, None, tooltip, strong=True, target=_STAR)]
-        if not self._with_name:
-            chips = []
+        chips = []
+        if slot != project.current_slot:
+            name = project.catalogue.tool(slot).name
+            tooltip = f"{name} should win. Click to select it."
+            chips.append(Chip(f"★ {shortened(name, 28)}", colours().accent, None, tooltip, strong=True, target=_STAR))
         has_drafts = bool(project.catalogue.shipping_by_slot)
         has_unconfirmed_miss = False
         for host in project.hosts_in_sight:
@@ -109,13 +108,12 @@ class StarPanel(QWidget):
         self.first.setToolTip("The case passes only if the starred tool ranks first")
         self.first.clicked.connect(cases.toggle_first)
         self.beat = button("Must Lose to ★", cases.beat_current, icon="arrow-down")
-        self.starred = ElidedLabel("title")
-        self.ranks = StarRanks(context, with_name=False)
+        self.ranks = StarRanks(context)
         self.help = label(role="muted", wrap=True)
         # Pinning is about the starred tool, so with the star elsewhere its button goes under that tool's name.
         self._own_row = row(self.star, self.pin, self.beat, None, gap=6)
         self._starred_row = row()
-        self.setLayout(column(self._own_row, self.starred, self.ranks, self._starred_row, self.first, self.help, gap=6))
+        self.setLayout(column(self._own_row, self.ranks, self._starred_row, self.first, self.help, gap=6))
         self._shown: object = None
         context.session.current_or_ranking_changed.connect(self._refresh)
 
@@ -135,7 +133,6 @@ class StarPanel(QWidget):
         self.first.setVisible(is_kept)
         self.first.setChecked(case is not None and case.must_be_first)
         self.ranks.setVisible(star is not None)
-        self.starred.setVisible(rival is not None)
         self.beat.setVisible(case is not None and rival is not None)
         self.help.setText(_HELP_TO_STAR if star is None else _HELP_TO_PIN)
         self.help.setVisible(case is not None and not project.contents.cases)
@@ -156,7 +153,6 @@ class StarPanel(QWidget):
     def _show_rivalry(self, case: Case | None, star: int, rival: int) -> None:
         catalogue = self._context.project.catalogue
         name = catalogue.tool(star).name
-        self.starred.say(f"★ {name} should win")
         if case:
             self.beat.setToolTip(tooltip_markup(f"The case passes only if {name} ranks above this tool"))
             beating = pinning.with_rival(case, catalogue, star, rival)

@@ -74,10 +74,11 @@ class RankingView(Table):
             rows.resizeSection(at, self.line_height)
         for at in dividers:
             rows.resizeSection(at, 2 * self.line_height)
-        changed = {at for at, _ in self.dividers.items() ^ dividers.items()}
+        changed = [at for at, _ in self.dividers.items() ^ dividers.items() if at < self._model.rowCount()]
         self.dividers = dividers
-        for at in changed:
-            self.viewport().update(self._row_area(at))
+        if changed and (top := self.rowViewportPosition(min(changed))) < self.viewport().height():
+            # Qt moves the rows below only in the event loop's next turn, after this change has been painted.
+            self.viewport().update(self.viewport().rect().adjusted(0, max(top, 0), 0, 0))
 
     def is_in_sight(self, at: int) -> bool:
         """Whether all of the row is."""

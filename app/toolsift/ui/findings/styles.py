@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from PySide6.QtGui import QColor, QTextCharFormat
 
 from toolsift.catalogue.tool import Tool
+from toolsift.lint.causes import Cause, cause_of
 from toolsift.lint.rule import Finding, Severity
 from toolsift.text.wording import plural
 from toolsift.ui.theme import colours
@@ -23,16 +24,19 @@ def severity_colour(severity: Severity) -> QColor:
 
 def badges(findings: Sequence[Finding]) -> Iterator[tuple[str, QColor]]:
     for severity in ("error", "warning"):
-        if count := sum(finding.severity == severity for finding in findings):
-            yield f"{SIGNS[severity]}{count if count > 1 else ''}", severity_colour(severity)
+        if any(finding.severity == severity for finding in findings):
+            yield SIGNS[severity], severity_colour(severity)
 
 
 def findings_markup(findings: Sequence[Finding]) -> str:
-    """One tool's findings, for the explorer. Advice is folded into a count."""
+    """One tool's findings, for the explorer. A cause is told once, and advice is folded into a count."""
     if not findings:
         return ""
-    serious = [(at, finding) for at, finding in enumerate(findings) if finding.severity != "advice"]
-    shown = serious[:_MOST_ON_A_TOOL]
+    first_of_cause: dict[Cause, tuple[int, Finding]] = {}
+    for at, finding in enumerate(findings):
+        if finding.severity != "advice":
+            first_of_cause.setdefault(cause_of(finding), (at, finding))
+    shown = list(first_of_cause.values())[:_MOST_ON_A_TOOL]
     lines = []
     for at, finding in shown:
         violation = finding.violation

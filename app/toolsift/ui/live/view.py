@@ -39,6 +39,8 @@ _FOLDERS_KEPT = 50
 class LiveView(View):
     """Starts live runs, and shows one folder of transcripts as cases by modes, over two timelines."""
 
+    icon = "play-circle"
+
     def __init__(self, context: WindowContext, cases: SuiteCommands, opener: SourceOpener) -> None:
         super().__init__("Live runs")
         self._context = context

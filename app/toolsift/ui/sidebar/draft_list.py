@@ -7,7 +7,9 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from toolsift.catalogue.drafts import Draft, DraftState
 from toolsift.catalogue.tool import ToolKey
+from toolsift.project.project import Project
 from toolsift.project.shipping_status import why_not_shipped
+from toolsift.text.wording import quoted, shortened
 from toolsift.ui.context import WindowContext
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.controls import showable, tooltip_markup
@@ -36,6 +38,7 @@ class _DraftRow(NamedTuple):
     label: str
     status: str
     why_not_shipped: str
+    made_for: str
 
 
 class DraftList(QListWidget):
@@ -58,10 +61,7 @@ class DraftList(QListWidget):
 
     def _refresh(self) -> None:
         project = self._context.project
-        rows = [
-            _DraftRow(draft.key, draft.tool.name, draft.label, _status(draft), why_not_shipped(project, draft))
-            for draft in project.contents.drafts
-        ]
+        rows = [_row(project, draft) for draft in project.contents.drafts]
         if rows != self._rows:
             self._rows = rows
             self._fill()
@@ -87,6 +87,11 @@ class DraftList(QListWidget):
             self._context.project.choose(row.key)
 
 
+def _row(project: Project, draft: Draft) -> _DraftRow:
+    made_for = draft.made_for.text if draft.made_for else ""
+    return _DraftRow(draft.key, draft.tool.name, draft.label, _status(draft), why_not_shipped(project, draft), made_for)
+
+
 def _status(draft: Draft) -> str:
     if draft.state is DraftState.WAITING:
         return "waiting"
@@ -103,6 +108,8 @@ def _item(row: _DraftRow) -> QListWidgetItem:
     suffix = f" · {row.status}" if row.status in _SPELLED_OUT else ""
     item = QListWidgetItem(icon(_ICONS[row.status]), showable(f"{row.name}{suffix}"))
     lines = [f"{row.label}: {row.status}"]
+    if row.made_for:
+        lines.append(f"Made for {quoted(shortened(row.made_for, 200))}")
     if row.why_not_shipped:
         lines.append(f"It is not ranked or shipped: {row.why_not_shipped}.")
         item.setForeground(colours().muted)
