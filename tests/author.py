@@ -64,9 +64,11 @@ class Author:
         QTest.qWait(1)
         while self.window.context.tasks.visible or any(job.is_busy for job in self.window.findChildren(SlicedJob)):
             QTest.qWait(1)
+        QTest.qWait(1)
 
     def button(self, text, within=None):
         """The one visible button with this text."""
+        QApplication.processEvents()
         buttons = (within or self.window).findChildren(QAbstractButton)
         (button,) = (each for each in buttons if each.isVisible() and each.text().replace("&", "") == text)
         return button

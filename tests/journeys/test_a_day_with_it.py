@@ -100,7 +100,7 @@ def test_4_the_edit_leaves_as_a_patch_and_a_reload_confirms_it(author, qtbot, ch
     dialog = author.window.findChild(ShipDialog)
     author.click_tab(dialog.tabs, "As a patch")
     choose_file(code)
-    author.click(dialog.folder)
+    author.click(dialog.empty.buttons[0])
     qtbot.waitUntil(dialog.action.isEnabled)
     choose_file(tmp_path / "fix.patch")
     author.click(dialog.action)
@@ -117,18 +117,19 @@ def test_5_a_review_steps_flips_decides_and_takes_any_prompt(author, qtbot, choo
     qtbot.waitUntil(lambda: QApplication.focusWidget() is show)
 
     def first():
-        return author.project.catalogue.tool(show.top.slots[0]).name
+        return show.ranking_pane.top.model().index(0, 2).data().removeprefix("★ ")
 
-    assert (show.title.text(), show.totals.text(), first()) == (
-        "Edit 1 of 1 · Hermes 0.16",
+    assert (show.title.text(), show.tally.verdict.text(), first()) == (
+        "Draft 1 of 1 · refund_payment",
         "1 fixed, 0 broken on Hermes 0.16 · 2 of 2 cases pass",
         "refund_payment",
     )
     keys(author, "Space")
     assert first() != "refund_payment"
-    author.click(show.decisions["accepted"])
-    keys(author, "Space", "Alt+N", ["Users' own words"], "Return", "Right", "Right")
-    assert show.prompt.toPlainText() == "stops an order"
+    author.click(show.draft_pane.decisions["accepted"])
+    keys(author, "Space", "Alt+N", ["Users' own words"], "Return", "Right")
+    assert show.tally.decisions.text() == "1 accepted · 0 rejected · 0 undecided"
+    keys(author, "Left")
     keys(author, ["l"], ["end"], "Return")
     assert first() == "lend_money"
     QTest.keyClick(show, Qt.Key.Key_Escape)

@@ -10,7 +10,7 @@ def answers(text):
 
 
 def test_an_empty_description_answers_none_of_the_five():
-    labels = ["what it does", "when to use it", "when not to", "what it returns", "what it changes"]
+    labels = ["what it does", "when", "when not", "its result", "its effects"]
     assert [(each.label, each.span) for each in checklist("")] == [(label, None) for label in labels]
 
 
@@ -22,16 +22,16 @@ def test_each_clear_tool_answers_each_question_in_a_sentence_of_its_own():
 
 
 def test_a_refusal_is_not_a_case_that_it_suits():
-    assert answers("Do not use it when the ID is known.") == {"when not to": "Do not use it when the ID is known."}
+    assert answers("Do not use it when the ID is known.") == {"when not": "Do not use it when the ID is known."}
 
 
 def test_an_abbreviation_or_a_wrapped_line_ends_no_sentence():
     job = "Finds a file, e.g. a.txt,\n  by name."
-    assert answers(f" {job}\nReturns its path") == {"what it does": job, "what it returns": "Returns its path"}
+    assert answers(f" {job}\nReturns its path") == {"what it does": job, "its result": "Returns its path"}
 
 
 def test_a_verb_that_writes_says_that_something_changes():
-    assert answers("Deletes a draft.") == {"what it does": "Deletes a draft.", "what it changes": "Deletes a draft."}
+    assert answers("Deletes a draft.") == {"what it does": "Deletes a draft.", "its effects": "Deletes a draft."}
 
 
 @pytest.mark.parametrize(

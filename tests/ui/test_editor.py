@@ -119,7 +119,7 @@ def test_drafts_are_saved_and_loaded(open_window, choose_file, tmp_path):
     choose_file(tmp_path / "edits.json")
     author.menu("File", "Export Drafts")
     saved = json.loads((tmp_path / "edits.json").read_text())
-    assert saved == {"edits": [{"tool": "refund", "source": "tools", "description": "Money back."}]}
+    assert saved == {"edits": [{"tool": "refund", "description": "Money back."}]}
     assert not author.window.isWindowModified()
 
     other = open_window(TOOLS)

@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from tests.author import texts_on
-from tests.support import catalogue_of, composio, definition, project_of
+from tests.support import catalogue_of, composio, definition, project_of, select
 from toolsift.ranking.explanation import Mark
 from toolsift.suite.case import Case
 from toolsift.ui.explorer.snippet import snippet
@@ -63,16 +63,18 @@ def test_the_editor_grows_while_it_is_in_use_but_never_under_a_pressed_mouse(ope
 
 def test_the_table_shows_the_part_of_a_description_that_matches(open_window):
     author = open_window(TOOLS, "customer money")
-    assert author.cell("refund", "Description") == "…bank. The customer gets the money within a week."
+    assert author.cell("refund", "Description") == "…The customer gets the money within a week."
     row = author.table.model().row(0).snippet
     assert [row.text[start:end] for start, end, _ in row.marks] == ["customer", "money"]
     assert author.cell("cancel", "Description") == "Stops an order."
 
 
 def test_a_snippet_starts_where_most_words_match_and_is_one_line():
-    text = f"Mail {'filler ' * 20}\nfind\nmail"
-    marks = [Mark(0, 4, 0), Mark(len(text) - 9, len(text) - 5, 1), Mark(len(text) - 4, len(text), 0)]
-    assert snippet(text, marks) == ("…filler  find mail", [Mark(9, 13, 1), Mark(14, 18, 0)])
+    tools = catalogue_of(a=f"Mail {'filler ' * 20}\nqueries\nmail")
+    assert snippet(select(tools, "query mail", "codex"), 0) == (
+        "…filler  queries mail",
+        [Mark(9, 16, 0), Mark(17, 21, 1)],
+    )
 
 
 @pytest.mark.parametrize("host", ["verb-gate", "codex"])

@@ -423,7 +423,8 @@ def test_shipping_does_not_count_the_changes_of_an_earlier_reload(author, shop, 
     write_json(shop, [*TOOLS, definition("void", "Voids.")])
     qtbot.waitUntil(lambda: "1 added" in author.notice)
     ship(author, qtbot)
-    assert author.notice.startswith("Reloaded shop: 1 reworded.")
+    assert author.notice.startswith("Shipped into")
+    assert "shop.json: 1 reworded." in author.notice
 
 
 def test_the_ship_dialog_shows_a_conflict_before_drafts_that_are_only_left_out(open_window, shop, qtbot):

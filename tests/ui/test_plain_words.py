@@ -12,8 +12,8 @@ from toolsift.suite.case import Case
 
 JARGON = re.compile(
     r"←\s*[A-Z]|also keeps|In no tool|\d score\b|ranks whole prompts|Last places|Send all below|Not the host"
-    r"|[Ff]itting action|honest edit|partly the host|^Also$|Ranked first(?! in)|\b[Oo]kapi\b(?! BM25)|hit@|recall@|MRR"
-    r"|pull request \d|\b[Ss]cenarios?\b|\bTop K\b"
+    r"|[Ff]itting action|honest edit|partly the host|^Also$|Ranked first(?! in)|\b[Oo]kapi\b|hit@|recall@|MRR"
+    r"|pull requests? \d{3}|(?<!/)\b[Ss]cenarios?\b|\bTop K\b"
 )
 
 
@@ -45,6 +45,7 @@ def each_page(author):
 def test_no_page_menu_or_tooltip_has_the_old_jargon(author):
     window = author.window
     author.window.show_view(window.live)
+    author.settle()
     author.click(author.button("Open the Example"))
     texts = {text for _ in each_page(author) for text in texts_on(window)}
     window.show_explorer()

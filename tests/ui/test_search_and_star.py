@@ -147,9 +147,9 @@ def test_a_presentation_shows_a_drafted_hint_and_leaves_the_viewed_host_as_it_wa
     qtbot.waitUntil(lambda: not author.checks.suite.job.is_busy)
     author.press("F11")
     show = author.window.findChild(Presentation)
-    assert show.title.text() == "Edit 1 of 1 · Claude Code"
-    assert show.totals.text().startswith("1 fixed (1 in part), 0 broken across 2 hosts")
-    assert show.texts.draft.toPlainText().startswith("Search hint: repay\n\nReverses")
+    assert show.title.text() == "Draft 1 of 1 · refund"
+    assert show.tally.verdict.text().startswith("1 fixed (1 in part), 0 broken across 2 hosts")
+    assert show.draft_pane.texts.draft.toPlainText().startswith("Search hint: repay\n\nReverses")
     QTest.keyClick(show, Qt.Key.Key_Escape)
     assert author.only("host").currentData() == "codex"
 

@@ -90,6 +90,7 @@ def test_a_configuration_runs_only_what_was_seen_and_ticked(author, qtbot, tmp_p
     assert not picker.action.isEnabled()
     QTest.keyClick(picker.ticks[0], Qt.Key.Key_Space)
     author.click(picker.action)
+    author.widen()
     qtbot.waitUntil(lambda: "a" in author.column("Source") if len(author.names()) > 2 else False, timeout=SLOW)
     assert not (tmp_path / "ran").exists()
     assert author.project.contents.sources[1].always_load

@@ -59,10 +59,10 @@ def checklist(description: str) -> list[Answer] | None:
     refusal = _first(span for span in sentences if affirmed[span] != sentences[span])
     return [
         Answer("what it does", "What does it do?", job),
-        Answer("when to use it", "Which requests does it suit?", _matching(_WHEN, affirmed)),
-        Answer("when not to", "Which requests does it not suit?", refusal),
-        Answer("what it returns", "What does it return?", _matching(_RESULT, affirmed)),
-        Answer("what it changes", "Does it change anything?", effects),
+        Answer("when", "Which requests does it suit?", _matching(_WHEN, affirmed)),
+        Answer("when not", "Which requests does it not suit?", refusal),
+        Answer("its result", "What does it return?", _matching(_RESULT, affirmed)),
+        Answer("its effects", "Does it change anything?", effects),
     ]
 
 

@@ -247,9 +247,9 @@ def project_bytes(project: StoredProject, paths: ProjectPaths) -> bytes:
 
 
 def snapshot_document(source: Source) -> Document:
-    about = _present(
-        format=source.format, title=source.title, instructions=source.instructions, problems=source.problems
-    )
+    # After its first line, a problem may quote the server's standard error, which is no part of a project.
+    problems = tuple(problem.partition("\n")[0] for problem in source.problems)
+    about = _present(format=source.format, title=source.title, instructions=source.instructions, problems=problems)
     return about | {"tools": [_whole_tool_document(tool) for tool in source.tools]}
 
 

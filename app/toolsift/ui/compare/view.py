@@ -12,11 +12,12 @@ from toolsift.ranking.selection import Selection
 from toolsift.text.wording import number
 from toolsift.ui.compare.host_grid import FIRST_HOST_COLUMN, HostGrid
 from toolsift.ui.context import WindowContext
+from toolsift.ui.explorer.star_panel import StarButton
 from toolsift.ui.hosts.host_table import HostColumns, HostTable
 from toolsift.ui.sliced_job import SlicedJob
 from toolsift.ui.suite.commands import SuiteCommands
 from toolsift.ui.theme import colours
-from toolsift.ui.widgets.controls import ComboBox, ElidedLabel, button, escaped, label, set_icon
+from toolsift.ui.widgets.controls import ComboBox, ElidedLabel, button, escaped, label
 from toolsift.ui.widgets.empty_state import NextStep
 from toolsift.ui.widgets.layouts import card, column, row, splitter
 from toolsift.ui.widgets.rich_pane import RichPane, coloured, muted, strong, swatch, table
@@ -65,7 +66,6 @@ class CompareView(View):
     def __init__(self, context: WindowContext, cases: SuiteCommands) -> None:
         super().__init__("Compare")
         self._context = context
-        self._cases = cases
         self._selections: dict[Host, Selection] = {}
         self._slots: list[int] = []
         self._rival_is_chosen = False
@@ -85,7 +85,7 @@ class CompareView(View):
         self.legend = label(role="muted", wrap=True)
         open_tip = "See why the selected tool has its rank on the selected host"
         self.open = button("Open in Explore", self._open_in_explorer, open_tip, "arrow-right", primary=True)
-        self.star = button("Star", cases.toggle_star, "Star the selected tool as the one that should win", "star-empty")
+        self.star = StarButton(cases)
         self.add_search = button("Add a Search", context.search_wanted.emit, icon="search")
         self.add_search.hide()
         self.columns = HostColumns(context)
@@ -167,9 +167,7 @@ class CompareView(View):
         self.grid.show_cells(contents.headings, len(self._slots), contents.cell, current_row)
         self.grid.setAutoScroll(True)
         self.add_search.setVisible(contents.has_unconfirmed_miss)
-        self.star.setEnabled(self._cases.can_star())
-        self.star.setText("Remove the Star" if self._cases.is_starred() else "Star as the Right Tool")
-        set_icon(self.star, "star-full" if self._cases.is_starred() else "star-empty")
+        self.star.refresh()
         self.open.setEnabled(current_row is not None)
         subject = slot if project.star_slot is None else project.star_slot
         self.key.say("" if subject is None or is_blank else contents.disagreement(subject))

@@ -100,12 +100,14 @@ class EditorPane(QFrame):
 
     def _lay_out(self) -> None:
         buttons = (self.claim, self.keep, self.reconsider, self.revert, self.more)
-        tools = row(self.tabs, (self.input_names, 4), None, *buttons, gap=4)
+        tools = row(self.tabs, None, *buttons, gap=4)
         self._original_title = panel(row(label("Original", "heading"), (self.original_name, 1)))
         self._draft_title = label(role="heading")
         names = row((self._original_title, 1), (panel(row(self._draft_title, (self.name, 1))), 1))
+        self._input_row = panel(row(label("Input", "heading"), (self.input_names, 1)))
         footer = row((self.note, 1), self.verdict)
-        self.setLayout(column(tools, names, (self._pages, 1), self.checklist, self.about_hint, footer, gap=5, margin=8))
+        texts = column(names, self._input_row, (self._pages, 1), self.checklist, self.about_hint, gap=5)
+        self.setLayout(column(tools, (texts, 1), footer, gap=5, margin=8))
 
     def _connect(self) -> None:
         self.name.textChanged.connect(self._type_name)
@@ -255,7 +257,7 @@ class EditorPane(QFrame):
     def _show_page(self, draft: Draft) -> None:
         self._pages.setCurrentIndex(self.tabs.currentIndex())
         page = self._pages.currentWidget()
-        self.input_names.setVisible(page is self.input)
+        self._input_row.setVisible(page is self.input)
         self.about_hint.setVisible(page is self.hint)
         # Always, since automation reads the `draft` editor whichever tab is in front.
         self._show_description(draft)
@@ -274,8 +276,9 @@ class EditorPane(QFrame):
         if slot is not None and project.catalogue.tool(slot).description == text:
             leaked = marking(colours().bad_tint, underline=colours().bad, foreground=colours().bad)
             more += [(start, end, leaked) for start, end in leaks(project.selection, slot)]
-        self.checklist.check(text)
-        if self.checklist.span:
+        if self._is_roomy:
+            self.checklist.check(text)
+        if self._is_roomy and self.checklist.span:
             more.append((*self.checklist.span, marking(colours().selection)))
         original = (draft.original or _NO_TOOL).description
         self.description.show_texts(draft.key, original, text, project.selection.marks(text, "description"), more)

@@ -22,8 +22,6 @@ from toolsift.ui.findings.styles import badges
 from toolsift.ui.widgets.slope_chart import RankMove, rank_in
 
 SortKey = Callable[[Rankings], NDArray[Any]]
-# Of a description, in characters. Looking further for a match would slow each keystroke.
-_SEARCHED_FOR_SNIPPET = 1000
 
 
 class ToolRow:
@@ -86,8 +84,7 @@ class ToolRow:
 
     @cached_property
     def snippet(self) -> Snippet:
-        text = self.tool.description[:_SEARCHED_FOR_SNIPPET]
-        return snippet(text, self.selection.marks(text, "description") if self.score else ())
+        return snippet(self.selection, self.slot)
 
     @property
     def stage_text(self) -> str:

@@ -278,7 +278,7 @@ def _score_table(explanation: Explanation) -> str:
         label = f'<div style="{_HANGING}">{_label_with_swatch(part)}&nbsp; {muted(detail)}</div>'
         rows.append([label, escaped(number(part.value, signed=True))])
     rows.append([strong("Score"), strong(number(explanation.value))])
-    return table(rows, width=36)
+    return table(rows, width=40)
 
 
 def _factors_table(explanation: Explanation) -> str:

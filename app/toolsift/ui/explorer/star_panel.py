@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QPushButton, QWidget
 
 from toolsift.hosts.host import Host
 from toolsift.project import pinning
@@ -95,6 +95,27 @@ def _host_chip(host: Host, before: CaseResult | None, after: CaseResult) -> Chip
     return Chip(f"{shortened(host.title, 24)} {place} {sign}", foreground, background, tooltip, target=host)
 
 
+class StarButton(QPushButton):
+    """Stars the selected tool, or takes its star away."""
+
+    def __init__(self, cases: SuiteCommands) -> None:
+        super().__init__()
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setToolTip("Mark the selected tool as the one that this prompt should get (Ctrl+B)")
+        self._cases = cases
+        self.clicked.connect(cases.toggle_star)
+        self.refresh()
+
+    def refresh(self) -> None:
+        text, icon, colour = (
+            ("Starred", "star-full", STAR) if self._cases.is_starred() else ("Star", "star-empty", None)
+        )
+        self.setEnabled(self._cases.can_star())
+        if text != self.text():
+            self.setText(text)
+            set_icon(self, icon, colour)
+
+
 class StarPanel(QWidget):
     """Stars the selected tool, shows `StarRanks`, and makes a case of the prompt and the tool that should win."""
 
@@ -102,7 +123,7 @@ class StarPanel(QWidget):
         super().__init__()
         self._context = context
         self._cases = cases
-        self.star = button("Star", cases.toggle_star, "Mark this as the tool that should win (Ctrl+B)", "star-empty")
+        self.star = StarButton(cases)
         self.pin = button("Pin as Case", cases.pin, "Keep the prompt and its starred tool as a case (Ctrl+P)", "pin")
         self.first = QCheckBox("It must also rank first")
         self.first.setToolTip("The case passes only if the starred tool ranks first")
@@ -124,9 +145,7 @@ class StarPanel(QWidget):
         case = pinning.case_to_pin(project)
         is_kept = pinned is not None and case is not None and case.expected == pinned.expected
 
-        is_starred = self._cases.is_starred()
-        self.star.setText("Starred" if is_starred else "Star")
-        self.star.setEnabled(self._cases.can_star())
+        self.star.refresh()
         action = "Add to Case" if pinned else "Pin as Case"
         self.pin.setText("Pinned" if is_kept else action)
         self.pin.setEnabled(case is not None and not is_kept)
@@ -139,10 +158,9 @@ class StarPanel(QWidget):
         if star is not None and rival is not None:
             self._show_rivalry(case, star, rival)
 
-        shown = is_starred, star is None, rival is None
+        shown = star is None, rival is None
         if shown != self._shown:
             self._shown = shown
-            set_icon(self.star, "star-full" if is_starred else "star-empty", STAR if is_starred else None)
             set_role(self.pin, "" if star is None else "primary")
             set_icon(self.pin, "pin")
             if rival is None:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QItemSelectionModel, QModelIndex, QSignalBlocker, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QLineEdit
 
 from toolsift.project.rankings import ToolFilter
@@ -21,6 +22,8 @@ from toolsift.ui.widgets.icons import icon
 from toolsift.ui.widgets.layouts import column, row, tabs
 
 STAGES = (None, Stage.SENT, Stage.BELOW_CUT, Stage.NO_SCORE, Stage.GATED)
+# In pixels: round a tab's title, and its share of the margins.
+_TAB_PADDING = 24
 _SELECT_ROW = QItemSelectionModel.SelectionFlag.ClearAndSelect | QItemSelectionModel.SelectionFlag.Rows
 
 
@@ -45,7 +48,7 @@ class TablePane(QFrame):
         self.filter.setAccessibleName("Filter")
         self.filter.setToolTip("Show the tools with these words in a name, a description or an input. Ranks stay.")
         self.filter.addAction(icon("filter"), QLineEdit.ActionPosition.LeadingPosition)
-        self.filter.setMinimumWidth(80)
+        self.filter.setMinimumWidth(76)
         titles = ["All" if stage is None else stage.label for stage in STAGES]
         self.stages = tabs("Stage", *titles)
         self.model = RankingModel(context, self)
@@ -54,7 +57,10 @@ class TablePane(QFrame):
         # Until this has been called once, a table that gains the focus makes its first row the current one.
         self.view.setCurrentIndex(QModelIndex())
         filters = row((self.filter, 1), self.stages, margin=6)
-        self.setLayout(column(filters, (self.view, 1), gap=0, margin=1))
+        layout = column(filters, (self.view, 1), gap=0)
+        # The table is opaque, and would cover the card's round corners.
+        layout.setContentsMargins(1, 1, 1, 5)
+        self.setLayout(layout)
 
         self.filter.textChanged.connect(self._set_filter)
         self.filter.returnPressed.connect(self._leave_filter)
@@ -175,22 +181,27 @@ class TablePane(QFrame):
 
     def _show_filter(self) -> None:
         project = self._context.project
-        counts = project.filtered.counts
-        is_blank = project.selection.is_blank
         with QSignalBlocker(self.stages), QSignalBlocker(self.filter):
             if self.filter.text() != project.filter.text:
                 self.filter.setText(project.filter.text)
             self.stages.setCurrentIndex(STAGES.index(project.filter.stage))
-            for at, stage in enumerate(STAGES):
-                if stage is None:
-                    text = f"All {sum(counts):,}"
-                elif is_blank:
-                    text = stage.label
-                else:
-                    text = f"{stage.label} {counts[stage]:,}"
+            for at, text in enumerate(self._stage_titles()):
                 if self.stages.tabText(at) != text:
                     self.stages.setTabText(at, text)
-        self.stages.setEnabled(not is_blank)
+        self.stages.setEnabled(not project.selection.is_blank)
+
+    def _stage_titles(self) -> list[str]:
+        """With their counts, unless there are none yet or no room for them."""
+        project = self._context.project
+        counts = project.filtered.counts
+        plain = [f"All {sum(counts):,}", *(stage.label for stage in STAGES if stage is not None)]
+        counted = [plain[0], *(f"{stage.label} {counts[stage]:,}" for stage in STAGES if stage is not None)]
+        needed = self.fontMetrics().horizontalAdvance("".join(counted)) + len(STAGES) * _TAB_PADDING
+        has_room = needed + self.filter.minimumWidth() <= self.width()
+        return counted if has_room and not project.selection.is_blank else plain
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show_filter()
 
     def _say_why_empty(self) -> None:
         project = self._context.project

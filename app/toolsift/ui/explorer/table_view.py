@@ -33,6 +33,8 @@ class RankingView(Table):
         super().__init__("Ranking")
         self.setObjectName("ranking")
         self.setModel(model)
+        # Or every widget behind it would be painted first, for each row that changes.
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self._model = model
         self._painter = RowPainter(self.fontMetrics())
         # By row: how each is painted, or is about to be.
@@ -133,9 +135,6 @@ class RankingView(Table):
         return {COLUMNS[at]: (self.columnViewportPosition(at), self.columnWidth(at)) for at in shown}
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if not self._model.rowCount():
-            super().paintEvent(event)
-            return
         self._painter.prepare(self.fontMetrics())
         if len(self._looks) > _LOOKS_KEPT:
             self._looks = {}
@@ -143,6 +142,7 @@ class RankingView(Table):
         columns = list(cells)
         region = event.region()
         with QPainter(self.viewport()) as painter:
+            painter.fillRect(event.rect(), colours().base)
             for at in self._rows_in(event.rect()):
                 area = self._row_area(at)
                 if not region.intersects(area):

@@ -84,7 +84,7 @@ class HostPicker(QComboBox):
     """Chooses the host that is being looked at. Each item's user data is the host's id."""
 
     def __init__(self, context: WindowContext, name: str) -> None:
-        super().__init__(minimumContentsLength=15, maxVisibleItems=30)
+        super().__init__(minimumContentsLength=12, maxVisibleItems=30)
         self.setAccessibleName(name)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self._context = context

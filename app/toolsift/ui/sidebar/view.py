@@ -56,7 +56,7 @@ class Sidebar(QWidget):
         ship: Callable[[], object],
     ) -> None:
         super().__init__()
-        self.setMinimumWidth(self.fontMetrics().horizontalAdvance("0" * 24))
+        self.setMinimumWidth(self.fontMetrics().horizontalAdvance("0" * 25))
         self._context = context
         self._commands = commands
         self.views = ViewList()

@@ -57,7 +57,7 @@ _Total = tuple[str, Callable[[HostVerdict], Cell]]
 _TOTALS: list[_Total] = [
     ("Cases that pass", partial(_figure, lambda results: f"{results.passed:,}")),
     ("Unconfirmed cases", _unconfirmed),
-    ("Ranked first", partial(_figure, lambda results: f"{results.metrics.hit_at_1:.0%}")),
+    ("Right tool comes first", partial(_figure, lambda results: f"{results.metrics.hit_at_1:.0%}")),
     ("Expected tools sent", partial(_figure, lambda results: f"{results.metrics.recall_at_k:.0%}")),
     ("Average of 1 ÷ rank", partial(_figure, lambda results: f"{results.metrics.mrr:.2f}")),
 ]

@@ -16,7 +16,6 @@ from PySide6.QtWidgets import (
     QSizePolicy,
     QStyle,
     QStyleOptionComboBox,
-    QToolButton,
     QWidget,
 )
 
@@ -106,17 +105,6 @@ def icon_button(icon: str, clicked: Callable[[], object], tooltip: str) -> QPush
     widget = named(button("", clicked, tooltip, icon), tooltip)
     widget.setProperty("role", "icon")
     widget.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-    return widget
-
-
-def flat_button(text: str, clicked: Callable[[], object] | None, tooltip: str = "") -> QToolButton:
-    widget = QToolButton()
-    widget.setText(text)
-    widget.setToolTip(tooltip_markup(tooltip))
-    # A single character is a symbol, which tells a screen reader nothing.
-    widget.setAccessibleName(text if len(text) > 1 else tooltip)
-    if clicked:
-        widget.clicked.connect(clicked)
     return widget
 
 

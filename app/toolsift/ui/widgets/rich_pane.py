@@ -88,7 +88,7 @@ def table(rows: Iterable[Sequence[str]], width: int = 48) -> str:
     """Rows of markup: a label, and then values at the right."""
     lines = []
     for label, *values in rows:
-        value_cells = "".join(f"<td align=right width={width}>{value}</td>" for value in values)
+        value_cells = "".join(f"<td align=right width={width}><nobr>{value}</nobr></td>" for value in values)
         # Left to right even where a label is in Arabic or Hebrew, which would otherwise move it to the other side.
         lines.append(f"<tr><td dir=ltr>{label}</td>{value_cells}</tr>")
     return f'<table width="100%" cellspacing="0" cellpadding="1" style="margin-top: 4px">{"".join(lines)}</table>'
