@@ -12,6 +12,7 @@ from toolsift.project.opening import LaunchOptions
 from toolsift.ui.application import application, create_window
 from toolsift.ui.review.presentation import Presentation
 from toolsift.ui.settings import Settings
+from toolsift.ui.sidebar.sample_guide import TOUR_SEEN
 from toolsift.ui.window import MainWindow
 
 IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
@@ -23,16 +24,15 @@ def save(window: QWidget, name: str) -> None:
 
 
 def take_all(window: MainWindow) -> None:
+    window.cases.pin()
     window.context.notice.hide()
-    project, draft = window.context.project, window.explorer.editor.description.draft
-    project.choose_slot(project.catalogue.find("MAIL_FETCH_EMAILS"))
+    draft = window.explorer.editor.description.draft
     draft.setFocus()
     QTest.keyClicks(draft, "Search the inbox by sender, subject or date. ")
     save(window, "explorer")
 
-    window.cases.pin()
-    window.context.notice.hide()
     window.show_view(window.compare)
+    window.context.project.set_searches(["search inbox by subject"])
     save(window, "compare")
     presentation = Presentation(window, window.context)
     presentation.resize(1280, 720)
@@ -45,6 +45,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.environ |= {f"XDG_{kind}_HOME": folder for kind in ("STATE", "CACHE")}
         settings = Settings(QSettings(f"{folder}/settings.ini", QSettings.Format.IniFormat))
+        settings.keep(TOUR_SEEN, "yes")
         window = create_window(LaunchOptions(), settings)
         window.context.appearance.choose("light")
         window.resize(1280, 720)

@@ -35,7 +35,7 @@ def authors_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name in ("tools.json", "old.json", "mended.json"):
         shutil.copy(samples()[0].path, name)
-    cases = (Case(id="inbox", prompt=samples()[0].prompts[0].text, expected=("MAIL_FETCH_EMAILS",)),)
+    cases = (Case(id="inbox", prompt="Search my inbox for emails", expected=("MAIL_FETCH_EMAILS",)),)
     for name in ("cases.jsonl", "cases.yaml"):
         Path(name).write_text(suite_text(Path(name), cases), encoding="utf-8")
     write_json(Path("edits.json"), {"edits": [{"tool": "MAIL_FETCH_EMAILS", "description": "Search the inbox."}]})

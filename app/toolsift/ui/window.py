@@ -187,11 +187,14 @@ class MainWindow(QMainWindow):
         ShipDialog(self.context, self.sources.reloader.reload_changed_file).open()
 
     def _show_page(self) -> None:
-        view = self.view
+        view, focused = self.view, self.focusWidget()
         if view.prompt_slot is not None and view.prompt_slot.indexOf(self.prompt_bar) < 0:
             view.prompt_slot.addWidget(self.prompt_bar)
         self.prompt_bar.stand_over_all_hosts(view is self.compare)
         self.work.setCurrentWidget(view)
+        # Qt would give the focus to the new view's first button, which the next space would press.
+        if self.work.isAncestorOf(focused) and not focused.hasFocus():
+            (focused if focused.isVisible() else self.sidebar.views).setFocus()
 
     def _show_title(self) -> None:
         project = self.context.project

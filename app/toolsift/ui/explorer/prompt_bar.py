@@ -17,7 +17,7 @@ from toolsift.ui.hosts.picker import HostPicker, grouped_hosts, host_tooltip
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.chips import Chip, ChipLine
 from toolsift.ui.widgets.controls import button, icon_button, label, set_role, tooltip_markup
-from toolsift.ui.widgets.layouts import column, row
+from toolsift.ui.widgets.layouts import GAP, column, row
 
 _FIDELITIES = {
     "exact": "exactly as the host ranks",
@@ -81,8 +81,10 @@ class PromptBar(QWidget):
     def open_what_if(self) -> None:
         panel = WhatIfPanel(self._context, self._save_profile, self)
         panel.adjustSize()
-        button_corner = self.what_if.mapToGlobal(self.what_if.rect().bottomRight())
-        panel.move(button_corner + QPoint(-panel.width(), 4))
+        # Against the window's right edge, so that the names in the table can be seen to move.
+        window = self.window()
+        below_button = self.what_if.mapTo(window, self.what_if.rect().bottomLeft()).y() + 4
+        panel.move(window.mapToGlobal(QPoint(window.width() - panel.width() - GAP, below_button)))
         panel.show()
 
     def _reset_overrides(self) -> None:

@@ -1,0 +1,16 @@
+import re
+import sys
+from pathlib import Path
+
+import toolsift.ui
+from toolsift.ui.widgets.icons import icon
+
+SOURCE = "".join(path.read_text(encoding="utf-8") for path in Path(toolsift.ui.__file__).parent.rglob("*.py"))
+NAMED = re.findall(r'\bicon(?: ?= ?|\(|_button\(\s*)"([a-z-]+)"', SOURCE)
+
+
+def test_each_icon_that_is_named_has_a_picture_of_its_own_and_qtawesome_is_not_imported(qapp):
+    images = {name: icon(name).pixmap(16).toImage() for name in NAMED}
+    pictures = {bytes(image.constBits()) for image in images.values()}
+    assert len(pictures) == len(images) > 20
+    assert "qtawesome" not in sys.modules
