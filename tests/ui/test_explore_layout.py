@@ -72,9 +72,14 @@ def test_the_table_shows_the_part_of_a_description_that_matches(open_window):
 def test_a_snippet_starts_where_most_words_match_and_is_one_line():
     tools = catalogue_of(a=f"Mail {'filler ' * 20}\nqueries\nmail")
     assert snippet(select(tools, "query mail", "codex"), 0) == (
-        "…filler  queries mail",
-        [Mark(9, 16, 0), Mark(17, 21, 1)],
+        "…filler queries mail",
+        [Mark(8, 15, 0), Mark(16, 20, 1)],
     )
+
+
+def test_a_snippet_marks_no_part_of_what_the_host_reads_as_one_word():
+    tools = catalogue_of(list_all="Too slow for most uses, so call FETCH_RECENT_MAIL first.", send="Sends mail.")
+    assert snippet(select(tools, "list_all mail", "codex"), 0) == ("…FETCH_RECENT_MAIL first.", [])
 
 
 @pytest.mark.parametrize("host", ["verb-gate", "codex"])

@@ -61,9 +61,9 @@ def test_one_click_asks_for_first_place_or_to_beat_the_selected_tool(author):
     author.click(author.star_panel.beat)
     assert author.project.contents.cases[0].outranks == (("refund", "bill"),)
     assert ("Codex 2nd, beaten ✗" in author.ranks(), author.star_panel.beat.isEnabled()) == (True, False)
+    author.pick("refund")
     author.press("Space", author.star_panel.first)
     assert (author.project.contents.cases[0].must_be_first, author.star_panel.first.isChecked()) == (True, True)
-    author.pick("refund")
     author.type(author.draft, "Charge charge.")
     assert "Codex 2nd → 1st ✓" in author.ranks()
 

@@ -13,7 +13,7 @@ from toolsift.ui.settings import Settings
 
 APPEARANCES = ("system", "light", "dark")
 # These are the same in both schemes: icons, the star, the main action's button, and what is drawn on that.
-ICON = QColor("#747e8f")
+ICON = QColor("#808a9b")
 STAR = QColor("#d98e04")
 PRIMARY = QColor("#2f66d0")
 ON_PRIMARY = QColor("#ffffff")

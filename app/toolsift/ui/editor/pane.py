@@ -314,7 +314,7 @@ class EditorPane(QFrame):
         if draft is _NO_DRAFT:
             return "Select a tool to edit it.", "muted"
         if not project.is_mine(draft.key):
-            return "This is a neighbour’s tool: it competes with yours, and you cannot change it.", "warning"
+            return "A neighbour’s tool cannot be edited.", "warning"
         if draft.invalid_text:
             is_out_of_sight = "name" not in draft.invalid_text and self._pages.currentWidget() is not self.schema
             start = "The schema is not applied yet" if is_out_of_sight else "Not applied yet"
@@ -353,7 +353,7 @@ def _effect_note(rankings: Rankings, slot: int, draft: Draft) -> tuple[str, str]
     if len(after.catalogue.matching(f"{draft.key.source}/{draft.tool.name}")) > 1:
         return "Another tool in this source has the same name.", "warning"
     if draft.changes_nothing:
-        return "Type here to make a draft, and watch the ranking move. Your own file or server is not changed.", "muted"
+        return "Type here to make a draft. Your own file or server is not changed.", "muted"
     facts = []
     if not after.is_blank:
         was, now = _place(rankings.original, slot), _place(after, slot)

@@ -30,7 +30,8 @@ _BY_WORTH = (
 _NAMES_MEASURED = 100
 # A star, or a badge such as "edited".
 _BESIDE_NAME = "0" * 7
-_MOST_FOR_NAMES = 0.33
+# Names get this much if they need it, or a third of the table if that is more.
+_CHARACTERS_FOR_NAMES = 30
 
 
 def usual_name_width(metrics: QFontMetrics, tools: Sequence[Tool]) -> int:
@@ -51,7 +52,8 @@ def column_widths(facts: TableFacts, metrics: QFontMetrics, room: int, name_widt
     widths = {column: own_width(column) for column in shown if not column.is_optional}
     if facts.is_sorted and STAGE in shown:
         widths[STAGE] = own_width(STAGE)
-    widths[NAME] = min(name_width, int(room * _MOST_FOR_NAMES))
+    left = room - sum(widths.values())
+    widths[NAME] = min(name_width, max(room // 3, _CHARACTERS_FOR_NAMES * character), left)
     for group, characters_left in _BY_WORTH:
         more = {column: own_width(column) for column in group if column in shown}
         if room - sum((widths | more).values()) >= characters_left * character:

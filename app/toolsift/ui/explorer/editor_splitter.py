@@ -8,8 +8,9 @@ from toolsift.ui.context import WindowContext
 from toolsift.ui.editor.pane import EditorPane
 from toolsift.ui.widgets.layouts import GAP
 
-# By whether the editor is in use: the setting that holds its percentage of the height, and the default.
-_SHARES = {False: ("layout/editor-at-rest", 32), True: ("layout/editor-in-use", 48)}
+# By whether the editor is in use: the setting that holds its percentage of the height, the default, and how many
+# lines high that default may make it on a tall screen.
+_SHARES = {False: ("layout/editor-at-rest", 32, 15), True: ("layout/editor-in-use", 48, 25)}
 
 
 class EditorSplitter(QSplitter):
@@ -46,13 +47,15 @@ class EditorSplitter(QSplitter):
         self._share_height()
 
     def _share_height(self) -> None:
-        key, default = _SHARES[self._is_in_use]
+        key, default, most_lines = _SHARES[self._is_in_use]
         stored = self._settings.text(key)
-        editor_height = self.height() * (min(int(stored), 90) if stored.isdecimal() else default) // 100
+        editor_height = min(self.height() * default // 100, most_lines * self.fontMetrics().height())
+        if stored.isdecimal():
+            editor_height = self.height() * min(int(stored), 90) // 100
         self.setSizes([self.height() - self.handleWidth() - editor_height, editor_height])
 
     def _keep_share(self) -> None:
-        key, _ = _SHARES[self._is_in_use]
+        key, _, _ = _SHARES[self._is_in_use]
         self._settings.keep(key, str(round(100 * self._editor.height() / self.height())))
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -19,7 +19,6 @@ _SEEN_AT_ONCE = 32
 _LEAD = 10
 _MOST_PLACES_TRIED = 12
 _MOST_TERMS = 40
-_AS_SPACES = str.maketrans("\n\r\t\v\f\u2028\u2029", " " * 7)
 
 
 class Snippet(NamedTuple):
@@ -30,15 +29,19 @@ class Snippet(NamedTuple):
 
 
 def snippet(selection: Selection, slot: int) -> Snippet:
-    text = selection.catalogue.tool(slot).description
+    readable = readable_start(selection.catalogue.tool(slot).description[:_SEARCHED], selection.profile.loading)
+    text = " ".join(readable.split())
     terms = tuple(selection.query.known_terms[:_MOST_TERMS])
     if not (terms and selection.scores[slot]):
-        return Snippet(" ".join(text[:_SHOWN].split()), [])
-    start = _best_start(readable_start(text[:_SEARCHED], selection.profile.loading), _pattern(terms))
-    shown = ("…" if start else "") + text[start : start + _SHOWN].translate(_AS_SPACES)
-    # Up to a space, since half of a word might match where the whole does not.
+        return Snippet(text[:_SHOWN], [])
+    start = _best_start(text, _pattern(terms))
+    shown = text[start : start + _SHOWN]
+    # From a space to a space, since part of a word might match where the whole does not.
     end = shown.find(" ", _MARKED)
-    return Snippet(shown, selection.marks(shown if end < 0 else shown[:end], "description"))
+    marks = selection.marks(shown if end < 0 else shown[:end], "description")
+    if not start:
+        return Snippet(shown, marks)
+    return Snippet(f"…{shown}", [Mark(mark.start + 1, mark.end + 1, mark.series) for mark in marks])
 
 
 @lru_cache(4)
@@ -59,4 +62,4 @@ def _best_start(text: str, pattern: re.Pattern[str]) -> int:
     if first is None or first.end() <= 2 * _LEAD:
         return 0
     space = text.find(" ", max(first.start() - _LEAD, 0), first.start())
-    return first.start() if space < 0 else space + 1
+    return (text.rfind(" ", 0, first.start()) if space < 0 else space) + 1

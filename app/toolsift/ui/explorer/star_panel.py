@@ -53,7 +53,8 @@ class StarRanks(ChipLine):
         if slot != project.current_slot:
             name = project.catalogue.tool(slot).name
             tooltip = f"{name} should win. Click to select it."
-            chips.append(Chip(f"★ {shortened(name, 28)}", colours().accent, None, tooltip, strong=True, target=_STAR))
+            chips.append(Chip(f"★ {shortened(name, 26)}", colours().accent, None, tooltip, strong=True, target=_STAR))
+            chips.append(Chip("should win", colours().muted))
         has_drafts = bool(project.catalogue.shipping_by_slot)
         has_unconfirmed_miss = False
         for host in project.hosts_in_sight:
@@ -149,7 +150,8 @@ class StarPanel(QWidget):
         action = "Add to Case" if pinned else "Pin as Case"
         self.pin.setText("Pinned" if is_kept else action)
         self.pin.setEnabled(case is not None and not is_kept)
-        self.first.setVisible(is_kept)
+        self.pin.setVisible(rival is None or not is_kept)
+        self.first.setVisible(rival is None and is_kept)
         self.first.setChecked(case is not None and case.must_be_first)
         self.ranks.setVisible(star is not None)
         self.beat.setVisible(case is not None and rival is not None)

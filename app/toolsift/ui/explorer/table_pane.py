@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import QItemSelectionModel, QModelIndex, QSignalBlocker, Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QLineEdit
+from PySide6.QtWidgets import QFrame
 
 from toolsift.project.rankings import ToolFilter
 from toolsift.ranking.arrays import Ints
@@ -18,7 +18,7 @@ from toolsift.ui.explorer.held_row import HeldRow
 from toolsift.ui.explorer.table_model import RankingModel
 from toolsift.ui.explorer.table_view import RankingView
 from toolsift.ui.widgets.empty_state import NextStep
-from toolsift.ui.widgets.icons import icon
+from toolsift.ui.widgets.filter_edit import FilterEdit
 from toolsift.ui.widgets.layouts import column, row, tabs
 
 STAGES = (None, Stage.SENT, Stage.BELOW_CUT, Stage.NO_SCORE, Stage.GATED)
@@ -43,11 +43,9 @@ class TablePane(QFrame):
         # The next change of rows comes from an edit, so the table keeps to the current tool.
         self._contents_changed = False
 
-        self.filter = QLineEdit(placeholderText="Filter", clearButtonEnabled=True)
+        self.filter = FilterEdit("Filter", "Filter")
         self.filter.setObjectName("filter")
-        self.filter.setAccessibleName("Filter")
         self.filter.setToolTip("Show the tools with these words in a name, a description or an input. Ranks stay.")
-        self.filter.addAction(icon("filter"), QLineEdit.ActionPosition.LeadingPosition)
         self.filter.setMinimumWidth(76)
         titles = ["All" if stage is None else stage.label for stage in STAGES]
         self.stages = tabs("Stage", *titles)

@@ -29,7 +29,7 @@ def badges(findings: Sequence[Finding]) -> Iterator[tuple[str, QColor]]:
 
 
 def findings_markup(findings: Sequence[Finding]) -> str:
-    """One tool's findings, for the explorer. A cause is told once, and advice is folded into a count."""
+    """One tool's findings, for Explore. A cause is told once, and advice is folded into a count."""
     if not findings:
         return ""
     first_of_cause: dict[Cause, tuple[int, Finding]] = {}

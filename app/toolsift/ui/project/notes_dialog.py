@@ -11,7 +11,7 @@ class NotesDialog(Dialog):
     """Edits the free text that travels with the project."""
 
     def __init__(self, context: WindowContext) -> None:
-        super().__init__(context.window, "Project Notes", "Keep")
+        super().__init__(context.window, "Project Notes", "Save the Notes")
         self._context = context
         self.notes = MarkedEdit("Notes")
         self.notes.setPlaceholderText("The complaint, what you tried, what is left")

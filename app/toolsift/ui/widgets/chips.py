@@ -92,6 +92,9 @@ class ChipLine(QWidget):
             room = self.width() - left
             is_last = at == len(self._chips) - 1
             needed = width if is_last or lines_left else width + ellipsis_width
+            if chip.strong and not (chip.background or is_last or lines_left):
+                # A group's title says nothing alone.
+                needed += metrics.averageCharWidth() * _FEWEST_WORTH_SHOWING // 2
             if needed > room:
                 rest = " ".join(each.text for each in self._chips[at:])
                 elided = metrics.elidedText(showable(rest), Qt.TextElideMode.ElideRight, room)

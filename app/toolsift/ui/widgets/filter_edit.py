@@ -2,6 +2,8 @@
 
 from PySide6.QtWidgets import QLineEdit
 
+from toolsift.ui.widgets.icons import icon
+
 
 class FilterEdit(QLineEdit):
     """A row passes if it has every word that is typed here, in any order and any letter case."""
@@ -9,6 +11,7 @@ class FilterEdit(QLineEdit):
     def __init__(self, name: str, hint: str) -> None:
         super().__init__(placeholderText=hint, clearButtonEnabled=True)
         self.setAccessibleName(name)
+        self.addAction(icon("filter"), QLineEdit.ActionPosition.LeadingPosition)
         self.words: list[str] = []
         self.textChanged.connect(self._split)
 
