@@ -39,7 +39,7 @@ def test_every_miss_gets_its_stage_and_cause(profile):
             gated = [profile == "verb-gate" and conflict(tool.name, prompt) for tool in catalogue]
             reason = diagnose(selection, slot).reason
             if verb := gated[slot]:
-                assert reason.startswith(f"Gated out: its verb is {verb.label}, but")
+                assert reason.startswith(f"Gated out: the host drops it because its name says {verb.label}, but")
                 assert all(word in prompt for word in re.findall("“(.+?)”", reason))
             elif scores[slot] <= 0:
                 assert reason.startswith("No score: none of the prompt’s words")

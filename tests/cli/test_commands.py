@@ -154,7 +154,7 @@ def test_with_no_display_the_sample_is_ranked_as_text(toolsift):
     assert status == 0
     assert "no display" in err
     assert samples()[0].prompts[0].text in out
-    assert "MAIL_FETCH_EMAILS" in out
+    assert "MAIL_LIST_THREADS" in out
 
 
 def test_the_window_gets_what_was_asked_for_and_gives_the_exit_status(toolsift):

@@ -34,7 +34,7 @@ def test_with_no_display_the_sample_is_printed_even_to_an_ascii_terminal():
     result = run(*COMMAND, PYTHONIOENCODING="ascii")
     assert result.returncode == 0
     assert b"no display" in result.stderr
-    assert b"MAIL_FETCH_EMAILS" in result.stdout
+    assert b"MAIL_LIST_THREADS" in result.stdout
 
 
 def test_json_is_utf8_whatever_the_terminal_is(tmp_path):

@@ -158,7 +158,7 @@ def test_6_a_models_own_queries_become_the_cases(author, qtbot, tmp_path):
         author.click(dialog.action)
         qtbot.waitUntil(lambda: len(author.window.live.transcripts) == 2, timeout=SLOW)
     assert author.rows(author.window.live.grid)[0]["Search on"] == "✗ searched and not found"
-    author.follow(author.window.live.timelines[0].pane, "Keep its searches")
+    author.click(author.window.live.timelines[0].keep)
     assert author.project.contents.cases[0].queries == ("halt purchase",)
 
 

@@ -10,7 +10,7 @@ def test_from_gated_out_to_first_and_back(open_window):
 
     author.show_stage("Gated out 46")
     author.pick(FETCH)
-    assert author.cell(FETCH, "Gated out because") == "its verb is Read, but “Search” asks for List"
+    assert author.cell(FETCH, "Gated out because") == "its name says Read, but the prompt wants to List (“Search”)"
     assert "No description can bring it back" in author.editor.note.text()
 
     author.show_stage("All")

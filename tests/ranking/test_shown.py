@@ -30,13 +30,13 @@ def line(chips):
 @pytest.mark.parametrize(
     ("host", "search", "shown"),
     [
-        ("claude-code", "select:whoami,nope", "Form select No such tool nope"),
-        ("claude-code", "mcp__tools__whoami", "Form full name"),
-        ("claude-code", "mcp__to", "Form name prefix"),
-        ("claude-code", "send +mail", "Words send +mail Required mail"),
-        ("openclaw", "tell mail", "Synonyms message ← tell send ← tell"),
-        ("opencode", "tools.whoami", "Words tools whoami"),
-        ("opencode", "tools.tools.whoami", "Form exact path"),
+        ("claude-code", "select:whoami,nope", "Looks up by select No such tool nope"),
+        ("claude-code", "mcp__tools__whoami", "Looks up by full name"),
+        ("claude-code", "mcp__to", "Looks up by name prefix"),
+        ("claude-code", "send +mail", "Matched send +mail Must have mail"),
+        ("openclaw", "tell mail", "The host adds message (for “tell”) send (for “tell”)"),
+        ("opencode", "tools.whoami", "Matched tools whoami"),
+        ("opencode", "tools.tools.whoami", "Looks up by exact path"),
         ("opencode", "?", "so it returns every tool"),
     ],
 )
@@ -46,13 +46,13 @@ def test_the_chips_show_the_form_of_the_search(qapp, host, search, shown):
 
 def test_the_counts_add_up(qapp):
     funnel = line(funnel_chips(select(CATALOGUE, "send +mail", "claude-code")))
-    assert funnel.startswith("4 tools − 1 dropped − 1 always loaded → 2 score → 1 pass the gate → 1 sent")
+    assert funnel.startswith("4 tools − 1 dropped − 1 always loaded → 2 match → 1 pass the host’s rules → 1 sent")
 
 
 @pytest.mark.parametrize(
     ("slot", "facts"),
     [
-        (0, ["Registered as mcp__tools__send_mail", "cut after 4,096", "… [truncated]", "&lt;b&gt;"]),
+        (0, ["under the name mcp__tools__send_mail", "cut after 4,096", "… [truncated]", "&lt;b&gt;"]),
         (1, ["Always loaded"]),
         (2, ["Dropped on loading", "$filter"]),
     ],

@@ -73,6 +73,7 @@ def test_a_cut_is_drawn_where_the_client_makes_it(author):
 
 def test_the_checklist_follows_the_typing_and_marks_each_answer(author):
     checklist = author.editor.checklist
+    author.press("Ctrl+E")
     assert checklist.buttons[2].text().startswith("○")
     author.type(author.draft, " Do not use it for paid ones.", at="end")
     assert checklist.buttons[2].text().startswith("✓")

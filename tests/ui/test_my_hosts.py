@@ -61,7 +61,7 @@ def test_the_picker_has_every_host_once_with_mine_first(author):
     offered = [picker.itemData(at) for at in range(picker.count())]
     assert (offered[:2], sorted(offered)) == (["opencode", "gemini"], sorted(builtin_hosts()))
     groups = list(dict.fromkeys(group for group, _ in picker.rows))
-    assert groups == ["My hosts", "Clients", "Providers’ APIs", "Frameworks", "Older versions", "Toolsift’s own"]
+    assert groups == ["My hosts", "Clients", "Model APIs", "Frameworks", "Older versions", "Toolsift’s own"]
     detail = author.window.explorer.detail
     author.click_tab(detail.tabs, "On this host")
     assert detail.host.toPlainText().startswith(

@@ -25,7 +25,9 @@ def test_marks_land_on_their_words_after_an_emoji(open_window):
 
 def test_a_thin_result_is_warned_of(open_window):
     author = open_window(TOOLS, "delete it")
-    assert "Only 1 result. Below 3, the host sends the whole catalogue" in author.window.prompt_bar.funnel.text()
+    assert (
+        "Only 1 result. With fewer than 3, the host sends the whole catalogue" in author.window.prompt_bar.funnel.text()
+    )
     author.type(author.prompt, "repository")
     assert "3 sent" in author.window.prompt_bar.funnel.text()
 
@@ -37,7 +39,7 @@ def test_what_if_is_marked_as_a_departure_and_resets_in_one_click(open_window):
     panel = author.window.findChild(WhatIfPanel)
     QTest.keyClick(panel.controls["verbs.gate"], Qt.Key.Key_Space)
     assert author.stage("delete_repo") == "Sent"
-    assert bar.departure.text().startswith("You changed: Verb")
+    assert bar.departure.text() == "What if: Drop tools with the wrong verb: off"
     assert "exactly" not in bar.funnel.text()
     QTest.keyClick(panel.controls["fields.name"], Qt.Key.Key_Up)
     assert author.cell("get_repo", "In name") == "+4"

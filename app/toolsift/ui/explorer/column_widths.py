@@ -52,7 +52,7 @@ def column_widths(facts: TableFacts, metrics: QFontMetrics, room: int, name_widt
     widths = {column: own_width(column) for column in shown if not column.is_optional}
     if facts.is_sorted and STAGE in shown:
         widths[STAGE] = own_width(STAGE)
-    left = room - sum(widths.values())
+    left = (room - sum(widths.values())) // list(widths.values()).count(0)
     widths[NAME] = min(name_width, max(room // 3, _CHARACTERS_FOR_NAMES * character), left)
     for group, characters_left in _BY_WORTH:
         more = {column: own_width(column) for column in group if column in shown}

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from toolsift.errors import ToolsiftError
 from toolsift.ranking.query import check_length
-from toolsift.text.wording import joined, shortened
+from toolsift.text.wording import joined
 from toolsift.ui.context import WindowContext
 from toolsift.ui.explorer.prompt_edit import PromptEdit
 from toolsift.ui.explorer.ranking_chips import funnel_chips, query_chips
@@ -133,5 +133,5 @@ def _departure_text(overrides: list[str], *, lacks_model: bool) -> str:
     if lacks_model:
         return "By words only, since its model is missing"
     if len(overrides) > 1:
-        return f"You changed {len(overrides)} of the host’s rules"
-    return f"You changed: {shortened(overrides[0], 32)}" if overrides else ""
+        return f"What if: {len(overrides)} of the host’s rules changed"
+    return f"What if: {overrides[0]}" if overrides else ""

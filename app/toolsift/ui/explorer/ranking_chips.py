@@ -26,7 +26,7 @@ def query_chips(selection: Selection) -> list[Chip]:
 
 def _direct_chips(direct: DirectMatch) -> Iterator[Chip]:
     scheme = colours()
-    yield Chip("Asks by name", scheme.muted, strong=True)
+    yield Chip("Looks up by", scheme.muted, strong=True)
     yield Chip(direct.label, scheme.text, scheme.border, f"No word is scored, since {direct_search_clause(direct)}.")
     if direct.unknown_names:
         why = "The host has loaded no tool with these names. Upper and lower case must match."
