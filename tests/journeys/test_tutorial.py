@@ -93,15 +93,15 @@ def test_the_tour_works_word_for_word_and_no_notice_takes_it_away(open_window):
     )
     while guide.tour.isVisible():
         step = guide.step_text.text()
-        if clicked := re.match(r"Click (.+?),", step):
-            click(author, clicked[1])
-            assert guide.step_text.text() == step
+        author.window.context.notice.say("Something else.")
         if "type at the start" in step:
             type_in(author, "Description", step.split("\n\n")[1] + " ")
+        clicked = re.search(r"Click (.+?),", step)
+        click(author, clicked[1] if clicked else guide.next.text())
         author.settle()
         if front(author) is not author.window:
             author.press("Escape", front(author))
-        author.click(guide.next)
+        assert guide.step_text.text() != step or not guide.tour.isVisible()
     assert author.verdict.startswith("1 fixed, 0 broken")
     assert guide.own_tools.isVisible()
     assert not open_window().window.sidebar.guide.tour.isVisible()

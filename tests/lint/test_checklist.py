@@ -10,7 +10,7 @@ def answers(text):
 
 
 def test_an_empty_description_answers_none_of_the_five():
-    labels = ["what it does", "when", "when not", "its result", "its effects"]
+    labels = ["what it does", "when to use it", "when not to", "its result", "its effects"]
     assert [(each.label, each.span) for each in checklist("")] == [(label, None) for label in labels]
 
 
@@ -22,7 +22,7 @@ def test_each_clear_tool_answers_each_question_in_a_sentence_of_its_own():
 
 
 def test_a_refusal_is_not_a_case_that_it_suits():
-    assert answers("Do not use it when the ID is known.") == {"when not": "Do not use it when the ID is known."}
+    assert answers("Do not use it when the ID is known.") == {"when not to": "Do not use it when the ID is known."}
 
 
 def test_an_abbreviation_or_a_wrapped_line_ends_no_sentence():

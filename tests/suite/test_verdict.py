@@ -107,7 +107,9 @@ def test_a_case_counts_once_by_its_worst_host():
         "unconfirmed",
         "live-only",
     ]
-    assert verdict.summary == "2 fixed (1 in part), 1 broken across 2 hosts · 2 of 5 cases pass, 1 unconfirmed"
+    assert (
+        verdict.summary == "2 fixed (1 on some hosts only), 1 broken across 2 hosts · 2 of 5 cases pass, 1 unconfirmed"
+    )
     assert (verdict.telling_host(1).host.id, verdict.telling_host(2).host.id) == ("hermes", "codex")
     assert verdict.unranked_text.startswith("No case is judged on Cursor")
 
@@ -115,7 +117,7 @@ def test_a_case_counts_once_by_its_worst_host():
 def test_moves_are_counted_where_no_status_changes():
     verdict = verdict_of("sift", case("orders", "track"), case("orders", "cancel"), track="Orders orders.")
     assert verdict.effects == {0: "up", 1: "down"}
-    assert verdict.effects_text == "0 fixed, 0 broken, 1 up, 1 down on Sift"
+    assert verdict.effects_text == "0 fixed, 0 broken, 1 moved up, 1 moved down on Sift"
 
 
 def test_junit_has_a_suite_for_each_host_and_marks_the_unconfirmed():

@@ -118,6 +118,12 @@ def test_failures_are_stepped_through_in_explore_with_the_confirmed_first(open_w
     assert (author.prompt.toPlainText(), author.window.view) == ("abort it", author.window.explorer)
 
 
+def test_a_first_draft_takes_no_column_away(open_window):
+    author = open_window()
+    author.type(author.draft, "Search. ", at="start")
+    assert all(author.column(title) for title in ("Move", "Description", "In name", "In text", "Verb"))
+
+
 def test_a_long_prompt_is_shown_from_its_start(open_window):
     author = open_window(TOOLS)
     author.project.set_prompt("give the customer their money back " * 3)

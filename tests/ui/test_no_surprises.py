@@ -2,7 +2,8 @@
 
 import pytest
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QApplication
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog
 
 from tests.author import Author
 from tests.support import catalogue_of, definition, write_json
@@ -120,3 +121,47 @@ def test_paste_in_suite_adds_cases_and_not_tools(open_window):
     QGuiApplication.clipboard().setText("show my mail\nsend it")
     author.press("Ctrl+V")
     assert [case.prompt for case in author.project.contents.cases] == ["show my mail", "send it"]
+
+
+def test_a_samples_window_lies_within_the_authors_and_quit_closes_both(open_window):
+    author = open_window(TOOLS)
+    author.menu("File", "Samples", "Mail")
+    (other,) = (each for each in open_windows() if each is not author.window)
+    assert author.window.geometry().contains(other.geometry())
+    geometry = author.window.saveGeometry()
+    author.menu("File", "Quit")
+    assert (open_windows(), other.context.settings.state("layout/window")) == ([], geometry)
+
+
+def test_a_change_to_a_field_that_is_out_of_sight_is_shown_and_marked(open_window):
+    author = open_window(TOOLS, "mail")
+    draft = author.project.current_draft
+    author.project.set_tool("Apply Suggestion", draft.key, draft.tool.with_search_hint("post"))
+    tabs = author.editor.tabs
+    assert (tabs.tabText(tabs.currentIndex()), tabs.tabText(0)) == ("Search hint •", "Description")
+    assert author.editor.hint.draft.toPlainText() == "post"
+
+
+def test_a_whole_name_leaves_no_list_open_to_swallow_the_next_click(open_window):
+    author = open_window(TOOLS)
+    author.menu("Suite", "New Case")
+    field = QApplication.activeModalWidget().fields["expected"]
+    author.type(field, "get_mai")
+    assert field.completer().popup().isVisible()
+    QTest.keyClicks(field, "l")
+    assert not field.completer().popup().isVisible()
+
+
+def test_saving_starts_in_the_folder_that_was_last_used(open_window, monkeypatch, tmp_path):
+    starts = []
+
+    def save_as(parent, title, start, kinds):
+        starts.append(start)
+        return str(tmp_path / f"{len(starts)}.json"), ""
+
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", save_as)
+    author = open_window(TOOLS)
+    author.type(author.draft, "Mine.")
+    author.menu("File", "Source", "Export")
+    author.menu("File", "Export Drafts")
+    assert starts == ["tools.json", str(tmp_path / "edits.json")]

@@ -8,7 +8,7 @@ TOOLS = catalogue_of(refund="Gives a customer their money back.", weather="Forec
 def test_why_not_and_compare_say_where_sift_finds_what_a_host_misses(open_window, qtbot):
     author = open_window(composio("gmail"), DEFECT)
     author.pick("GMAIL_FETCH_EMAILS")
-    qtbot.waitUntil(lambda: "Toolsift’s own Sift puts it" in author.why)
+    qtbot.waitUntil(lambda: "Toolsift’s own ranker, Sift, puts it" in author.why)
     author.press("Ctrl+2")
     author.click(author.window.compare.columns.all_hosts)
     qtbot.waitUntil(lambda: "but missed by" in author.window.compare.key.text())

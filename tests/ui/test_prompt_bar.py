@@ -47,7 +47,7 @@ def test_what_if_is_marked_as_a_departure_and_resets_in_one_click(open_window):
 
     author.click(bar.reset)
     assert (author.stage("delete_repo"), author.cell("get_repo", "In name")) == ("Gated out", "+3")
-    assert (bar.departure.text(), bar.funnel.text().endswith("exactly as the host ranks")) == ("", True)
+    assert (bar.departure.text(), bar.funnel.text().endswith("exactly as the host does")) == ("", True)
 
 
 def test_top_moves_the_cut(open_window):

@@ -31,12 +31,15 @@ def author(open_window, qtbot):
 
 
 def test_a_miss_on_the_prompt_is_unconfirmed_until_the_search_is_added(author):
-    assert author.ranks() == "Codex no rank ? Claude Code no rank ? Cursor: not modelled ? Add a search to confirm"
+    assert (
+        author.ranks()
+        == "Codex: not found ? Claude Code: not found ? Cursor: not modelled ? means unconfirmed: add a search"
+    )
     assert author.why.startswith("Unconfirmed: Codex never sees this prompt")
     author.follow(author.window.explorer.detail.why, "Add the search")
     QTest.keyClicks(QApplication.focusWidget(), "charge")
     assert (author.names()[:2], author.why[:4]) == (["bill", "refund"], "Sent")
-    assert author.ranks() == "Codex 2nd ✓ Claude Code 2nd ✓ Cursor: not modelled"
+    assert author.ranks() == "Codex: 2nd ✓ Claude Code: 2nd ✓ Cursor: not modelled"
     author.press("Ctrl+P")
     (case,) = author.project.contents.cases
     assert (case.prompt, case.queries, case.expected) == (PROMPT, ("charge",), ("refund",))
@@ -47,7 +50,7 @@ def test_the_search_in_hand_is_ranked_and_the_star_has_its_best_rank(author):
     author.type(searches.edits[0], "customer disputes")
     author.click(searches.add)
     QTest.keyClicks(QApplication.focusWidget(), "order")
-    assert (author.names()[0], "Codex 1st ✓" in author.ranks()) == ("cancel", True)
+    assert (author.names()[0], "Codex: 1st ✓" in author.ranks()) == ("cancel", True)
     author.click(searches.edits[0].viewport())
     assert author.names()[0] == "refund"
     author.type(searches.edits[1], "")
@@ -60,12 +63,12 @@ def test_one_click_asks_for_first_place_or_to_beat_the_selected_tool(author):
     author.pick("bill")
     author.click(author.star_panel.beat)
     assert author.project.contents.cases[0].outranks == (("refund", "bill"),)
-    assert ("Codex 2nd, beaten ✗" in author.ranks(), author.star_panel.beat.isEnabled()) == (True, False)
+    assert ("Codex: 2nd, beaten ✗" in author.ranks(), author.star_panel.beat.isEnabled()) == (True, False)
     author.pick("refund")
     author.press("Space", author.star_panel.first)
     assert (author.project.contents.cases[0].must_be_first, author.star_panel.first.isChecked()) == (True, True)
     author.type(author.draft, "Charge charge.")
-    assert "Codex 2nd → 1st ✓" in author.ranks()
+    assert "Codex: 2nd → 1st ✓" in author.ranks()
 
 
 def test_a_hosts_chip_leads_to_that_host(author):
@@ -105,7 +108,7 @@ def test_a_search_is_added_to_an_unconfirmed_case_in_the_suite_or_in_explore(aut
     QTest.keyClicks(QApplication.focusWidget(), "repay; undo, then pay")
     QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Return)
     qtbot.waitUntil(lambda: author.project.contents.cases[0].queries == ("repay", "undo, then pay"))
-    assert results() == ["✗ no rank"]
+    assert results() == ["✗ not found"]
 
     author.click(table.explain)
     author.type(author.bar.searches.edits[1], "disputes")
@@ -137,7 +140,7 @@ def test_no_host_is_hidden_from_the_stars_line_in_a_small_window(author, qtbot):
     line = author.star_panel.ranks
     author.ranks()
     qtbot.waitUntil(lambda: all(line.rect().contains(area) for _, area in line.placed()))
-    assert [chip.text for chip, _ in line.placed()][-1] == "? Add a search to confirm"
+    assert [chip.text for chip, _ in line.placed()][-1] == "? means unconfirmed: add a search"
 
 
 def test_a_presentation_shows_a_drafted_hint_and_leaves_the_viewed_host_as_it_was(author, qtbot):
@@ -148,7 +151,7 @@ def test_a_presentation_shows_a_drafted_hint_and_leaves_the_viewed_host_as_it_wa
     author.press("F11")
     show = author.window.findChild(Presentation)
     assert show.title.text() == "Draft 1 of 1 · refund"
-    assert show.tally.verdict.text().startswith("1 fixed (1 in part), 0 broken across 2 hosts")
+    assert show.tally.verdict.text().startswith("1 fixed (on some hosts only), 0 broken across 2 hosts")
     assert show.draft_pane.texts.draft.toPlainText().startswith("Search hint: repay\n\nReverses")
     QTest.keyClick(show, Qt.Key.Key_Escape)
     assert author.only("host").currentData() == "codex"

@@ -89,8 +89,8 @@ def test_broken_cases_come_before_failing_ones_and_a_draft_brings_its_columns(au
     author.type(author.draft, "Ends it.")
     author.window.show_view(author.window.suite)
     assert listed(author) == ["stops order", "is it up", "money back"]
-    assert listed(author, "Original") == ["✓ 1st", "✗ no rank", "unconfirmed"]
-    assert listed(author, "With drafts") == ["▼ broken", "✗ no rank", "unconfirmed"]
+    assert listed(author, "Original") == ["✓ 1st", "✗ not found", "unconfirmed"]
+    assert listed(author, "With drafts") == ["▼ broken", "✗ not found", "unconfirmed"]
     assert "Ranked first in 0% of cases (original: 33%)." in author.window.suite.metrics.text()
 
 
@@ -99,7 +99,7 @@ def test_a_case_keeps_its_row_while_it_is_edited(author):
     order = ["money back", "is it up", "how rich"]
     type_in_cell(author, 2, "queries", "wealth")
     type_in_cell(author, 1, "queries", "pings")
-    assert (listed(author), listed(author, "Result")) == (order, ["unconfirmed", "✓ 1st", "✗ no rank"])
+    assert (listed(author), listed(author, "Result")) == (order, ["unconfirmed", "✓ 1st", "✗ not found"])
     assert author.cases.current_row == 1
     come_back(author)
     assert listed(author) == ["how rich", "money back"]

@@ -347,5 +347,5 @@ def second_opinion(selection: Selection, slot: int) -> str:
         sent = ranker.select(selection.query.prompt, selection.top).sent
         if slot in sent:
             place = ordinal(sent.index(slot) + 1)
-            return f"A better ranker would send it as it is written: Toolsift’s own {profile.title} puts it {place}."
+            return f"A better ranker would send it as it is: Toolsift’s own ranker, {profile.title}, puts it {place}."
     return ""

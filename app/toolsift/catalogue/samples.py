@@ -17,6 +17,14 @@ class SamplePrompt(NamedTuple):
     star: str = ""
 
 
+class TourStep(NamedTuple):
+    """One step of a sample's tour."""
+
+    text: str
+    # What the author does that ends it: "pin" or "present". Empty for a step that is only read.
+    until: str = ""
+
+
 class Sample(NamedTuple):
     """One entry of resources/samples/samples.toml. Its tools are in the file at `path`."""
 
@@ -25,7 +33,7 @@ class Sample(NamedTuple):
     summary: str
     prompts: tuple[SamplePrompt, ...]
     # The steps of a tour that starts from the first prompt.
-    tour: tuple[str, ...]
+    tour: tuple[TourStep, ...]
 
     @property
     def path(self) -> Path:
@@ -39,7 +47,8 @@ def samples() -> tuple[Sample, ...]:
     found = []
     for entry in listing["sample"]:
         prompts = tuple(SamplePrompt(**prompt) for prompt in entry["prompts"])
-        found.append(Sample(entry["id"], entry["title"], entry["summary"], prompts, tuple(entry.get("tour", ()))))
+        tour = tuple(TourStep(**step) for step in entry.get("tour", ()))
+        found.append(Sample(entry["id"], entry["title"], entry["summary"], prompts, tour))
     return tuple(found)
 
 

@@ -59,8 +59,8 @@ def checklist(description: str) -> list[Answer] | None:
     refusal = _first(span for span in sentences if affirmed[span] != sentences[span])
     return [
         Answer("what it does", "What does it do?", job),
-        Answer("when", "Which requests does it suit?", _matching(_WHEN, affirmed)),
-        Answer("when not", "Which requests does it not suit?", refusal),
+        Answer("when to use it", "Which requests does it suit?", _matching(_WHEN, affirmed)),
+        Answer("when not to", "Which requests does it not suit?", refusal),
         Answer("its result", "What does it return?", _matching(_RESULT, affirmed)),
         Answer("its effects", "Does it change anything?", effects),
     ]

@@ -196,7 +196,7 @@ class Project:
             base = Catalogue(self.contents.sources) if names_excluded else self.catalogue.base
             with files.reading(path):
                 drafts = apply_edits(DraftedCatalogue(base, self.contents.drafts), edits)
-        self.change("Load Drafts", self.contents.with_drafts(drafts))
+        self.change("Import Drafts", self.contents.with_drafts(drafts))
         if not had_drafts:
             self._note_edits_file(path, drafts)
 

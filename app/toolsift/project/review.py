@@ -37,8 +37,6 @@ def decision_counts(drafts: Sequence[Draft]) -> dict[str, int]:
 def verdict_terms(verdict: Verdict) -> list[str]:
     """A sentence on each word of its summary that a newcomer would not know."""
     terms = []
-    if verdict.tally.fixed_in_part:
-        terms.append("A case that is fixed in part still fails on another host.")
     if verdict.tally.unconfirmed:
         terms.append("An unconfirmed case has no search, and misses on a host that never sees the prompt.")
     if verdict.tally.thin:

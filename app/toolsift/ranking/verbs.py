@@ -147,7 +147,7 @@ class VerbFit:
             case Fit.EXACT:
                 return f"{verb.label} is what the prompt wants"
             case Fit.ACCEPTED:
-                return f"{verb.label} is near enough to List"
+                return f"{verb.label} is close to List, which the prompt wants"
             case Fit.CONFLICT:
                 wanted = joined(each.label for each in sorted(self._intents))
                 return f"the prompt wants to {wanted}, not to {verb.label}"

@@ -160,20 +160,21 @@ class Verdict:
         """Fixed and broken always, and moves if there are any."""
         tally = self.tally
         doubt = f" ({tally.broken_unconfirmed:,} unconfirmed)" if tally.broken_unconfirmed else ""
-        in_part = f" ({tally.fixed_in_part:,} in part)" if tally.fixed_in_part else ""
+        some = "" if tally.fixed_in_part == tally.fixed else f"{tally.fixed_in_part:,} "
+        in_part = f" ({some}on some hosts only)" if tally.fixed_in_part else ""
         phrases: list[tuple[Effect, str]] = [
             ("fixed", f"{tally.fixed:,} fixed{in_part}"),
             ("broken", f"{tally.broken:,} broken{doubt}"),
         ]
         if tally.up:
-            phrases.append(("up", f"{tally.up:,} up"))
+            phrases.append(("up", f"{tally.up:,} moved up"))
         if tally.down:
-            phrases.append(("down", f"{tally.down:,} down"))
+            phrases.append(("down", f"{tally.down:,} moved down"))
         return phrases
 
     @property
     def effects_text(self) -> str:
-        """As in "2 fixed, 0 broken, 1 down across 3 hosts"."""
+        """As in "2 fixed, 0 broken, 1 moved down across 3 hosts"."""
         return f"{', '.join(phrase for _, phrase in self.effect_phrases)} {self.where}"
 
     @property

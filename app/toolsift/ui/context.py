@@ -101,10 +101,13 @@ class WindowContext(QObject):
 
     def ask_where_to_save(self, title: str, suggested: str | Path, kinds: str, then: Callable[[Path], object]) -> None:
         """`kinds` is a file dialog's filter. A name that lacks a suffix gets the chosen kind's."""
-        name, kind = QFileDialog.getSaveFileName(self.window, title, str(suggested), kinds)
+        # A bare name starts in the folder that was last used.
+        start = Path(self.settings.text("folder"), suggested)
+        name, kind = QFileDialog.getSaveFileName(self.window, title, str(start), kinds)
         if not name:
             return
         typed = Path(name)
+        self.settings.keep("folder", str(typed.absolute().parent))
         path = _with_suffix(typed, kind or kinds.split(";;")[0], is_only_kind=";;" not in kinds)
         # The dialog has asked about the name as it was typed, and not about this one.
         if path != typed and path.exists():

@@ -21,7 +21,7 @@ from toolsift.ui.sidebar.sample_guide import TOUR_SEEN
 from toolsift.ui.theme import APPEARANCES
 from toolsift.ui.widgets.controls import without_mnemonic
 from toolsift.ui.widgets.menu import Keys, MenuAction, MenuEntry, MenuFiller, Submenu, enabled_actions, pop_up
-from toolsift.ui.window import MainWindow
+from toolsift.ui.window import MainWindow, open_windows
 
 _FIND_KEYS = "Ctrl+K"
 
@@ -67,6 +67,12 @@ def _find_anything(window: MainWindow) -> None:
     QuickFind(window, kinds).show()
 
 
+def _quit() -> None:
+    """Each window asks about its own unsaved work."""
+    for window in open_windows():
+        window.close()
+
+
 def _file_menu(window: MainWindow) -> list[MenuEntry]:
     opener = window.sources.opener
     saving = window.saving
@@ -100,7 +106,7 @@ def _file_menu(window: MainWindow) -> list[MenuEntry]:
         MenuAction("&Import Drafts…", saving.load_edits, enabled=drafts.has_source),
         MenuAction("Export &Drafts…", saving.save_edits_as, enabled=drafts.has_drafts),
         None,
-        MenuAction("&Quit", window.close, "Ctrl+Q"),
+        MenuAction("&Quit", _quit, "Ctrl+Q"),
     ]
 
 

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import ClassVar
 
-from PySide6.QtCore import QObject, QPoint
+from PySide6.QtCore import QMargins, QObject
 
 from toolsift.project.project import Project
 from toolsift.ui.window import MainWindow
 
 # From the author's window, so that both can be seen to be there.
-_OFFSET = QPoint(32, 32)
+_INSET = QMargins(24, 32, 0, 0)
 
 
 class SampleShower(QObject):
@@ -35,7 +35,9 @@ class SampleShower(QObject):
     def _new_window(self) -> MainWindow:
         window = self._make_window()
         self._windows[:] = [*filter(MainWindow.isVisible, self._windows), window]
-        window.move(self._window.pos() + _OFFSET)
+        window.keeps_layout = False
+        # Inside the author's window, and so on the screen.
+        window.setGeometry(self._window.geometry().marginsRemoved(_INSET))
         window.show()
         return window
 

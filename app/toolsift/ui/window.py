@@ -44,6 +44,8 @@ class MainWindow(QMainWindow):
         self.setWindowIcon(QIcon(str(resource("icons", "toolsift.svg"))))
         self.setAcceptDrops(True)
         self._may_close = False
+        # Whether the next launch takes its size and place from this window.
+        self.keeps_layout = True
         self.context = context = WindowContext(self, settings)
 
         self.embeddings = EmbeddingWorker(context)
@@ -178,6 +180,7 @@ class MainWindow(QMainWindow):
         presentation.ship_wanted.connect(self.ship)
         presentation.showFullScreen()
         presentation.activateWindow()
+        self.sidebar.guide.pass_step("present")
 
     def write_report(self) -> None:
         prompts = {case.prompt for case in self.cases.cases}
@@ -249,6 +252,10 @@ class MainWindow(QMainWindow):
             watcher.stop()
         self.projects.close()
         self.embeddings.close()
+        if self.keeps_layout:
+            self._keep_layout()
+
+    def _keep_layout(self) -> None:
         self.context.settings.keep("layout/window", self.saveGeometry())
         for each in self._named_splitters():
             self.context.settings.keep(f"layout/{each.objectName()}", each.saveState())

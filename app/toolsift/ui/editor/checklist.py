@@ -22,8 +22,8 @@ class Checklist(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.buttons = [QToolButton() for _ in range(_QUESTIONS)]
-        self._title = label("It says", "heading")
-        self.setLayout(row(self._title, *self.buttons, None, gap=2))
+        self._title = label("Says", "heading")
+        self.setLayout(row(self._title, *self.buttons, None, gap=0))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._text: str | None = None
         self._answers: list[Answer] = []

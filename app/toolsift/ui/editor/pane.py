@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QFrame, QLineEdit, QStackedWidget
 from toolsift.advice.diagnosis import leaks
 from toolsift.catalogue.drafts import Draft, DraftField, DraftState, parse_schema
 from toolsift.catalogue.schema_check import schema_problems
-from toolsift.catalogue.tool import Schema, Tool, ToolKey
+from toolsift.catalogue.tool import SEARCH_HINT_KEY, Schema, Tool, ToolKey
 from toolsift.errors import ReadError
 from toolsift.io.json_text import compact, pretty
 from toolsift.project.rankings import Rankings
@@ -42,6 +42,8 @@ _NO_TOOL = Tool("")
 _NO_DRAFT = Draft(ToolKey("", ""), _NO_TOOL, _NO_TOOL)
 _NAME, _DESCRIPTION, _SCHEMA = DraftField("name"), DraftField("description"), DraftField("schema")
 _HINT = DraftField("search_hint")
+_ABOUT_HINT = f"Only Claude Code searches it, and no model sees it. It ships in the tool’s _meta, as {SEARCH_HINT_KEY}."
+_TAB_TITLES = ("Description", "Inputs", "Schema", "Search hint")
 
 
 class EditorPane(QFrame):
@@ -58,8 +60,9 @@ class EditorPane(QFrame):
         # The project keeps a valid schema as a value. This is how the author laid it out.
         self._typed_schema = ""
         self._is_roomy = False
+        self._last_shown = _NO_DRAFT
 
-        self.tabs = tabs("Field to edit", "Description", "Inputs", "Schema", "Search hint")
+        self.tabs = tabs("Field to edit", *_TAB_TITLES)
         self.input_names = named(QComboBox(minimumContentsLength=6, maxVisibleItems=20), "Input to describe")
         self.input_names.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.checklist = Checklist()
@@ -82,7 +85,7 @@ class EditorPane(QFrame):
             colour_json(editor)
         self.hint = SideBySide("search hint")
         self.hint.draft.setPlaceholderText("Words that a search might use, and that the description lacks")
-        self.about_hint = label("Only Claude Code searches the hint. The model never sees it.", "muted")
+        self.about_hint = label(_ABOUT_HINT, "muted", wrap=True)
         self._pages = QStackedWidget()
         for page in self._editors:
             self._pages.addWidget(page)
@@ -204,6 +207,7 @@ class EditorPane(QFrame):
         project, draft = self._context.project, self._draft
         is_rejected = draft.decision == "rejected"
         self.setEnabled(draft is not _NO_DRAFT)
+        self._show_tabs(draft)
         self._show_original(not draft.is_empty)
         self._show_name(draft)
         self._show_page(draft)
@@ -224,6 +228,19 @@ class EditorPane(QFrame):
 
     def _show_findings(self) -> None:
         self._show_page(self._draft)
+
+    def _show_tabs(self, draft: Draft) -> None:
+        """Mark those that the draft changes. If a suggestion or an undo has changed one out of sight, go to it."""
+        last, self._last_shown = self._last_shown, draft
+        drafted = _tabs_that_differ(draft.original or draft.tool, draft.tool)
+        for at, title in enumerate(_TAB_TITLES):
+            text = f"{title} •" if at in drafted else title
+            if self.tabs.tabText(at) != text:
+                self.tabs.setTabText(at, text)
+        if last.key == draft.key and last.original is draft.original:
+            changed = _tabs_that_differ(last.tool, draft.tool)
+            if changed and self.tabs.currentIndex() not in changed:
+                self.tabs.setCurrentIndex(changed[0])
 
     def _show_original(self, is_shown: bool) -> None:
         self._original_title.setVisible(is_shown)
@@ -328,6 +345,15 @@ class EditorPane(QFrame):
         if slot is None or not (draft.ships or draft.is_empty):
             return f"This draft is not ranked or shipped: {why_not_shipped(project, draft)}.", "warning"
         return _effect_note(project.rankings, slot, draft)
+
+
+def _tabs_that_differ(one: Tool, other: Tool) -> list[int]:
+    if one is other:
+        return []
+    inputs = one.parameters != other.parameters
+    schema = one.input_schema != other.input_schema
+    differences = one.description != other.description, inputs, schema, one.search_hint != other.search_hint
+    return [at for at, differs in enumerate(differences) if differs]
 
 
 def _spells(text: str, schema: Schema) -> bool:

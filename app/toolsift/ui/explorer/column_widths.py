@@ -11,6 +11,7 @@ from toolsift.ui.explorer.columns import (
     IN_NAME,
     IN_TEXT,
     MADE_OF,
+    MOVE,
     NAME,
     SOURCE,
     STAGE,
@@ -22,7 +23,7 @@ from toolsift.ui.widgets.table import PADDING
 # The optional columns, the most wanted first, each with the characters that it must leave for those that stretch.
 _BY_WORTH = (
     ((IN_NAME, IN_TEXT), 0),
-    ((DESCRIPTION,), 18),
+    ((DESCRIPTION,), 19),
     ((STAGE,), 44),
     ((SOURCE,), 44),
     ((MADE_OF,), 76),
@@ -56,7 +57,9 @@ def column_widths(facts: TableFacts, metrics: QFontMetrics, room: int, name_widt
     widths[NAME] = min(name_width, max(room // 3, _CHARACTERS_FOR_NAMES * character), left)
     for group, characters_left in _BY_WORTH:
         more = {column: own_width(column) for column in group if column in shown}
-        if room - sum((widths | more).values()) >= characters_left * character:
+        # The first draft adds a column for moves, which must take no other away.
+        spare = room - sum((widths | more).values()) + (widths.get(MOVE, 0) if characters_left else 0)
+        if spare >= characters_left * character:
             widths |= more
 
     stretching = [column for column, width in widths.items() if not width] or [NAME]

@@ -286,7 +286,7 @@ SCORE = TableColumn(
     text=lambda row: number(row.score),
     sort_key=_by_score,
     is_shown=lambda facts: facts.has_prompt,
-    widest="0" * 12,
+    widest="0" * 11,
 )
 STAGE = TableColumn(
     "Stage",

@@ -14,7 +14,7 @@ from toolsift.ui.widgets.slope_chart import SlopeChart, TitledRanking
 
 _MOST_NAMED = 40
 _MOST_LINES = 5
-_TITLES: dict[Effect, str] = {"fixed": "Fixed", "broken": "Broken", "up": "Up", "down": "Down"}
+_TITLES: dict[Effect, str] = {"fixed": "Fixed", "broken": "Broken", "up": "Moved up", "down": "Moved down"}
 
 
 class EffectsPane(QFrame):
@@ -53,16 +53,18 @@ class EffectsPane(QFrame):
         if verdict:
             moved = [(effect, at) for effect in EFFECTS for at in verdict.cases_that_are(effect)]
             for effect, at in moved[:_MOST_NAMED]:
-                title = coloured(f"{_TITLES[effect]}: ", effect_colour(effect))
-                lines.append(title + link(self._fitted(verdict.cases[at].prompt), str(at)))
+                is_in_part = effect == "fixed" and not verdict.after[at].passed
+                title = "Fixed on some: " if is_in_part else f"{_TITLES[effect]}: "
+                prompt = self._fitted(verdict.cases[at].prompt, title)
+                lines.append(coloured(title, effect_colour(effect)) + link(prompt, str(at)))
         self.cases.setFixedHeight(self.fontMetrics().lineSpacing() * min(len(lines), _MOST_LINES) + 8)
         self.cases.show_markup("<br>".join(lines), keep_scroll=True)
         self.cases.setVisible(bool(lines))
         self.setVisible(bool(lines) or not self.chart.isHidden())
 
-    def _fitted(self, prompt: str) -> str:
+    def _fitted(self, prompt: str, after: str) -> str:
         metrics = self.fontMetrics()
-        room = self.width() - metrics.horizontalAdvance("Broken: " + "0" * 5)
+        room = self.width() - metrics.horizontalAdvance(after + "0" * 5)
         return metrics.elidedText(shortened(prompt, 200), Qt.TextElideMode.ElideRight, room)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

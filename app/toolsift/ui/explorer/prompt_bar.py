@@ -20,10 +20,10 @@ from toolsift.ui.widgets.controls import button, icon_button, label, set_role, t
 from toolsift.ui.widgets.layouts import GAP, column, row
 
 _FIDELITIES = {
-    "exact": "exactly as the host ranks",
-    "approximate": "roughly as the host ranks",
+    "exact": "Ranked exactly as the host does",
+    "approximate": "Ranked roughly as the host does",
     "own": "Toolsift’s own ranking",
-    "custom": "by your own profile",
+    "custom": "Ranked by your own profile",
 }
 
 
@@ -114,8 +114,8 @@ class PromptBar(QWidget):
         host = project.hosts.viewed
         chips = funnel_chips(project.selection)
         if host.has_ranker and not (project.selection.is_blank or self.departure.text()):
-            fidelity = f"·  {_FIDELITIES[host.profile.fidelity]}"
-            chips.append(Chip(fidelity, colours().muted, tooltip=host_tooltip(host)))
+            fidelity = _FIDELITIES[host.profile.fidelity]
+            chips.append(Chip(fidelity, colours().muted, tooltip=host_tooltip(host), indent=12))
         self.funnel.show_chips(chips)
         try:
             check_length(project.working.text_for(host))

@@ -128,7 +128,7 @@ def funnel_chips(selection: Selection) -> list[Chip]:
     chips = [Chip(plural(len(catalogue), "tool"), scheme.text)]
     chips += _loading_chips(selection, scheme)
     if selection.is_blank:
-        chips.append(Chip(f"·  {all_tokens} tokens", scheme.muted, tooltip=_TOKENS_TOOLTIP))
+        chips.append(Chip(f"{all_tokens} tokens", scheme.muted, tooltip=_TOKENS_TOOLTIP, indent=_GROUP_INDENT))
         return chips
 
     arrow = Chip("→", scheme.muted)
@@ -149,7 +149,9 @@ def funnel_chips(selection: Selection) -> list[Chip]:
     else:
         chips += [arrow, Chip(f"{len(selection.sent):,} sent", scheme.text, strong=True)]
         tooltip = f"{_TOKENS_TOOLTIP} All of the tools would cost {all_tokens}."
-        chips.append(Chip(f"·  {roughly(selection.sent_tokens)} tokens", scheme.muted, tooltip=tooltip))
+        chips.append(
+            Chip(f"{roughly(selection.sent_tokens)} tokens", scheme.muted, tooltip=tooltip, indent=_GROUP_INDENT)
+        )
     return chips
 
 

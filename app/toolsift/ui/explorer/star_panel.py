@@ -13,7 +13,7 @@ from toolsift.text.wording import shortened
 from toolsift.ui.context import WindowContext
 from toolsift.ui.sliced_job import SlicedJob
 from toolsift.ui.suite.commands import SuiteCommands
-from toolsift.ui.suite.results import place_text, result_style
+from toolsift.ui.suite.results import NOT_FOUND, place_text, result_style
 from toolsift.ui.theme import STAR, colours
 from toolsift.ui.widgets.chips import Chip, ChipLine
 from toolsift.ui.widgets.controls import button, label, set_icon, set_role, tooltip_markup
@@ -70,7 +70,7 @@ class StarRanks(ChipLine):
             for host in unranked
         ]
         if has_unconfirmed_miss:
-            text = "? Add a search to confirm"
+            text = "? means unconfirmed: add a search"
             chips.append(Chip(text, colours().warning, None, UNCONFIRMED, target=_SEARCH))
         self.show_chips(chips)
 
@@ -85,15 +85,15 @@ class StarRanks(ChipLine):
 
 def _host_chip(host: Host, before: CaseResult | None, after: CaseResult) -> Chip:
     sign, foreground, background = result_style(after)
-    place = place_text(after) or "no rank"
+    place = place_text(after) or NOT_FOUND
     if before and before.worst_place != after.worst_place:
-        place = f"{place_text(before) or 'no rank'} → {place}"
+        place = f"{place_text(before) or NOT_FOUND} → {place}"
     if after.thinness:
         place += ", near the cut"
     elif after.unmet in _SHORTFALLS:
         place += f", {_SHORTFALLS[after.unmet]}"
     tooltip = f"{after.reason}\nClick to look at {host.title}."
-    return Chip(f"{shortened(host.title, 24)} {place} {sign}", foreground, background, tooltip, target=host)
+    return Chip(f"{shortened(host.title, 24)}: {place} {sign}", foreground, background, tooltip, target=host)
 
 
 class StarButton(QPushButton):

@@ -73,7 +73,7 @@ class FindingsView(TabbedView):
             yield
         counts = Counter(cause.severity for cause in causes)
         parts = [plural(counts["error"], "error"), plural(counts["warning"], "warning")]
-        parts.append(plural(counts["advice"], "piece of advice", "pieces of advice"))
+        parts.append(plural(counts["advice"], "kind of advice", "kinds of advice"))
         serious = counts["error"] + counts["warning"]
         badge = f"{serious:,}" if serious else ""
         if report.failures:

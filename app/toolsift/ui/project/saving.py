@@ -105,7 +105,7 @@ class SaveCommands:
 
     def save_edits_as(self) -> None:
         suggested = self._context.project.edits_path or "edits.json"
-        self._context.ask_where_to_save("Save Drafts", suggested, _EDITS_FILTER, partial(self._save_edits, None))
+        self._context.ask_where_to_save("Export Drafts", suggested, _EDITS_FILTER, partial(self._save_edits, None))
 
     def _save_edits(self, then: Continuation, path: Path) -> None:
         context = self._context
@@ -124,8 +124,8 @@ class SaveCommands:
 
     def load_edits(self) -> None:
         context = self._context
-        start = str(context.project.edits_path or "")
-        name, _ = QFileDialog.getOpenFileName(context.window, "Load Drafts", start, _EDITS_FILTER)
+        start = str(context.project.edits_path or context.settings.text("folder"))
+        name, _ = QFileDialog.getOpenFileName(context.window, "Import Drafts", start, _EDITS_FILTER)
         if name and context.attempt(partial(context.project.load_edits, Path(name))):
             context.notice.hide()
 

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from toolsift.catalogue.samples import Sample, sample_at
+from toolsift.catalogue.samples import Sample, TourStep, sample_at
 from toolsift.hosts.registry import default_host
 from toolsift.project.samples import try_prompt
 from toolsift.ui.context import WindowContext
@@ -48,6 +48,7 @@ class SampleGuide(QWidget):
         self.prompts.itemClicked.connect(self._try)
         self.prompts.itemActivated.connect(self._try)
         context.session.sources_changed.connect(self._refresh)
+        context.session.contents_changed.connect(self._follow_cases)
         context.session.opened.connect(self._start_afresh)
         context.session.ranked.connect(self._follow_ranking)
         self.hide()
@@ -65,7 +66,7 @@ class SampleGuide(QWidget):
         self._show_step()
 
     @property
-    def _steps(self) -> tuple[str, ...]:
+    def _steps(self) -> tuple[TourStep, ...]:
         return self._sample.tour if self._sample and not self._context.settings.text(TOUR_SEEN) else ()
 
     def _show_step(self) -> None:
@@ -73,9 +74,18 @@ class SampleGuide(QWidget):
         self._to_try.setVisible(not self._steps)
         if self._steps:
             self._progress.setText(f"Tour: {self._step + 1} of {len(self._steps)}")
-            self.step_text.setText(self._steps[self._step])
+            self.step_text.setText(self._steps[self._step].text)
             self.back.setEnabled(self._step > 0)
             self.next.setText("Next" if self._step + 1 < len(self._steps) else "Done")
+
+    def pass_step(self, done: str) -> None:
+        """Go on, if the step on show asks for what the author has just done."""
+        if self._steps and self._steps[self._step].until == done:
+            self._go_on()
+
+    def _follow_cases(self) -> None:
+        if self._context.project.contents.cases:
+            self.pass_step("pin")
 
     def _go_back(self) -> None:
         self._step -= 1
@@ -89,6 +99,7 @@ class SampleGuide(QWidget):
             self._end_tour()
 
     def _end_tour(self) -> None:
+        self._step = 0
         self._context.settings.keep(TOUR_SEEN, "yes")
         self._show_step()
 

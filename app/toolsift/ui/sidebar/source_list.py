@@ -118,7 +118,9 @@ class SourceList(QTreeWidget):
         return [
             *self._commands(source),
             None,
-            MenuAction("&Move to My Tools" if self._of_neighbours else "&Move to Neighbours", self._toggle_mine),
+            MenuAction(
+                "&Mark as Mine" if self._of_neighbours else "&Mark as Not Mine (It Only Competes)", self._toggle_mine
+            ),
             MenuAction("&Rename", self._rename),
             MenuAction("Move &Up", partial(self._move, -1), enabled=lambda: at > 0),
             MenuAction("Move Do&wn", partial(self._move, 1), enabled=lambda: at < last),

@@ -125,7 +125,7 @@ class SourceOpener(QObject):
         self._context.notice.hide()
         if added := project.contents.neighbours - earlier:
             message = f"Added {joined(sorted(added), most=4)} to the neighbours, which compete with your tools."
-            self._context.notice.say(message, offer=("Move to My Tools", partial(self._claim, added)))
+            self._context.notice.say(message, offer=("Mark as Mine", partial(self._claim, added)))
 
     def _claim(self, names: frozenset[str]) -> None:
         project = self._context.project
@@ -138,5 +138,5 @@ class SourceOpener(QObject):
             done = f"Wrote {plural(len(source.tools), 'tool')} to {path}."
             self._context.save_text(path, partial(snapshot_text, [source]), "", done)
 
-        suggested = Path(self._context.settings.text("folder"), f"{Path(source.name).name}.json")
+        suggested = f"{Path(source.name).name}.json"
         self._context.ask_where_to_save("Export Tools", suggested, "JSON (*.json);;All files (*)", write)

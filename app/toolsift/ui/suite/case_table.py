@@ -33,8 +33,8 @@ _HEADINGS = {
     "result": Heading("Result", "unconfirmed", align=CENTRE, tooltip=_WORST_HOST),
     "original": Heading("Original", "unconfirmed", align=CENTRE, tooltip=_WORST_HOST),
     "drafted": Heading("With drafts", "↓ unconfirmed", align=CENTRE, tooltip=_WORST_HOST),
-    "prompt": Heading("Prompt", "0" * 18, share=8, editable=True, tooltip="What the user says"),
-    "queries": Heading("Searches", share=2, editable=True, tooltip="What the model would write, with ; between"),
+    "prompt": Heading("Prompt", "0" * 18, share=7, editable=True, tooltip="What the user says"),
+    "queries": Heading("Searches", share=4, editable=True, tooltip="What the model would write, with ; between"),
     "expected": Heading("Expected tools", share=4, editable=True, tooltip="Tools that must all be sent"),
     "tags": Heading("Tags", share=1, editable=True),
     "conditions": Heading("Other conditions", share=1),
@@ -408,7 +408,7 @@ def _drafted_cell(verdict: Verdict, position: int) -> Cell:
     if effect in ("up", "down"):
         return cell._replace(text=f"{EFFECT_SIGNS[effect]} {cell.text}")
     is_in_part = effect == "fixed" and not worst.passed
-    return cell._replace(text=f"{EFFECT_SIGNS[effect]} {'fixed in part' if is_in_part else effect}")
+    return cell._replace(text=f"{EFFECT_SIGNS[effect]} {'fixed on some' if is_in_part else effect}")
 
 
 def _host_to_explain(verdict: Verdict, position: int) -> HostVerdict:

@@ -24,7 +24,8 @@ class ListCompleter(QCompleter):
     """Completes the last of several names in a line."""
 
     def __init__(self, names: Iterable[str], parent: QWidget) -> None:
-        super().__init__(list(names), parent)
+        self._names = dict.fromkeys(names)
+        super().__init__(list(self._names), parent)
         self.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
         self.setFilterMode(Qt.MatchFlag.MatchContains)
         self._earlier_names = ""
@@ -32,7 +33,8 @@ class ListCompleter(QCompleter):
     def splitPath(self, path: str) -> list[str]:
         last = re.split(r"[,;>]", path)[-1].lstrip()
         self._earlier_names = path[: len(path) - len(last)]
-        return [last]
+        # A list that stayed open over a whole name would swallow the next click. No name has a line break.
+        return ["\n" if last in self._names else last]
 
     def pathFromIndex(self, index: Any) -> str:
         return self._earlier_names + super().pathFromIndex(index)

@@ -15,6 +15,10 @@ from toolsift.ui.widgets.table import Cell
 EFFECT_SIGNS: dict[Effect, str] = {"fixed": "▲", "broken": "▼", "up": "↑", "down": "↓"}
 
 
+# For a tool with no rank: it has no score, or is gated out.
+NOT_FOUND = "not found"
+
+
 class ResultStyle(NamedTuple):
     """A sign and its colours. The sign says the same as they do."""
 
@@ -59,7 +63,7 @@ def result_cell(result: CaseResult, *, brief: bool = False) -> Cell:
         return Cell("unconfirmed", foreground, background, result.reason)
     words = [sign, place_text(result, brief=brief)]
     if math.isinf(result.worst_place) and result.unmet in ("expected", "any_of") and not brief:
-        words.append("no rank")
+        words.append(NOT_FOUND)
     if result.thinness:
         words.append("thin")
     return Cell(" ".join(filter(None, words)), foreground, background, result.reason)

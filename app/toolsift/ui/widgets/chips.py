@@ -85,16 +85,16 @@ class ChipLine(QWidget):
             if chip.background:
                 width += 2 * _PADDING
             left += chip.indent
-            if lines_left and at and left + width > self.width():
+            # A group's title says nothing without some of what follows it.
+            is_title = chip.strong and not chip.background and at < len(self._chips) - 1
+            following = metrics.averageCharWidth() * _FEWEST_WORTH_SHOWING if is_title else 0
+            if lines_left and at and left + width + following > self.width():
                 left = 0
                 top += height + _LINE_GAP
                 lines_left -= 1
             room = self.width() - left
             is_last = at == len(self._chips) - 1
-            needed = width if is_last or lines_left else width + ellipsis_width
-            if chip.strong and not (chip.background or is_last or lines_left):
-                # A group's title says nothing alone.
-                needed += metrics.averageCharWidth() * _FEWEST_WORTH_SHOWING // 2
+            needed = width if is_last or lines_left else width + max(ellipsis_width, following)
             if needed > room:
                 rest = " ".join(each.text for each in self._chips[at:])
                 elided = metrics.elidedText(showable(rest), Qt.TextElideMode.ElideRight, room)
