@@ -15,7 +15,7 @@ from toolsift.ui.project.notes_dialog import NotesDialog
 from toolsift.ui.project.ship_dialog import ShipDialog
 from toolsift.ui.review.presentation import Presentation
 from toolsift.ui.sources.server_dialogs import KeyDialog, ServerDialog, ServerPicker
-from toolsift.ui.suite.case_table import CaseDialog
+from toolsift.ui.suite.case_dialog import CaseDialog
 from toolsift.ui.theme import DARK, LIGHT, palette_of
 from toolsift.ui.widgets.dialogs import TextDialog
 from toolsift.ui.widgets.slope_chart import RankMove

@@ -5,13 +5,14 @@ import psutil
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QMessageBox, QPlainTextEdit
+from PySide6.QtWidgets import QApplication, QMessageBox, QPlainTextEdit
 
 from tests.servers.fixtures import local_server, set_tools
 from tests.support import catalogue_of, write_json
 from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.source import ConfiguredServer, LocalServer
 from toolsift.project.arguments import unlisted_source
+from toolsift.project.project import Project
 from toolsift.servers.consent import fingerprint
 from toolsift.ui.sources.server_dialogs import ServerDialog, ServerPicker
 
@@ -134,3 +135,13 @@ def test_a_server_with_no_tools_has_a_problem_that_shows_what_it_printed(author,
     ((_, problem),) = author.checks.problems_of(author.project.contents.sources[1])
     assert problem.startswith("The server lists no tools.")
     assert "No tools: *** was refused." in problem
+
+
+def test_a_table_that_a_server_left_empty_leads_to_what_it_printed_which_is_never_saved(open_window, qtbot, tmp_path):
+    author = open_window(Project())
+    author.window.sources.connections.add([ConfiguredServer("", local_server("empty", API_TOKEN="swordfish-1234"))])
+    qtbot.waitUntil(lambda: author.table.empty.text() == "There are no tools in empty.", timeout=SLOW)
+    author.click(author.button("Show the Details"))
+    assert "was refused" in QApplication.activeModalWidget().pane.toPlainText()
+    author.project.save(tmp_path / "empty.toolsift")
+    assert "was refused" not in (tmp_path / "empty.toolsift").read_text(encoding="utf-8")

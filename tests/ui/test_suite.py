@@ -8,7 +8,7 @@ from tests.support import definition, write_json
 from toolsift.catalogue.drafts import DraftField
 from toolsift.catalogue.loading import load_catalogue
 from toolsift.suite.files import load_suite
-from toolsift.ui.suite.case_table import CaseDialog
+from toolsift.ui.suite.case_dialog import CaseDialog
 from toolsift.ui.widgets.dialogs import TextDialog
 
 TOOLS = {

@@ -10,7 +10,6 @@ from toolsift.catalogue.tool import ToolKey
 from toolsift.hosts.host import Host
 from toolsift.hosts.registry import builtin_hosts
 from toolsift.lint.rule import SEVERITIES, Finding, Rule, Severity
-from toolsift.lint.settings import DEFAULT_HOSTS, LintSettings
 
 # Its finding is carried by the last tool, which is no more at fault than the others.
 _CATALOGUE_RULE = "too-many-tools"
@@ -84,8 +83,3 @@ def grouped_by_cause(findings: Iterable[Finding]) -> list[FindingGroup]:
         by_cause.setdefault(cause_of(finding), []).append(finding)
     groups = [FindingGroup(cause, found) for cause, found in by_cause.items()]
     return sorted(groups, key=lambda group: (SEVERITIES.index(group.cause.severity), -len(group.tools)))
-
-
-def checked_hosts(settings: LintSettings) -> tuple[str, ...]:
-    """The ids of the hosts whose limits these settings apply."""
-    return DEFAULT_HOSTS if settings.targets is None else settings.targets

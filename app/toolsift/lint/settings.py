@@ -24,3 +24,8 @@ class LintSettings(StrictModel):
     targets: tuple[str, ...] | None = None
     off: tuple[str, ...] = ()
     waivers: tuple[Waiver, ...] = ()
+
+
+def checked_hosts(settings: LintSettings) -> tuple[str, ...]:
+    """The ids of the hosts whose limits these settings apply."""
+    return DEFAULT_HOSTS if settings.targets is None else settings.targets

@@ -8,7 +8,7 @@ from toolsift.catalogue.drafts import Draft, Drafts
 from toolsift.catalogue.rebase import KnownNames, Rebased, Rebaser
 from toolsift.catalogue.source import FileAddress, Problem, Server, Source, unused_name
 from toolsift.errors import ToolsiftError
-from toolsift.lint.settings import LintSettings, Waiver
+from toolsift.lint.settings import LintSettings, Waiver, checked_hosts
 from toolsift.servers.address import location_of
 from toolsift.suite.case import Case
 
@@ -90,6 +90,15 @@ class Contents:
 
     def with_my_hosts(self, ids: Iterable[str]) -> "Contents":
         return replace(self.with_lint(targets=None), my_hosts=MyHosts(tuple(dict.fromkeys(ids)), is_answered=True))
+
+    def without_host(self, host_id: str) -> "Contents":
+        """With no hosts of the author's own left, findings are for the default ones, so it is taken from those too."""
+        ids = tuple(each for each in self.my_hosts.ids if each != host_id)
+        contents = replace(self, my_hosts=replace(self.my_hosts, ids=ids))
+        checked = checked_hosts(contents.lint_on_my_hosts)
+        if host_id in checked:
+            return contents.with_lint(targets=tuple(each for each in checked if each != host_id))
+        return contents
 
     def with_neighbours(self, names: Iterable[str]) -> "Contents":
         return replace(self, neighbours=frozenset(names))

@@ -7,17 +7,13 @@ from PySide6.QtWidgets import QComboBox, QFrame, QLineEdit, QStackedWidget
 
 from toolsift.advice.diagnosis import leaks
 from toolsift.catalogue.drafts import Draft, DraftField, DraftState, parse_schema
-from toolsift.catalogue.schema_check import schema_problems
 from toolsift.catalogue.tool import SEARCH_HINT_KEY, Schema, Tool, ToolKey
 from toolsift.errors import ReadError
 from toolsift.io.json_text import compact, pretty
-from toolsift.project.rankings import Rankings
-from toolsift.project.shipping_status import why_not_shipped
-from toolsift.ranking.selection import Selection, Stage
-from toolsift.text.wording import number, ordinal
 from toolsift.ui.context import WindowContext
 from toolsift.ui.editor.checklist import Checklist
 from toolsift.ui.editor.commands import DraftCommands
+from toolsift.ui.editor.note import note_on
 from toolsift.ui.editor.side_by_side import DraftEdit, DraftLine, SideBySide
 from toolsift.ui.findings.styles import markings
 from toolsift.ui.suite.results import verdict_role
@@ -36,7 +32,6 @@ from toolsift.ui.widgets.json_edit import colour_json
 from toolsift.ui.widgets.layouts import column, panel, row, tabs
 from toolsift.ui.widgets.marked_edit import marking
 from toolsift.ui.widgets.menu import MenuAction, pop_up
-from toolsift.ui.widgets.slope_chart import rank_in
 
 _NO_TOOL = Tool("")
 _NO_DRAFT = Draft(ToolKey("", ""), _NO_TOOL, _NO_TOOL)
@@ -224,7 +219,10 @@ class EditorPane(QFrame):
         self.claim.setVisible(not project.is_mine(draft.key))
         self.reconsider.setVisible(is_rejected)
         self.revert.setVisible(not draft.is_empty)
-        self.note.say(*self._note(draft))
+        if draft is _NO_DRAFT:
+            self.note.say("Select a tool to edit it.", "muted")
+        else:
+            self.note.say(*note_on(project, draft, is_schema_shown=self._pages.currentWidget() is self.schema))
 
     def _show_findings(self) -> None:
         self._show_page(self._draft)
@@ -324,28 +322,6 @@ class EditorPane(QFrame):
         marks = self._context.project.selection.marks(text, "search_hint")
         self.hint.show_texts(draft.key, original, text, marks)
 
-    def _note(self, draft: Draft) -> tuple[str, str]:
-        """The one thing that the author most needs to know, and the style role that colours it."""
-        project = self._context.project
-        slot = project.current_slot
-        if draft is _NO_DRAFT:
-            return "Select a tool to edit it.", "muted"
-        if not project.is_mine(draft.key):
-            return "A neighbour’s tool cannot be edited.", "warning"
-        if draft.invalid_text:
-            is_out_of_sight = "name" not in draft.invalid_text and self._pages.currentWidget() is not self.schema
-            start = "The schema is not applied yet" if is_out_of_sight else "Not applied yet"
-            return f"{start}: {draft.why_invalid()}", "error"
-        if self._pages.currentWidget() is self.schema and (problems := schema_problems(draft.tool.input_schema)):
-            return problems[0], "error"
-        if draft.state is DraftState.WAITING:
-            return _waiting_note(draft), "warning"
-        if draft.conflict and draft.decision != "rejected":
-            return f"Conflict. {draft.conflict}", "warning"
-        if slot is None or not (draft.ships or draft.is_empty):
-            return f"This draft is not ranked or shipped: {why_not_shipped(project, draft)}.", "warning"
-        return _effect_note(project.rankings, slot, draft)
-
 
 def _tabs_that_differ(one: Tool, other: Tool) -> list[int]:
     if one is other:
@@ -361,38 +337,3 @@ def _spells(text: str, schema: Schema) -> bool:
         return compact(parse_schema(text)) == compact(schema)
     except ReadError:
         return False
-
-
-def _waiting_note(draft: Draft) -> str:
-    if draft.removed:
-        return "Waiting: the source lacks this tool. If you have removed it for good, choose Revert."
-    return "Waiting: the source lacks this tool. The draft applies again when it returns."
-
-
-def _effect_note(rankings: Rankings, slot: int, draft: Draft) -> tuple[str, str]:
-    after = rankings.drafted
-    if draft.removed:
-        return "This draft removes the tool. Restore it to edit it.", "warning"
-    gate = after.failed_gate(slot) if after.stage(slot) is Stage.GATED else None
-    if gate and not gate.reads_description:
-        return "Gated out by the verb in its name. No description can bring it back.", "warning"
-    if len(after.catalogue.matching(f"{draft.key.source}/{draft.tool.name}")) > 1:
-        return "Another tool in this source has the same name.", "warning"
-    if draft.changes_nothing:
-        return "Type here to make a draft. Your own file or server is not changed.", "muted"
-    facts = []
-    if not after.is_blank:
-        was, now = _place(rankings.original, slot), _place(after, slot)
-        facts.append(f"{was} → {now}" if was != now else f"Still {now.lower()}")
-    tokens = draft.tool.estimated_tokens - (draft.original.estimated_tokens if draft.original else 0)
-    facts.append(f"{number(tokens, signed=True)} tokens")
-    if draft.original and draft.tool.name != draft.original.name:
-        facts.append("a rename breaks callers that use the old name")
-    return " · ".join(facts), ""
-
-
-def _place(selection: Selection, slot: int) -> str:
-    if slot >= selection.catalogue.slot_count:
-        return "New"
-    rank = rank_in(selection, slot)
-    return ordinal(rank) if rank else selection.stage(slot).label

@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from toolsift.catalogue.tool import ToolKey
 from toolsift.hosts.registry import builtin_hosts
-from toolsift.lint.causes import Cause, FindingGroup, cause_of, checked_hosts, grouped_by_cause
+from toolsift.lint.causes import Cause, FindingGroup, cause_of, grouped_by_cause
 from toolsift.lint.rule import Finding
-from toolsift.lint.settings import Waiver
+from toolsift.lint.settings import Waiver, checked_hosts
 from toolsift.text.wording import joined, plural, shortened
 from toolsift.ui.context import WindowContext
 from toolsift.ui.findings.cause_table import CauseTable, FindingRow

@@ -1,14 +1,13 @@
 """The dialog that says what is known of each host, and takes which hosts and which sources are the author's."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
 from toolsift.hosts.host import GROUPS, Host
-from toolsift.lint.causes import checked_hosts
+from toolsift.lint.settings import checked_hosts
 from toolsift.project.contents import Contents
 from toolsift.project.hosts import is_ready_to_rank
 from toolsift.text.wording import joined, plural
@@ -42,15 +41,10 @@ def drop_host(context: WindowContext, host: Host) -> None:
     old = project.contents
     if host.id not in (*old.my_hosts.ids, *checked_hosts(old.lint_on_my_hosts)):
         return
-    ids = tuple(each for each in old.my_hosts.ids if each != host.id)
-    new = replace(old, my_hosts=replace(old.my_hosts, ids=ids))
+    new = old.without_host(host.id)
     message = f"{host.title} is no longer one of your hosts."
-    checked = checked_hosts(new.lint_on_my_hosts)
-    if host.id in checked:
-        # With no hosts of the author's own, findings are for a list that has it.
-        targets = tuple(each for each in checked if each != host.id)
-        new = new.with_lint(targets=targets)
-        titles = [project.hosts.by_id[each].title for each in targets if each in project.hosts.by_id]
+    if not new.my_hosts.ids and new.lint.targets != old.lint.targets:
+        titles = [project.hosts.by_id[each].title for each in checked_hosts(new.lint) if each in project.hosts.by_id]
         message = f"{host.title} is no longer checked."
         if titles:
             message += f" Findings are now for {joined(titles)}."

@@ -45,9 +45,6 @@ class ViewList(QListWidget):
         self.setCurrentRow(0)
         self.setFixedHeight(height * len(views) + 2)
 
-    def badge_of(self, view: View) -> str:
-        return str(self.item(self._views.index(view)).data(_BADGE) or "")
-
     def _show_badge(self, badge: str) -> None:
         for at, view in enumerate(self._views):
             if view is self.sender():

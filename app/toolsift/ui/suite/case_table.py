@@ -1,11 +1,10 @@
-"""The table of cases, which can be edited in place, and the dialog for every field of one case."""
+"""The table of cases, which can be edited in place."""
 
-from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QPoint, QSignalBlocker
 from PySide6.QtGui import QHideEvent, QKeySequence
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QStyleOptionViewItem, QWidget
+from PySide6.QtWidgets import QLineEdit, QStyleOptionViewItem, QWidget
 
 from toolsift.catalogue.tool import ToolKey
 from toolsift.suite.case import Case, unused_id
@@ -14,16 +13,15 @@ from toolsift.suite.fields import cell_text, text_of, with_texts
 from toolsift.suite.insights import failures_first, needing_attention
 from toolsift.suite.verdict import EFFECTS, HostVerdict, Verdict
 from toolsift.ui.context import WindowContext
+from toolsift.ui.suite.case_dialog import CaseDialog
 from toolsift.ui.suite.commands import SuiteCommands
 from toolsift.ui.suite.completer import add_completer, tool_names
 from toolsift.ui.suite.page import SuitePage, tool_of_case
 from toolsift.ui.suite.results import EFFECT_SIGNS, result_cell
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.controls import ElidedLabel, button, label
-from toolsift.ui.widgets.dialogs import Dialog, form
 from toolsift.ui.widgets.filter_edit import FilterEdit
 from toolsift.ui.widgets.layouts import column, panel, row, tabs
-from toolsift.ui.widgets.marked_edit import MarkedEdit
 from toolsift.ui.widgets.menu import MenuAction, pop_up
 from toolsift.ui.widgets.table import CENTRE, Cell, CellDelegate, Grid, Heading, ModelIndex, selected_rows
 
@@ -61,23 +59,6 @@ _THIN_MEANS = "Thin: it passes, but its tool is among the last that are sent, so
 _UNCONFIRMED_MEANS = "Unconfirmed: the host ranks the model’s search, and the case has none. The miss may not be real."
 _ALL_SENT_MEANS = "All sent: the ranking missed the tool, but the host would then send every tool. That is no pass."
 _LIVE_ONLY_MEANS = "Live only: it expects no tool, which only a run on a model can check."
-_FORM_FIELDS = (
-    ("prompt", "Prompt", "What the user says"),
-    ("queries", "Searches", "What the model would search for, one to a line"),
-    ("expected", "Expected tools", "All must be sent. Leave it empty if no tool is needed"),
-    ("any_of", "Any of", "At least one of these tools must be sent"),
-    ("never", "Never sent", "None of these tools may be sent"),
-    ("outranks", "Outranks", "One tool must rank above another: winner > loser"),
-    ("must_be_first", "Must be first", "An expected tool must rank first"),
-    ("top", "Number sent", "How many tools count as sent, if not the host’s own number"),
-    ("tags", "Tags", "Your own labels, to filter by"),
-    ("id", "Id", "The case’s name in files and reports"),
-    ("core", "Always loaded", "For live runs: tools that the model has without a search"),
-    ("results", "Tool results", 'For live runs: what a tool answers, as {"tool": "its answer"}'),
-)
-_MULTILINE_FIELDS = ("prompt", "queries", "results")
-_TOOL_FIELDS = ("expected", "any_of", "never", "outranks", "core")
-_FieldEditor = QLineEdit | MarkedEdit | QCheckBox
 
 
 class _CaseCellDelegate(CellDelegate):
@@ -420,48 +401,3 @@ def _host_to_explain(verdict: Verdict, position: int) -> HostVerdict:
 
 def _reasons(verdict: Verdict, position: int) -> str:
     return "\n\n".join(f"{each.host.title}: {each.after.by_case[position].reason}" for each in verdict.by_host)
-
-
-class CaseDialog(Dialog):
-    """Edits every field of one case, and hands the edited case to `keep`."""
-
-    def __init__(self, parent: QWidget, case: Case, tools: Sequence[str], keep: Callable[[Case], object]) -> None:
-        title, action = ("Edit Case", "Change the Case") if case.prompt else ("New Case", "Add the Case")
-        super().__init__(parent, title, action)
-        self._case = case
-        self._keep = keep
-        self.fields: dict[str, _FieldEditor] = {}
-        rows = []
-        for field, title, hint in _FORM_FIELDS:
-            editor = self._editor_for(field, title, hint, tools)
-            self.fields[field] = editor
-            rows.append((title, editor))
-        note = label("A case is a prompt and the tools that a host must send for it. The rest is optional.", wrap=True)
-        self.hold(note, form(*rows), width=640, height=560)
-
-    def _editor_for(self, field: str, title: str, hint: str, tools: Sequence[str]) -> _FieldEditor:
-        text = text_of(self._case, field)
-        if field == "must_be_first":
-            box = QCheckBox(hint)
-            box.setChecked(self._case.must_be_first)
-            return box
-        if field in _MULTILINE_FIELDS:
-            editor = MarkedEdit(title)
-            editor.setPlaceholderText(hint)
-            editor.show_text(text)
-            lines = 4 if field == "prompt" else 2
-            editor.setMaximumHeight(self.fontMetrics().lineSpacing() * lines + 16)
-            return editor
-        line = QLineEdit(text, placeholderText=hint)
-        if field in _TOOL_FIELDS:
-            add_completer(line, tools)
-        return line
-
-    def submit(self) -> None:
-        self._keep(with_texts(self._case, {field: _text_in(editor) for field, editor in self.fields.items()}))
-
-
-def _text_in(editor: _FieldEditor) -> str:
-    if isinstance(editor, QCheckBox):
-        return "yes" if editor.isChecked() else ""
-    return editor.text if isinstance(editor, MarkedEdit) else editor.text()
