@@ -198,7 +198,7 @@ class Author:
 
     @property
     def verdict(self):
-        return "" if self.editor.verdict.isHidden() else self.editor.verdict.text()
+        return "" if self.editor.verdict.isHidden() else self.editor.verdict.text().removeprefix("All drafts: ")
 
     @property
     def why(self):

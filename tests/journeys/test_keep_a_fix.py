@@ -50,6 +50,6 @@ def test_from_a_failing_prompt_to_a_check_that_passes(open_window, choose_file, 
     qtbot.waitUntil(dialog.action.isEnabled)
     assert "Gives money back." in dialog.preview.text
     author.click(dialog.action)
-    qtbot.waitUntil(lambda: "now retired" in author.notice)
+    qtbot.waitUntil(lambda: "done: the source now says the same" in author.notice)
     author.press("Ctrl+S", author.window)
     assert check(project) == 0

@@ -111,8 +111,10 @@ def test_failures_are_stepped_through_in_explore_with_the_confirmed_first(open_w
     assert failures.status.text() == "2 cases fail"
     assert after("F8") == ("Failure 1 of 2", "repay me", "refund")
     author.type(author.draft, "Repay. ", at="start")
-    assert after("End") == ("1 case fails", "repay me", "refund")
+    assert after("End") == ("1 other case fails", "repay me", "refund")
+    assert author.editor.verdict.text() == "1 fixed, 0 broken on Codex"
     assert after("F8") == ("Failure 1 of 1", "abort it", "cancel")
+    assert author.editor.verdict.text() == "All drafts: 1 fixed, 0 broken on Codex"
     assert after("F8") == ("Unconfirmed 1 of 1", "zebra", "ping")
     author.click(failures.previous)
     assert (author.prompt.toPlainText(), author.window.view) == ("abort it", author.window.explorer)

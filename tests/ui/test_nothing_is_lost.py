@@ -51,7 +51,7 @@ def ship(author, qtbot):
     dialog = next(each for each in author.window.findChildren(ShipDialog) if each.isVisible())
     qtbot.waitUntil(dialog.action.isEnabled)
     author.click(dialog.action)
-    qtbot.waitUntil(lambda: "now retired" in author.notice)
+    qtbot.waitUntil(lambda: "done: the source now says the same" in author.notice)
     author.window.activateWindow()
 
 
@@ -83,7 +83,7 @@ def test_drafts_wait_visibly_for_their_tools_and_apply_again(author, shop, qtbot
 def test_retiring_can_be_undone_and_the_draft_then_outlasts_a_change_of_branch(author, shop, qtbot, choose_file):
     author.type(author.draft, "Takes a card, or takes cash.")
     write_json(shop, [definition("pay", "Takes a card,\n    or takes cash.\n", amount="Cents")])
-    qtbot.waitUntil(lambda: "1 draft, now retired" in author.notice)
+    qtbot.waitUntil(lambda: "1 draft is done" in author.notice)
     assert draft_list(author) == []
 
     author.menu("Edit", "Undo Retiring")
@@ -400,9 +400,9 @@ def test_a_report_is_worked_out_on_a_catalogue_of_its_own(author):
 def test_a_draft_that_another_branch_retired_is_offered_back(author, shop, qtbot):
     author.type(author.draft, "Takes a card.")
     write_json(shop, [definition("pay", "Takes a card.", amount="Cents"), *TOOLS[1:]])
-    qtbot.waitUntil(lambda: "1 draft, now retired" in author.notice)
+    qtbot.waitUntil(lambda: "1 draft is done" in author.notice)
     write_json(shop, TOOLS)
-    qtbot.waitUntil(lambda: "no longer matches 1 retired draft" in author.notice)
+    qtbot.waitUntil(lambda: "no longer says what 1 earlier draft said" in author.notice)
     assert draft_list(author) == []
     author.click(author.window.context.notice.button)
     assert (draft_list(author), shipped(author)["pay"]) == (["pay"], "Takes a card.")

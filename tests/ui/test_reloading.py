@@ -40,7 +40,7 @@ def test_a_shipped_draft_is_retired_and_a_crossed_one_is_a_conflict(open_window,
     author.pick("refund")
     author.type(author.draft, "Mine.")
     save(shop, pay="Shipped.", refund="Theirs.", ping="Pings.")
-    qtbot.waitUntil(lambda: "1 draft, now retired" in author.notice and "in conflict" in author.notice)
+    qtbot.waitUntil(lambda: "1 draft is done" in author.notice and "in conflict" in author.notice)
     assert author.editor.description.original.toPlainText() == "Theirs."
     assert author.editor.note.text().startswith("Conflict")
     author.click(author.editor.keep)

@@ -188,3 +188,11 @@ def test_compare_keeps_the_starred_row_in_sight_when_a_far_rival_is_selected(ope
     author.click(author.window.compare.star)
     qtbot.waitUntil(lambda: grid.current_row == 0)
     assert grid.rowAt(0) == 0
+
+
+def test_a_starred_tool_that_is_sent_for_the_prompt_alone_is_told_to_be_uncertain(author):
+    author.type(author.prompt, "reverse the charge")
+    author.press("Ctrl+B")
+    assert author.why.startswith("Codex never sees this prompt, only a search that the model writes. Add the search")
+    author.type(author.bar.searches.edits[0], "charge")
+    assert author.why.startswith("Sent")

@@ -65,7 +65,7 @@ def _gap(selection: Selection, slot: int) -> str:
             return "Tools whose verb is the one that the prompt wants take every place."
     if score == last:
         return f"It ties with the last tool sent, at {number(last)}, and {_TIE_LOSSES[selection.profile.ties]}."
-    return f"It is {number(last - score)} short of the last tool sent."
+    return f"Its score is {number(last - score)} below that of the last tool sent."
 
 
 def _unusual_basis(selection: Selection, slot: int) -> str:

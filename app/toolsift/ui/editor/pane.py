@@ -118,6 +118,7 @@ class EditorPane(QFrame):
         self._commands.tool_added.connect(self._name_new_tool)
         self._context.checks.lint.finished.connect(self._show_findings)
         self._context.checks.suite.finished.connect(self._show_verdict)
+        self._context.session.current_changed.connect(self._show_verdict)
         for signal in (
             self.tabs.currentChanged,
             self.input_names.currentIndexChanged,
@@ -248,10 +249,12 @@ class EditorPane(QFrame):
 
     def _show_verdict(self) -> None:
         verdict = self._context.checks.suite.verdict
-        has_drafts = bool(self._context.project.catalogue.shipping_by_slot)
+        project = self._context.project
+        has_drafts = bool(project.catalogue.shipping_by_slot)
         self.verdict.setVisible(bool(verdict and verdict.by_host and has_drafts))
         if verdict and verdict.by_host:
-            self.verdict.setText(showable(verdict.effects_text))
+            is_of_this_draft = project.catalogue.shipping == [self._draft]
+            self.verdict.setText(showable(("" if is_of_this_draft else "All drafts: ") + verdict.effects_text))
             self.verdict.setToolTip(tooltip_markup(f"What all of your drafts do to your cases. {verdict.passes_text}."))
             tone = verdict_role(verdict) or ("good" if verdict.tally.fixed else "")
             set_role(self.verdict, f"verdict-{tone}" if tone else "verdict")

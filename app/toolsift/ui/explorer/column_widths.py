@@ -36,10 +36,10 @@ _CHARACTERS_FOR_NAMES = 30
 
 
 def usual_name_width(metrics: QFontMetrics, tools: Sequence[Tool]) -> int:
-    """Enough for four names in five, and what stands beside them."""
+    """Enough for nine names in ten, and what stands beside them."""
     sample = tools[:: len(tools) // _NAMES_MEASURED + 1]
     widths = sorted(metrics.horizontalAdvance(tool.name[:100]) for tool in sample) or [0]
-    return widths[len(widths) * 4 // 5] + metrics.horizontalAdvance(_BESIDE_NAME) + 2 * PADDING
+    return widths[len(widths) * 9 // 10] + metrics.horizontalAdvance(_BESIDE_NAME) + 2 * PADDING
 
 
 def column_widths(facts: TableFacts, metrics: QFontMetrics, room: int, name_width: int) -> dict[TableColumn, int]:

@@ -116,7 +116,7 @@ class DetailPane(QFrame):
 
         tool = project.catalogue.tool(slot)
         self.title.say(tool.name)
-        facts = [tool.source, plural(len(tool.parameters), "input"), f"{roughly(tool.estimated_tokens)} tokens"]
+        facts = [plural(len(tool.parameters), "input"), f"{roughly(tool.estimated_tokens)} tokens", tool.source]
         self.facts.say(" · ".join(facts))
 
         page = self._pages.currentWidget()
@@ -212,10 +212,15 @@ class InputsTree(QWidget):
 
 
 def _unconfirmed_markup(project: Project, slot: int) -> str:
-    if not project.working.is_unconfirmed_miss(project.selection, slot):
-        return ""
-    note = f"Unconfirmed: {project.hosts.viewed.title} never sees this prompt, only a search that the model writes. "
-    return paragraph(coloured(note, colours().warning) + link("Add the search", "search:0") + " before you edit.")
+    """Where the prompt stands in for a search. A pass is no more certain than a miss, but needs less alarm."""
+    selection = project.selection
+    never = f"{project.hosts.viewed.title} never sees this prompt, only a search that the model writes. "
+    add = link("Add the search", "search:0")
+    if project.working.is_unconfirmed_miss(selection, slot):
+        return paragraph(coloured(f"Unconfirmed: {never}", colours().warning) + add + " before you edit.")
+    if project.working.lacks_search(selection.profile) and slot == project.star_slot and slot in selection.sent:
+        return paragraph(muted(never) + add + muted(" to be sure."))
+    return ""
 
 
 def _why_markup(selection: Selection, slot: int, problems: Sequence[str], suggestions: str, findings: str) -> str:

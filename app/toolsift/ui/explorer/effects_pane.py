@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from toolsift.suite.verdict import EFFECTS, Effect
 from toolsift.text.wording import shortened
@@ -45,7 +45,14 @@ class EffectsPane(QFrame):
             sides = TitledRanking("Original", rankings.original), TitledRanking("With drafts", rankings.drafted)
             self.chart.show_rankings(*sides, project.current_slot)
         self.chart.setVisible(has_chart)
+        self._show_or_hide()
+
+    def _show_or_hide(self) -> None:
+        has_chart = not self.chart.isHidden()
         self.setVisible(has_chart or not self.cases.isHidden())
+        # The cases alone need only their own lines.
+        policy = QSizePolicy.Policy
+        self.setSizePolicy(policy.Preferred, policy.Preferred if has_chart else policy.Maximum)
 
     def _show_cases(self) -> None:
         verdict = self._context.checks.suite.verdict
@@ -60,7 +67,7 @@ class EffectsPane(QFrame):
         self.cases.setFixedHeight(self.fontMetrics().lineSpacing() * min(len(lines), _MOST_LINES) + 8)
         self.cases.show_markup("<br>".join(lines), keep_scroll=True)
         self.cases.setVisible(bool(lines))
-        self.setVisible(bool(lines) or not self.chart.isHidden())
+        self._show_or_hide()
 
     def _fitted(self, prompt: str, after: str) -> str:
         metrics = self.fontMetrics()

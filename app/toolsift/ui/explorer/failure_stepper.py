@@ -82,8 +82,10 @@ class FailureStepper(QWidget):
             return f"Failure {self._failing.index(at) + 1:,} of {len(self._failing):,}", "error"
         if at in self._unconfirmed:
             return f"Unconfirmed {self._unconfirmed.index(at) + 1:,} of {len(self._unconfirmed):,}", "warning"
+        # Or it would seem to be about the case on show, which passes.
+        other = "" if at is None else "other "
         if self._failing:
-            return plural(len(self._failing), "case fails", "cases fail"), "error"
+            return plural(len(self._failing), f"{other}case fails", f"{other}cases fail"), "error"
         if self._unconfirmed:
-            return f"{len(self._unconfirmed):,} unconfirmed", "warning"
+            return plural(len(self._unconfirmed), f"{other}case is", f"{other}cases are") + " unconfirmed", "warning"
         return ("Every case passes", "good") if self._is_judged else ("No case can be judged here", "muted")

@@ -29,7 +29,7 @@ class PromptEdit(MarkedEdit):
         font.setPointSizeF(font.pointSizeF() * 1.1)
         self.setFont(font)
         self.document().setDocumentMargin(6)
-        self.setPlaceholderText("Type what a user would say to their agent")
+        self.setPlaceholderText("What a user would say")
         self._context = context
         self._lines = 1
         self.edited.connect(self._set_prompt)

@@ -113,7 +113,7 @@ class RowPainter:
         painter.fillRect(left, area.top() + 2, width, area.height() - 4, self._scheme.series_tint(series))
 
     def _elided(self, text: str, width: int) -> str:
-        # No letter is narrower than this, and measuring what cannot be seen takes as long as the rest.
+        # No text is narrower than this, and measuring what cannot be seen takes as long as the rest.
         text = showable(text[: width // _NARROWEST_LETTER + 2])
         return self._elide(text, _ELIDE, width)
 

@@ -9,6 +9,7 @@ from toolsift.hosts.registry import SPECIFICATION, builtin_hosts
 from toolsift.text.wording import joined, shortened
 from toolsift.ui.context import WindowContext
 from toolsift.ui.hosts.dialog import LAST_HOSTS, MyHostsDialog, keep_my_hosts
+from toolsift.ui.hosts.picker import host_tooltip
 from toolsift.ui.widgets.controls import (
     button,
     icon_button,
@@ -35,8 +36,8 @@ class HostsQuestion(QFrame):
         self.boxes: dict[str, QCheckBox] = {}
         for host in builtin_hosts().values():
             if host.group == "clients" and host.is_product:
-                self.boxes[host.id] = QCheckBox(host.title)
-                self.boxes[host.id].setToolTip(tooltip_markup(host.summary))
+                self.boxes[host.id] = QCheckBox(host.title if host.has_ranker else f"{host.title} (no ranking)")
+                self.boxes[host.id].setToolTip(tooltip_markup(host_tooltip(host)))
                 self.boxes[host.id].toggled.connect(self._refresh)
         self.more = button("More…", self._open_dialog, "APIs, frameworks, and what is known of each host")
         self.done = button("Done", self._answer, "Judge my cases and findings on the ticked hosts", primary=True)

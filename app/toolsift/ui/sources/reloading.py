@@ -118,7 +118,7 @@ class SourceReloader(QObject):
             sentences.append(f"{plural(conflicts, 'draft is', 'drafts are')} in conflict with the new text.")
         offer = ("Show Changes", self._show_changes) if news.changes else None
         if news.reverted:
-            sentences.append(f"The source no longer matches {plural(news.reverted, 'retired draft')}.")
+            sentences.append(f"The source no longer says what {plural(news.reverted, 'earlier draft')} said.")
             offer = ("Bring Back", self._context.project.bring_back_reverted)
         needs_a_look = conflicts or waiting or news.reverted
         self._context.notice.say(" ".join(sentences), "warning" if needs_a_look else "", offer)
@@ -130,4 +130,6 @@ class SourceReloader(QObject):
 
 def retirement_sentence(count: int) -> str:
     them = "it" if count == 1 else "them"
-    return f"The source now matches {plural(count, 'draft')}, now retired from Drafts. Edit ▸ Undo brings {them} back."
+    return (
+        f"{plural(count, 'draft is', 'drafts are')} done: the source now says the same. Edit ▸ Undo brings {them} back."
+    )

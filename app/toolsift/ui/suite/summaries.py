@@ -59,7 +59,7 @@ _TOTALS: list[_Total] = [
     ("Unconfirmed cases", _unconfirmed),
     ("Right tool comes first", partial(_figure, lambda results: f"{results.metrics.hit_at_1:.0%}")),
     ("Expected tools sent", partial(_figure, lambda results: f"{results.metrics.recall_at_k:.0%}")),
-    ("Rank score (1 is always first)", partial(_figure, lambda results: f"{results.metrics.mrr:.2f}")),
+    ("Rank score (1st is 1, 2nd is ½)", partial(_figure, lambda results: f"{results.metrics.mrr:.2f}")),
 ]
 _DRAFT_TOTALS: list[_Total] = [("Drafts fix, break", _fixed_and_broken), ("Drafts move up, down", _up_and_down)]
 

@@ -108,13 +108,14 @@ class ChipLine(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            fonts = {False: self.font(), True: bold(self.font())}
             for chip, area in self.placed():
                 if chip.background:
                     painter.setPen(Qt.PenStyle.NoPen)
                     painter.setBrush(chip.background)
                     painter.drawRoundedRect(area, 4, 4)
                 painter.setPen(chip.foreground)
-                painter.setFont(bold(self.font()) if chip.strong else self.font())
+                painter.setFont(fonts[chip.strong])
                 text_area = area.adjusted(_PADDING, 0, 0, 0) if chip.background else area
                 painter.drawText(text_area, Qt.AlignmentFlag.AlignVCenter, showable(chip.text))
 
