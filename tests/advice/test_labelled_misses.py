@@ -49,7 +49,7 @@ def test_every_miss_gets_its_stage_and_cause(profile):
                 rank = [at for *_, at in order].index(slot) + 1
                 assert reason.startswith(f"Below the cut: it is {ordinal(rank)},")
                 gap = -order[selection.top - 1][0] - scores[slot]
-                stated = re.search(r"It is ([\d.]+) short", reason)
+                stated = re.search(r"Its score is ([\d.]+) below", reason)
                 assert (float(stated[1]) if stated else 0) == pytest.approx(gap, abs=0.006)
             suggestions = suggest(selection, slot)
             assert any(each.is_sent for each in suggestions) != bool(shortfall(selection, slot, suggestions))

@@ -106,7 +106,7 @@ def test_4_the_edit_leaves_as_a_patch_and_a_reload_confirms_it(author, qtbot, ch
     author.click(dialog.action)
     assert f'+    """{FIX}"""' in (tmp_path / "fix.patch").read_text()
     serve(tmp_path / "shop.json", refund_payment=FIX)
-    qtbot.waitUntil(lambda: "now matches 1 draft" in author.notice)
+    qtbot.waitUntil(lambda: "1 draft is done" in author.notice)
 
 
 def test_5_a_review_steps_flips_decides_and_takes_any_prompt(author, qtbot, choose_file, tmp_path):

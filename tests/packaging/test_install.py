@@ -68,7 +68,9 @@ def test_it_installs_and_opens_the_sample(source, tmp_path):
 
     # Only Linux can be without a display.
     if sys.platform == "linux":
-        assert "MAIL_FETCH_EMAILS" in output_of(program_in(target, "toolsift"), cwd=home, env=environ)
+        ranking = output_of(program_in(target, "toolsift"), cwd=home, env=environ)
+        assert "61 in all: 12 sent" in ranking
+        assert "MAIL_LIST_THREADS" in ranking
 
     checks = output_of(program_in(target, "toolsift"), "self-test", cwd=home, env=environ)
     assert "ok      window: shows the sample" in checks

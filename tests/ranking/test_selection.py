@@ -47,7 +47,7 @@ def test_matched_words_and_the_verb_are_marked_in_their_series():
         ("list_mail", "Sent, 1st of 2."),
         ("list_labels", "Sent, 2nd of 2. It scores on its verb alone"),
         ("list_drafts", "it is 3rd, and the host sends 2. It ties with the last tool sent, at 3,"),
-        ("other", "it is 4th, and the host sends 2. It is 2 short"),
+        ("other", "it is 4th, and the host sends 2. Its score is 2 below"),
         ("delete_mail", "its name says Delete, but the prompt wants to List (“find”)."),
         ("delete_mail", "Without that rule it would be 4th."),
         ("delete_label", "Without that rule it would still have no score."),
