@@ -48,6 +48,17 @@ def test_a_selected_row_that_is_out_of_sight_is_held_at_the_edge_and_a_click_goe
     assert (held.isVisible(), author.table.is_in_sight(50)) == (False, True)
 
 
+def test_when_an_edit_takes_its_tool_from_the_rows_on_screen_the_best_are_shown(open_window):
+    texts = ["red green blue"] * 40 + ["red"] * 40
+    author = open_window(catalogue_of(**{f"tool_{at}": text for at, text in enumerate(texts)}), "red green blue")
+    author.pick("tool_79")
+    author.type(author.draft, " and so", at="end")
+    assert not author.table.is_in_sight(0)
+    author.type(author.draft, " green", at="end")
+    held = author.window.explorer.table.held
+    assert (author.table.is_in_sight(0), held.isVisible(), held.row.rank) == (True, True, 41)
+
+
 def test_a_sample_opens_in_a_window_of_its_own_beside_a_project(open_window):
     author = open_window(TOOLS, "mail")
     author.type(author.draft, "Mine.")

@@ -153,8 +153,30 @@ def test_a_presentation_shows_a_drafted_hint_and_leaves_the_viewed_host_as_it_wa
     assert show.title.text() == "Draft 1 of 1 · refund"
     assert show.tally.verdict.text().startswith("1 fixed (on some hosts only), 0 broken across 2 hosts")
     assert show.draft_pane.texts.draft.toPlainText().startswith("Search hint: repay\n\nReverses")
+    qtbot.waitUntil(lambda: show.draft_pane.cases[0].text().startswith("Fixed: on some hosts, "))
     QTest.keyClick(show, Qt.Key.Key_Escape)
     assert author.only("host").currentData() == "codex"
+
+
+def test_in_a_small_window_a_long_verdict_is_shortened_and_no_text_is_cut(author):
+    author.window.resize(1000, 600)
+    author.type(author.bar.searches.edits[0], "repay")
+    author.press("Ctrl+P")
+    author.project.type_text(DraftField("search_hint"), "repay")
+    author.settle()
+    note, verdict = author.editor.note, author.editor.verdict
+    assert verdict.text() == "1 fixed (on some hosts only), 0 broken"
+    assert "across 2 hosts" in verdict.toolTip()
+    for line in (note, verdict):
+        assert line.width() >= line.fontMetrics().horizontalAdvance(line.text())
+
+    search = author.bar.searches.edits[0]
+    assert search.viewport().width() > search.fontMetrics().horizontalAdvance(search.placeholderText()) + 12
+    author.window.show_view(author.window.suite)
+    author.settle()
+    grid = author.window.suite.cases.grid
+    assert author.rows(grid)[0]["With drafts"] == "▲ fixed on some"
+    assert grid.columnWidth(1) >= grid.fontMetrics().horizontalAdvance("▲ fixed on some") + 12
 
 
 def test_a_suggestion_never_replaces_a_rejected_draft(author, qtbot):

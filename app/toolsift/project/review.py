@@ -184,8 +184,11 @@ def own_effects_steps(project: Project, draft: Draft, top: int | None = None) ->
     if not verdict.tally.total:
         return CaseEffects("No case tests it", [], {})
     effects: tuple[Effect, ...] = ("broken", "fixed")
-    positions = [at for effect in effects for at in verdict.cases_that_are(effect)]
-    cases = [(verdict.effects[at], _case_in_words(verdict.cases[at], draft)) for at in positions]
+    cases = []
+    for effect in effects:
+        for at in verdict.cases_that_are(effect):
+            where = "on some hosts, " if effect == "fixed" and not verdict.after[at].passed else ""
+            cases.append((effect, where + _case_in_words(verdict.cases[at], draft)))
     return CaseEffects(verdict.effects_text, cases, verdict.effects)
 
 

@@ -3,6 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QComboBox, QFrame, QLineEdit, QStackedWidget
 
 from toolsift.advice.diagnosis import leaks
@@ -10,6 +11,7 @@ from toolsift.catalogue.drafts import Draft, DraftField, DraftState, parse_schem
 from toolsift.catalogue.tool import SEARCH_HINT_KEY, Schema, Tool, ToolKey
 from toolsift.errors import ReadError
 from toolsift.io.json_text import compact, pretty
+from toolsift.suite.verdict import Verdict
 from toolsift.ui.context import WindowContext
 from toolsift.ui.editor.checklist import Checklist
 from toolsift.ui.editor.commands import DraftCommands
@@ -37,6 +39,7 @@ _NO_TOOL = Tool("")
 _NO_DRAFT = Draft(ToolKey("", ""), _NO_TOOL, _NO_TOOL)
 _NAME, _DESCRIPTION, _SCHEMA = DraftField("name"), DraftField("description"), DraftField("schema")
 _HINT = DraftField("search_hint")
+_USUAL_NOTE = "100th → 100th · +100 tokens"
 _ABOUT_HINT = f"Only Claude Code searches it, and no model sees it. It ships in the tool’s _meta, as {SEARCH_HINT_KEY}."
 _TAB_TITLES = ("Description", "Inputs", "Schema", "Search hint")
 
@@ -254,10 +257,21 @@ class EditorPane(QFrame):
         self.verdict.setVisible(bool(verdict and verdict.by_host and has_drafts))
         if verdict and verdict.by_host:
             is_of_this_draft = project.catalogue.shipping == [self._draft]
-            self.verdict.setText(showable(("" if is_of_this_draft else "All drafts: ") + verdict.effects_text))
-            self.verdict.setToolTip(tooltip_markup(f"What all of your drafts do to your cases. {verdict.passes_text}."))
+            self.verdict.setText(self._fitted("" if is_of_this_draft else "All drafts: ", verdict))
+            self.verdict.setToolTip(tooltip_markup(f"What all of your drafts do to your cases: {verdict.summary}."))
             tone = verdict_role(verdict) or ("good" if verdict.tally.fixed else "")
             set_role(self.verdict, f"verdict-{tone}" if tone else "verdict")
+
+    def _fitted(self, start: str, verdict: Verdict) -> str:
+        """In a narrow pane, only what is fixed and broken. The rest would push the note out."""
+        whole = showable(start + verdict.effects_text)
+        if self.verdict.fontMetrics().horizontalAdvance(_USUAL_NOTE + whole) <= self.width():
+            return whole
+        return start + ", ".join(phrase for _, phrase in verdict.effect_phrases[:2])
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self._show_verdict()
 
     def _show_name(self, draft: Draft) -> None:
         original_name = showable(draft.original.name if draft.original else "")

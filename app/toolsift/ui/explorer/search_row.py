@@ -11,7 +11,7 @@ from toolsift.ui.widgets.controls import button, icon_button, set_role
 from toolsift.ui.widgets.layouts import row
 from toolsift.ui.widgets.marked_edit import MarkedEdit
 
-_FIRST_HINT = "The few words that a model would search for. Without them, the prompt is ranked"
+_FIRST_HINT = "What a model would search for. If empty, the prompt is ranked"
 _LATER_HINT = "Another search"
 
 

@@ -99,8 +99,9 @@ class TablePane(QFrame):
     def _follow_rows(self) -> None:
         if self._contents_changed:
             self._contents_changed = False
+            was_in_sight = self._is_current_in_sight
             self._show_rows(with_current=True)
-            self._show_rivals()
+            self._show_rivals(has_left=was_in_sight and not self._is_current_in_sight)
         else:
             self._show_from_top()
             if self._context.project.selection.is_blank:
@@ -133,12 +134,15 @@ class TablePane(QFrame):
     def _hold_current(self) -> None:
         project = self._context.project
         slot = project.current_slot
-        at = self.view.currentIndex().row()
         # The table is resized and scrolled in the middle of a change too, before its model has the new ranking.
         if self.model.rankings is not project.rankings:
             return
-        is_in_sight = at >= 0 and self.view.is_in_sight(at)
-        self.held.hold(None if slot is None or is_in_sight else self.model.tool_row(slot))
+        self.held.hold(None if slot is None or self._is_current_in_sight else self.model.tool_row(slot))
+
+    @property
+    def _is_current_in_sight(self) -> bool:
+        at = self.view.currentIndex().row()
+        return at >= 0 and self.view.is_in_sight(at)
 
     def _show_rows(self, *, with_current: bool) -> None:
         """`with_current` gives the current tool a row whatever the filter, so that an edit cannot take it away."""
@@ -238,9 +242,10 @@ class TablePane(QFrame):
         self.view.setAutoScroll(True)
         self._is_syncing = False
 
-    def _show_rivals(self) -> None:
-        """Once an edit lifts its tool among the best, they are all shown. Until then, no row moves for it."""
-        if 0 <= self.view.currentIndex().row() < self.view.viewport().height() // self.view.line_height - 1:
+    def _show_rivals(self, *, has_left: bool) -> None:
+        """The best are shown once an edit lifts its tool among them, or takes it from the rows on screen."""
+        rows_on_screen = self.view.viewport().height() // self.view.line_height
+        if has_left or 0 <= self.view.currentIndex().row() < rows_on_screen - 1:
             self.view.scrollToTop()
 
     def _scroll_to_current(self) -> None:

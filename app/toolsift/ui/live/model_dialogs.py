@@ -58,7 +58,8 @@ class EndpointForm(QWidget):
         self.model = QLineEdit()
         self.key_name = named(QLineEdit(placeholderText="None. Or the name of a variable that holds it"), "Key’s name")
         key = panel(row((self.key_name, 1), button("Store…", self._store_key, "Put the key in the system keyring")))
-        self.setLayout(form(("Provider", self.preset), ("Endpoint", self.url), ("Model", self.model), ("Key", key)))
+        rows = ("Provider", self.preset), ("Endpoint", self.url), ("Model", self.model), ("Key’s name", key)
+        self.setLayout(form(*rows))
         self._fields = (self.url, self.model, self.key_name)
         preset, *texts = settings.texts("model") or [next(iter(PRESETS))]
         titles = {name: each.title for name, each in PRESETS.items()}

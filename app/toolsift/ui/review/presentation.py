@@ -226,6 +226,8 @@ class Presentation(QWidget):
             font = QFont(child.font())
             font.setPixelSize(max(round(size * scales.get(child, 1)), 12))
             child.setFont(font)
+        for each in self.findChildren(QAbstractButton):
+            each.setIconSize(QSize(round(size), round(size)))
         for caption in self._captions:
             caption.setFixedWidth(round(size * 4.2))
         for grid in self.findChildren(Grid):

@@ -30,7 +30,7 @@ _WORST_HOST = "On the host where it does worst"
 _HEADINGS = {
     "result": Heading("Result", "unconfirmed", align=CENTRE, tooltip=_WORST_HOST),
     "original": Heading("Original", "unconfirmed", align=CENTRE, tooltip=_WORST_HOST),
-    "drafted": Heading("With drafts", "↓ unconfirmed", align=CENTRE, tooltip=_WORST_HOST),
+    "drafted": Heading("With drafts", "▲ fixed on some", align=CENTRE, tooltip=_WORST_HOST),
     "prompt": Heading("Prompt", "0" * 18, share=7, editable=True, tooltip="What the user says"),
     "queries": Heading("Searches", share=4, editable=True, tooltip="What the model would write, with ; between"),
     "expected": Heading("Expected tools", share=4, editable=True, tooltip="Tools that must all be sent"),
@@ -73,6 +73,8 @@ class _CaseCellDelegate(CellDelegate):
         project = self._context.project
         field = self._table.columns[index.column()]
         line = QLineEdit(parent)
+        # An empty column is narrow.
+        line.setMinimumWidth(line.fontMetrics().averageCharWidth() * 30 if field == "queries" else 0)
         if field == "tags":
             tags = {tag for case in project.contents.cases for tag in case.tags}
             add_completer(line, sorted(tags))
@@ -196,13 +198,20 @@ class CaseTable(SuitePage):
                 current_row = self._positions.index(position)
         self.columns = _columns_for(verdict, has_drafts=bool(self._context.project.catalogue.shipping_by_slot))
         self._say_why_empty(self.grid.empty, "No case is under this tab.", self.filter)
-        self.grid.show_cells([_HEADINGS[each] for each in self.columns], len(self._positions), self._cell, current_row)
+        self.grid.show_cells(self._headings(), len(self._positions), self._cell, current_row)
         if wanted is not None:
             self.grid.scrollTo(self.grid.currentIndex())
         self._header.setVisible(verdict is not None)
         self.terms.setText(_terms_in(verdict) if verdict else "")
         self.terms.setVisible(bool(self.terms.text()))
         self._show_reason()
+
+    def _headings(self) -> list[Heading]:
+        """Until a case has a search, that column leaves its room to the prompts."""
+        headings = dict(_HEADINGS)
+        if not any(case.queries for case in self._commands.cases):
+            headings["queries"] = headings["queries"]._replace(share=1)
+        return [headings[each] for each in self.columns]
 
     def _list_cases(self, verdict: Verdict, kept: list[int], wanted: int | None) -> list[int]:
         """Shows the tabs too. The `kept` rows stay first, and a `wanted` case is listed under All if need be."""

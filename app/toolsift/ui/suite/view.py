@@ -39,7 +39,7 @@ class SuiteView(TabbedView):
             CoveragePage(context, commands),
         )
         hosts = HostPicker(context, "Host for the suite")
-        totals = ChipLine("Totals")
+        totals = ChipLine("Totals", most_lines=2)
         metrics = ChipLine("How well the expected tools rank")
         hosts_title = label(role="muted")
         super().__init__("Suite", pages, hosts_title, hosts, above=[column(totals, metrics, gap=0)])
