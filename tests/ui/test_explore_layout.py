@@ -10,7 +10,7 @@ from tests.author import texts_on
 from tests.support import catalogue_of, composio, definition, project_of, select
 from toolsift.ranking.explanation import Mark
 from toolsift.suite.case import Case
-from toolsift.ui.explorer.snippet import snippet
+from toolsift.ui.explorer.snippet import Snippet
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.slope_chart import RankMove
 from toolsift.ui.window import MainWindow
@@ -65,21 +65,22 @@ def test_the_table_shows_the_part_of_a_description_that_matches(open_window):
     author = open_window(TOOLS, "customer money")
     assert author.cell("refund", "Description") == "…The customer gets the money within a week."
     row = author.table.model().row(0).snippet
-    assert [row.text[start:end] for start, end, _ in row.marks] == ["customer", "money"]
+    assert [row.text[start:end] for start, end, _ in row.marks(len(row.text))] == ["customer", "money"]
     assert author.cell("cancel", "Description") == "Stops an order."
 
 
 def test_a_snippet_starts_where_most_words_match_and_is_one_line():
     tools = catalogue_of(a=f"Mail {'filler ' * 20}\nqueries\nmail")
-    assert snippet(select(tools, "query mail", "codex"), 0) == (
-        "…filler queries mail",
-        [Mark(8, 15, 0), Mark(16, 20, 1)],
-    )
+    snippet = Snippet(select(tools, "query mail", "codex"), 0)
+    assert snippet.text == "…filler queries mail"
+    assert snippet.marks(20) == [Mark(8, 15, 0), Mark(16, 20, 1)]
+    assert (snippet.marks(8), snippet.marks(9)) == ([], [Mark(8, 15, 0)])
 
 
 def test_a_snippet_marks_no_part_of_what_the_host_reads_as_one_word():
     tools = catalogue_of(list_all="Too slow for most uses, so call FETCH_RECENT_MAIL first.", send="Sends mail.")
-    assert snippet(select(tools, "list_all mail", "codex"), 0) == ("…FETCH_RECENT_MAIL first.", [])
+    snippet = Snippet(select(tools, "list_all mail", "codex"), 0)
+    assert (snippet.text, snippet.marks(80)) == ("…FETCH_RECENT_MAIL first.", [])
 
 
 @pytest.mark.parametrize("host", ["verb-gate", "codex"])

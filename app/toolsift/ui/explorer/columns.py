@@ -17,7 +17,7 @@ from toolsift.ranking.selection import Selection, Stage
 from toolsift.ranking.verbs import Verb, tool_verbs, verb_of
 from toolsift.text.wording import number, ordinal
 from toolsift.ui.checks import BackgroundChecks
-from toolsift.ui.explorer.snippet import Snippet, snippet
+from toolsift.ui.explorer.snippet import Snippet
 from toolsift.ui.findings.styles import badges
 from toolsift.ui.widgets.slope_chart import RankMove, rank_in
 
@@ -84,7 +84,7 @@ class ToolRow:
 
     @cached_property
     def snippet(self) -> Snippet:
-        return snippet(self.selection, self.slot)
+        return Snippet(self.selection, self.slot)
 
     @property
     def stage_text(self) -> str:

@@ -1,6 +1,7 @@
 """Paints one row of the ranking table."""
 
-from collections.abc import Callable, Collection, Sequence
+import re
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from PySide6.QtCore import QRect, QRectF, Qt
@@ -24,11 +25,9 @@ from toolsift.ui.theme import STAR, colours
 from toolsift.ui.widgets.chart import paint_score_bar
 from toolsift.ui.widgets.controls import showable
 from toolsift.ui.widgets.marked_edit import utf16_length
-from toolsift.ui.widgets.table import LEFT, PADDING, RIGHT
+from toolsift.ui.widgets.table import PADDING
 
-# Looked up once: Qt's enums are slow from Python, and these are used for every cell.
-_LEFT = LEFT.value | Qt.TextFlag.TextSingleLine.value
-_RIGHT = RIGHT.value | Qt.TextFlag.TextSingleLine.value
+# Looked up once: Qt's enums are slow from Python, and this is used for every cell.
 _ELIDE = Qt.TextElideMode.ElideRight
 _WIDTHS_KEPT = 2000
 _LONGEST_NAME = 300
@@ -39,6 +38,14 @@ _TINT_GAP = 3
 # Of a component's share of the bar. A change in a later decimal moves no pixel.
 _BAR_DECIMALS = 3
 _STAR = "★ "
+
+# The left edge and the width of each column on show.
+Cells = dict[TableColumn, tuple[int, int]]
+
+
+def _one_line(text: str) -> str:
+    """Of the same length, so that marks still fit it."""
+    return showable(text if text.isprintable() else re.sub(r"\s", " ", text))
 
 
 def _laid_out_extents(painter: QPainter, text: str, start: int, end: int) -> list[tuple[int, int]]:
@@ -65,6 +72,7 @@ class RowPainter:
 
     def _measure_with(self, metrics: QFontMetrics) -> None:
         self._metrics = metrics
+        self._ascent, self._descent = metrics.ascent(), metrics.descent()
         # The same few texts fill most cells, and measuring one costs as much as drawing it.
         self._width: Callable[[str], int] = lru_cache(_WIDTHS_KEPT)(metrics.horizontalAdvance)
         self._elide: Callable[[str, Qt.TextElideMode, int], str] = lru_cache(_WIDTHS_KEPT)(metrics.elidedText)
@@ -75,21 +83,26 @@ class RowPainter:
             self._measure_with(metrics)
         self._scheme = colours()
 
-    def look(self, row: ToolRow, columns: Collection[TableColumn]) -> object:
+    def look(self, row: ToolRow, cells: Cells) -> object:
         """Equal for two rows that would be painted alike."""
         scale = row.selection.highest_score
         bar = [(part.series, round(min(part.value / scale, 1), _BAR_DECIMALS)) for part in row.components]
-        texts = [row.text(column) for column in columns]
+        texts = [row.text(column) for column in cells]
         state = row.stage, row.is_dim, row.is_starred, row.is_unconfirmed_miss
-        matches = row.snippet.marks if DESCRIPTION in columns else None
+        matches = self._snippet_marks(row, cells[DESCRIPTION][1] - 2 * PADDING) if DESCRIPTION in cells else None
         return texts, bar, row.marks, matches, self._badges(row), state
+
+    def _snippet_marks(self, row: ToolRow, width: int) -> list[Mark]:
+        return row.snippet.marks(len(self._elided(row.snippet.text, width)))
 
     def paint(self, painter: QPainter, cell: QRect, row: ToolRow, column: TableColumn) -> None:
         area = cell.adjusted(PADDING, 0, -PADDING, 0)
         if column is NAME:
             self._paint_name(painter, area, row)
         elif column is DESCRIPTION:
-            self._paint_marked(painter, area, row.snippet.text, row.snippet.marks, self._scheme.muted)
+            self._paint_marked(
+                painter, area, row.snippet.text, self._snippet_marks(row, area.width()), self._scheme.muted
+            )
         elif column is SCORE:
             self._paint_score(painter, area, row)
         elif column is MADE_OF:
@@ -106,15 +119,19 @@ class RowPainter:
             width = self._width(text) + 2 * _TINT_PADDING
             self._paint_tint(painter, area, area.right() + _TINT_PADDING - width, width, component.series)
         painter.setPen(self._foreground(column, row))
-        alignment = _RIGHT if column.align_right else _LEFT
-        painter.drawText(area, alignment, self._elided(text, area.width()))
+        self._draw(painter, area, self._elided(text, area.width()), at_right=column.align_right)
+
+    def _draw(self, painter: QPainter, area: QRect, text: str, *, at_right: bool = False) -> None:
+        """At a point, which is quicker than Qt's layout in a rectangle. The text must fit."""
+        left = area.right() + 1 - self._width(text) if at_right else area.left()
+        painter.drawText(left, area.top() + (area.height() + self._ascent - self._descent) // 2, text)
 
     def _paint_tint(self, painter: QPainter, area: QRect, left: int, width: int, series: int) -> None:
         painter.fillRect(left, area.top() + 2, width, area.height() - 4, self._scheme.series_tint(series))
 
     def _elided(self, text: str, width: int) -> str:
         # No text is narrower than this, and measuring what cannot be seen takes as long as the rest.
-        text = showable(text[: width // _NARROWEST_LETTER + 2])
+        text = _one_line(text[: width // _NARROWEST_LETTER + 2])
         return self._elide(text, _ELIDE, width)
 
     def _foreground(self, column: TableColumn, row: ToolRow) -> QColor:
@@ -148,12 +165,12 @@ class RowPainter:
         scheme = self._scheme
         for text, colour in self._badges(row):
             painter.setPen(colour)
-            painter.drawText(area, _RIGHT, text)
+            self._draw(painter, area, text, at_right=True)
             area = area.adjusted(0, 0, -self._width(text) - PADDING, 0)
 
         if row.is_starred:
             painter.setPen(STAR)
-            painter.drawText(area, _LEFT, _STAR)
+            self._draw(painter, area, _STAR)
             area = area.adjusted(self._width(_STAR), 0, 0, 0)
 
         foreground = scheme.muted if row.is_dim else scheme.text
@@ -165,7 +182,7 @@ class RowPainter:
         """Gives the text as it was drawn."""
         shown = self._elided(text, area.width())
         # An elided text ends in an ellipsis, which is never marked.
-        visible_length = len(text) if shown == showable(text) else len(shown) - 1
+        visible_length = len(text) if shown == _one_line(text) else len(shown) - 1
         for start, end, series in marks:
             if start >= visible_length:
                 continue
@@ -174,7 +191,7 @@ class RowPainter:
                 self._paint_tint(painter, area, left, width + 2, series)
                 painter.fillRect(left, area.bottom() - 2, width + 2, 1, self._scheme.series(series))
         painter.setPen(colour)
-        painter.drawText(area, _LEFT, shown)
+        self._draw(painter, area, shown)
         return shown
 
     def _extents(self, painter: QPainter, text: str, start: int, end: int) -> list[tuple[int, int]]:
@@ -196,10 +213,10 @@ class RowPainter:
             is_last = at == len(texts) - 1
             right_limit = area.right() + PADDING if is_last else area.right() - PADDING
             if left + width > right_limit:
-                painter.drawText(QRect(left, area.top(), 16, area.height()), _LEFT, "…")
+                self._draw(painter, QRect(left, area.top(), width, area.height()), "…")
                 return
             self._paint_tint(painter, area, left, width, row.components[at].series)
-            painter.drawText(QRect(left + _TINT_PADDING, area.top(), width, area.height()), _LEFT, text)
+            self._draw(painter, QRect(left + _TINT_PADDING, area.top(), width, area.height()), text)
             left += width + _TINT_GAP
 
     def _paint_score(self, painter: QPainter, area: QRect, row: ToolRow) -> None:
@@ -211,7 +228,7 @@ class RowPainter:
         usual = "00.00" if "." in text else "00"
         text_width = max(self._width(text), self._width(usual))
         painter.setPen(self._scheme.muted if row.is_dim else self._scheme.text)
-        painter.drawText(QRect(area.left(), area.top(), text_width, area.height()), _RIGHT, text)
+        self._draw(painter, QRect(area.left(), area.top(), text_width, area.height()), text, at_right=True)
         bar_offset = text_width + PADDING
         bar = QRectF(area.left() + bar_offset, area.center().y() - 4, area.width() - bar_offset, 10)
         paint_score_bar(painter, bar, row.components, row.selection.highest_score, self._scheme, dim=row.is_dim)

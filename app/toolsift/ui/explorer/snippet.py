@@ -3,7 +3,6 @@
 import re
 from functools import lru_cache
 from itertools import islice
-from typing import NamedTuple
 
 from toolsift.ranking.explanation import Mark
 from toolsift.ranking.registration import readable_start
@@ -13,7 +12,6 @@ from toolsift.ranking.selection import Selection
 # the likely place, and the host's own matching marks only what is seen of it.
 _SEARCHED = 1000
 _SHOWN = 240
-_MARKED = 72
 # What a narrow column shows, and how much of that goes before the first match.
 _SEEN_AT_ONCE = 32
 _LEAD = 10
@@ -21,27 +19,30 @@ _MOST_PLACES_TRIED = 12
 _MOST_TERMS = 40
 
 
-class Snippet(NamedTuple):
-    """One line of a text, with the marks that fall in it."""
+class Snippet:
+    """One line of a tool's description."""
 
-    text: str
-    marks: list[Mark]
+    def __init__(self, selection: Selection, slot: int) -> None:
+        readable = readable_start(selection.catalogue.tool(slot).description[:_SEARCHED], selection.profile.loading)
+        text = " ".join(readable.split())
+        terms = tuple(selection.query.known_terms[:_MOST_TERMS])
+        self._selection = selection
+        self._may_match = bool(terms and selection.scores[slot])
+        start = _best_start(text, _pattern(terms)) if self._may_match else 0
+        self._ellipsis = "…" if start else ""
+        self._words = text[start : start + _SHOWN]
+        self._marks: dict[int, list[Mark]] = {}
+        self.text = self._ellipsis + self._words
 
-
-def snippet(selection: Selection, slot: int) -> Snippet:
-    readable = readable_start(selection.catalogue.tool(slot).description[:_SEARCHED], selection.profile.loading)
-    text = " ".join(readable.split())
-    terms = tuple(selection.query.known_terms[:_MOST_TERMS])
-    if not (terms and selection.scores[slot]):
-        return Snippet(text[:_SHOWN], [])
-    start = _best_start(text, _pattern(terms))
-    shown = text[start : start + _SHOWN]
-    # From a space to a space, since part of a word might match where the whole does not.
-    end = shown.find(" ", _MARKED)
-    marks = selection.marks(shown if end < 0 else shown[:end], "description")
-    if not start:
-        return Snippet(shown, marks)
-    return Snippet(f"…{shown}", [Mark(mark.start + 1, mark.end + 1, mark.series) for mark in marks])
+    def marks(self, seen: int) -> list[Mark]:
+        """Those that start in the first `seen` characters."""
+        if self._may_match and seen not in self._marks:
+            shift = len(self._ellipsis)
+            # To a space, since part of a word might match where the whole does not.
+            end = self._words.find(" ", max(seen - shift - 1, 0))
+            found = self._selection.marks(self._words if end < 0 else self._words[:end], "description")
+            self._marks[seen] = [Mark(mark.start + shift, mark.end + shift, mark.series) for mark in found]
+        return self._marks.get(seen, [])
 
 
 @lru_cache(4)

@@ -7,16 +7,13 @@ from PySide6.QtGui import QAccessible, QPainter, QPaintEvent, QPen, QResizeEvent
 
 from toolsift.catalogue.catalogue import Catalogue
 from toolsift.ui.explorer.column_widths import column_widths, usual_name_width
-from toolsift.ui.explorer.columns import COLUMNS, TableColumn, TableFacts, ToolRow
-from toolsift.ui.explorer.row_painter import RowPainter
+from toolsift.ui.explorer.columns import COLUMNS, TableFacts, ToolRow
+from toolsift.ui.explorer.row_painter import Cells, RowPainter
 from toolsift.ui.explorer.table_model import RankingModel
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.table import LEFT, PADDING, ModelIndex, Table
 
 _LOOKS_KEPT = 500
-
-# The left edge and the width of each column on show.
-Cells = dict[TableColumn, tuple[int, int]]
 
 
 class RankingView(Table):
@@ -111,14 +108,14 @@ class RankingView(Table):
 
     def _update_changed_rows(self, earlier_looks: dict[int, object]) -> None:
         viewport = self.viewport()
-        columns = list(self._cells())
+        cells = self._cells()
         for at in self._rows_in(viewport.rect()):
-            self._looks[at] = self._look(at, columns)
+            self._looks[at] = self._look(at, cells)
             if self._looks[at] != earlier_looks.get(at):
                 viewport.update(self._row_area(at))
 
-    def _look(self, at: int, columns: list[TableColumn]) -> object:
-        return self._painter.look(self._model.row(at), columns)
+    def _look(self, at: int, cells: Cells) -> object:
+        return self._painter.look(self._model.row(at), cells)
 
     def _rows_in(self, area: QRect) -> range:
         first = self.rowAt(area.top())
@@ -139,7 +136,6 @@ class RankingView(Table):
         if len(self._looks) > _LOOKS_KEPT:
             self._looks = {}
         cells = self._cells()
-        columns = list(cells)
         region = event.region()
         with QPainter(self.viewport()) as painter:
             painter.fillRect(event.rect(), colours().base)
@@ -149,7 +145,7 @@ class RankingView(Table):
                     continue
                 self._paint_row(painter, area, at, cells)
                 if at not in self._looks:
-                    self._looks[at] = self._look(at, columns)
+                    self._looks[at] = self._look(at, cells)
 
     def _paint_row(self, painter: QPainter, area: QRect, at: int, cells: Cells) -> None:
         if text := self.dividers.get(at):
