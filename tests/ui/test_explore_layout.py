@@ -48,6 +48,16 @@ def test_the_original_and_the_earlier_ranking_come_with_a_draft_and_go_with_it(o
     assert shown() == (1, False, True)
 
 
+def test_the_chart_is_repainted_when_a_key_moves_a_tool_and_only_then(open_window, monkeypatch):
+    author = open_window(TOOLS, "money")
+    author.pick("cancel")
+    author.type(author.draft, " Gives mone", at="end")
+    updates = []
+    monkeypatch.setattr(author.window.explorer.effects.chart, "update", lambda: updates.append(author.names()[:2]))
+    author.type(author.draft, "y back.", at="end")
+    assert updates == [["refund", "cancel"]]
+
+
 def test_the_editor_grows_while_it_is_in_use_but_never_under_a_pressed_mouse(open_window, qtbot):
     author = open_window(TOOLS, "money")
     at_rest = author.editor.height()

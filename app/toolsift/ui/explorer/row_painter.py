@@ -124,7 +124,7 @@ class RowPainter:
     def _draw(self, painter: QPainter, area: QRect, text: str, *, at_right: bool = False) -> None:
         """At a point, which is quicker than Qt's layout in a rectangle. The text must fit."""
         left = area.right() + 1 - self._width(text) if at_right else area.left()
-        painter.drawText(left, area.top() + (area.height() + self._ascent - self._descent) // 2, text)
+        painter.drawText(left, area.top() + (area.height() + 1 + self._ascent - self._descent) // 2, text)
 
     def _paint_tint(self, painter: QPainter, area: QRect, left: int, width: int, series: int) -> None:
         painter.fillRect(left, area.top() + 2, width, area.height() - 4, self._scheme.series_tint(series))

@@ -226,8 +226,10 @@ class Presentation(QWidget):
             font = QFont(child.font())
             font.setPixelSize(max(round(size * scales.get(child, 1)), 12))
             child.setFont(font)
+        # The icons are drawn on a grid, and blur at other sizes.
+        side = max(round(size / 8), 2) * 8
         for each in self.findChildren(QAbstractButton):
-            each.setIconSize(QSize(round(size), round(size)))
+            each.setIconSize(QSize(side, side))
         for caption in self._captions:
             caption.setFixedWidth(round(size * 4.2))
         for grid in self.findChildren(Grid):

@@ -110,11 +110,22 @@ class SlopeChart(QWidget):
         self.update()
 
     def show_rankings(self, left: TitledRanking, right: TitledRanking, current: int | None) -> None:
+        earlier = self._look()
         self._sides = [left, right]
         self._current = current
         self._rows_scrolled = 0
         self.setAccessibleDescription("" if current is None else self._describe(current))
-        self.update()
+        # Most keys in a draft move nothing.
+        if self._look() != earlier:
+            self.update()
+
+    def _look(self) -> list[object]:
+        """Equal whenever the chart would be painted alike."""
+        look: list[object] = [self._current]
+        for side, (title, selection) in enumerate(self._sides):
+            rows = [(slot, selection.catalogue.tool(slot).name, self._move(slot)) for slot in self.slots_shown(side)]
+            look.append((title, selection.top, len(selection.sent), rows))
+        return look
 
     @property
     def _row_height(self) -> int:
