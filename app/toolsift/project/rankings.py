@@ -107,7 +107,7 @@ class FilteredTools:
         self.stage = None if selection.is_blank else tool_filter.stage
         self.passes: Mask = text_filter.matches(selection.catalogue, tool_filter.text)
         # Of the tools that match the text, how many are at each stage.
-        self.counts: list[int] = np.bincount(selection.stages[self.passes], minlength=len(Stage)).tolist()
+        self.counts = [int(np.count_nonzero(self.passes & (selection.stages == int(stage)))) for stage in Stage]
         if self.stage is not None:
             self.passes &= selection.stages == int(self.stage)
         self.best_first = selection.order[self.passes[selection.order]]

@@ -178,7 +178,7 @@ class Selection:
 
     @cached_property
     def counts(self) -> dict[Stage, int]:
-        return dict(zip(Stage, np.bincount(self.stages, minlength=len(Stage)).tolist(), strict=True))
+        return {stage: int(np.count_nonzero(self.stages == int(stage))) for stage in Stage}
 
     @property
     def gated(self) -> int:
@@ -218,9 +218,9 @@ class Selection:
         if own <= 0:
             return None
         places = self._tie_order.places
-        wins_ties = slice(slot) if places is None else places < places[slot]
-        earlier = sort_scores[wins_ties]
-        return int(1 + np.count_nonzero(sort_scores > own) + np.count_nonzero(earlier == own))
+        ties = sort_scores == own
+        ties_ahead = ties[:slot] if places is None else ties & (places < places[slot])
+        return int(1 + np.count_nonzero(sort_scores > own) + np.count_nonzero(ties_ahead))
 
     def failed_gate(self, slot: int) -> GateResult | None:
         """The first gate that removed the tool. None for one that is dropped on loading, which meets no gate."""

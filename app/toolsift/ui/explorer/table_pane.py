@@ -266,7 +266,8 @@ def _dividers(selection: Selection, slots: Ints) -> dict[int, str]:
     stages = selection.stages[slots]
     dividers = {}
     for stage, meaning in meanings.items():
-        at = int(stages.searchsorted(int(stage)))
+        # With a wider type, numpy would first copy the whole array to that.
+        at = int(stages.searchsorted(np.uint8(stage)))
         if at < len(slots) and stages[at] == stage:
             dividers[at] = f"{stage.label}: {meaning}"
     return dividers
