@@ -70,6 +70,7 @@ def test_format_2_opens_with_a_waiting_draft_and_text_that_is_not_valid_yet(repo
     assert (drafts["archive_mail"].state, drafts["archive_mail"].tool.description) == ("waiting", "Files mail away.")
     assert drafts["list_mail"].invalid_text == {"schema": '{"type": "object" "properties": {}}'}
     assert [tool.name for tool in project.catalogue.applied] == ["list_mail", "read_mail", "list_bills", "pay_bill"]
+    assert drafts["list_mail"].made_for == ("what is in my inbox", ("list mail",), "ours")
     assert [host.id for host in project.my_hosts] == ["ours", "cursor"]
     assert (project.contents.neighbours, project.working.searches) == ({"pasted"}, ("list mail",))
 

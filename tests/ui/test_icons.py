@@ -14,3 +14,7 @@ def test_each_icon_that_is_named_has_a_picture_of_its_own_and_qtawesome_is_not_i
     pictures = {bytes(image.constBits()) for image in images.values()}
     assert len(pictures) == len(images) > 20
     assert "qtawesome" not in sys.modules
+
+
+def test_an_icon_grows_with_a_large_button(qapp):
+    assert [icon("check").pixmap(side).height() for side in (16, 24, 48)] == [16, 24, 48]

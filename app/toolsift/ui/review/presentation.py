@@ -229,7 +229,7 @@ class Presentation(QWidget):
         # The icons are drawn on a grid, and blur at other sizes.
         side = max(round(size / 8), 2) * 8
         for each in self.findChildren(QAbstractButton):
-            each.setIconSize(QSize(side, side))
+            each.setIconSize(each.iconSize().scaled(2 * side, side, Qt.AspectRatioMode.KeepAspectRatio))
         for caption in self._captions:
             caption.setFixedWidth(round(size * 4.2))
         for grid in self.findChildren(Grid):

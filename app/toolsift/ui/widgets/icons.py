@@ -1,8 +1,9 @@
 """Icons by name, all from Codicons, in the font that QtAwesome ships."""
 
 import json
-from functools import cache
+from functools import cache, partial
 from importlib.util import find_spec
+from itertools import product
 from pathlib import Path
 
 from PySide6.QtCore import QRect, Qt
@@ -12,6 +13,8 @@ from toolsift.ui.theme import ICON
 
 # In pixels. The set is drawn for this size.
 ICON_SIZE = 16
+# Qt shrinks a picture to fit but never enlarges one, and a presentation has large buttons.
+_ZOOMS = (1, 3)
 
 
 @cache
@@ -38,26 +41,27 @@ def icon(name: str, colour: QColor = ICON, gap: int = 0) -> QIcon:
 @cache
 def _icon(name: str, colour: str, gap: int) -> QIcon:
     result = QIcon()
-    for scale in {screen.devicePixelRatio() for screen in QGuiApplication.screens()}:
-        pixmap = _pixmap(name, QColor(colour), gap, scale)
+    for zoom, ratio in product(_ZOOMS, {screen.devicePixelRatio() for screen in QGuiApplication.screens()}):
+        draw = partial(_pixmap, name, ICON_SIZE * zoom, gap * zoom, ratio)
+        pixmap = draw(QColor(colour))
         result.addPixmap(pixmap)
         result.addPixmap(pixmap, QIcon.Mode.Selected)
-        result.addPixmap(_pixmap(name, ICON, gap, scale, opacity=0.45), QIcon.Mode.Disabled)
+        result.addPixmap(draw(ICON, opacity=0.45), QIcon.Mode.Disabled)
     return result
 
 
-def _pixmap(name: str, colour: QColor, gap: int, scale: float, opacity: float = 1) -> QPixmap:
+def _pixmap(name: str, size: int, gap: int, ratio: float, colour: QColor, opacity: float = 1) -> QPixmap:
     family, code_points = _codicons()
     font = QFont(family)
-    font.setPixelSize(ICON_SIZE)
+    font.setPixelSize(size)
     font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
-    pixmap = QPixmap(round((ICON_SIZE + gap) * scale), round(ICON_SIZE * scale))
-    pixmap.setDevicePixelRatio(scale)
+    pixmap = QPixmap(round((size + gap) * ratio), round(size * ratio))
+    pixmap.setDevicePixelRatio(ratio)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
         painter.setFont(font)
         painter.setPen(colour)
         painter.setOpacity(opacity)
         glyph = chr(int(code_points[name], 16))
-        painter.drawText(QRect(0, 0, ICON_SIZE, ICON_SIZE), Qt.AlignmentFlag.AlignCenter, glyph)
+        painter.drawText(QRect(0, 0, size, size), Qt.AlignmentFlag.AlignCenter, glyph)
     return pixmap
