@@ -1,5 +1,6 @@
-from tests.support import catalogue_of, composio
+from tests.support import catalogue_of, composio, project_of
 from toolsift.ranking.semantic.availability import HOW_TO_GET_EXTRA
+from toolsift.ranking.semantic.queue import EmbeddingQueue
 
 DEFECT = "find job opportunities from the last 5 days"
 TOOLS = catalogue_of(refund="Gives a customer their money back.", weather="Forecasts rain and sun.", ping="Pings.")
@@ -45,3 +46,14 @@ def test_hybrid_ranks_by_meaning_and_follows_an_edit(embedding_model, open_windo
     before = float(author.cell("ping", "Score").replace("−", "-"))
     author.type(author.draft, "Says whether to take an umbrella.")
     qtbot.waitUntil(lambda: settled() and float(author.cell("ping", "Score")) > before + 0.05, timeout=30_000)
+
+
+def test_the_selection_follows_the_final_ranking_however_soon_the_prompt_is_embedded(embedding_model):
+    project = project_of(TOOLS, "hybrid")
+    queue = EmbeddingQueue(lambda: queue.catch_up())
+    project.attach(lambda _: None, queue)
+    assert project.current.name == "refund"
+    project.set_prompt("will it be wet outside tomorrow")
+    assert project.current.name == "refund"
+    project.take_new_embeddings()
+    assert project.current.name == "weather"

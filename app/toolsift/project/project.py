@@ -110,6 +110,8 @@ class Project:
         self._chosen_tool: ToolKey | None = None
         # The current tool until the author chooses one. None if it is to be worked out again.
         self._best_tool: ToolKey | None = None
+        # The host that the last text was typed on, until nothing is left to embed. Its best tool may yet change.
+        self._typed_on: Host | None = None
         self._current_last_told: ToolKey | None = None
         # The identity of every source that has been loaded, so that a reload does not bring back one that was closed.
         self._seen: set[tuple[Address | None, str]] = set()
@@ -701,6 +703,7 @@ class Project:
         if working.text_for(viewed) == earlier_text:
             self._notify(changed)
             return
+        self._typed_on = viewed
         if self._rankings:
             rankings = Rankings(self.rankers, self.working.text_for(viewed), self._rankings)
             # While a new prompt is being embedded, the last ranking stays, rather than flash one without it.
@@ -716,10 +719,12 @@ class Project:
     def take_new_embeddings(self) -> None:
         """Rank again, since the embedding model has arrived or has embedded more."""
         self._judge.forget()
-        if self._rankings and self._rankings.drafted.query.prompt != self.working.text_for(self.hosts.viewed):
+        if self._typed_on == self.hosts.viewed:
             self._best_tool = None
         self._rankings = self._filtered = None
         self._notify(Changed.HOST | Changed.RANKING)
+        if not (self._embedding_queue and self._embedding_queue.is_behind):
+            self._typed_on = None
 
     def _rank_again(self) -> None:
         """Only what has been asked for before, so that a command pays for no ranking that it does not use."""
