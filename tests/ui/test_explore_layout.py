@@ -48,6 +48,23 @@ def test_the_original_and_the_earlier_ranking_come_with_a_draft_and_go_with_it(o
     assert shown() == (1, False, True)
 
 
+def test_dragging_the_chart_away_gives_why_the_full_height_again(open_window):
+    author = open_window(TOOLS, "money")
+    author.settle()
+    detail = author.window.explorer.detail
+    full = detail.height()
+    author.type(author.draft, " Money back.", at="end")
+    author.settle()
+    assert detail.height() < full - 100
+    handle = detail.parentWidget().handle(1)
+    QTest.mousePress(handle, Qt.MouseButton.LeftButton)
+    QTest.mouseMove(handle, QPoint(9, 400))
+    QTest.mouseRelease(handle, Qt.MouseButton.LeftButton)
+    author.type(author.draft, " More.", at="end")
+    author.settle()
+    assert detail.height() == full - handle.height()
+
+
 def test_the_chart_is_repainted_when_a_key_moves_a_tool_and_only_then(open_window, monkeypatch):
     author = open_window(TOOLS, "money")
     author.pick("cancel")

@@ -3,6 +3,7 @@ import sys
 from pathlib import Path
 
 import toolsift.ui
+from toolsift.ui.review.presentation import Presentation
 from toolsift.ui.widgets.icons import icon
 
 SOURCE = "".join(path.read_text(encoding="utf-8") for path in Path(toolsift.ui.__file__).parent.rglob("*.py"))
@@ -16,5 +17,12 @@ def test_each_icon_that_is_named_has_a_picture_of_its_own_and_qtawesome_is_not_i
     assert "qtawesome" not in sys.modules
 
 
-def test_an_icon_grows_with_a_large_button(qapp):
-    assert [icon("check").pixmap(side).height() for side in (16, 24, 48)] == [16, 24, 48]
+def test_an_icon_grows_with_a_presentations_text(open_window):
+    author = open_window()
+    author.type(author.draft, "Searches. ", at="start")
+    show = Presentation(author.window, author.window.context)
+    show.resize(1920, 1080)
+    show.show()
+    leave = author.button("Leave", show)
+    assert leave.icon().actualSize(leave.iconSize()).height() == leave.font().pixelSize() > 24
+    show.close()

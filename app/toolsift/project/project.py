@@ -24,6 +24,7 @@ from toolsift.hosts.registry import host_of
 from toolsift.io import files
 from toolsift.io.guard import WriteGuard, file_digest
 from toolsift.project.contents import Authored, Contents, MyHosts
+from toolsift.project.current_tool import CurrentTool
 from toolsift.project.format import ProjectPaths, StoredProject, parse_project, project_bytes, snapshot_document
 from toolsift.project.history import History, UndoStep
 from toolsift.project.hosts import Hosts
@@ -107,11 +108,7 @@ class Project:
         self._text_filter = TextFilter()
         self._filtered: FilteredTools | None = None
         self._set_aside = SetAside()
-        self._chosen_tool: ToolKey | None = None
-        # The current tool until the author chooses one. None if it is to be worked out again.
-        self._best_tool: ToolKey | None = None
-        # The host that the last text was typed on, until nothing is left to embed. Its best tool may yet change.
-        self._typed_on: Host | None = None
+        self._current = CurrentTool(self._has, self._best_tool)
         self._current_last_told: ToolKey | None = None
         # The identity of every source that has been loaded, so that a reload does not bring back one that was closed.
         self._seen: set[tuple[Address | None, str]] = set()
@@ -343,7 +340,7 @@ class Project:
             self.working = working
             changed |= Changed.PROMPT
         if tool and self._has(tool):
-            self._chosen_tool = tool
+            self._current.chosen = tool
         self._rank_again()
         return changed
 
@@ -535,7 +532,7 @@ class Project:
         changed = Changed(0) if contents is self.contents else self._set_contents(contents)
         for update in updates:
             update.apply_to_history(self.history)
-            self._chosen_tool = update.key_now(self._chosen_tool)
+            self._current.chosen = update.key_now(self._current.chosen)
             if self.working.is_edited:
                 self.working = replace(self.working, star=update.key_now(self.working.star))
         identities = {source.identity for source in sources}
@@ -697,18 +694,18 @@ class Project:
         viewed = self.hosts.viewed
         changed = Changed.PROMPT if working.star == self.working.star else Changed.PROMPT | Changed.STAR
         earlier_text = self.working.text_for(viewed)
-        if working.text_for(viewed) != earlier_text or working.star not in (None, self.working.star):
-            self._best_tool = None
+        if working.star not in (None, self.working.star):
+            self._current.forget_best()
         self.working = working
         if working.text_for(viewed) == earlier_text:
             self._notify(changed)
             return
-        self._typed_on = viewed
+        self._current.note_typing(viewed)
         if self._rankings:
             rankings = Rankings(self.rankers, self.working.text_for(viewed), self._rankings)
             # While a new prompt is being embedded, the last ranking stays, rather than flash one without it.
             uses_embeddings = self.rankers.effective_profile.meaning is not None
-            if not (uses_embeddings and self._embedding_queue and self._embedding_queue.is_behind):
+            if not (uses_embeddings and self._is_embedding):
                 self._rankings, self._filtered = rankings, None
         self._notify(changed | Changed.RANKING)
 
@@ -719,12 +716,15 @@ class Project:
     def take_new_embeddings(self) -> None:
         """Rank again, since the embedding model has arrived or has embedded more."""
         self._judge.forget()
-        if self._typed_on == self.hosts.viewed:
-            self._best_tool = None
+        self._current.note_new_embeddings(self.hosts.viewed)
         self._rankings = self._filtered = None
         self._notify(Changed.HOST | Changed.RANKING)
-        if not (self._embedding_queue and self._embedding_queue.is_behind):
-            self._typed_on = None
+        if not self._is_embedding:
+            self._current.note_final_ranking()
+
+    @property
+    def _is_embedding(self) -> bool:
+        return self._embedding_queue is not None and self._embedding_queue.is_behind
 
     def _rank_again(self) -> None:
         """Only what has been asked for before, so that a command pays for no ranking that it does not use."""
@@ -734,19 +734,14 @@ class Project:
 
     @property
     def current(self) -> ToolKey | None:
-        """The tool that the author chose. Until they do, the starred one or the best for what they last typed.
-
-        A filter, a stage or a host never changes it.
-        """
-        if self.has_chosen_tool:
-            return self._chosen_tool
-        if self._best_tool is None or not self._has(self._best_tool):
-            self._best_tool = self.filtered.first if self.star_slot is None else self.working.star
-        return self._best_tool
+        return self._current.key
 
     @property
     def has_chosen_tool(self) -> bool:
-        return self._chosen_tool is not None and self._has(self._chosen_tool)
+        return self._current.is_chosen
+
+    def _best_tool(self) -> ToolKey | None:
+        return self.filtered.first if self.star_slot is None else self.working.star
 
     @property
     def current_slot(self) -> int | None:
@@ -760,8 +755,8 @@ class Project:
     def choose(self, key: ToolKey | None) -> None:
         """None goes back to following the best tool. A tool that is not there is ignored."""
         if key is None or self._has(key):
-            self._chosen_tool = key
-            self._best_tool = None
+            self._current.chosen = key
+            self._current.forget_best()
             self._notify(Changed(0))
 
     def choose_slot(self, slot: int) -> None:

@@ -187,7 +187,7 @@ def own_effects_steps(project: Project, draft: Draft, top: int | None = None) ->
     cases = []
     for effect in effects:
         for at in verdict.cases_that_are(effect):
-            where = "on some hosts, " if effect == "fixed" and not verdict.after[at].passed else ""
+            where = "on some hosts, " if verdict.is_fixed_in_part(at) else ""
             cases.append((effect, where + _case_in_words(verdict.cases[at], draft)))
     return CaseEffects(verdict.effects_text, cases, verdict.effects)
 

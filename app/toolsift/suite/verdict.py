@@ -116,6 +116,10 @@ class Verdict:
         """The one on which the case does worst after the change. There must be a host with a ranker."""
         return min(self.by_host, key=lambda each: _worst_first(each.after.by_case[at]))
 
+    def is_fixed_in_part(self, at: int) -> bool:
+        """Fixed on some hosts, and still not passing on another."""
+        return self.effects.get(at) == "fixed" and not self.after[at].passed
+
     def telling_host(self, at: int) -> HostVerdict:
         """The one on which to show the case: where the change did most to it, or else where it does worst."""
         return self.hosts_with_effect(at)[0] if at in self.effects else self.worst_host(at)
@@ -140,7 +144,7 @@ class Verdict:
             unconfirmed=sum(result.unconfirmed for result in self.after),
             thin=sum(bool(result.thinness) for result in self.after),
             fixed=effects.count("fixed"),
-            fixed_in_part=sum(not self.after[at].passed for at in self.cases_that_are("fixed")),
+            fixed_in_part=sum(map(self.is_fixed_in_part, self.effects)),
             broken=len(broken),
             broken_unconfirmed=sum(result.unconfirmed for result in broken),
             up=effects.count("up"),

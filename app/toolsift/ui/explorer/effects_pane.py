@@ -60,8 +60,7 @@ class EffectsPane(QFrame):
         if verdict:
             moved = [(effect, at) for effect in EFFECTS for at in verdict.cases_that_are(effect)]
             for effect, at in moved[:_MOST_NAMED]:
-                is_in_part = effect == "fixed" and not verdict.after[at].passed
-                title = "Fixed on some: " if is_in_part else f"{_TITLES[effect]}: "
+                title = "Fixed on some: " if verdict.is_fixed_in_part(at) else f"{_TITLES[effect]}: "
                 prompt = self._fitted(verdict.cases[at].prompt, title)
                 lines.append(coloured(title, effect_colour(effect)) + link(prompt, str(at)))
         self.cases.setFixedHeight(self.fontMetrics().lineSpacing() * min(len(lines), _MOST_LINES) + 8)

@@ -42,6 +42,7 @@ class Explorer(View):
         self.prompt_slot = column(prompt_bar)
         work = panel(column(self.prompt_slot, (EditorSplitter(context, self.table, self.editor), 1), gap=4))
         beside = splitter("why-and-effects", (self.detail, 480), (self.effects, 200), vertical=True)
+        beside.setCollapsible(1, True)
         why = panel(column(self.failures, (beside, 1), gap=6))
         self.setLayout(column(splitter("work-and-why", (work, 766), (why, 296))))
         self.table.view.activated.connect(self.editor.edit_description)

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QSize, Qt, QTimer, Signal, SignalInstance
 from PySide6.QtGui import QCloseEvent, QFont, QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QStackedWidget, QWidget
+from PySide6.QtWidgets import QAbstractButton, QPushButton, QSizePolicy, QStackedWidget, QWidget
 
 from toolsift.catalogue.drafts import Draft, DraftPrompt
 from toolsift.hosts.host import Host
@@ -23,7 +23,7 @@ from toolsift.ui.sliced_job import SlicedJob
 from toolsift.ui.suite.results import sent_style
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.chips import Chip, ChipLine
-from toolsift.ui.widgets.controls import ElidedLabel, button, label
+from toolsift.ui.widgets.controls import ElidedLabel, button, label, resize_icon
 from toolsift.ui.widgets.empty_state import EmptyState, NextStep
 from toolsift.ui.widgets.layouts import card, column, panel, row
 from toolsift.ui.widgets.marked_edit import MarkedEdit
@@ -226,10 +226,8 @@ class Presentation(QWidget):
             font = QFont(child.font())
             font.setPixelSize(max(round(size * scales.get(child, 1)), 12))
             child.setFont(font)
-        # The icons are drawn on a grid, and blur at other sizes.
-        side = max(round(size / 8), 2) * 8
-        for each in self.findChildren(QAbstractButton):
-            each.setIconSize(each.iconSize().scaled(2 * side, side, Qt.AspectRatioMode.KeepAspectRatio))
+        for each in self.findChildren(QPushButton):
+            resize_icon(each, max(round(size), 12))
         for caption in self._captions:
             caption.setFixedWidth(round(size * 4.2))
         for grid in self.findChildren(Grid):

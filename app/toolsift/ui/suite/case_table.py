@@ -390,15 +390,14 @@ def _terms_in(verdict: Verdict) -> str:
 
 
 def _drafted_cell(verdict: Verdict, position: int) -> Cell:
-    worst = verdict.after[position]
-    cell = result_cell(worst)
+    cell = result_cell(verdict.after[position])
     effect = verdict.effects.get(position)
     if effect is None:
         return cell
     if effect in ("up", "down"):
         return cell._replace(text=f"{EFFECT_SIGNS[effect]} {cell.text}")
-    is_in_part = effect == "fixed" and not worst.passed
-    return cell._replace(text=f"{EFFECT_SIGNS[effect]} {'fixed on some' if is_in_part else effect}")
+    words = "fixed on some" if verdict.is_fixed_in_part(position) else effect
+    return cell._replace(text=f"{EFFECT_SIGNS[effect]} {words}")
 
 
 def _host_to_explain(verdict: Verdict, position: int) -> HostVerdict:

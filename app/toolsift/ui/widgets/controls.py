@@ -92,12 +92,19 @@ def button(
     return widget
 
 
-def set_icon(widget: QPushButton, name: str, colour: QColor | None = None) -> None:
+def set_icon(widget: QPushButton, name: str, colour: QColor | None = None, size: int = icons.ICON_SIZE) -> None:
     colour = colour or (ON_PRIMARY if widget.property("role") == "primary" else ICON)
     # Qt leaves next to no room between an icon and its text.
     gap = _ICON_GAP if widget.text() else 0
-    widget.setIcon(icons.icon(name, colour, gap))
-    widget.setIconSize(QSize(icons.ICON_SIZE + gap, icons.ICON_SIZE))
+    widget.setProperty("iconName", name)
+    widget.setIcon(icons.icon(name, colour, gap, size))
+    widget.setIconSize(QSize(size + gap, size))
+
+
+def resize_icon(widget: QPushButton, size: int) -> None:
+    """Draws it again, since Qt never enlarges a picture."""
+    if name := widget.property("iconName"):
+        set_icon(widget, name, size=size)
 
 
 def icon_button(icon: str, clicked: Callable[[], object], tooltip: str) -> QPushButton:

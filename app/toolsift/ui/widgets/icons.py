@@ -1,9 +1,8 @@
 """Icons by name, all from Codicons, in the font that QtAwesome ships."""
 
 import json
-from functools import cache, partial
+from functools import cache
 from importlib.util import find_spec
-from itertools import product
 from pathlib import Path
 
 from PySide6.QtCore import QRect, Qt
@@ -13,8 +12,6 @@ from toolsift.ui.theme import ICON
 
 # In pixels. The set is drawn for this size.
 ICON_SIZE = 16
-# Qt shrinks a picture to fit but never enlarges one, and a presentation has large buttons.
-_ZOOMS = (1, 3)
 
 
 @cache
@@ -33,30 +30,29 @@ def _codicons() -> tuple[str, dict[str, str]]:
     return family, json.loads(names.read_bytes())
 
 
-def icon(name: str, colour: QColor = ICON, gap: int = 0) -> QIcon:
+def icon(name: str, colour: QColor = ICON, gap: int = 0, size: int = ICON_SIZE) -> QIcon:
     """The default colour suits both schemes, so no icon needs redrawing. `gap` is empty room on its right."""
-    return _icon(name, colour.name(), gap)
+    return _icon(name, colour.name(), gap, size)
 
 
 @cache
-def _icon(name: str, colour: str, gap: int) -> QIcon:
+def _icon(name: str, colour: str, gap: int, size: int) -> QIcon:
     result = QIcon()
-    for zoom, ratio in product(_ZOOMS, {screen.devicePixelRatio() for screen in QGuiApplication.screens()}):
-        draw = partial(_pixmap, name, ICON_SIZE * zoom, gap * zoom, ratio)
-        pixmap = draw(QColor(colour))
+    for scale in {screen.devicePixelRatio() for screen in QGuiApplication.screens()}:
+        pixmap = _pixmap(name, QColor(colour), gap, size, scale)
         result.addPixmap(pixmap)
         result.addPixmap(pixmap, QIcon.Mode.Selected)
-        result.addPixmap(draw(ICON, opacity=0.45), QIcon.Mode.Disabled)
+        result.addPixmap(_pixmap(name, ICON, gap, size, scale, opacity=0.45), QIcon.Mode.Disabled)
     return result
 
 
-def _pixmap(name: str, size: int, gap: int, ratio: float, colour: QColor, opacity: float = 1) -> QPixmap:
+def _pixmap(name: str, colour: QColor, gap: int, size: int, scale: float, opacity: float = 1) -> QPixmap:
     family, code_points = _codicons()
     font = QFont(family)
     font.setPixelSize(size)
     font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
-    pixmap = QPixmap(round((size + gap) * ratio), round(size * ratio))
-    pixmap.setDevicePixelRatio(ratio)
+    pixmap = QPixmap(round((size + gap) * scale), round(size * scale))
+    pixmap.setDevicePixelRatio(scale)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
         painter.setFont(font)
