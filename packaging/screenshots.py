@@ -24,6 +24,9 @@ def save(window: QWidget, name: str) -> None:
 
 
 def take_all(window: MainWindow) -> None:
+    window.show_overview()
+    save(window, "overview")
+    window.show_explorer()
     window.cases.pin()
     window.context.notice.hide()
     draft = window.explorer.editor.description.draft

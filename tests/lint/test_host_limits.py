@@ -20,8 +20,8 @@ def taking(**properties):
 def test_every_limit_has_evidence_and_a_date():
     assert set(DEFAULT_HOSTS) < set(builtin_hosts())
     for limit in (limit for host in builtin_hosts().values() for limit in host.limits):
-        assert limit.evidence.startswith(("run: ", "source: ", "reported"))
-        assert limit.read
+        assert limit.evidence.startswith(("run: ", "read: ", "reported"))
+        assert limit.as_of
 
 
 def test_the_cut_is_drawn_where_claude_code_makes_it():
@@ -35,6 +35,7 @@ def test_a_root_union_is_rejected_or_deleted_and_a_nested_one_is_fine():
     union = {"type": "object", "oneOf": [{"required": ["a"]}, {"required": ["b"]}]}
     assert by_case(limits.ROOT_KEYWORD, Tool("get", input_schema=union)) == {
         ("anthropic", "error", "input_schema.oneOf"),
+        ("claude-code", "warning", "input_schema.oneOf"),
         ("vscode", "warning", "input_schema.oneOf"),
     }
     assert not by_case(limits.ROOT_KEYWORD, taking(a=union))
@@ -44,7 +45,9 @@ def test_a_root_union_is_rejected_or_deleted_and_a_nested_one_is_fine():
 def test_each_bad_key_is_an_error_for_each_target():
     keys = ("$skip", "page[size]")
     assert by_case(limits.PROPERTY_KEY, taking(**{key: {} for key in keys})) == {
-        (target, "error", f"input_schema.properties.{key}") for key in keys for target in ("anthropic", "gemini")
+        (target, "error", f"input_schema.properties.{key}")
+        for key in keys
+        for target in ("anthropic", "claude-code", "gemini")
     }
 
 

@@ -7,10 +7,11 @@ from toolsift.io.resources import resource
 from toolsift.lint.arguments import argument_errors, example_arguments
 from toolsift.lint.host_limits import HostRule
 from toolsift.lint.rule import ToolRule
-from toolsift.lint.rules import inputs, limits
+from toolsift.lint.rules import clients, dialects, inputs, limits, unsatisfiable
+from toolsift.lint.rules.unsatisfiable import UNSATISFIABLE
 from toolsift.lint.settings import DEFAULT_HOSTS
 
-MEMBERS = [each for module in (inputs, limits) for each in vars(module).values()]
+MEMBERS = [each for module in (clients, dialects, inputs, limits, unsatisfiable) for each in vars(module).values()]
 KEYWORDS = ("type", "properties", "required", "items", "anyOf", "allOf", "enum", "$ref", "examples", "pattern")
 KEYWORDS += ("minimum", "minLength", "minItems", "multipleOf", "description", "$schema", "additionalProperties")
 
@@ -50,10 +51,50 @@ def test_a_misspelt_required_name_is_mended_in_a_copy():
     assert (violation.fix.tool.input_schema["required"], tool.input_schema["required"]) == (["user_id"], ["userId"])
 
 
-def test_a_null_default_of_an_optional_input_is_advice():
-    (violation,) = inputs.DEFAULT_FAILS.check(taking({"a": {"type": "string", "default": None}}))
-    assert violation.severity == "advice"
+def test_a_null_default_is_a_finding_only_on_a_required_input():
+    properties = {"a": {"type": "string", "default": None}, "b": {"enum": ["x"], "default": None}}
+    assert not list(inputs.DEFAULT_FAILS.check(taking(properties)))
+    (violation,) = inputs.DEFAULT_FAILS.check(taking(properties, required=["a"]))
     assert not list(inputs.DEFAULT_FAILS.check(violation.fix.tool))
+
+
+@pytest.mark.parametrize(
+    "schema",
+    [
+        {"type": "integer", "minimum": 5, "maximum": 1},
+        {"type": "number", "exclusiveMinimum": 1, "maximum": 1},
+        {"type": "string", "enum": [1, 2]},
+        {"enum": []},
+        {"enum": ["a"], "const": "b"},
+        {"allOf": [{"type": "string"}, {"type": "integer"}]},
+        {"oneOf": [{"type": "string"}, {"type": "string"}]},
+        {"anyOf": [False, {"type": "string", "minLength": 2, "maxLength": 1}]},
+        {"type": "array", "minItems": 1, "items": {"enum": []}},
+        {"type": "object", "allOf": [{"properties": {"x": {}}, "additionalProperties": False}, {"required": ["y"]}]},
+    ],
+)
+def test_a_schema_that_allows_no_value_is_an_error_where_it_is_required(schema):
+    (required,) = UNSATISFIABLE.check(taking({"a": schema}, required=["a"]))
+    (optional,) = UNSATISFIABLE.check(taking({"outer": {"type": "object", "properties": {"a": schema}}}))
+    assert (required.severity or UNSATISFIABLE.severity, optional.severity) == ("error", "warning")
+
+
+@pytest.mark.parametrize(
+    "schema",
+    [
+        {"type": ["integer", "null"], "minimum": 5, "maximum": 1},
+        {"minimum": 5, "maximum": 1},
+        {"type": "number", "enum": [1]},
+        {"type": "integer", "enum": [1.0]},
+        {"type": "integer", "minimum": 1, "maximum": 1},
+        {"allOf": [{"type": "number"}, {"type": "integer"}]},
+        {"type": "array", "items": {"enum": []}, "maxItems": 0},
+        {"type": "object", "required": ["y"], "additionalProperties": False, "patternProperties": {"y": {}}},
+        {"anyOf": [{"$ref": "#"}, {"type": "null"}]},
+    ],
+)
+def test_a_schema_that_allows_some_value_is_no_error(schema):
+    assert all(each.severity == "warning" for each in UNSATISFIABLE.check(taking({"a": schema}, required=["a"])))
 
 
 @pytest.mark.parametrize("junk", [None, True, -1, "(", "#", [], [[], {}], {"a": [1]}])

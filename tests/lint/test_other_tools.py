@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import catalogue_of, definition, source_of
+from tests.support import catalogue_of, definition, project_of, source_of
 from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.lint.linter import lint
@@ -61,3 +61,34 @@ def test_pasted_text_is_advice_on_the_tool_that_it_does_not_fit():
     (finding,) = found("pasted-input", catalogue_of(*tools))
     assert (finding.tool.name, finding.severity) == ("search_orders", "advice")
     assert finding.violation.path == "input_schema.properties.shop.description"
+
+
+@pytest.mark.parametrize(
+    ("names", "text"),
+    [
+        (("page_click", "page_snapshot"), "Reference from the snapshot"),
+        (("get_build", "get_pipeline"), "Slug for the owner of the pipeline"),
+    ],
+)
+def test_text_that_rightly_speaks_of_another_tools_subject_is_not_pasted(names, text):
+    assert not found("pasted-input", catalogue_of(*(definition(name, target=text) for name in names)))
+
+
+def test_a_verb_that_the_gate_cannot_reach_is_named():
+    (finding,) = found("name-without-verb", catalogue_of(getInvoice="Gets an invoice."))
+    assert "“get”" in finding.violation.message
+
+
+def test_a_style_of_names_with_no_verb_is_told_once():
+    names = [f"page_{word}" for word in ("click", "hover", "drag", "resize", "snapshot", "tabs", "zoom", "pan")]
+    (finding,) = found("name-without-verb", catalogue_of(**dict.fromkeys(names, "Acts on the page.")))
+    assert finding.tool.name == "page_click"
+    assert "page_hover and page_drag" in finding.violation.message
+
+
+@pytest.mark.parametrize(("host", "count"), [("claude-code", 0), ("verb-gate", 1)])
+def test_advice_about_a_verb_gate_is_only_for_those_who_ship_to_one(host, count):
+    project = project_of(catalogue_of(page_click="Clicks on the page."))
+    project.set_my_hosts([project.find_host(host)])
+    report = lint(project.catalogue, project.contents.lint_on_my_hosts)
+    assert [each.rule.id for each in report.findings].count("name-without-verb") == count

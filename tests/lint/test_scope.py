@@ -1,7 +1,7 @@
 import pytest
 
 from toolsift.catalogue.tool import Tool
-from toolsift.lint.rules.name_verbs import FALSE_READ_ONLY, NO_VERB, WRONG_VERB
+from toolsift.lint.rules.name_verbs import FALSE_READ_ONLY, WRONG_VERB
 from toolsift.lint.rules.scope import FREE_FORM, UNMARKED_CONTENT
 
 
@@ -65,8 +65,3 @@ def test_the_fix_marks_written_content_once():
 )
 def test_a_noun_that_is_taken_for_the_verb(name, text, is_misread):
     assert bool(list(WRONG_VERB.check(Tool(name, text)))) == is_misread
-
-
-def test_a_verb_that_the_gate_cannot_reach_is_named():
-    (violation,) = NO_VERB.check(Tool("getInvoice", "Gets an invoice."))
-    assert "“get”" in violation.message

@@ -84,6 +84,10 @@ class Draft:
         return not self.removed and self.tool.reads_as(self.original)
 
     @property
+    def is_rejected(self) -> bool:
+        return self.decision == "rejected" and not self.changes_nothing
+
+    @property
     def ships(self) -> bool:
         """Whether it ships, provided that its source is included. `DraftedCatalogue.shipping` is the last word."""
         if self.decision == "rejected" or self.state is not DraftState.APPLIED:
@@ -239,7 +243,8 @@ def addition(tool: Tool, catalogue: Catalogue, taken: Container[ToolKey]) -> Dra
     """A draft that adds the tool at the end of its source."""
     key = unused_key(tool.source, tool.name, taken)
     namesake_count = len(catalogue.namesakes(tool.source, tool.name))
-    return Draft(key, None, replace(tool, raw=None, origin=(), problems=()), namesake_count=namesake_count)
+    unlisted = replace(tool, raw=None, origin=(), problems=(), listed_by="")
+    return Draft(key, None, unlisted, namesake_count=namesake_count)
 
 
 class Drafts:

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import islice
 from typing import Any
 from urllib.parse import unquote
 
@@ -148,14 +149,26 @@ _MOST_SUBSCHEMAS = 50_000
 
 @lru_cache(maxsize=4)  # The lint rules take a tool in turn, and share one walk.
 def subschemas(tool: Tool) -> list[tuple[Pointer, Schema]]:
-    """Every schema in a tool's, where it is written, each before those inside it. References are not followed."""
-    found: list[tuple[Pointer, Schema]] = [((), tool.input_schema)]
-    for place, schema in found:
-        if _HOLDS_ANY_SCHEMAS.isdisjoint(schema) or len(found) > _MOST_SUBSCHEMAS:
-            continue
-        for keyword, value in schema.items():
-            if keyword in _HOLDS_ANY_SCHEMAS:
-                found += subschemas_under(place, keyword, value)
+    return subschemas_of(tool.input_schema)
+
+
+def subschemas_of(root: Schema) -> list[tuple[Pointer, Schema]]:
+    """Every schema in this one, once, where it is written. That may be a place to which only a `$ref` leads."""
+    found: list[tuple[Pointer, Schema]] = []
+    places: set[Pointer] = set()
+    tops: list[tuple[Pointer, Schema]] = [((), root)]
+    for top in tops:
+        waiting = [top]
+        for place, schema in waiting:
+            if place in places or len(found) > _MOST_SUBSCHEMAS:
+                continue
+            places.add(place)
+            found.append((place, schema))
+            if "$ref" in schema:
+                tops += [(pointer, target) for target, pointer in islice(reference_chain(root, schema), 1)]
+            if not _HOLDS_ANY_SCHEMAS.isdisjoint(schema):
+                for keyword, value in schema.items():
+                    waiting += subschemas_under(place, keyword, value)
     return found
 
 
@@ -164,12 +177,12 @@ def has_type(schema: Schema, name: str) -> bool:
     return kind == name or (isinstance(kind, list) and name in kind)
 
 
-def path_of(place: Pointer) -> str:
-    """A place in an input schema as a dotted path, such as input_schema.properties.id."""
-    return ".".join(map(str, ("input_schema", *place)))
+def path_of(place: Pointer, top: str = "input_schema") -> str:
+    """A place in a schema as a dotted path, such as input_schema.properties.id."""
+    return ".".join(map(str, (top, *place)))
 
 
-def label_of(place: Pointer) -> str:
+def label_of(place: Pointer, top: str = "The input schema") -> str:
     """A place as people say it, to begin a sentence: the names of the inputs without the keywords between."""
     names = []
     steps = iter(place)
@@ -178,7 +191,7 @@ def label_of(place: Pointer) -> str:
             names.append(f".{next(steps, '')}")
         elif step == "items":
             names.append("[]")
-    return f"“{''.join(names).removeprefix('.')}”" if names else "The input schema"
+    return f"“{''.join(names).removeprefix('.')}”" if names else top
 
 
 def changed_at(tool: Tool, place: Pointer, change: Callable[[Schema], Schema]) -> Tool:

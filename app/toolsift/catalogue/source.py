@@ -94,6 +94,10 @@ class Source:
     instructions: str = ""
     # About the source as a whole, such as entries that were skipped. A tool carries its own.
     problems: tuple[str, ...] = ()
+    # Of an MCP list, the entries that are no tool at all, each as in "Entry 3: it is null". Clients refuse such a list.
+    stray_entries: tuple[str, ...] = ()
+    # How many of the tools are on the first page, if a server's list came in several.
+    first_page: int | None = None
 
     # Stands for what was loaded, so that copies, such as a renamed one, are known to hold the same tools.
     version: object = field(default_factory=object, repr=False)

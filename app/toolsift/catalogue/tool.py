@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from toolsift.catalogue.tokens import estimate
 from toolsift.io.json_text import compact
@@ -43,6 +43,8 @@ class Tool:
     problems: tuple[str, ...] = ()
     # MCP's `_meta`, in which a tool speaks to particular hosts.
     meta: Mapping[str, Any] | None = None
+    # Set if `raw` is an entry of MCP's tools/list: as a server sent it, or as someone saved it in a file.
+    listed_by: Literal["", "server", "file"] = ""
     # Filled on first use. `replace` does not copy it.
     _tokens: int = field(default=0, init=False, repr=False)
 
@@ -59,6 +61,11 @@ class Tool:
         """Words that Claude Code searches, and never shows to the model."""
         hint = self.meta.get(SEARCH_HINT_KEY) if self.meta else None
         return hint if isinstance(hint, str) else ""
+
+    @property
+    def output_schema(self) -> Any:
+        """As its source has it, or None. It cannot be drafted."""
+        return self.raw.get("outputSchema", self.raw.get("output_schema")) if isinstance(self.raw, dict) else None
 
     @property
     def definition(self) -> dict[str, Any]:

@@ -25,6 +25,7 @@ UNUSABLE = 2
 # Each has a module here with a function `command`, imported only when it is the one to run.
 COMMANDS = {
     "list": "List the tools of a catalogue, and its problems.",
+    "audit": "List the worst problems: will each tool load, and can it be found?",
     "rank": "Rank the tools for a prompt, as a host would.",
     "why": "Say why a tool was not sent, and which small edits would send it.",
     "check": "Run a suite, and fail if any case does.",

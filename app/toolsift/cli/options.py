@@ -128,8 +128,8 @@ def _set_hosts(project: Project, profile: str | None, names: Sequence[str]) -> N
         project.view_host(project.find_host(profile))
         require_ranker(project)
         # It stands in for my hosts in ranking, and leaves the findings as they were.
-        contents = project.contents
-        project.start_with(replace(contents, my_hosts=MyHosts(), lint=contents.lint_on_my_hosts))
+        contents = project.contents.with_lint(targets=project.contents.lint_on_my_hosts.targets)
+        project.start_with(replace(contents, my_hosts=MyHosts()))
     if not project.hosts.viewed.has_ranker:
         project.view_host(max(project.my_hosts, key=lambda host: host.has_ranker))
 
@@ -149,11 +149,15 @@ def require_ranker(project: Project) -> None:
         raise ToolsiftError(f"{host.why_unranked} `toolsift hosts {host.id}` says what is known of it.")
 
 
-def require_ranked_host(project: Project) -> None:
+def require_known_hosts(project: Project) -> None:
     for host_id in project.contents.my_hosts.ids:
         # A check on fewer hosts than the project names could pass when it should not.
         if host_id not in project.hosts.by_id:
             raise ToolsiftError(f"The project names the host {host_id}, which this Toolsift lacks.")
+
+
+def require_ranked_host(project: Project) -> None:
+    require_known_hosts(project)
     if not any(host.has_ranker for host in project.my_hosts):
         titles = joined((host.title for host in project.my_hosts), "or")
         raise ToolsiftError(
@@ -202,5 +206,5 @@ def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
 
 def _last_profile(names: Sequence[str]) -> str | None:
     if len(names) > 1:
-        warn(f"Only the last host, {names[-1]}, is used. check, diff, lint and report take several, with --host.")
+        warn(f"Only the last host, {names[-1]}, is used. Commands such as check take several, with --host.")
     return names[-1] if names else None

@@ -4,6 +4,8 @@ import io
 import shutil
 import sys
 from collections.abc import Iterable, Sequence
+from time import monotonic
+from typing import Self
 
 from rich.cells import cell_len, set_cell_size
 
@@ -15,6 +17,34 @@ _COLUMN_GAP = "  "
 _LEAST_LAST_COLUMN = 30
 _MOST_PROBLEMS = 5
 _MOST_WARNINGS = 20
+_TERMINAL_SECONDS = 0.1
+_LOG_SECONDS = 1.0
+
+
+class ProgressLine:
+    """Progress on standard error: one line that is rewritten on a terminal, and a line now and then in a log."""
+
+    def __init__(self, label: str) -> None:
+        self._label = label
+        self._is_terminal = sys.stderr is not None and sys.stderr.isatty()
+        self._interval = _TERMINAL_SECONDS if self._is_terminal else _LOG_SECONDS
+        self._due = 0.0
+
+    def __enter__(self) -> Self:
+        self._write(f"{self._label}…")
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        if self._is_terminal:
+            self._write(" " * len(f"{self._label}… 100%"))
+
+    def show(self, share: float) -> None:
+        if monotonic() >= self._due:
+            self._write(f"{self._label}… {share:.0%}")
+
+    def _write(self, text: str) -> None:
+        self._due = monotonic() + self._interval
+        print(text, end="\r" if self._is_terminal else "\n", file=sys.stderr, flush=True)
 
 
 def print_json(value: object) -> None:

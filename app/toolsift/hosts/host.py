@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 from toolsift.errors import ToolsiftError
 from toolsift.ranking.profile import Profile
@@ -25,6 +26,11 @@ SEARCH_DEFAULTS = {
     "none": "not used",
     "unknown": "not known",
 }
+# What a host does with a tool that breaks a limit, worst first. The last four are ways of changing it.
+Effect = Literal["fails-all", "dropped", "cut", "flattened", "trimmed", "renamed"]
+# How a limit is known: by running the host, by reading its maker's code or specification, or from others' reports.
+Sureness = Literal["run", "read", "reported"]
+SURENESS: tuple[Sureness, ...] = ("run", "read", "reported")
 
 
 @dataclass(frozen=True)
@@ -35,13 +41,19 @@ class Limit:
     kind: str
     says: str
     evidence: str
-    read: str
+    as_of: str
+    effect: Effect | None = None
     doubtful: bool = False
     soft: bool = False
     most: int = 0
+    most_after_search: int = 0
     allowed: str = ""
     first: str = ""
     keywords: Sequence[str] = ()
+
+    @property
+    def sureness(self) -> Sureness:
+        return next(each for each in SURENESS if self.evidence.startswith(each))
 
 
 @dataclass(frozen=True)
@@ -57,7 +69,10 @@ class Host:
     search: str = "unknown"
     search_more: str = ""
     not_modelled: str = ""
-    # False for a specification, of which nobody expects a ranking.
+    lists: Literal["nothing", "names", "lines", "signatures"] = "nothing"
+    listing_tokens: int = 0
+    form: str = "mcp"
+    # False for MCP clients at large, of which nobody expects a ranking.
     is_product: bool = True
     limits: tuple[Limit, ...] = ()
     own_profile: Profile | None = None
@@ -65,6 +80,9 @@ class Host:
     def __hash__(self) -> int:
         # A profile holds dicts, and so has no hash.
         return hash(self.id)
+
+    def limit(self, kind: str) -> Limit | None:
+        return next((limit for limit in self.limits if limit.kind == kind), None)
 
     @property
     def has_ranker(self) -> bool:
@@ -108,7 +126,7 @@ class Host:
             "Search by the model": [_sentence(search), self.search_more],
             "Ranking": self._ranking_sentences(),
             "Not modelled": [self.not_modelled],
-            "Limits that are checked": [limit.says for limit in self.limits] or ["None."],
+            "Limits that are checked": [f"{each.says[:-1]} ({each.sureness})." for each in self.limits] or ["None."],
         }
         return [(title, " ".join(filter(None, sentences))) for title, sentences in facts.items() if any(sentences)]
 

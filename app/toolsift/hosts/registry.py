@@ -29,6 +29,12 @@ def default_host() -> Host:
     return builtin_hosts()[DEFAULT_PROFILE]
 
 
+def may_gate_by_verb(host_id: str) -> bool:
+    """True too of a user's profile, which is not known by its id alone."""
+    host = builtin_hosts().get(host_id)
+    return host is None or (host.has_ranker and host.profile.verbs is not None)
+
+
 def host_of(profile: Profile) -> Host:
     """A user's profile that has a built-in host's id is told apart from that host."""
     if is_builtin(profile):

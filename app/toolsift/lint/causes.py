@@ -11,7 +11,6 @@ from toolsift.hosts.host import Host
 from toolsift.hosts.registry import builtin_hosts
 from toolsift.lint.rule import SEVERITIES, Finding, Rule, Severity
 
-# Its finding is carried by the last tool, which is no more at fault than the others.
 _CATALOGUE_RULE = "too-many-tools"
 _ANY_HOST = re.compile(r"\b[Aa] host\b")
 
@@ -36,8 +35,9 @@ class Cause(NamedTuple):
         """The rule's title, with the host named in it."""
         if self.host is None:
             return self.rule.title
-        title, named = _ANY_HOST.subn(self.host.title, self.rule.title, count=1)
-        return title if named else f"{title} ({self.host.title})"
+        if self.host.is_product and _ANY_HOST.search(self.rule.title):
+            return _ANY_HOST.sub(self.host.title, self.rule.title, count=1)
+        return f"{self.rule.title} ({self.host.title})"
 
 
 def cause_of(finding: Finding) -> Cause:

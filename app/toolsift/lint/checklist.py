@@ -20,6 +20,11 @@ _WHEN = re.compile(
     re.IGNORECASE,
 )
 _WHEN_NOT = re.compile(r"\b(?:when\s+not\s+to|avoid\s+(?:using|calling|it|this))\b", re.IGNORECASE)
+_CONDITION = re.compile(
+    r"\b(?:use|used|call|choose|pick|best|useful)\b[^.]{0,40}?\b(?:when|whenever|if|unless|only|for|after|before)\b"
+    r"|\b(?:prefer\w*|instead|rather\s+than|otherwise|when\s+to\s+use)\b",
+    re.IGNORECASE,
+)
 _RESULT = re.compile(
     r"\b(?:returns|returning|(?:will|and)\s+return|(?:is|are)\s+returned|outputs|yields|responds\s+with|gives\s+back"
     r"|(?:results?|response|output)\s+(?:is|are|has|includes?|contains?|holds?))\b|^(?:return\b|(?:output|result)s?:)",
@@ -64,6 +69,12 @@ def checklist(description: str) -> list[Answer] | None:
         Answer("its result", "What does it return?", _matching(_RESULT, affirmed)),
         Answer("its effects", "Does it change anything?", effects),
     ]
+
+
+def says_when(description: str) -> bool:
+    """Whether it says when to choose the tool, or when not to. "Use this to …" only says what it does."""
+    text = description[:_CHARACTERS_READ]
+    return bool(exclusion_clauses(text) or _WHEN_NOT.search(text) or _CONDITION.search(text))
 
 
 def _first(spans: Iterable[Span]) -> Span | None:

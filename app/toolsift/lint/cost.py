@@ -38,6 +38,12 @@ def breakdown(tool: Tool) -> Cost:
     return Cost(named, described - named, tool.estimated_tokens - described)
 
 
+def output_tokens(tool: Tool) -> int:
+    """Apart from `Cost`, since most hosts keep an output schema from the model."""
+    schema = tool.output_schema
+    return 0 if schema is None else estimate(compact({"outputSchema": schema}))
+
+
 def check_provider(provider: str) -> None:
     if provider not in PROVIDERS:
         raise ToolsiftError(f"There is no provider called {quoted(provider)}. Choose from: {', '.join(PROVIDERS)}.")

@@ -19,6 +19,8 @@ class OtherTool(NamedTuple):
     slot: int
     tool_key: ToolKey
     value: Any
+    # Whether its slot is before that of the tool which is being checked.
+    is_earlier: bool
 
 
 # The other tools under a key, in catalogue order.
@@ -79,7 +81,8 @@ class CrossToolIndex:
         def look_up(key: Hashable) -> Iterator[OtherTool]:
             looked_up.add(key)
             first = self._indexed.get(key, ())[:MOST_UNDER_A_KEY]
-            return (OtherTool(each, self._tool_keys[each], self._entries[each][key]) for each in first if each != slot)
+            others = (each for each in first if each != slot)
+            return (OtherTool(each, self._tool_keys[each], self._entries[each][key], each < slot) for each in others)
 
         try:
             yield from self.rule.check(tool, self._entries[slot], look_up)

@@ -23,7 +23,7 @@ def violation_of(
     """`fact` is a sentence about the tool. The message goes on to quote the limit."""
     message = f"{fact} {builtin_hosts()[limit.host].title}: {limit.says[0].lower()}{limit.says[1:]}"
     severity: Severity = "warning" if limit.doubtful or limit.soft else "error"
-    return Violation(message, path, span, fix, severity, limit.host)
+    return Violation(message, path, span, fix, severity, limit.host, limit=limit)
 
 
 def limits_of(kind: str, hosts: Sequence[str]) -> tuple[Limit, ...]:

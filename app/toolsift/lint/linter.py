@@ -21,6 +21,8 @@ from toolsift.lint.settings import DEFAULT_HOSTS, LintSettings, Waiver
 log = logging.getLogger(__name__)
 
 _SLICE_SECONDS = 0.001
+_NO_TOOL = Tool("")
+_NO_SLOT = -1
 # Which of a rule's functions raised.
 _RuleFunction = Literal["entries", "check"]
 
@@ -35,6 +37,8 @@ class LintReport:
     counts: dict[Severity, int] = field(default_factory=lambda: dict.fromkeys(SEVERITIES, 0))
     # For each rule that is switched on and raised on this catalogue: its id, then the last such tool and the error.
     failures: Mapping[str, str] = field(default_factory=dict)
+    # Those that are no one tool's fault. Their tool has no name and no source.
+    of_catalogue: Sequence[Finding] = ()
 
     def of(self, slot: int) -> Sequence[Finding]:
         """One tool's findings, the gravest first."""
@@ -44,8 +48,8 @@ class LintReport:
     def findings(self) -> list[Finding]:
         """By severity, then in catalogue order."""
         groups: dict[Severity, list[Finding]] = {severity: [] for severity in SEVERITIES}
-        for slot in self._slots():
-            for finding in self.of(slot):
+        for findings in (self.of_catalogue, *map(self.of, self._slots())):
+            for finding in findings:
                 groups[finding.severity].append(finding)
         return [finding for group in groups.values() for finding in group]
 
@@ -97,13 +101,11 @@ class Linter:
         self._settings = LintSettings()
         self._hosts: tuple[str, ...] = DEFAULT_HOSTS
         self._neighbours: Set[str] = frozenset()
-        self._waivers: dict[tuple[str, str, str], Waiver] = {}
 
         # Each int in these is a slot.
         self._tools: dict[int, tuple[ToolKey, Tool]] = {}
         self._tool_violations: dict[int, tuple[tuple[Rule, Violation], ...]] = {}
         self._cross_tool_violations: dict[Rule, dict[int, list[Violation]]] = {each.rule: {} for each in self._indexes}
-        self._count_violations: dict[int, list[Violation]] = {}
         self._findings: dict[int, tuple[Finding, ...]] = {}
         self._waived: dict[int, list[tuple[Finding, Waiver]]] = {}
         # An entry goes when that function of that rule is run on the slot again.
@@ -131,7 +133,6 @@ class Linter:
         self._set_catalogue(catalogue)
         self._set_settings(settings)
         self._set_neighbours(neighbours)
-        self._check_count(catalogue)
         changed = len(self._unread)
         # Processing one queue fills only later ones.
         queues = [
@@ -154,11 +155,19 @@ class Linter:
             # An emptied set keeps its table, and popping from that is slow.
             slots.clear()
             done += share
-        self.report = LintReport(
-            catalogue, self._findings.copy(), self._waived.copy(), self._counts.copy(), self._failures_by_rule()
-        )
+        self.report = self._report(catalogue)
         log.debug("Linted %d changed tools of %d: %s", changed, len(catalogue), self.report.counts)
         yield 1.0
+
+    def _report(self, catalogue: DraftedCatalogue) -> LintReport:
+        waived, counts = self._waived.copy(), self._counts.copy()
+        of_catalogue = self._count_findings(catalogue)
+        if waiver := self._settings.waiver_of(TOO_MANY_TOOLS.id, ToolKey("", "")):
+            waived[_NO_SLOT] = [(finding, waiver) for finding in of_catalogue]
+            of_catalogue = []
+        for finding in of_catalogue:
+            counts[finding.severity] += 1
+        return LintReport(catalogue, self._findings.copy(), waived, counts, self._failures_by_rule(), of_catalogue)
 
     def _set_catalogue(self, catalogue: DraftedCatalogue) -> None:
         old = self._catalogue
@@ -183,7 +192,6 @@ class Linter:
             self._unchecked.update(self._tools)
             self._unreported.update(self._tools)
         if settings.off != old.off or settings.waivers != old.waivers:
-            self._waivers = {(each.rule, each.source, each.tool): each for each in settings.waivers}
             self._unreported.update(self._tools)
 
     def _set_neighbours(self, neighbours: Set[str]) -> None:
@@ -192,19 +200,11 @@ class Linter:
         if moved:
             self._unchecked.update(slot for slot, (key, _) in self._tools.items() if key.source in moved)
 
-    def _check_count(self, catalogue: DraftedCatalogue) -> None:
-        """Too many tools is no one tool's fault, so the last of my tools carries the finding."""
-        self._unreported.update(self._count_violations)
-        self._count_violations = {}
-        if self._settings.targets is None:
-            return
-        if violations := list(check_tool_count(len(catalogue), self._hosts)):
-            removed = set(catalogue.removed)
-            for slot in reversed(range(catalogue.slot_count)):
-                if slot not in removed and catalogue.key(slot).source not in self._neighbours:
-                    self._count_violations[slot] = violations
-                    self._unreported.add(slot)
-                    return
+    def _count_findings(self, catalogue: DraftedCatalogue) -> list[Finding]:
+        if self._settings.targets is None or TOO_MANY_TOOLS.id in self._settings.off:
+            return []
+        violations = check_tool_count(len(catalogue), self._hosts)
+        return [Finding(TOO_MANY_TOOLS, ToolKey("", ""), _NO_TOOL, violation) for violation in violations]
 
     def _read(self, catalogue: DraftedCatalogue, slot: int) -> None:
         """Takes the slot's tool from the catalogue, and indexes it if it has changed."""
@@ -272,7 +272,7 @@ class Linter:
             if rule.id in self._settings.off:
                 continue
             finding = Finding(rule, key, tool, violation)
-            if waiver := self._waivers.get((rule.id, key.source, key.name)):
+            if waiver := self._settings.waiver_of(rule.id, key):
                 self._waived.setdefault(slot, []).append((finding, waiver))
             else:
                 findings.append(finding)
@@ -282,8 +282,6 @@ class Linter:
 
     def _violations(self, slot: int) -> Iterator[tuple[Rule, Violation]]:
         yield from self._tool_violations[slot]
-        for violation in self._count_violations.get(slot, ()):
-            yield TOO_MANY_TOOLS, violation
         for rule, by_slot in self._cross_tool_violations.items():
             for violation in by_slot.get(slot, ()):
                 if violation.host and violation.host not in self._hosts:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from toolsift.catalogue.tool import Tool, ToolKey
+from toolsift.hosts.host import Limit
 
 # An error: one of my hosts rejects the tool. A warning: it is likely to be missed, confused or misused.
 Severity = Literal["error", "warning", "advice"]
@@ -22,7 +23,7 @@ class Violation(NamedTuple):
     """One place where a tool breaks a rule, as the rule's check reports it."""
 
     message: str
-    # "name", "description", "annotations", or a dotted path that starts with "input_schema".
+    # A field such as "name" or "annotations", or a dotted path that starts with "input_schema" or "output_schema".
     path: str = "description"
     # Into the description, where the path is that.
     span: tuple[int, int] | None = None
@@ -33,6 +34,7 @@ class Violation(NamedTuple):
     host: str = ""
     # Another tool that is involved, such as a twin.
     related: ToolKey | None = None
+    limit: Limit | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,3 +69,8 @@ class Finding(NamedTuple):
     @property
     def severity(self) -> Severity:
         return self.violation.severity or self.rule.severity
+
+    @property
+    def subject(self) -> str:
+        """What it is about, for people."""
+        return self.tool.name or "All tools"

@@ -52,6 +52,13 @@ def _rule(rule: Rule) -> dict[str, Any]:
 
 
 def _result(finding: Finding, files: Mapping[str, str]) -> dict[str, Any]:
+    result = {"ruleId": finding.rule.id, "level": _LEVELS[finding.severity]}
+    result_message = {"text": f"{finding.subject}: {finding.violation.message}"}
+    if not finding.tool.name:
+        # Code scanning wants a file, and the finding is as much about one as about another.
+        uris = list(filter(None, files.values()))[:1]
+        locations = [{"physicalLocation": {"artifactLocation": {"uri": uri}}} for uri in uris]
+        return {**result, "message": result_message, "locations": locations}
     place = {
         "name": finding.tool.name,
         "fullyQualifiedName": f"{finding.key}/{finding.violation.path}",
@@ -60,9 +67,4 @@ def _result(finding: Finding, files: Mapping[str, str]) -> dict[str, Any]:
     location: dict[str, Any] = {"logicalLocations": [place]}
     if uri := files.get(finding.key.source):
         location["physicalLocation"] = {"artifactLocation": {"uri": uri}}
-    return {
-        "ruleId": finding.rule.id,
-        "level": _LEVELS[finding.severity],
-        "message": {"text": f"{finding.tool.name}: {finding.violation.message}"},
-        "locations": [location],
-    }
+    return {**result, "message": result_message, "locations": [location]}

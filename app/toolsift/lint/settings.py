@@ -2,9 +2,12 @@
 
 from pydantic import Field
 
+from toolsift.catalogue.tool import ToolKey
 from toolsift.io.validation import StrictModel
 
-DEFAULT_HOSTS = ("mcp", "openai", "anthropic", "gemini", "claude-code", "vscode")
+DEFAULT_HOSTS = ("mcp", "openai", "anthropic", "gemini", "claude-code", "codex", "vscode")
+# They matter only on a host that gates tools by verb.
+VERB_GATE_RULES = ("name-without-verb", "name-wrong-verb")
 
 
 class Waiver(StrictModel):
@@ -24,6 +27,13 @@ class LintSettings(StrictModel):
     targets: tuple[str, ...] | None = None
     off: tuple[str, ...] = ()
     waivers: tuple[Waiver, ...] = ()
+
+    def waiver_of(self, rule_id: str, key: ToolKey) -> Waiver | None:
+        """A key with no source stands for the catalogue. 0.1.0 put its findings on a tool, so any tool's will do."""
+        for waiver in self.waivers:
+            if waiver.rule == rule_id and key[:2] in ((waiver.source, waiver.tool), ("", "")):
+                return waiver
+        return None
 
 
 def checked_hosts(settings: LintSettings) -> tuple[str, ...]:

@@ -8,7 +8,8 @@ from toolsift.catalogue.drafts import Draft, Drafts
 from toolsift.catalogue.rebase import KnownNames, Rebased, Rebaser
 from toolsift.catalogue.source import FileAddress, Problem, Server, Source, unused_name
 from toolsift.errors import ToolsiftError
-from toolsift.lint.settings import LintSettings, Waiver, checked_hosts
+from toolsift.hosts.registry import may_gate_by_verb
+from toolsift.lint.settings import VERB_GATE_RULES, LintSettings, Waiver, checked_hosts
 from toolsift.servers.address import location_of
 from toolsift.suite.case import Case
 
@@ -53,7 +54,8 @@ class Contents:
     @property
     def lint_on_my_hosts(self) -> LintSettings:
         if self.my_hosts.is_answered and self.my_hosts.ids:
-            return self.lint.model_copy(update={"targets": self.my_hosts.ids})
+            beside_the_point = () if any(map(may_gate_by_verb, self.my_hosts.ids)) else VERB_GATE_RULES
+            return self.lint.model_copy(update={"targets": self.my_hosts.ids, "off": self.lint.off + beside_the_point})
         if self.lint.targets is not None and not self.my_hosts.ids:
             # The default hosts less some that were ruled out. Nobody chose these, so none limits the number of tools.
             return self.lint.model_copy(update={"off": (*self.lint.off, "too-many-tools")})

@@ -16,7 +16,7 @@ from pydantic import Field, model_validator
 from toolsift import limits
 from toolsift.catalogue.delta import ToolDelta
 from toolsift.catalogue.drafts import Decision, Draft, DraftPrompt, Drafts, DraftState
-from toolsift.catalogue.snapshot import as_mcp
+from toolsift.catalogue.snapshot import as_mcp, misshapen_fields
 from toolsift.catalogue.source import FileAddress, LocalServer, RemoteServer, Server, Source
 from toolsift.catalogue.tool import Tool, ToolKey
 from toolsift.errors import ReadError, ToolsiftError
@@ -111,7 +111,7 @@ class ToolRecord(StrictModel):
     annotations: dict[str, Any] | None = None
     # MCP's `_meta`.
     meta: dict[str, Any] | None = None
-    # MCP fields that no host ranks, but which an export passes on.
+    # MCP fields that no host ranks, but which an export passes on, and those whose type a client would refuse.
     extras: dict[str, Any] = Field(default_factory=dict)
     problems: tuple[str, ...] = ()
 
@@ -123,6 +123,8 @@ class SnapshotRecord(StrictModel):
     title: str = ""
     instructions: str = ""
     problems: tuple[str, ...] = ()
+    stray_entries: tuple[str, ...] = ()
+    first_page: int | None = Field(default=None, ge=0)
     tools: tuple[ToolRecord, ...] = ()
 
 
@@ -250,6 +252,9 @@ def snapshot_document(source: Source) -> Document:
     # After its first line, a problem may quote the server's standard error, which is no part of a project.
     problems = tuple(problem.partition("\n")[0] for problem in source.problems)
     about = _present(format=source.format, title=source.title, instructions=source.instructions, problems=problems)
+    about |= _present(stray_entries=source.stray_entries)
+    if source.first_page is not None:
+        about["first_page"] = source.first_page
     return about | {"tools": [_whole_tool_document(tool) for tool in source.tools]}
 
 
@@ -347,7 +352,7 @@ def _tool_document(tool: Tool) -> Document:
 
 def _whole_tool_document(tool: Tool) -> Document:
     extras = {key: value for key, value in as_mcp(tool).items() if key not in _TOOL_RECORD_FIELDS}
-    return _tool_document(tool) | _present(extras=extras, problems=tool.problems)
+    return _tool_document(tool) | _present(extras=misshapen_fields(tool) | extras, problems=tool.problems)
 
 
 def _draft_document(draft: Draft) -> Document:
@@ -477,12 +482,14 @@ def _source_from(record: SourceRecord, paths: ProjectPaths) -> Source:
         return source
     return replace(
         source,
-        tools=tuple(_whole_tool_from(each, record.name) for each in snapshot.tools),
+        tools=tuple(_whole_tool_from(each, record.name, is_served=server is not None) for each in snapshot.tools),
         # A server with no format counts as unlisted, and is started.
         format=snapshot.format or ("Snapshot" if server else ""),
         title=snapshot.title,
         instructions=snapshot.instructions,
         problems=snapshot.problems,
+        stray_entries=snapshot.stray_entries,
+        first_page=snapshot.first_page,
     )
 
 
@@ -513,10 +520,12 @@ def _tool_from(record: ToolRecord, source: str) -> Tool:
     )
 
 
-def _whole_tool_from(record: ToolRecord, source: str) -> Tool:
+def _whole_tool_from(record: ToolRecord, source: str, *, is_served: bool) -> Tool:
     tool = _tool_from(record, source)
-    raw = tool.definition | _present(title=tool.title, annotations=tool.annotations, _meta=tool.meta) | record.extras
-    return replace(tool, raw=raw, problems=record.problems)
+    optional = _present(inputSchema=tool.input_schema, title=tool.title, annotations=tool.annotations, _meta=tool.meta)
+    raw = {"name": tool.name, "description": tool.description} | optional | record.extras
+    listed_by: Literal["", "server", "file"] = "server" if is_served else "file" if tool.input_schema else ""
+    return replace(tool, raw=raw, problems=record.problems, listed_by=listed_by)
 
 
 def _prompt_from(record: PromptRecord | None) -> DraftPrompt | None:

@@ -1,7 +1,7 @@
 """The open project. The window and every command read it and change it through this one class."""
 
 import logging
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from enum import Flag, auto
 from functools import cache
@@ -371,9 +371,17 @@ class Project:
     def set_tool(self, label: str, key: ToolKey, tool: Tool) -> None:
         """Take a tool that was worked out from the catalogue's, as by a suggestion or a fix."""
         if draft := self.draft_of(key):
-            if draft.decision == "rejected" and not draft.changes_nothing:
+            if draft.is_rejected:
                 raise ToolsiftError(f"This would replace a rejected draft of {key.name}. Reconsider or revert it.")
             self._put(label, self._written_now(draft.with_tool(tool, self.catalogue.base)))
+
+    def set_tools(self, label: str, tools: Mapping[ToolKey, Tool]) -> None:
+        """Several as one step. They were made for no prompt, and the selection stays."""
+        base = self.catalogue.base
+        new = [draft.with_tool(tool, base) for key, tool in tools.items() if (draft := self.draft_of(key))]
+        if new:
+            drafts = Drafts(draft for draft in Drafts([*self.contents.drafts, *new]) if not draft.is_empty)
+            self.change(label, self.contents.with_drafts(drafts))
 
     def add_tool(self, label: str, tool: Tool) -> None:
         named = replace(tool, name=self.catalogue.unused_tool_name(tool.name))
@@ -419,7 +427,7 @@ class Project:
         return [draft for draft in self.contents.drafts if draft in shipping or self._is_only_rejected(draft)]
 
     def _is_only_rejected(self, draft: Draft) -> bool:
-        return draft.decision == "rejected" and self.can_edit(draft) and not draft.changes_nothing
+        return draft.is_rejected and self.can_edit(draft)
 
     @property
     def my_sources_with_drafts(self) -> list[Source]:
@@ -671,10 +679,12 @@ class Project:
 
     def open_case(self, case: Case, search: str = "", star: ToolKey | None = None) -> None:
         """Work on one of the cases, with one of its searches in hand, and the star on one of its tools."""
-        self._set_aside.put(self.working)
         search_at = case.queries.index(search) if search in case.queries else 0
-        opened = WorkingCase(case.prompt, search_at=search_at, star=star, case_id=case.id)
-        self.set_working(opened.following(self.contents.cases, self.catalogue))
+        self.open_working(WorkingCase(case.prompt, search_at=search_at, star=star, case_id=case.id))
+
+    def open_working(self, working: WorkingCase) -> None:
+        self._set_aside.put(self.working)
+        self.set_working(working.following(self.contents.cases, self.catalogue))
 
     def set_searches(self, searches: Sequence[str], at: int = 0) -> None:
         """`at` says which to rank."""

@@ -71,7 +71,8 @@ def _is_distinct_texts(value: Any) -> bool:
     return isinstance(value, list) and len({each for each in value if isinstance(each, str)}) == len(value)
 
 
-def _invalid_schema(tool: Tool) -> str:
+def schema_fault(tool: Tool) -> str:
+    """A clause on why the input schema is not valid in its own dialect, or an empty string."""
     if _is_plainly_valid(tool.input_schema):
         return ""
     for problem in schema_problems(tool.input_schema):
@@ -92,6 +93,6 @@ DROP_RULES: dict[DropRuleName, Callable[[Tool], str]] = {
     "no-object-schema": _no_object_schema,
     "hidden-from-model": _hidden_from_model,
     "unsafe-input-name": _unsafe_input_name,
-    "invalid-schema": _invalid_schema,
+    "invalid-schema": schema_fault,
     "needs-tasks": _needs_tasks,
 }

@@ -106,6 +106,10 @@ class Registry:
         present = {slot: each for slot, each in self.changed.items() if slot not in self._removed}
         return kept | {slot: each.why_dropped for slot, each in present.items() if each.why_dropped}
 
+    def loses_a_clash(self, slot: int) -> bool:
+        """Whether it is dropped only because of another tool's name."""
+        return slot in self.dropped and not self._register(self.catalogue.tool(slot)).why_dropped
+
     @cached_property
     def up_front(self) -> frozenset[int]:
         """The tools that the host sends before any search."""

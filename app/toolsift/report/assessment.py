@@ -13,6 +13,7 @@ from toolsift.lint.linter import Linter
 from toolsift.lint.rule import Finding
 from toolsift.live.results import outcome, summarise
 from toolsift.live.transcript import Transcript
+from toolsift.project.auditing import safety_net
 from toolsift.project.project import Project
 from toolsift.project.review import (
     CaseEffects,
@@ -113,6 +114,8 @@ class Assessment:
         self.lacks_search = self.prompt_host is not None and project.working.lacks_search(self.prompt_host.host.profile)
         self.star = project.star_slot
 
+        self.net = safety_net(project)
+
         linter = Linter()
         lint_scope = project.contents.lint_on_my_hosts, project.contents.neighbours
         lint_before = linter.run(self.before, *lint_scope)
@@ -153,7 +156,7 @@ class Assessment:
         tally = self.verdict.tally
         if self.shipping and (tally.broken > tally.broken_unconfirmed or self.new_errors):
             return "bad"
-        if self.rule_failures or self.conflicts or tally.broken:
+        if self.rule_failures or self.conflicts or tally.broken or (self.net and self.net.lost):
             return "warning"
         if self.shipping:
             return "good" if tally.fixed else "plain"
@@ -194,8 +197,10 @@ class Assessment:
 
     @property
     def cautions(self) -> list[str]:
-        """A sentence on the drafts that are in conflict, and one on those that cannot ship."""
+        """A sentence each on the tools that are pushed out, the drafts in conflict, and those that cannot ship."""
         sentences = []
+        if self.net and self.net.lost:
+            sentences.append(f"{self.net.losses} These are obvious searches, and are not counted with the cases.")
         if self.conflicts:
             names = joined((draft.label for draft in self.conflicts), most=_MOST_NAMED)
             sentences.append(f"In conflict with a later change to the source, which shipping would replace: {names}.")

@@ -98,7 +98,7 @@ def _findings_section(assessment: Assessment) -> str:
     else:
         title = "Errors"
         findings = [each for each in assessment.lint.findings if each.severity == "error"]
-    rows = ([each.severity, _short(each.tool.name), _short(each.violation.message, 160)] for each in findings)
+    rows = ([each.severity, _short(each.subject), _short(each.violation.message, 160)] for each in findings)
     return _section(title, ["Severity", "Tool", "Finding"], rows, len(findings))
 
 

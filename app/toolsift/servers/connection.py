@@ -170,6 +170,11 @@ def _with_texts_cleaned(value: Any, clean: Callable[[str], str]) -> Any:
     return clean(value) if isinstance(value, str) else value
 
 
+def _tools_on(page: list[Any], source: Source) -> int:
+    entries = set(map(id, page))
+    return sum(id(tool.raw) in entries for tool in source.tools)
+
+
 class PageReader:
     """Follows the pages of a server's tool list on one connection, and makes a source of them."""
 
@@ -188,7 +193,8 @@ class PageReader:
     async def read(self, client: Client) -> Source:
         attempt = self._attempt
         attempt.bytes_received = 0
-        entries, problems = await self._entries(client)
+        pages, problems = await self._pages(client)
+        entries = [entry for page in pages for entry in page]
         attempt.stop_timeout()
         attempt.bytes_received = 0
 
@@ -202,16 +208,18 @@ class PageReader:
         clean = request.redactor.clean
         return replace(
             source,
-            tools=tuple(_without_secrets(tool, clean) for tool in source.tools),
+            tools=tuple(_without_secrets(replace(tool, listed_by="server"), clean) for tool in source.tools),
             location=location,
             address=request.server,
             format=f"MCP server, protocol {client.protocol_version}",
             title=title or "",
             instructions=client.instructions or "",
             problems=tuple(map(clean, (*attempt.stray_lines, *problems, *source.problems))),
+            stray_entries=tuple(map(clean, source.stray_entries)),
+            first_page=_tools_on(pages[0], source) if any(pages[1:]) else None,
         )
 
-    async def _entries(self, client: Client) -> tuple[list[Any], list[str]]:
+    async def _pages(self, client: Client) -> tuple[list[list[Any]], list[str]]:
         pages: list[list[Any]] = []
         seen: set[str] = set()
         cursor: str | None = None
@@ -247,8 +255,7 @@ class PageReader:
         if not problem and not count:
             await anyio.sleep(_STANDARD_ERROR_SECONDS)
             problem = explain_empty_list(self._attempt, declares_tools=client.server_capabilities.tools is not None)
-        entries = [entry for page in pages for entry in page]
-        return entries, [problem] if problem else []
+        return pages, [problem] if problem else []
 
     async def _page(self, client: Client, cursor: str | None) -> tuple[list[Any], str | None]:
         self._attempt.restart_timeout()

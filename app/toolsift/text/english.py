@@ -37,6 +37,11 @@ PRAISE = word_set(
     "appropriate suitable proper"
 )
 
+# Uncountable, or with a plural that no rule gives.
+_WITHOUT_NUMBER = word_set(
+    "data metadata info information content history media text json html code access health usage memory news series "
+    "people person child children staff feedback progress storage traffic weather help mail work alias caches self"
+)
 _CHARACTERS_JUDGED = 400
 _MOST_OTHER_LETTERS = 0.2
 # Common in other languages of the Latin script, and rare in English text about software.
@@ -80,6 +85,21 @@ def _stemmer() -> Callable[[str], str]:
 def stem(word: str) -> str:
     """What the forms of a word have in common, in lower case."""
     return _stemmer()(word.lower())
+
+
+def other_number(noun: str) -> str:
+    """The plural of a singular noun in lower case, or the reverse. Empty where that is in doubt, as for an acronym."""
+    if len(noun) < 4 or not (noun.isascii() and noun.isalpha()) or noun in _WITHOUT_NUMBER or noun in FUNCTION_WORDS:
+        return ""
+    if noun.endswith(("ss", "us", "is", "ing", "ed", "ly", "ics")):
+        return ""
+    if noun.endswith("ies"):
+        return noun[:-3] + "y"
+    if noun.endswith("s"):
+        return noun[:-2] if noun.endswith(("sses", "shes", "ches", "xes", "uses")) else noun[:-1]
+    if noun[-1] == "y" and noun[-2] not in "aeiou":
+        return noun[:-1] + "ies"
+    return noun + ("es" if noun.endswith(("sh", "ch", "x")) else "s")
 
 
 def by_stem(words: list[str]) -> dict[str, str]:

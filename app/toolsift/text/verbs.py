@@ -35,6 +35,32 @@ _SYNONYM_GROUPS = (
     "run execute",
 )
 _SYNONYMS = {verb: tuple(group.split()) for group in _SYNONYM_GROUPS for verb in group.split()}
+# The other words for a verb that are common enough to turn up in a search.
+USUAL_SYNONYMS: dict[str, tuple[str, ...]] = {
+    "get": ("fetch", "read"),
+    **dict.fromkeys(("fetch", "retrieve", "read", "show", "view", "describe", "list"), ("get",)),
+    "search": ("find",),
+    **dict.fromkeys(("find", "lookup", "query"), ("search",)),
+    "create": ("add",),
+    **dict.fromkeys(("add", "insert", "make"), ("create",)),
+    "update": ("edit",),
+    **dict.fromkeys(("edit", "modify", "change", "patch"), ("update",)),
+    "delete": ("remove",),
+    **dict.fromkeys(("remove", "erase", "destroy"), ("delete",)),
+    "run": ("execute",),
+    "execute": ("run",),
+}
+# Not synonyms, but so near in meaning that a name alone does not say which of two tools is wanted.
+_OVERLAPPING_GROUPS = (
+    *_SYNONYM_GROUPS,
+    "save store keep persist preserve retain rescue salvage",
+    "stop halt kill terminate abort",
+    "start begin launch",
+    "check verify validate inspect examine",
+    "copy duplicate clone",
+    "clear purge wipe flush",
+)
+OVERLAPPING_VERBS = {verb: group.split()[0] for group in _OVERLAPPING_GROUPS for verb in group.split()}
 
 READING_VERBS = word_set(
     "get fetch retrieve read show view see display obtain describe check list browse enumerate search find lookup "

@@ -1,15 +1,17 @@
-"""Checks that follow the project between keystrokes: of its schemas, its findings and its cases."""
+"""Checks that follow the project between keystrokes: of its schemas, its findings, its cases and its safety net."""
 
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
+from toolsift.audit.safety_net import SafetyNet
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.schema_check import schema_problems
 from toolsift.catalogue.source import Source
 from toolsift.catalogue.tool import Schema, Tool
 from toolsift.lint.rule import Finding
+from toolsift.project.auditing import net_steps
 from toolsift.project.contents import Contents
 from toolsift.suite.verdict import Verdict
 from toolsift.ui.session import Session
@@ -122,8 +124,47 @@ class SuiteCheck(QObject):
         self.verdict = verdict if verdict.cases else None
 
 
+class NetCheck(QObject):
+    """Keeps `net` up to date with the drafts and my hosts. It is None with no draft, or no host that ranks."""
+
+    # A first answer comes soon after a key, and the whole one later.
+    changed = Signal()
+
+    def __init__(self, session: Session, suite: SuiteCheck) -> None:
+        super().__init__(session)
+        self._session = session
+        self._suite = suite
+        self.net: SafetyNet | None = None
+        self.job = SlicedJob(self)
+        for signal in (session.contents_changed, session.host_changed, suite.finished):
+            signal.connect(self._start)
+
+    def _start(self) -> None:
+        """After the cases, so that a key never waits for a slice of both."""
+        self.job.stop()
+        catalogue = self._session.project.catalogue
+        if self.net and (self.net.catalogue.base is not catalogue.base or not catalogue.shipping_by_slot):
+            self._publish(None)
+        if catalogue.shipping_by_slot and not self._suite.job.is_busy:
+            self.job.start(self._steps(), 1)
+
+    def _steps(self) -> Iterator[None]:
+        has_answer = False
+        for net in net_steps(self._session.project, first=self.net.pushed_out if self.net else ()):
+            if net:
+                has_answer = True
+                self._publish(net)
+            yield
+        if not has_answer:
+            self._publish(None)
+
+    def _publish(self, net: SafetyNet | None) -> None:
+        self.net = net
+        self.changed.emit()
+
+
 class BackgroundChecks(QObject):
-    """The three checks. It is made before any view, so that each has restarted by the time that views redraw."""
+    """The four checks. It is made before any view, so that each has restarted by the time that views redraw."""
 
     # What `problems_of` gives has changed.
     problems_changed = Signal()
@@ -134,6 +175,7 @@ class BackgroundChecks(QObject):
         self.schemas = SchemaCheck(session)
         self.lint = LintCheck(session)
         self.suite = SuiteCheck(session)
+        self.net = NetCheck(session, self.suite)
         session.problems_changed.connect(self.problems_changed)
         self.schemas.finished.connect(self.problems_changed)
 

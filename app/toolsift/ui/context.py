@@ -1,7 +1,7 @@
 """What every part of the window is given, in order to reach the project and to say how something went."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -11,9 +11,12 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from toolsift.catalogue.tool import ToolKey
 from toolsift.errors import FileChangedError, ToolsiftError
 from toolsift.hosts.host import Host
+from toolsift.lint.rule import Finding
+from toolsift.project import auditing
 from toolsift.project.hosts import is_ready_to_rank
 from toolsift.project.project import Project
 from toolsift.suite.verdict import HostVerdict
+from toolsift.text.wording import joined, plural, quoted, shortened
 from toolsift.ui.checks import BackgroundChecks
 from toolsift.ui.session import Session
 from toolsift.ui.settings import Settings
@@ -27,6 +30,7 @@ class WindowContext(QObject):
     """One window's shared services, and the few actions that several views offer."""
 
     explorer_wanted = Signal()
+    overview_wanted = Signal()
     # The author wants to type the search for the prompt.
     search_wanted = Signal()
     # The author wants to add tools, and has not said from where.
@@ -87,6 +91,28 @@ class WindowContext(QObject):
     def show_case(self, verdict: HostVerdict, at: int) -> None:
         self.explorer_wanted.emit()
         self.open_case(verdict, at)
+
+    def show_search(self, key: ToolKey, search: str, hosts: Sequence[Host]) -> None:
+        """On Explore, with the star on its tool, and on one of the hosts."""
+        self.explorer_wanted.emit()
+        if self.project.hosts.viewed not in hosts:
+            self.view_host(hosts[0])
+        auditing.try_search(self.project, key, search)
+
+    def keep_search(self, key: ToolKey, search: str) -> None:
+        auditing.keep_as_case(self.project, key, search)
+        self.notice.say(f"{quoted(shortened(search))} is now one of your cases.", passing=True)
+
+    def draft_fixes(self, findings: Sequence[Finding]) -> None:
+        """For all of their tools at once."""
+        before = self.project.contents
+        left_alone = auditing.draft_fixes(self.project, findings)
+        count = sum(draft is not before.drafts.get(draft.key) for draft in self.project.contents.drafts)
+        message = f"The fix is drafted for {plural(count, 'tool')}. Nothing changes in your code until you ship."
+        if left_alone:
+            self.notice.say(f"{message} Left alone, with a rejected draft: {joined(left_alone, most=4)}.", "warning")
+        else:
+            self.notice.say(message, passing=True)
 
     def attempt(self, action: Callable[[], object], done: str = "") -> bool:
         """Run an action, and show its error if it fails."""

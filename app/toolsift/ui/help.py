@@ -33,6 +33,7 @@ from toolsift.ui.widgets.rich_pane import heading, muted, paragraph, strong, tab
 # The manual lists these pages first, and the rest by name.
 _FIRST_PAGES = (
     "tutorial",
+    "overview",
     "explorer",
     "hosts",
     "sources",

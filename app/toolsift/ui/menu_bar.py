@@ -246,7 +246,7 @@ def _view_menu(window: MainWindow) -> list[MenuEntry]:
 
     views = [
         MenuAction(view.title, partial(window.show_view, view), f"Ctrl+{number}", checked=partial(window.is_on, view))
-        for number, view in enumerate(window.views, 1)
+        for number, view in enumerate(window.views)
     ]
     return [
         MenuAction("Find a &Command, Tool or Case…", partial(_find_anything, window), _FIND_KEYS),
@@ -321,6 +321,7 @@ def _review_menu(window: MainWindow) -> list[MenuEntry]:
 
 def _help_menu(window: MainWindow) -> list[MenuEntry]:
     pages = {window.suite: "suites", window.findings: "findings", window.live: "live", window.compare: "hosts"}
+    pages[window.overview] = "overview"
 
     def tour() -> None:
         window.context.settings.keep(TOUR_SEEN, "")

@@ -17,6 +17,7 @@ from toolsift.ui.explorer.view import Explorer
 from toolsift.ui.findings.view import FindingsView
 from toolsift.ui.live.view import LiveView
 from toolsift.ui.navigation import Navigation
+from toolsift.ui.overview.view import OverviewView
 from toolsift.ui.project.opening import ProjectCommands
 from toolsift.ui.project.profiles import ProfileCommands
 from toolsift.ui.project.saving import SaveCommands
@@ -57,12 +58,13 @@ class MainWindow(QMainWindow):
         self.profiles = ProfileCommands(context)
 
         self.prompt_bar = PromptBar(context, self.profiles.save)
+        self.overview = OverviewView(context)
         self.explorer = Explorer(context, self.prompt_bar, self.drafts, self.cases, self.sources.show_problems)
         self.compare = CompareView(context, self.cases)
         self.suite = SuiteView(context, self.cases)
         self.findings = FindingsView(context)
         self.live = LiveView(context, self.cases, self.sources.opener)
-        self.views: list[View] = [self.explorer, self.compare, self.suite, self.findings, self.live]
+        self.views: list[View] = [self.overview, self.explorer, self.compare, self.suite, self.findings, self.live]
         self.start_page = StartPage(context, self.sources)
         self.work = QStackedWidget()
         self.sidebar = Sidebar(context, self.sources, self.present, self.ship)
@@ -75,6 +77,7 @@ class MainWindow(QMainWindow):
         for each_view in (*self.views, self.start_page):
             self.work.addWidget(each_view)
         self.sidebar.views.offer(self.views)
+        self.show_explorer()
         self._show_page()
         work = column(self.work)
         work.setContentsMargins(0, 10, 10, 10)
@@ -100,6 +103,9 @@ class MainWindow(QMainWindow):
         context.session.saved.connect(self._show_title)
         context.session.sources_changed.connect(self._show_page)
         context.explorer_wanted.connect(self.show_explorer)
+        context.overview_wanted.connect(self.show_overview)
+        self.overview.problems.findings_wanted.connect(self._show_findings_of)
+        self.overview.problems.cost_wanted.connect(self._show_cost)
         context.start_wanted.connect(self._offer_ways_to_add_tools)
         for each in self.findChildren(View):
             context.appearance.changed.connect(each.invalidate)
@@ -126,6 +132,9 @@ class MainWindow(QMainWindow):
 
     def show_view(self, shown: View) -> None:
         self.sidebar.views.setCurrentRow(self.views.index(shown))
+
+    def show_overview(self) -> None:
+        self.show_view(self.overview)
 
     def show_explorer(self) -> None:
         self.show_view(self.explorer)
@@ -169,10 +178,14 @@ class MainWindow(QMainWindow):
         project = self.context.project
         return bool(project.path) or any(source.address for source in project.contents.sources)
 
-    def _show_findings_of(self, name: str) -> None:
+    def _show_cost(self) -> None:
+        self.show_view(self.findings)
+        self.findings.show_page(self.findings.cost)
+
+    def _show_findings_of(self, text: str) -> None:
         self.show_view(self.findings)
         self.findings.show_page(self.findings.listing)
-        self.findings.listing.show_tool(name)
+        self.findings.listing.show_matching(text)
 
     def present(self) -> None:
         presentation = Presentation(self, self.context)

@@ -72,7 +72,9 @@ def is_json_wrapper(value: Any) -> bool:
     return isinstance(value, dict) and len(value) == 1 and isinstance(value.get("json"), dict | str)
 
 
-def read_tool(entry: object, source: str, origin: Pointer, *, needs_schema: bool = True, key: str = "") -> Tool | str:
+def read_tool(
+    entry: object, source: str, origin: Pointer, *, needs_schema: bool = True, key: str = "", is_mcp: bool = False
+) -> Tool | str:
     """The tool, as far as it can be read, or the reason that there is none. `key` names one that is listed by name."""
     if not isinstance(entry, dict):
         return f"it is {kind_of(entry)}, not a tool's definition"
@@ -110,6 +112,7 @@ def read_tool(entry: object, source: str, origin: Pointer, *, needs_schema: bool
         origin=origin + wrapper,
         problems=tuple(problems),
         meta=meta,
+        listed_by="file" if is_mcp and not (wrapper or key) else "",
     )
 
 

@@ -113,17 +113,26 @@ def _read_source(
 ) -> Source:
     tools: list[Tool] = []
     problems = []
+    stray_entries = []
     formats = [ToolFormat(table_format) if table_format else format_of(each) for each in tool_lists]
     is_only_list = len(tool_lists) == 1 and not record_lines
     for tool_list, tool_format in zip(tool_lists, formats, strict=True):
         for pointer, entry in tool_list.entries:
             key = str(pointer[-1]) if tool_list.is_keyed else ""
-            tool_or_reason = read_tool(entry, name, pointer, needs_schema=tool_format.needs_schema, key=key)
+            is_mcp = tool_format.is_surely_mcp
+            tool_or_reason = read_tool(
+                entry, name, pointer, needs_schema=tool_format.needs_schema, key=key, is_mcp=is_mcp
+            )
             if isinstance(tool_or_reason, Tool):
                 tools.append(tool_or_reason)
                 continue
             shown_pointer = pointer[len(tool_list.pointer) :] if is_only_list else pointer
-            problems.append(f"{_entry_label(shown_pointer, record_lines)} was skipped: {tool_or_reason}.")
+            label = _entry_label(shown_pointer, record_lines)
+            problems.append(f"{label} was skipped: {tool_or_reason}.")
+            # Clients take a blank name.
+            has_name = isinstance(entry, dict) and isinstance(entry.get("name"), str)
+            if tool_format.name.startswith("MCP tool") and not (has_name or key):
+                stray_entries.append(f"{label}: {tool_or_reason}.")
     if any(tool_lists[-1].parent.get(key) is not None for key in ("nextCursor", "next_cursor")):
         problems.append(_ONLY_ONE_PAGE)
     parent = tool_lists[0].parent
@@ -139,6 +148,7 @@ def _read_source(
         title=_first_text(parent.get("title"), parent.get("display_name"), server_title, parent.get("name")),
         instructions=_first_text(parent.get("instructions")) if has_instructions else "",
         problems=tuple(problems),
+        stray_entries=tuple(stray_entries),
     )
 
 

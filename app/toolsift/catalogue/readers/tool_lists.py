@@ -62,6 +62,8 @@ class ToolFormat(NamedTuple):
 
     name: str
     needs_schema: bool = False
+    # Whether an entry shows that this is what an MCP server sends. The key `tools` alone does not.
+    is_surely_mcp: bool = False
 
 
 _MCP_LIST = ToolFormat("MCP tool list", needs_schema=True)
@@ -204,7 +206,7 @@ def _format_of_entry(pointer: Pointer, entry: dict[str, Any]) -> ToolFormat | No
     if wrapper:
         return ToolFormat("OpenAI chat tools")
     if "inputSchema" in body:
-        return _MCP_LIST if pointer else ToolFormat("MCP tool", needs_schema=True)
+        return ToolFormat(_MCP_LIST.name if pointer else "MCP tool", needs_schema=True, is_surely_mcp=True)
     if "input_schema" in body:
         return ToolFormat("Anthropic tools", needs_schema=True)
     if body.get("type") == "function" or (body.get("type") == "custom" and "format" in body):

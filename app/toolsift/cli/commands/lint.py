@@ -38,7 +38,9 @@ def command(
     project = sources.open(hosts=[*(hosts or ()), *(targets or ())], mine=mine)
     catalogue = project.catalogue
     stored = project.contents.lint_on_my_hosts
-    settings = stored.model_copy(update={"off": stored.off + tuple(off or ())})
+    # As released, --target says only whose limits apply. --host also leaves out the rules about a verb gate.
+    already_off = project.contents.lint.off if targets else stored.off
+    settings = stored.model_copy(update={"off": already_off + tuple(off or ())})
     _require_known("host", settings.targets or (), project.hosts.by_id)
     neighbours = project.contents.neighbours
     warn_of(catalogue.base.problems)
@@ -84,7 +86,7 @@ def _finding_json(finding: Finding) -> dict[str, Any]:
 def _print_report(report: LintReport, tools: int, advice: bool) -> None:
     shown = [finding for finding in report.findings if advice or finding.severity != "advice"]
     for each in shown:
-        place = f"{each.tool.source}/{each.tool.name}: {each.violation.path}"
+        place = f"{each.tool.source}/{each.tool.name}: {each.violation.path}" if each.tool.name else "all tools"
         say(f"{each.severity}: {place}: {each.violation.message} [{each.rule.id}]")
     # Once for a rule, however many tools it names.
     for rule in dict.fromkeys(finding.rule for finding in shown):

@@ -314,23 +314,19 @@ def _check_defaults(tool: Tool) -> Iterator[Violation]:
         if "default" not in schema:
             continue
         value = schema["default"]
-        kind = schema.get("type")
-        if value is None and isinstance(kind, str):  # Too common to ask jsonschema about.
-            fault = "" if kind in ("null", "any") or "$ref" in schema else "null"
-        else:
-            fault = _value_error(value, schema, checker)
-        if not fault:
+        # Generators write a default of null for "may be left out", and models read it so.
+        if value is None and (schema.get("nullable") is True or not _is_required(tool, place)):
+            continue
+        if not (fault := _value_error(value, schema, checker)):
             continue
         label = label_of(place)
         path = path_of((*place, "default"))
-        if value is not None:
+        if value is None:
+            fix = Fix("Remove the default", changed_at(tool, place, _without_default))
+            yield Violation(f"{label} is required, and has the default null, which it does not allow.", path, fix=fix)
+        else:
             mend = None if _unquoted(value, schema) is value else _unquoting_fix(tool, place, "default")
             yield Violation(f"{label} has the default {shortened(compact(value))}, but {fault}.", path, fix=mend)
-        elif schema.get("nullable") is not True:
-            # Generators write this for "may be left out", and models read it so.
-            fix = Fix("Remove the default", changed_at(tool, place, _without_default))
-            message = f"{label} has the default null, which it does not allow."
-            yield Violation(message, path, fix=fix, severity=None if _is_required(tool, place) else "advice")
 
 
 def _unquoted(value: Any, schema: Schema) -> Any:

@@ -7,19 +7,22 @@ from functools import cache
 
 from toolsift.catalogue.schema import (
     changed_at,
+    follow,
     has_type,
     label_of,
     listed,
     path_of,
     properties_of,
+    reference_of,
     required_of,
     subschemas,
 )
-from toolsift.catalogue.tool import Pointer, Schema, Tool
+from toolsift.catalogue.tool import EMPTY_SCHEMA, Pointer, Schema, Tool
 from toolsift.hosts.host import Limit
 from toolsift.lint.host_limits import HostRule, limits_of, violation_of
 from toolsift.lint.rule import Fix, Rule, Violation
 from toolsift.lint.rules.examples import ORDER_NUMBER, order_tool
+from toolsift.ranking.drop_rules import is_schema_unknown
 from toolsift.text.wording import joined, printable, quoted, shortened
 
 _SAFE_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_-]{0,63}")
@@ -69,13 +72,15 @@ def _check_prefixed_name(tool: Tool, hosts: Sequence[str]) -> Iterator[Violation
 
 
 def _check_property_keys(tool: Tool, hosts: Sequence[str]) -> Iterator[Violation]:
-    # There is evidence only of the top-level keys being checked. No fix: the server reads these names.
-    for limit in limits_of("property-key", hosts):
-        for key in properties_of(tool.input_schema):
-            if fault := _name_error(str(key), limit):
-                yield violation_of(
-                    limit, f"The key {quoted(shortened(str(key), 80))} {fault}.", path_of(("properties", key))
-                )
+    # No fix: the server reads these names.
+    top_limits, inner_limits = limits_of("property-key", hosts), limits_of("inner-property-key", hosts)
+    for place, schema in subschemas(tool):
+        for limit in inner_limits if place else top_limits:
+            for key in properties_of(schema):
+                if fault := _name_error(str(key), limit):
+                    fact = f"The key {quoted(shortened(str(key), 80))} {fault}."
+                    violation = violation_of(limit, fact, path_of((*place, "properties", key)))
+                    yield violation._replace(severity="advice") if limit.doubtful else violation
 
 
 def _check_description_cut(tool: Tool, hosts: Sequence[str]) -> Iterator[Violation]:
@@ -102,11 +107,12 @@ def _check_description_empty(tool: Tool, hosts: Sequence[str]) -> Iterator[Viola
             yield violation_of(limit, "The description is given, but empty.", "description")
 
 
-def check_tool_count(count: int, hosts: Sequence[str]) -> Iterator[Violation]:
+def check_tool_count(count: int, hosts: Sequence[str], mine: int | None = None) -> Iterator[Violation]:
     """The violations of TOO_MANY_TOOLS. No one tool breaks that rule, so the linter calls this itself."""
     for limit in limits_of("tool-count", hosts):
         if count > limit.most:
-            yield violation_of(limit, f"There are {count:,} tools.", "name")
+            whose = "" if mine in (None, count) else f", of which {mine:,} {'is' if mine == 1 else 'are'} yours"
+            yield violation_of(limit, f"There are {count:,} tools{whose}.", "")
 
 
 NAME_REJECTED = HostRule(
@@ -183,18 +189,30 @@ TOO_MANY_TOOLS = Rule(
 )
 
 
+def _object_root_fix(tool: Tool) -> Fix | None:
+    schema = tool.input_schema
+    if "type" in schema:
+        return None
+    target = follow(schema, reference_of(schema) or "")
+    if isinstance(target, dict) and target.get("type") == "object":
+        rest = {keyword: value for keyword, value in schema.items() if keyword != "$ref"}
+        return Fix("Write the object at the top", replace(tool, input_schema={**target, **rest}))
+    if "$ref" in schema:
+        return None
+    return Fix("Set the type to object", replace(tool, input_schema={"type": "object", **(schema or EMPTY_SCHEMA)}))
+
+
 def _check_root_type(tool: Tool, hosts: Sequence[str]) -> Iterator[Violation]:
     schema = tool.input_schema
+    is_missing = is_schema_unknown(tool)
+    # A list of names and descriptions says nothing of what the server sends.
+    if schema.get("type") == "object" or (is_missing and not tool.listed_by):
+        return
     # The reader puts an empty schema in the place of one that is not an object, and says so.
-    problem = next((each for each in tool.problems if each.startswith("Its input schema")), "")
-    if problem and not schema:
-        for limit in limits_of("schema-object", hosts):
-            yield violation_of(limit, problem, "input_schema")
-    if schema.get("type") != "object":
-        typed = changed_at(tool, (), lambda root: {"type": "object", **root})
-        fix = None if "type" in schema else Fix("Set the type to object", typed)
-        for limit in limits_of("object-root", hosts):
-            yield violation_of(limit, "The input schema is not of the type object.", "input_schema", fix=fix)
+    fact = next((each for each in tool.problems if each.startswith("Its input schema") and not schema), "")
+    fact = fact or ("It has no input schema." if is_missing else "The input schema is not of the type object.")
+    for limit in limits_of("object-root", hosts):
+        yield violation_of(limit, fact, "input_schema", fix=_object_root_fix(tool))
 
 
 def _check_root_keywords(tool: Tool, hosts: Sequence[str]) -> Iterator[Violation]:
@@ -212,13 +230,6 @@ def _check_keywords(tool: Tool, hosts: Sequence[str]) -> Iterator[Violation]:
                     violation = violation_of(limit, f"{label_of(place)} uses {keyword}.", path_of((*place, keyword)))
                     # A limit of just one of a host's forms is no reason to give up a standard keyword.
                     yield violation._replace(severity="advice") if limit.soft else violation
-
-
-def _check_array_items(tool: Tool, hosts: Sequence[str]) -> Iterator[Violation]:
-    for limit in limits_of("array-items", hosts):
-        for place, schema in subschemas(tool):
-            if "items" not in schema and has_type(schema, "array"):
-                yield violation_of(limit, f"{label_of(place)} is an array with no items.", path_of(place))
 
 
 def _is_object(schema: Schema) -> bool:
@@ -281,7 +292,7 @@ ROOT_KEYWORD = HostRule(
     id="root-combinator",
     severity="error",
     title="The top of the schema combines other schemas",
-    why="Some hosts reject a union at the top. Others delete it, and the model never learns of it.",
+    why="Some hosts reject a union at the top. Others flatten or delete it, and the model never learns of it.",
     remedy="List every input under properties and say in words which go together, or move the union into one property.",
     good=order_tool({"order": {"description": "Its number.", "oneOf": [{"type": "string"}, {"type": "integer"}]}}),
     bad=order_tool(
@@ -299,16 +310,6 @@ KEYWORD = HostRule(
     good=order_tool(),
     bad=order_tool({"order": {"description": "Number of the order.", "allOf": [{"type": "string"}]}}),
     check=_check_keywords,
-)
-ARRAY_ITEMS = HostRule(
-    id="array-without-items",
-    severity="error",
-    title="An array does not say what it holds",
-    why="JSON Schema allows it, but a client that checks for items fails on the tool.",
-    remedy='Add items, such as "items": {"type": "string"}.',
-    good=order_tool({"orders": {"type": "array", "description": "Their numbers.", "items": {"type": "string"}}}),
-    bad=order_tool({"orders": {"type": "array", "description": "Their numbers."}}),
-    check=_check_array_items,
 )
 STRICT_OBJECT = HostRule(
     id="object-not-strict",

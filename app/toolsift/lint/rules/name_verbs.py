@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 
 from toolsift.catalogue.tool import Tool
+from toolsift.lint.cross_tool import CrossToolRule, Entries, LookUp
 from toolsift.lint.rule import ToolRule, Violation
 from toolsift.lint.rules.examples import definition
 from toolsift.ranking.verbs import NAME_SEGMENTS, Verb, verb_of
 from toolsift.text.english import is_english, name_words, words_of
 from toolsift.text.verbs import ALSO_NOUNS, NAME_VERBS, READING_VERBS, WRITING_VERBS, base_verb, name_verb, opening_verb
-from toolsift.text.wording import quoted
+from toolsift.text.wording import joined, quoted
 
 _READING_KINDS = (Verb.READ, Verb.LIST)
 _NOUNS_AT_END_OF_NAME = ("list", "set", "search")
@@ -19,6 +20,7 @@ _READ_ONLY = re.compile(
     r"(read[- ]?only)(?= ?(?:[.,;:)\]\n]|$)| (?:tool|action|operation|and)\b)",
     re.IGNORECASE,
 )
+_MOST_NAMES_TOLD = 3
 _LABEL = "The label enforces nothing"
 
 
@@ -48,14 +50,26 @@ def _check_read_only(tool: Tool) -> Iterator[Violation]:
         yield Violation(f"It has readOnlyHint, yet its name says {quoted(verb)}. {_LABEL}.", "annotations")
 
 
-def _check_has_verb(tool: Tool) -> Iterator[Violation]:
-    if verb_of(tool.name).verb is not Verb.NEUTRAL or not tool.name.isascii() or not is_english(tool.description):
+def _verbless_entry(tool: Tool) -> Entries:
+    has_none = verb_of(tool.name).verb is Verb.NEUTRAL and tool.name.isascii() and is_english(tool.description)
+    return {tool.source: tool.name} if has_none else {}
+
+
+def _check_has_verb(tool: Tool, entries: Entries, look_up: LookUp) -> Iterator[Violation]:
+    """Where many names lack a verb, that is the server's style. It is told once, on the first of them."""
+    if not entries:
         return
+    others = list(look_up(tool.source))
+    is_style = len(others) >= _MOST_NAMES_TOLD
+    if is_style and others[0].is_earlier:
+        return
+    message = "A verb gate finds no verb that it knows in the name."
     if verb := next((word for word in name_words(tool.name) if word.lower() in NAME_SEGMENTS), ""):
         place = "only in the first three parts between underscores"
-        yield Violation(f"A verb gate misses {quoted(verb)}, since it looks for a verb {place}.", "name")
-    else:
-        yield Violation("A verb gate finds no verb that it knows in the name.", "name")
+        message = f"A verb gate misses {quoted(verb)}, since it looks for a verb {place}."
+    if is_style:
+        message += f" It finds none in others either, such as {joined(each.value for each in others[:2])}."
+    yield Violation(message, "name")
 
 
 def _check_right_verb(tool: Tool) -> Iterator[Violation]:
@@ -95,20 +109,21 @@ FALSE_READ_ONLY = ToolRule(
     bad=[definition("delete_invoice", "Deletes one invoice by its ID. Read-only.")],
     check=_check_read_only,
 )
-NO_VERB = ToolRule(
+NO_VERB = CrossToolRule(
     id="name-without-verb",
     severity="advice",
-    title="Hosts find no verb in the name",
+    title="A verb gate finds no verb in the name",
     why="A host that gates tools by verb cannot favour this one for the requests that it suits.",
     remedy="Put a common verb such as get, list, create, update, delete or send first, followed by an underscore.",
     good=[definition("get_invoice", "Gets one invoice by its ID.")],
     bad=[definition("invoice_details", "Gets one invoice by its ID.")],
+    entries=_verbless_entry,
     check=_check_has_verb,
 )
 WRONG_VERB = ToolRule(
     id="name-wrong-verb",
     severity="warning",
-    title="Hosts find the wrong verb in the name",
+    title="A verb gate finds the wrong verb in the name",
     why="A host that gates tools by verb takes the first that it finds, and can drop the tool from its own requests.",
     remedy="Put the real verb first, as in get_post for post_get.",
     good=[definition("get_post", "Gets one blog post by its ID.")],

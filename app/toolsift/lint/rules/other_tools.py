@@ -22,6 +22,7 @@ _REFERENCE = re.compile(
 _SAID_TO_BE_A_TOOL = re.compile(r"(?:\(\))?[`'\"]?\s+(?:tool|action|instead|first)\b")
 # An input that says which parent to work in rightly speaks of that parent.
 _IDENTIFIES = re.compile(r"\b(?:name|id|identifier)\b", re.IGNORECASE)
+_OWNER = re.compile(r"\bof\b.*", re.IGNORECASE)
 # The words with which a clause refers to another tool.
 _REFERRAL_TOPICS = frozenset({"call", "see", "instead"})
 
@@ -161,7 +162,7 @@ def _input_descriptions(tool: Tool) -> Entries:
     return {
         (tool.source, text): tool.name
         for text in tool.parameters.values()
-        if _is_long_enough(text) and named & _topics(text) and not _IDENTIFIES.search(text)
+        if _is_long_enough(text) and named & _topics(_OWNER.sub("", text)) and not _IDENTIFIES.search(text)
     }
 
 
@@ -171,6 +172,9 @@ def _check_pasted_input(tool: Tool, entries: Entries, look_up: LookUp) -> Iterat
         if not _is_long_enough(text):
             continue
         for other in look_up((tool.source, text)):
+            # Text is pasted between tools that do the same to different things.
+            if _common_verbs().isdisjoint(named & _topics(other.value)):
+                continue
             theirs = _topics(other.value) - named
             mine = named - _topics(other.value)
             # Siblings that differ by one word, where the text has the other's word and this tool never does.

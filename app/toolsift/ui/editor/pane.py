@@ -91,6 +91,8 @@ class EditorPane(QFrame):
         self.note = ElidedLabel("muted")
         self.verdict = named(label(role="verdict"), "What the drafts do to the cases")
         self.verdict.hide()
+        self.net = named(label(role="verdict"), "What the drafts do to the obvious searches")
+        self.net.hide()
         self._lay_out()
         self._connect()
 
@@ -106,7 +108,7 @@ class EditorPane(QFrame):
         self._draft_title = label(role="heading")
         names = row((self._original_title, 1), (panel(row(self._draft_title, (self.name, 1))), 1))
         self._input_row = panel(row(label("Input", "heading"), (self.input_names, 1)))
-        footer = row((self.note, 1), self.verdict)
+        footer = row((self.note, 1), self.net, self.verdict, gap=6)
         texts = column(names, self._input_row, (self._pages, 1), self.checklist, self.about_hint, gap=5)
         self.setLayout(column(tools, (texts, 1), footer, gap=5, margin=8))
 
@@ -121,6 +123,7 @@ class EditorPane(QFrame):
         self._commands.tool_added.connect(self._name_new_tool)
         self._context.checks.lint.finished.connect(self._show_findings)
         self._context.checks.suite.finished.connect(self._show_verdict)
+        self._context.checks.net.changed.connect(self._show_verdict)
         self._context.session.current_changed.connect(self._show_verdict)
         for signal in (
             self.tabs.currentChanged,
@@ -255,6 +258,7 @@ class EditorPane(QFrame):
         project = self._context.project
         has_drafts = bool(project.catalogue.shipping_by_slot)
         self.verdict.setVisible(bool(verdict and verdict.by_host and has_drafts))
+        self._show_net()
         if verdict and verdict.by_host:
             is_of_this_draft = project.catalogue.shipping == [self._draft]
             self.verdict.setText(self._fitted("" if is_of_this_draft else "All drafts: ", verdict))
@@ -262,10 +266,20 @@ class EditorPane(QFrame):
             tone = verdict_role(verdict) or ("good" if verdict.tally.fixed else "")
             set_role(self.verdict, f"verdict-{tone}" if tone else "verdict")
 
+    def _show_net(self) -> None:
+        """Beside a verdict there is room for it only when it has bad news."""
+        net = self._context.checks.net.net
+        self.net.setVisible(bool(net and (net.lost or self.verdict.isHidden())))
+        if net:
+            self.net.setText(showable(net.summary if self.verdict.isHidden() else net.count_text))
+            self.net.setToolTip(tooltip_markup(f"{net.losses} {net.method}".strip()))
+            set_role(self.net, "verdict-warning" if net.lost else "verdict")
+
     def _fitted(self, start: str, verdict: Verdict) -> str:
         """In a narrow pane, only what is fixed and broken. The rest would push the note out."""
         whole = showable(start + verdict.effects_text)
-        if self.verdict.fontMetrics().horizontalAdvance(_USUAL_NOTE + whole) <= self.width():
+        beside = "" if self.net.isHidden() else f"{self.net.text()}0000"
+        if self.verdict.fontMetrics().horizontalAdvance(_USUAL_NOTE + beside + whole) <= self.width():
             return whole
         return start + ", ".join(phrase for _, phrase in verdict.effect_phrases[:2])
 

@@ -1,19 +1,24 @@
-"""What the drafts change: the ranking without them beside the one with them, and the cases that they move."""
+"""What the drafts change: the ranking without them beside the one with them, and the cases and searches they move."""
+
+from collections.abc import Iterator
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
+from toolsift.project.auditing import is_kept_as_case
 from toolsift.suite.verdict import EFFECTS, Effect
 from toolsift.text.wording import shortened
 from toolsift.ui.context import WindowContext
 from toolsift.ui.suite.results import effect_colour
+from toolsift.ui.theme import colours
 from toolsift.ui.widgets.layouts import column
-from toolsift.ui.widgets.rich_pane import RichPane, coloured, link
+from toolsift.ui.widgets.rich_pane import RichPane, coloured, link, muted
 from toolsift.ui.widgets.slope_chart import SlopeChart, TitledRanking
 
 _MOST_NAMED = 40
 _MOST_LINES = 5
+_KEEP = "Keep"
 _TITLES: dict[Effect, str] = {"fixed": "Fixed", "broken": "Broken", "up": "Moved up", "down": "Moved down"}
 
 
@@ -34,6 +39,7 @@ class EffectsPane(QFrame):
         self.cases.anchorClicked.connect(self._open_case)
         context.session.current_or_ranking_changed.connect(self._show_rankings)
         context.checks.suite.finished.connect(self._show_cases)
+        context.checks.net.changed.connect(self._show_cases)
         context.appearance.changed.connect(self._show_cases)
         self.hide()
 
@@ -56,7 +62,7 @@ class EffectsPane(QFrame):
 
     def _show_cases(self) -> None:
         verdict = self._context.checks.suite.verdict
-        lines = []
+        lines = list(self._net_lines())
         if verdict:
             moved = [(effect, at) for effect in EFFECTS for at in verdict.cases_that_are(effect)]
             for effect, at in moved[:_MOST_NAMED]:
@@ -67,6 +73,23 @@ class EffectsPane(QFrame):
         self.cases.show_markup("<br>".join(lines), keep_scroll=True)
         self.cases.setVisible(bool(lines))
         self._show_or_hide()
+
+    def _net_lines(self) -> Iterator[str]:
+        net = self._context.checks.net.net
+        if net is None:
+            return
+        told: set[int] = set()
+        for at, change in enumerate(net.changes[:_MOST_NAMED]):
+            is_lost = at < len(net.lost)
+            # Once it is a case, the case's own line tells of it.
+            is_kept = is_kept_as_case(self._context.project, net.catalogue.key(change.slot), change.search)
+            if is_kept or (is_lost and change.slot in told):
+                continue
+            told.add(change.slot)
+            title, colour = ("Pushed out: ", colours().warning) if is_lost else ("Found for: ", colours().good)
+            text = net.catalogue.tool(change.slot).name if is_lost else change.search
+            target = link(self._fitted(text, f"{title} · {_KEEP}"), f"search:{at}")
+            yield f"{coloured(title, colour)}{target} {muted('·')} {link(_KEEP, f'keep:{at}')}"
 
     def _fitted(self, prompt: str, after: str) -> str:
         metrics = self.fontMetrics()
@@ -81,6 +104,14 @@ class EffectsPane(QFrame):
         self._context.project.choose_slot(slot)
 
     def _open_case(self, target: QUrl) -> None:
-        if verdict := self._context.checks.suite.verdict:
+        net = self._context.checks.net.net
+        if net and target.scheme():
+            change = net.changes[int(target.path())]
+            key = net.catalogue.key(change.slot)
+            if target.scheme() == "keep":
+                self._context.keep_search(key, change.search)
+            else:
+                self._context.show_search(key, change.search, change.hosts)
+        elif verdict := self._context.checks.suite.verdict:
             at = int(target.toString())
             self._context.open_case(verdict.telling_host(at), at)

@@ -13,7 +13,7 @@ from toolsift.hosts.host import Host
 from toolsift.lint.causes import Cause, FindingGroup, fault_and_limit
 from toolsift.lint.rule import Finding
 from toolsift.text.wording import plural
-from toolsift.ui.findings.styles import SIGNS, severity_colour
+from toolsift.ui.findings.styles import severity_cell
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.controls import button, without_mnemonic
 from toolsift.ui.widgets.icons import ICON_SIZE, icon
@@ -203,4 +203,4 @@ def _cell(rows: list[FindingRow], at: int, column: int) -> Cell:
         return Cell("")
     if shown.is_waived:
         return Cell("Waived", colours().muted)
-    return Cell(f"{SIGNS[cause.severity]} {cause.severity.capitalize()}", severity_colour(cause.severity))
+    return severity_cell(cause.severity)

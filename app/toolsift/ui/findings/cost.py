@@ -6,10 +6,11 @@ from PySide6.QtWidgets import QLineEdit
 
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.tool import ToolKey
-from toolsift.lint.cost import breakdown
+from toolsift.lint.cost import breakdown, output_tokens
 from toolsift.ranking.explanation import Component
 from toolsift.text.wording import number, ordinal, plural, roughly, shortened
 from toolsift.ui.context import WindowContext
+from toolsift.ui.findings.host_costs import HostCostPane
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.chips import Chip, ChipLine
 from toolsift.ui.widgets.controls import ElidedLabel, button
@@ -27,6 +28,7 @@ _HEADINGS = (
     Heading("", "0" * 6, share=3),
     *(Heading(part.capitalize(), "00,000", align=RIGHT) for part in _PARTS),
 )
+_OUTPUT_HEADING = Heading("Output schema", align=RIGHT, tooltip="Not in the total: most hosts keep it from the model")
 _DRAFT_HEADING = Heading("Draft adds", "+00,000", align=RIGHT)
 
 
@@ -38,6 +40,7 @@ class CostPage(View):
         self._context = context
         self._sorted_catalogue: DraftedCatalogue | None = None
         self._heaviest_first: list[int] = []
+        self._has_outputs = False
         # Those that pass the filter.
         self._slots: list[int] = []
         self.filter = FilterEdit("Filter tools by cost", "Filter by tool or source")
@@ -46,7 +49,8 @@ class CostPage(View):
         self.place = ElidedLabel()
         self.grid = Grid("Tools by cost")
         above = column(self.totals, row((self.filter, 1), self.open), margin=8)
-        self.setLayout(column(above, (self.grid, 1), row(self.place, margin=8), gap=0))
+        self.hosts = HostCostPane(context)
+        self.setLayout(column(above, (self.grid, 1), row(self.place, margin=8), self.hosts, gap=0))
         self.filter.textChanged.connect(self.refresh)
         self.grid.picked.connect(self._pick)
         self.grid.activated.connect(self._open_row)
@@ -65,15 +69,17 @@ class CostPage(View):
         if catalogue is not self._sorted_catalogue:
             kept = set(range(catalogue.slot_count)).difference(catalogue.removed)
             self._heaviest_first = sorted(kept, key=lambda slot: (-catalogue.tool(slot).estimated_tokens, slot))
+            self._has_outputs = any(tool.output_schema is not None for tool in catalogue.base)
             self._sorted_catalogue = catalogue
         self._slots = list(filter(self._passes, self._heaviest_first)) if self.filter.words else self._heaviest_first
         slot = project.current_slot
         current_row = self._slots.index(slot) if slot in self._slots else None
-        headings = (*_HEADINGS, _DRAFT_HEADING) if catalogue.shipping_by_slot else _HEADINGS
+        headings = [*_HEADINGS, _OUTPUT_HEADING] if self._has_outputs else list(_HEADINGS)
+        headings += [_DRAFT_HEADING] if catalogue.shipping_by_slot else []
         self._say_why_empty()
         is_new_row = current_row not in (None, self.grid.current_row)
         self.grid.setAutoScroll(False)
-        self.grid.show_cells(headings, len(self._slots), partial(_cell, catalogue, self._slots), current_row)
+        self.grid.show_cells(headings, len(self._slots), partial(_cell, catalogue, self._slots, headings), current_row)
         self.grid.setAutoScroll(True)
         # A tool that the author did not choose is no reason to scroll away from the heaviest.
         if is_new_row and project.has_chosen_tool:
@@ -131,7 +137,7 @@ class CostPage(View):
         self._context.show_tool(self._context.project.catalogue.key(self._slots[index.row()]))
 
 
-def _cell(catalogue: DraftedCatalogue, slots: list[int], row: int, column: int) -> Cell:
+def _cell(catalogue: DraftedCatalogue, slots: list[int], headings: list[Heading], row: int, column: int) -> Cell:
     draft = catalogue.draft(slots[row])
     cost = breakdown(draft.tool)
     muted = colours().muted
@@ -141,5 +147,7 @@ def _cell(catalogue: DraftedCatalogue, slots: list[int], row: int, column: int) 
     change = cost.total - original_tokens
     cells = [Cell(draft.tool.name), Cell(draft.tool.source, muted), Cell(f"{cost.total:,}"), Cell("", bar=bar)]
     cells += [Cell(f"{getattr(cost, part):,}", muted) for part in _PARTS]
+    if _OUTPUT_HEADING in headings:
+        cells.append(Cell(f"{tokens:,}" if (tokens := output_tokens(draft.tool)) else "", muted))
     cells.append(Cell(number(change, signed=True) if change else ""))
     return cells[column]

@@ -12,6 +12,7 @@ from toolsift.ui.theme import colours
 from toolsift.ui.widgets.controls import escaped
 from toolsift.ui.widgets.marked_edit import Marking, marking
 from toolsift.ui.widgets.rich_pane import coloured, heading, link, muted, paragraph
+from toolsift.ui.widgets.table import Cell
 
 SIGNS: dict[Severity, str] = {"error": "✖", "warning": "⚠", "advice": "○"}
 _MOST_ON_A_TOOL = 6
@@ -20,6 +21,16 @@ _MOST_ON_A_TOOL = 6
 def severity_colour(severity: Severity) -> QColor:
     scheme = colours()
     return {"error": scheme.bad, "warning": scheme.warning, "advice": scheme.muted}[severity]
+
+
+def severity_cell(severity: Severity) -> Cell:
+    return Cell(f"{SIGNS[severity]} {severity.capitalize()}", severity_colour(severity))
+
+
+def fix_all_text(findings: Iterable[Finding]) -> str:
+    """For the button that drafts their fixes. Empty if they have none."""
+    count = len({finding.key for finding in findings if finding.violation.fix})
+    return f"Draft the Fix for {plural(count, 'Tool')}" if count else ""
 
 
 def badges(findings: Sequence[Finding]) -> Iterator[tuple[str, QColor]]:

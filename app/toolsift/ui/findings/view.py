@@ -20,6 +20,7 @@ from toolsift.ui.findings.cause_table import CauseTable, FindingRow
 from toolsift.ui.findings.cost import CostPage
 from toolsift.ui.findings.dialogs import RulesDialog, WaiverDialog, change_lint_settings
 from toolsift.ui.findings.playground import Playground
+from toolsift.ui.findings.styles import fix_all_text
 from toolsift.ui.hosts.dialog import MyHostsDialog, drop_host
 from toolsift.ui.sliced_job import SlicedJob
 from toolsift.ui.theme import colours
@@ -27,7 +28,7 @@ from toolsift.ui.widgets.controls import button, escaped, label, showable, witho
 from toolsift.ui.widgets.empty_state import NextStep
 from toolsift.ui.widgets.filter_edit import FilterEdit
 from toolsift.ui.widgets.layouts import column, panel, row
-from toolsift.ui.widgets.rich_pane import RichPane, heading, muted, pair_markup, paragraph, strong, styled
+from toolsift.ui.widgets.rich_pane import RichPane, heading, muted, pair_markup, paragraph, strong, styled, titled
 from toolsift.ui.widgets.view import TabbedView, View
 
 if TYPE_CHECKING:
@@ -67,7 +68,7 @@ class FindingsView(TabbedView):
             self.job.start(self._count_causes(report))
 
     def _count_causes(self, report: "LintReport") -> Iterator[None]:
-        causes: set[Cause] = set()
+        causes = set(map(cause_of, report.of_catalogue))
         for findings in report.by_slot.values():
             causes.update(map(cause_of, findings))
             yield
@@ -141,9 +142,10 @@ class FindingList(View):
     def choose_rules(self) -> None:
         RulesDialog(self, self._context).open()
 
-    def show_tool(self, name: str) -> None:
+    def show_matching(self, text: str) -> None:
+        """Such as a tool's name, or a rule's id."""
         self.advice.setChecked(True)
-        self.filter.setText(showable(name))
+        self.filter.setText(showable(text))
 
     def refresh(self) -> None:
         report = self._context.checks.lint.report
@@ -195,11 +197,8 @@ class FindingList(View):
         self._fit_table()
 
     def _fit_table(self) -> None:
-        """As tall as its rows, up to a limit, so that what they mean comes straight under them."""
-        grid = self.grid
-        needed = grid.horizontalHeader().sizeHint().height() + grid.verticalHeader().length() + 2
-        grid.setMaximumHeight(min(needed, int(self.height() * _TABLE_SHARE)) if grid.rows else self.maximumHeight())
-        self._details.setVisible(bool(grid.rows))
+        self.grid.fit_height(int(self.height() * _TABLE_SHARE))
+        self._details.setVisible(bool(self.grid.rows))
 
     @property
     def _finding(self) -> Finding | None:
@@ -214,12 +213,12 @@ class FindingList(View):
         is_unfolded = self.grid.is_unfolded(current)
         verb = "Hide" if is_unfolded else "Show"
         self.unfold.setText(f"{verb} {plural(len(current.group.findings), 'Finding')}")
-        self.fix.setText(without_mnemonic(fix.label) if fix else "Fix")
+        self.fix.setText(without_mnemonic(fix.label) if fix else fix_all_text(current.group.findings))
         self.waive.setText("Report Again" if current.is_waived else "Waive for This Tool…")
         self.unfold.setVisible(finding is None)
         self.edit.setVisible(finding is not None and current.tool is not None)
         self.waive.setVisible(finding is not None and (current.tool is not None or current.is_waived))
-        self.fix.setVisible(fix is not None)
+        self.fix.setVisible(fix is not None or (finding is None and bool(self.fix.text()) and not current.is_waived))
         markup = self._finding_markup(finding) if finding else _group_markup(current.group, is_unfolded=is_unfolded)
         self.about.show_markup(markup)
 
@@ -248,6 +247,8 @@ class FindingList(View):
     def _fix(self) -> None:
         if self._finding:
             draft_fix(self._context, self._finding)
+        elif self.grid.current:
+            self._context.draft_fixes(self.grid.current.group.findings)
 
     def _edit(self) -> None:
         if key := self.highlighted_tool():
@@ -271,7 +272,7 @@ class FindingList(View):
 
 def _rule_markup(cause: Cause) -> str:
     rule = cause.rule
-    why = paragraph(f"{strong('Why it matters')}&nbsp; {escaped(rule.why)}", above=4)
+    why = titled("Why it matters", rule.why)
     return why + paragraph(f"{strong('What to do')}&nbsp; {escaped(rule.remedy)} {muted(f'(rule {rule.id})')}")
 
 

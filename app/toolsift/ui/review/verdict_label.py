@@ -10,20 +10,30 @@ from toolsift.ui.widgets.layouts import column
 
 
 class VerdictLabel(QWidget):
-    """The verdict's summary, over what its less plain words mean. It keeps itself up to date."""
+    """The verdict's summary, over any tools that are pushed out and what its less plain words mean.
+
+    It keeps itself up to date."""
 
     def __init__(self, context: WindowContext) -> None:
         super().__init__()
         self._context = context
         self.summary = label(wrap=True)
         self._terms = label(role="muted", wrap=True)
-        self.setLayout(column(self.summary, self._terms, gap=4))
+        self.pushed_out = label(role="warning", wrap=True)
+        self.setLayout(column(self.summary, self.pushed_out, self._terms, gap=4))
         context.session.contents_changed.connect(self._refresh)
         context.checks.suite.finished.connect(self._refresh)
+        context.checks.net.changed.connect(self._show_net)
         self._refresh()
+        self._show_net()
 
     def text(self) -> str:
         return self.summary.text()
+
+    def _show_net(self) -> None:
+        net = self._context.checks.net.net
+        self.pushed_out.setText(showable(net.losses if net else ""))
+        self.pushed_out.setVisible(bool(net and net.lost))
 
     def _refresh(self) -> None:
         check = self._context.checks.suite

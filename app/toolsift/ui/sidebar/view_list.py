@@ -42,7 +42,6 @@ class ViewList(QListWidget):
             item = QListWidgetItem(icon(view.icon), view.title, self)
             item.setSizeHint(QSize(1, height))
             view.badged.connect(self._show_badge)
-        self.setCurrentRow(0)
         self.setFixedHeight(height * len(views) + 2)
 
     def _show_badge(self, badge: str) -> None:

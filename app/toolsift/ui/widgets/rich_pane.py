@@ -57,6 +57,11 @@ def heading(text: str) -> str:
     return paragraph(f'<span style="font-weight: 600">{muted(text)}</span>', above=10)
 
 
+def titled(title: str, text: str) -> str:
+    """A paragraph that opens with its title."""
+    return paragraph(f"{strong(title)}&nbsp; {escaped(text)}", above=4)
+
+
 def link(text: str, target: str) -> str:
     return f'<a href="{escaped(target)}" style="color: {colours().accent.name()}">{escaped(text)}</a>'
 

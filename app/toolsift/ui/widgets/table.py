@@ -52,6 +52,8 @@ _TOOLTIP = Qt.ItemDataRole.ToolTipRole
 _ALIGNMENT = Qt.ItemDataRole.TextAlignmentRole
 _ROOT = QModelIndex()
 _LONGEST_CELL = 400
+# Qt's QWIDGETSIZE_MAX, which PySide lacks.
+_ANY_HEIGHT = 2**24 - 1
 
 
 def copy_text(text: str) -> None:
@@ -248,9 +250,12 @@ class CellDelegate(QStyledItemDelegate):
         if heading.editable and option.state & QStyle.StateFlag.State_HasFocus:
             painter.setPen(scheme.accent)
             painter.drawRect(area.adjusted(0, 0, -1, -1))
-        painter.setPen(cell.foreground or scheme.text)
+        self.paint_text(painter, option, cell, heading)
+
+    def paint_text(self, painter: QPainter, option: QStyleOptionViewItem, cell: Cell, heading: Heading) -> None:
+        painter.setPen(cell.foreground or colours().text)
         one_line = showable(" ".join(cell.text[:_LONGEST_CELL].split()))
-        text_area = area.adjusted(PADDING, 0, -PADDING, 0)
+        text_area = option.rect.adjusted(PADDING, 0, -PADDING, 0)
         elided = option.fontMetrics.elidedText(one_line, Qt.TextElideMode.ElideRight, text_area.width())
         painter.drawText(text_area, heading.align, elided)
 
@@ -290,13 +295,19 @@ class Grid(Table):
         if current != self.current_row:
             index = _ROOT if current is None else model.index(current, min(column, len(headings) - 1))
             flags = QItemSelectionModel.SelectionFlag
-            self.selectionModel().setCurrentIndex(index, flags.ClearAndSelect | flags.Rows)
+            is_by_row = self.selectionBehavior() == QAbstractItemView.SelectionBehavior.SelectRows
+            self.selectionModel().setCurrentIndex(index, flags.ClearAndSelect | (flags.Rows if is_by_row else flags(0)))
         self._is_updating = False
 
     def show_rows(
         self, headings: Sequence[Heading], rows: Sequence[Sequence[Cell]], current: int | None = None
     ) -> None:
         self.show_cells(headings, len(rows), lambda row, column: rows[row][column], current)
+
+    def fit_height(self, most: int) -> None:
+        """As tall as its rows, up to a limit, so that what they mean can come straight under them."""
+        needed = self.horizontalHeader().sizeHint().height() + self.verticalHeader().length() + 2
+        self.setMaximumHeight(min(needed, most) if self.contents.rows else _ANY_HEIGHT)
 
     @property
     def current_row(self) -> int | None:

@@ -1,0 +1,216 @@
+"""Can it be found? Tries the obvious searches for each of my tools, and says why a host does not send one."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from toolsift.audit.scope import AuditScope
+from toolsift.audit.searches import SEARCH_KINDS, ObviousSearch, SearchMaker, words_of_name
+from toolsift.catalogue.catalogue import Catalogue
+from toolsift.catalogue.drafts import DraftedCatalogue
+from toolsift.catalogue.tool import Tool
+from toolsift.hosts.host import Host
+from toolsift.ranking.fields import reads
+from toolsift.ranking.ranker import Ranker
+from toolsift.ranking.reasons import reason_for
+from toolsift.ranking.selection import Selection
+from toolsift.suite.verdict import Steps
+from toolsift.text.english import FUNCTION_WORDS, words_of
+from toolsift.text.wording import joined, ordinal, quoted
+
+MissCause = Literal["gated", "word-unmatched", "my-tools", "neighbours"]
+MISS_CAUSES: dict[MissCause, str] = {
+    "gated": "gated out by a rule of the host",
+    "word-unmatched": "the text that the host searches lacks a word",
+    "my-tools": "your other tools rank higher",
+    "neighbours": "neighbours rank higher",
+}
+
+
+def is_found(selection: Selection, slot: int) -> bool:
+    """A host that falls back on sending everything has not lost the tool."""
+    return selection.is_sent(slot) or (selection.fallback and not selection.why_dropped(slot))
+
+
+@dataclass(frozen=True, eq=False)
+class Miss:
+    """One obvious search for which one host does not send the tool."""
+
+    slot: int
+    search: ObviousSearch
+    host: Host
+    ranker: Ranker
+    rank: int | None
+    # The slots of the tools that are sent.
+    sent: Sequence[int]
+    # The words of the search that nothing in the tool matches, as the host reads it.
+    unmatched: Sequence[str]
+    is_gated: bool
+    # Whether the host would send it if it had only my tools.
+    is_only_beside_neighbours: bool
+
+    @property
+    def tool(self) -> Tool:
+        return self.ranker.catalogue.tool(self.slot)
+
+    @property
+    def cause(self) -> MissCause:
+        if self.is_gated:
+            return "gated"
+        if self.unmatched:
+            return "word-unmatched"
+        return "neighbours" if self.is_only_beside_neighbours else "my-tools"
+
+    @property
+    def place(self) -> str:
+        if self.rank:
+            return ordinal(self.rank)
+        return "gated out" if self.is_gated else "no score"
+
+    @property
+    def rivals(self) -> list[str]:
+        """The names of the tools that are sent, with their source where it is another."""
+        tool = self.ranker.catalogue.tool
+        own = tool(self.slot).source
+        return [each.name if each.source == own else f"{each.source}/{each.name}" for each in map(tool, self.sent)]
+
+    @property
+    def fact(self) -> str:
+        """A sentence that `toolsift rank` bears out."""
+        name = self.tool.name
+        top = self.ranker.profile.top
+        what = f"puts {name} {self.place}, and sends {top:,}" if self.rank else f"does not send {name}"
+        return f"For {quoted(self.search.text)}, {self.host.title} {what}."
+
+    @cached_property
+    def reason(self) -> str:
+        """It ranks again, since keeping every miss's scores would take far too much memory."""
+        sentences = [reason_for(self.ranker.select(self.search.text), self.slot)]
+        own_words = words_of_name(self.tool.name)
+        if unread := [word for word in self.unmatched if word in own_words]:
+            words = joined(map(quoted, unread))
+            sentences.append(f"{self.host.title} does not split this name into words, so it misses {words} there.")
+        elif self.unmatched and self.rank:
+            sentences.append(f"Nothing that the host reads in it matches {joined(map(quoted, self.unmatched), 'or')}.")
+        if self.is_only_beside_neighbours:
+            sentences.append("Without the neighbours it would be sent.")
+        if self.host.search in ("off", "large"):
+            sentences.append(f"This matters only where {self.host.title} has its search on.")
+        elif self.host.lists == "names":
+            sentences.append("The model sees every name, so it may still ask for this one.")
+        return " ".join(sentences)
+
+    @property
+    def remedy(self) -> str:
+        tool, profile = self.tool, self.ranker.profile
+        if self.is_gated and profile.verbs:
+            return "Start the name with the verb for what the tool does."
+        takes_hint = reads(profile, "search_hint")
+        words = [word for word in self.search.text.split() if word not in FUNCTION_WORDS]
+        said = words_of(tool.description)
+        if missing := self.unmatched or [word for word in words if word not in said]:
+            where = "its description or its search hint" if takes_hint else "its description"
+            return f"Use {joined(map(quoted, missing))} in {where}."
+        if takes_hint and not words_of(tool.search_hint).issuperset(words):
+            return f"Give it the search hint {quoted(self.search.text)}, which counts for more than the description."
+        if profile.scorer.kind in ("bm25", "weighted-bm25", "okapi"):
+            return "Open its description with these words and cut what it does not need: a long text ranks lower."
+        return "Give it a name with a word that the tools ahead of it lack."
+
+
+@dataclass(frozen=True)
+class Findability:
+    """What came of trying every obvious search on every host that searches."""
+
+    search_count: int
+    misses: Sequence[Miss]
+
+    @cached_property
+    def by_search(self) -> list[list[Miss]]:
+        return grouped_by_search(self.misses)
+
+
+def grouped_by_search(misses: Sequence[Miss]) -> list[list[Miss]]:
+    """The misses of each search for each tool. First come the most obvious, and those that miss on most hosts."""
+    by_search: dict[tuple[int, str], list[Miss]] = {}
+    for miss in misses:
+        by_search.setdefault((miss.slot, miss.search.text), []).append(miss)
+
+    def order(same: list[Miss]) -> tuple[int, ...]:
+        search = same[0].search
+        is_beside = all(miss.is_only_beside_neighbours for miss in same)
+        return list(SEARCH_KINDS).index(search.kind), -len(same), is_beside, search.text.count(" ")
+
+    return sorted(by_search.values(), key=order)
+
+
+class _HostSearcher:
+    """Tries searches on one host. It ranks among my tools alone only when a neighbour took a place."""
+
+    def __init__(self, scope: AuditScope, host: Host) -> None:
+        self._scope = scope
+        self._host = host
+        self._ranker = scope.ranker_on(host)
+
+    def misses(self, slot: int, searches: Sequence[ObviousSearch]) -> Iterator[Miss | None]:
+        """One value for each search that is tried. If its own name misses it, the other searches say nothing new."""
+        if not self._ranker.registry.is_searched[slot]:
+            return
+        for search in searches:
+            selection = self._ranker.select(search.text)
+            if is_found(selection, slot):
+                yield None
+                continue
+            yield self._miss(selection, slot, search)
+            if search.kind == "name":
+                return
+
+    def _miss(self, selection: Selection, slot: int, search: ObviousSearch) -> Miss:
+        query = selection.query
+        matched = selection.matched_terms(slot)
+        terms = [term for term in dict.fromkeys(query.terms) if term not in matched and term not in query.synonyms]
+        # A host that compares meanings needs no word to match.
+        unmatched = [] if selection.profile.meaning else [query.spelling(term) for term in terms]
+        is_gated = selection.failed_gate(slot) is not None
+        is_only_beside = self._is_found_among_mine(selection, slot)
+        rank = selection.rank(slot)
+        return Miss(slot, search, self._host, self._ranker, rank, selection.sent, unmatched, is_gated, is_only_beside)
+
+    def _is_found_among_mine(self, selection: Selection, slot: int) -> bool:
+        catalogue = self._scope.catalogue
+        if len(self._scope.my_sources) == len(catalogue.base.sources):
+            return False
+        ranker = self._ranker_of_mine
+        own_slot = ranker.catalogue.slot(catalogue.key(slot))
+        assert own_slot is not None
+        return ranker.select(selection.query.prompt).is_sent(own_slot)
+
+    @cached_property
+    def _ranker_of_mine(self) -> Ranker:
+        catalogue, sources = self._scope.catalogue, self._scope.my_sources
+        base = catalogue.base.derived(("alone", *(source.name for source in sources)), lambda: Catalogue(sources))
+        return self._ranker.with_catalogue(DraftedCatalogue(base, catalogue.drafts))
+
+
+def findability_steps(scope: AuditScope, progress: Callable[[], object]) -> Steps[Findability]:
+    """`progress` is told of each tool on each host."""
+    maker = SearchMaker.of(scope.catalogue)
+    searches = {}
+    for slot in scope.my_slots if scope.searched_hosts else ():
+        searches[slot] = maker.searches(scope.catalogue.tool(slot))
+        yield
+    names = {(scope.catalogue.key(slot).source, each[0].text) for slot, each in searches.items() if each}
+    misses = []
+    for host in scope.searched_hosts:
+        searcher = _HostSearcher(scope, host)
+        for slot, own in searches.items():
+            # A variant that is another tool's name is a search for that tool.
+            source = scope.catalogue.key(slot).source
+            tried = [each for each in own if each.kind == "name" or (source, each.text) not in names]
+            for miss in searcher.misses(slot, tried):
+                if miss:
+                    misses.append(miss)
+                yield
+            progress()
+    return Findability(sum(map(len, searches.values())), misses)
