@@ -67,3 +67,8 @@ def test_what_each_host_pays():
         "Anthropic API, search on": (0, 5 * one),
         "Gemini API": (10 * one, None),
     }
+
+
+@pytest.mark.parametrize(("sentences", "expected"), [(100, []), (250, ["heavy-tools"])])
+def test_a_tool_of_over_a_thousand_tokens(sentences, expected):
+    assert causes(SOUND | {"description": "Lists the kilns of a studio. " * sentences}) == expected

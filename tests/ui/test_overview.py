@@ -66,11 +66,11 @@ def test_a_fault_is_one_click_from_its_cell_and_one_from_its_mend(overview):
 
 
 def test_a_miss_is_reproduced_in_explore_and_goes_when_it_is_mended(overview):
-    author, view = overview(catalogue_of(**DESK), "gemini", "claude-code", "codex")
+    author, view = overview(catalogue_of(**DESK), "sift", "claude-code")
     audit = view.check.audit
     author.click(author.button("Try the Search"))
-    assert (author.project.hosts.viewed.id, author.selected) == ("codex", "get_ticket")
-    assert author.stage("get_ticket") == "No score"
+    assert (author.project.hosts.viewed.id, author.selected) == ("claude-code", "get_ticket")
+    assert author.stage("get_ticket") == "Below the cut"
     author.press("Ctrl+0")
     author.settle()
     assert view.check.audit is audit

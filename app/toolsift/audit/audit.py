@@ -5,18 +5,18 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import count
 
+from toolsift.audit.avoidable_costs import cost_problems
 from toolsift.audit.costs import server_cost_steps
-from toolsift.audit.loading import Loading, loading_steps
-from toolsift.audit.misses import Findability, findability_steps
-from toolsift.audit.problems import (
-    AuditProblem,
+from toolsift.audit.grouping import (
     case_problems,
-    cost_problems,
     definition_problems,
     loading_problems,
     miss_problems,
     sibling_problems,
 )
+from toolsift.audit.loading import Loading, loading_steps
+from toolsift.audit.misses import Findability, findability_steps
+from toolsift.audit.problem import AuditProblem
 from toolsift.audit.scope import AuditScope
 from toolsift.audit.siblings import Siblings, sibling_steps
 from toolsift.lint.linter import LintReport

@@ -8,7 +8,7 @@ import typer
 from toolsift.audit.audit import Audit, audit_steps
 from toolsift.audit.loading import fact_of, limit_of, outcome_label, outcome_of, sureness_label
 from toolsift.audit.misses import Miss
-from toolsift.audit.problems import AuditProblem
+from toolsift.audit.problem import AuditProblem
 from toolsift.audit.safety_net import SafetyNet
 from toolsift.audit.scope import AuditScope
 from toolsift.cli import options

@@ -114,7 +114,7 @@ def _report() -> str:
 
 def _libraries() -> str:
     """Those that are imported only when a feature is first used."""
-    names = ["httpx2", "keyring", "jsonschema", "ruamel.yaml", "qasync", "dotenv", "tomli_w"]
+    names = ["httpx2", "keyring", "jsonschema", "ruamel.yaml", "qasync", "dotenv", "tomli_w", "regress"]
     if has_extra() or getattr(sys, "frozen", False):
         names += ["onnxruntime", "tokenizers", "huggingface_hub"]
     for name in names:

@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QStyleOptionViewItem
 
 from toolsift.audit.loading import limit_of, outcome_label, sureness_label
-from toolsift.audit.problems import AuditProblem
+from toolsift.audit.problem import AuditProblem
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.tool import ToolKey
 from toolsift.hosts.host import Host
