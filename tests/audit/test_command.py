@@ -61,3 +61,8 @@ def test_the_budget_is_for_my_tools(toolsift):
     status, output, warning = toolsift(f"cost sound.json --budget {total - 1} --json")
     assert (status, json.loads(output)["budget"]) == (1, total - 1)
     assert "1 over the budget" in warning
+
+
+def test_a_list_with_no_tools_does_not_pass(toolsift, tmp_path):
+    write_json(tmp_path / "empty.json", {"tools": []})
+    assert toolsift("audit empty.json") == (2, "", "toolsift: There are no tools of yours to audit.\n")

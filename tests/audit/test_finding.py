@@ -59,10 +59,23 @@ def not_found(done):
 def test_a_miss_names_its_cause_its_rivals_and_its_remedy():
     project = project_of(catalogue_of(**TRACKER | {"get_ticket": "Shows one."}))
     problem = not_found(audit_of(project, "claude-code"))["name:my-tools"]
-    assert problem.summary == "get_ticket is not found by its own name: your other tools rank higher"
+    assert problem.summary == "get_ticket is not found by its own name: even among your own tools"
     assert problem.example.startswith("For “get ticket”, Claude Code puts get_ticket 6th, and sends 5.")
     assert problem.misses[0].rivals == list(TRACKER)[1:]
-    assert problem.remedy == "Use “get” and “ticket” in its description or its search hint."
+    assert problem.remedy == "Use “get” and “ticket” in its description. That would make it 1st on Claude Code."
+
+
+@pytest.mark.parametrize(
+    ("host", "text", "remedy"),
+    [
+        ("claude-code", "Get a ticket.", "Give it the search hint “get ticket”. That would make it 1st"),
+        ("codex", "Gets a ticket. " + "It needs an account on the desk. " * 30, "Cut its description to a sentence"),
+    ],
+)
+def test_a_remedy_is_never_one_that_has_been_followed_already(host, text, remedy):
+    rivals = {f"a_get_ticket_{at}": f"Get a ticket of kind {at}." for at in range(9)}
+    done = audit_of(project_of(catalogue_of(get_ticket=text, **rivals)), host)
+    assert next(miss for miss in done.findability.misses if miss.slot == 0).remedy.startswith(remedy)
 
 
 def test_a_name_that_the_host_does_not_split():

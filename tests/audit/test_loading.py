@@ -145,6 +145,7 @@ def test_a_definition_is_shown_as_the_host_passes_it_on():
     assert flat["inputSchema"] == {"type": "object", "properties": {"id": TEXT, "name": TEXT}}
     assert flat["description"] == "x" * 16_384 + "… [truncated]"
     assert passed(tool, "vscode")["inputSchema"] == {"type": "object"}
+    assert passed(tool, "codex")["name"] == "fire_kiln"
     assert passed(tool, "anthropic") is None
     assert passed(SOUND, "anthropic")["input_schema"] == SOUND["inputSchema"]
 
@@ -155,12 +156,17 @@ def test_too_many_tools_is_about_the_catalogue_and_counts_neighbours_on_a_ticked
     assert audit_of(project).problems == []
     done = audit_of(project, "openai")
     (problem,) = done.problems
-    assert (problem.kind, problem.severity, problem.slots, done.loading.by_slot) == ("too-many-tools", "error", [], {})
+    assert (problem.kind, problem.severity, problem.slots, done.loading.by_slot) == (
+        "too-many-tools",
+        "warning",
+        [],
+        {},
+    )
     assert problem.summary == "There are 129 tools, of which 1 is yours, and OpenAI API takes 128"
+    assert audit_of(project, "openai", neighbours={"nobody"}).problems[0].severity == "error"
     report = lint(project.catalogue, project.contents.lint_on_my_hosts)
-    assert [(each.rule.id, each.tool.name) for each in report.findings if each.severity == "error"] == [
-        ("too-many-tools", "")
-    ]
+    errors = [(each.rule.id, each.tool.name) for each in report.findings if each.severity == "error"]
+    assert errors == [("too-many-tools", "")]
 
 
 def test_a_waiver_of_the_tool_count_on_some_tool_still_holds():

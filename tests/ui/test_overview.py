@@ -48,10 +48,10 @@ def test_a_fault_is_one_click_from_its_cell_and_one_from_its_mend(overview):
     assert summaries(author)[0] == "2 tools take the whole request down: an array does not say what it holds"
     author.click(author.button("Show in the Grid"))
     assert author.rows(view.loading.grid) == [
-        {"Tool": "All of tools", "OpenAI API": "✖ Request fails", "Codex": ""},
-        {"Tool": "create_firing", "OpenAI API": "✖ Request fails", "Codex": "Loads"},
-        {"Tool": "update_firing", "OpenAI API": "✖ Request fails", "Codex": "Loads"},
-        {"Tool": "list_kilns", "OpenAI API": "Loads", "Codex": "Loads"},
+        {"Tool": "The server tools", "OpenAI API": "✖ Request fails", "Codex": ""},
+        {"Tool": "create_firing", "OpenAI API": "✖ Request fails", "Codex": "Not known"},
+        {"Tool": "update_firing", "OpenAI API": "✖ Request fails", "Codex": "Not known"},
+        {"Tool": "list_kilns", "OpenAI API": "Loads", "Codex": "Not known"},
     ]
     assert "“glaze” is an array with no items" in view.loading.about.toPlainText()
     assert "(reported)" in view.loading.about.toPlainText()
@@ -77,9 +77,22 @@ def test_a_miss_is_reproduced_in_explore_and_goes_when_it_is_mended(overview):
     author.press("Ctrl+1")
     author.type(author.draft, "Get a ticket.")
     author.settle()
-    assert "Found for: get ticket" in author.window.explorer.effects.cases.toPlainText()
+    assert (
+        "Now found: get_ticket · Keep\nfor “get ticket” on Claude Code"
+        in author.window.explorer.effects.cases.toPlainText()
+    )
     author.press("Ctrl+0")
     assert not any("own name" in each for each in summaries(author))
+
+
+def test_a_search_is_tried_on_the_host_that_its_sentence_names(overview):
+    tools = {f"a_get_ticket_{at}": f"Get a ticket of kind {at}." for at in range(9)}
+    tools["get_ticket"] = "Get a ticket. " + "Slow. " * 90
+    author, view = overview(catalogue_of(**tools), "codex", "claude-code")
+    problem = view.problems.current
+    author.project.view_host(problem.hosts[1])
+    author.click(author.button("Try the Search"))
+    assert f"{author.project.hosts.viewed.title} puts" in problem.example
 
 
 def test_the_searches_that_miss_are_listed_and_one_can_be_kept(overview):

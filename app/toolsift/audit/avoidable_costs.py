@@ -1,4 +1,4 @@
-"""The costs that are large enough to be problems: heavy tools, output schemas, and parts of schemas that repeat."""
+"""The costs that are large enough to be problems: heavy tools, output schemas, and text or schemas that repeat."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -7,10 +7,11 @@ from typing import NamedTuple
 from toolsift.audit.costs import ServerCost
 from toolsift.audit.problem import AuditProblem, Urgency, subject_of
 from toolsift.audit.scope import AuditScope
+from toolsift.catalogue.tokens import estimate
 from toolsift.catalogue.tool import Tool
 from toolsift.lint.cost import breakdown, output_tokens
 from toolsift.lint.rule import Severity
-from toolsift.text.wording import roughly
+from toolsift.text.wording import quoted, roughly, shortened
 
 _HEAVY_TOOL_TOKENS = 1000
 # Repeats count from this share of what they are part of. Nothing counts below this many tokens.
@@ -37,7 +38,8 @@ def cost_problems(scope: AuditScope, servers: Sequence[ServerCost]) -> Iterator[
     repeated = _repeats_in_a_tool(servers)
     # A tool that is heavy with repeats has been told of, with a better remedy.
     others = [tool for tool in tools if not (repeated and tool in repeated.tokens)]
-    for cost in filter(None, (_heavy_tools(others), _output_schemas(tools), repeated, _repeats_across_tools(servers))):
+    costs = _heavy_tools(others), _output_schemas(tools), _repeats_across_tools(servers), _boilerplate(servers)
+    for cost in filter(None, (*costs, repeated)):
         heaviest_first = [slots[tool] for tool, _ in Counter(cost.tokens).most_common()]
         severity: Severity = "warning" if sum(cost.tokens.values()) >= _MANY_TOKENS else "advice"
         summary = f"{subject_of(scope, heaviest_first)}: {cost.summary}"
@@ -124,4 +126,22 @@ def _repeats_across_tools(servers: Sequence[ServerCost]) -> _AvoidableCost | Non
         f"{repeats[0].label} is written {repeats[0].where}, at {repeats[0].tokens:,} tokens each.",
         "Tools cannot share a part, so a host that sends every tool pays for each copy on every turn.",
         "Leave out the $defs that a tool does not use, and say long explanations once, in the server’s instructions.",
+    )
+
+
+def _boilerplate(servers: Sequence[ServerCost]) -> _AvoidableCost | None:
+    sentences = {sentence: tools for server in servers for sentence, tools in server.boilerplate.items()}
+    carried: Counter[Tool] = Counter()
+    for sentence, tools in sentences.items():
+        carried.update(dict.fromkeys(tools, estimate(sentence)))
+    if carried.total() < _FEWEST_TOKENS:
+        return None
+    sentence = max(sentences, key=lambda each: len(each) * len(sentences[each]))
+    return _AvoidableCost(
+        "boilerplate",
+        carried,
+        f"the descriptions repeat the same sentences, at {roughly(carried.total())} tokens in all",
+        f"{len(sentences[sentence]):,} descriptions say {quoted(shortened(sentence, 140))}",
+        "Each copy is paid for, makes its tool read like the others, and lowers its rank where length counts.",
+        "Say it once, in the server’s instructions, or on the one input that it is about.",
     )

@@ -1,10 +1,10 @@
 """What my tools cost beyond their definitions, and what each host pays for them up front and for a search."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from toolsift.audit.repeats import Repeat, repeat_steps
+from toolsift.audit.repeats import Repeat, boilerplate_steps, repeat_steps
 from toolsift.audit.scope import AuditScope
 from toolsift.catalogue.source import Source
 from toolsift.catalogue.tokens import estimate
@@ -14,7 +14,7 @@ from toolsift.lint.cost import output_tokens
 from toolsift.ranking.registration import Registrar
 from toolsift.suite.verdict import Steps
 from toolsift.text import javascript
-from toolsift.text.english import sentence_spans
+from toolsift.text.english import first_sentence
 from toolsift.text.wording import joined
 
 _LISTED = {"nothing": "nothing", "names": "every name", "lines": "a list of the tools", "signatures": "signatures"}
@@ -29,6 +29,7 @@ class ServerCost(NamedTuple):
     instructions: int
     output_schemas: int
     repeats: Sequence[Repeat]
+    boilerplate: Mapping[str, Sequence[Tool]]
 
 
 class HostCost(NamedTuple):
@@ -81,7 +82,9 @@ def server_cost_steps(scope: AuditScope) -> Steps[list[ServerCost]]:
             outputs += output_tokens(tool)
             yield
         repeats = yield from repeat_steps(tools)
-        servers.append(ServerCost(source, tools, definitions, estimate(source.instructions), outputs, repeats))
+        boilerplate = yield from boilerplate_steps(tools)
+        instructions = estimate(source.instructions)
+        servers.append(ServerCost(source, tools, definitions, instructions, outputs, repeats, boilerplate))
     return servers
 
 
@@ -94,7 +97,8 @@ def cost_steps(scope: AuditScope) -> Steps[Costs]:
             continue
         narrows = host.has_ranker or host.lists != "nothing"
         if not narrows or host.search in ("off", "large"):
-            hosts.append(HostCost(host, False, everything, None, "every definition"))
+            sends = "every definition, at most" if host.search == "unknown" else "every definition"
+            hosts.append(HostCost(host, False, everything, None, sends))
         if narrows:
             hosts.append((yield from _narrowed_cost_steps(host, servers)))
     return Costs(servers, hosts)
@@ -115,7 +119,7 @@ def _narrowed_cost_steps(host: Host, servers: Sequence[ServerCost]) -> Steps[Hos
             if host.lists != "nothing":
                 names += estimate(f"{registration.registered_name if registration else tool.name},")
             if host.lists == "lines":
-                lines += estimate(_first_sentence(tool.description))
+                lines += estimate(first_sentence(tool.description))
         yield
     listing = _listing_tokens(host, names, names + lines, sum(sizes))
     instructions = sum(_instruction_tokens(host, server.source) for server in servers)
@@ -133,11 +137,6 @@ def _listing_tokens(host: Host, names: int, lines: int, definitions: int) -> int
     if host.lists == "lines":
         return next((tokens for tokens in (lines, names) if tokens <= host.listing_tokens), 0)
     return names
-
-
-def _first_sentence(text: str) -> str:
-    start, end = next(sentence_spans(text[:400]), (0, 0))
-    return text[start:end]
 
 
 def _instruction_tokens(host: Host, source: Source) -> int:

@@ -67,7 +67,11 @@ def loading_problems(scope: AuditScope, loading: Loading, settings: LintSettings
         if rule in (HIDDEN, RESPELT) or rule.id in settings.off:
             continue
         group = [fault for fault in group if fault.severity != "advice"] or group
-        yield _loading_problem(scope, rule, sorted(group, key=gravity))
+        group.sort(key=gravity)
+        if rule is TOO_MANY_TOOLS:
+            # A limit that my tools break by themselves is the one that I can do something about.
+            group.sort(key=lambda fault: limit_of(fault).most >= len(scope.my_slots))
+        yield _loading_problem(scope, rule, group)
 
 
 def _loading_problem(scope: AuditScope, rule: Rule, faults: Sequence[Finding]) -> AuditProblem:
@@ -169,8 +173,8 @@ def miss_problems(scope: AuditScope, misses: Sequence[Miss]) -> Iterator[AuditPr
         own = "its" if is_one else "their"
         by, severity, urgency = _BY_SEARCH_KIND[kind]
         # A model that wants this server's tool, and not a neighbour's, is likely to say whose.
-        if kind == "short-name" and all(miss.is_only_beside_neighbours for miss in group):
-            severity = "advice"
+        if cause == "neighbours":
+            severity, urgency = ("warning" if kind == "name" else "advice"), Urgency.NOT_FOUND
         how = f": {MISS_CAUSES[first.cause]}" if cause else ""
         summary = f"{'is' if is_one else 'are'} not found by {by.format(own=own)}{how}"
         instead = f" It sends {joined(first.rivals, most=4)}." if first.sent else ""

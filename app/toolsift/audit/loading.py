@@ -218,7 +218,7 @@ def _registration_faults(
     if registration.is_name_shortened:
         yield fault(SHORTENED, "renamed", f"The model knows it as {registration.registered_name}.")
     elif not registration.registered_name.endswith(tool.name) and registration.method != tool.name:
-        yield fault(RESPELT, "renamed", f"The model knows it as {registration.registered_name}.")
+        yield fault(RESPELT, "renamed", f"The host writes its name as {registration.method}.")
     if registration.is_description_cut and "cut" not in known_effects:
         kept = host.profile.loading.longest_description
         fact = f"Only the first {kept:,} of its description’s {javascript.length(tool.description):,} characters stay."

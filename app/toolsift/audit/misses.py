@@ -1,7 +1,7 @@
 """Can it be found? Tries the obvious searches for each of my tools, and says why a host does not send one."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -14,17 +14,18 @@ from toolsift.hosts.host import Host
 from toolsift.ranking.fields import reads
 from toolsift.ranking.ranker import Ranker
 from toolsift.ranking.reasons import reason_for
+from toolsift.ranking.rivals import place
 from toolsift.ranking.selection import Selection
 from toolsift.suite.verdict import Steps
-from toolsift.text.english import FUNCTION_WORDS, words_of
+from toolsift.text.english import FUNCTION_WORDS, first_sentence, words_of
 from toolsift.text.wording import joined, ordinal, quoted
 
 MissCause = Literal["gated", "word-unmatched", "my-tools", "neighbours"]
 MISS_CAUSES: dict[MissCause, str] = {
     "gated": "gated out by a rule of the host",
-    "word-unmatched": "the text that the host searches lacks a word",
-    "my-tools": "your other tools rank higher",
-    "neighbours": "neighbours rank higher",
+    "word-unmatched": "a word of the name is missing from the description",
+    "my-tools": "even among your own tools",
+    "neighbours": "only beside neighbours",
 }
 
 
@@ -95,28 +96,45 @@ class Miss:
             sentences.append(f"Nothing that the host reads in it matches {joined(map(quoted, self.unmatched), 'or')}.")
         if self.is_only_beside_neighbours:
             sentences.append("Without the neighbours it would be sent.")
+        elif self.cause == "my-tools" and any("/" in rival for rival in self.rivals):
+            sentences.append("It would not be sent with only your own tools either.")
         if self.host.search in ("off", "large"):
             sentences.append(f"This matters only where {self.host.title} has its search on.")
         elif self.host.lists == "names":
             sentences.append("The model sees every name, so it may still ask for this one.")
         return " ".join(sentences)
 
-    @property
+    @cached_property
     def remedy(self) -> str:
-        tool, profile = self.tool, self.ranker.profile
+        """The least change that is tried and brings it in."""
+        profile = self.ranker.profile
         if self.is_gated and profile.verbs:
             return "Start the name with the verb for what the tool does."
-        takes_hint = reads(profile, "search_hint")
-        words = [word for word in self.search.text.split() if word not in FUNCTION_WORDS]
-        said = words_of(tool.description)
-        if missing := self.unmatched or [word for word in words if word not in said]:
-            where = "its description or its search hint" if takes_hint else "its description"
-            return f"Use {joined(map(quoted, missing))} in {where}."
-        if takes_hint and not words_of(tool.search_hint).issuperset(words):
-            return f"Give it the search hint {quoted(self.search.text)}, which counts for more than the description."
-        if profile.scorer.kind in ("bm25", "weighted-bm25", "okapi"):
-            return "Open its description with these words and cut what it does not need: a long text ranks lower."
-        return "Give it a name with a word that the tools ahead of it lack."
+        if profile.meaning:
+            return "Say plainly, at the start of its description, what it does."
+        catalogue = self.ranker.catalogue
+        for advice, tool in self._rewordings():
+            draft = catalogue.draft(self.slot).with_tool(tool, catalogue.base)
+            selection = self.ranker.with_catalogue(catalogue.with_draft(draft)).select(self.search.text)
+            if self.slot in selection.sent:
+                return f"{advice} That would make it {place(selection, self.slot)} on {self.host.title}."
+        return "Neither these words nor a shorter description would be enough. Give it a more specific name."
+
+    def _rewordings(self) -> Iterator[tuple[str, Tool]]:
+        tool = self.tool
+        words = [word for word in dict.fromkeys(self.search.text.split()) if word not in FUNCTION_WORDS]
+        if missing := self.unmatched or [word for word in words if word not in words_of(tool.description)]:
+            # At the start, since a host may cut off the end.
+            tool = replace(tool, description=f"{' '.join(missing)}. {tool.description}")
+            yield f"Use {joined(map(quoted, missing))} in its description.", tool
+        both = f"Use {joined(map(quoted, missing))} in its description, and " if missing else ""
+        if reads(self.ranker.profile, "search_hint"):
+            advice = f"{'give' if both else 'Give'} it the search hint {quoted(self.search.text)}."
+            yield both + advice, tool.with_search_hint(f"{self.search.text} {tool.search_hint}".strip())
+        short = f"{self.search.text}. {first_sentence(self.tool.description)}"
+        advice = f"Cut its description to a sentence or two that say {quoted(self.search.text)}: long texts rank lower."
+        if len(short) < len(tool.description):
+            yield advice, replace(tool, description=short)
 
 
 @dataclass(frozen=True)

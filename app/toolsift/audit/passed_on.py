@@ -27,6 +27,10 @@ def passed_on(catalogue: DraftedCatalogue, loading: Loading, slot: int, host: Ho
             tool = replace(tool, input_schema=_trimmed(tool.input_schema, limit_of(fault)))
     if host.has_ranker:
         tool = _as_registered(tool, Registry(catalogue, host.profile), slot, host)
+    if host.form == "gemini" and tool.input_schema is not catalogue.tool(slot).input_schema:
+        # Only this older form of the two lacks keywords.
+        declaration = {"name": tool.name, "description": tool.description, "parameters": tool.input_schema}
+        return {"functionDeclarations": [declaration]}
     # A client keeps a title, annotations and an output schema to itself.
     return tool.definition if host.is_product and host.form == "mcp" else form_of(tool, host.form)
 
@@ -39,7 +43,9 @@ def _as_registered(tool: Tool, registry: Registry, slot: int, host: Host) -> Too
         rules = host.profile.loading.model_copy(update={"longest_description": limit.most_after_search})
         registrar = Registrar(host.profile.model_copy(update={"loading": rules}), registry.catalogue.base.sources)
         description = registrar.register(tool).description
-    return replace(tool, name=registration.registered_name, description=description)
+    return replace(
+        tool, name=registration.method if host.has_namespaces else registration.registered_name, description=description
+    )
 
 
 def _flattened(schema: Schema) -> Schema:

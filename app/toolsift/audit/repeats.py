@@ -1,4 +1,4 @@
-"""The parts of a server's schemas that are written out more than once."""
+"""What a server writes out more than once: parts of its schemas, and sentences of its descriptions."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -9,9 +9,14 @@ from toolsift.catalogue.tokens import estimate
 from toolsift.catalogue.tool import Pointer, Schema, Tool
 from toolsift.io.json_text import compact
 from toolsift.suite.verdict import Steps
+from toolsift.text.english import sentence_spans
 from toolsift.text.wording import plural
 
 _SHORTEST_PART = 120
+# A sentence is boilerplate from this length, in this many of a source's tools and this share of them.
+_SHORTEST_SENTENCE = 50
+_FEWEST_TOOLS = 5
+_LEAST_SHARE = 0.25
 # An object is the same part wherever it is used, though each use describes it in its own words.
 _OWN_WORDS = ("description", "title")
 
@@ -73,3 +78,15 @@ def repeat_steps(tools: Sequence[Tool]) -> Steps[list[Repeat]]:
             repeats[is_output, text].copies[tool] += 1
         yield
     return sorted((each for each in repeats.values() if each.times > 1), key=lambda each: -each.spare_tokens)
+
+
+def boilerplate_steps(tools: Sequence[Tool]) -> Steps[dict[str, list[Tool]]]:
+    """The sentences that many of one source's descriptions share, each with its tools."""
+    by_sentence: dict[str, list[Tool]] = {}
+    for tool in tools:
+        text = tool.description
+        for sentence in {text[start:end] for start, end in sentence_spans(text) if end - start >= _SHORTEST_SENTENCE}:
+            by_sentence.setdefault(" ".join(sentence.split()), []).append(tool)
+        yield
+    fewest = max(_FEWEST_TOOLS, len(tools) * _LEAST_SHARE)
+    return dict(sorted(each for each in by_sentence.items() if len(each[1]) >= fewest))

@@ -65,6 +65,9 @@ class SafetyNet:
     def summary(self) -> str:
         """As in "get_issue pushed out" and "no tool pushed out"."""
         slots = self.pushed_out
+        # "Pushed out" would be taken to be about the prompt, for which the edited tool may just have risen.
+        if slots and set(slots) <= self.catalogue.shipping_by_slot.keys():
+            return f"{plural(len(self.lost), 'obvious search', 'obvious searches')} lost"
         if len(slots) == 1:
             return f"{shortened(self.catalogue.tool(slots[0]).name, 32)} pushed out"
         return self.count_text

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Literal
 
 from toolsift.errors import ToolsiftError
-from toolsift.ranking.profile import Profile
+from toolsift.ranking.profile import LoadingRules, Profile
 from toolsift.ranking.profile_files import builtin_ids, load_profile
 
 # In the order that they are offered.
@@ -72,6 +72,7 @@ class Host:
     lists: Literal["nothing", "names", "lines", "signatures"] = "nothing"
     listing_tokens: int = 0
     form: str = "mcp"
+    has_namespaces: bool = False
     # False for MCP clients at large, of which nobody expects a ranking.
     is_product: bool = True
     limits: tuple[Limit, ...] = ()
@@ -83,6 +84,11 @@ class Host:
 
     def limit(self, kind: str) -> Limit | None:
         return next((limit for limit in self.limits if limit.kind == kind), None)
+
+    @property
+    def has_known_limits(self) -> bool:
+        """Whether anything is known of what it rejects or changes as it loads tools."""
+        return bool(self.limits) or (self.has_ranker and self.profile.loading != LoadingRules())
 
     @property
     def has_ranker(self) -> bool:

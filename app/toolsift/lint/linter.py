@@ -203,7 +203,8 @@ class Linter:
     def _count_findings(self, catalogue: DraftedCatalogue) -> list[Finding]:
         if self._settings.targets is None or TOO_MANY_TOOLS.id in self._settings.off:
             return []
-        violations = check_tool_count(len(catalogue), self._hosts)
+        theirs = sum(len(catalogue.base.slots_of(source)) for source in self._neighbours)
+        violations = check_tool_count(len(catalogue), self._hosts, len(catalogue) - theirs)
         return [Finding(TOO_MANY_TOOLS, ToolKey("", ""), _NO_TOOL, violation) for violation in violations]
 
     def _read(self, catalogue: DraftedCatalogue, slot: int) -> None:

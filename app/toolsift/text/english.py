@@ -145,6 +145,11 @@ def sentence_spans(text: str, sentence_end: re.Pattern[str] = _SENTENCE_END) -> 
         start = end
 
 
+def first_sentence(text: str) -> str:
+    start, end = next(sentence_spans(text[:_CHARACTERS_JUDGED]), (0, 0))
+    return text[start:end]
+
+
 def with_sentence(text: str, sentence: str) -> str:
     """The text with a sentence added at its end."""
     text = text.rstrip()

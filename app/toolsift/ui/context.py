@@ -93,9 +93,12 @@ class WindowContext(QObject):
         self.open_case(verdict, at)
 
     def show_search(self, key: ToolKey, search: str, hosts: Sequence[Host]) -> None:
-        """On Explore, with the star on its tool, and on one of the hosts."""
+        """On Explore, with the star on its tool, on the first of the hosts."""
         self.explorer_wanted.emit()
-        if self.project.hosts.viewed not in hosts:
+        viewed = self.project.hosts.viewed
+        if self.project.hosts.overrides and viewed != hosts[0]:
+            self.notice.say(f"This is {viewed.title}, to keep its what-if settings. Choose {hosts[0].title} above.")
+        else:
             self.view_host(hosts[0])
         auditing.try_search(self.project, key, search)
 

@@ -13,6 +13,7 @@ from toolsift.audit.safety_net import SafetyNet
 from toolsift.audit.scope import AuditScope
 from toolsift.cli import options
 from toolsift.cli.output import ProgressLine, print_json, print_table, say, warn_each, warn_of
+from toolsift.errors import ToolsiftError
 from toolsift.hosts.host import Host
 from toolsift.lint.linter import Linter
 from toolsift.lint.rule import Finding
@@ -40,6 +41,8 @@ def command(
     contents = project.contents
     scope = audit_scope(project)
     warn_of([problem for problem in project.catalogue.base.problems if problem.source not in contents.neighbours])
+    if not scope.my_slots:
+        raise ToolsiftError("There are no tools of yours to audit.")
     with ProgressLine(f"Auditing {plural(len(scope.my_slots), 'tool')}") as progress:
         report = Linter().run(project.catalogue, contents.lint_on_my_hosts, contents.neighbours)
         verdict = run_to_end(project.verdict_steps()) if contents.cases else None
@@ -102,7 +105,6 @@ def _miss_json(scope: AuditScope, miss: Miss) -> dict[str, Any]:
         "rank": miss.rank,
         "sent": [_tool_json(scope, slot) for slot in miss.sent],
         "only_beside_neighbours": miss.is_only_beside_neighbours,
-        "remedy": miss.remedy,
     }
 
 
@@ -150,6 +152,8 @@ def _print_audit(audit: Audit, net: SafetyNet | None, *, everything: bool) -> No
     say(audit.search_text)
     if not scope.are_hosts_chosen:
         say("These are the usual hosts. Name your own with --host.")
+    if len(scope.my_sources) > 1 and not scope.neighbours:
+        say(f"All {len(scope.my_sources):,} sources count as yours. Name only your own with --mine.")
 
 
 def _print_problem(scope: AuditScope, number: int, problem: AuditProblem, most_tools: int) -> None:

@@ -112,7 +112,9 @@ def check_tool_count(count: int, hosts: Sequence[str], mine: int | None = None) 
     for limit in limits_of("tool-count", hosts):
         if count > limit.most:
             whose = "" if mine in (None, count) else f", of which {mine:,} {'is' if mine == 1 else 'are'} yours"
-            yield violation_of(limit, f"There are {count:,} tools{whose}.", "")
+            violation = violation_of(limit, f"There are {count:,} tools{whose}.", "")
+            # It then depends on which other servers a user has, and no change to mine need be enough.
+            yield violation._replace(severity="warning") if mine is not None and mine <= limit.most else violation
 
 
 NAME_REJECTED = HostRule(
@@ -183,7 +185,7 @@ TOO_MANY_TOOLS = Rule(
     severity="error",
     title="There are more tools than a host takes",
     why="A host that sends them all has its request refused, or leaves some out.",
-    remedy="Split the server, merge or drop tools, or use a host that sends only a selection.",
+    remedy="Merge or drop tools, or let users switch groups of them off. Other servers' tools count towards it too.",
     good=order_tool(),
     bad=order_tool() * 129,
 )

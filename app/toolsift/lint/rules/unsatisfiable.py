@@ -150,7 +150,7 @@ def _fault_in_values(forms: list[Schema], types: frozenset[str]) -> str:
         return ""
     common = [value for value in choices[0] if all(value in others for others in choices[1:])]
     if not common:
-        return "has no value left to choose"
+        return "has an empty enum" if [] in choices else "must equal two different values"
     if not any(_type_of(value) in types for value in common):
         return f"allows only values such as {shortened(compact(common[0]))}, which are not of its type"
     return ""

@@ -62,34 +62,36 @@ class EffectsPane(QFrame):
 
     def _show_cases(self) -> None:
         verdict = self._context.checks.suite.verdict
-        lines = list(self._net_lines())
+        lines = list(self._net_lines(are_lost=True))
         if verdict:
             moved = [(effect, at) for effect in EFFECTS for at in verdict.cases_that_are(effect)]
             for effect, at in moved[:_MOST_NAMED]:
                 title = "Fixed on some: " if verdict.is_fixed_in_part(at) else f"{_TITLES[effect]}: "
                 prompt = self._fitted(verdict.cases[at].prompt, title)
                 lines.append(coloured(title, effect_colour(effect)) + link(prompt, str(at)))
+        lines += self._net_lines(are_lost=False)
         self.cases.setFixedHeight(self.fontMetrics().lineSpacing() * min(len(lines), _MOST_LINES) + 8)
         self.cases.show_markup("<br>".join(lines), keep_scroll=True)
         self.cases.setVisible(bool(lines))
         self._show_or_hide()
 
-    def _net_lines(self) -> Iterator[str]:
+    def _net_lines(self, *, are_lost: bool) -> Iterator[str]:
+        """Two for each tool, about the first of its searches."""
         net = self._context.checks.net.net
         if net is None:
             return
         told: set[int] = set()
         for at, change in enumerate(net.changes[:_MOST_NAMED]):
-            is_lost = at < len(net.lost)
             # Once it is a case, the case's own line tells of it.
             is_kept = is_kept_as_case(self._context.project, net.catalogue.key(change.slot), change.search)
-            if is_kept or (is_lost and change.slot in told):
+            if is_kept or change.slot in told or are_lost != (at < len(net.lost)):
                 continue
             told.add(change.slot)
-            title, colour = ("Pushed out: ", colours().warning) if is_lost else ("Found for: ", colours().good)
-            text = net.catalogue.tool(change.slot).name if is_lost else change.search
-            target = link(self._fitted(text, f"{title} · {_KEEP}"), f"search:{at}")
+            title, colour = ("Pushed out: ", colours().warning) if are_lost else ("Now found: ", colours().good)
+            target = link(self._fitted(net.catalogue.tool(change.slot).name, f"{title} · {_KEEP}"), f"search:{at}")
             yield f"{coloured(title, colour)}{target} {muted('·')} {link(_KEEP, f'keep:{at}')}"
+            where = f" on {change.hosts[0].title}"
+            yield muted(f"for “{self._fitted(change.search, f'for “”{where}')}”{where}")
 
     def _fitted(self, prompt: str, after: str) -> str:
         metrics = self.fontMetrics()

@@ -107,9 +107,6 @@ class HostsQuestion(QFrame):
 
     def _answer(self) -> None:
         keep_my_hosts(self._context, [builtin_hosts()[host_id] for host_id in self._ticked], self._neighbours)
-        # An author with no prompt has nothing to see on Explore yet.
-        if self._context.project.working.is_blank:
-            self._context.overview_wanted.emit()
 
     def _skip(self) -> None:
         keep_my_hosts(self._context, [], self._neighbours)

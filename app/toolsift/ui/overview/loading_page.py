@@ -59,7 +59,7 @@ def _rows(audit: Audit) -> list[_Row]:
         if outcome_of(fault) == "fails-all":
             of_whole[fault.key.source].append(fault)
     rows = [
-        _Row(ToolKey(name, ""), f"All of {name}" if name else "All tools", None, sorted(faults, key=gravity))
+        _Row(ToolKey(name, ""), f"The server {name}" if name else "All tools", None, sorted(faults, key=gravity))
         for name, faults in of_whole.items()
         if faults
     ]
@@ -143,7 +143,10 @@ class LoadingPage(AuditPage):
         self._is_filling = True
         self._rows = [each for each in self._all_rows if self.filter.passes(each.title)]
         hosts = audit.scope.hosts if audit else ()
-        headings = [Heading("Tool", "0" * 22, share=3), *(_heading(host, self._all_rows) for host in hosts)]
+        headings = [
+            Heading("Tool", "0" * 22, share=4 * len(hosts)),
+            *(_heading(host, self._all_rows) for host in hosts),
+        ]
         self.grid.show_cells(headings, len(self._rows), partial(_cell, self._rows, hosts), 0 if self._rows else None)
         if self._rows and self._rows[0].faults:
             self._select(self._rows[0].key, self._rows[0].faults[0].violation.host)
@@ -195,15 +198,15 @@ class LoadingPage(AuditPage):
 
 
 def _heading(host: Host, rows: Sequence[_Row]) -> Heading:
-    texts = (_outcome_cell(each.on(host)).text for each in rows if each.faults)
-    limits = plural(len(host.limits), "limit is", "limits are")
-    return Heading(host.title, max(texts, key=len, default="Loads"), share=1, tooltip=f"{limits} known. {host.summary}")
+    texts = [_outcome_cell(faults[0]).text for each in rows if (faults := each.on(host))]
+    return Heading(host.title, max([*texts, _quiet_text(host)], key=len), share=1, tooltip=host.summary)
 
 
-def _outcome_cell(faults: Sequence[Finding]) -> Cell:
-    if not faults:
-        return Cell("Loads", colours().muted)
-    worst = faults[0]
+def _quiet_text(host: Host) -> str:
+    return "Loads" if host.has_known_limits else "Not known"
+
+
+def _outcome_cell(worst: Finding) -> Cell:
     text = f"{SIGNS[worst.severity]} {outcome_label(worst)}"
     return Cell(text, severity_colour(worst.severity), tooltip=fact_of(worst))
 
@@ -212,18 +215,25 @@ def _cell(rows: Sequence[_Row], hosts: Sequence[Host], at: int, column: int) -> 
     shown = rows[at]
     if column == 0:
         return Cell(shown.title)
-    faults = shown.on(hosts[column - 1])
-    return _outcome_cell(faults) if faults or shown.slot is not None else Cell("")
+    host = hosts[column - 1]
+    if faults := shown.on(host):
+        return _outcome_cell(faults[0])
+    return Cell("" if shown.slot is None else _quiet_text(host), colours().muted)
 
 
 def _summary(audit: Audit) -> str:
+    faulty = len(audit.loading.by_slot)
     count = len(audit.scope.my_slots)
-    sound = count - len(audit.loading.by_slot)
-    return f"{sound:,} of {plural(count, 'tool loads', 'tools load')} as written on every host."
+    if not faulty:
+        return "No tool breaks a known limit by itself."
+    return f"{faulty:,} of {plural(count, 'tool')} {'does' if faulty == 1 else 'do'} not load as written on some host."
 
 
 def _markup(shown: _Row, host: Host) -> Iterator[str]:
     faults = shown.on(host)
+    if not (faults or host.has_known_limits):
+        yield paragraph(escaped(f"Toolsift knows none of the limits of {host.title}, so it cannot say."))
+        return
     if not faults:
         what = "It loads as written" if shown.slot is not None else "Nothing stops the whole list"
         yield paragraph(escaped(f"{what}, as far as the known limits of {host.title} go."))

@@ -13,6 +13,7 @@ from toolsift.catalogue.tool import ToolKey
 from toolsift.project.auditing import is_kept_as_case
 from toolsift.ranking.ranker import Ranker
 from toolsift.ranking.rivals import place
+from toolsift.text.english import first_sentence
 from toolsift.text.wording import joined
 from toolsift.ui.context import WindowContext
 from toolsift.ui.overview.check import AuditCheck
@@ -79,7 +80,8 @@ class MissesPage(AuditPage):
         current = min(earlier, len(self._rows) - 1) if self._rows else None
         # A cell ranks when it is first painted.
         self.grid.show_cells(headings, len(self._rows), cache(partial(_cell, rankers, self._rows)), current)
-        self.summary.say(audit.search_text if audit else "")
+        text = audit.search_text if audit else ""
+        self.summary.say(first_sentence(text), tooltip=text)
         if audit:
             self._say_why_empty(audit)
         self._fit_table()

@@ -213,5 +213,8 @@ def _markup(problem: AuditProblem, catalogue: DraftedCatalogue) -> Iterator[str]
         links = ", ".join(link(shortened(catalogue.tool(slot).name), str(slot)) for slot in named)
         more = muted(f" and {len(problem.slots) - len(named):,} more") if len(named) < len(problem.slots) else ""
         yield paragraph(f"{strong(plural(len(problem.slots), 'tool'))}&nbsp; {links}{more}", above=4)
+    related = problem.findings[0].violation.related if problem.findings else None
+    if related and (slot := catalogue.slot(related)) is not None:
+        yield pair_markup(problem.findings[0].tool, catalogue.tool(slot))
     for pair in problem.siblings[:_MOST_PAIRS]:
         yield pair_markup(catalogue.tool(pair.first), catalogue.tool(pair.second))
