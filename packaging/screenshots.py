@@ -24,7 +24,7 @@ def save(window: QWidget, name: str) -> None:
 
 
 def take_all(window: MainWindow) -> None:
-    window.show_overview()
+    window.show_view(window.overview)
     save(window, "overview")
     window.show_explorer()
     window.cases.pin()

@@ -76,5 +76,5 @@ def test_a_tool_of_over_a_thousand_tokens(sentences, expected):
 
 def test_a_sentence_that_most_descriptions_end_with():
     ending = " It needs an account with the studio, and fails if the kiln is locked by another potter."
-    tools = [SOUND | {"name": f"t{at}", "description": f"Does job {at}.{ending}"} for at in range(12)]
+    tools = [SOUND | {"name": f"t{at}", "description": f"Does job {at}.{ending}"} for at in range(15)]
     assert (causes(*tools), causes(*tools[:4])) == (["boilerplate"], [])

@@ -1,3 +1,5 @@
+import tracemalloc
+
 import pytest
 
 from toolsift.catalogue.loading import load_catalogue
@@ -117,3 +119,13 @@ def test_a_quoted_number_as_an_example_is_advice_with_a_mend():
     (violation,) = inputs.EXAMPLE_FAILS.check(taking({"a": {"type": "integer", "examples": ["30", "50"]}}))
     assert violation.severity == "advice"
     assert violation.fix.tool.input_schema["properties"]["a"]["examples"] == [30, 50]
+
+
+def test_the_fixes_of_a_wide_schema_take_no_more_memory_than_its_findings():
+    tool = taking({f"input_{at}": {"type": "array"} for at in range(2000)})
+    tracemalloc.start()
+    found = list(dialects.ARRAY_ITEMS.check(tool, ["vscode"]))
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak / len(found) < 5000
+    assert found[7].fix.tool.input_schema["properties"]["input_7"] == {"type": "array", "items": {}}

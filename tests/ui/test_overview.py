@@ -5,7 +5,8 @@ from PySide6.QtTest import QTest
 from tests.audit.inputs import SOUND, TWINS
 from tests.audit.test_finding import TRACKER
 from tests.author import texts_on
-from tests.support import catalogue_of, definition, project_of, write_json
+from tests.support import catalogue_of, definition, project_of, source_of, write_json
+from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.loading import load_catalogue
 
 NO_ITEMS = TWINS["no items"].faulty
@@ -155,3 +156,13 @@ def test_the_cost_page_says_what_each_host_pays(overview):
     paid = [(row["Your tools on"], row["Up front"], row["Per search"]) for row in author.rows(page.hosts.hosts)]
     assert paid == [("Codex", "0", tool["Tokens"]), ("Gemini API", tool["Tokens"], "")]
     assert author.rows(page.hosts.parts)[1]["Tokens"] == tool["Output schema"] != ""
+
+
+def test_the_cost_page_counts_my_tools_as_the_command_does(open_window):
+    catalogue = Catalogue([source_of("mine", SOUND), source_of("others", **TRACKER)])
+    author = open_window(project_of(catalogue, neighbours=frozenset({"others"})))
+    author.press("Ctrl+4")
+    author.click_tab(author.window.findings.tabs, "Cost")
+    page = author.window.findings.cost
+    assert [row["Tool"] for row in author.rows(page.grid)] == ["list_kilns"]
+    assert page.totals.text().startswith(f"≈{catalogue.tools[0].estimated_tokens} tokens")

@@ -84,6 +84,8 @@ def _loading_problem(scope: AuditScope, rule: Rule, faults: Sequence[Finding]) -
         urgency = Urgency.DOUBTFUL
         # A limit that may have gone, on a host that may not be the author's, is no reason to stop work.
         severity = severity if scope.are_hosts_chosen else "advice"
+    elif rule is TOO_MANY_TOOLS and len(scope.my_slots) <= limit.most:
+        urgency = Urgency.DOWN_TO_NEIGHBOURS
     subject = worst.tool.name or worst.tool.source
     example = f"{subject}: {fact_of(worst)}" if subject else f"{scope.host(limit.host).title}: {limit.says}"
     return AuditProblem(
@@ -174,7 +176,7 @@ def miss_problems(scope: AuditScope, misses: Sequence[Miss]) -> Iterator[AuditPr
         by, severity, urgency = _BY_SEARCH_KIND[kind]
         # A model that wants this server's tool, and not a neighbour's, is likely to say whose.
         if cause == "neighbours":
-            severity, urgency = ("warning" if kind == "name" else "advice"), Urgency.NOT_FOUND
+            severity, urgency = ("warning" if kind == "name" else "advice"), Urgency.DOWN_TO_NEIGHBOURS
         how = f": {MISS_CAUSES[first.cause]}" if cause else ""
         summary = f"{'is' if is_one else 'are'} not found by {by.format(own=own)}{how}"
         instead = f" It sends {joined(first.rivals, most=4)}." if first.sent else ""

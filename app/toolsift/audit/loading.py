@@ -142,7 +142,11 @@ class Loading:
 
 def loading_steps(scope: AuditScope, progress: Callable[[], object]) -> Steps[Loading]:
     """`progress` is told of each tool."""
-    registries = {host: Registry(scope.catalogue, host.profile) for host in scope.hosts if host.has_ranker}
+    registries = {}
+    for host in scope.hosts:
+        if host.has_ranker:
+            registries[host] = Registry(scope.catalogue, host.profile)
+            yield
     by_slot = {}
     for slot in scope.my_slots:
         key, tool = scope.catalogue.key(slot), scope.catalogue.tool(slot)

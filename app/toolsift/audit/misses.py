@@ -1,5 +1,6 @@
 """Can it be found? Tries the obvious searches for each of my tools, and says why a host does not send one."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -106,19 +107,24 @@ class Miss:
 
     @cached_property
     def remedy(self) -> str:
-        """The least change that is tried and brings it in."""
+        """The least change that is tried and brings it in, or else the one that comes nearest."""
         profile = self.ranker.profile
         if self.is_gated and profile.verbs:
             return "Start the name with the verb for what the tool does."
         if profile.meaning:
             return "Say plainly, at the start of its description, what it does."
         catalogue = self.ranker.catalogue
+        nearest = "Give it a more specific name: its wording is not what holds it back."
+        best_rank = self.rank or math.inf
         for advice, tool in self._rewordings():
             draft = catalogue.draft(self.slot).with_tool(tool, catalogue.base)
             selection = self.ranker.with_catalogue(catalogue.with_draft(draft)).select(self.search.text)
             if self.slot in selection.sent:
                 return f"{advice} That would make it {place(selection, self.slot)} on {self.host.title}."
-        return "Neither these words nor a shorter description would be enough. Give it a more specific name."
+            if (rank := selection.rank(self.slot) or math.inf) < best_rank:
+                best_rank = rank
+                nearest = f"{advice} That alone would make it {ordinal(int(rank))}: it also needs a more specific name."
+        return nearest
 
     def _rewordings(self) -> Iterator[tuple[str, Tool]]:
         tool = self.tool
@@ -215,16 +221,18 @@ def findability_steps(scope: AuditScope, progress: Callable[[], object]) -> Step
     """`progress` is told of each tool on each host."""
     maker = SearchMaker.of(scope.catalogue)
     searches = {}
+    names: set[tuple[str, str]] = set()
     for slot in scope.my_slots if scope.searched_hosts else ():
-        searches[slot] = maker.searches(scope.catalogue.tool(slot))
+        tool = scope.catalogue.tool(slot)
+        searches[slot] = maker.searches(tool)
+        names.update((tool.source, search.text) for search in searches[slot][:1])
         yield
-    names = {(scope.catalogue.key(slot).source, each[0].text) for slot, each in searches.items() if each}
     misses = []
     for host in scope.searched_hosts:
         searcher = _HostSearcher(scope, host)
         for slot, own in searches.items():
             # A variant that is another tool's name is a search for that tool.
-            source = scope.catalogue.key(slot).source
+            source = scope.catalogue.tool(slot).source
             tried = [each for each in own if each.kind == "name" or (source, each.text) not in names]
             for miss in searcher.misses(slot, tried):
                 if miss:

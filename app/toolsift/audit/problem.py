@@ -30,6 +30,7 @@ class Urgency(IntEnum):
     SIBLINGS = auto()
     COST = auto()
     NOT_FOUND = auto()
+    DOWN_TO_NEIGHBOURS = auto()
     NOT_FOUND_BY_VARIANT = auto()
     DOUBTFUL = auto()
 

@@ -6,7 +6,8 @@ from toolsift.catalogue.tool import Tool
 from toolsift.lint.host_limits import HostRule
 from toolsift.lint.rule import Rule, ToolRule
 
-_MOST_FIXES = 200
+# Any that are left are found again, and can be fixed again.
+_MOST_FIXES = 500
 
 
 def with_all_fixes(tool: Tool, rule: Rule, host_ids: Sequence[str]) -> Tool:

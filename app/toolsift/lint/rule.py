@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal, NamedTuple
 
-from toolsift.catalogue.tool import Tool, ToolKey
+from toolsift.catalogue.schema import changed_at
+from toolsift.catalogue.tool import Pointer, Schema, Tool, ToolKey
 from toolsift.hosts.host import Limit
 
 # An error: one of my hosts rejects the tool. A warning: it is likely to be missed, confused or misused.
@@ -12,11 +14,23 @@ Severity = Literal["error", "warning", "advice"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "advice")
 
 
-class Fix(NamedTuple):
-    """A correction that needs no judgement: the whole tool as it would be afterwards."""
+class Fix:
+    """A correction that needs no judgement. `tool` is the whole tool as it would be afterwards."""
 
-    label: str
-    tool: Tool
+    def __init__(self, label: str, tool: Tool | Callable[[], Tool]) -> None:
+        self.label = label
+        self._tool = tool
+
+    @classmethod
+    def at(cls, label: str, tool: Tool, place: Pointer, change: Callable[[Schema], Schema]) -> "Fix":
+        """Of one subschema. The copy is made on demand: one for each fault of a wide schema would fill the memory."""
+        return cls(label, partial(changed_at, tool, place, change))
+
+    @property
+    def tool(self) -> Tool:
+        if not isinstance(self._tool, Tool):
+            self._tool = self._tool()
+        return self._tool
 
 
 class Violation(NamedTuple):

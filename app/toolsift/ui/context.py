@@ -30,7 +30,8 @@ class WindowContext(QObject):
     """One window's shared services, and the few actions that several views offer."""
 
     explorer_wanted = Signal()
-    overview_wanted = Signal()
+    # The author has just said which hosts are theirs for the first time, and has no prompt.
+    arrived = Signal()
     # The author wants to type the search for the prompt.
     search_wanted = Signal()
     # The author wants to add tools, and has not said from where.

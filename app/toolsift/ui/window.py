@@ -103,7 +103,7 @@ class MainWindow(QMainWindow):
         context.session.saved.connect(self._show_title)
         context.session.sources_changed.connect(self._show_page)
         context.explorer_wanted.connect(self.show_explorer)
-        context.overview_wanted.connect(self.show_overview)
+        context.arrived.connect(self._leave_empty_explorer)
         self.overview.problems.findings_wanted.connect(self._show_findings_of)
         self.overview.problems.cost_wanted.connect(self._show_cost)
         context.start_wanted.connect(self._offer_ways_to_add_tools)
@@ -133,8 +133,9 @@ class MainWindow(QMainWindow):
     def show_view(self, shown: View) -> None:
         self.sidebar.views.setCurrentRow(self.views.index(shown))
 
-    def show_overview(self) -> None:
-        self.show_view(self.overview)
+    def _leave_empty_explorer(self) -> None:
+        if self.view is self.explorer:
+            self.show_view(self.overview)
 
     def show_explorer(self) -> None:
         self.show_view(self.explorer)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
 from toolsift.catalogue.readers.definitions import inputs_key, kind_of
-from toolsift.catalogue.schema import changed_at, label_of, path_of, properties_of
+from toolsift.catalogue.schema import label_of, path_of, properties_of
 from toolsift.catalogue.tool import Pointer, Schema, Tool
 from toolsift.hosts.ajv import compile_error
 from toolsift.hosts.registry import SPECIFICATION
@@ -113,10 +113,10 @@ def _subject(place: Pointer, schema_name: str) -> str:
 def _schema_fix(tool: Tool, refusal: _Refusal) -> Fix | None:
     if isinstance(refusal.value, bool) and refusal.kind == "typescript-shape":
         meant: Schema = {} if refusal.value else {"not": {}}
-        return Fix("Write the schema as an object", changed_at(tool, refusal.place, lambda _: meant))
+        return Fix.at("Write the schema as an object", tool, refusal.place, lambda _: meant)
     if refusal.value is None and len(refusal.place) == 1:
         kept = {key: value for key, value in tool.input_schema.items() if key != refusal.place[0]}
-        return Fix("Leave out the null", changed_at(tool, (), lambda _: kept))
+        return Fix.at("Leave out the null", tool, (), lambda _: kept)
     return None
 
 

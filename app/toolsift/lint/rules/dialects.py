@@ -7,7 +7,6 @@ from typing import Any
 
 from toolsift.catalogue.schema import (
     COMBINERS,
-    changed_at,
     has_type,
     label_of,
     listed,
@@ -31,14 +30,14 @@ _BOUNDS = {"exclusiveMinimum": "minimum", "exclusiveMaximum": "maximum"}
 _SAYS_WHAT_IT_HOLDS = frozenset(("properties", "additionalProperties", "patternProperties", "$ref", *COMBINERS))
 
 
-def _with(tool: Tool, place: Pointer, **keywords: Any) -> Tool:
-    return changed_at(tool, place, lambda schema: {**schema, **keywords})
+def _setting(label: str, tool: Tool, place: Pointer, **keywords: Any) -> Fix:
+    return Fix.at(label, tool, place, lambda schema: {**schema, **keywords})
 
 
 def _check_array_items(tool: Tool, hosts: Sequence[str]) -> Iterator[Violation]:
     for place, schema in subschemas(tool):
         if "items" not in schema and has_type(schema, "array"):
-            fix = Fix("Add items that allow anything", _with(tool, place, items={}))
+            fix = _setting("Add items that allow anything", tool, place, items={})
             for limit in limits_of("array-items", hosts):
                 yield violation_of(limit, f"{label_of(place)} is an array with no items.", path_of(place), fix=fix)
 
@@ -50,7 +49,7 @@ def _check_properties(tool: Tool, hosts: Sequence[str]) -> Iterator[Violation]:
         if place and not _SAYS_WHAT_IT_HOLDS.isdisjoint(schema):
             continue
         for limit in limits_of("inner-properties" if place else "root-properties", hosts):
-            fix = Fix("Add empty properties", _with(tool, place, properties={}))
+            fix = _setting("Add empty properties", tool, place, properties={})
             violation = violation_of(
                 limit, f"{label_of(place)} is an object with no properties.", path_of(place), fix=fix
             )
@@ -71,7 +70,7 @@ def _check_lookaround(tool: Tool, hosts: Sequence[str]) -> Iterator[Violation]:
             if _has_lookaround(schema.get("pattern")):
                 # Without a format beside it, the pattern is all that the model is told of the form.
                 has_format = "format" in schema
-                fix = Fix("Keep only the format", changed_at(tool, place, _without_pattern)) if has_format else None
+                fix = Fix.at("Keep only the format", tool, place, _without_pattern) if has_format else None
                 fact = f"{label_of(place)} has a lookahead or a lookbehind in its pattern."
                 yield violation_of(limit, fact, path_of((*place, "pattern")), fix=fix)
             by_pattern = schema.get("patternProperties")
@@ -91,7 +90,7 @@ def _check_enums(tool: Tool, hosts: Sequence[str]) -> Iterator[Violation]:
             elif schema.get("type") != "string":
                 # The enum allows only texts, so any other type that is listed changes nothing.
                 is_meant = "type" not in schema or has_type(schema, "string")
-                fix = Fix("Set the type to string", _with(tool, place, type="string")) if is_meant else None
+                fix = _setting("Set the type to string", tool, place, type="string") if is_meant else None
                 fact = f"{label_of(place)} has an enum, and its type is not just string."
                 yield violation_of(limit, fact, path, fix=fix)
 

@@ -8,7 +8,6 @@ from typing import Any
 
 from toolsift.catalogue.schema import (
     COMBINERS,
-    changed_at,
     follow,
     forms_of,
     label_of,
@@ -159,7 +158,7 @@ def _respelling_fix(tool: Tool, place: Pointer, wrong: str, properties: Schema) 
         names = (alike[0] if name == wrong else name for name in required_of(schema))
         return {**schema, "required": list(dict.fromkeys(names))}
 
-    return Fix(f"Require {alike[0]} instead", changed_at(tool, place, mend))
+    return Fix.at(f"Require {alike[0]} instead", tool, place, mend)
 
 
 def _check_alternatives(tool: Tool) -> Iterator[Violation]:
@@ -322,7 +321,7 @@ def _check_defaults(tool: Tool) -> Iterator[Violation]:
         label = label_of(place)
         path = path_of((*place, "default"))
         if value is None:
-            fix = Fix("Remove the default", changed_at(tool, place, _without_default))
+            fix = Fix.at("Remove the default", tool, place, _without_default)
             yield Violation(f"{label} is required, and has the default null, which it does not allow.", path, fix=fix)
         else:
             mend = None if _unquoted(value, schema) is value else _unquoting_fix(tool, place, "default")
@@ -343,7 +342,7 @@ def _unquoting_fix(tool: Tool, place: Pointer, keyword: str) -> Fix:
         new = [_unquoted(each, schema) for each in old] if isinstance(old, list) else _unquoted(old, schema)
         return {**schema, keyword: new}
 
-    return Fix("Remove the quotes", changed_at(tool, place, mend))
+    return Fix.at("Remove the quotes", tool, place, mend)
 
 
 def _check_examples(tool: Tool) -> Iterator[Violation]:

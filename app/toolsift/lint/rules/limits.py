@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import cache
 
 from toolsift.catalogue.schema import (
-    changed_at,
     follow,
     has_type,
     label_of,
@@ -242,7 +241,7 @@ def _closing_fix(tool: Tool, place: Pointer, schema: Schema) -> Fix | None:
     # Closing a map, or an object that lists nothing, would take away all that it can hold.
     if "additionalProperties" in schema or (place and not properties_of(schema)):
         return None
-    return Fix("Allow no other keys", changed_at(tool, place, lambda part: {**part, "additionalProperties": False}))
+    return Fix.at("Allow no other keys", tool, place, lambda part: {**part, "additionalProperties": False})
 
 
 def _check_strict_objects(tool: Tool, hosts: Sequence[str]) -> Iterator[Violation]:

@@ -17,7 +17,7 @@ from toolsift.ui.widgets.rich_pane import RichPane, coloured, link, muted
 from toolsift.ui.widgets.slope_chart import SlopeChart, TitledRanking
 
 _MOST_NAMED = 40
-_MOST_LINES = 5
+_MOST_LINES = 6
 _KEEP = "Keep"
 _TITLES: dict[Effect, str] = {"fixed": "Fixed", "broken": "Broken", "up": "Moved up", "down": "Moved down"}
 

@@ -1,4 +1,4 @@
-"""The tools by what they cost, heaviest first."""
+"""My tools by what they cost, heaviest first."""
 
 from functools import partial
 
@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QLineEdit
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.tool import ToolKey
 from toolsift.lint.cost import breakdown, output_tokens
+from toolsift.project.auditing import audit_scope
 from toolsift.ranking.explanation import Component
 from toolsift.text.wording import number, ordinal, plural, roughly, shortened
 from toolsift.ui.context import WindowContext
@@ -33,7 +34,7 @@ _DRAFT_HEADING = Heading("Draft adds", "+00,000", align=RIGHT)
 
 
 class CostPage(View):
-    """A table of the tools by estimated tokens, heaviest first, under the catalogue's totals."""
+    """A table of my tools by estimated tokens, heaviest first, under their totals."""
 
     def __init__(self, context: WindowContext) -> None:
         super().__init__("Cost")
@@ -41,6 +42,7 @@ class CostPage(View):
         self._sorted_catalogue: DraftedCatalogue | None = None
         self._heaviest_first: list[int] = []
         self._has_outputs = False
+        self._total = 0
         # Those that pass the filter.
         self._slots: list[int] = []
         self.filter = FilterEdit("Filter tools by cost", "Filter by tool or source")
@@ -67,9 +69,10 @@ class CostPage(View):
         project = self._context.project
         catalogue = project.catalogue
         if catalogue is not self._sorted_catalogue:
-            kept = set(range(catalogue.slot_count)).difference(catalogue.removed)
+            kept = audit_scope(project).my_slots
             self._heaviest_first = sorted(kept, key=lambda slot: (-catalogue.tool(slot).estimated_tokens, slot))
-            self._has_outputs = any(tool.output_schema is not None for tool in catalogue.base)
+            self._has_outputs = any(tool.output_schema is not None for tool in map(catalogue.tool, kept))
+            self._total = sum(catalogue.tool(slot).estimated_tokens for slot in kept)
             self._sorted_catalogue = catalogue
         self._slots = list(filter(self._passes, self._heaviest_first)) if self.filter.words else self._heaviest_first
         slot = project.current_slot
@@ -98,13 +101,16 @@ class CostPage(View):
             self.grid.empty.say("No tool matches the filter.", clear)
         else:
             add_tools = NextStep("Add Tools", self._context.start_wanted.emit, "add")
-            self.grid.empty.say("This shows how many tokens each tool takes. There are no tools yet.", add_tools)
+            self.grid.empty.say("This shows how many tokens each of your tools takes. There are none yet.", add_tools)
 
     def _show_totals(self, catalogue: DraftedCatalogue) -> None:
         selection = self._context.project.selection
         scheme = colours()
-        chips = [Chip(f"{roughly(catalogue.estimated_tokens)} tokens", scheme.text, strong=True)]
-        chips.append(Chip(f"for {plural(len(catalogue), 'tool')}", scheme.muted))
+        chips = [Chip(f"{roughly(self._total)} tokens", scheme.text, strong=True)]
+        whose = f"for {plural(len(self._heaviest_first), 'tool')}"
+        if len(self._heaviest_first) < len(catalogue):
+            whose += f" of yours, and {roughly(catalogue.estimated_tokens)} with the neighbours"
+        chips.append(Chip(whose, scheme.muted))
         if not selection.is_blank:
             sent = catalogue.estimated_tokens if selection.fallback else selection.sent_tokens
             chips.append(Chip(f"{roughly(sent)} sent for the prompt", scheme.text, indent=12))

@@ -28,11 +28,10 @@ _EXPLANATION = (
 
 
 def keep_my_hosts(context: WindowContext, hosts: Sequence[Host], neighbours: Collection[str]) -> None:
-    # An author who has just arrived, with no prompt, has nothing to see on Explore yet.
     is_new = context.project.should_ask_for_hosts and context.project.working.is_blank
     context.project.set_my_hosts(hosts, neighbours)
     if is_new and hosts:
-        context.overview_wanted.emit()
+        context.arrived.emit()
     if hosts:
         context.settings.keep(LAST_HOSTS, [host.id for host in hosts])
     if lacking := [host for host in hosts if host.has_ranker and not is_ready_to_rank(host)]:

@@ -1,16 +1,13 @@
 """Audits the project while Overview is in sight. An audit builds every host's index, so none runs unasked."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
+from toolsift.audit.audit import Audit, audit_steps
 from toolsift.project.auditing import audit_scope
 from toolsift.ui.context import WindowContext
 from toolsift.ui.sliced_job import SlicedJob
-
-if TYPE_CHECKING:
-    from toolsift.audit.audit import Audit
 
 
 class AuditCheck(QObject):
@@ -64,8 +61,6 @@ class AuditCheck(QObject):
             self.job.start(self._steps())
 
     def _steps(self) -> Iterator[None]:
-        from toolsift.audit.audit import audit_steps
-
         project, checks = self._context.project, self._context.checks
         if report := checks.lint.report:
             steps = audit_steps(audit_scope(project), report, project.contents.lint, checks.suite.verdict, self._tell)

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
 from toolsift.audit.audit import Audit
@@ -28,7 +27,6 @@ from toolsift.ui.widgets.layouts import column, panel, row
 from toolsift.ui.widgets.rich_pane import RichPane, muted, paragraph, strong, titled
 from toolsift.ui.widgets.table import Cell, Grid, Heading
 
-_TABLE_SHARE = 0.48
 _MOST_FACTS = 6
 _LONGEST_DEFINITION = 200_000
 _SURENESS = "“Run” was seen on the host itself, “read” is in its maker’s code, and “reported” is from others."
@@ -75,14 +73,13 @@ class LoadingPage(AuditPage):
     """A cell says what one host does with one tool."""
 
     def __init__(self, context: WindowContext, check: AuditCheck) -> None:
-        super().__init__("Will it load?", context, check)
+        super().__init__("Will it load?", "What each host does with each tool", context, check)
         self._audit: Audit | None = None
         self._all_rows: list[_Row] = []
         self._rows: list[_Row] = []
         self._is_filling = False
         self.filter = FilterEdit("Filter tools by name", "Filter by tool")
         self.summary = ElidedLabel("muted")
-        self.grid = Grid("What each host does with each tool")
         self.grid.setSelectionBehavior(Grid.SelectionBehavior.SelectItems)
         self.grid.setSelectionMode(Grid.SelectionMode.SingleSelection)
         self.about = RichPane("Why")
@@ -94,9 +91,8 @@ class LoadingPage(AuditPage):
         reasons = column(row(self.edit, self.fix, None), (self.about, 1))
         self._passed_on = panel(column(self.definition_title, (self.definition, 1), gap=4))
         sides = row((panel(reasons), 3), (self._passed_on, 2), gap=12, margin=8)
-        self._details = panel(column(panel(column(), "rule"), (sides, 1), gap=0))
         toolbar = row((self.filter, 1), (self.summary, 2), gap=12, margin=8)
-        self.setLayout(column(toolbar, (self.grid, 100), (self._details, 1), gap=0))
+        self.lay_out(sides, toolbar)
         self.filter.textChanged.connect(self.refresh)
         self.grid.selectionModel().currentChanged.connect(self._show_current)
         self.grid.activated.connect(self._edit)
@@ -134,7 +130,7 @@ class LoadingPage(AuditPage):
 
     def refresh(self) -> None:
         earlier = self._current
-        audit = self.say_why_no_audit(self.grid.empty)
+        audit = self.audit_to_show()
         if audit is not self._audit:
             self._audit, self._all_rows = audit, _rows(audit) if audit else []
         if audit:
@@ -154,15 +150,8 @@ class LoadingPage(AuditPage):
             self._select(earlier[0].key, earlier[1].id)
         self._is_filling = False
         self.summary.say(_summary(audit) if audit else "")
-        self._fit_table()
+        self.fit_table()
         self._show_current()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit_table()
-
-    def _fit_table(self) -> None:
-        self.grid.fit_height(int(self.height() * _TABLE_SHARE))
-        self._details.setVisible(bool(self._rows))
 
     @property
     def _faults_to_fix(self) -> list[Finding]:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
 
-from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLineEdit
 
 from toolsift.audit.audit import Audit
@@ -22,11 +21,10 @@ from toolsift.ui.theme import colours
 from toolsift.ui.widgets.controls import ElidedLabel, button, escaped
 from toolsift.ui.widgets.empty_state import NextStep
 from toolsift.ui.widgets.filter_edit import FilterEdit
-from toolsift.ui.widgets.layouts import column, panel, row
+from toolsift.ui.widgets.layouts import column, row
 from toolsift.ui.widgets.rich_pane import RichPane, heading, paragraph, titled
-from toolsift.ui.widgets.table import Cell, Grid, Heading
+from toolsift.ui.widgets.table import Cell, Heading
 
-_TABLE_SHARE = 0.52
 _HEADINGS = (
     Heading("Tool", "0" * 16, share=3),
     Heading("Search", "0" * 16, share=3),
@@ -44,18 +42,16 @@ class MissesPage(AuditPage):
     """The most obvious searches come first."""
 
     def __init__(self, context: WindowContext, check: AuditCheck) -> None:
-        super().__init__("Can it be found?", context, check)
+        super().__init__("Can it be found?", "Searches that miss their tool", context, check)
         self._rows: Sequence[_Row] = ()
         self.filter = FilterEdit("Filter searches", "Filter by tool or search")
         self.summary = ElidedLabel("muted")
-        self.grid = Grid("Searches that miss their tool")
         self.about = RichPane("Why the search misses")
         self.reproduce = button("Try the Search", self._reproduce, icon="arrow-right", primary=True)
         self.keep = button("Keep as a Case", self._keep, "Add this search to your suite", "pin")
         details = column(row(self.reproduce, self.keep, None), (self.about, 1), margin=8)
-        self._details = panel(column(panel(column(), "rule"), details, gap=0))
         toolbar = row((self.filter, 1), (self.summary, 3), gap=12, margin=8)
-        self.setLayout(column(toolbar, (self.grid, 100), (self._details, 1), gap=0))
+        self.lay_out(details, toolbar)
         self.filter.textChanged.connect(self.refresh)
         self.grid.picked.connect(self._show_current)
         self.grid.activated.connect(self._reproduce)
@@ -71,7 +67,7 @@ class MissesPage(AuditPage):
         return _key_of(self._current) if self._current else None
 
     def refresh(self) -> None:
-        audit = self.say_why_no_audit(self.grid.empty)
+        audit = self.audit_to_show()
         earlier = self.grid.current_row or 0
         self._rows = list(filter(self._passes, audit.findability.by_search)) if audit else []
         hosts = audit.scope.searched_hosts if audit else ()
@@ -84,7 +80,7 @@ class MissesPage(AuditPage):
         self.summary.say(first_sentence(text), tooltip=text)
         if audit:
             self._say_why_empty(audit)
-        self._fit_table()
+        self.fit_table()
         self._show_current()
 
     def _passes(self, misses: _Row) -> bool:
@@ -101,13 +97,6 @@ class MissesPage(AuditPage):
             advice = "" if has_neighbours else " That may change beside the other servers that your users have."
             add_tools = NextStep("Add Neighbours", self._context.start_wanted.emit, "add")
             empty.say(f"Every obvious search finds its tool.{advice}", add_tools)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit_table()
-
-    def _fit_table(self) -> None:
-        self.grid.fit_height(int(self.height() * _TABLE_SHARE))
-        self._details.setVisible(bool(self._rows))
 
     def _show_current(self) -> None:
         if misses := self._current:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from PySide6.QtCore import QRect, Qt, QUrl, Signal
-from PySide6.QtGui import QPainter, QResizeEvent
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStyleOptionViewItem
 
 from toolsift.audit.loading import limit_of, outcome_label, sureness_label
@@ -22,7 +22,7 @@ from toolsift.ui.overview.page import AuditPage
 from toolsift.ui.theme import bold, colours
 from toolsift.ui.widgets.controls import button, escaped, showable, without_mnemonic
 from toolsift.ui.widgets.empty_state import NextStep
-from toolsift.ui.widgets.layouts import column, panel, row
+from toolsift.ui.widgets.layouts import column, row
 from toolsift.ui.widgets.rich_pane import RichPane, link, muted, pair_markup, paragraph, strong, titled
 from toolsift.ui.widgets.table import LEFT, PADDING, Cell, CellDelegate, Grid, Heading
 
@@ -30,8 +30,6 @@ _HEADINGS = (Heading("Kind", "⚠ Warning"), Heading("Problem", "0" * 40, share=
 _PROBLEM_COLUMN = 1
 _MOST_TOOLS_NAMED = 40
 _MOST_PAIRS = 10
-# Of the page's height. The rest is for the selected problem.
-_TABLE_SHARE = 0.56
 _SHOW_TEXTS = {
     "not-found": "Try the Search",
     "siblings": "Try the Search",
@@ -68,12 +66,11 @@ class ProblemsPage(AuditPage):
     cost_wanted = Signal()
 
     def __init__(self, context: WindowContext, check: AuditCheck) -> None:
-        super().__init__("Problems", context, check)
+        super().__init__("Problems", "Problems, the worst first", context, check)
         self._problems: Sequence[AuditProblem] = ()
         self._catalogue = context.project.catalogue
         # Of the selected problem, so that it stays selected in the next audit.
         self._cause = ""
-        self.grid = Grid("Problems, the worst first")
         self.grid.setSelectionMode(Grid.SelectionMode.SingleSelection)
         self.grid.setItemDelegateForColumn(_PROBLEM_COLUMN, _TwoLineDelegate(self.grid))
         self.grid.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() * 2 + 12)
@@ -83,8 +80,7 @@ class ProblemsPage(AuditPage):
         self.keep = button("Keep as a Case", self._keep, "Add this search to your suite", "pin")
         self.drop = button("Not Mine", self._drop_host, "Stop checking your tools against this host")
         actions = row(self.reproduce, self.fix, self.keep, None, self.drop)
-        self._details = panel(column(panel(column(), "rule"), column(actions, (self.about, 1), margin=8), gap=0))
-        self.setLayout(column((self.grid, 100), (self._details, 1), gap=0))
+        self.lay_out(column(actions, (self.about, 1), margin=8))
         self.grid.picked.connect(self._show_current)
         self.grid.activated.connect(self._reproduce)
         self.about.anchorClicked.connect(self._follow_link)
@@ -98,7 +94,7 @@ class ProblemsPage(AuditPage):
         return self._catalogue.key(problem.slots[0]) if problem and len(problem.slots) == 1 else None
 
     def refresh(self) -> None:
-        audit = self.say_why_no_audit(self.grid.empty)
+        audit = self.audit_to_show()
         self._problems = audit.problems if audit else ()
         if audit:
             self._catalogue = audit.scope.catalogue
@@ -109,15 +105,8 @@ class ProblemsPage(AuditPage):
         nearest = min(self.grid.current_row or 0, len(causes) - 1) if causes else None
         current = causes.index(self._cause) if self._cause in causes else nearest
         self.grid.show_cells(_HEADINGS, len(causes), partial(_cell, self._problems), current)
-        self._fit_table()
+        self.fit_table()
         self._show_current()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit_table()
-
-    def _fit_table(self) -> None:
-        self.grid.fit_height(int(self.height() * _TABLE_SHARE))
-        self._details.setVisible(bool(self._problems))
 
     @property
     def _host_to_drop(self) -> Host | None:
