@@ -70,6 +70,7 @@ def test_a_miss_names_its_cause_its_rivals_and_its_remedy():
     [
         ("claude-code", "Get a ticket.", "Give it the search hint “get ticket”. That would make it 1st"),
         ("codex", "Gets a ticket. " + "It needs an account on the desk. " * 30, "Cut its description to a sentence"),
+        ("codex", "Get one ticket by number, open or shut.", "Add a sentence on when to use it, with “get” and"),
     ],
 )
 def test_a_remedy_is_never_one_that_has_been_followed_already(host, text, remedy):

@@ -141,6 +141,8 @@ class Miss:
         advice = f"Cut its description to a sentence or two that say {quoted(self.search.text)}: long texts rank lower."
         if len(short) < len(tool.description):
             yield advice, replace(tool, description=short)
+        advice = f"Add a sentence on when to use it, with {joined(map(quoted, words))}: each mention counts."
+        yield advice, replace(self.tool, description=f"{' '.join(words)}. {self.tool.description}")
 
 
 @dataclass(frozen=True)
