@@ -36,6 +36,10 @@ OF_THAT_KIND = [
     "where is the draft of the wedding speech?",
     "I need the receipt for my laptop",
     "new offers from recruiters",
+    "I need a receipt for my laptop",
+    "the warranty for the dishwasher should be somewhere",
+    "what did I write about the camping trip",
+    "advice on training a puppy",
 ]
 
 
@@ -57,6 +61,23 @@ def test_a_prompt_made_of_the_thing_searched_for_reaches_the_content_search(prom
     assert CONTENT_SEARCHES[name] in dict(sent(selection))
     assert len(selection.sent) <= 12
     assert not selection.fallback
+
+
+@pytest.mark.parametrize("name", CONTENT_SEARCHES)
+def test_the_content_search_does_not_depend_on_how_many_are_sent(name):
+    few, many = ([select(toolkit(name), prompt, "sift", top=top) for prompt in OF_THAT_KIND] for top in (5, 30))
+    assert [each.sent for each in few] == [each.sent[:5] for each in many]
+    assert sum(CONTENT_SEARCHES[name] in dict(sent(each)) for each in few) >= 0.75 * len(few)
+
+
+@pytest.mark.parametrize("label", ["word pairs", "name matched", "right verb", "free-text search"])
+def test_an_explanation_is_not_worked_back_from_the_score(label):
+    catalogue = catalogue_of(definition("find_kiln_logs", "Finds kiln logs.", query=""), find_glaze="Finds kiln logs.")
+    selection = select(catalogue, "the zxqv" if label == "free-text search" else "find kiln logs", "sift")
+    boost = next(each for each in selection.boosts if each.label == label)
+    true_value = boost.values[0]
+    boost.values[0] *= 2
+    assert math.prod(factor.value for factor in boost.factors(0)) == pytest.approx(true_value) != 0
 
 
 def test_the_content_search_is_a_component_of_its_own():

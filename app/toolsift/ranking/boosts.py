@@ -1,6 +1,8 @@
 """What `sift` adds to the word scores, as a profile's [evidence] table sets it. No boost removes a tool."""
 
+import math
 import re
+from collections.abc import Callable
 from functools import cached_property
 from itertools import pairwise
 
@@ -10,16 +12,15 @@ from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.tool import Tool
 from toolsift.ranking.analysis import SPLITTERS
 from toolsift.ranking.arrays import Codes, Floats, patched
-from toolsift.ranking.explanation import Boost, Explanation
+from toolsift.ranking.explanation import Boost, Explanation, product, total
 from toolsift.ranking.index import Index
-from toolsift.ranking.ordering import TieOrder, best
 from toolsift.ranking.profile import EvidenceRules, Profile
 from toolsift.ranking.query import Query
 from toolsift.ranking.registry import NameIndex
-from toolsift.ranking.scorers import WeightedBm25
+from toolsift.ranking.scorers import Scorer, WeightedBm25
 from toolsift.ranking.selection import Scoring
 from toolsift.ranking.verbs import Cue, Verb
-from toolsift.text.verbs import VERB_KINDS, request_of, uninflected_forms
+from toolsift.text.verbs import ALSO_NOUNS, VERB_KINDS, prompt_verb, uninflected_forms
 from toolsift.text.wording import number
 
 NAMED_OUTRIGHT = "named in the prompt"
@@ -29,9 +30,8 @@ _LOOKUPS = frozenset({Verb.READ, Verb.LIST})
 # Reading and listing are near enough that prompts and names mix them up.
 _FIT_OF_OTHER_LOOKUP = 0.5
 
-# A content search passes the tool with this rank, which leaves room for a few of them among 12.
-_RANK_TO_PASS = 7
-_JUST_ABOVE = 1.001
+# A search keeps a little of its own score, so that the prompt's words still order the searches.
+_SHARE_OF_GAP = 0.9
 # A search verb with no other word is still some evidence.
 _SHARE_FOR_VERB_ALONE = 0.25
 _FITNESS_PER_DOUBT = 0.6
@@ -54,8 +54,10 @@ _SIGN_OF_A_NAME = re.compile(r"_|\w[./-]\w|[a-z][A-Z]")
 class Booster:
     """Works out the boosts for each prompt. A Ranker makes one, which holds for that ranker's catalogue."""
 
-    def __init__(self, index: Index, profile: Profile) -> None:
-        self._index = index
+    def __init__(self, scorer: Scorer, profile: Profile) -> None:
+        assert isinstance(scorer.index, Index)
+        self._scorer = scorer
+        self._index = index = scorer.index
         self._profile = profile
         self._names = NameIndex(index.registry)
         self._search_fitness = _search_fitnesses(index.catalogue)
@@ -77,21 +79,29 @@ class Booster:
 
     def add_boosts(self, scoring: Scoring, query: Query, rules: EvidenceRules) -> None:
         """The order matters, since most boosts depend on the scores so far."""
-        request = request_of(query.prompt)
-        cue = Cue(_VERBS[request.word.lower()], request.word, request.start) if request.word else None
+        verb = prompt_verb(query.prompt)
+        cue = Cue(_VERBS[verb[0].lower()], verb[0], verb.start()) if verb else None
         scoring.verb_cues = [cue] if cue else []
         if rules.word_pairs:
             scoring.add(self._word_pairs(query, rules.word_pairs))
         if rules.name_coverage:
-            scoring.add(self._name_coverage(scoring.scores, query, rules.name_coverage))
+            scoring.add(self._name_coverage(scoring, query, rules.name_coverage))
         if rules.action and cue:
-            scoring.add(self._fitting_action(scoring.scores, cue, rules.action))
-        # A question mark alone asks nothing.
-        wants_search = request.is_lookup and (cue or query.terms)
-        if rules.content_search and wants_search and len(self._search_slots):
-            scoring.add(self._content_search(scoring.scores, query, rules.content_search))
+            scoring.add(self._fitting_action(scoring, query, cue, rules.action))
+        if rules.content_search and len(self._search_slots) and _may_want_content(query, cue):
+            scoring.add(self._content_search(scoring, query, rules.content_search))
         if rules.named_first and (slots := self._named_slots(query.prompt)):
             scoring.add(named_outright(scoring.scores, slots))
+
+    def _score_so_far(self, scoring: Scoring, query: Query) -> Callable[[int], float]:
+        """For explanations. It is added up again from its parts, since the array of scores goes on changing."""
+        earlier = tuple(scoring.boosts)
+
+        def score(slot: int) -> float:
+            words = sum(part.value for part in self._scorer.explain(query, slot))
+            return words + sum(float(boost.values[slot]) for boost in earlier)
+
+        return score
 
     def _word_pairs(self, query: Query, weight: float) -> Boost:
         """Tells "storage account" from a text that has both words somewhere."""
@@ -104,17 +114,19 @@ class Booster:
                 np.add.at(values, slots, pair_scores * weight)
 
         def factors(slot: int) -> list[Explanation]:
-            matched = [terms for pair, terms in pairs.items() if scorer.index.counts(pair, slot)]
-            label = ", ".join(" ".join(map(query.spelling, terms)) for terms in matched)
-            return [
-                Explanation(f"score for {label}, side by side", float(values[slot]) / weight),
-                Explanation("weight", weight),
+            parts = [
+                product(" ".join(map(query.spelling, terms)), scorer.factors(pair, slot, scorer.frequency(counts)))
+                for pair, terms in pairs.items()
+                if (counts := scorer.index.counts(pair, slot))
             ]
+            label = f"score for {', '.join(part.label for part in parts)}, side by side"
+            return [total(label, parts), Explanation("weight", weight)]
 
         return Boost("word pairs", values, factors)
 
-    def _name_coverage(self, scores: Floats, query: Query, weight: float) -> Boost:
+    def _name_coverage(self, scoring: Scoring, query: Query, weight: float) -> Boost:
         """Grows with the share of a tool's name that the prompt has."""
+        scores, so_far = scoring.scores, self._score_so_far(scoring, query)
         values = np.zeros(len(scores))
         by_term = [(slots, shares) for slots, shares in map(self._index.name_shares, query.terms) if len(slots)]
         if by_term:
@@ -125,49 +137,52 @@ class Booster:
         def factors(slot: int) -> list[Explanation]:
             share = sum(float(shares[slots == slot].sum()) for slots, shares in by_term)
             return [
-                Explanation("its score so far", float(values[slot]) / share / weight),
+                Explanation("its score so far", so_far(slot)),
                 Explanation("share of its name that the prompt has", share),
                 Explanation("weight", weight),
             ]
 
         return Boost("name matched", values, factors)
 
-    def _fitting_action(self, scores: Floats, cue: Cue, weight: float) -> Boost:
+    def _fitting_action(self, scoring: Scoring, query: Query, cue: Cue, weight: float) -> Boost:
         """For the tools that do what the prompt's verb asks."""
         if cue.verb not in self._action_shares:
             fits = np.array([_action_fit(action, cue.verb) for action in Verb], np.float64)
             self._action_shares[cue.verb] = (fits * weight).take(self._actions)
-        shares = self._action_shares[cue.verb]
-        values = scores * shares
+        so_far = self._score_so_far(scoring, query)
 
         def factors(slot: int) -> list[Explanation]:
             own = Verb(self._actions[slot])
             fit = f"its verb is {own.label}, and the prompt wants to {cue.verb.label} (“{cue.word}”)"
-            share = float(shares[slot])
-            return [Explanation("its score so far", float(values[slot]) / share), Explanation(fit, share)]
+            return [
+                Explanation("its score so far", so_far(slot)),
+                Explanation(fit, _action_fit(own, cue.verb) * weight),
+            ]
 
-        return Boost("right verb", values, factors)
+        return Boost("right verb", scoring.scores * self._action_shares[cue.verb], factors)
 
-    def _content_search(self, scores: Floats, query: Query, weight: float) -> Boost:
-        """Words that name no tool are likely the thing searched for, which no description can list."""
-        terms = [term for term in query.terms if term not in self._verb_terms]
+    def _content_search(self, scoring: Scoring, query: Query, weight: float) -> Boost:
+        """Words that name no tool are likely the thing searched for, which no description can list.
+
+        A search is lifted to about what one very rare word would score. So it passes the tools that share a stray
+        word with the prompt, however many they are, and stays behind a tool that the prompt's words ask for.
+        """
+        terms = [term for term in dict.fromkeys(query.terms) if term not in self._verb_terms]
         in_no_name = sum(not len(self._index.name_shares(term)[0]) for term in terms)
         share = in_no_name / len(terms) if terms else _SHARE_FOR_VERB_ALONE
-        # Lifted to a level, and given no fixed bonus: it is sent however many tools share a stray word
-        # with the prompt, and yet does not pass a tool that the words ask for.
-        top_scores = scores[best(scores, _RANK_TO_PASS, TieOrder(None))].tolist()
-        best_score = top_scores[0] if top_scores else 0
-        level = weight * share * max(best_score, 1)
-        if share and len(top_scores) == _RANK_TO_PASS:
-            level = max(level, top_scores[-1] * _JUST_ABOVE)
-        slots = self._search_slots
+        rarity_of_new_word = math.log(2 * self._index.registry.searched_count + 2)
+        level = weight * share * rarity_of_new_word
+        slots, scores, so_far = self._search_slots, scoring.scores, self._score_so_far(scoring, query)
         values = np.zeros(len(scores))
-        values[slots] = np.maximum(level - scores[slots], 0) * self._search_fitness[slots]
+        values[slots] = np.maximum(level - scores[slots], 0) * self._search_fitness[slots] * _SHARE_OF_GAP
 
         def factors(slot: int) -> list[Explanation]:
-            fitness = float(self._search_fitness[slot])
             gap = f"its gap to {number(level)}, as {in_no_name} of {len(terms)} words are in no tool’s name"
-            return [Explanation("it searches by free text", fitness), Explanation(gap, float(values[slot]) / fitness)]
+            return [
+                Explanation("it searches by free text", float(self._search_fitness[slot])),
+                Explanation(gap, level - so_far(slot)),
+                Explanation("share of the gap that is made up", _SHARE_OF_GAP),
+            ]
 
         return Boost("free-text search", values, factors)
 
@@ -184,6 +199,14 @@ def named_outright(scores: Floats, slots: list[int]) -> Boost:
     values = np.zeros(len(scores))
     values[slots] = lead
     return Boost(NAMED_OUTRIGHT, values, lambda _: [Explanation("1 more than the best score", lead)])
+
+
+def _may_want_content(query: Query, cue: Cue | None) -> bool:
+    """Any prompt may, however it is put, but an order to change something and one with no word that is known."""
+    if cue is None:
+        return bool(query.terms and (query.known_terms or len(query.words) > len(query.terms)))
+    opens_prompt = not query.prompt[: cue.start].strip()
+    return cue.verb in _LOOKUPS or not opens_prompt or cue.word.lower() in ALSO_NOUNS
 
 
 def _action_fit(action: Verb, asked: Verb) -> float:

@@ -187,7 +187,7 @@ class EvidenceRules(StrictModel):
     action: float = Field(default=0, ge=0, le=100)
     # The share of its word score that a tool gains when the prompt has every word of its name.
     name_coverage: float = Field(default=0, ge=0, le=100)
-    # The share of the best score that a content search is lifted to when no name has a word of the prompt.
+    # The share of a new word's rarity that a content search is lifted to when no name has a word of the prompt.
     content_search: float = Field(default=0, ge=0, le=100)
     # What a pair of neighbouring words counts for, where a single word counts 1.
     word_pairs: float = Field(default=0, ge=0, le=100)

@@ -12,7 +12,6 @@ from toolsift.ranking.arrays import Codes, Mask
 from toolsift.ranking.boosts import Booster
 from toolsift.ranking.direct import DirectMatch, DirectSearch
 from toolsift.ranking.gates import GateResult, half_the_words, rarest_word, required_words
-from toolsift.ranking.index import Index
 from toolsift.ranking.ordering import tie_order_of
 from toolsift.ranking.phrases import PhraseScorer
 from toolsift.ranking.points import PointIndex, PointScorer
@@ -72,8 +71,7 @@ class Ranker:
 
     @cached_property
     def _booster(self) -> Booster:
-        assert isinstance(self.scorer.index, Index)
-        return Booster(self.scorer.index, self.profile)
+        return Booster(self.scorer, self.profile)
 
     @cached_property
     def _phrase_scorer(self) -> PhraseScorer | None:

@@ -92,7 +92,7 @@ class TermScorer(CountScorer):
         parts = []
         for series, term in enumerate(query.known_terms):
             counts = self.index.counts(term, slot)
-            weight = self._weight(counts) if counts else 0
+            weight = self.frequency(counts) if counts else 0
             if weight:
                 factors = self.factors(term, slot, weight)
                 if repeats[term] > 1:
@@ -102,7 +102,8 @@ class TermScorer(CountScorer):
                 parts.append(product(query.spelling(term), factors, series))
         return parts
 
-    def _weight(self, counts: list[int]) -> float:
+    def frequency(self, counts: list[int]) -> float:
+        """A term's weight in one tool, from its count in each field."""
         key = tuple(counts)
         if key not in self._weights:
             self._weights[key] = float(self.weigh(np.array([counts]), self.field_weights)[0])
@@ -210,16 +211,14 @@ class Bm25(TermScorer):
         return idf * ((frequencies * (rules.k1 + 1)) / divisor)
 
     def factors(self, term: str, slot: int, weight: float) -> list[Explanation]:
-        """Taken from `_formula` itself: what it gives at the average length, and what this length makes of that."""
-        at_average = self._formula(1, weight, self.profile.scorer.k1)
-        here = self._formula(1, weight, self._length_norms.item(slot))
+        k1 = self.profile.scorer.k1
         length = f"length: {self.lengths.item(slot):,.0f} words, average {self.average_length:,.0f}"
         if term not in self._rarities:
             self._rarities[term] = Explanation(self._idf_label(term), self.idf(term, self.index.tools_with(term)))
         return [
             self._rarities[term],
-            Explanation(f"frequency: {number(weight)}× in this tool", at_average),
-            Explanation(length, here / at_average),
+            Explanation(f"frequency: {number(weight)}× in this tool", weight * (k1 + 1) / (weight + k1)),
+            Explanation(length, (weight + k1) / (weight + self._length_norms.item(slot))),
         ]
 
     @cached_property
@@ -282,7 +281,7 @@ class WeightedBm25(Bm25):
         parts = []
         for series, term in enumerate(query.known_terms):
             if counts := self.index.counts(term, slot):
-                factors = self.factors(term, slot, self._weight(counts))
+                factors = self.factors(term, slot, self.frequency(counts))
                 if weights[term] != 1:
                     why = "a word that any prompt may have" if term in self._light_terms else "its place and repeats"
                     factors.append(Explanation(f"weight in the {self.profile.ranked_text}: {why}", weights[term]))

@@ -2,7 +2,7 @@
 
 import re
 from functools import cache
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from toolsift.text.english import WORD, name_words, stem, word_set
 
@@ -89,14 +89,7 @@ VERB_LINKS = word_set("to and then")
 VERB_SUBJECTS = word_set("i we you please")
 # The empty string stands for the start of a clause, and "s" for the end of "let's".
 _BEFORE_A_REQUEST = VERB_LINKS | VERB_SUBJECTS | {"", "me", "just", "also", "now", "kindly", "s"}
-_QUESTION_WORDS = word_set(
-    "what which who whom whose when where why how is are was were do does did has have any anything anyone"
-)
-# Asking to be told is asking for a lookup, though no tool's name says so.
-_TELLING_VERBS = word_set("tell give summarize summarise")
 _AFTER_A_NOUN = re.compile(r"\s+(?:\w+s\s+)?(?:about|from|by|of|on|that|with|mentioning)\b", re.IGNORECASE)
-# "I need the receipt" asks for a lookup, and "I need to pay" does not.
-_WANTS_A_THING = re.compile(r"(?:need|want)\s+(?:the|my|our|that|those|all|any)\b", re.IGNORECASE)
 _WORD_OR_PUNCTUATION = re.compile(r"([A-Za-z]+)|[.,;:!?\n]")
 # A request says what it wants early.
 _PROMPT_CHARACTERS_READ = 300
@@ -199,29 +192,13 @@ def true_verbs(name: str, description: str) -> frozenset[str]:
     return _ACTIONS.intersection(synonym for verb in own for synonym in synonyms(verb))
 
 
-class PromptRequest(NamedTuple):
-    """What a prompt asks for: its main verb, if it has one, and whether it wants something found."""
-
-    # One of VERB_KINDS as it is written, or empty, and where it starts.
-    word: str
-    start: int
-    is_lookup: bool
-
-
-def request_of(prompt: str) -> PromptRequest:
-    """A word is the verb only where a verb can stand, so "the new draft" has none."""
+def prompt_verb(prompt: str) -> re.Match[str] | None:
+    """Its first of VERB_KINDS. A word is the verb only where a verb can stand, so "the new draft" has none."""
     previous = ""
-    is_lookup = False
     for match in _WORD_OR_PUNCTUATION.finditer(prompt, 0, _PROMPT_CHARACTERS_READ):
         word = (match[1] or "").lower()
-        if previous in _BEFORE_A_REQUEST:
-            kind = VERB_KINDS.get(word)
-            is_noun = word in OFTEN_NOUNS and _AFTER_A_NOUN.match(prompt, match.end()) is not None
-            if kind and not is_noun:
-                # "What did I post?" is about an act, and is a lookup all the same.
-                return PromptRequest(match[0], match.start(), is_lookup or kind in ("read", "list"))
-            opens_question = not previous and word in _QUESTION_WORDS
-            if is_noun or opens_question or word in _TELLING_VERBS or _WANTS_A_THING.match(prompt, match.start()):
-                is_lookup = True
+        is_noun = word in OFTEN_NOUNS and _AFTER_A_NOUN.match(prompt, match.end()) is not None
+        if previous in _BEFORE_A_REQUEST and word in VERB_KINDS and not is_noun:
+            return match
         previous = word
-    return PromptRequest("", 0, is_lookup or prompt.rstrip().endswith(("?", "？", "؟")))
+    return None
