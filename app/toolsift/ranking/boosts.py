@@ -166,10 +166,13 @@ class Booster:
 
         A search is lifted to about what one very rare word would score. So it passes the tools that share a stray
         word with the prompt, however many they are, and stays behind a tool that the prompt's words ask for.
+        If the best tool has every word, none is left to search for.
         """
         terms = [term for term in dict.fromkeys(query.terms) if term not in self._verb_terms]
         in_no_name = sum(not len(self._index.name_shares(term)[0]) for term in terms)
         share = in_no_name / len(terms) if terms else _SHARE_FOR_VERB_ALONE
+        if len(terms) > 1 and self._has_all(int(scoring.scores.argmax()), terms):
+            share = 0
         rarity_of_new_word = math.log(2 * self._index.registry.searched_count + 2)
         level = weight * share * rarity_of_new_word
         slots, scores, so_far = self._search_slots, scoring.scores, self._score_so_far(scoring, query)
@@ -185,6 +188,9 @@ class Booster:
             ]
 
         return Boost("free-text search", values, factors)
+
+    def _has_all(self, slot: int, terms: list[str]) -> bool:
+        return all(self._index.holds(term, slot) for term in terms)
 
     def _named_slots(self, prompt: str) -> list[int]:
         names = [prompt.strip()]
