@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from toolsift.text.english import DETERMINERS, FUNCTION_WORDS, PARTICLES, PRAISE, WORD
-from toolsift.text.verbs import ALSO_NOUNS, VERB_LINKS, VERB_SUBJECTS, base_verb
+from toolsift.text.verbs import ALSO_NOUNS, OTHER_VERBS, VERB_LINKS, VERB_SUBJECTS, base_verb
 
 # Advice is given on every keystroke, and a request says what it wants early.
 _CHARACTERS_READ = 1_000
@@ -80,7 +80,7 @@ def _role(word: str, before: str, after: str, *, opens_sentence: bool) -> WordRo
     if not opens_sentence and word != lower:
         return WordRole.PROPER_NAME
     may_be_verb = opens_sentence or before in VERB_LINKS or before == "or"
-    is_known_verb = may_be_verb and base_verb(word) == lower
+    is_known_verb = may_be_verb and (base_verb(word) == lower or lower in OTHER_VERBS)
     has_object = after in _OPENS_AN_OBJECT and before not in _OPENS_AN_OBJECT
     if is_known_verb or has_object or before in VERB_SUBJECTS:
         return WordRole.VERB

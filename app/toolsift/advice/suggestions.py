@@ -1,47 +1,89 @@
-"""Suggests small, truthful edits that rank a tool higher. Each is ranked before it is offered."""
+"""Suggests small edits that rank a tool higher for one text, on the evidence that `fix` asks for.
 
-import logging
+Each is ranked before it is offered.
+"""
+
 import math
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
 from typing import NamedTuple
 
-from toolsift.advice.candidates import CandidateEdit, DescriptionEdits, rename_edit, with_edits
-from toolsift.advice.diagnosis import depends_on_words, false_intents
+from toolsift.advice.additions import Addition, phrases_for
+from toolsift.advice.case_words import SuiteWords
+from toolsift.advice.diagnosis import depends_on_words
+from toolsift.advice.gaps import gap_text, is_gated_by_name
+from toolsift.advice.missing_words import MissingWord, WordGap
+from toolsift.advice.renaming import better_name
 from toolsift.catalogue.drafts import Draft
 from toolsift.catalogue.edits import Edit, edit_for
+from toolsift.catalogue.tool import Tool
+from toolsift.ranking.fields import reads
 from toolsift.ranking.ranker import Ranker
-from toolsift.ranking.reasons import direct_search_clause
 from toolsift.ranking.selection import Selection, Stage
+from toolsift.suite.case import Case
 from toolsift.text.wording import joined, ordinal, quoted
 
-log = logging.getLogger(__name__)
-
-_MOST_OFFERED = 3
 _MOST_TRIED = 6
-_MOST_COMBINED = 3
-# More than this in one sentence is a run of keywords.
-_MOST_TOPICS = 2
+# A description's first word, and the rest of its first sentence.
+_OPENING = re.compile(r"\s*([A-Za-z]+) ([^.\n]*)")
+# "Lists and deletes" would not survive a change to its first verb alone.
+_SECOND_VERB = re.compile(r"(?:\band|\bor|\bthen|,) [a-z]+s\b")
 
 
 @dataclass(frozen=True, slots=True)
 class Suggestion:
-    """An edit that `suggest` has ranked, with the rank that it gives the tool."""
+    """An edit that has been ranked, with the rank that it gives the tool."""
 
     summary: str
     # Both are the tool's whole change from its source, earlier drafts included.
     draft: Draft
     edit: Edit
     rank: int
-    is_sent: bool
     renames: bool
 
 
-class _RankedEdits(NamedTuple):
-    """Some edits applied together, and how the tool ranks with them."""
+class Advice(NamedTuple):
+    """What `advise` answers."""
 
-    edits: tuple[CandidateEdit, ...]
+    # Best first. Each gets the tool sent, or if it is sent already, moves it up.
+    suggestions: Sequence[Suggestion] = ()
+    # What it lacks, if it is not sent and there is no suggestion.
+    shortfall: str = ""
+
+
+class _Change(NamedTuple):
+    """One way to edit the tool."""
+
+    addition: Addition = Addition()
+    # The description's first word, and what replaces it.
+    first_word: tuple[str, str] | None = None
+    name: str = ""
+
+    def applied_to(self, tool: Tool) -> Tool:
+        description = tool.description.replace(*self.first_word, 1) if self.first_word else tool.description
+        return self.addition.applied_to(replace(tool, name=self.name or tool.name, description=description))
+
+    @property
+    def summary(self) -> str:
+        addition = self.addition
+        sentences = []
+        if self.name:
+            sentences.append(f"Rename it to {self.name}. A new name breaks whatever uses the old one.")
+        if self.first_word:
+            old, new = map(quoted, self.first_word)
+            sentences.append(f"Begin with {new} for {old}, which this host takes for another word.")
+        if addition.phrases:
+            what = quoted(addition.sentence) if addition.sentence else f"the search hint {quoted(addition.hint)}"
+            evidence = joined(f"{quoted(word.text)} is {word.reason}" for word in addition.words)
+            sentences.append(f"Add {what}{'' if addition.sentence else '.'} Here {evidence}.")
+        return " ".join(sentences)
+
+
+class _Ranked(NamedTuple):
+    """A change, and how the tool ranks with it."""
+
+    change: _Change
     draft: Draft
     # Infinite for a tool that has none.
     rank: float
@@ -52,114 +94,68 @@ class _RankedEdits(NamedTuple):
         """The lower the better. A gain in score counts even at the same rank, since a gate may need two words."""
         return self.rank, -self.score
 
-    @property
-    def renames(self) -> bool:
-        return any(edit.name for edit in self.edits)
 
-    @property
-    def claims(self) -> int:
-        return sum(edit.is_claim for edit in self.edits)
-
-
-def suggest(selection: Selection, slot: int) -> list[Suggestion]:
-    """Best first: those that get the tool sent, and of those, the ones that keep its name."""
+def advise(selection: Selection, slot: int, prompt: str = "", suite: SuiteWords | None = None) -> Advice:
+    """`prompt` is the one that the ranked search was written for. The cases of `suite` are further evidence."""
+    if selection.is_blank or selection.stage(slot) is Stage.REMOVED:
+        return Advice()
+    text = selection.query.prompt
+    asked = Case(id="", prompt=prompt or text, queries=(text,) if prompt not in ("", text) else ())
+    gap = WordGap(selection.catalogue.tool(slot), slot, (suite or SuiteWords()).with_case(asked, slot))
     rank = selection.rank(slot) or math.inf
-    if rank == 1 or not depends_on_words(selection, slot):
-        return []
-    top = selection.top
-    unedited = _RankedEdits((), selection.catalogue.draft(slot), rank, float(selection.scores[slot]))
-    edits = list(islice(DescriptionEdits(selection, slot), _MOST_TRIED))
-    results: list[_RankedEdits] = []
-    if not _is_gated_by_name(selection, slot):
-        results += _improvements(unedited, edits, selection, slot)
-    if rename := rename_edit(selection, slot):
-        renamed = _ranked((rename,), selection, slot)
-        if renamed.sort_key < unedited.sort_key:
-            results.append(renamed)
-            if renamed.rank > top:
-                results += _improvements(renamed, edits, selection, slot)
-    better = [result for result in results if result.rank < rank]
-    better.sort(key=lambda result: (result.rank > top, result.renames, result.rank, result.claims, len(result.edits)))
-    minimal = [result for result in better if not any(_makes_needless(other, result, top) for other in better)]
-    log.debug("Tried %d description edits, which gave %d suggestions", len(edits), len(minimal))
-    return [_suggestion(result, top) for result in minimal[:_MOST_OFFERED]]
+    tried = _best_changes(selection, slot, gap) if rank > 1 and depends_on_words(selection, slot) else ()
+    sent = sorted(
+        (each for each in tried if each.rank < rank and each.rank <= selection.top), key=lambda each: each.rank
+    )
+    # A new name is the last resort.
+    offered = [each for each in sent if not each.change.name] or sent
+    is_settled = offered or selection.stage(slot) is Stage.SENT
+    return Advice(list(map(_suggestion, offered)), "" if is_settled else gap_text(selection, slot, gap))
 
 
-def _is_gated_by_name(selection: Selection, slot: int) -> bool:
-    gate = selection.failed_gate(slot)
-    return gate is not None and not gate.reads_description
+def _best_changes(selection: Selection, slot: int, gap: WordGap) -> Iterator[_Ranked]:
+    """At most one of each kind: a search hint, a change of the description, and a new name."""
+    index, text = selection.scorer.index, selection.query.prompt
+    wanted = [word for word in gap.missing.values() if word.would_help(index, slot, text)]
+    phrases = [phrase for phrase in phrases_for(gap) if set(phrase.words).intersection(wanted)][:_MOST_TRIED]
+
+    def grown(change: _Change) -> _Ranked:
+        """With the best phrase, and more for as long as the tool is not sent."""
+        best = _ranked(change, selection, slot)
+        while best.rank > selection.top or best.change == _Change(change.addition):
+            additions = map(best.change.addition.with_phrase, filter(best.change.addition.has_room_for, phrases))
+            options = [_ranked(best.change._replace(addition=each), selection, slot) for each in additions]
+            if (option := min([best, *options], key=lambda each: each.sort_key)) is best:
+                break
+            best = option
+        return best
+
+    if not is_gated_by_name(selection, slot):
+        if reads(selection.profile, "search_hint"):
+            yield grown(_Change(Addition(in_description=False, in_hint=True)))
+        yield grown(_Change(first_word=_plain_opening(selection.catalogue.tool(slot).description, wanted)))
+    if name := better_name(selection, slot):
+        yield grown(_Change(name=name))
 
 
-def _ranked(edits: tuple[CandidateEdit, ...], selection: Selection, slot: int) -> _RankedEdits:
+def _plain_opening(description: str, wanted: Sequence[MissingWord]) -> tuple[str, str] | None:
+    """As "Translates" and "Translate", if the second is wanted."""
+    opening = _OPENING.match(description)
+    if opening and not _SECOND_VERB.search(opening[2]):
+        for word in wanted:
+            if opening[1].lower() in (f"{word.text}s", f"{word.text}es") and opening[2][:3] not in ("of ", "for"):
+                return opening[1], opening[1][: len(word.text)]
+    return None
+
+
+def _ranked(change: _Change, selection: Selection, slot: int) -> _Ranked:
     draft = selection.catalogue.draft(slot)
-    draft = replace(draft, tool=with_edits(draft.tool, edits, selection))
+    draft = replace(draft, tool=change.applied_to(draft.tool))
     ranker = Ranker(selection.catalogue.with_draft(draft), selection.profile, selection.queue)
     after = ranker.select(selection.query.prompt, selection.top)
-    return _RankedEdits(edits, draft, after.rank(slot) or math.inf, float(after.scores[slot]))
+    return _Ranked(change, draft, after.rank(slot) or math.inf, float(after.scores[slot]))
 
 
-def _improvements(
-    start: _RankedEdits, edits: Sequence[CandidateEdit], selection: Selection, slot: int
-) -> list[_RankedEdits]:
-    """Adds each edit alone, then the best ones together for as long as the tool is not sent."""
-    singles = [_ranked((*start.edits, edit), selection, slot) for edit in edits]
-    results = [single for single in singles if single.sort_key < start.sort_key]
-    if not results:
-        return []
-    results.sort(key=lambda result: result.sort_key)
-    best = results[0]
-    other_edits = [result.edits[-1] for result in results[1:]]
-    for edit in other_edits:
-        if best.rank <= selection.top or len(best.edits) == _MOST_COMBINED:
-            break
-        if _adds_to(best.edits, edit):
-            together = _ranked((*best.edits, edit), selection, slot)
-            if together.sort_key < best.sort_key:
-                best = together
-                results.append(together)
-    return results
-
-
-def _adds_to(edits: Sequence[CandidateEdit], edit: CandidateEdit) -> bool:
-    topics = [each for each in edits if each.topic]
-    if edit.topic and len(topics) == _MOST_TOPICS:
-        return False
-    return bool(edit.added_stems.difference(*(each.added_stems for each in edits)))
-
-
-def _makes_needless(smaller: _RankedEdits, larger: _RankedEdits, top: int) -> bool:
-    """Whether a part of the larger's edits already does all that is needed."""
-    return set(smaller.edits) < set(larger.edits) and smaller.rank <= max(larger.rank, top)
-
-
-def _suggestion(result: _RankedEdits, top: int) -> Suggestion:
-    sentences = [
-        f"{edit.summary}, if that is true of it." if edit.is_claim else f"{edit.summary}." for edit in result.edits
-    ]
-    if result.renames:
-        sentences.append("A new name breaks whatever uses the old one.")
-    rank = int(result.rank)
-    return Suggestion(" ".join(sentences), result.draft, edit_for(result.draft), rank, rank <= top, result.renames)
-
-
-def shortfall(selection: Selection, slot: int, suggestions: Sequence[Suggestion]) -> str:
-    """A sentence on why no suggestion gets the tool sent. Empty if one does, or if none is needed."""
-    is_settled = selection.is_blank or selection.stage(slot) in (Stage.SENT, Stage.REMOVED)
-    if is_settled or any(each.is_sent for each in suggestions):
-        return ""
-    if suggestions:
-        best = ordinal(min(each.rank for each in suggestions))
-        return f"None of these changes is enough: the best gives {best}, and the host sends {selection.top:,}."
-    noun = selection.query.noun
-    if selection.why_dropped(slot):
-        return "No wording can help until the host loads it."
-    if selection.direct:
-        return f"No wording can help: {direct_search_clause(selection.direct)}."
-    if not (selection.query.terms or selection.profile.meaning):
-        return f"No wording can help: the {noun} has no word that this host can use."
-    if not _is_gated_by_name(selection, slot):
-        return f"Toolsift has nothing to suggest, but words of your own may rank it higher for this {noun}."
-    if misread := false_intents(selection):
-        words = joined(quoted(cue.word) for cue in misread)
-        return f"No description can help: the host misread {words} in the {noun}."
-    return "No description can help: the host drops it for the verb in its name, and another verb would be untrue."
+def _suggestion(ranked: _Ranked) -> Suggestion:
+    change, draft, rank = ranked.change, ranked.draft, int(ranked.rank)
+    return Suggestion(change.summary, draft, edit_for(draft), rank, bool(change.name))

@@ -29,6 +29,7 @@ COMMANDS = {
     "rank": "Rank the tools for a prompt, as a host would.",
     "why": "Say why a tool was not sent, and which small edits would send it.",
     "check": "Run a suite, and fail if any case does.",
+    "fix": "Find the fewest words that fix the most cases and break none.",
     "lint": "Find what hosts reject and models misread.",
     "cost": "Estimate what each tool costs in tokens.",
     "live": "Try a suite on a real model, with tool search on and off.",

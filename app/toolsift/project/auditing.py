@@ -13,8 +13,9 @@ from toolsift.lint.rule import Finding
 from toolsift.lint.settings import checked_hosts
 from toolsift.project.hosts import is_ready_to_rank
 from toolsift.project.project import Project
-from toolsift.project.working_case import WorkingCase, wanted_slots
+from toolsift.project.working_case import WorkingCase
 from toolsift.suite.case import unused_id
+from toolsift.suite.evaluation import wanted_slots
 
 
 def audit_scope(project: Project) -> AuditScope:

@@ -3,9 +3,9 @@
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.hosts.host import Host
 from toolsift.project.project import Project
-from toolsift.project.working_case import WorkingCase, wanted_slots
+from toolsift.project.working_case import WorkingCase
 from toolsift.suite.case import Case, unused_id
-from toolsift.suite.evaluation import CaseResult, judge, reference_to, slot_of
+from toolsift.suite.evaluation import CaseResult, judge, reference_to, slot_of, wanted_slots
 
 
 def pinned_case(project: Project) -> Case | None:

@@ -14,10 +14,10 @@ from toolsift.catalogue.tool import ToolKey
 from toolsift.hosts.host import Host
 from toolsift.project.project import Project
 from toolsift.project.rankings import Rankers, Rankings
-from toolsift.project.working_case import WorkingCase, wanted_slots
+from toolsift.project.working_case import WorkingCase
 from toolsift.ranking.selection import Selection, Stage
 from toolsift.suite.case import Case
-from toolsift.suite.evaluation import CaseResult, Status, searches_for
+from toolsift.suite.evaluation import CaseResult, Status, searches_for, wanted_slots
 from toolsift.suite.verdict import Effect, HostVerdict, Steps, Verdict
 from toolsift.text.wording import joined, ordinal, quoted, shortened
 

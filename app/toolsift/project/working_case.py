@@ -10,7 +10,7 @@ from toolsift.hosts.host import Host
 from toolsift.ranking.profile import Profile
 from toolsift.ranking.selection import Selection, Stage
 from toolsift.suite.case import Case
-from toolsift.suite.evaluation import searches_for, slots_of_names
+from toolsift.suite.evaluation import searches_for, wanted_slots
 from toolsift.text.diff import common_ends
 
 _MOST_SET_ASIDE = 50
@@ -109,7 +109,3 @@ class SetAside:
 
     def take(self, prompt: str) -> WorkingCase:
         return self._by_prompt.pop(prompt, None) or WorkingCase(prompt)
-
-
-def wanted_slots(case: Case, catalogue: DraftedCatalogue) -> list[int]:
-    return list(slots_of_names(catalogue, case.expected + case.any_of).values())

@@ -233,7 +233,8 @@ class Index(ToolIndex):
             return slots, weights
         kept = self.registry.is_unchanged[slots]
         slots, weights = slots[kept], weights[kept]
-        drafted = {slot: counts for slot in self._drafted_documents if (counts := self.counts(term, slot))}
+        holders = [slot for slot, document in self._drafted_documents.items() if term in document]
+        drafted = {slot: counts for slot in holders if (counts := self.counts(term, slot))}
         if drafted:
             drafted_weights = self._weighting.of(np.array(list(drafted.values()), np.uint32))
             slots = np.concatenate((slots, list(drafted)))

@@ -58,6 +58,10 @@ def slots_of_names(catalogue: DraftedCatalogue, names: Iterable[str]) -> dict[st
     return slots
 
 
+def wanted_slots(case: Case, catalogue: DraftedCatalogue) -> list[int]:
+    return list(slots_of_names(catalogue, case.expected + case.any_of).values())
+
+
 def reference_to(catalogue: DraftedCatalogue, slot: int) -> str:
     """How a case should name the tool: by its original name, so that the case also holds without the drafts."""
     key = catalogue.key(slot)
@@ -90,7 +94,7 @@ def searches_for(profile: Profile, searches: Iterable[str]) -> list[str]:
     return [search for search in searches if could_be_written_on(profile, search)]
 
 
-def _texts_to_rank(case: Case, profile: Profile) -> list[str]:
+def texts_to_rank(case: Case, profile: Profile) -> list[str]:
     return searches_for(profile, case.queries) or [case.prompt]
 
 
@@ -100,7 +104,7 @@ class CaseRankings:
     __slots__ = ("selections", "sent")
 
     def __init__(self, ranker: Ranker, case: Case, top: int | None) -> None:
-        self.selections = [ranker.select(text, top) for text in _texts_to_rank(case, ranker.profile)]
+        self.selections = [ranker.select(text, top) for text in texts_to_rank(case, ranker.profile)]
         self.sent = self.selections[0].sent if len(self.selections) == 1 else self.within(None)
 
     def within(self, top: int | None) -> list[int]:
@@ -332,7 +336,7 @@ def judge(ranker: Ranker, case: Case, top: int | None = None) -> CaseResult:
     """A case's own `top` comes before the one given."""
     names = _tools_named_in(case)
     if not names:
-        return CaseResult(Status.LIVE_ONLY, _texts_to_rank(case, ranker.profile)[0], lambda: _LIVE_ONLY)
+        return CaseResult(Status.LIVE_ONLY, texts_to_rank(case, ranker.profile)[0], lambda: _LIVE_ONLY)
     try:
         rankings = CaseRankings(ranker, case, case.top or top)
     except ToolsiftError as error:

@@ -31,6 +31,11 @@ VAGUE = word_set(
     "word words item items thing things stuff name names id ids value values detail details info information data "
     "type types kind way new current available specific given existing result results"
 )
+DATE_WORDS = word_set(
+    "january february march april june july august september october november december monday tuesday wednesday "
+    "thursday friday saturday sunday morning afternoon evening night tonight noon midnight day days week weeks weekend "
+    "month months quarter year years spring summer autumn winter ago past"
+)
 PRAISE = word_set(
     "best better good great greatest top perfect ideal excellent amazing awesome powerful fast faster fastest "
     "quick quickly easy easiest easily reliable accurate official recommended preferred always ultimate superior "
@@ -40,8 +45,10 @@ PRAISE = word_set(
 # Uncountable, or with a plural that no rule gives.
 _WITHOUT_NUMBER = word_set(
     "data metadata info information content history media text json html code access health usage memory news series "
-    "people person child children staff feedback progress storage traffic weather help mail work alias caches self"
+    "people person child children staff feedback progress storage traffic weather help mail work alias caches self "
+    "music money advice accommodation"
 )
+_VOWEL_SOUND = re.compile(r"[aei]|o(?!ne)|u(?!s|ni|r[il])")
 _CHARACTERS_JUDGED = 400
 _MOST_OTHER_LETTERS = 0.2
 # Common in other languages of the Latin script, and rare in English text about software.
@@ -100,6 +107,14 @@ def other_number(noun: str) -> str:
     if noun[-1] == "y" and noun[-2] not in "aeiou":
         return noun[:-1] + "ies"
     return noun + ("es" if noun.endswith(("sh", "ch", "x")) else "s")
+
+
+def with_article(phrase: str) -> str:
+    """A noun phrase in lower case, after "a" or "an" if it is of one thing that can be counted."""
+    noun = phrase.rpartition(" ")[2]
+    if noun in _WITHOUT_NUMBER or (noun.endswith("s") and not noun.endswith(("ss", "us"))):
+        return phrase
+    return f"{'an' if _VOWEL_SOUND.match(phrase) else 'a'} {phrase}"
 
 
 def by_stem(words: list[str]) -> dict[str, str]:

@@ -84,6 +84,14 @@ ALSO_NOUNS = OFTEN_NOUNS | word_set("reply check count query list search view up
 _SELDOM_ACTIONS = word_set("new book schedule build pull look locate dig hunt mark trash return")
 _ACTIONS = _VERBS_OF_NO_KIND.union(VERB_KINDS) - _SELDOM_ACTIONS
 
+# Seldom nouns, so that one which opens a search is its verb. They say too little to be of any kind.
+OTHER_VERBS = word_set(
+    "analyze analyse calculate compare compute convert detect determine discover estimate evaluate explain explore "
+    "extract identify improve learn locate look manage monitor optimize organize play predict prepare recommend "
+    "reimburse remind reserve resolve rewrite scrape solve suggest track transcribe translate validate verify "
+    "visualize understand book build"
+)
+
 # A verb is likely after one of these, and all but certain after a subject.
 VERB_LINKS = word_set("to and then")
 VERB_SUBJECTS = word_set("i we you please")
@@ -165,7 +173,7 @@ def name_verb(name: str, description: str) -> str:
     verbs = [word for word in words if base_verb(word)]
     opening = opening_verb(description)
     if opening:
-        verbs = [word for word in verbs if _agree(base_verb(word), opening)]
+        verbs = [word for word in verbs if verbs_agree(base_verb(word), opening)]
     if len(verbs) > 1:
         # One that the description capitalises is part of a product's name.
         later_words = set(WORD.findall(description)[1:])
@@ -175,7 +183,7 @@ def name_verb(name: str, description: str) -> str:
     return ""
 
 
-def _agree(first: str, second: str) -> bool:
+def verbs_agree(first: str, second: str) -> bool:
     """Whether two verbs could be said of one tool."""
     if second in synonyms(first):
         return True

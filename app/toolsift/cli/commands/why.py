@@ -1,13 +1,16 @@
 """The command `toolsift why`."""
 
 import math
+from collections.abc import Sequence
 from typing import Annotated, Any
 
+from toolsift.advice.case_words import suite_words_steps
 from toolsift.advice.diagnosis import diagnose, second_opinion
-from toolsift.advice.suggestions import Suggestion, shortfall, suggest
+from toolsift.advice.suggestions import Advice, Suggestion, advise
 from toolsift.cli import options
 from toolsift.cli.output import print_json, say, warn_of
 from toolsift.io.json_text import compact
+from toolsift.project.fixing import may_be_advised
 from toolsift.project.working_case import WorkingCase
 from toolsift.ranking.fields import approximation
 from toolsift.ranking.query import check_length
@@ -15,6 +18,7 @@ from toolsift.ranking.reasons import fallback_warning
 from toolsift.ranking.rivals import place, rank_in_own_source
 from toolsift.ranking.selection import Selection
 from toolsift.suite.evaluation import UNCONFIRMED
+from toolsift.suite.verdict import run_to_end
 from toolsift.text.wording import number, ordinal, plural
 
 Prompt = Annotated[str, options.option("--prompt", "TEXT", "What the user says.")]
@@ -29,6 +33,7 @@ def command(
     prompt: Prompt,
     tool: ToolName,
     search: Search = None,
+    suite: options.SuiteFile = None,
     profile: options.ProfileName = None,
     mine: options.MySources = None,
     top: options.Top = None,
@@ -37,7 +42,7 @@ def command(
     """Say why a tool was or was not sent for a prompt, and which small edits would rank it higher."""
     check_length(prompt)
     check_length(search or "")
-    project = sources.open(profile=profile, mine=mine)
+    project = sources.open(suite, profile=profile, mine=mine)
     options.require_ranker(project)
     catalogue = project.catalogue
     warn_of(catalogue.base.problems)
@@ -46,11 +51,12 @@ def command(
     asked = WorkingCase(prompt, (search or "",))
     selection = project.rankers.drafted.select(asked.text_for(host), top)
     unconfirmed = asked.is_unconfirmed_miss(selection, slot)
-    is_mine = project.is_mine(catalogue.key(slot))
-    suggestions = suggest(selection, slot) if is_mine else []
-    remainder = (
-        shortfall(selection, slot, suggestions) if is_mine else "It is a neighbour’s, so no change is suggested."
-    )
+    if may_be_advised(project, slot):
+        words = run_to_end(suite_words_steps(catalogue, enumerate(project.contents.cases)))
+        suggestions, remainder = advise(selection, slot, prompt, words)
+    else:
+        why = "Its draft was rejected" if project.is_mine(catalogue.key(slot)) else "It is a neighbour’s"
+        suggestions, remainder = Advice(shortfall=f"{why}, so no change is suggested.")
     # No host is to blame for a miss on a text that it is never given.
     opinion = "" if unconfirmed else second_opinion(selection, slot)
     if as_json:
@@ -68,7 +74,7 @@ def command(
     say(f"This is on {host.title}, with {plural(drafts, 'draft')}." if drafts else f"This is on {host.title}.")
 
 
-def _diagnosis_json(selection: Selection, slot: int, suggestions: list[Suggestion]) -> dict[str, Any]:
+def _diagnosis_json(selection: Selection, slot: int, suggestions: Sequence[Suggestion]) -> dict[str, Any]:
     tool = selection.catalogue.tool(slot)
     diagnosis = diagnose(selection, slot)
     score = float(selection.scores[slot])
@@ -96,7 +102,7 @@ def _diagnosis_json(selection: Selection, slot: int, suggestions: list[Suggestio
                 "summary": each.summary,
                 "edit": each.edit.to_json(),
                 "rank": each.rank,
-                "sent": each.is_sent,
+                "sent": True,
                 "renames": each.renames,
             }
             for each in suggestions
@@ -104,7 +110,7 @@ def _diagnosis_json(selection: Selection, slot: int, suggestions: list[Suggestio
     }
 
 
-def _print_diagnosis(selection: Selection, slot: int, suggestions: list[Suggestion], opinion: str) -> None:
+def _print_diagnosis(selection: Selection, slot: int, suggestions: Sequence[Suggestion], opinion: str) -> None:
     tool = selection.catalogue.tool(slot)
     diagnosis = diagnose(selection, slot)
     say(f"{tool.name}: {diagnosis.reason}")
@@ -121,5 +127,5 @@ def _print_diagnosis(selection: Selection, slot: int, suggestions: list[Suggesti
         say(note)
     for each in suggestions:
         say()
-        say(f"{each.summary} Then it is {ordinal(each.rank)}, {'and sent' if each.is_sent else 'still below the cut'}.")
+        say(f"{each.summary} Then it is {ordinal(each.rank)}, and sent.")
         say(f"  {compact(each.edit.to_json())}")

@@ -95,6 +95,10 @@ class DetailPane(QFrame):
         match target.scheme():
             case "suggestion":
                 self.suggestions.accept(at)
+            case "word":
+                self.suggestions.toggle_cases(at)
+            case "case":
+                self.suggestions.open_case(at)
             case "fix":
                 findings = self._context.checks.lint.of(slot)
                 draft_fix(self._context, findings[at])
@@ -237,9 +241,11 @@ def _why_markup(selection: Selection, slot: int, problems: Sequence[str], sugges
             explanation = selection.explain(slot)
             score = _score_table(explanation)
             notes = "".join(paragraph(coloured(note, warning_colour), above=4) for note in diagnosis.notes)
-            # For a tool that was lost, the way back matters more than the arithmetic.
-            parts += [score, notes, suggestions] if stage is Stage.SENT else [suggestions, notes, score]
+            # Above the arithmetic, and in one place: a word must light up where the author saw it missing.
+            parts += [suggestions, *([score, notes] if stage is Stage.SENT else [notes, score])]
             factors = _factors_table(explanation)
+    else:
+        parts.append(suggestions)
     if selection.fit and verb_of(tool.name).verb is Verb.NEUTRAL:
         parts.append(paragraph(muted(_NO_VERB), above=6))
     if caveat := approximation(selection.profile, tool):

@@ -1,14 +1,19 @@
-"""Tries small edits for the current tool, once the keystroke has been painted."""
+"""Advice on the current tool, once the keystroke has been painted: its missing words, and edits if it is starred."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import islice
 
 from PySide6.QtCore import QObject, Signal
 
+from toolsift.advice.case_words import SuiteWords, suite_words_steps
 from toolsift.advice.diagnosis import second_opinion
-from toolsift.advice.suggestions import Suggestion, shortfall, suggest
-from toolsift.ranking.selection import Stage
-from toolsift.text.wording import ordinal
+from toolsift.advice.missing_words import MissingWord
+from toolsift.advice.suggestions import Suggestion, advise
+from toolsift.project.fixing import may_be_advised, missing_words
+from toolsift.suite.case import Case
+from toolsift.suite.verdict import Steps
+from toolsift.text.wording import ordinal, plural, shortened
 from toolsift.ui.context import WindowContext
 from toolsift.ui.sliced_job import SlicedJob
 from toolsift.ui.suite.results import effects_markup
@@ -19,67 +24,98 @@ from toolsift.ui.widgets.rich_pane import coloured, heading, link, muted, paragr
 _DELAY_MILLISECONDS = 90
 # A second opinion builds another index in one step, which on more tools than this would stall typing.
 _MOST_FOR_SECOND_OPINION = 2000
+_MOST_WORDS = 6
+_MOST_CASES_LISTED = 8
 
 
 class SuggestionFinder(QObject):
-    """Finds edits for the current tool between keystrokes, and tries each on the cases. `markup` lists them."""
+    """Works between keystrokes, and tries each edit on the cases. `markup` lists what it found."""
 
     ready = Signal()
 
     def __init__(self, context: WindowContext, parent: QObject) -> None:
         super().__init__(parent)
         self._context = context
-        self.suggestions: list[Suggestion] = []
-        # Stays while the same tool's next suggestions are tried, so that the pane does not jump.
-        self.markup = ""
+        # These stay while the same tool's next ones are tried, so that the pane does not jump.
+        self.words: dict[MissingWord, bool] = {}
+        self._edits_markup = ""
+        self.suggestions: Sequence[Suggestion] = ()
+        # The word whose cases are listed.
+        self._opened = ""
+        self._suite_words = SuiteWords()
+        self._read: tuple[object, Sequence[Case]] = (None, ())
         self.job = SlicedJob(self)
         self.job.finished.connect(self.ready)
         context.session.ranked.connect(self._try_again)
+        context.checks.suite.finished.connect(self._try_again)
         context.appearance.changed.connect(self._try_again)
         context.session.current_changed.connect(self._forget)
+        context.session.star_changed.connect(self._forget)
+
+    @property
+    def markup(self) -> str:
+        lines = [self._word_line(at, word) for at, word in enumerate(self.words)]
+        return (heading("Words that its cases miss") if lines else "") + "".join(lines) + self._edits_markup
 
     def accept(self, number: int) -> None:
         if number < len(self.suggestions):
             draft = self.suggestions[number].draft
             self._context.attempt(partial(self._context.project.set_tool, "Apply Suggestion", draft.key, draft.tool))
 
+    def toggle_cases(self, number: int) -> None:
+        text = list(self.words)[number].text
+        self._opened = "" if text == self._opened else text
+        self.ready.emit()
+
+    def open_case(self, at: int) -> None:
+        verdict = self._context.checks.suite.verdict
+        if verdict and verdict.cases is self._read[1]:
+            self._context.open_case(verdict.telling_host(at), at)
+
     def _forget(self) -> None:
-        self.markup = ""
+        self.words = {}
+        self._edits_markup = ""
         self._try_again()
 
     def _try_again(self) -> None:
-        self.suggestions = []
+        self.suggestions = ()
         self.job.start(self._steps(), _DELAY_MILLISECONDS)
 
     def _steps(self) -> Iterator[None]:
-        selection = self._context.project.selection
-        slot = self._context.project.current_slot
-        if slot is None or selection.is_blank or selection.stage(slot) is Stage.REMOVED:
-            self.markup = ""
+        project = self._context.project
+        slot = project.current_slot
+        if slot is None or not may_be_advised(project, slot):
+            self.words, self._edits_markup = {}, ""
             return
-        if not self._context.project.is_mine(selection.catalogue.key(slot)):
-            self.markup = ""
-            return
-        suggestions = suggest(selection, slot)
+        base, cases = project.catalogue.base, project.contents.cases
+        if self._read[0] is not base or self._read[1] is not cases:
+            self.words = {}
+            self._suite_words = yield from suite_words_steps(project.catalogue, enumerate(cases))
+            self._read = base, cases
+        verdict = self._context.checks.suite.verdict
+        if verdict and verdict.cases is cases:
+            self.words = dict(islice(missing_words(project, slot, self._suite_words, verdict).items(), _MOST_WORDS))
+        self.ready.emit()
+        yield
+        # No host is to blame for a miss on a text that it is never given.
+        is_advised = slot == project.star_slot and not project.working.is_unconfirmed_miss(project.selection, slot)
+        self._edits_markup = (yield from self._edits(slot)) if is_advised else ""
+
+    def _edits(self, slot: int) -> Steps[str]:
+        project = self._context.project
+        selection = project.selection
+        suggestions, shortfall = advise(selection, slot, project.working.prompt.strip(), self._suite_words)
         yield
         parts = []
         for at, suggestion in enumerate(suggestions):
             impact = yield from self._impact(suggestion)
             parts.append(self._entry(at, suggestion, impact))
-        if note := shortfall(selection, slot, suggestions):
-            parts.append(paragraph(muted(note)))
-        is_small = len(selection.catalogue) <= _MOST_FOR_SECOND_OPINION
-        is_unconfirmed = self._context.project.working.is_unconfirmed_miss(selection, slot)
-        # No host is to blame for a miss on a text that it is never given.
-        opinion = second_opinion(selection, slot) if is_small and not is_unconfirmed else None
-        if opinion:
-            parts.append(paragraph(muted(opinion)))
-        if parts:
-            parts.insert(0, heading("Edits to try, if a search misses too" if is_unconfirmed else "Edits to try"))
+        opinion = second_opinion(selection, slot) if len(selection.catalogue) <= _MOST_FOR_SECOND_OPINION else ""
+        parts += [paragraph(muted(note)) for note in (shortfall, opinion) if note]
         self.suggestions = suggestions
-        self.markup = "".join(parts)
+        return heading("Edits to try" if suggestions else "What it lacks") + "".join(parts) if parts else ""
 
-    def _impact(self, suggestion: Suggestion) -> Generator[None, None, str]:
+    def _impact(self, suggestion: Suggestion) -> Steps[str]:
         suite_check = self._context.checks.suite
         while suite_check.job.is_busy:
             yield
@@ -89,9 +125,16 @@ class SuggestionFinder(QObject):
         return muted(" · ") + effects_markup(verdict)
 
     def _entry(self, at: int, suggestion: Suggestion, impact: str) -> str:
-        if suggestion.is_sent:
-            new_rank = coloured(f"It would be {ordinal(suggestion.rank)}", colours().good)
-        else:
-            new_rank = muted(f"It would be {ordinal(suggestion.rank)}, still not sent")
+        new_rank = coloured(f"It would be {ordinal(suggestion.rank)}", colours().good)
         accept = link("Put it in the draft", f"suggestion:{at}")
         return paragraph(f"{escaped(suggestion.summary)}<br>{new_rank}{impact}&nbsp; {accept}")
+
+    def _word_line(self, number: int, word: MissingWord) -> str:
+        text = coloured(f"✓ {word.text}", colours().good) if self.words[word] else escaped(f"○ {word.text}")
+        reason = "" if word.evidence == "cases" else muted(f" · {word.reason}")
+        line = f"{text}&nbsp; {link(plural(len(word.cases), 'case'), f'word:{number}')}{reason}"
+        if word.text == self._opened:
+            cases = self._read[1]
+            links = (link(shortened(cases[at].prompt, 70), f"case:{at}") for at in word.cases[:_MOST_CASES_LISTED])
+            return paragraph(line) + "".join(f'<p style="margin: 0 0 4px 16px">{each}</p>' for each in links)
+        return paragraph(line)

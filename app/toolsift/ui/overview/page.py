@@ -1,44 +1,21 @@
 """What the pages of Overview share."""
 
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QLayout
-
 from toolsift.audit.audit import Audit
 from toolsift.ui.context import WindowContext
 from toolsift.ui.hosts.dialog import MyHostsDialog
 from toolsift.ui.overview.check import AuditCheck
 from toolsift.ui.widgets.empty_state import NextStep
-from toolsift.ui.widgets.layouts import column, panel
-from toolsift.ui.widgets.table import Grid
-from toolsift.ui.widgets.view import View
-
-# Of the page's height. The rest is for the details.
-_TABLE_SHARE = 0.54
+from toolsift.ui.widgets.table_page import TablePage
 
 
-class AuditPage(View):
+class AuditPage(TablePage):
     """A view of the latest audit. Its slots are those of the audit's own catalogue, which may be a moment behind."""
 
     def __init__(self, title: str, grid_name: str, context: WindowContext, check: AuditCheck) -> None:
-        super().__init__(title)
-        self.grid = Grid(grid_name)
-        self._details = QFrame()
+        super().__init__(title, grid_name)
         self._context = context
         self._check = check
         check.changed.connect(self.invalidate)
-
-    def lay_out(self, details: QLayout, toolbar: QLayout | None = None) -> None:
-        """The table, over the details of what is selected in it."""
-        self._details.setLayout(column(panel(column(), "rule"), (details, 1), gap=0))
-        above = [toolbar] if toolbar else []
-        self.setLayout(column(*above, (self.grid, 100), (self._details, 1), gap=0))
-
-    def fit_table(self) -> None:
-        self.grid.fit_height(int(self.height() * _TABLE_SHARE))
-        self._details.setVisible(bool(self.grid.contents.rows))
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.fit_table()
 
     def audit_to_show(self) -> Audit | None:
         """None if there is none yet, or it has no tools to tell of. The empty table then says which."""

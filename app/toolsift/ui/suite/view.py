@@ -9,6 +9,7 @@ from toolsift.ui.hosts.picker import HostPicker, grouped_hosts
 from toolsift.ui.suite.case_table import CaseTable
 from toolsift.ui.suite.commands import SuiteCommands
 from toolsift.ui.suite.confusions import ConfusionsPage
+from toolsift.ui.suite.fixes import FixesPage
 from toolsift.ui.suite.page import shown_verdict
 from toolsift.ui.suite.results import verdict_colours
 from toolsift.ui.suite.summaries import ByHostPage, CoveragePage, RecallPage
@@ -33,6 +34,7 @@ class SuiteView(TabbedView):
     def __init__(self, context: WindowContext, commands: SuiteCommands) -> None:
         pages = (
             CaseTable(context, commands),
+            FixesPage(context, commands),
             ByHostPage(context, commands),
             RecallPage(context, commands),
             ConfusionsPage(context, commands),
@@ -44,7 +46,7 @@ class SuiteView(TabbedView):
         hosts_title = label(role="muted")
         super().__init__("Suite", pages, hosts_title, hosts, above=[column(totals, metrics, gap=0)])
         self._context = context
-        self.cases, self.by_host, self.curves, self.confusions, self.coverage = pages
+        self.cases, self.fixes, self.by_host, self.curves, self.confusions, self.coverage = pages
         self._hosts_title = hosts_title
         self.hosts = hosts
         self.totals = totals

@@ -1,0 +1,210 @@
+"""The words that a tool's cases use and its description lacks, each with its evidence beyond one prompt."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Literal
+
+from toolsift.advice.case_words import OF_ANY_REQUEST, CaseWords, SuiteWords
+from toolsift.catalogue.tool import Tool
+from toolsift.ranking.index import ToolIndex
+from toolsift.text.english import (
+    VAGUE,
+    WORD,
+    by_stem,
+    exclusion_clauses,
+    first_sentence,
+    name_words,
+    stem,
+    without_spans,
+    word_set,
+    words_of,
+)
+from toolsift.text.synonyms import synonym_stems_of
+from toolsift.text.verbs import (
+    base_verb,
+    implies_action,
+    name_verb,
+    opening_verb,
+    true_verbs,
+    verbs_agree,
+)
+from toolsift.text.wording import plural, quoted
+
+# The strongest first.
+Evidence = Literal["name", "form", "synonym", "choice", "input", "cases", "repeat"]
+
+FEWEST_CASES = 2
+# Of all the cases with a word, this share must be the tool's own. Else the word alone says nothing of this tool.
+_LEAST_OWN_SHARE = 0.25
+# A word that is always the user's own may be a topic that came up twice, unless this share of the cases has it.
+_LEAST_SHARE_OF_PROMPTS = 0.15
+# Inputs that any tool may have.
+_PLUMBING = word_set("user page limit offset cursor query sort order count max min size token text input string number")
+
+
+@dataclass(frozen=True, slots=True)
+class MissingWord:
+    """A word that may be added to a description."""
+
+    text: str
+    evidence: Evidence
+    # The tool's own word, or the name of its input, that the evidence rests on.
+    basis: str
+    # The positions of the cases that use it in any form.
+    cases: tuple[int, ...]
+
+    @property
+    def reason(self) -> str:
+        """A phrase, as in "a synonym of “issue”"."""
+        basis = quoted(self.basis)
+        return {
+            "name": "from its name",
+            "form": f"a form of {basis}",
+            "synonym": f"a synonym of {basis}",
+            "choice": f"a choice for its input {basis}",
+            "input": f"from its input {basis}",
+            "repeat": "its own word, said again",
+            "cases": f"in {plural(len(self.cases), 'case')}",
+        }[self.evidence]
+
+    def would_help(self, index: ToolIndex, slot: int, ranked_text: str) -> bool:
+        """Whether the text has the word, and the host does not find it in the tool yet."""
+        is_wanted = words_of(ranked_text).issuperset(self.text.split())
+        return is_wanted and (self.evidence == "repeat" or not is_matched(index, slot, self.text))
+
+
+def is_matched(index: ToolIndex, slot: int, word: str) -> bool:
+    """Whether the host finds the word in the tool. True too of one that it ignores."""
+    return all(index.holds(term, slot) for term in index.analyser.terms(word))
+
+
+class ToolWords:
+    """What a tool says of itself."""
+
+    def __init__(self, tool: Tool) -> None:
+        clauses = exclusion_clauses(tool.description)
+        affirmed = WORD.findall(without_spans(tool.description, clauses).lower())
+        named = [word.lower() for word in (*name_words(tool.name), *WORD.findall(tool.title))]
+        self.described = frozenset(affirmed)
+        self._named = frozenset(named)
+        self.words = self.described | self._named
+        self._stems = frozenset(map(stem, self.words))
+        # A form or a synonym of a word that comes up in passing would say something new.
+        main_words = [*named, *WORD.findall(first_sentence(without_spans(tool.description, clauses)).lower())]
+        self._main = by_stem([*main_words, *map(" ".join, pairwise(main_words))])
+        excluded = (stem(word) for start, end in clauses for word in WORD.findall(tool.description, start, end))
+        self._excluded = frozenset(excluded).difference(self._stems)
+        self._verbs = {base_verb(name_verb(tool.name, tool.description)), opening_verb(tool.description)} - {""}
+        # Such as ["list", "pay", "runs"], if its name has a verb with something after it.
+        words = [word.lower() for word in name_words(tool.name)]
+        verb = name_verb(tool.name, tool.description).lower()
+        self.name_from_verb = words[words.index(verb) :] if verb in words[:-1] else []
+        self._true_verbs = true_verbs(tool.name, tool.description)
+        self._inputs = dict(_input_words(tool))
+
+    def has_form_of(self, word: str) -> bool:
+        return stem(word) in self._stems
+
+    def is_about(self, word: str) -> bool:
+        """Whether its name or its first sentence has the word in any form."""
+        return stem(word) in self._main
+
+    def can(self, verb: str) -> bool:
+        """False if the word says an action, and the tool is known to do another."""
+        if not (self._verbs and implies_action(verb)):
+            return True
+        return any(verbs_agree(base_verb(verb), own) or stem(own) in synonym_stems_of(verb) for own in self._verbs)
+
+    def rules_out(self, word: str) -> bool:
+        """True of what it says that it is not for, and of an action that is not its own."""
+        return stem(word) in self._excluded or not (self.has_form_of(word) or self.can(word))
+
+    def evidence_for(self, word: str) -> tuple[Evidence, str] | None:
+        """With what it rests on."""
+        if word in self._named:
+            return "name", word
+        if own := self._main.get(stem(word)):
+            return "form", own
+        if word in self._true_verbs:
+            return "synonym", min(self._verbs)
+        if synonyms := synonym_stems_of(word).intersection(self._main):
+            return "synonym", self._main[min(synonyms)]
+        return self._inputs.get(word)
+
+
+def _input_words(tool: Tool) -> Iterator[tuple[str, tuple[Evidence, str]]]:
+    """Not those of the inputs' descriptions, which are full of examples."""
+    for name in tool.parameters:
+        words = [word.lower() for word in name_words(name) if word.lower() not in VAGUE]
+        if words and words[-1] not in _PLUMBING and not base_verb(words[-1]):
+            yield words[-1], ("input", name)
+        schema = tool.input_schema["properties"][name]
+        choices = schema.get("enum") if isinstance(schema, dict) else None
+        for choice in choices if isinstance(choices, list) else ():
+            if isinstance(choice, str) and choice.isalpha():
+                yield choice.lower(), ("choice", name)
+
+
+class WordGap:
+    """Compares a tool with the cases that expect it. `missing` has the words that may be added, most used first."""
+
+    def __init__(self, tool: Tool, slot: int, suite: SuiteWords) -> None:
+        self.own = ToolWords(tool)
+        self.suite = suite
+        self._slot = slot
+        self.cases = {at: suite.cases[at] for at in suite.positions_of(slot)}
+        by_word: dict[str, set[int]] = {}
+        by_form: dict[str, set[int]] = {}
+        for at, found in self.cases.items():
+            for word in found.words:
+                if self._may_be_added(word.text, found) and self.is_for_this_tool(word.text, at):
+                    by_word.setdefault(word.text, set()).add(at)
+                    by_form.setdefault(stem(word.text), set()).add(at)
+        self.missing: dict[str, MissingWord] = {}
+        # Those that nothing but one prompt speaks for.
+        self.unsupported: list[str] = []
+        for text in sorted(by_word, key=lambda text: -len(by_word[text])):
+            positions = tuple(sorted(by_form[stem(text)]))
+            if evidence := self.own.evidence_for(text):
+                self.missing[text] = MissingWord(text, *evidence, positions)
+            elif self._is_usual(text, positions):
+                self.missing[text] = MissingWord(text, "cases", "", positions)
+            else:
+                self.unsupported.append(text)
+
+    def allows(self, word: str) -> bool:
+        """Whether a new sentence may have the word."""
+        return word in self.missing or word in self.own.described
+
+    def is_for_this_tool(self, word: str, at: int) -> bool:
+        """In a case that wants several tools, a word goes to the one whose cases use it most."""
+        others = [self.suite.share_of(slot, word) for slot in self.suite.wanted[at] if slot != self._slot]
+        return not others or self.own.has_form_of(word) or self.suite.share_of(self._slot, word) > max(others)
+
+    def is_at_home(self, word: str) -> bool:
+        """False of a word that only the cases speak for, if it is mostly other tools' cases that use it."""
+        missing = self.missing.get(word)
+        if missing is None or missing.evidence != "cases":
+            return True
+        return len(missing.cases) >= _LEAST_OWN_SHARE * self.suite.cases_with(word)
+
+    def _may_be_added(self, word: str, found: CaseWords) -> bool:
+        if word in self.own.described or word in VAGUE or word in OF_ANY_REQUEST or self.own.rules_out(word):
+            return False
+        if self.own.has_form_of(word):
+            return True
+        if (evidence := self.own.evidence_for(word)) and evidence[0] == "choice":
+            return True
+        return not (stem(word) in found.values or stem(word) in found.topics or self.suite.is_value(word))
+
+    def _is_usual(self, word: str, positions: Sequence[int]) -> bool:
+        uses = [self.cases[at] for at in positions]
+        if _count_distinct(uses) < FEWEST_CASES:
+            return False
+        is_always_in_prompt = all(stem(word) in found.signature for found in uses)
+        return not is_always_in_prompt or len(uses) >= _LEAST_SHARE_OF_PROMPTS * len(self.cases)
+
+
+def _count_distinct(cases: Iterable[CaseWords]) -> int:
+    return len({found.signature for found in cases})
