@@ -4,7 +4,7 @@ import pytest
 
 from tests.support import catalogue_of, definition, select
 from toolsift.advice.diagnosis import diagnose
-from toolsift.advice.suggestions import shortfall, suggest
+from toolsift.advice.suggestions import advise
 from toolsift.ranking.profile_files import builtin_ids, load_profile
 from toolsift.ranking.reasons import reason_for
 
@@ -30,7 +30,7 @@ RULES = {
     "only at spaces": {"claude-code"},
     "cuts the text": {"claude-code", "openclaw"},
     "cuts off": {"hermes-current", "openclaw"},
-    "its search hint": {"claude-code"},
+    "the search hint": {"claude-code"},
     "only ASCII": GATES | {"hermes", "hermes-gated", "hermes-current", "okapi", "opencode", "cloudflare"},
     "does not split": set(builtin_ids()) - {"sift", "semantic", "hybrid", "claude-code", "opencode", "cloudflare"},
     "loses on catalogue": set(builtin_ids()) - {"codex", "anthropic", "tinyagents", "claude-code", "hermes-current"},
@@ -43,8 +43,8 @@ def all_that_is_said(profile):
         selection = select(CATALOGUE, prompt, profile, top=1)
         for slot in range(len(CATALOGUE)):
             diagnosis = diagnose(selection, slot)
-            suggestions = suggest(selection, slot)
-            said += [diagnosis.reason, *diagnosis.notes, shortfall(selection, slot, suggestions)]
+            suggestions, shortfall = advise(selection, slot)
+            said += [diagnosis.reason, *diagnosis.notes, shortfall]
             said += [each.summary for each in suggestions]
     return "\n".join(said)
 
@@ -82,11 +82,11 @@ def test_a_word_that_the_host_drops_is_not_said_to_be_missing():
 
 def test_claude_code_is_offered_a_search_hint():
     tool = definition("refund", "Reverses a charge.") | {"_meta": {"anthropic/searchHint": "return"}}
-    selection = select(catalogue_of(tool, pay="Takes money."), "money", "claude-code", top=1)
-    best = suggest(selection, 0)[0]
-    assert (best.edit.search_hint, best.edit.description, best.rank) == ("return, money", None, 1)
+    selection = select(catalogue_of(tool, pay="Takes money."), "money back", "claude-code", top=1)
+    best = advise(selection, 0).suggestions[0]
+    assert (best.edit.search_hint, best.edit.description, best.rank) == ("return, money back", None, 1)
 
 
 def test_no_wording_is_suggested_for_a_dropped_tool():
     selection = select(catalogue_of(definition("pay", "Pays.", **{"$sum": ""})), "money", "claude-code")
-    assert (suggest(selection, 0), shortfall(selection, 0, [])) == ([], "No wording can help until the host loads it.")
+    assert advise(selection, 0) == ((), "No wording can help until the host loads it.")

@@ -6,7 +6,7 @@ import pytest
 
 from tests.support import json_lines, select, shared_data
 from toolsift.advice.diagnosis import diagnose
-from toolsift.advice.suggestions import shortfall, suggest
+from toolsift.advice.suggestions import advise
 from toolsift.catalogue.loading import load_catalogue
 from toolsift.ranking.verbs import NAME_SEGMENTS, PROMPT_WORDS, Verb
 from toolsift.text.wording import ordinal
@@ -51,6 +51,6 @@ def test_every_miss_gets_its_stage_and_cause(profile):
                 gap = -order[selection.top - 1][0] - scores[slot]
                 stated = re.search(r"Its score is ([\d.]+) below", reason)
                 assert (float(stated[1]) if stated else 0) == pytest.approx(gap, abs=0.006)
-            suggestions = suggest(selection, slot)
-            assert any(each.is_sent for each in suggestions) != bool(shortfall(selection, slot, suggestions))
+            suggestions, shortfall = advise(selection, slot)
+            assert bool(suggestions) != bool(shortfall)
     assert misses

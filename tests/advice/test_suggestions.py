@@ -6,11 +6,18 @@ from hypothesis import strategies as st
 
 from tests import strategies
 from tests.support import catalogue_of, definition, select
+from toolsift.advice.case_words import suite_words_steps
 from toolsift.advice.diagnosis import diagnose
-from toolsift.advice.suggestions import shortfall, suggest
+from toolsift.advice.suggestions import advise
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.edits import apply_edits, edit_for, parse_edits
 from toolsift.ranking.profile_files import builtin_ids
+from toolsift.suite.case import Case
+from toolsift.suite.verdict import run_to_end
+
+
+def suggest(selection, slot):
+    return list(advise(selection, slot).suggestions)
 
 
 def drafted(catalogue, prompt, profile="verb-gate"):
@@ -35,15 +42,37 @@ def test_the_promised_rank_is_the_rank_after_the_edit(profile, catalogue, prompt
             kept = [each for source in after.base.sources for each in after.slots_of(source.name)]
             at = [each for each in kept if each not in after.removed].index(slot)
             rebuilt = select(after.applied, prompt, profile, top=top)
-            assert (rebuilt.rank(at), at in rebuilt.sent) == (suggestion.rank, suggestion.is_sent)
+            assert (rebuilt.rank(at), at in rebuilt.sent) == (suggestion.rank, True)
             assert suggestion.rank < (selection.rank(slot) or catalogue.slot_count + 1)
 
 
-def test_a_missing_phrase_goes_in_a_sentence_with_a_caveat():
+def test_a_synonym_goes_in_a_plain_sentence_with_its_evidence():
     (suggestion,) = suggest(select(catalogue_of(refund="Refunds an order."), "I want my money back"), 0)
-    assert suggestion.draft.tool.description == "Refunds an order. Use it when someone asks about “money back”."
-    assert "if that is true of it" in suggestion.summary
-    assert (suggestion.rank, suggestion.is_sent, suggestion.renames) == (1, True, False)
+    assert suggestion.draft.tool.description == "Refunds an order. Handles money back requests."
+    assert "“money back” is a synonym of “refund”" in suggestion.summary
+    assert (suggestion.rank, suggestion.renames) == (1, False)
+
+
+@pytest.mark.parametrize("profile", ["verb-gate", "hermes", "codex", "sift"])
+def test_the_topic_of_a_prompt_stays_out(profile):
+    catalogue = catalogue_of(definition("create_issue", "Creates an issue.", page=""), get_page="A login page.")
+    (tool,) = drafted(catalogue, "File a bug about the login page crashing", profile)
+    assert tool.description in ("Creates an issue. Can file a bug.", "Creates an issue. Handles bug requests.")
+
+
+def test_a_word_of_one_prompt_is_named_as_a_gap_and_not_offered():
+    suggestions, shortfall = advise(select(catalogue_of(fire="Heats a kiln."), "bake the pots for Maya"), 0)
+    assert not suggestions
+    assert shortfall.startswith("The host finds no “bake” or “pots” in it. If those are true of the tool")
+
+
+def test_other_cases_are_evidence_for_one_prompt():
+    selection = select(catalogue_of(fire="Heats a kiln."), "my pots are ready")
+    cases = [Case(id="a", prompt="the pots have dried", expected=("fire",))]
+    suite = run_to_end(suite_words_steps(selection.catalogue, enumerate(cases)))
+    (suggestion,) = advise(selection, 0, suite=suite).suggestions
+    assert suggestion.draft.tool.description == "Heats a kiln. Covers pots."
+    assert list(suite.cases) == [0]
 
 
 def test_a_name_is_spelled_out_before_it_is_changed():
@@ -55,7 +84,7 @@ def test_a_name_is_spelled_out_before_it_is_changed():
 def test_a_choice_of_an_input_is_mentioned():
     tool = definition("export", "Exports a sheet.")
     tool["inputSchema"]["properties"] = {"format": {"enum": ["pdf", "csv"]}}
-    assert drafted(catalogue_of(tool), "as pdf")[0].description.endswith("Its format can be “pdf”.")
+    assert drafted(catalogue_of(tool), "as pdf")[0].description.endswith("The format can be “pdf”.")
 
 
 def test_another_form_of_the_opening_verb():
@@ -71,7 +100,7 @@ def test_a_rename_mends_the_verb_and_warns():
 def test_no_rename_to_another_kind_of_verb():
     selection = select(catalogue_of(list_servers="Lists servers."), "delete the servers")
     assert suggest(selection, 0) == []
-    assert shortfall(selection, 0, []).startswith("No description can help")
+    assert advise(selection, 0).shortfall.startswith("No description can help")
 
 
 @pytest.mark.parametrize("profile", builtin_ids())
@@ -98,3 +127,12 @@ def test_the_object_of_a_search_that_starts_with_a_service_is_offered():
     tools = catalogue_of(desk_move_issue="Changes the status of an issue.", **{f"desk_a{n}": "" for n in range(6)})
     suggestions = suggest(select(tools, "desk close ticket", "claude-code"), 0)
     assert any(each.draft.tool.search_hint == "ticket" and each.rank == 1 for each in suggestions)
+
+
+def test_a_new_name_that_only_ranks_higher_is_mentioned_and_not_offered():
+    catalogue = catalogue_of(KilnTool="Fires a kiln.", kiln_log="A kiln log.")
+    suggestions, shortfall = advise(select(catalogue, "kiln", top=1), 0)
+    assert (list(suggestions), shortfall.endswith("As kiln_tool it would be 1st, but that breaks callers.")) == (
+        [],
+        True,
+    )

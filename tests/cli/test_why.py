@@ -8,11 +8,11 @@ def why(toolsift, prompt, tool, *more):
 
 
 def test_a_suggested_edit_gives_its_rank(toolsift, tmp_path):
-    before = why(toolsift, "my letters", "get_mail")
+    before = why(toolsift, "my emails", "get_mail")
     assert (before["tool"], before["stage"], before["rank"], before["score"]) == ("get_mail", "no-score", None, 0)
     suggestion = before["suggestions"][0]
     write_json(tmp_path / "edits.json", {"edits": [suggestion["edit"]]})
-    assert why(toolsift, "my letters", "get_mail", "--edits", "edits.json")["rank"] == suggestion["rank"]
+    assert why(toolsift, "my emails", "get_mail", "--edits", "edits.json")["rank"] == suggestion["rank"]
 
 
 def test_an_exact_name_has_no_number(toolsift):

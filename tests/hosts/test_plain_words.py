@@ -6,7 +6,7 @@ import pytest
 
 from tests.support import catalogue_of, select
 from toolsift.advice.diagnosis import diagnose, second_opinion
-from toolsift.advice.suggestions import shortfall
+from toolsift.advice.suggestions import advise
 from toolsift.hosts.registry import builtin_hosts
 from toolsift.ranking.overrides import tunables_of
 
@@ -42,7 +42,7 @@ def texts_of(host):
         selection = select(TOOLS, prompt, host.id, top=1)
         for slot in range(len(TOOLS)):
             diagnosis = diagnose(selection, slot)
-            yield from (diagnosis.reason, diagnosis.gap, *diagnosis.notes, shortfall(selection, slot, []))
+            yield from (diagnosis.reason, diagnosis.gap, *diagnosis.notes, advise(selection, slot).shortfall)
             yield second_opinion(selection, slot)
             yield from labels_in(selection.explain(slot))
 

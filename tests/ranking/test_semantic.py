@@ -11,7 +11,7 @@ import pytest
 
 from tests.support import catalogue_of, composio, select
 from toolsift.advice.diagnosis import second_opinion
-from toolsift.advice.suggestions import suggest
+from toolsift.advice.suggestions import advise
 from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.errors import ToolsiftError
@@ -156,7 +156,7 @@ def test_rankers_derived_from_one_with_a_queue_never_embed(embedded):
     ranker = Ranker(catalogue, load_profile("hybrid"), queue)
     ranker.with_catalogue(edited(catalogue, MAIL, "Posts a letter.")).select(PROMPT)
     rank_in_own_source(ranker.select(PROMPT), WEATHER)
-    suggest(ranker.select(PROMPT), WEATHER)
+    advise(ranker.select(PROMPT), WEATHER)
     second_opinion(select_at_once(catalogue, queue, "verb-gate"), WEATHER)
     assert embedded == []
     assert select(tools(), PROMPT, "hybrid").sent[0] == WEATHER

@@ -10,6 +10,8 @@ A later release may add fields, so an object may gain keys. Where more than that
     "<number>", "<any>"     a value that differs between runs or releases
     {"<includes>": [...]}   a list that may gain entries, in any order
 
+A result that was wrong may be struck out, and is never replaced. One is: `why` offered a word on one prompt's evidence.
+
 Only the command line, `import toolsift` and the window's stable object names are used, so no redesign needs an edit.
 """
 

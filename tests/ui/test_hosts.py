@@ -41,6 +41,8 @@ def test_a_search_host_explains_down_to_rarity_and_shows_its_terms(open_window):
 def test_a_suggestion_becomes_a_draft_with_the_rank_that_it_promised(open_window, qtbot):
     author = open_window(TOOLS, "money back", "hermes")
     author.pick("refund_payment")
+    author.press("Ctrl+B")
+    author.type(author.window.prompt_bar.searches.edits[0], "money back")
     qtbot.waitUntil(lambda: "Put it in the draft" in author.why)
     promised = author.window.explorer.detail.suggestions.suggestions[0].rank
     author.follow(author.window.explorer.detail.why, "Put it in the draft")

@@ -179,12 +179,13 @@ def test_in_a_small_window_a_long_verdict_is_shortened_and_no_text_is_cut(author
     assert grid.columnWidth(1) >= grid.fontMetrics().horizontalAdvance("▲ fixed on some") + 12
 
 
-def test_a_suggestion_never_replaces_a_rejected_draft(author, qtbot):
+def test_no_edit_is_suggested_over_a_rejected_draft(author, qtbot):
+    author.type(author.bar.searches.edits[0], "money back")
     author.type(author.draft, "My own words.")
-    author.project.decide(author.project.current_draft, "rejected")
     qtbot.waitUntil(lambda: "Put it in the draft" in author.why)
-    author.follow(author.window.explorer.detail.why, "Put it in the draft")
-    assert (author.draft.toPlainText(), "rejected draft" in author.notice) == ("My own words.", True)
+    author.project.decide(author.project.current_draft, "rejected")
+    author.settle()
+    assert "Put it in the draft" not in author.why
 
 
 def test_a_required_word_narrows_the_tools_that_score(author):

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
 from typing import Literal
 
-from toolsift.advice.case_words import CaseWords, Word, may_end_phrase, pairs_in, words_in_text
+from toolsift.advice.case_words import CaseWords, Word, compounds_in, may_end_phrase, words_in_text
 from toolsift.advice.missing_words import FEWEST_CASES, MissingWord, WordGap
 from toolsift.catalogue.tool import Tool
 from toolsift.text.english import (
     FUNCTION_WORDS,
-    VAGUE,
+    is_plural,
     name_words,
     other_number,
     stem,
@@ -73,7 +73,7 @@ class Addition:
 
     def has_room_for(self, phrase: Phrase) -> bool:
         """False if it would say nothing new, or the same thing twice."""
-        said = {stem(each.text) for each in self.phrases}
+        said = {stem(word) for each in self.phrases for word in each.text.split()}
         is_new = not set(phrase.words) <= set(self.words) and stem(phrase.text) not in said
         return is_new and len(self.phrases) < MOST_PHRASES
 
@@ -89,7 +89,7 @@ def _sentences(phrases: Sequence[Phrase]) -> str:
         return _with_endings_shared([phrase.text for phrase in phrases if phrase.kind == kind])
 
     # Most hosts match a word only in the form that was searched for, so a singular stays singular.
-    plurals = [text for text in texts("thing") if _is_plural(text)]
+    plurals = [text for text in texts("thing") if is_plural(text)]
     singulars = [text for text in texts("thing") if text not in plurals]
     # With few small words: some hosts match "for" and "to" too, and a sentence in every tool would move them all.
     sentences = [f"Can {joined(actions, 'or')}."] if (actions := texts("action")) else []
@@ -128,8 +128,7 @@ def repeated_phrases(gap: WordGap, texts: Iterable[str]) -> list[Phrase]:
     phrases = {}
     for text in texts:
         words = words_in_text(text)
-        pairs = [(first.text, second.text) for first, second in pairs_in(words)]
-        for run in (*pairs, *((word.text,) for word in words if word.is_head)):
+        for run in (*compounds_in(words), *((word.text,) for word in words if word.is_head)):
             if gap.own.words.issuperset(run) and may_end_phrase(run[-1]):
                 repeats = tuple(
                     MissingWord(word, "repeat" if word in gap.own.described else "name", word, ()) for word in run
@@ -139,18 +138,9 @@ def repeated_phrases(gap: WordGap, texts: Iterable[str]) -> list[Phrase]:
 
 
 def _distinct_pairs(gap: WordGap, texts: Sequence[Sequence[Word]]) -> dict[tuple[str, str], None]:
-    """Those that a sentence may have, and that read as the name of one thing, as two keywords in a row may not."""
-    return {
-        (first.text, second.text): None
-        for text in texts
-        for first, second in pairs_in(text)
-        if gap.allows(first.text) and gap.allows(second.text) and gap.suite.is_noun(second.text)
-        if first.text not in VAGUE and not (_is_plural(first.text) and other_number(first.text) in gap.own.words)
-    }
-
-
-def _is_plural(text: str) -> bool:
-    return text.endswith("s") and not text.endswith(("ss", "us", "is"))
+    """Those that a sentence may have."""
+    pairs = (pair for text in texts for pair in compounds_in(text))
+    return dict.fromkeys(pair for pair in pairs if all(map(gap.allows, pair)) and gap.suite.is_noun(pair[1]))
 
 
 def _phrase_of(word: MissingWord, gap: WordGap, pairs: _Pairs) -> tuple[PhraseKind, str]:
@@ -175,7 +165,7 @@ def _action_of(verb: MissingWord, gap: WordGap, pairs: _Pairs) -> str:
     for (modifier, noun), count in objects.most_common():
         is_compound = pairs[modifier, noun] >= FEWEST_CASES or gap.own.is_about(f"{modifier} {noun}")
         # A tool that lists orders does not "get an order".
-        if noun not in gap.own.words and other_number(noun) in gap.own.words and not _is_plural(noun):
+        if noun not in gap.own.words and other_number(noun) in gap.own.words and not is_plural(noun):
             noun = other_number(noun)
         thing = [modifier, noun] if is_compound and gap.allows(modifier) else [noun]
         if (count >= FEWEST_CASES or verb.evidence != "cases") and any(map(gap.is_at_home, thing)):
@@ -195,7 +185,7 @@ def _thing_of(word: MissingWord, gap: WordGap, pairs: _Pairs) -> str:
         if word.text in pair:
             other = pair[pair[0] == word.text]
             is_usual = count >= FEWEST_CASES and any(gap.is_at_home(each) and each not in _TOO_BROAD for each in pair)
-            if is_usual or (is_at_home and gap.own.is_about(other)):
+            if is_usual or (is_at_home and gap.own.is_about(other) and _TOO_BROAD.isdisjoint(pair)):
                 return " ".join(pair)
     return word.text if is_at_home and gap.suite.is_noun(word.text) and word.text not in _TOO_BROAD else ""
 

@@ -12,7 +12,7 @@ from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.suite.case import Case
 from toolsift.suite.evaluation import wanted_slots
 from toolsift.suite.verdict import Steps
-from toolsift.text.english import DATE_WORDS, VAGUE, WORD, stem, word_set
+from toolsift.text.english import DATE_WORDS, VAGUE, WORD, is_plural, stem, word_set
 from toolsift.text.synonyms import synonym_stems_of
 from toolsift.text.verbs import OTHER_VERBS
 
@@ -177,13 +177,18 @@ def suite_words_steps(catalogue: DraftedCatalogue, cases: Iterable[tuple[int, Ca
     return suite
 
 
-def pairs_in(text: Sequence[Word]) -> Iterator[tuple[Word, Word]]:
-    """The neighbours within each noun phrase."""
-    return ((first, second) for first, second in pairwise(text) if second.continues)
+def compounds_in(text: Sequence[Word]) -> Iterator[tuple[str, str]]:
+    """The neighbours that read as the name of one thing, as two keywords in a row may not."""
+    for first, second in pairwise(text):
+        is_modifier = not (is_plural(first.text) or _is_verb_or_empty(first.text))
+        if second.continues and is_modifier:
+            yield first.text, second.text
 
 
 def may_end_phrase(word: str) -> bool:
     """False of a word that is plainly no noun, or one that says nothing."""
-    return not (
-        word.endswith(("ed", "ly", "ize", "online")) or word in VAGUE or word in OTHER_VERBS or word in OF_ANY_REQUEST
-    )
+    return not (word.endswith(("ed", "ly", "online")) or _is_verb_or_empty(word))
+
+
+def _is_verb_or_empty(word: str) -> bool:
+    return word.endswith("ize") or word in OTHER_VERBS or word in VAGUE or word in OF_ANY_REQUEST

@@ -97,7 +97,7 @@ class ToolWords:
         self._excluded = frozenset(excluded).difference(self._stems)
         self._verbs = {base_verb(name_verb(tool.name, tool.description)), opening_verb(tool.description)} - {""}
         # Such as ["list", "pay", "runs"], if its name has a verb with something after it.
-        words = [word.lower() for word in name_words(tool.name)]
+        words = [word.lower() for word in name_words(tool.name) if word.lower() not in OF_ANY_REQUEST]
         verb = name_verb(tool.name, tool.description).lower()
         self.name_from_verb = words[words.index(verb) :] if verb in words[:-1] else []
         self._true_verbs = true_verbs(tool.name, tool.description)

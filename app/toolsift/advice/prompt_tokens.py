@@ -1,12 +1,11 @@
 """Tags each word of a prompt as a verb, a subject, a proper name or filler, as a person would read it."""
 
 import re
-from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from toolsift.text.english import DETERMINERS, FUNCTION_WORDS, PARTICLES, PRAISE, WORD
+from toolsift.text.english import DETERMINERS, FUNCTION_WORDS, PRAISE, WORD
 from toolsift.text.verbs import ALSO_NOUNS, OTHER_VERBS, VERB_LINKS, VERB_SUBJECTS, base_verb
 
 # Advice is given on every keystroke, and a request says what it wants early.
@@ -90,25 +89,3 @@ def _role(word: str, before: str, after: str, *, opens_sentence: bool) -> WordRo
 def _is_verb_of_search(word: str, after: str) -> bool:
     """Of a second word. A model often searches for a service, a verb and its object: "mail archive thread"."""
     return base_verb(word) == word and word not in ALSO_NOUNS and after.isalpha() and after not in FUNCTION_WORDS
-
-
-def noun_phrases(tokens: Sequence[PromptToken]) -> Iterator[list[PromptToken]]:
-    """The stretches of words that name one thing, such as "money back" or "requests per second"."""
-    phrase: list[PromptToken] = []
-    for at, token in enumerate(tokens):
-        continues = token.is_content or token.text in PARTICLES or _is_linking_per(tokens, at)
-        if phrase and token.is_adjacent and continues:
-            phrase.append(token)
-            continue
-        if phrase:
-            yield phrase
-        phrase = [token] if token.is_content else []
-    if phrase:
-        yield phrase
-
-
-def _is_linking_per(tokens: Sequence[PromptToken], at: int) -> bool:
-    if tokens[at].text != "per" or at + 1 == len(tokens):
-        return False
-    following = tokens[at + 1]
-    return following.is_adjacent and following.role is WordRole.SUBJECT

@@ -107,10 +107,14 @@ def advise(selection: Selection, slot: int, prompt: str = "", suite: SuiteWords 
     sent = sorted(
         (each for each in tried if each.rank < rank and each.rank <= selection.top), key=lambda each: each.rank
     )
-    # A new name is the last resort.
-    offered = [each for each in sent if not each.change.name] or sent
-    is_settled = offered or selection.stage(slot) is Stage.SENT
-    return Advice(list(map(_suggestion, offered)), "" if is_settled else gap_text(selection, slot, gap))
+    # A new name breaks callers, so it is offered only where the old one rules the tool out.
+    offered = [each for each in sent if not each.change.name or is_gated_by_name(selection, slot)]
+    if offered or selection.stage(slot) is Stage.SENT:
+        return Advice(list(map(_suggestion, offered)))
+    shortfall = gap_text(selection, slot, gap)
+    if sent and not sent[0].change.addition.phrases:
+        shortfall += f" As {sent[0].change.name} it would be {ordinal(int(sent[0].rank))}, but that breaks callers."
+    return Advice((), shortfall)
 
 
 def _best_changes(selection: Selection, slot: int, gap: WordGap) -> Iterator[_Ranked]:

@@ -24,8 +24,6 @@ FUNCTION_WORDS = DETERMINERS | word_set(
     "one ones two three four five six seven eight nine ten last next first today yesterday tomorrow "
     "named called titled saying currently ever already don doesn didn isn aren won ll ve re"
 )
-# These end a phrase and change its meaning, as in "money back".
-PARTICLES = word_set("back off")
 # Alone, these could be said of any tool.
 VAGUE = word_set(
     "word words item items thing things stuff name names id ids value values detail details info information data "
@@ -109,10 +107,15 @@ def other_number(noun: str) -> str:
     return noun + ("es" if noun.endswith(("sh", "ch", "x")) else "s")
 
 
+def is_plural(word: str) -> bool:
+    """Of a noun in lower case, or a phrase that ends in one."""
+    return word.endswith("s") and not word.endswith(("ss", "us", "is"))
+
+
 def with_article(phrase: str) -> str:
     """A noun phrase in lower case, after "a" or "an" if it is of one thing that can be counted."""
     noun = phrase.rpartition(" ")[2]
-    if noun in _WITHOUT_NUMBER or (noun.endswith("s") and not noun.endswith(("ss", "us"))):
+    if noun in _WITHOUT_NUMBER or is_plural(noun):
         return phrase
     return f"{'an' if _VOWEL_SOUND.match(phrase) else 'a'} {phrase}"
 

@@ -1,0 +1,110 @@
+"""The Fixes page, and the missing words beside the editor."""
+
+import pytest
+
+from tests.advice.test_fixing import POTS, STUDIO, case, project_with
+from tests.support import catalogue_of
+
+CASES = [*POTS, case("something shiny", "list_glazes", "sparkle")]
+
+
+def on_fixes(open_window, project):
+    author = open_window(project)
+    author.press("Ctrl+3")
+    author.click_tab(author.window.suite.tabs, "Fixes")
+    author.page = author.window.suite.fixes
+    return author
+
+
+@pytest.fixture
+def author(open_window, qtbot):
+    author = on_fixes(open_window, project_with(CASES))
+    author.click(author.button("Find Edits"))
+    qtbot.waitUntil(lambda: author.page.plan is not None and not author.page.job.is_busy)
+    return author
+
+
+def test_an_edit_is_shown_with_its_cases_and_one_click_drafts_it(author):
+    page = author.page
+    assert [(row["Tool"], row["Edit"], row["Cases"]) for row in author.rows(page.grid)] == [
+        ("fire_kiln", "Add: Covers pots.", "Fixes 2"),
+        ("list_glazes", "It needs a sentence of yours", "Still misses 1"),
+    ]
+    assert ("2 fixed, 0 broken" in page.summary.text(), "not measured" in page.gain.text()) == (True, True)
+    assert all(each.prompt in page.about.toPlainText() for each in POTS)
+    assert not author.project.contents.drafts
+    author.click(page.draft)
+    assert author.project.catalogue.tool(0).description.endswith("Covers pots.")
+    assert (author.rows(page.grid)[0][""], page.draft.isEnabled()) == ("✓ Drafted", False)
+    author.press("Ctrl+Z")
+    assert (len(author.project.contents.drafts), page.draft_all.isEnabled()) == (0, True)
+    author.click(page.draft_all)
+    assert len(author.project.contents.drafts) == 1
+
+
+def test_a_gap_says_what_is_missing_and_opens_its_tool(author):
+    author.click_cell(author.page.grid, author.page.grid.model().index(1, 0))
+    assert "finds no “sparkle”" in author.page.about.toPlainText()
+    author.click(author.page.write)
+    assert (author.table.isVisible(), author.selected, author.project.prompt) == (
+        True,
+        "list_glazes",
+        "something shiny",
+    )
+
+
+def test_a_word_lights_up_as_the_authors_own_sentence_covers_it(author, qtbot):
+    author.click(author.page.write)
+    qtbot.waitUntil(lambda: "○ pots" in author.why)
+    why = author.window.explorer.detail.why
+    author.follow(why, "2 cases")
+    assert "finish the pots" in author.why
+    author.type(author.draft, "Fires pots in a kiln.")
+    qtbot.waitUntil(lambda: "✓ pots" in author.why)
+    author.settle()
+    author.follow(why, "finish the pots")
+    assert author.project.prompt == "finish the pots"
+    author.press("Ctrl+3")
+    assert (author.rows(author.page.grid)[0][""], author.page.draft.isEnabled()) == ("Changed since", False)
+
+
+def test_the_edits_go_when_the_cases_change(author):
+    author.window.cases.remove([0])
+    assert (author.page.plan, author.button("Find Edits").isVisible()) == (None, True)
+
+
+def test_the_search_can_be_cancelled(open_window):
+    many = [case(f"pots number {at}", "fire_kiln", f"pots {at}") for at in range(400)]
+    author = on_fixes(open_window, project_with(many))
+    author.click(author.button("Find Edits"))
+    assert author.page.grid.empty.text().startswith("Trying edits on Hermes")
+    author.click(author.button("Cancel"))
+    assert (author.page.job.is_busy, author.page.plan, author.button("Find Edits").isVisible()) == (False, None, True)
+
+
+def test_a_prompt_gets_edits_only_for_its_starred_tool_and_a_confirmed_miss(open_window):
+    author = open_window(catalogue_of(**STUDIO), "kilns", "hermes")
+
+    def is_advised():
+        author.settle()
+        return "Put it in the draft" in author.why
+
+    author.pick("fire_kiln")
+    author.press("Ctrl+B")
+    assert not is_advised()
+    author.type(author.window.prompt_bar.searches.edits[0], "kilns")
+    assert is_advised()
+    author.press("Ctrl+B")
+    assert not is_advised()
+
+
+def test_a_prompt_stays_text(open_window, qtbot):
+    cases = [case(f"<b>{verb}</b> the pots", "fire_kiln", "pots") for verb in ("dry", "stack")]
+    cases = [
+        each.model_copy(update={"prompt": f"{each.prompt} {word}"})
+        for each, word in zip(cases, ("gently", "high"), strict=True)
+    ]
+    author = on_fixes(open_window, project_with(cases))
+    author.click(author.button("Find Edits"))
+    qtbot.waitUntil(lambda: author.page.plan is not None and not author.page.job.is_busy)
+    assert "<b>dry</b> the pots" in author.page.about.toPlainText()
