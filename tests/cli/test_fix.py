@@ -40,7 +40,7 @@ def test_for_people_and_on_the_usual_hosts(fix):
     _, out, err = fix()
     assert "Claude Code and Codex. Name your own with --host." in err
     assert "get_mail: fixes 2 cases" in out
-    assert "  Add: Covers letters.\n  Evidence: “letters”, in 2 cases" in out
+    assert "  Add: Covers letters.\n  Evidence: “letters”, used in 2 cases" in out
     assert "not measured" in out
 
 

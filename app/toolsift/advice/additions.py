@@ -66,7 +66,9 @@ class Addition:
         return ", ".join(word.text for word in self.words) if self.in_hint else ""
 
     def with_phrase(self, phrase: Phrase) -> "Addition":
-        return replace(self, phrases=(*self.phrases, phrase))
+        """It takes the place of any lone word that it has, which would otherwise be said twice."""
+        kept = (each for each in self.phrases if each.text not in phrase.text.split())
+        return replace(self, phrases=(*kept, phrase))
 
     def without(self, phrase: Phrase) -> "Addition":
         return replace(self, phrases=tuple(each for each in self.phrases if each != phrase))

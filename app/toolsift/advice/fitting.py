@@ -189,7 +189,7 @@ class Fitter:
             if best_credit <= credit:
                 break
             credit, edit = best_credit, best
-        for phrase in reversed(edit.addition.phrases[len(start.addition.phrases) :]):
+        for phrase in [each for each in reversed(edit.addition.phrases) if each not in start.addition.phrases]:
             _, smaller = yield from tried(edit.addition.without(phrase))
             if len(smaller.fixes) >= len(edit.fixes):
                 edit = smaller

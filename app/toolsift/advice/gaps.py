@@ -1,5 +1,6 @@
 """Says what a tool lacks for a text where no edit is sound, so that the author can write the sentence."""
 
+from toolsift.advice.case_words import words_in_text
 from toolsift.advice.diagnosis import false_intents
 from toolsift.advice.missing_words import WordGap, is_matched
 from toolsift.ranking.reasons import direct_search_clause
@@ -47,9 +48,13 @@ def _word_gap_text(selection: Selection, slot: int, gap: WordGap) -> str:
             f"If {those} true of the tool, and not just of this {noun}, say so in a sentence of your own."
         )
     ahead = [selection.catalogue.tool(each).name for each in selection.sent if each != slot]
-    if not ahead:
-        return f"The {noun} has only values, such as names and dates. Say in a sentence what kinds of thing it takes."
+    words = [word.text for word in words_in_text(selection.query.prompt)]
+    if not (ahead and all(is_matched(selection.scorer.index, slot, word) for word in words)):
+        return (
+            f"What it lacks of the {noun} looks like a value, a vague word or another tool’s action. "
+            "Say in a sentence what it is for, in your users’ words."
+        )
     return (
-        f"It lacks no word of the {noun} that belongs in a description, but {joined(ahead, most=3)} "
+        f"It has every word of the {noun}, but {joined(ahead, most=3)} "
         f"{'ranks' if len(ahead) == 1 else 'rank'} higher. Say in a sentence what sets it apart."
     )

@@ -65,7 +65,7 @@ class MissingWord:
             "choice": f"a choice for its input {basis}",
             "input": f"from its input {basis}",
             "repeat": "its own word, said again",
-            "cases": f"in {plural(len(self.cases), 'case')}",
+            "cases": f"used in {plural(len(self.cases), 'case')}",
         }[self.evidence]
 
     def would_help(self, index: ToolIndex, slot: int, ranked_text: str) -> bool:

@@ -86,10 +86,12 @@ _ACTIONS = _VERBS_OF_NO_KIND.union(VERB_KINDS) - _SELDOM_ACTIONS
 
 # Seldom nouns, so that one which opens a search is its verb. They say too little to be of any kind.
 OTHER_VERBS = word_set(
-    "analyze analyse calculate compare compute convert detect determine discover estimate evaluate explain explore "
-    "extract identify improve learn locate look manage monitor optimize organize play predict prepare recommend "
-    "reimburse remind reserve resolve rewrite scrape solve suggest track transcribe translate validate verify "
-    "visualize understand book build"
+    "activate analyze analyse apply attach authorize book build calculate collect combine compare compress compute "
+    "confirm convert decode decrypt detach detect determine discard discover encode encrypt estimate evaluate examine "
+    "explain explore extract follow identify improve inspect invoke join learn leave locate look manage monitor mute "
+    "optimize organize parse pause play predict prepare recommend recover reimburse reject remind render reopen "
+    "reschedule reserve resize resolve retry revert rewrite scrape solve subscribe suggest track transcribe translate "
+    "unassign unblock understand undo unlock validate verify visualize"
 )
 
 # A verb is likely after one of these, and all but certain after a subject.

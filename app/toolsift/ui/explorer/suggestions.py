@@ -55,7 +55,7 @@ class SuggestionFinder(QObject):
     @property
     def markup(self) -> str:
         lines = [self._word_line(at, word) for at, word in enumerate(self.words)]
-        return (heading("Words that its cases miss") if lines else "") + "".join(lines) + self._edits_markup
+        return (heading("Missing words") if lines else "") + "".join(lines) + self._edits_markup
 
     def accept(self, number: int) -> None:
         if number < len(self.suggestions):

@@ -40,8 +40,6 @@ _Row = ToolEdit | Overclaim | Gap
 class FixesPage(TablePage):
     """Looks for edits when asked. They stay while the author drafts them, and go when the cases or hosts change."""
 
-    table_share = 0.4
-
     def __init__(self, context: WindowContext, commands: SuiteCommands) -> None:
         super().__init__("Fixes", "Edits that fix cases")
         self._context = context

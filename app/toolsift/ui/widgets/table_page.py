@@ -7,12 +7,12 @@ from toolsift.ui.widgets.layouts import column, panel
 from toolsift.ui.widgets.table import Grid
 from toolsift.ui.widgets.view import View
 
+# Of the page's height. The rest is for the details.
+_TABLE_SHARE = 0.54
+
 
 class TablePage(View):
     """The table is no taller than its rows, and the details show only while there are any."""
-
-    # Of the page's height.
-    table_share = 0.54
 
     def __init__(self, title: str, grid_name: str) -> None:
         super().__init__(title)
@@ -25,7 +25,7 @@ class TablePage(View):
         self.setLayout(column(*above, (self.grid, 100), (self._details, 1), gap=0))
 
     def fit_table(self) -> None:
-        self.grid.fit_height(int(self.height() * self.table_share))
+        self.grid.fit_height(int(self.height() * _TABLE_SHARE))
         self._details.setVisible(bool(self.grid.contents.rows))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
