@@ -47,7 +47,9 @@ def test_a_word_of_several_cases_goes_in_one_short_sentence():
     plan = plan_of(project)
     (edit,) = plan.edits
     assert edit.tool.description == "Heats a kiln to a set temperature. Covers pots."
-    assert [(word.text, word.reason, word.cases) for word in edit.addition.words] == [("pots", "used in 2 cases", (0, 1))]
+    assert [(word.text, word.reason, word.cases) for word in edit.addition.words] == [
+        ("pots", "used in 2 cases", (0, 1))
+    ]
     assert plan.summary == f"1 edit, +{plan.edited.token_change} tokens: 2 fixed, 0 broken on Hermes 0.16."
     assert not project.contents.drafts
 

@@ -7,20 +7,18 @@ from statistics import median
 from time import perf_counter
 
 from tests.benchmarks.measure import Row, data_file
-from tests.benchmarks.processes import python
+from tests.benchmarks.processes import run_command
 from tests.support import write_json
 from toolsift.catalogue.loading import load_catalogue
 from toolsift.catalogue.snapshot import as_mcp
 
 _HOSTS = [f"--host={each}" for each in ("claude-code", "codex", "openclaw", "opencode", "hermes-current")]
 _ROUNDS = 5
-# Both commands exit with 1 if they find an error.
-_RUN = "import sys; from toolsift.__main__ import main; sys.exit(main(sys.argv[1:]) > 1)"
 
 
 def _seconds(*arguments: str, bytecode: str) -> float:
     start = perf_counter()
-    python("-c", _RUN, *arguments, "--json", bytecode=bytecode)
+    run_command(*arguments, "--json", bytecode=bytecode)
     return perf_counter() - start
 
 

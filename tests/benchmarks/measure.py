@@ -63,12 +63,13 @@ class Row:
 
 @dataclass(frozen=True)
 class Amount:
-    """A figure that has a ceiling in place of a baseline."""
+    """A figure that has a ceiling or a floor in place of a baseline."""
 
     what: str
     ours: float
     unit: str
-    most: float
+    most: float | None = None
+    least: float | None = None
     ratio = ""
 
     @property
@@ -77,11 +78,15 @@ class Amount:
 
     @property
     def target(self) -> str:
-        return f"≤ {self.most:g} {self.unit}"
+        if self.least is not None:
+            return f"≥ {self.least:g} {self.unit}"
+        return "" if self.most is None else f"≤ {self.most:g} {self.unit}"
 
     @property
     def missed(self) -> bool:
-        return self.ours > self.most
+        if self.least is not None:
+            return self.ours < self.least
+        return self.most is not None and self.ours > self.most
 
 
 def seconds(action: Callable[..., object], *arguments: object) -> float:

@@ -7,6 +7,8 @@ import tempfile
 from pathlib import Path
 
 PROBE = ("-m", "tests.benchmarks.probe")
+# A status of 1 means only that a case failed, or that an error was found.
+_COMMAND = "import sys; from toolsift.__main__ import main; sys.exit(main(sys.argv[1:]) > 1)"
 
 
 def python(*arguments: str, bytecode: str | None = None) -> str:
@@ -21,3 +23,7 @@ def python(*arguments: str, bytecode: str | None = None) -> str:
     if done.returncode:
         raise SystemExit(done.stderr)
     return done.stdout
+
+
+def run_command(*arguments: str, bytecode: str) -> str:
+    return python("-c", _COMMAND, *arguments, bytecode=bytecode)
