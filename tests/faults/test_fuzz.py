@@ -10,6 +10,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from tests.faults.mutations import ODD_TEXTS, mutations
+from tests.importing.inputs import chat, executed, export, imported, searched, used, user
 from tests.support import definition, project_of, source_of
 from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.drafts import DraftedCatalogue
@@ -20,6 +21,9 @@ from toolsift.catalogue.snapshot import snapshot_text
 from toolsift.catalogue.source import LocalServer, RemoteServer
 from toolsift.errors import ToolsiftError
 from toolsift.hosts.registry import host_of
+from toolsift.importing.proposals import with_proposals
+from toolsift.importing.rewordings import read_rewordings
+from toolsift.importing.tool_names import ToolFinder
 from toolsift.io import files
 from toolsift.io.resources import resource
 from toolsift.lint.linter import Linter, lint
@@ -238,3 +242,31 @@ def test_write_back(folder, text, edit, odd):
         sources = load_file(written(folder / "mail.json", text)).sources
         edits = parse_edits([edit | {"description": f"Finds{odd}mail{odd}"}])
         rewrite(sources, apply_edits(DraftedCatalogue(Catalogue(sources)), edits))
+
+
+IMPORTED = [
+    [user("a"), searched("b"), used("mcp__mail__list_mail", isSidechain=True)],
+    [
+        {"type": "event_msg", "payload": {"type": "user_message", "message": "a"}},
+        {"type": "function_call", "name": "b"},
+    ],
+    export(chat("1", "a"), executed("1", "list_mail")),
+    {"eval_cases": [{"eval_id": "a", "conversation": [{"user_content": {"parts": [{"text": "a"}]}}]}]},
+    {"prompts": ["{{a}}"], "tests": [{"vars": {"a": ["b"]}, "assert": [{"type": "tool-call-f1", "value": ["c"]}]}]},
+    {"evals": [{"name": "a", "input": "b", "tool": {"name": "c"}, "searches": ["d"], "description": "e"}]},
+]
+
+
+@given(
+    text=mutations(IMPORTED, WRITERS), suffix=st.sampled_from([".md", ".jsonl", ".yaml", ".csv"]), talk=st.booleans()
+)
+def test_imports(folder, text, suffix, talk):
+    content = f"Sure!\n- {text}" if talk else text
+    with suppress(ToolsiftError):
+        read_rewordings(content, ToolFinder(MAIL))
+    try:
+        preview = imported(written(folder / f"imported{suffix}", content), catalogue=MAIL.base)
+    except ToolsiftError:
+        return
+    cases = with_proposals([], preview.proposals)
+    assert load_suite(written(folder / "saved.jsonl", suite_text(folder / "saved.jsonl", cases))) == cases

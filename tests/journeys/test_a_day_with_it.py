@@ -15,7 +15,7 @@ from tests.support import composio_files, definition, write_json
 from toolsift.catalogue.loading import load_catalogue
 from toolsift.project.project import Project
 from toolsift.suite.case import Case
-from toolsift.ui.live.model_dialogs import RunDialog
+from toolsift.ui.live.run_dialog import RunDialog
 from toolsift.ui.project.ship_dialog import ShipDialog
 from toolsift.ui.review.presentation import Presentation
 

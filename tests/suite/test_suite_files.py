@@ -128,3 +128,37 @@ def test_pastes_need_no_header():
 def test_a_mistake_is_refused_with_its_line(tmp_path, name, text, message):
     with pytest.raises(ToolsiftError, match=message):
         loaded(tmp_path, name, text)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("s.csv", "prompt,expected\n<<<<<<< HEAD\na,b\n=======\nc,d\n>>>>>>> x\n", "line 2: .* merge conflict"),
+        ("s.csv", "<<<<<<< HEAD\r\nprompt,expected\r\na,b\r\n", "line 1: .* merge conflict"),
+        ("s.yaml", "- {prompt: a, expected: b}\n>>>>>>> x\n", "line 2: .* merge conflict"),
+        ("s.jsonl", '<<<<<<< HEAD\n{"prompt": "a", "expected": []}\n', "line 1: .* merge conflict"),
+        ("s.jsonl", '{"prompt":"a","expected":[]}\n{"prompt":"a","never":["b"],"never":[]}', "line 2: never is given"),
+        ("s.json", '{"cases": [{"prompt": "a", "expected": []}],\n"cases": []}', "line 2: cases is given twice"),
+        ("s.yaml", "- prompt: a\n  expected: b\n  expected: c\n", "line 3: repeats the key"),
+        ("s.csv", "prompt,expected,must call\na,b,c\n", "line 1: must call reads as a condition"),
+        ("s.csv", "prompt,expected,must not be first\na,b,c\n", "line 1: must not be first"),
+        ("s.jsonl", '{"prompt": "a", "expected": [], "requiredTools": ["b"]}', "line 1: requiredTools reads as"),
+        ("s.yaml", "never: [b]\ncases:\n- {prompt: a, expected: c}\n", "never is outside the cases"),
+    ],
+)
+def test_no_condition_is_lost_silently(tmp_path, name, text, message):
+    with pytest.raises(ToolsiftError, match=message):
+        loaded(tmp_path, name, text)
+
+
+@pytest.mark.parametrize("heading", ["must not", "Should NOT call", "not_expected", "forbiddenTools", "Don’t use"])
+def test_other_names_for_never(tmp_path, heading):
+    (case,) = loaded(tmp_path, "s.csv", f"prompt,expected,{heading}\na,b,c\n")
+    assert case.never == ("c",)
+
+
+def test_what_only_looks_like_a_lost_condition_is_read(tmp_path):
+    text = 'prompt,expected,notes,excluded,expected answer\n"Mend this:\n<<<<<<< HEAD",b,x,no,y\n'
+    assert loaded(tmp_path, "s.csv", text)[0].prompt == "Mend this:\n<<<<<<< HEAD"
+    text = '{"prompt": "\\"id\\": {", "id": "a", "expected": [], "results": {"a": {"id": 1}}, "//": 1, "//": 2}'
+    assert loaded(tmp_path, "s.jsonl", text)[0].id == "a"

@@ -7,15 +7,19 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QTabBar, QWidget
 
 from toolsift.live.example import BASELINE
 from toolsift.suite.case import Case
+from toolsift.ui.endpoint_form import EndpointDialog
 from toolsift.ui.findings.dialogs import RulesDialog, WaiverDialog
 from toolsift.ui.help import Manual
-from toolsift.ui.live.model_dialogs import AssistDialog, RunDialog
+from toolsift.ui.key_dialog import KeyDialog
+from toolsift.ui.live.run_dialog import RunDialog
 from toolsift.ui.preferences import Preferences
 from toolsift.ui.project.notes_dialog import NotesDialog
 from toolsift.ui.project.ship_dialog import ShipDialog
 from toolsift.ui.review.presentation import Presentation
-from toolsift.ui.sources.server_dialogs import KeyDialog, ServerDialog, ServerPicker
+from toolsift.ui.sources.server_dialogs import ServerDialog, ServerPicker
+from toolsift.ui.suite.assistant_dialog import AssistantDialog
 from toolsift.ui.suite.case_dialog import CaseDialog
+from toolsift.ui.suite.import_dialog import ImportDialog
 from toolsift.ui.theme import DARK, LIGHT, palette_of
 from toolsift.ui.widgets.dialogs import TextDialog
 from toolsift.ui.widgets.slope_chart import RankMove
@@ -29,7 +33,9 @@ DIALOGS = {
     "picker": lambda window: ServerPicker(window, [], bool),
     "key": KeyDialog,
     "run": lambda window: RunDialog(window.context, print),
-    "assist": lambda window: AssistDialog(window.context, 0, for_prompts=True),
+    "assist": lambda window: AssistantDialog(window.context),
+    "endpoint": lambda window: EndpointDialog(window, window.context.settings, print),
+    "import": lambda window: ImportDialog(window.context, []),
     "case": lambda window: CaseDialog(window, Case(id="one", prompt="find mail"), [], print),
     "notes": lambda window: NotesDialog(window.context),
     "ship": lambda window: ShipDialog(window.context, print),

@@ -13,7 +13,7 @@ from tests.support import catalogue_of
 from toolsift.live.example import BASELINE
 from toolsift.live.results import queries_of
 from toolsift.suite.case import Case
-from toolsift.ui.live.model_dialogs import AssistDialog, RunDialog
+from toolsift.ui.live.run_dialog import RunDialog
 from toolsift.ui.window import MainWindow
 
 SLOW = 30_000
@@ -155,33 +155,3 @@ def test_the_examples_tools_open_apart_from_the_authors_project(author, qtbot, w
     assert (example.is_sample, example.hosts.viewed.id) == (True, "hermes")
     assert author.project is own
     assert own.stored == stored
-
-
-def asked(author, qtbot, what, answer):
-    with scripted_model(lambda request: says(answer)) as server:
-        author.menu("Edit", "Ask a Model", what)
-        dialog = author.window.findChild(AssistDialog)
-        point_at(author, dialog.endpoint, server)
-        author.click(dialog.ask)
-        qtbot.waitUntil(dialog.action.isEnabled, timeout=SLOW)
-    return dialog
-
-
-def test_a_models_prompts_become_tagged_cases_only_when_kept(author, qtbot):
-    dialog = asked(author, qtbot, "For Prompts", "1. Give me my money back\n2. Undo that charge please")
-    assert not author.project.contents.cases
-    dialog.prompts.item(1).setCheckState(Qt.CheckState.Unchecked)
-    author.click(dialog.action)
-    (case,) = author.project.contents.cases
-    assert (case.prompt, case.expected, case.tags) == ("Give me my money back", ("refund",), ("model-written",))
-
-
-def test_a_models_description_shows_what_it_fixes_before_it_is_a_draft(author, qtbot):
-    author.type(author.prompt, "money back")
-    author.pick("refund")
-    author.press("Ctrl+P")
-    dialog = asked(author, qtbot, "For a Description", "Gives a customer their money back.")
-    assert "1 fixed, 0 broken" in dialog.answer.toPlainText()
-    assert not author.project.contents.drafts
-    author.click(dialog.action)
-    assert author.draft.toPlainText() == "Gives a customer their money back."

@@ -28,6 +28,7 @@ COMMANDS = {
     "audit": "List the worst problems: will each tool load, and can it be found?",
     "rank": "Rank the tools for a prompt, as a host would.",
     "why": "Say why a tool was not sent, and which small edits would send it.",
+    "cases": "Make a suite from logs, evaluation files, tables or an assistant's answer.",
     "check": "Run a suite, and fail if any case does.",
     "fix": "Find the fewest words that fix the most cases and break none.",
     "lint": "Find what hosts reject and models misread.",

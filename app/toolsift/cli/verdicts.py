@@ -64,8 +64,11 @@ def totals_text(results: SuiteResult) -> str:
         sentences.append(f"{results.unconfirmed:,} unconfirmed.")
     if fallback := results.count(Status.FALLBACK):
         sentences.append(f"{fallback:,} more would pass only because the host sends every tool.")
-    if results.live_only:
-        sentences.append(f"Left for live runs: {plural(results.live_only, 'case')} with no tool expected.")
+    waiting = sum(result.needs_tool for result in results.by_case)
+    if results.live_only > waiting:
+        sentences.append(f"Left for live runs: {plural(results.live_only - waiting, 'case')} with no tool expected.")
+    if waiting:
+        sentences.append(f"Not judged: {plural(waiting, 'case')} whose tool is still to be chosen.")
     return " ".join(sentences)
 
 

@@ -12,7 +12,7 @@ from toolsift.errors import ReadError
 
 DELIMITERS = ",;\t|"
 _FORMULA_STARTS = "=+-@\t\r"
-_MOST_TITLE_ROWS = 100
+MOST_TITLE_ROWS = 100
 _LONGEST_HEADER = 20_000
 # How often, on average, a line may be read again after bad quoting above it.
 _MOST_REREADS = 10
@@ -59,7 +59,7 @@ def split_cells(line: str, delimiter: str) -> list[str]:
 def header_candidates(text: str) -> Iterator[CsvHeader]:
     """Each of the first lines, split at each delimiter. Title rows may come before the header."""
     offset = 0
-    for index, line in enumerate(islice(io.StringIO(text, newline=""), _MOST_TITLE_ROWS)):
+    for index, line in enumerate(islice(io.StringIO(text, newline=""), MOST_TITLE_ROWS)):
         if len(line) < _LONGEST_HEADER:
             for delimiter in DELIMITERS:
                 yield CsvHeader(index, offset, delimiter, split_cells(line, delimiter))

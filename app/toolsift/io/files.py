@@ -2,10 +2,12 @@
 
 import codecs
 import contextlib
+import io
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple, TextIO
 
 from toolsift import limits
 from toolsift.errors import ReadError, ToolsiftError
@@ -18,6 +20,9 @@ _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
+# A zip archive, as .xlsx and .ods are, and the container of .xls.
+_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_CONFLICT_MARKER = re.compile(r"(?:^|(?<=\r))(?:<{7}|>{7})(?:[ \t,;\r]|$)", re.MULTILINE)
 
 
 class Decoded(NamedTuple):
@@ -66,7 +71,34 @@ def read_text(path: Path) -> str:
     return decode(read_bytes(path)).text
 
 
+def may_be_workbook(start: bytes) -> bool:
+    return start.startswith(_WORKBOOK_STARTS)
+
+
+@contextlib.contextmanager
+def as_text(stream: BinaryIO) -> Iterator[TextIO]:
+    """The stream's text from its start, for a file that is too large to decode at once. The stream stays open."""
+    stream.seek(0)
+    mark, encoding = _mark_and_encoding(stream.read(512))
+    stream.seek(len(mark))
+    # A log that is still being written may end inside a character.
+    text = io.TextIOWrapper(stream, encoding, errors="replace", newline="")
+    try:
+        yield text
+    finally:
+        text.detach()
+
+
+def check_no_conflict(text: str, first_line: int = 1) -> None:
+    """Both sides of an unfinished merge would otherwise be read as if they were meant."""
+    if marker := _CONFLICT_MARKER.search(text):
+        line = first_line + text.count("\n", 0, marker.start())
+        raise ReadError("this is the marker of a merge conflict. Settle the conflict first.", line)
+
+
 def decode(data: bytes) -> Decoded:
+    if may_be_workbook(data):
+        raise ReadError("it is a spreadsheet or an archive, not text. Save the sheet as CSV, or unpack the archive.")
     mark, encoding = _mark_and_encoding(data)
     body = data[len(mark) :]
     try:

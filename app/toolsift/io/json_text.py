@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +15,7 @@ _COMMENT = r"//[^\r\n]*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
 # Strings are matched so that nothing inside one is taken for a comment.
 _STRING_OR_EXTRA = re.compile(rf'("(?:[^"\\]++|\\.)*+"?)|{_COMMENT}|\xa0|,(?=(?:\s++|{_COMMENT})*+[\]}}])', re.DOTALL)
 _FENCE = re.compile(r"^[ \t]*+(`{3,}+|~{3,}+)[ \t]*+([\w+-]*+)[^`\n]*+$", re.MULTILINE)
+_KEY_OR_BRACE = re.compile(r"""("(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+')(\s*+:)?|//.*+|[{}]""")
 _JSON_START = re.compile(r'\s*+(?:\{|\[\s*+[{\["\]]|/[/*])')
 
 
@@ -70,6 +71,21 @@ def unfenced(text: str) -> str:
         return text
     _, start, end = blocks[0]
     return blanked(text[:start]) + text[start:end]
+
+
+def check_no_repeated_key(text: str, matters: Callable[[str], object] = bool, first_line: int = 1) -> None:
+    """A parser keeps only the last value of a key that one object has twice."""
+    open_objects: list[set[str]] = []
+    for token in _KEY_OR_BRACE.finditer(text):
+        if token[0] == "{":
+            open_objects.append(set())
+        elif token[0] == "}":
+            del open_objects[-1:]
+        elif token[2] and open_objects:
+            key = token[1][1:-1]
+            if key in open_objects[-1] and matters(key):
+                raise ReadError(f"{key} is given twice.", first_line + text.count("\n", 0, token.start()))
+            open_objects[-1].add(key)
 
 
 def _parse_plain(text: str) -> Any:

@@ -58,6 +58,10 @@ class LivePlan:
     # Knows the files that the plan was read from. Every transcript and summary is written through it.
     guard: WriteGuard = field(default_factory=WriteGuard)
 
+    def __post_init__(self) -> None:
+        # A run would take such a case to say that no tool is needed.
+        object.__setattr__(self, "cases", [case for case in self.cases if not case.needs_tool])
+
     @property
     def size(self) -> int:
         return len(self.cases) * len(set(self.modes)) * len(set(self.versions)) * self.repeats

@@ -85,7 +85,7 @@ class Contents:
         return self.with_cases([*self.cases, *added])
 
     def with_case_replaced(self, at: int, case: Case) -> "Contents":
-        return self.with_cases([*self.cases[:at], case, *self.cases[at + 1 :]])
+        return self.with_cases([*self.cases[:at], case.as_correction_of(self.cases[at]), *self.cases[at + 1 :]])
 
     def with_lint(self, **settings: object) -> "Contents":
         return replace(self, lint=self.lint.model_copy(update=settings))

@@ -56,6 +56,23 @@ _URL_PATH = re.compile(r"https?://[^/\s\"']*(/[^\s\"'?#]*)")
 _RANDOM_SEGMENT = re.compile(r"(?<=/)(?=[^/]*[a-z])(?=[^/]*[A-Z])(?=[^/]*\d)(?=[^/]*[^\W_]{16})[\w=%-]{24,}(?![^/])")
 # Narrower than the shapes above, because it is applied to a model's prose.
 _MODEL_KEY = re.compile(r"\bsk-(?=[\w-]*\d)[\w-]{20,}")
+# Every secret that can be found in prose comes with one of these. Most prompts have none, and skip the slow scan.
+_SIGN_OF_SECRET = re.compile(
+    r"[=:@]|--|\b(?:Bearer|Basic|AKIA|AIza|eyJ|ya29)|\b[A-Za-z]{2,6}[-_][\w.-]{12}"
+    r"|(?i:pass|secret|token|key|credential)"
+)
+_TOLD_PASSWORD = re.compile(
+    r"""\b(?:password|passphrase|passwd|passcode)(?: for \S+)?(?: (?:is|was|to))? +["'`“]?"""
+    r"""((?=[^\s"'`”]{0,80}[\d!@#$%^&*])[^\s"'`”]{5,}(?<![.,?]))""",
+    re.IGNORECASE,
+)
+_TOLD_KEY = re.compile(
+    r"""(?:key|token|secret|credential)(?: for \S+)?(?: (?:is|was|to))? +["'`“]?"""
+    r"((?=[\w+/=.~-]{0,80}\d)[\w+/=.~-]{16,}(?<!\.))",
+    re.IGNORECASE,
+)
+# A word, or the key of a ticket.
+_ORDINARY_IN_PROSE = re.compile(r"(?:[A-Z]?[a-z-]{1,15}|[A-Z]{1,8}(?:-\d{1,6})?)[.,:!?)]*")
 
 _SCHEME = re.compile(r"\s*(?:(?:Bearer|Basic|Token) +)?", re.IGNORECASE)
 _FLAG = re.compile(r"--?[A-Za-z][\w.-]*")
@@ -101,6 +118,20 @@ class SecretSpan(NamedTuple):
 
 def secrets_in_text(text: str) -> list[SecretSpan]:
     return _literal_spans(text, _scan_text(_Excerpt.of(text)))
+
+
+def secrets_in_prose(text: str) -> list[SecretSpan]:
+    """For what a user says, in which "Basic plan" holds no secret and "my password is hunter2" does."""
+    if not _SIGN_OF_SECRET.search(text):
+        return []
+    told = [SecretSpan(*match.span(1)) for pattern in (_TOLD_PASSWORD, _TOLD_KEY) for match in pattern.finditer(text)]
+    return told + [span for span in secrets_in_text(text) if not _is_ordinary_word(text, span)]
+
+
+def _is_ordinary_word(text: str, span: SecretSpan) -> bool:
+    follows_a_space = text[: span.start].endswith(" ")
+    is_password = "pass" in span.label.lower()
+    return follows_a_space and not is_password and bool(_ORDINARY_IN_PROSE.fullmatch(text, span.start, span.end))
 
 
 def secrets_in_variable(name: str, value: str) -> list[SecretSpan]:

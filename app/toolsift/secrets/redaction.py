@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable
 from urllib.parse import quote, quote_plus, unquote, unquote_plus
 
-from toolsift.secrets.detection import SecretSpan, model_keys_in
+from toolsift.secrets.detection import SecretSpan, model_keys_in, secrets_in_prose
 
 MASK = "***"
 
@@ -17,6 +17,10 @@ _SHORTEST_INSIDE_A_WORD = 8
 
 def masked(text: str, secrets: Iterable[SecretSpan]) -> str:
     return _replaced(text, secrets, lambda _: MASK)
+
+
+def masked_prose(text: str) -> str:
+    return masked(text, secrets_in_prose(text))
 
 
 def without_model_keys(text: str) -> str:

@@ -7,6 +7,9 @@ from pydantic import Field
 
 from toolsift.io.validation import StrictModel
 
+# Tags that say where an imported case came from, and what is still to be done to it.
+FROM_LOG, PROPOSED, MODEL_WRITTEN, NEEDS_TOOL = "from-log", "proposed", "model-written", "needs-tool"
+
 
 class Case(StrictModel):
     """One case of a suite, read from a file or pinned in the window. It names tools as `name` or `source/name`."""
@@ -28,6 +31,27 @@ class Case(StrictModel):
     # For live runs: tools that are never deferred, and a canned result for a tool.
     core: tuple[str, ...] = ()
     results: dict[str, Any] = Field(default_factory=dict)
+
+    @property
+    def names_a_tool(self) -> bool:
+        return bool(self.expected or self.any_of or self.never or self.outranks)
+
+    @property
+    def needs_tool(self) -> bool:
+        """Whether its tool is still to be chosen, which is not to say that none is needed."""
+        return NEEDS_TOOL in self.tags and not self.names_a_tool
+
+    def tagged(self, *tags: str) -> "Case":
+        return self.model_copy(update={"tags": tuple(dict.fromkeys(self.tags + tags))})
+
+    def untagged(self, *tags: str) -> "Case":
+        return self.model_copy(update={"tags": tuple(tag for tag in self.tags if tag not in tags)})
+
+    def as_correction_of(self, earlier: "Case") -> "Case":
+        """Tools that the author has chosen are no longer missing, or merely proposed."""
+        if (self.expected, self.any_of) == (earlier.expected, earlier.any_of):
+            return self
+        return self.untagged(NEEDS_TOOL, PROPOSED)
 
     def with_tools_renamed(self, rename: Callable[[str], str]) -> "Case":
         renamed: dict[str, object] = {}

@@ -20,6 +20,7 @@ from toolsift.suite.case import Case
 from toolsift.text.wording import did_you_mean, joined, ordinal, quoted, shortened
 
 _LIVE_ONLY = "It expects no tool, which only a live run can check."
+_NEEDS_TOOL = "Its tool is still to be chosen, so it is not judged."
 UNCONFIRMED = "Unconfirmed: this host ranks the search that a model writes, not the prompt, and no search is given."
 _SELECT_SET_ASIDE = "A search that starts with select: is skipped, since this host does not know that form."
 # A pass is thin if its tool is further than this down the list that is sent.
@@ -280,7 +281,7 @@ class Status(Enum):
     FAILED = "failed"
     # Passes only because the host would send everything, which does not count.
     FALLBACK = "fallback"
-    # Expects no tool.
+    # Expects no tool, or none has been chosen yet.
     LIVE_ONLY = "live-only"
 
 
@@ -308,6 +309,8 @@ class CaseResult:
     worst_place: float = math.inf
     # Of a pass that little would break, a clause such as "12th of 12".
     thinness: str = ""
+    # It names no tool only because the author has not chosen one yet.
+    needs_tool: bool = False
 
     @property
     def label(self) -> str:
@@ -336,7 +339,8 @@ def judge(ranker: Ranker, case: Case, top: int | None = None) -> CaseResult:
     """A case's own `top` comes before the one given."""
     names = _tools_named_in(case)
     if not names:
-        return CaseResult(Status.LIVE_ONLY, texts_to_rank(case, ranker.profile)[0], lambda: _LIVE_ONLY)
+        why = partial(str, _NEEDS_TOOL if case.needs_tool else _LIVE_ONLY)
+        return CaseResult(Status.LIVE_ONLY, texts_to_rank(case, ranker.profile)[0], why, needs_tool=case.needs_tool)
     try:
         rankings = CaseRankings(ranker, case, case.top or top)
     except ToolsiftError as error:

@@ -13,6 +13,7 @@ from toolsift.io.json_text import compact, parse_json, pretty
 from toolsift.io.validation import validated
 from toolsift.ranking.query import check_length
 from toolsift.suite.case import Case
+from toolsift.text.english import name_words, word_set
 
 FIELDS = tuple(Case.model_fields)
 ALWAYS_WRITTEN = ("id", "prompt", "expected")
@@ -30,6 +31,17 @@ _SPELLINGS = _BY_LETTERS | {
 }
 # Near a field's name, but words in their own right.
 _UNRELATED = frozenset(("score", "result", "idx", "uid", "stop", "promptid", "expectedargs", "unexpected", "series"))
+CONDITIONS = ("expected", "any_of", "never", "outranks")
+# A key that is made only of these words states a condition, such as "must not call" or "required tools".
+_FORBIDDING = word_set("not never dont shouldnt mustnt cannot forbid forbidden avoid disallowed prohibited unwanted")
+_FORBIDDING_WITH_A_NOUN = word_set("no exclude excluded banned blocked denied unexpected negative")
+_DEMANDING = word_set("must should expect expected beat beats outrank oneof")
+_DEMANDING_WITH_A_NOUN = word_set("require required needed acceptable alternative correct")
+_TOOL_NOUNS = word_set("tool tools function functions")
+_FILLERS = _TOOL_NOUNS | word_set(
+    "do be to of any also or call calls called send sent use used pick rank first name names"
+)
+_CONDITION_WORDS = _FORBIDDING | _FORBIDDING_WITH_A_NOUN | _DEMANDING | _DEMANDING_WITH_A_NOUN | _FILLERS
 _YES_OR_NO = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
 _NAME_SEPARATOR = re.compile(r"[,;|\r\n]")
 _PLAIN_NAME = re.compile(r"[\w./:-]+")
@@ -51,9 +63,30 @@ _IN_WINDOW = _Notation(", ", "\n", re.compile(r"\n"))
 # The names of fields.
 
 
+@lru_cache(maxsize=256)
 def field_for(key: str) -> str | None:
     """The field that a key or a heading names, if any."""
-    return _SPELLINGS.get(heading_letters(key))
+    if field := _SPELLINGS.get(heading_letters(key)):
+        return field
+    words = _condition_words(key)
+    is_about_rank = words & {"first", "rank", "beat", "beats", "outrank"}
+    return "never" if _has_word(words, _FORBIDDING, _FORBIDDING_WITH_A_NOUN) and not is_about_rank else None
+
+
+def states_a_condition(key: str) -> bool:
+    """Whether to ignore the key would be to check less than its author meant."""
+    demands = _has_word(_condition_words(key), _DEMANDING | _FORBIDDING, _DEMANDING_WITH_A_NOUN)
+    return demands or field_for(key) in (*CONDITIONS, "must_be_first", "top")
+
+
+def _condition_words(key: str) -> set[str]:
+    """Its words, or none if any of them is about something other than tools."""
+    words = {word.lower() for word in name_words(re.sub(r"['’\d]|\(.*\)", "", key.replace("one of", "oneof")))}
+    return words if words <= _CONDITION_WORDS else set()
+
+
+def _has_word(words: set[str], alone: frozenset[str], with_a_noun: frozenset[str]) -> bool:
+    return bool(words & alone or (words & with_a_noun and words & _TOOL_NOUNS))
 
 
 def fields_for(keys: Iterable[str]) -> list[str | None]:
@@ -68,16 +101,25 @@ def fields_for(keys: Iterable[str]) -> list[str | None]:
 @lru_cache(maxsize=256)
 def _checked_field(key: str) -> str | None:
     letters = heading_letters(key)
-    if letters in _SPELLINGS or letters in _UNRELATED:
-        return _SPELLINGS.get(letters)
+    if field_for(key) or letters in _UNRELATED:
+        return field_for(key)
     anagrams = [known for known in _BY_LETTERS if sorted(known) == sorted(letters)]
     if near := anagrams or difflib.get_close_matches(letters, _BY_LETTERS, 1, 0.8):
         raise ReadError(f"{key.strip()} is not a field of a case. Did you mean {_BY_LETTERS[near[0]]}?")
+    if states_a_condition(key):
+        raise unknown_condition(key)
     return None
 
 
+def unknown_condition(key: str) -> ReadError:
+    return ReadError(
+        f"{key.strip()} reads as a condition, but is not a field of a case, so it would not be checked. "
+        f"Call it {', '.join(CONDITIONS)} or must_be_first, or else notes."
+    )
+
+
 def check_expectation(fields: Iterable[str | None]) -> None:
-    if {"expected", "any_of", "never", "outranks"}.isdisjoint(fields):
+    if set(CONDITIONS).isdisjoint(fields):
         raise ReadError("expected is missing. Name the tools that must be sent, or leave it empty if none is needed.")
 
 

@@ -1,8 +1,8 @@
-"""Reads and writes suites as JSON Lines, YAML and CSV, and reads cases from the clipboard."""
+"""Reads and writes suites as JSON Lines, YAML and CSV, and reads cases from a workbook or the clipboard."""
 
 import logging
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +11,9 @@ from toolsift.catalogue.readers.syntax.parsed import ParsedText
 from toolsift.catalogue.readers.syntax.yaml import parse_yaml
 from toolsift.errors import ReadError, ToolsiftError
 from toolsift.io import csv_text
-from toolsift.io.files import read_text, reading
-from toolsift.io.json_text import compact, unfenced
+from toolsift.io.files import check_no_conflict, decode, may_be_workbook, read_bytes, reading
+from toolsift.io.json_text import check_no_repeated_key, compact, unfenced
+from toolsift.io.spreadsheets import read_sheets
 from toolsift.suite.case import Case
 from toolsift.suite.fields import (
     ALWAYS_WRITTEN,
@@ -23,6 +24,7 @@ from toolsift.suite.fields import (
     field_for,
     fields_for,
     record_of,
+    states_a_condition,
     with_distinct_ids,
 )
 
@@ -39,7 +41,7 @@ _OUTER_FENCE = re.compile(r"\A\s*+```.*+|^```\s*+\Z", re.MULTILINE)
 _ONLY_COMMENTS = re.compile(r"(?:\s*+(?:#.*+|---))*+\s*+")
 _PLAIN_IN_YAML = re.compile(r"(?!(?:true|false|null|yes|no|on|off|y|n)\Z)[a-z][\w ./?!'()-]*+(?<! )", re.IGNORECASE)
 # How a spreadsheet starts a row of sums. With no prompt, such a row is not a case.
-_TOTAL_LABELS = ("total", "totals", "subtotal", "grand total")
+TOTAL_LABELS = ("total", "totals", "subtotal", "grand total")
 _NOT_IN_CSV = re.compile("[\0\ud800-\udfff]")
 _UNPRINTABLE_IN_YAML = re.compile("[\x7f-\xa0\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
 
@@ -49,7 +51,15 @@ _NumberedRecord = tuple[int | None, Any]
 
 def load_suite(path: Path) -> list[Case]:
     with reading(path):
-        return _read_cases(read_text(path), path.suffix.lower(), is_file=True)
+        data = read_bytes(path)
+        if may_be_workbook(data):
+            return _workbook_cases(data)
+        return suite_in(decode(data).text, path.suffix.lower())
+
+
+def suite_in(text: str, suffix: str) -> list[Case]:
+    """The cases in the text of a file whose name ends so."""
+    return _read_cases(text, suffix, is_file=True)
 
 
 def parse_suite(text: str) -> list[Case]:
@@ -63,6 +73,20 @@ def suite_text(path: Path, cases: Iterable[Case]) -> str:
     if path.suffix.lower() not in writers:
         raise ToolsiftError(f"Cannot write {path}: a suite's name must end in .jsonl, .yaml, .yml or .csv.")
     return writers[path.suffix.lower()](list(cases))
+
+
+def _workbook_cases(data: bytes) -> list[Case]:
+    """Those of every sheet that has a column of prompts."""
+    cases = []
+    for name, rows in read_sheets(data):
+        if any(field_for(cell) == "prompt" for row in rows[: csv_text.MOST_TITLE_ROWS] for cell in row):
+            try:
+                cases += suite_in(csv_text.written_table(rows[0], rows[1:]), ".csv")
+            except ReadError as error:
+                raise ReadError(f"sheet {name}, {error}") from error
+    if not cases:
+        raise ReadError("no sheet has cases under the headings prompt and expected. `toolsift cases` reads others.")
+    return with_distinct_ids(cases)
 
 
 def _read_cases(text: str, suffix: str, *, is_file: bool) -> list[Case]:
@@ -84,11 +108,11 @@ def _records(text: str, suffix: str, *, is_file: bool) -> Iterable[_NumberedReco
     if text.lstrip().startswith("```"):
         text = _OUTER_FENCE.sub("", text)
     if suffix in (".yaml", ".yml"):
-        return _document_records(parse_yaml(text))
+        return _document_records(parse_document(text, as_yaml=True))
     if _STARTS_AS_JSON.match(text) or suffix in (".jsonl", ".json", ".ndjson"):
-        return _document_records(parse_text(unfenced(text)))
+        return _document_records(parse_document(unfenced(text), matters=_is_read))
     if suffix not in (".csv", ".tsv") and _YAML_CASE_KEY.search(text):
-        return _document_records(parse_yaml(text))
+        return _document_records(parse_document(text, as_yaml=True))
     if header := _find_header(text, is_file=is_file):
         return _table_records(text, header, is_file=is_file)
     if is_file:
@@ -96,16 +120,31 @@ def _records(text: str, suffix: str, *, is_file: bool) -> Iterable[_NumberedReco
     return _headless_records(text)
 
 
-def _document_records(parsed: ParsedText) -> Iterator[_NumberedRecord]:
+def parse_document(text: str, *, as_yaml: bool = False, matters: Callable[[str], object] = bool) -> ParsedText:
+    """JSON or YAML, read whole or refused. `matters` says which keys of JSON must not be repeated."""
+    check_no_conflict(text)
+    parsed = parse_yaml(text) if as_yaml else parse_text(text)
+    if parsed.syntax != "YAML":
+        check_no_repeated_key(text, matters)
     if parsed.problems:
         # A catalogue can do without a bad line. A suite that did would pass on less than it says.
         problem = parsed.problems[0]
         raise ReadError(f"{problem.message.removeprefix('was skipped: ')}.", problem.line)
+    return parsed
+
+
+def _is_read(key: str) -> bool:
+    return key == "cases" or field_for(key) is not None
+
+
+def _document_records(parsed: ParsedText) -> Iterator[_NumberedRecord]:
     values: list[_NumberedRecord] = [(None, parsed.document)]
     if parsed.records:
         values = [(span.line, value) for span, value in zip(parsed.records, parsed.document, strict=True)]
     for line, value in values:
         if isinstance(value, dict) and "cases" in value and "prompt" not in map(field_for, value):
+            if stray := next(filter(states_a_condition, value), None):
+                raise ReadError(f"{stray} is outside the cases, so it would not be checked. Put it in each case.", line)
             value = value["cases"] or []
         items = value if isinstance(value, list) else [value]
         yield from ((line, item) for item in items if item is not None)
@@ -143,16 +182,17 @@ def _find_header(text: str, *, is_file: bool) -> csv_text.CsvHeader | None:
 
 
 def _table_records(text: str, header: csv_text.CsvHeader, *, is_file: bool) -> Iterator[_NumberedRecord]:
+    check_no_conflict(text[: header.offset])
     try:
         fields = _column_fields(header.headings, is_file=is_file)
     except ReadError as error:
         raise ReadError(error.cause, header.line_index + 1) from error
-    for line, cells in _table_rows(text, header.line_index + 1, header.delimiter):
+    for line, cells in table_rows(text, header.line_index + 1, header.delimiter):
         if any(cell.strip() for cell in cells[len(fields) :]):
             raise ReadError("it has more cells than there are headings. Put quotes around a cell with a comma.", line)
         padded = cells + [""] * len(fields)
         record = {field: cell for field, cell in zip(fields, padded, strict=False) if field}
-        is_total = cells[0].strip().lower() in _TOTAL_LABELS and not record["prompt"].strip()
+        is_total = cells[0].strip().lower() in TOTAL_LABELS and not record["prompt"].strip()
         if cells != header.headings and not is_total and any(cell.strip() for cell in record.values()):
             yield line, record
 
@@ -174,14 +214,17 @@ def _column_fields(headings: list[str], *, is_file: bool) -> list[str | None]:
 
 def _headless_records(text: str) -> Iterator[_NumberedRecord]:
     """A column of prompts, with any tools in the columns after it."""
-    for line, (prompt, *tools) in _table_rows(text, 0, "\t"):
+    for line, (prompt, *tools) in table_rows(text, 0, "\t"):
         yield line, {"prompt": prompt.strip(), "expected": "\n".join(tools)}
 
 
-def _table_rows(text: str, first_line: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+def table_rows(text: str, first_line: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     """The line and the cells of each row that is not blank."""
-    for row in csv_text.read_rows(csv_text.split_lines(text), first_line, delimiter):
+    lines = csv_text.split_lines(text)
+    for row in csv_text.read_rows(lines, first_line, delimiter):
         line = row.first_line + 1
+        # Only where a row starts, since a quoted prompt may well be about a conflict.
+        check_no_conflict(lines[row.first_line], line)
         # Between tabs, a quotation mark is often just part of the text.
         if row.quoting == "broken" and delimiter != "\t":
             raise ReadError("a quotation mark is stray or never closed.", line)

@@ -39,6 +39,7 @@ _FIRST_PAGES = (
     "sources",
     "profiles",
     "suites",
+    "importing",
     "findings",
     "live",
     "reviews",

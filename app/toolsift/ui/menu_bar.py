@@ -132,17 +132,6 @@ def _edit_menu(window: MainWindow) -> list[MenuEntry]:
         title=lambda: titled("&Redo", context.project.history.undone),
     )
 
-    def ask(*, for_prompts: bool) -> None:
-        from toolsift.ui.live.model_dialogs import AssistDialog
-
-        AssistDialog(window.context, drafts.slot or 0, for_prompts=for_prompts).open()
-
-    def ask_entries() -> list[MenuEntry]:
-        return [
-            MenuAction("For &Prompts…", partial(ask, for_prompts=True), enabled=drafts.has_tool),
-            MenuAction("For a &Description…", partial(ask, for_prompts=False), enabled=drafts.has_tool),
-        ]
-
     return [
         undo,
         redo,
@@ -151,12 +140,16 @@ def _edit_menu(window: MainWindow) -> list[MenuEntry]:
         None,
         *_tool_entries(window),
         None,
-        Submenu("Ask a Mode&l", ask_entries),
+        MenuAction("Ask an Assistant for a Re&wording…", partial(_ask, window, "rewording"), enabled=drafts.has_source),
         MenuAction("&New Tool", drafts.add, "Ctrl+T", drafts.has_source),
         MenuAction("Revert &All Drafts", drafts.revert_all, enabled=drafts.has_drafts),
         None,
         MenuAction("Preference&s…", lambda: Preferences(context).open(), "Ctrl+,"),
     ]
+
+
+def _ask(window: MainWindow, kind: str) -> None:
+    window.cases.ask_assistant(kind, window.drafts.slot if window.drafts.has_tool() else None)
 
 
 def _tool_entries(window: MainWindow) -> list[MenuEntry]:
@@ -298,6 +291,12 @@ def _suite_menu(window: MainWindow) -> list[MenuEntry]:
         MenuAction("&Import Cases…", cases.choose_file),
         MenuAction("&Export Cases…", cases.export, enabled=lambda: bool(cases.cases)),
         None,
+        MenuAction(
+            "Ask an Assistant for Pr&ompts…", partial(_ask, window, "prompts"), enabled=window.drafts.has_source
+        ),
+        MenuAction(
+            "Ask an Assistant for &Searches…", partial(_ask, window, "searches"), enabled=lambda: bool(cases.cases)
+        ),
         MenuAction("&Run on a Model…", run_live),
     ]
 

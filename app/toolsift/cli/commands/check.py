@@ -44,6 +44,8 @@ def command(
     warn_each(shipping_warnings(project))
     verdict = run_to_end(project.verdict_steps(top=top))
     if not verdict.tally.total:
+        if any(case.needs_tool for case in verdict.cases):
+            raise ToolsiftError("No case names a tool yet. Fill in `expected` in those that are tagged needs-tool.")
         raise ToolsiftError("No case names a tool, so there is nothing to check without a live run.")
     if junit:
         from toolsift.suite.junit import junit_xml

@@ -78,7 +78,7 @@ class LiveView(View):
         return LiveView in self._context.tasks.subjects
 
     def set_up(self) -> None:
-        from toolsift.ui.live.model_dialogs import RunDialog
+        from toolsift.ui.live.run_dialog import RunDialog
 
         RunDialog(self._context, self._start).open()
 

@@ -1,4 +1,4 @@
-"""Dialogs that ask how to reach a server, which of a file's servers to start, and for a key."""
+"""Dialogs that ask how to reach a server, and which of a file's servers to start."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -21,11 +21,10 @@ from PySide6.QtWidgets import (
 )
 
 from toolsift.catalogue.source import ConfiguredServer, LocalServer, RemoteServer, Server, Source
-from toolsift.errors import ToolsiftError
 from toolsift.project.arguments import parse_command, parse_url, parse_variables
-from toolsift.secrets import storage
 from toolsift.servers.consent import describe
 from toolsift.text.wording import plural, shortened
+from toolsift.ui.key_dialog import KeyDialog
 from toolsift.ui.theme import code_font
 from toolsift.ui.widgets.controls import button, label, named, set_role, showable, without_mnemonic
 from toolsift.ui.widgets.dialogs import Dialog, form
@@ -145,28 +144,6 @@ class ConsentQuestion(QMessageBox):
         cancel.setIcon(QIcon())
         # Another server's question may follow, and a second press of Enter must not agree to it unread.
         self.setDefaultButton(cancel)
-
-
-class KeyDialog(Dialog):
-    """Stores a key under a name in the system keyring."""
-
-    def __init__(self, parent: QWidget, name: str = "") -> None:
-        super().__init__(parent, "Store a Key", "Store")
-        self.name = QLineEdit(name, placeholderText="MY_TOKEN")
-        self.value = QLineEdit(echoMode=QLineEdit.EchoMode.Password)
-        note = label(
-            "It goes into your system’s keyring, and never into a file of Toolsift’s.",
-            "muted",
-            wrap=True,
-        )
-        self.hold(form(("Name", self.name), ("Value", self.value)), note, width=440)
-
-    def submit(self) -> None:
-        name = self.name.text().strip()
-        value = self.value.text().strip()
-        if not (name and value):
-            raise ToolsiftError("Give the key a name and a value.")
-        storage.store(name, value)
 
 
 class ServerPicker(Dialog):

@@ -52,6 +52,7 @@ _TABS = {
     "changed": "Changed by drafts",
     "thin": "Thin",
     "passed": "Pass",
+    "no tool": "No tool yet",
     "live": "For live runs",
     "all": "All",
 }
@@ -123,6 +124,7 @@ class CaseTable(SuitePage):
             button("New Case…", self.new, icon="add"),
             button("Paste", commands.paste, paste_tip, "clippy"),
             button("Import…", commands.choose_file, icon="folder-opened"),
+            button("Ask…", self._ask_assistant, "Have your own assistant write prompts or searches", "sparkle"),
             button("Export…", commands.export, icon="export"),
         )
         actions = row(self.explain, self.edit, self.delete, self.add_search, None)
@@ -279,6 +281,9 @@ class CaseTable(SuitePage):
         self.explain.setEnabled(True)
         self.add_search.setVisible(any(each.after.by_case[position].unconfirmed for each in verdict.by_host))
 
+    def _ask_assistant(self) -> None:
+        self._commands.ask_assistant()
+
     def _add_search(self) -> None:
         index = self.grid.currentIndex().siblingAtColumn(self.columns.index("queries"))
         self.grid.setCurrentIndex(index)
@@ -346,7 +351,8 @@ def _positions_by_tab(verdict: Verdict) -> dict[str, list[int]]:
         "changed": [at for effect in EFFECTS for at in verdict.cases_that_are(effect)],
         "thin": [at for at, result in results if result.thinness],
         "passed": [at for at, result in results if result.passed],
-        "live": [at for at, result in results if result.status is Status.LIVE_ONLY],
+        "no tool": [at for at, result in results if result.needs_tool],
+        "live": [at for at, result in results if result.status is Status.LIVE_ONLY and not result.needs_tool],
         "all": failures_first(verdict),
     }
 
@@ -379,7 +385,7 @@ def _other_conditions(case: Case) -> list[str]:
 
 def _terms_in(verdict: Verdict) -> str:
     """A line on each term that the results use."""
-    statuses = {result.status for result in verdict.after}
+    statuses = {result.status for result in verdict.after if not result.needs_tool}
     is_used = {
         _UNCONFIRMED_MEANS: verdict.tally.unconfirmed > 0,
         _THIN_MEANS: verdict.tally.thin > 0,

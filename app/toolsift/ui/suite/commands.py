@@ -16,6 +16,10 @@ from toolsift.text.wording import plural, quoted, shortened
 from toolsift.ui.context import WindowContext
 
 _FILE_FILTER = "Suites (*.jsonl *.yaml *.yml *.csv);;All files (*)"
+_IMPORT_FILTER = (
+    "Suites, logs, evaluations and tables "
+    "(*.jsonl *.ndjson *.json *.yaml *.yml *.csv *.tsv *.xlsx *.xls *.ods *.md *.txt);;All files (*)"
+)
 
 
 class SuiteCommands:
@@ -100,11 +104,18 @@ class SuiteCommands:
 
     def choose_file(self) -> None:
         context = self._context
-        name, _ = QFileDialog.getOpenFileName(
-            context.window, "Import Cases", context.settings.text("folder"), _FILE_FILTER
-        )
-        if name:
-            context.attempt(lambda: self._add_new(context.project.read_suite(Path(name))))
+        folder = context.settings.text("folder")
+        names, _ = QFileDialog.getOpenFileNames(context.window, "Import Cases", folder, _IMPORT_FILTER)
+        if names:
+            from toolsift.ui.suite.import_dialog import ImportDialog
+
+            ImportDialog(context, [Path(name) for name in names]).open()
+
+    def ask_assistant(self, kind: str = "", slot: int | None = None) -> None:
+        """`kind` is a `RequestKind`, or empty for the most useful. `slot` is a tool to offer by itself."""
+        from toolsift.ui.suite.assistant_dialog import AssistantDialog
+
+        AssistantDialog(self._context, kind, slot).open()
 
     def _add_new(self, cases: Sequence[Case]) -> None:
         held = {case.model_dump_json() for case in self.cases}

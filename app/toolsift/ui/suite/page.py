@@ -11,7 +11,8 @@ from toolsift.ui.widgets.view import View
 
 _NO_CASES = (
     "There are no cases yet. A case is a prompt and the tools that a host must send for it.\n"
-    "In Explore, select the right tool for a prompt and pin it. Or paste a column of prompts."
+    "In Explore, select the right tool for a prompt and pin it.\n"
+    "Or import them from an agent’s log, an evaluation file or a table, or have your assistant write some."
 )
 
 
@@ -45,7 +46,8 @@ class SuitePage(View):
         if not self._commands.cases:
             paste = NextStep("Paste Cases", self._commands.paste, "clippy")
             load = NextStep("Import Cases…", self._commands.choose_file, "folder-opened")
-            empty.say(_NO_CASES, explore, paste, load)
+            ask = NextStep("Ask an Assistant…", self._commands.ask_assistant, "sparkle")
+            empty.say(_NO_CASES, explore, paste, load, ask)
         elif verdict is None:
             empty.say("Judging the cases…")
         elif words and words.words:

@@ -40,6 +40,8 @@ def result_style(result: CaseResult) -> ResultStyle:
     scheme = colours()
     if result.status is Status.FALLBACK:
         return ResultStyle("all sent", scheme.warning, scheme.warning_tint)
+    if result.needs_tool:
+        return ResultStyle("no tool yet", scheme.warning, None)
     if result.status is Status.LIVE_ONLY:
         return ResultStyle("live only", scheme.muted, None)
     return sent_style(is_sent=result.passed, unconfirmed=result.unconfirmed)
@@ -58,7 +60,9 @@ def place_text(result: CaseResult, *, brief: bool = False) -> str:
 def result_cell(result: CaseResult, *, brief: bool = False) -> Cell:
     sign, foreground, background = result_style(result)
     if result.status in (Status.FALLBACK, Status.LIVE_ONLY):
-        return Cell(sign.split()[0] if brief else sign, foreground, background, result.reason)
+        return Cell(
+            ("–" if result.needs_tool else sign.split()[0]) if brief else sign, foreground, background, result.reason
+        )
     if result.unconfirmed and not brief:
         return Cell("unconfirmed", foreground, background, result.reason)
     words = [sign, place_text(result, brief=brief)]

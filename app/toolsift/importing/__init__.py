@@ -1,0 +1,1 @@
+"""Cases from where they already are: logs, evaluation files, tables and an assistant's answers."""

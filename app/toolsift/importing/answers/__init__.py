@@ -1,0 +1,1 @@
+"""Text that was written for people, such as an assistant's answer, with data somewhere in it."""

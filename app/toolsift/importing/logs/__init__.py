@@ -1,0 +1,1 @@
+"""Agents' logs and traces. Only prompts, searches and the names of tools are taken from them."""
