@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.importing.inputs import lines, used, user
 from tests.support import project_of, write_json
 from toolsift import load
 from toolsift.catalogue.samples import samples
@@ -39,6 +40,10 @@ def authors_folder(tmp_path, monkeypatch):
     for name in ("cases.jsonl", "cases.yaml"):
         Path(name).write_text(suite_text(Path(name), cases), encoding="utf-8")
     write_json(Path("edits.json"), {"edits": [{"tool": "MAIL_FETCH_EMAILS", "description": "Search the inbox."}]})
+    Path("session.jsonl").write_text(lines(user("Any news?"), used("mcp__tools__MAIL_FETCH_EMAILS")), encoding="utf-8")
+    Path("answer.txt").write_text("Sure!\n- MAIL_FETCH_EMAILS: What came in today?\n", encoding="utf-8")
+    write_json(Path("evals.json"), [{"said": "Any news?", "right": "MAIL_FETCH_EMAILS"}])
+    write_json(Path("rewording.txt"), {"tool": "MAIL_FETCH_EMAILS", "description": "Searches the inbox."})
     for name in ("shop", "team"):
         project_of(load("tools.json"), cases=cases).save(Path(f"{name}.toolsift"))
 

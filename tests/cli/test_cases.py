@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.importing.inputs import lines, searched, used, user
+from tests.live.scripted import says, scripted_model
 from tests.support import write_json
 from toolsift.suite.files import load_suite
 
@@ -98,3 +99,10 @@ def test_refusals_write_nothing(cases, line, message):
     assert (status, message in err) == (2, True), err
     assert not list(Path().glob("o.*"))
     assert (Path("log.jsonl").read_text(), Path("mine.yaml").read_text()) == (LOG, MINE)
+
+
+def test_a_live_run_leaves_out_a_case_whose_tool_is_not_chosen(cases, toolsift):
+    cases("--from log.jsonl --output all.yaml")
+    with scripted_model(lambda request: says("No.")) as server:
+        toolsift("live", "mail.json", "--suite", "all.yaml", "--out", "runs", "--base-url", server.url)
+    assert {request.prompt for request in server.requests} == {"Show my inbox"}

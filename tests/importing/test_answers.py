@@ -63,7 +63,7 @@ def test_several_blocks_and_one_that_is_cut_off(tmp_path):
     text = f"First:\n```json\n{lines(RECORDS[0])}```\nThen:\n```json\n[{lines(RECORDS[1])},\n" + '{"tool": "sh'
     preview = imported(tmp_path / "answer.jsonl", text)
     assert pairs(preview) == BOTH
-    assert preview.notes == ["answer.jsonl: Skipped JSON that is cut off or damaged, at line 9."]
+    assert preview.notes == ["Skipped JSON that is cut off or damaged, at line 9."]
 
 
 def test_the_form_that_is_asked_for_says_by_itself_that_a_model_wrote_it(tmp_path):
@@ -126,7 +126,7 @@ def test_searches_that_the_author_has_are_kept_and_those_for_no_case_are_told(tm
     text = "".join(SEARCH_ANSWERS["keys"](*pair) for pair in SEARCHES.items())
     preview = imported(tmp_path / "a.jsonl", text, held)
     assert (preview.proposals, preview.already_there) == ([], 1)
-    assert preview.notes == ["a.jsonl: Skipped the searches for 1 prompt that the suite does not have."]
+    assert preview.notes == ["Skipped the searches for 1 prompt that the suite does not have."]
 
 
 def test_a_request_for_searches_shows_no_tool_and_no_secret(tmp_path):

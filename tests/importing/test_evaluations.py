@@ -135,7 +135,7 @@ def test_a_workbook(tmp_path):
     preview = imported(write_workbook(tmp_path / "w.xlsx", sheets, merged="B4:B5"))
     assert pairs(preview) == [BOTH[0], ("42", "list_fish"), BOTH[1]]
     assert preview.proposals[1].case.never == ("shell",)
-    assert preview.notes == ["w.xlsx: Skipped the sheets with no column of prompts: Notes."]
+    assert preview.notes == ["Skipped the sheets with no column of prompts: Notes."]
 
 
 def test_a_workbook_is_also_a_suite(tmp_path):

@@ -61,7 +61,7 @@ def test_a_turn_gives_its_prompt_its_search_and_a_proposal(log, content):
 def test_a_damaged_line_is_told_and_the_rest_is_read(log, content, line):
     preview = imported(log, content)
     assert rows(preview) == ITS_CASE
-    assert preview.notes == [f"log.jsonl: Skipped 1 record that had been cut off or damaged, from line {line}."]
+    assert preview.notes == [f"Skipped 1 record that had been cut off or damaged, from line {line}."]
 
 
 def test_what_the_host_wrote_is_no_prompt(log):

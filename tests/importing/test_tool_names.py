@@ -60,4 +60,4 @@ def test_another_servers_tool_of_the_same_name_is_not_taken_for_mine(tmp_path):
 def test_an_ambiguous_name_is_left_to_the_author(tmp_path):
     preview = imported(tmp_path / "e.json", [{"question": "Find it", "tool": "search"}], catalogue=OFFICE)
     assert preview.proposals[0].case.needs_tool
-    assert preview.notes == ["e.json: search may be my-mail/search or wiki/search. Choose one."]
+    assert preview.notes == ["search may be my-mail/search or wiki/search. Choose one."]

@@ -200,7 +200,7 @@ def test_a_rewording_is_judged_before_it_is_a_draft(author):
 
 
 def point_at(author, dialog, server):
-    author.click(author.button("Endpoint…", dialog))
+    author.click(dialog.endpoint)
     chooser = dialog.findChild(EndpointDialog)
     author.choose(chooser.endpoint.preset, "Another endpoint")
     QTest.keyClicks(chooser.endpoint.url, server.url)

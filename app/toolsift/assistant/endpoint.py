@@ -19,8 +19,7 @@ async def ask_in_parts(
     model: "ChatClient", request: AssistantRequest, answered: Callable[[str, float], object]
 ) -> None:
     """`answered` gets each reply and the share that is done, so that a failure loses none that was paid for."""
-    parts = list(request.parts())
-    waiting = iter(parts)
+    waiting = request.parts()
     done = 0
 
     async def work() -> None:
@@ -28,7 +27,7 @@ async def ask_in_parts(
         for part in waiting:
             reply = await model.reply([{"role": "user", "content": part.text}], max_reply_tokens=_REPLY_TOKENS)
             done += 1
-            answered(_self_contained(reply.text, part), done / len(parts))
+            answered(_self_contained(reply.text, part), done / request.part_count)
 
     try:
         async with asyncio.TaskGroup() as group:

@@ -1,5 +1,6 @@
 """The texts that ask an assistant for prompts, for searches or for a rewording."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -21,6 +22,7 @@ _MOST_EXAMPLES = 8
 # So that the answer to one part fits a reply of ordinary length.
 _LINES_PER_PART = 30
 _REWORDINGS_PER_PART = 8
+_MOST_PARTS_IN_A_CHAT = 8
 
 _LAYOUT = "Answer with one JSON object on each line, in a code block, in this form:"
 _FOR_PROMPTS = f"""\
@@ -85,6 +87,15 @@ class AssistantRequest:
     @property
     def subject(self) -> str:
         return plural(len(self.entries), "prompt" if self.kind is RequestKind.SEARCHES else "tool")
+
+    @property
+    def part_count(self) -> int:
+        return math.ceil(len(self.entries) / self.entries_per_part)
+
+    @property
+    def is_long(self) -> bool:
+        """Whether a chat is unlikely to answer all of it at once."""
+        return self.part_count > _MOST_PARTS_IN_A_CHAT
 
     def parts(self) -> Iterator["AssistantRequest"]:
         for start in range(0, len(self.entries), self.entries_per_part):

@@ -12,7 +12,8 @@ from toolsift.text.wording import plural
 
 
 def is_eval_set(document: Any) -> bool:
-    return any(_get(each, "eval_cases") or _get(each, "eval_id") for each in objects_in(document))
+    cases = (case for top in objects_in(document) for case in objects_in(_get(top, "eval_cases") or top))
+    return any(_get(turn, "user_content") for case in cases for turn in _turns(case))
 
 
 def read_eval_set(document: Any) -> FoundCases:
@@ -21,9 +22,7 @@ def read_eval_set(document: Any) -> FoundCases:
     without_prompt = 0
     for top in objects_in(document):
         for eval_case in objects_in(_get(top, "eval_cases") or top):
-            scenario = object_in(_get(eval_case, "conversation_scenario"))
-            turns = objects_in(eval_case.get("conversation"))
-            for turn in turns or [{"user_content": {"content": _get(scenario, "starting_prompt")}}]:
+            for turn in _turns(eval_case):
                 if prompt := "\n".join(texts_of(object_in(_get(turn, "user_content")))).strip():
                     record = {"id": text_in(_get(eval_case, "eval_id")), "prompt": prompt, "expected": [*_calls(turn)]}
                     found.cases.append(case_from(record, needs_expected=False))
@@ -32,6 +31,12 @@ def read_eval_set(document: Any) -> FoundCases:
     if without_prompt:
         found.notes.append(f"Skipped {plural(without_prompt, 'turn')} with no text from the user.")
     return found
+
+
+def _turns(eval_case: dict[str, Any]) -> list[dict[str, Any]]:
+    """Of a conversation that is left to a simulated user, only the first prompt is known."""
+    first = _get(object_in(_get(eval_case, "conversation_scenario")), "starting_prompt")
+    return objects_in(eval_case.get("conversation")) or [{"user_content": first and {"content": first}}]
 
 
 def _calls(turn: dict[str, Any]) -> Iterator[str]:

@@ -4,6 +4,7 @@ import io
 import logging
 import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -20,6 +21,7 @@ from toolsift.importing.records import Record, RecordReader
 from toolsift.importing.tables import csv_header, csv_records, sheet_records
 from toolsift.importing.tool_names import ToolFinder
 from toolsift.io import files
+from toolsift.io.json_text import fences
 from toolsift.io.spreadsheets import read_sheets
 from toolsift.suite.case import MODEL_WRITTEN, Case
 from toolsift.suite.fields import CONDITIONS, field_for
@@ -37,6 +39,7 @@ _STARTS_BRACKETED = re.compile(r"(?:\s*+(?://|#).*+)*+\s*+(?:\{|\[\s*+[{\[\]\"']
 _NOT_ONLY_JSON = re.compile(r"^(?:```|[A-Za-z][^{}\[\]\"\n]*+$)|[{,]\s*+[“”„‘]\w++[“”’]\s*+:", re.MULTILINE)
 _FENCE_AT_MARGIN = re.compile(r"^(?:```|~~~)", re.MULTILINE)
 _DOCUMENT_START = re.compile(r"\s*+(?:#|<!--|---|.*\|)")
+_PLACEHOLDER = re.compile(r"<[^<>]*>")
 _NOTHING_FOUND = (
     "found no cases. Expected a suite, an agent's log, another tool's evaluation file, a table, or an assistant's "
     "answer. A bare column of prompts needs the heading “prompt”."
@@ -105,6 +108,8 @@ class CaseReader:
         suffix = path.suffix.lower() if path else ""
         if not text.strip():
             raise ReadError("it is empty.")
+        if found := self._read_fenced_format(text, path):
+            return found
         is_talk = _is_talk(text) or (suffix not in _TABLES and _FENCE_AT_MARGIN.search(text))
         data = None if is_talk else self._read_data(text, path, suffix)
         if data and (data.cases or suffix not in (*_PROSE, "")):
@@ -113,6 +118,21 @@ class CaseReader:
             return replace(data, kind=ANSWER, origin="model") if is_pasted else data
         prose = self._read_prose(text)
         return prose if prose.cases or not data else data
+
+    def _read_fenced_format(self, text: str, path: Path | None) -> FoundCases | None:
+        """Another tool's file that was copied from a page, fence and all."""
+        blocks = list(fences(text)) if text.lstrip().startswith("```") else []
+        if len(blocks) == 1:
+            with suppress(ReadError):
+                return self._read_known_format(parse_document(text[blocks[0].start : blocks[0].end]).document, path)
+        return None
+
+    def _read_known_format(self, document: Any, path: Path | None) -> FoundCases | None:
+        if self._records.chosen:
+            return None
+        if is_promptfoo(document):
+            return PromptfooReader(document, path and path.parent, self._load_data).read()
+        return adk.read_eval_set(document) if adk.is_eval_set(document) else None
 
     def _read_data(self, text: str, path: Path | None, suffix: str) -> FoundCases | None:
         """None unless the text is nothing but JSON, YAML or CSV."""
@@ -138,11 +158,8 @@ class CaseReader:
         return self._as_suite(text, suffix, found) or found
 
     def _read_document(self, document: Any, places: list[str], path: Path | None) -> FoundCases:
-        if not self._records.chosen:
-            if is_promptfoo(document):
-                return self._read_promptfoo(document, path)
-            if adk.is_eval_set(document):
-                return adk.read_eval_set(document)
+        if found := self._read_known_format(document, path):
+            return found
         if places and all(isinstance(item, dict) for item in document):
             records = self._records.records_among(list(map(Record, document, places)))
         else:
@@ -150,15 +167,12 @@ class CaseReader:
         return self._read_records(records, "a list of records", path)
 
     def _read_records(self, records: list[Record], kind: str, path: Path | None) -> FoundCases:
-        if not self._records.chosen and is_promptfoo(rows := [record.values for record in records]):
-            return self._read_promptfoo(rows, path)
+        if known := self._read_known_format([record.values for record in records], path):
+            return known
         found = self._records.read(records, FoundCases(kind, "evaluation"))
         if found.cases and all(MODEL_WRITTEN in case.tags or not case.prompt for case in found.cases):
             return replace(found, kind=ANSWER, origin="model")
         return found
-
-    def _read_promptfoo(self, document: Any, path: Path | None) -> FoundCases:
-        return PromptfooReader(document, path and path.parent, self._load_data).read()
 
     def _load_data(self, path: Path) -> Any:
         """A document, or the rows of a table."""
@@ -191,6 +205,8 @@ class CaseReader:
         text = without_thinking(text)
         records, is_only_tables, damaged_lines = unwrap(text, self._records)
         found = self._records.read(records, FoundCases(ANSWER, "model"))
+        # An answer may repeat the form that was asked for.
+        found.cases = [case for case in found.cases if not _PLACEHOLDER.fullmatch(case.prompt or case.id)]
         if not found.cases:
             lists = ListReader(self._finder.is_tool, lambda prompt: comparable(prompt) in self._prompts, only_tool)
             listed = RecordReader(self._finder.is_tool).read(lists.read(text), FoundCases(ANSWER, "model"))

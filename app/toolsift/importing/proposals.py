@@ -16,8 +16,8 @@ from toolsift.text.wording import joined, plural, shortened
 
 # What agent frameworks call a hand-over from one agent to another.
 _HANDOVERS = ("transfer_to_agent",)
-SEARCHED_IN_VAIN, SEARCHED_AGAIN = "Searched, and called none", "Searched again"
-NO_TOOL_USED = "No search, and no call of these tools"
+SEARCHED_IN_VAIN, SEARCHED_AGAIN = "Searched in vain", "Searched again"
+NO_TOOL_USED = "Used none of these tools"
 _FIRST = {SEARCHED_IN_VAIN: 0, SEARCHED_AGAIN: 1, NO_TOOL_USED: 3}
 
 
@@ -54,9 +54,10 @@ def propose(
 ) -> ImportPreview:
     """`on_case` may raise to stop."""
     merger = _Merger(suite, finder)
+    notes = []
     for each in found:
-        merger.add(each, on_case)
-    return merger.preview()
+        notes += [f"{each.label}: {note}" if len(found) > 1 else note for note in merger.add(each, on_case)]
+    return merger.preview(notes)
 
 
 def corrected(proposal: Proposal, name_field: str, text: str, catalogue: DraftedCatalogue) -> Proposal:
@@ -97,10 +98,10 @@ class _Merger:
         self._new: defaultdict[str, list[Proposal]] = defaultdict(list)
         self._filled: dict[str, Proposal] = {}
         self._already_there: set[str] = set()
-        self._notes: list[str] = []
         self._counts: Counter[str] = Counter()
 
-    def add(self, found: FoundCases, on_case: Callable[[], object]) -> None:
+    def add(self, found: FoundCases, on_case: Callable[[], object]) -> list[str]:
+        """Gives the notes on this file."""
         names = {name for case in found.cases for name in case.expected + case.any_of + case.never}
         foreign = self._finder.foreign_names(names) if found.origin == "log" else set()
         unknown: Counter[str] = Counter()
@@ -111,13 +112,12 @@ class _Merger:
             unknown.update(unknown_here)
             if not self._fill_in(case, found.origin):
                 self._add_new(_proposal_for(case, found.origin, unknown_here))
-        notes = [*found.notes, *self._notes_on_names(names - foreign, unknown, found.origin), *self._counted_notes()]
-        self._notes += [f"{found.label}: {note}" for note in notes]
+        return [*found.notes, *self._notes_on_names(names - foreign, unknown, found.origin), *self._counted_notes()]
 
-    def preview(self) -> ImportPreview:
+    def preview(self, notes: list[str]) -> ImportPreview:
         new = [proposal for proposals in self._new.values() for proposal in proposals]
         new.sort(key=lambda proposal: _FIRST.get(proposal.remark, 2))
-        return ImportPreview([*self._filled.values(), *new], len(self._already_there), self._notes)
+        return ImportPreview([*self._filled.values(), *new], len(self._already_there), notes)
 
     def _masked(self, case: Case) -> Case:
         texts = [masked_prose(text) for text in (case.prompt, *case.queries)]
@@ -198,8 +198,8 @@ class _Merger:
         for name in ambiguous[:3]:
             notes.append(f"{name} may be {joined(self._finder.references(name), 'or', most=4)}. Choose one.")
         if missing := [shortened(name, 64) for name, _ in unknown.most_common() if name not in ambiguous[:3]]:
-            fate = "Their cases will fail" if origin == "suite" else "No case expects them"
-            notes.append(f"These are not in the catalogue: {joined(missing)}. {fate}.")
+            fate = "A case that names one fails" if origin == "suite" else "No case is made to expect one"
+            notes.append(f"Not in the catalogue: {joined(missing)}. {fate}.")
         servers = {self._finder.guessed_server(name) for name in names if len(self._finder.slots(name)) == 1}
         if servers := servers - {""}:
             notes.append(

@@ -13,8 +13,8 @@ from toolsift.io.json_text import fences
 
 _TOOL_KEY = re.compile(r"tool(?:name)?|name")
 _NEW = "new|better|improved|revised|rewritten|reworded|proposed|suggested|updated"
-# The surest first. A tool's name as a key, with a text as its value, is read as its prompt.
-_DESCRIPTION_KEYS = (rf"(?:{_NEW})(?:description)?|rewording|after", r"(?:tool)?description", r"prompt")
+# The surest first.
+_DESCRIPTION_KEYS = (rf"(?:{_NEW})(?:description)?|rewording|after", r"(?:tool)?description")
 _LABEL = re.compile(rf"\A[-*#\s]*+(?:(?:{_NEW}|tool) )*description\**:\**\s*+", re.IGNORECASE)
 _NAME_FIRST = re.compile(
     r"[-*#\s]*+(?:\d+[.)]\s++)?[*`]*+(?:tool:?[*` ]++)?([^\s:*`]++)[*`]*+(?:\s*+[:→–—-][*\s]*+(.*)|\s*+)", re.I
@@ -47,11 +47,10 @@ def _in_records(text: str, finder: ToolFinder) -> Iterator[tuple[str, str]]:
     for values, _ in unwrap(text, RecordReader(finder.is_tool)).records:
         texts = {heading_letters(key): value for key, value in values.items() if isinstance(value, str)}
         name = next((value for key, value in texts.items() if _TOOL_KEY.fullmatch(key)), "")
-        # Beside anything more, a prompt is that of a case.
-        patterns = (
-            _DESCRIPTION_KEYS if values.keys() == {"tool", "prompt"} and f'"{name}":' in text else _DESCRIPTION_KEYS[:2]
-        )
-        keys = [key for pattern in patterns for key in texts if re.fullmatch(pattern, key)]
+        # Where a tool's name is a key and a text is its value, the records call that text a prompt.
+        if f'"{name}":' in text and "prompt" in texts:
+            texts.setdefault("description", texts["prompt"])
+        keys = [key for pattern in _DESCRIPTION_KEYS for key in texts if re.fullmatch(pattern, key)]
         if keys:
             yield name, texts[keys[0]]
 

@@ -28,7 +28,6 @@ from toolsift.text.wording import joined, plural, printable, quoted, shortened
 
 _BYTES_WORTH_PROGRESS = 2**24
 _MOST_LISTED = 10
-_MOST_TOOLS_IN_A_CHAT = 100
 
 FromFiles = Annotated[
     list[Path] | None,
@@ -142,7 +141,7 @@ def _print_request(
     warn(f"This asks for {kind} for {request.subject}. Give the answer to --from. --ask also takes {others}.")
     if kind is RequestKind.SEARCHES:
         warn("Ask in a new chat, which has not seen your tools.")
-    elif len(request.entries) > _MOST_TOOLS_IN_A_CHAT:
+    elif request.is_long:
         warn("That is more than a chat will answer at once. Narrow it with --mine or --tool.")
 
 

@@ -1,6 +1,7 @@
 """Finds the JSON, the YAML and the tables in a text that has talk around them."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -59,12 +60,13 @@ def unwrap(text: str, reader: RecordReader) -> Unwrapped:
     tables = markdown_tables(re.sub(r"(?m)^[ \t]*+(?:```|~~~).*", "", rest), reader)
     rows = [record for table in tables for record in table]
     # A document may also show JSON that has nothing to do with its cases.
-    records = (
-        rows
-        if rows and is_only_tables and not any("description" in each.values for each in records)
-        else records + rows
-    )
+    records = [each for each in records if not rows or _is_wanted(each, reader)] + rows
     return Unwrapped(records or _unfenced_csv(rest, reader), is_only_tables and bool(rows), damaged)
+
+
+def _is_wanted(record: Record, reader: RecordReader) -> bool:
+    """Whether it may be a case or a rewording."""
+    return any(map(reader.names_prompt, record.values)) or "description" in record.values
 
 
 def _block_records(block: str, line: int, reader: RecordReader) -> list[Record]:
@@ -74,11 +76,7 @@ def _block_records(block: str, line: int, reader: RecordReader) -> list[Record]:
     if YAML_START.match(block):
         with suppress(ReadError):
             records = reader.records_in(parse_document(block, as_yaml=True).document, f"the block at line {line}")
-            return [
-                record
-                for record in records
-                if any(map(reader.names_prompt, record.values)) or "description" in record.values
-            ]
+            return [record for record in records if _is_wanted(record, reader)]
         return []
     return _unfenced_csv("\n" * (line - 1) + block, reader)
 
@@ -135,7 +133,7 @@ def _closing_brackets(text: str) -> dict[int, int]:
 
 def _repaired(text: str, line: int) -> Any:
     """As JSON, as JSON whose quotation marks a chat has curled, or as Python or JavaScript would print it."""
-    attempts = (
+    attempts: tuple[Callable[[], Any], ...] = (
         lambda: parse_json(text),
         lambda: parse_json(_CURLY_TEXT.sub(_straightened, text)),
         lambda: _parsed_whole(text),
@@ -143,7 +141,7 @@ def _repaired(text: str, line: int) -> Any:
     )
     for attempt in attempts:
         try:
-            value = attempt()  # type: ignore[no-untyped-call]
+            value = attempt()
         except ReadError:
             continue
         check_no_repeated_key(text, first_line=line)

@@ -12,8 +12,10 @@ from toolsift.importing.messages import calls_in, decoded, last_user_message, te
 
 # The keys of the lists that hold spans and events, wherever an export nests them.
 LIST_KEYS = ("spans", "logRecords", "log_records")
-_EXPORT = re.compile(r'"(?:resource|scope|instrumentationLibrary)_?(?:[Ss]pans|[Ll]ogs)"\s*:')
-_SPANS_OF_A_TRACE = re.compile(r'"spans"\s*:\s*\[\s*\{\s*"trace_?id"', re.IGNORECASE)
+_OPENING = re.compile(r"(?<![^\r\n])(?:\[\s*+)?\{.{0,200}", re.DOTALL)
+_EXPORT = re.compile(
+    r'\A[^:]*"(?:resource_?(?:spans|logs)|batches)"|"spans"\s*:\s*\[\s*\{\s*"trace_?id"', re.IGNORECASE
+)
 _NUMBERED_MESSAGE = re.compile(r"(?:gen_ai\.prompt|llm\.input_messages)\.(\d{1,6})\.(?:message\.)?(role|content)")
 
 
@@ -26,7 +28,8 @@ class _Trace:
 
 
 def is_export(start: str) -> bool:
-    return start.lstrip().startswith(("{", "[")) and bool(_EXPORT.search(start) or _SPANS_OF_A_TRACE.search(start))
+    """Only the opening of an object counts, since an agent's log may hold a trace that the agent has read."""
+    return any(_EXPORT.search(opening[0]) for opening in _OPENING.finditer(start))
 
 
 def is_line(line: dict[str, Any]) -> bool:

@@ -39,11 +39,15 @@ _KINDS = {
     RequestKind.SEARCHES: "Searches for my cases",
     RequestKind.REWORDING: "A rewording",
 }
-_ACTIONS = {RequestKind.PROMPTS: "Add Cases", RequestKind.SEARCHES: "Add Searches", RequestKind.REWORDING: "Draft"}
+_ACTIONS = {
+    RequestKind.PROMPTS: "Add Cases",
+    RequestKind.SEARCHES: "Add Searches",
+    RequestKind.REWORDING: "Keep as Drafts",
+}
 _WHAT_IS_SENT = {
-    RequestKind.PROMPTS: "It shows the names, descriptions and inputs of {}.",
+    RequestKind.PROMPTS: "It shows the name, description and inputs of {}.",
     RequestKind.SEARCHES: "It shows {} and no tool. Use a new chat.",
-    RequestKind.REWORDING: "It shows {}, with the prompts of their cases.",
+    RequestKind.REWORDING: "It shows the definition of {}, and prompts from your cases.",
 }
 _BEFORE_AN_ANSWER = "What the answer holds is shown here. Nothing changes until you take it."
 _TYPING_MILLISECONDS = 200
@@ -69,6 +73,7 @@ class AssistantDialog(Dialog):
         self.copy = button("Copy Request", self._copy, icon="copy")
         self.paste = button("Paste Answer", self._paste, "Add the clipboard to the answer", "clippy")
         self.ask = button("Ask", self._ask_or_stop, icon="sparkle")
+        self.endpoint = button("Endpoint…", self._choose_endpoint, "Choose a model that answers in one click")
         self.sent = ElidedLabel("muted")
         self.status = ElidedLabel("muted")
         self.preview = PreviewPanel(context)
@@ -79,8 +84,7 @@ class AssistantDialog(Dialog):
         self._show_kind()
 
     def _lay_out(self) -> None:
-        choose = button("Endpoint…", self._choose_endpoint, "Choose a model that answers in one click")
-        choices = row(label("Ask for"), self.kind, self.tools, self.count, None, self.ask, choose)
+        choices = row(label("Ask for"), self.kind, self.tools, self.count, None, self.ask, self.endpoint)
         request = column(
             row(label("1. Give this to your assistant", "title"), None, self.copy), self.request, self.sent, gap=4
         )
@@ -142,7 +146,12 @@ class AssistantDialog(Dialog):
         else:
             text = self._request.text
             self.request.setPlainText(showable(text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]}…"))
-            self.sent.say(_WHAT_IS_SENT[kind].format(self._request.subject))
+            if self._request.is_long and kind is not RequestKind.SEARCHES:
+                self.sent.say(
+                    f"{self._request.subject} are too many for one chat. Choose fewer, or use an endpoint.", "warning"
+                )
+            else:
+                self.sent.say(_WHAT_IS_SENT[kind].format(self._request.subject), "muted")
         self.copy.setEnabled(self._request is not None)
         self._show_endpoint()
 
@@ -194,10 +203,11 @@ class AssistantDialog(Dialog):
 
     def _show_endpoint(self) -> None:
         endpoint = remembered_endpoint(self._context.settings)
+        self.endpoint.setText("Endpoint…" if endpoint else "Or Use an Endpoint…")
         self.ask.setVisible(endpoint is not None)
         self.ask.setEnabled(self._request is not None)
         if endpoint:
-            parts = plural(len(list(self._request.parts())) if self._request else 0, "part")
+            parts = plural(self._request.part_count if self._request else 0, "part")
             text = "Stop" if self._is_asking else f"Ask {shortened(endpoint.model, 28)}"
             self.ask.setText(without_mnemonic(showable(text)))
             self.ask.setToolTip(tooltip_markup(f"Send the request to {endpoint.base_url}, in {parts}"))

@@ -34,7 +34,7 @@ _HEADINGS = {
     "prompt": Heading("Prompt", "0" * 18, share=7, editable=True, tooltip="What the user says"),
     "queries": Heading("Searches", share=4, editable=True, tooltip="What the model would write, with ; between"),
     "expected": Heading("Expected tools", share=4, editable=True, tooltip="Tools that must all be sent"),
-    "tags": Heading("Tags", share=1, editable=True),
+    "tags": Heading("Tags", "model-written", share=1, editable=True),
     "conditions": Heading("Other conditions", share=1),
 }
 _OTHER_CONDITIONS = {
@@ -226,8 +226,9 @@ class CaseTable(SuitePage):
             kept = []
         with QSignalBlocker(self.shown):
             for at, (key, title) in enumerate(_TABS.items()):
-                self.shown.setTabText(at, f"{title}  {len(by_tab[key]):,}")
+                # In this order, since Qt forgets that a hidden bar needs laying out if a tab's visibility stays.
                 self.shown.setTabVisible(at, bool(by_tab[key]) or key == tab)
+                self.shown.setTabText(at, f"{title}  {len(by_tab[key]):,}")
             self.shown.setCurrentIndex(list(_TABS).index(tab))
         passing = [at for at in by_tab[tab] if self._passes_filter(verdict.cases[at])]
         return list(dict.fromkeys([*kept, *passing]))

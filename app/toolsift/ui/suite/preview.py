@@ -10,7 +10,7 @@ from toolsift.errors import ToolsiftError
 from toolsift.importing.proposals import ImportPreview, Proposal, corrected, needing_no_tool
 from toolsift.suite.case import MODEL_WRITTEN, PROPOSED
 from toolsift.suite.fields import cell_text, text_of
-from toolsift.text.wording import joined, plural
+from toolsift.text.wording import joined, plural, quoted, shortened
 from toolsift.ui.context import WindowContext
 from toolsift.ui.suite.completer import add_completer, tool_names
 from toolsift.ui.theme import colours
@@ -22,9 +22,9 @@ from toolsift.ui.widgets.table import Cell, CellDelegate, Grid, Heading, ModelIn
 # By what the column shows. An editable one is known by its field of the case.
 _HEADINGS = {
     "tick": Heading("Take", tooltip="Space ticks or unticks the selected rows"),
-    "prompt": Heading("Prompt", share=7, editable=True, tooltip="What the user says"),
+    "prompt": Heading("Prompt", share=8, editable=True, tooltip="What the user says"),
     "queries": Heading("Searches", share=4, editable=True, tooltip="What the model searched for, with ; between"),
-    "expected": Heading("Tool", share=6, editable=True, tooltip="The tools that must be sent"),
+    "expected": Heading("Tool", share=5, editable=True, tooltip="The tools that must be sent"),
     "remark": Heading("Remark", share=4),
 }
 _COLUMNS = list(_HEADINGS)
@@ -42,6 +42,8 @@ class _ProposalDelegate(CellDelegate):
 
     def paint_text(self, painter: QPainter, option: QStyleOptionViewItem, cell: Cell, heading: Heading) -> None:
         if heading is not _HEADINGS["tick"]:
+            # Only painted, so that it is not what an editor starts with.
+            cell = cell._replace(text="Choose a tool…") if cell.background else cell
             super().paint_text(painter, option, cell, heading)
             return
         box = QStyleOptionViewItem(option)
@@ -100,6 +102,7 @@ class PreviewPanel(QWidget):
         self.filter = FilterEdit("Filter the cases found", "Filter")
         self.grid = _ProposalGrid("Cases found")
         self.grid.setItemDelegate(_ProposalDelegate(context, self.grid))
+        self.detail = ElidedLabel()
         self.summary = ElidedLabel()
         self.notes = label(role="muted", wrap=True)
         self._row_buttons = (
@@ -108,11 +111,12 @@ class PreviewPanel(QWidget):
         )
         self._list_buttons = (button("Tick All", self._tick_all), button("Untick All", self._untick_all))
         actions = row((self.filter, 1), *self._list_buttons, *self._row_buttons)
-        self.setLayout(column(actions, (card(column(self.grid, margin=1)), 1), self.summary, self.notes, gap=6))
+        table = card(column((self.grid, 1), row(self.detail, margin=6), gap=0, margin=1))
+        self.setLayout(column(actions, (table, 1), self.summary, self.notes, gap=6))
         self.filter.textChanged.connect(self._list)
         self.grid.toggled.connect(self._toggle)
         self.grid.contents.entered.connect(self._enter)
-        self.grid.selectionModel().selectionChanged.connect(self._enable_buttons)
+        self.grid.selectionModel().selectionChanged.connect(self._follow_selection)
         self.show_preview(ImportPreview(), "")
 
     @property
@@ -161,7 +165,7 @@ class PreviewPanel(QWidget):
             case "remark":
                 return Cell(_remark(proposal), scheme.muted)
             case "expected" if proposal.case.needs_tool:
-                return Cell("", background=scheme.warning_tint if is_ticked else None, tooltip="No tool is chosen yet")
+                return Cell("", scheme.warning, scheme.warning_tint if is_ticked else None, "No tool is chosen yet")
             case "queries":
                 return Cell(cell_text(proposal.case, "queries"), colour)
             case field:
@@ -177,11 +181,14 @@ class PreviewPanel(QWidget):
         if any(PROPOSED in each.case.tags for each in ticked):
             sentences.append("A logged call need not be the right one.")
         self.summary.say(" ".join(sentences))
-        self._enable_buttons()
+        self._follow_selection()
         self.grid.viewport().update()
         self.changed.emit()
 
-    def _enable_buttons(self) -> None:
+    def _follow_selection(self) -> None:
+        current = self.grid.current_row
+        is_listed = current is not None and current < len(self._positions)
+        self.detail.say(_in_full(self._proposals[self._positions[current or 0]]) if is_listed else "", "muted")
         self.filter.setEnabled(bool(self._proposals))
         for each in self._list_buttons:
             each.setEnabled(bool(self._positions))
@@ -224,13 +231,17 @@ class PreviewPanel(QWidget):
             self._show_changes()
 
 
+def _in_full(proposal: Proposal) -> str:
+    """What a row's cells may be too narrow for."""
+    case = proposal.case
+    return " · ".join(filter(None, [quoted(shortened(case.prompt, 120)), "; ".join(case.queries), _remark(proposal)]))
+
+
 def _remark(proposal: Proposal) -> str:
     case = proposal.case
-    remarks = [proposal.remark if case.needs_tool or proposal.is_offered else ""]
+    remarks = ["" if case.names_a_tool or case.needs_tool else "No tool is needed", proposal.remark]
     if proposal.unknown:
-        remarks.append(f"Not known: {joined(proposal.unknown)}")
-    if not case.names_a_tool:
-        remarks.append("Choose its tool" if case.needs_tool else "No tool is needed")
+        remarks.append(f"Not in the catalogue: {joined(proposal.unknown)}")
     for field, words in (("any_of", "Any of"), ("never", "Never")):
         remarks += [f"{words}: {text_of(case, field)}"] if getattr(case, field) else []
     remarks += ["Called in the log"] if PROPOSED in case.tags and not proposal.remark else []
