@@ -30,6 +30,8 @@ BODIES = {
     "csv": "prompt,tool\n" + "".join(f'"{prompt}",{tool}\n' for prompt, tool in BOTH),
     "table": "| # | Tool | Prompt |\n|---|---|---|\n" + "".join(f"| 1 | `{t}` | “{p}” |\n" for p, t in BOTH),
     "headings": "".join(f"### `{tool}`\n\n1. {prompt}\n\n" for prompt, tool in BOTH),
+    "JSON under headings": "".join(f"## {tool}\n{lines({'prompt': prompt})}" for prompt, tool in BOTH),
+    "remarks": "".join(f'For {tool}, try:\n1. "{prompt}" - a short one\n' for prompt, tool in BOTH),
     "bold": "".join(f'**{tool}** (a tool)\n- "{prompt}"\n' for prompt, tool in BOTH),
     "nested": "".join(f"1. **{tool}**:\n   * {prompt}\n" for prompt, tool in BOTH),
     "tool first": "".join(f"- **{tool}:** {prompt}\n" for prompt, tool in BOTH),
@@ -108,6 +110,7 @@ SEARCH_ANSWERS = {
     "under prompts": lambda p, s: f"1. {p}\n" + "".join(f"   - {each}\n" for each in s),
     "labels": lambda p, s: f"Prompt: {p}\nSearches: {'; '.join(s)}\n\n",
     "table": lambda p, s: f"| Key | Searches |\n|-|-|\n| {prompt_key(p)} | {'<br>'.join(s)} |\n\n",
+    "quoted cells": lambda p, s: f"| Case | Searches |\n|-|-|\n| `{prompt_key(p)}` | {json.dumps(s)[1:-1]} |\n\n",
     "table of prompts": lambda p, s: f"| Message | Search 1 | Search 2 |\n|-|-|-|\n| {p} | {' | '.join(s)} |\n\n",
 }
 

@@ -115,7 +115,7 @@ def test_markdown_tables(tmp_path):
 Tool Name | Test Prompt
 :-- | :--
 `list_fish` | "{WHO}"
-list\\_fish | Is \\<name> in a \\| b?
+list\\_fish | Is \\<name> in a \\| 2*3*4?
 That is all.
 
 ## feed_fish
@@ -125,8 +125,13 @@ That is all.
 | 1 | {FEED} |
 """
     preview = imported(tmp_path / "prompts.md", text)
-    assert pairs(preview) == [BOTH[0], ("Is <name> in a | b?", "list_fish"), BOTH[1]]
+    assert pairs(preview) == [BOTH[0], ("Is <name> in a | 2*3*4?", "list_fish"), BOTH[1]]
     assert not any(proposal.case.tags for proposal in preview.proposals)
+
+
+def test_a_table_with_no_header(tmp_path):
+    assert pairs(imported(tmp_path / "t.csv", "".join(each("{},{}\n".format)))) == BOTH
+    assert pairs(imported(write_workbook(tmp_path / "t.xlsx", {"A": each(lambda p, t: [t, p])}))) == BOTH
 
 
 def test_a_workbook(tmp_path):

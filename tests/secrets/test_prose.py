@@ -30,6 +30,7 @@ def test_a_secret_is_masked_and_nothing_else(before, secret, after):
         "Move me to the Basic plan",
         "Does it take a Bearer token?",
         "Open the issue with key: SHOP-142",
+        'Store {"key": "value"}',
         "Price of this token: USDC",
         "My password is wrong, reset my password please",
         "Mail ann@example.com about https://example.com/a?page=2",

@@ -34,7 +34,7 @@ ANSWER = "an assistant's answer"
 _YAML = (".yaml", ".yml")
 _TABLES = (".csv", ".tsv")
 _PROSE = (".md", ".markdown", ".txt")
-_STARTS_BRACKETED = re.compile(r"(?:\s*+(?://|#).*+)*+\s*+(?:\{|\[\s*+[{\[\]\"'])")
+_STARTS_BRACKETED = re.compile(r"(?:\s*+(?://|#(?!#)).*+)*+\s*+(?:\{|\[\s*+[{\[\]\"'])")
 # A line at the margin that no JSON has, or a curled quotation mark where a key starts.
 _NOT_ONLY_JSON = re.compile(r"^(?:```|[A-Za-z][^{}\[\]\"\n]*+$)|[{,]\s*+[“”„‘]\w++[“”’]\s*+:", re.MULTILINE)
 _FENCE_AT_MARGIN = re.compile(r"^(?:```|~~~)", re.MULTILINE)
@@ -149,7 +149,7 @@ class CaseReader:
             found = self._read_document(parsed.document, places, path)
         else:
             header = csv_header(text, self._records)
-            is_csv = header and header.delimiter != "|" and (suffix not in _PROSE or header.line_index == 0)
+            is_csv = header and header.delimiter != "|" and (suffix not in _PROSE or header.line_index <= 0)
             if not (
                 header and (suffix in _TABLES or (is_csv and any(map(self._records.names_prompt, header.headings))))
             ):

@@ -20,12 +20,24 @@ if TYPE_CHECKING:
 _NumberedRow = tuple[int, list[str]]
 _LINE_BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
 _NUMBERED_COLUMN = re.compile(r"(prompt|search|query)[ _#]*\d+", re.IGNORECASE)
-_QUOTED = re.compile(r'["“]([^"“”]++)["”]')
+_MARKED = re.compile(r'["“][^"“”]++["”]|`[^`]++`|\*{1,2}[^*]++\*{1,2}')
 
 
 def csv_header(text: str, reader: RecordReader) -> csv_text.CsvHeader | None:
     """The row that is most like a header, at the delimiter that makes it so."""
-    return max(csv_text.header_candidates(text), key=lambda row: _header_score(row.headings, reader), default=None)
+    rows = list(csv_text.header_candidates(text))
+    header = max(rows, key=lambda row: _header_score(row.headings, reader), default=None)
+    if header and not any(map(reader.names_prompt, header.headings)):
+        for row in rows[: len(csv_text.DELIMITERS)]:
+            if implied := _implied_headings(row.headings, reader):
+                return row._replace(line_index=-1, headings=implied)
+    return header
+
+
+def _implied_headings(cells: Sequence[str], reader: RecordReader) -> list[str]:
+    """For a first row that is already a case: a prompt and a tool, in either order."""
+    kinds = ["tool" if " " not in cell.strip() and reader.is_tool(cell.strip()) else "prompt" for cell in cells]
+    return kinds if sorted(kinds) == ["prompt", "tool"] and not reader.chosen else []
 
 
 def _header_score(cells: Sequence[str], reader: RecordReader) -> tuple[bool, bool, int]:
@@ -52,8 +64,10 @@ def sheet_records(sheet: Sheet, reader: RecordReader) -> list[Record]:
     if not rows:
         return []
     start, headings = max(rows[: csv_text.MOST_TITLE_ROWS], key=lambda row: _header_score(row[1], reader))
+    if not any(map(reader.names_prompt, headings)) and (implied := _implied_headings(sheet.rows[0], reader)):
+        start, headings = 0, implied
     records = _records(headings, rows[start:], lambda number: f"sheet {sheet.name}, row {number}")
-    return _under_title(records, sheet.name, reader)
+    return under_title(records, sheet.name, reader)
 
 
 def markdown_tables(text: str, reader: RecordReader) -> Iterator[list[Record]]:
@@ -75,14 +89,18 @@ def markdown_tables(text: str, reader: RecordReader) -> Iterator[list[Record]]:
         elif token.type == "table_close":
             # A sentence straight under a table is a row to Markdown.
             body = [row for row in rows[1:] if "|" in "".join(lines[row[0] - 1 : row[0]])]
-            yield _under_title(_records(rows[0][1], body, "line {}".format), title, reader)
+            yield under_title(_records(rows[0][1], body, "line {}".format), title, reader)
             rows = []
 
 
 def _cell_text(inline: "Token") -> str:
-    text = _LINE_BREAK.sub("\n", "".join(child.content for child in inline.children or ())).strip()
-    quoted = _QUOTED.fullmatch(text)
-    return quoted[1] if quoted else text
+    """Marks count only around whole items, since a prompt's own asterisks are seldom escaped."""
+    from markdown_it.common.utils import unescapeAll
+
+    text = _LINE_BREAK.sub("\n", inline.content).strip()
+    if not _MARKED.sub("", text).strip(",;\n "):
+        text = "\n".join(match[0].strip('*`"“”') for match in _MARKED.finditer(text))
+    return unescapeAll(text)
 
 
 def _records(headings: list[str], rows: Iterable[_NumberedRow], place: Callable[[int], str]) -> list[Record]:
@@ -108,7 +126,8 @@ def _row_values(keys: list[str], cells: list[str]) -> dict[str, Any]:
     return values
 
 
-def _under_title(records: list[Record], title: str, reader: RecordReader) -> list[Record]:
+def under_title(records: list[Record], title: str, reader: RecordReader) -> list[Record]:
+    """Records that name no tool take the one that their title names."""
     has_tools = any(field_rank("expected", key) is not None for record in records[:1] for key in record.values)
     if has_tools or not reader.is_tool(title):
         return records

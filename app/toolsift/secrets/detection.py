@@ -129,9 +129,9 @@ def secrets_in_prose(text: str) -> list[SecretSpan]:
 
 
 def _is_ordinary_word(text: str, span: SecretSpan) -> bool:
-    follows_a_space = text[: span.start].endswith(" ")
+    is_loosely_named = span.label == "key" or text.endswith(" ", 0, span.start)
     is_password = "pass" in span.label.lower()
-    return follows_a_space and not is_password and bool(_ORDINARY_IN_PROSE.fullmatch(text, span.start, span.end))
+    return is_loosely_named and not is_password and bool(_ORDINARY_IN_PROSE.fullmatch(text, span.start, span.end))
 
 
 def secrets_in_variable(name: str, value: str) -> list[SecretSpan]:

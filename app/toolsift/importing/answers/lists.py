@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 from toolsift.errors import ReadError
@@ -24,6 +25,8 @@ _TOOL_LABEL_AT_END = re.compile(r" [-–—→] (?:expected )?tool\Z", re.IGNORE
 _SNAKE_NAME = re.compile(r"\w+_[\w.-]+")
 _QUOTES = (("**", "**"), ("*", "*"), ("_", "_"), ('"', '"'), ("“", "”"), ("'", "'"), ("‘", "’"), ("`", "`"))
 _QUOTED = re.compile(r'["“`]([^"“”`]++)["”`]')
+_QUOTED_WITH_REMARK = re.compile(r'["“]([^"“”]++)["”]\s*+(?:[-–—] |—|\*?\().*')
+_MOST_JOINTS = 8
 TALK = re.compile(
     r"(?:sure|certainly|of course|okay|ok|absolutely|great|got it)[!,.]"
     r"|here(?: is| are| it is| they are| you go|['’]s)\b"
@@ -74,7 +77,7 @@ class ListReader:
                 continue
             # Where there is a list, the rest is talk about it.
             if is_item or not (has_list or TALK.match(line) or not (self._tool or self._searches_of)):
-                self._take_item(unquoted(line))
+                self._take_item(unquoted(_QUOTED_WITH_REMARK.sub(r"\1", line) if line.startswith(('"', "“")) else line))
         return [record for record in self._records if record.values.get("searches") or "prompt" in record.values]
 
     def _add(self, values: dict[str, Any]) -> dict[str, Any]:
@@ -101,7 +104,7 @@ class ListReader:
         return True
 
     def _split_after_prompt(self, line: str) -> tuple[str, str]:
-        for joint in _JOINT.finditer(line):
+        for joint in islice(_JOINT.finditer(line), _MOST_JOINTS):
             if self._is_prompt(prompt := unquoted(line[: joint.start()].strip("* "))):
                 return prompt, line[joint.end() :]
         return "", ""
@@ -154,7 +157,8 @@ class ListReader:
 
     def _take_pair(self, line: str) -> bool:
         """A prompt with its tool before or after it."""
-        sides = [(line[: joint.start()], line[joint.end() :]) for joint in _JOINT.finditer(line)]
+        joints = list(_JOINT.finditer(line))
+        sides = [(line[: joint.start()], line[joint.end() :]) for joint in joints[:1] + joints[-1:]]
         pairs = [*sides[:1], *((after, before) for before, after in sides[-1:])]
         if bracketed := _TOOL_IN_BRACKETS.fullmatch(line):
             pairs.insert(0, (bracketed[2], bracketed[1]))

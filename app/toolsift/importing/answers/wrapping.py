@@ -3,13 +3,14 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from toolsift import limits
 from toolsift.catalogue.readers.syntax.detection import parse_text
 from toolsift.errors import ReadError
 from toolsift.importing.records import Record, RecordReader
-from toolsift.importing.tables import csv_header, csv_records, markdown_tables
+from toolsift.importing.tables import csv_header, csv_records, markdown_tables, under_title
 from toolsift.io.json_text import blanked, check_no_repeated_key, fences, parse_json
 from toolsift.suite.files import parse_document
 
@@ -22,6 +23,7 @@ _CURLY_TEXT = re.compile(r"""(?<=[{\[,:])(\s*+)[“”„"]((?:[^\n\\]|\\.)*?)[�
 _BARE_QUOTE = re.compile(r'(?<!\\)"')
 _PLAIN_APOSTROPHES = str.maketrans("‘’", "''")
 YAML_START = re.compile(r"(?:\s*+(?:#.*+|---|%YAML.*+)\n)*+\s*+(?:-\s++)?(?:\{|[\"']?[\w$.-]++[\"']?[ \xa0]*+:\s)")
+_TITLE = re.compile(r"(?:#++ |\*\*)[\d.*` ]*+([^*`:]++)[*`: ]*+")
 _DEEPEST_REPAIR = 4
 
 
@@ -53,8 +55,9 @@ def unwrap(text: str, reader: RecordReader) -> Unwrapped:
             done = end
     rest = "".join(pieces) + text[done:]
     values, damaged = _json_values(rest)
+    titles = _titles(rest)
     for line, value in values:
-        records += reader.records_in(value, f"line {line}")
+        records += under_title(reader.records_in(value, f"line {line}"), titles[line - 1], reader)
     is_only_tables = not any(reader.names_prompt(key) for record in records for key in record.values)
     # A table in a fence is a table too.
     tables = markdown_tables(re.sub(r"(?m)^[ \t]*+(?:```|~~~).*", "", rest), reader)
@@ -62,6 +65,12 @@ def unwrap(text: str, reader: RecordReader) -> Unwrapped:
     # A document may also show JSON that has nothing to do with its cases.
     records = [each for each in records if not rows or _is_wanted(each, reader)] + rows
     return Unwrapped(records or _unfenced_csv(rest, reader), is_only_tables and bool(rows), damaged)
+
+
+def _titles(text: str) -> list[str]:
+    """For each line, the last heading at or above it."""
+    headings = [match[1] if (match := _TITLE.fullmatch(line)) else "" for line in text.split("\n")]
+    return list(accumulate(headings, lambda above, own: own or above))
 
 
 def _is_wanted(record: Record, reader: RecordReader) -> bool:
@@ -85,7 +94,7 @@ def _unfenced_csv(text: str, reader: RecordReader) -> list[Record]:
     """From a header that names the prompt and more, to the first blank line."""
     skipped = len(text) - len(text.lstrip("\n"))
     header = csv_header(text[skipped:], reader)
-    if header is None or header.delimiter == "|" or len(header.headings) < 2:
+    if header is None or header.line_index < 0 or header.delimiter == "|" or len(header.headings) < 2:
         return []
     if not any(map(reader.names_prompt, header.headings)) or any(len(cell.split()) > 4 for cell in header.headings):
         return []
