@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from tests.importing.inputs import POND, lines, searched, used, user
 from tests.live.scripted import HANG, Raw, in_turn, says, scripted_model
-from tests.support import catalogue_of, write_json
+from tests.support import catalogue_of, source_of, write_json
 from toolsift.importing.files import CaseReader
 from toolsift.suite.case import Case
 from toolsift.ui.endpoint_form import EndpointDialog
@@ -197,6 +197,15 @@ def test_a_rewording_is_judged_before_it_is_a_draft(author):
     assert author.project.current_draft.note == "A model wrote this description."
     author.project.undo()
     assert not author.project.contents.drafts
+
+
+def test_a_rewording_stays_with_its_tool_when_the_sources_change(author):
+    dialog = asking(author, "Edit", "a Rewording")
+    answered(author, dialog, "**feed_fish**: Gives lunch.")
+    contents = author.project.contents.with_sources_added([source_of("tank", heat="Heats it.")])
+    author.project.change("Open", contents.with_source_moved("tank", -1))
+    author.click(dialog.action)
+    assert [draft.tool.name for draft in author.project.contents.drafts] == ["feed_fish"]
 
 
 def point_at(author, dialog, server):

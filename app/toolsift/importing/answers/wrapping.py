@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from itertools import accumulate
 from typing import Any, NamedTuple
 
 from toolsift import limits
@@ -69,8 +68,10 @@ def unwrap(text: str, reader: RecordReader) -> Unwrapped:
 
 def _titles(text: str) -> list[str]:
     """For each line, the last heading at or above it."""
-    headings = [match[1] if (match := _TITLE.fullmatch(line)) else "" for line in text.split("\n")]
-    return list(accumulate(headings, lambda above, own: own or above))
+    titles = [""]
+    for line in text.split("\n"):
+        titles.append(match[1] if (match := _TITLE.fullmatch(line)) else titles[-1])
+    return titles[1:]
 
 
 def _is_wanted(record: Record, reader: RecordReader) -> bool:

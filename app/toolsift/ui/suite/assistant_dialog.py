@@ -61,7 +61,7 @@ class AssistantDialog(Dialog):
     def __init__(self, context: WindowContext, kind: str = "", slot: int | None = None) -> None:
         super().__init__(context.window, "Ask an Assistant", "Add Cases")
         self._context = context
-        self._slot = slot
+        self._key = None if slot is None else context.project.catalogue.key(slot)
         self._request: AssistantRequest | None = None
         self.kind = ComboBox("What to ask for", letters=18)
         self.kind.offer(_KINDS, RequestKind(kind) if kind else assisting.most_useful_kind(context.project))
@@ -102,7 +102,13 @@ class AssistantDialog(Dialog):
         self.preview.refused.connect(self.fail)
         self.rewordings.changed.connect(self._follow_ticks)
         self._context.tasks.changed.connect(self._show_endpoint)
+        # A reload moves the tools to other slots.
+        self._context.session.sources_changed.connect(self._show_kind)
         self.finished.connect(self._stop)
+
+    @property
+    def _slot(self) -> int | None:
+        return self._key and self._context.project.catalogue.slot(self._key)
 
     @property
     def _is_rewording(self) -> bool:

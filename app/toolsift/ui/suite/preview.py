@@ -178,7 +178,7 @@ class PreviewPanel(QWidget):
             sentences.append(f"The suite has {self._already_there:,} more already.")
         if waiting := sum(each.case.needs_tool for each in ticked):
             sentences.append(f"{waiting:,} without a tool: choose one now, or later under “No tool yet”.")
-        if any(PROPOSED in each.case.tags for each in ticked):
+        if any(PROPOSED in each.case.tags and not each.fills_in for each in ticked):
             sentences.append("A logged call need not be the right one.")
         self.summary.say(" ".join(sentences))
         self._follow_selection()
