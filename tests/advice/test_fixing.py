@@ -128,9 +128,10 @@ def test_the_budget_goes_to_the_edit_that_fixes_the_most():
 
 def test_an_edit_that_would_break_a_case_is_left_out():
     never = Case(id="never", prompt="wash up", queries=("wash pots",), never=("fire_kiln",))
-    plan = plan_of(project_with([*POTS, never]))
+    plan = plan_of(project_with([*POTS, case("stack the pots", "fire_kiln", "pots"), never]))
     assert (list(plan.edits), plan.verdict.tally.broken) == ([], 0)
     assert "finds no “pots”" in plan.gaps[0].text
+    assert plan.notes == ["1 edit is left out for breaking a case or an obvious search."]
 
 
 def test_a_neighbour_and_a_rejected_draft_get_no_edit():

@@ -19,16 +19,21 @@ from toolsift.text.english import (
     with_sentence,
     word_set,
 )
-from toolsift.text.verbs import base_verb
+from toolsift.text.verbs import READING_VERBS, WRITING_VERBS, base_verb
 from toolsift.text.wording import joined, quoted
 
 # More than this in one sentence is a run of keywords.
 MOST_PHRASES = 4
+# For a word of the cases that stands alone and that other tools' cases use too, or that says
+# that the tool can do something new.
+_FEWEST_TO_BE_SURE = 3
 _LONGEST_ACTION = 5
 # They tell a reader something only beside another word.
 _TOO_BROAD = word_set(
     "user users business record records description descriptions content search lookup setting generation"
 )
+# The user does these, with the tool's help.
+_DONE_BY_PEOPLE = word_set("learn understand explore discover improve optimize watch listen")
 
 PhraseKind = Literal["action", "thing", "input", "choice"]
 # Neighbouring words, and in how many cases they are so.
@@ -109,6 +114,8 @@ def _with_endings_shared(texts: Sequence[str]) -> list[str]:
     firsts: dict[str, list[str]] = {}
     for text in texts:
         first, _, ending = text.partition(" ")
+        if ending.startswith("for "):
+            first, ending = f"{first} for", ending.removeprefix("for ")
         firsts.setdefault(ending or f" {first}", []).append(first if ending else "")
     return [f"{joined(words, 'or')} {ending}".strip() for ending, words in firsts.items()]
 
@@ -121,7 +128,7 @@ def phrases_for(gap: WordGap) -> list[Phrase]:
         kind, text = _phrase_of(word, gap, pairs)
         if text:
             others = [gap.missing[each] for each in text.split() if kind in ("action", "thing") and each in gap.missing]
-            phrases.append(Phrase(kind, text, tuple(dict.fromkeys([word, *others]))))
+            phrases.append(Phrase(kind, gap.own.spelled(text), tuple(dict.fromkeys([word, *others]))))
     return list({phrase.text: phrase for phrase in phrases}.values())
 
 
@@ -130,12 +137,13 @@ def repeated_phrases(gap: WordGap, texts: Iterable[str]) -> list[Phrase]:
     phrases = {}
     for text in texts:
         words = words_in_text(text)
-        for run in (*compounds_in(words), *((word.text,) for word in words if word.is_head)):
+        nouns = [(word.text,) for word in words if not word.is_verb and (word.is_head or word.text in gap.own.named)]
+        for run in (*compounds_in(words, only_whole=True), *nouns):
             if gap.own.words.issuperset(run) and may_end_phrase(run[-1]):
                 repeats = tuple(
                     MissingWord(word, "repeat" if word in gap.own.described else "name", word, ()) for word in run
                 )
-                phrases[run] = Phrase("thing", " ".join(run), repeats)
+                phrases[run] = Phrase("thing", gap.own.spelled(" ".join(run)), repeats)
     return list(phrases.values())
 
 
@@ -164,13 +172,16 @@ def _action_of(verb: MissingWord, gap: WordGap, pairs: _Pairs) -> str:
     objects = Counter(
         each for found in gap.cases.values() for each in dict.fromkeys(_objects_of(verb.text, found, gap))
     )
+    if verb.evidence == "cases" and (verb.text in WRITING_VERBS or verb.text in _DONE_BY_PEOPLE):
+        return ""
+    fewest = FEWEST_CASES if verb.text in READING_VERBS else _FEWEST_TO_BE_SURE
     for (modifier, noun), count in objects.most_common():
         is_compound = pairs[modifier, noun] >= FEWEST_CASES or gap.own.is_about(f"{modifier} {noun}")
         # A tool that lists orders does not "get an order".
         if noun not in gap.own.words and other_number(noun) in gap.own.words and not is_plural(noun):
             noun = other_number(noun)
         thing = [modifier, noun] if is_compound and gap.allows(modifier) else [noun]
-        if (count >= FEWEST_CASES or verb.evidence != "cases") and any(map(gap.is_at_home, thing)):
+        if (count >= fewest or verb.evidence != "cases") and any(map(gap.is_at_home, thing)):
             return _action(verb.text, " ".join(thing))
     return ""
 
@@ -182,14 +193,27 @@ def _action(verb: str, thing: str) -> str:
 
 def _thing_of(word: MissingWord, gap: WordGap, pairs: _Pairs) -> str:
     """Beside a word that ties it to this tool, if any does."""
-    is_at_home = gap.is_at_home(word.text)
+    is_at_home, is_frequent = gap.is_at_home(word.text), len(word.cases) >= _FEWEST_TO_BE_SURE
     for pair, count in pairs.most_common():
         if word.text in pair:
             other = pair[pair[0] == word.text]
-            is_usual = count >= FEWEST_CASES and any(gap.is_at_home(each) and each not in _TOO_BROAD for each in pair)
-            if is_usual or (is_at_home and gap.own.is_about(other) and _TOO_BROAD.isdisjoint(pair)):
+            is_usual = count >= FEWEST_CASES and _is_telling(pair, gap)
+            is_anchored = is_at_home and gap.own.is_about(other) and _TOO_BROAD.isdisjoint(pair)
+            if is_usual or (is_anchored and (is_frequent or _is_ever_whole(pair, gap))):
                 return " ".join(pair)
-    return word.text if is_at_home and gap.suite.is_noun(word.text) and word.text not in _TOO_BROAD else ""
+    is_sure = word.evidence != "cases" or is_frequent or len(word.cases) == gap.suite.cases_with(word.text)
+    is_noun = gap.suite.is_noun(word.text) and word.text not in _TOO_BROAD
+    return word.text if is_noun and is_at_home and is_sure else ""
+
+
+def _is_telling(pair: tuple[str, str], gap: WordGap) -> bool:
+    if pair[1] in _TOO_BROAD:
+        return gap.own.is_about(pair[0])
+    return any(gap.is_at_home(word) and word not in _TOO_BROAD for word in pair)
+
+
+def _is_ever_whole(pair: tuple[str, str], gap: WordGap) -> bool:
+    return any(pair in compounds_in(text, only_whole=True) for found in gap.cases.values() for text in found.texts)
 
 
 def _objects_of(verb: str, found: CaseWords, gap: WordGap) -> Iterator[tuple[str, str]]:
@@ -199,5 +223,6 @@ def _objects_of(verb: str, found: CaseWords, gap: WordGap) -> Iterator[tuple[str
             if word.text == verb and word.is_verb and not following.is_verb:
                 rest = takewhile(lambda each: each.continues, text[at + 2 :])
                 *_, modifier, noun = ("", following.text, *(each.text for each in rest))
-                if gap.allows(noun) and gap.suite.is_noun(noun) and not noun.endswith("ing"):
+                is_noun = gap.suite.is_noun(noun) and not noun.endswith("ing")
+                if is_noun and gap.allows(noun) and not gap.own.only_qualifies(noun):
                     yield modifier, noun

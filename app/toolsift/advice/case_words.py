@@ -14,7 +14,7 @@ from toolsift.suite.evaluation import wanted_slots
 from toolsift.suite.verdict import Steps
 from toolsift.text.english import DATE_WORDS, VAGUE, WORD, is_plural, stem, word_set
 from toolsift.text.synonyms import synonym_stems_of
-from toolsift.text.verbs import OTHER_VERBS
+from toolsift.text.verbs import ALSO_NOUNS, OTHER_VERBS, base_verb
 
 # What follows one of these is what the user has in mind today, and not what the tool does.
 _TOPIC = re.compile(r"\b(?:about|regarding|concerning|mentioning|related to|(?:topic|subject) of)\b[^.?!;\n]*", re.I)
@@ -177,11 +177,12 @@ def suite_words_steps(catalogue: DraftedCatalogue, cases: Iterable[tuple[int, Ca
     return suite
 
 
-def compounds_in(text: Sequence[Word]) -> Iterator[tuple[str, str]]:
-    """The neighbours that read as the name of one thing, as two keywords in a row may not."""
+def compounds_in(text: Sequence[Word], *, only_whole: bool = False) -> Iterator[tuple[str, str]]:
+    """The neighbours that may be the name of one thing. They surely are if they are the whole noun phrase."""
     for first, second in pairwise(text):
-        is_modifier = not (is_plural(first.text) or _is_verb_or_empty(first.text))
-        if second.continues and is_modifier:
+        is_verb = base_verb(first.text) and first.text not in ALSO_NOUNS
+        is_modifier = not (is_verb or is_plural(first.text) or _is_verb_or_empty(first.text))
+        if second.continues and is_modifier and not (only_whole and (first.continues or not second.is_head)):
             yield first.text, second.text
 
 

@@ -104,8 +104,9 @@ class Fitter:
         self.suite = SuiteWords()
         self.misses_by_slot = self._by_editable_slot(self._misses, baseline.results)
         self.overclaims: list[Overclaim] = []
-        # They would fix something, but there is no room for them.
+        # These would fix something. The first would go over the budget, and the second would break a case.
         self.over_budget: list[ToolEdit] = []
+        self.unsafe: list[ToolEdit] = []
 
     def steps(self, progress: Callable[[float], object]) -> Steps[list[ToolEdit]]:
         """Those that fix the most come first."""
@@ -234,7 +235,7 @@ class Fitter:
     def _safest(self, edits: Iterable[ToolEdit], at_risk: Sequence[Trial]) -> Steps[list[ToolEdit]]:
         """Takes the edits in turn, whole or else part by part, while they fit the budget and keep these passing."""
         chosen: list[ToolEdit] = []
-        self.over_budget = []
+        self.over_budget, self.unsafe = [], []
         room = self._budget
         for edit in sorted(edits, key=lambda edit: (not edit.protects, -len(edit.fixes) / max(edit.tokens, 1))):
             kept = edit
@@ -248,8 +249,8 @@ class Fitter:
             if not kept.is_empty:
                 chosen.append(kept)
                 room -= kept.tokens
-            elif edit.tokens > room:
-                self.over_budget.append(edit)
+            elif edit.fixes:
+                (self.over_budget if edit.tokens > room else self.unsafe).append(edit)
         return chosen
 
     def _keeps(self, edits: Sequence[ToolEdit], trials: Sequence[Trial]) -> Steps[bool]:

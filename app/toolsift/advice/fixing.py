@@ -53,7 +53,9 @@ class FixPlan:
     gaps: Sequence[Gap]
     # Those whose sentence no edit removes.
     overclaims: Sequence[Overclaim]
+    # How many edits were left out for each reason.
     over_budget: int
+    unsafe: int
 
     @property
     def tokens(self) -> int:
@@ -97,6 +99,10 @@ class FixPlan:
             )
         if self.over_budget:
             notes.append(f"{plural(self.over_budget, 'more edit')} would help, with a larger budget.")
+        if self.unsafe:
+            notes.append(
+                f"{plural(self.unsafe, 'edit is', 'edits are')} left out for breaking a case or an obvious search."
+            )
         return notes
 
 
@@ -138,7 +144,8 @@ def fix_steps(
     verdict = Verdict(cases, by_host)
     gaps = yield from _gaps(fitter, verdict, top)
     standing = [claim for claim in fitter.overclaims if all(edit.removal != claim for edit in edits)]
-    return FixPlan(baseline.catalogue, edited, edits, verdict, held_out, gaps, standing, len(fitter.over_budget))
+    left_out = len(fitter.over_budget), len(fitter.unsafe)
+    return FixPlan(baseline.catalogue, edited, edits, verdict, held_out, gaps, standing, *left_out)
 
 
 def _positions_to_hold_out(baseline: Baseline, judged: Sequence[int]) -> Steps[list[int]]:

@@ -1,14 +1,16 @@
 """The words that a tool's cases use and its description lacks, each with its evidence beyond one prompt."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
-from toolsift.advice.case_words import OF_ANY_REQUEST, CaseWords, SuiteWords
+from toolsift.advice.case_words import OF_ANY_REQUEST, CaseWords, SuiteWords, compounds_in, words_in_text
 from toolsift.catalogue.tool import Tool
 from toolsift.ranking.index import ToolIndex
 from toolsift.text.english import (
+    FUNCTION_WORDS,
     VAGUE,
     WORD,
     by_stem,
@@ -22,6 +24,7 @@ from toolsift.text.english import (
 )
 from toolsift.text.synonyms import synonym_stems_of
 from toolsift.text.verbs import (
+    ALSO_NOUNS,
     base_verb,
     implies_action,
     name_verb,
@@ -39,6 +42,7 @@ FEWEST_CASES = 2
 _LEAST_OWN_SHARE = 0.25
 # A word that is always the user's own may be a topic that came up twice, unless this share of the cases has it.
 _LEAST_SHARE_OF_PROMPTS = 0.15
+_ACRONYM = re.compile(r"\b[A-Z]{2,4}\b")
 # Inputs that any tool may have.
 _PLUMBING = word_set("user page limit offset cursor query sort order count max min size token text input string number")
 
@@ -87,11 +91,17 @@ class ToolWords:
         affirmed = WORD.findall(without_spans(tool.description, clauses).lower())
         named = [word.lower() for word in (*name_words(tool.name), *WORD.findall(tool.title))]
         self.described = frozenset(affirmed)
-        self._named = frozenset(named)
-        self.words = self.described | self._named
+        self.named = frozenset(named)
+        self.words = self.described | self.named
         self._stems = frozenset(map(stem, self.words))
         # A form or a synonym of a word that comes up in passing would say something new.
-        main_words = [*named, *WORD.findall(first_sentence(without_spans(tool.description, clauses)).lower())]
+        opening = first_sentence(without_spans(tool.description, clauses))
+        main_words = [*named, *WORD.findall(opening.lower())]
+        heads = {stem(word.text) for word in words_in_text(opening) if word.is_head}.union(map(stem, named[-1:]))
+        self._modifiers = {stem(first) for first, _ in compounds_in(words_in_text(opening))} - heads
+        self._spellings = {
+            word.lower(): word for word in _ACRONYM.findall(tool.description) if word.lower() not in FUNCTION_WORDS
+        }
         self._main = by_stem([*main_words, *map(" ".join, pairwise(main_words))])
         excluded = (stem(word) for start, end in clauses for word in WORD.findall(tool.description, start, end))
         self._excluded = frozenset(excluded).difference(self._stems)
@@ -110,8 +120,18 @@ class ToolWords:
         """Whether its name or its first sentence has the word in any form."""
         return stem(word) in self._main
 
+    def only_qualifies(self, word: str) -> bool:
+        """True of "order" for a tool that gets order templates, which does not get an order."""
+        return stem(word) in self._modifiers
+
+    def spelled(self, text: str) -> str:
+        """With the capitals of its own acronyms."""
+        return " ".join(self._spellings.get(word, word) for word in text.split())
+
     def can(self, verb: str) -> bool:
         """False if the word says an action, and the tool is known to do another."""
+        if verb in ALSO_NOUNS and self.is_about(verb) and verb not in self._verbs:
+            return False
         if not (self._verbs and implies_action(verb)):
             return True
         return any(verbs_agree(base_verb(verb), own) or stem(own) in synonym_stems_of(verb) for own in self._verbs)
@@ -122,7 +142,7 @@ class ToolWords:
 
     def evidence_for(self, word: str) -> tuple[Evidence, str] | None:
         """With what it rests on."""
-        if word in self._named:
+        if word in self.named:
             return "name", word
         if own := self._main.get(stem(word)):
             return "form", own

@@ -91,7 +91,7 @@ OTHER_VERBS = word_set(
     "explain explore extract follow identify improve inspect invoke join learn leave locate look manage monitor mute "
     "optimize organize parse pause play predict prepare recommend recover reimburse reject remind render reopen "
     "reschedule reserve resize resolve retry revert rewrite scrape solve subscribe suggest track transcribe translate "
-    "unassign unblock understand undo unlock validate verify visualize"
+    "unassign unblock understand undo unlock validate verify visualize watch listen"
 )
 
 # A verb is likely after one of these, and all but certain after a subject.
