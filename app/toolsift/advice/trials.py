@@ -1,5 +1,6 @@
 """Tries edits on cases, beside how those did before any edit."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -10,13 +11,16 @@ from toolsift.suite.case import Case
 from toolsift.suite.evaluation import CaseResult, judge, texts_to_rank
 from toolsift.suite.verdict import Steps
 
+# A search that only just sends its tool is likely to miss when the next model words it a little differently.
+_SAFE_SHARE_OF_TOP = 0.6
+
 
 class Trial(NamedTuple):
     """One case on one host, by the positions of both."""
 
     host: int
     case: int
-    # If it is set, the case is judged with this search alone.
+    # If it is set, the case is judged with this search alone, and needs room to spare.
     search: str = ""
 
 
@@ -55,7 +59,10 @@ class Baseline:
 
     def _case_of(self, trial: Trial) -> Case:
         case = self.cases[trial.case]
-        return case.model_copy(update={"queries": (trial.search,)}) if trial.search else case
+        if not trial.search:
+            return case
+        top = case.top or self._top or self.rankers[trial.host].profile.top
+        return case.model_copy(update={"queries": (trial.search,), "top": math.ceil(top * _SAFE_SHARE_OF_TOP)})
 
     def with_tools(self, tools: Mapping[int, Tool]) -> DraftedCatalogue:
         catalogue = self.catalogue

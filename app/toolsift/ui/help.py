@@ -40,6 +40,7 @@ _FIRST_PAGES = (
     "profiles",
     "suites",
     "importing",
+    "fixing",
     "findings",
     "live",
     "reviews",

@@ -273,6 +273,11 @@ def _suite_menu(window: MainWindow) -> list[MenuEntry]:
     can_pin = _over_prompt(window, cases.can_pin)
     can_step = _over_prompt(window, failures.has_failures)
 
+    def find_edits() -> None:
+        window.show_view(window.suite)
+        window.suite.show_page(window.suite.fixes)
+        window.suite.fixes.find_edits()
+
     def run_live() -> None:
         window.show_view(window.live)
         window.live.set_up()
@@ -287,6 +292,7 @@ def _suite_menu(window: MainWindow) -> list[MenuEntry]:
         None,
         MenuAction("Ne&xt Failure", failures.go_on, "F8", can_step),
         MenuAction("Pre&vious Failure", failures.go_back, "Shift+F8", can_step),
+        MenuAction("Find E&dits", find_edits, enabled=lambda: bool(cases.cases)),
         None,
         MenuAction("&Import Cases…", cases.choose_file),
         MenuAction("&Export Cases…", cases.export, enabled=lambda: bool(cases.cases)),
@@ -322,12 +328,16 @@ def _help_menu(window: MainWindow) -> list[MenuEntry]:
     pages = {window.suite: "suites", window.findings: "findings", window.live: "live", window.compare: "hosts"}
     pages[window.overview] = "overview"
 
+    def page() -> str:
+        is_fixing = window.view is window.suite and window.suite.fixes.isVisible()
+        return "fixing" if is_fixing else pages.get(window.view, "explorer")
+
     def tour() -> None:
         window.context.settings.keep(TOUR_SEEN, "")
         window.sources.opener.open_sample(samples()[0])
 
     return [
-        MenuAction("&Help for This View", lambda: Manual(window, pages.get(window.view, "explorer")).open(), "F1"),
+        MenuAction("&Help for This View", lambda: Manual(window, page()).open(), "F1"),
         MenuAction("Take the &Tour", tour),
         MenuAction("T&utorial", lambda: Manual(window, "tutorial").open()),
         MenuAction("&Keyboard Shortcuts", partial(show_shortcuts, window), "Ctrl+/"),

@@ -98,22 +98,27 @@ class SuggestionFinder(QObject):
         self.ready.emit()
         yield
         # No host is to blame for a miss on a text that it is never given.
-        is_advised = slot == project.star_slot and not project.working.is_unconfirmed_miss(project.selection, slot)
-        self._edits_markup = (yield from self._edits(slot)) if is_advised else ""
+        if project.working.is_unconfirmed_miss(project.selection, slot):
+            self._edits_markup = ""
+            return
+        edits = (yield from self._edits(slot)) if slot == project.star_slot else ""
+        yield
+        is_small = len(project.catalogue) <= _MOST_FOR_SECOND_OPINION
+        opinion = second_opinion(project.selection, slot) if is_small else ""
+        self._edits_markup = edits + (paragraph(muted(opinion)) if opinion else "")
 
     def _edits(self, slot: int) -> Steps[str]:
         project = self._context.project
-        selection = project.selection
-        suggestions, shortfall = advise(selection, slot, project.working.prompt.strip(), self._suite_words)
+        suggestions, shortfall = advise(project.selection, slot, project.working.prompt.strip(), self._suite_words)
         yield
         parts = []
         for at, suggestion in enumerate(suggestions):
             impact = yield from self._impact(suggestion)
             parts.append(self._entry(at, suggestion, impact))
-        opinion = second_opinion(selection, slot) if len(selection.catalogue) <= _MOST_FOR_SECOND_OPINION else ""
-        parts += [paragraph(muted(note)) for note in (shortfall, opinion) if note]
         self.suggestions = suggestions
-        return heading("Edits to try" if suggestions else "What it lacks") + "".join(parts) if parts else ""
+        if shortfall:
+            return heading("What it lacks") + paragraph(muted(shortfall))
+        return heading("Edits to try") + "".join(parts) if parts else ""
 
     def _impact(self, suggestion: Suggestion) -> Steps[str]:
         suite_check = self._context.checks.suite
