@@ -134,6 +134,21 @@ def test_an_edit_that_would_break_a_case_is_left_out():
     assert plan.notes == ["1 edit is left out for breaking a case or an obvious search."]
 
 
+def test_another_phrase_is_tried_for_one_that_would_break_a_case():
+    cases = [case(f"{verb} them", "fire_kiln", "pots, mugs") for verb in ("finish", "stack", "dry")]
+    never = Case(id="never", prompt="wash up", queries=("pots",), never=("fire_kiln",))
+    assert (sentences(cases), sentences([*cases, never])) == (["Covers pots."], ["Covers mugs."])
+
+
+def test_a_case_that_holds_up_many_edits_is_named():
+    tools = {f"tool{at}": "Does a job." for at in range(5)}
+    cases = [case(f"{verb} {word(at)}", f"tool{at}", word(at)) for at in range(5) for verb in ("sweep", "polish")]
+    never = Case(id="never", prompt="wash up", queries=("requests",), never=tuple(tools))
+    plan = plan_of(project_with([*cases, never], catalogue_of(**tools)))
+    assert (list(plan.edits), plan.unsafe, plan.holding_up) == ([], 5, "wash up")
+    assert "“wash up”" in plan.notes[-1]
+
+
 def test_a_neighbour_and_a_rejected_draft_get_no_edit():
     sources = Catalogue([source_of("theirs", **STUDIO), source_of("mine", sweep="Sweeps.")])
     assert sentences(POTS, sources, neighbours=frozenset({"theirs"})) == []

@@ -42,6 +42,13 @@ def test_an_edit_is_shown_with_its_cases_and_one_click_drafts_it(author):
     assert len(author.project.contents.drafts) == 1
 
 
+def test_the_menu_finds_edits_from_any_view(open_window, qtbot):
+    author = open_window(project_with(CASES))
+    author.menu("Suite", "Find Edits")
+    page = author.window.suite.fixes
+    qtbot.waitUntil(lambda: page.isVisible() and len(author.rows(page.grid)) == 2)
+
+
 def test_a_gap_says_what_is_missing_and_opens_its_tool(author):
     author.click_cell(author.page.grid, author.page.grid.model().index(1, 0))
     assert "finds no “sparkle”" in author.page.about.toPlainText()

@@ -165,7 +165,9 @@ class SuiteWords:
 
     def is_noun(self, word: str) -> bool:
         uses = self._uses[word]
-        return self._as_head[word] * 5 >= uses and self._as_verb[word] * 3 <= uses and may_end_phrase(word)
+        # "Running" is more often something's state than a thing.
+        least_as_head = uses / (2 if word.endswith("ing") else 5)
+        return self._as_head[word] >= least_as_head and self._as_verb[word] * 3 <= uses and may_end_phrase(word)
 
 
 def suite_words_steps(catalogue: DraftedCatalogue, cases: Iterable[tuple[int, Case]]) -> Steps[SuiteWords]:

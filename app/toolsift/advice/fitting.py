@@ -1,14 +1,16 @@
 """Fits edits to cases: the fewest words that fix the most misses and break nothing, within a budget of tokens."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from toolsift.advice.additions import Addition, Phrase, phrases_for, repeated_phrases
+from toolsift.advice.additions import Addition
 from toolsift.advice.case_words import SuiteWords, suite_words_steps
 from toolsift.advice.missing_words import FEWEST_CASES, WordGap
 from toolsift.advice.overclaims import Overclaim, overclaims, without_sentence
+from toolsift.advice.phrases import Phrase, phrases_for, repeated_phrases
 from toolsift.advice.trials import Baseline, Results, Trial, is_miss
 from toolsift.catalogue.tool import Tool
 from toolsift.ranking.fields import reads
@@ -23,6 +25,8 @@ _MOST_REMOVALS_TRIED = 40
 _CREDIT_FOR_NEAR_MISS = 0.3
 # A case passes if any of its searches does. But the next user's model may write only the one that misses.
 _WEIGHT_OF_ONE_SEARCH = 0.3
+# To say a tool's own words again is padding. It is worth that only if one case holds up this many edits.
+_FEWEST_HELD_UP = 4
 
 # For each phrase, the trials that it may help.
 _Candidates = Mapping[Phrase, Sequence[Trial]]
@@ -103,10 +107,13 @@ class Fitter:
         self._misses = [each for each in baseline.trials(positions) if is_miss(baseline.results[each])]
         self.suite = SuiteWords()
         self.misses_by_slot = self._by_editable_slot(self._misses, baseline.results)
+        self._tried: dict[int, _Candidates] = {}
         self.overclaims: list[Overclaim] = []
         # These would fix something. The first would go over the budget, and the second would break a case.
         self.over_budget: list[ToolEdit] = []
         self.unsafe: list[ToolEdit] = []
+        # Each would be broken by many of the unsafe edits, whatever its own tool is given.
+        self.holding_up: list[Trial] = []
 
     def steps(self, progress: Callable[[float], object]) -> Steps[list[ToolEdit]]:
         """Those that fix the most come first."""
@@ -146,6 +153,7 @@ class Fitter:
         yield from baseline.judge(searches)
         missed = [each for each in searches if is_miss(baseline.results[each]) and baseline.results[each].slot == slot]
         candidates = yield from self._candidates(slot, phrases_for(self.gap_of(slot)), [*misses, *missed])
+        self._tried[slot] = candidates
         places = [Addition()]
         if any(reads(baseline.rankers[trial.host].profile, "search_hint") for trial in misses):
             places = [Addition(in_description=False, in_hint=True), Addition(), Addition(in_hint=True)]
@@ -215,8 +223,9 @@ class Fitter:
     # All together.
 
     def _settled(self, edits: dict[int, ToolEdit], progress: Callable[[float], object]) -> Steps[list[ToolEdit]]:
-        """Each round has more cases at risk or fewer edits to try, so the rounds come to an end."""
+        """Each round has more cases at risk or padded, or fewer edits to try, so the rounds come to an end."""
         at_risk: list[Trial] = []
+        padded: list[Trial] = []
         rounds = 0
         while True:
             rounds += 1
@@ -226,10 +235,16 @@ class Fitter:
             chosen = [replace(edit, fixes=self._fixes_of(edit, results)) for edit in chosen]
             if broken := [trial for trial in self._passes if not results[trial].passed]:
                 at_risk += broken
-                yield from self._protect(edits, broken, tools_of(chosen), results)
+                yield from self._protect(edits, broken, tools_of(chosen))
+            elif stubborn := (yield from self._holding_up(chosen, [each for each in at_risk if each not in padded])):
+                padded += stubborn
+                yield from self._protect(edits, stubborn, tools_of(edits.values()), may_repeat=True)
+            elif reworded := (yield from self._reworded(edits, chosen)):
+                edits.update(reworded)
             elif idle := (yield from self._idle(chosen, at_risk)):
                 edits = {edit.slot: edit for edit in edits.values() if edit.slot not in idle}
             else:
+                self.holding_up = yield from self._holding_up(chosen, at_risk)
                 return chosen
 
     def _safest(self, edits: Iterable[ToolEdit], at_risk: Sequence[Trial]) -> Steps[list[ToolEdit]]:
@@ -257,16 +272,42 @@ class Fitter:
         results = yield from self._baseline.judge_with(tools_of(edits), trials)
         return all(result.passed for result in results.values())
 
+    def _reworded(self, edits: Mapping[int, ToolEdit], chosen: Sequence[ToolEdit]) -> Steps[dict[int, ToolEdit]]:
+        """Other phrases in the place of those that were left out. Each tool has one such turn."""
+        reworded = {}
+        kept = {edit.slot: edit for edit in chosen}
+        for slot, edit in edits.items():
+            start = kept.get(slot) or edit.with_only(())
+            if (left_out := set(edit.addition.phrases) - set(start.addition.phrases)) and slot in self._tried:
+                others = {phrase: trials for phrase, trials in self._tried.pop(slot).items() if phrase not in left_out}
+                grown = yield from self._grown(start, others, {}, self._baseline.results)
+                if grown.addition != start.addition and grown.fixed_cases:
+                    reworded[slot] = grown
+        return reworded
+
+    def _holding_up(self, chosen: Sequence[ToolEdit], at_risk: Sequence[Trial]) -> Steps[list[Trial]]:
+        """Those that many of the unsafe edits would break."""
+        broken: Counter[Trial] = Counter()
+        for edit in self.unsafe if len(self.unsafe) >= _FEWEST_HELD_UP else ():
+            results = yield from self._baseline.judge_with(tools_of([*chosen, edit]), at_risk)
+            broken.update(trial for trial, result in results.items() if not result.passed)
+        return [trial for trial, count in broken.items() if count >= _FEWEST_HELD_UP]
+
     def _protect(
-        self, edits: dict[int, ToolEdit], broken: Sequence[Trial], tools: Mapping[int, Tool], results: Results
+        self,
+        edits: dict[int, ToolEdit],
+        broken: Sequence[Trial],
+        tools: Mapping[int, Tool],
+        *,
+        may_repeat: bool = False,
     ) -> Steps[None]:
         """A case that only just passed would otherwise stand in the way of every edit."""
-        for slot, trials in self._by_editable_slot(
-            [each for each in broken if is_miss(results[each])], results
-        ).items():
+        results = yield from self._baseline.judge_with(tools, broken)
+        misses = [each for each in broken if is_miss(results[each])]
+        for slot, trials in self._by_editable_slot(misses, results).items():
             edit = edits.get(slot) or self._no_edit(slot)
             gap = self.gap_of(slot)
-            texts = [text for trial in trials for text in self._baseline.texts_of(trial)]
+            texts = [text for trial in trials for text in self._baseline.texts_of(trial)] if may_repeat else []
             candidates = yield from self._candidates(slot, [*phrases_for(gap), *repeated_phrases(gap, texts)], trials)
             grown = yield from self._grown(edit, candidates, tools, results)
             if grown.fixes:

@@ -56,6 +56,8 @@ class FixPlan:
     # How many edits were left out for each reason.
     over_budget: int
     unsafe: int
+    # The prompt that many of the unsafe edits would break, if there is one.
+    holding_up: str
 
     @property
     def tokens(self) -> int:
@@ -103,6 +105,9 @@ class FixPlan:
             notes.append(
                 f"{plural(self.unsafe, 'edit is', 'edits are')} left out for breaking a case or an obvious search."
             )
+        if self.holding_up:
+            prompt = quoted(shortened(self.holding_up))
+            notes.append(f"Many of them would break {prompt}. Make that pass with room to spare, and try again.")
         return notes
 
 
@@ -145,7 +150,8 @@ def fix_steps(
     gaps = yield from _gaps(fitter, verdict, top)
     standing = [claim for claim in fitter.overclaims if all(edit.removal != claim for edit in edits)]
     left_out = len(fitter.over_budget), len(fitter.unsafe)
-    return FixPlan(baseline.catalogue, edited, edits, verdict, held_out, gaps, standing, *left_out)
+    holding_up = next((baseline.cases[trial.case].prompt for trial in fitter.holding_up), "")
+    return FixPlan(baseline.catalogue, edited, edits, verdict, held_out, gaps, standing, *left_out, holding_up)
 
 
 def _positions_to_hold_out(baseline: Baseline, judged: Sequence[int]) -> Steps[list[int]]:

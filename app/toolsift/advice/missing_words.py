@@ -25,6 +25,8 @@ from toolsift.text.english import (
 from toolsift.text.synonyms import synonym_stems_of
 from toolsift.text.verbs import (
     ALSO_NOUNS,
+    COMMON_VERBS,
+    READING_VERBS,
     base_verb,
     implies_action,
     name_verb,
@@ -42,7 +44,15 @@ FEWEST_CASES = 2
 _LEAST_OWN_SHARE = 0.25
 # A word that is always the user's own may be a topic that came up twice, unless this share of the cases has it.
 _LEAST_SHARE_OF_PROMPTS = 0.15
+_ASIDE = re.compile(
+    r"\b(?:including|such as|based on|filter(?:ing|ed)|allowing|optionally"
+    r"|(?:in|within|for|to|on|at) an? (?:specifi\w+|given))\b.*",
+    re.I | re.S,
+)
+_LONGEST_NAMED_THING = 2
 _ACRONYM = re.compile(r"\b[A-Z]{2,4}\b")
+# A tool that only reads may lead to one of these, but does not make it.
+_COMMITMENTS = frozenset(map(stem, ("book", "reserve", "purchase")))
 # Inputs that any tool may have.
 _PLUMBING = word_set("user page limit offset cursor query sort order count max min size token text input string number")
 
@@ -99,17 +109,18 @@ class ToolWords:
         main_words = [*named, *WORD.findall(opening.lower())]
         heads = {stem(word.text) for word in words_in_text(opening) if word.is_head}.union(map(stem, named[-1:]))
         self._modifiers = {stem(first) for first, _ in compounds_in(words_in_text(opening))} - heads
+        first_head = next((word.text for word in words_in_text(opening)[1:] if word.is_head), "")
+        self._subjects = frozenset(map(stem, (*named, first_head)))
         self._spellings = {
             word.lower(): word for word in _ACRONYM.findall(tool.description) if word.lower() not in FUNCTION_WORDS
         }
         self._main = by_stem([*main_words, *map(" ".join, pairwise(main_words))])
+        subject = (word for word in WORD.findall(_ASIDE.sub("", opening).lower()) if word not in VAGUE)
+        self._asides = set(map(stem, main_words)).difference(map(stem, (*named, *subject)))
         excluded = (stem(word) for start, end in clauses for word in WORD.findall(tool.description, start, end))
         self._excluded = frozenset(excluded).difference(self._stems)
         self._verbs = {base_verb(name_verb(tool.name, tool.description)), opening_verb(tool.description)} - {""}
-        # Such as ["list", "pay", "runs"], if its name has a verb with something after it.
-        words = [word.lower() for word in name_words(tool.name) if word.lower() not in OF_ANY_REQUEST]
-        verb = name_verb(tool.name, tool.description).lower()
-        self.name_from_verb = words[words.index(verb) :] if verb in words[:-1] else []
+        self.name_as_action = _name_as_action(tool, frozenset(map(stem, affirmed)))
         self._true_verbs = true_verbs(tool.name, tool.description)
         self._inputs = dict(_input_words(tool))
 
@@ -119,6 +130,14 @@ class ToolWords:
     def is_about(self, word: str) -> bool:
         """Whether its name or its first sentence has the word in any form."""
         return stem(word) in self._main
+
+    def is_subject(self, word: str) -> bool:
+        """Whether its name has the word, or it is the first thing that its description speaks of."""
+        return stem(word) in self._subjects
+
+    def is_aside(self, word: str) -> bool:
+        """Whether its first sentence has the word only in a detail, as after "including"."""
+        return stem(word) in self._asides
 
     def only_qualifies(self, word: str) -> bool:
         """True of "order" for a tool that gets order templates, which does not get an order."""
@@ -138,6 +157,9 @@ class ToolWords:
 
     def rules_out(self, word: str) -> bool:
         """True of what it says that it is not for, and of an action that is not its own."""
+        only_reads = self._verbs and self._verbs <= READING_VERBS
+        if only_reads and stem(word) in _COMMITMENTS and (not self.is_about(word) or self.is_aside(word)):
+            return True
         return stem(word) in self._excluded or not (self.has_form_of(word) or self.can(word))
 
     def evidence_for(self, word: str) -> tuple[Evidence, str] | None:
@@ -153,17 +175,37 @@ class ToolWords:
         return self._inputs.get(word)
 
 
+def _name_as_action(tool: Tool, described: frozenset[str]) -> list[str]:
+    """Such as ["list", "pay", "runs"]. Empty unless its name from the verb on reads as English."""
+    words = [word.lower() for word in name_words(tool.name) if word.lower() not in OF_ANY_REQUEST]
+    verb = name_verb(tool.name, tool.description).lower()
+    if verb not in words[:-1] or base_verb(verb) != verb:
+        return []
+    thing = words[words.index(verb) + 1 :]
+    if len(thing) > 1 and stem(thing[-1]) not in described and stem(thing[0]) in described:
+        thing.pop()
+    is_plain = len(thing) <= _LONGEST_NAMED_THING and FUNCTION_WORDS.isdisjoint(thing)
+    return [verb, *thing] if is_plain else []
+
+
 def _input_words(tool: Tool) -> Iterator[tuple[str, tuple[Evidence, str]]]:
     """Not those of the inputs' descriptions, which are full of examples."""
     for name in tool.parameters:
-        words = [word.lower() for word in name_words(name) if word.lower() not in VAGUE]
-        if words and words[-1] not in _PLUMBING and not base_verb(words[-1]):
-            yield words[-1], ("input", name)
         schema = tool.input_schema["properties"][name]
+        words = [word.lower() for word in name_words(name) if word.lower() not in VAGUE]
+        # A switch, such as include_done, is not a thing that it takes.
+        is_thing = 0 < len(name_words(name)) <= _LONGEST_NAMED_THING and words and not _is_switch(words, schema)
+        if is_thing and words[-1] not in _PLUMBING and not base_verb(words[-1]):
+            yield words[-1], ("input", name)
         choices = schema.get("enum") if isinstance(schema, dict) else None
         for choice in choices if isinstance(choices, list) else ():
             if isinstance(choice, str) and choice.isalpha():
                 yield choice.lower(), ("choice", name)
+
+
+def _is_switch(words: Sequence[str], schema: object) -> bool:
+    is_boolean = isinstance(schema, dict) and schema.get("type") == "boolean"
+    return is_boolean or (len(words) > 1 and words[0] in COMMON_VERBS - ALSO_NOUNS)
 
 
 class WordGap:
@@ -186,7 +228,8 @@ class WordGap:
         self.unsupported: list[str] = []
         for text in sorted(by_word, key=lambda text: -len(by_word[text])):
             positions = tuple(sorted(by_form[stem(text)]))
-            if evidence := self.own.evidence_for(text):
+            evidence = self.own.evidence_for(text)
+            if evidence and not (evidence[0] in ("form", "synonym") and self.own.is_aside(evidence[1])):
                 self.missing[text] = MissingWord(text, *evidence, positions)
             elif self._is_usual(text, positions):
                 self.missing[text] = MissingWord(text, "cases", "", positions)
@@ -213,7 +256,7 @@ class WordGap:
         if word in self.own.described or word in VAGUE or word in OF_ANY_REQUEST or self.own.rules_out(word):
             return False
         if self.own.has_form_of(word):
-            return True
+            return word in self.own.named or stem(word) not in found.values
         if (evidence := self.own.evidence_for(word)) and evidence[0] == "choice":
             return True
         return not (stem(word) in found.values or stem(word) in found.topics or self.suite.is_value(word))

@@ -9,11 +9,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from toolsift.advice.additions import Addition, phrases_for
+from toolsift.advice.additions import Addition
 from toolsift.advice.case_words import SuiteWords
 from toolsift.advice.diagnosis import depends_on_words
 from toolsift.advice.gaps import gap_text, is_gated_by_name
 from toolsift.advice.missing_words import MissingWord, WordGap
+from toolsift.advice.phrases import phrases_for
 from toolsift.advice.renaming import better_name
 from toolsift.catalogue.drafts import Draft
 from toolsift.catalogue.edits import Edit, edit_for

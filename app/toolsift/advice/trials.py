@@ -12,7 +12,7 @@ from toolsift.suite.evaluation import CaseResult, judge, texts_to_rank
 from toolsift.suite.verdict import Steps
 
 # A search that only just sends its tool is likely to miss when the next model words it a little differently.
-_SAFE_SHARE_OF_TOP = 0.6
+_SAFE_SHARE_OF_TOP = 0.4
 
 
 class Trial(NamedTuple):

@@ -5,11 +5,11 @@ from functools import lru_cache
 from itertools import islice
 from typing import Literal
 
-from toolsift.advice.additions import phrases_for
 from toolsift.advice.case_words import SuiteWords
 from toolsift.advice.fitting import ToolEdit
 from toolsift.advice.fixing import FixPlan, fix_steps
 from toolsift.advice.missing_words import MissingWord, WordGap, is_matched
+from toolsift.advice.phrases import phrases_for
 from toolsift.advice.trials import is_miss
 from toolsift.audit.safety_net import MOST_TOOLS
 from toolsift.audit.searches import SearchMaker, as_case

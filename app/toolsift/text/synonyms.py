@@ -6,7 +6,7 @@ from toolsift.text.english import stem
 
 # A word may be in several groups. An underscore joins two words that mean the same only together.
 _GROUPS = """
-issue bug ticket defect | task todo chore | project workspace | repository repo | pull_request merge_request
+issue bug ticket defect | task todo chore | repository repo | pull_request merge_request
 comment remark reply | label tag category | branch fork | release version | commit revision | error exception failure
 log trace | alert alarm notification | incident outage | metric measurement | setting preference option configuration
 password credential secret | permission access | user account member | person contact | customer client buyer
@@ -20,7 +20,7 @@ order purchase | product item goods | price cost | invoice bill | payment charge
 refund reimbursement reimburse money_back | subscription plan | shipment delivery parcel package | cart basket
 stock inventory | stock share equity | salary pay wage | expense spending | currency money | review rating feedback
 job vacancy position | resume cv | course class lesson | quiz test exam | summary overview digest | report summary
-weather forecast | location place address | route directions | trip travel journey | hotel accommodation lodging
+location place address | route directions | trip travel journey | hotel accommodation lodging
 car vehicle | taxi cab ride | house home property | apartment flat | food meal dish | doctor physician | news headline
 server machine host instance | app application | job run | container pod | status state | history log
 create file open raise submit | close resolve finish complete | cancel abort | start begin launch | stop halt end

@@ -98,6 +98,7 @@ class FixesPage(TablePage):
         self._forget()
         if self._context.project.contents.cases and hosts_to_fix_for(self._context.project):
             self._start_or_cancel()
+        self.invalidate()
 
     def _steps(self) -> Iterator[None]:
         self.plan = yield from plan_steps(self._context.project, self.budget.value(), None, self._show_progress)

@@ -1,0 +1,74 @@
+"""The phrases that missing words are offered in."""
+
+import pytest
+
+from tests.advice.test_fixing import case
+from tests.support import catalogue_of, definition
+from toolsift.advice.additions import Addition
+from toolsift.advice.case_words import suite_words_steps
+from toolsift.advice.missing_words import WordGap
+from toolsift.advice.phrases import phrases_for
+from toolsift.catalogue.drafts import DraftedCatalogue
+from toolsift.suite.verdict import run_to_end
+
+PROMPTS = ("the teapot leaks", "my bowl cracked", "this vase wobbles", "a jug chipped")
+
+
+def phrases(tool, *searches):
+    catalogue = DraftedCatalogue(catalogue_of(tool))
+    cases = [case(prompt, tool["name"], search) for prompt, search in zip(PROMPTS, searches, strict=False)]
+    return phrases_for(WordGap(catalogue.tool(0), 0, run_to_end(suite_words_steps(catalogue, enumerate(cases)))))
+
+
+def texts(name, description, *searches):
+    return [phrase.text for phrase in phrases(definition(name, description), *searches)]
+
+
+def test_a_word_that_never_comes_alone_keeps_the_one_before_it():
+    found = texts("studio", "A pottery studio.", "bone china plates", "bone china plates", "bone china", "plates")
+    assert "bone china plates" in found
+    assert "china plates" not in found
+
+
+def test_two_keywords_in_a_row_are_not_one_thing():
+    assert "colour texture" not in texts("studio", "A studio.", "colour texture sheen", "colour texture sheen")
+    assert "colour texture" not in texts("studio", "A studio.", *["colour texture", "colour and texture"] * 2)
+    assert "colour chart" in texts("studio", "A studio.", "colour chart", "colour chart printing")
+
+
+@pytest.mark.parametrize(
+    ("name", "action"),
+    [("rotatePlateAction", ["rotate a plate"]), ("rotatePlateByHandWheel", []), ("rotatePlate", ["rotate a plate"])],
+)
+def test_a_name_is_said_as_an_action_only_where_it_reads_as_one(name, action):
+    assert texts(name, "Rotates the plate.", "rotate") == action
+
+
+def test_a_detail_of_the_first_sentence_is_no_evidence():
+    assert texts("shelf", "Lists the glazes, including their colour.", "colours") == []
+    assert texts("shelf", "Lists the colour of each glaze.", "colours") == ["colours"]
+
+
+def test_a_tool_that_only_reads_does_not_book():
+    searches = ["book kilns"] * 3
+    assert "book kilns" not in texts("find_kilns", "Finds kilns, allowing a booking.", *searches)
+    assert "book kilns" in texts("kiln_desk", "The desk for kilns.", *searches)
+
+
+def test_a_name_is_given_no_other_form():
+    assert texts("get_pot", "Gets a pot from Kilnly.", "my Kilnlys") == []
+
+
+def test_a_switch_is_not_a_thing_that_it_takes():
+    tool = definition("list_pots", "Lists pots.", include_seconds="", shelf_row="")
+    assert [phrase.text for phrase in phrases(tool, "seconds", "row")] == ["shelf row"]
+
+
+def test_choices_of_one_input_share_a_sentence():
+    tool = definition("fire_kiln", "Heats a kiln.")
+    tool["inputSchema"]["properties"]["program"] = {"enum": ["bisque", "raku"]}
+    assert Addition(tuple(phrases(tool, "bisque", "raku"))).sentence == "The program can be “bisque” or “raku”."
+
+
+def test_a_search_may_end_in_a_pair_whose_last_word_is_a_verb():
+    assert "glaze check" in texts("studio", "A studio.", *["glaze check"] * 3, "a glaze to check")
