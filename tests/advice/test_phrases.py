@@ -72,3 +72,13 @@ def test_choices_of_one_input_share_a_sentence():
 
 def test_a_search_may_end_in_a_pair_whose_last_word_is_a_verb():
     assert "glaze check" in texts("studio", "A studio.", *["glaze check"] * 3, "a glaze to check")
+
+
+def test_a_new_singular_alone_is_not_made_a_kind_of_request():
+    found = phrases(definition("studio", "A pottery studio."), "lustre", "lustre")
+    assert Addition(tuple(found)).sentence == "Handles lustre-related requests."
+
+
+def test_the_singular_of_its_own_word_comes_with_what_qualifies_it():
+    assert texts("studio", "Lists salt glazes.", "glaze") == ["salt glaze"]
+    assert texts("studio", "Lists glazes.", "glaze") == []

@@ -48,7 +48,7 @@ class Addition:
     def has_room_for(self, phrase: Phrase) -> bool:
         """False if it would say nothing new, or the same thing twice."""
         said = {stem(word) for each in self.phrases for word in each.text.split()}
-        is_new = not set(phrase.words) <= set(self.words) and stem(phrase.text) not in said
+        is_new = not set(phrase.words) <= set(self.words) and not said.issuperset(map(stem, phrase.text.split()))
         return is_new and len(self.phrases) < MOST_PHRASES
 
     def applied_to(self, tool: Tool) -> Tool:
@@ -64,7 +64,9 @@ def _sentences(phrases: Sequence[Phrase]) -> str:
 
     # Most hosts match a word only in the form that was searched for, so a singular stays singular.
     plurals = [text for text in texts("thing") if is_plural(text)]
-    singulars = [text for text in texts("thing") if text not in plurals]
+    # A new word alone seldom names a kind of request.
+    bare = {phrase.text for phrase in phrases if phrase.words[0].evidence == "cases" and " " not in phrase.text}
+    singulars = [f"{text}-related" if text in bare else text for text in texts("thing") if text not in plurals]
     # With few small words: some hosts match "for" and "to" too, and a sentence in every tool would move them all.
     sentences = [f"Can {joined(actions, 'or')}."] if (actions := texts("action")) else []
     if plurals:

@@ -10,7 +10,7 @@ from toolsift.advice.additions import Addition
 from toolsift.advice.case_words import SuiteWords, suite_words_steps
 from toolsift.advice.missing_words import FEWEST_CASES, WordGap
 from toolsift.advice.overclaims import Overclaim, overclaims, without_sentence
-from toolsift.advice.phrases import Phrase, phrases_for, repeated_phrases
+from toolsift.advice.phrases import Phrase, padding_for, phrases_for
 from toolsift.advice.trials import Baseline, Results, Trial, is_miss
 from toolsift.catalogue.tool import Tool
 from toolsift.ranking.fields import reads
@@ -25,7 +25,7 @@ _MOST_REMOVALS_TRIED = 40
 _CREDIT_FOR_NEAR_MISS = 0.3
 # A case passes if any of its searches does. But the next user's model may write only the one that misses.
 _WEIGHT_OF_ONE_SEARCH = 0.3
-# To say a tool's own words again is padding. It is worth that only if one case holds up this many edits.
+# Padding is worth its place only if one case holds up this many edits.
 _FEWEST_HELD_UP = 4
 
 # For each phrase, the trials that it may help.
@@ -238,7 +238,7 @@ class Fitter:
                 yield from self._protect(edits, broken, tools_of(chosen))
             elif stubborn := (yield from self._holding_up(chosen, [each for each in at_risk if each not in padded])):
                 padded += stubborn
-                yield from self._protect(edits, stubborn, tools_of(edits.values()), may_repeat=True)
+                yield from self._protect(edits, stubborn, tools_of(edits.values()), may_pad=True)
             elif reworded := (yield from self._reworded(edits, chosen)):
                 edits.update(reworded)
             elif idle := (yield from self._idle(chosen, at_risk)):
@@ -299,7 +299,7 @@ class Fitter:
         broken: Sequence[Trial],
         tools: Mapping[int, Tool],
         *,
-        may_repeat: bool = False,
+        may_pad: bool = False,
     ) -> Steps[None]:
         """A case that only just passed would otherwise stand in the way of every edit."""
         results = yield from self._baseline.judge_with(tools, broken)
@@ -307,8 +307,9 @@ class Fitter:
         for slot, trials in self._by_editable_slot(misses, results).items():
             edit = edits.get(slot) or self._no_edit(slot)
             gap = self.gap_of(slot)
-            texts = [text for trial in trials for text in self._baseline.texts_of(trial)] if may_repeat else []
-            candidates = yield from self._candidates(slot, [*phrases_for(gap), *repeated_phrases(gap, texts)], trials)
+            texts = [text for trial in trials for text in self._baseline.texts_of(trial)]
+            padding = padding_for(gap, texts) if may_pad else []
+            candidates = yield from self._candidates(slot, [*phrases_for(gap), *padding], trials)
             grown = yield from self._grown(edit, candidates, tools, results)
             if grown.fixes:
                 edits[slot] = replace(grown, fixes=edit.fixes, protects=edit.protects | grown.fixes)

@@ -6,7 +6,14 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
-from toolsift.advice.case_words import OF_ANY_REQUEST, CaseWords, SuiteWords, compounds_in, words_in_text
+from toolsift.advice.case_words import (
+    OF_ANY_REQUEST,
+    CaseWords,
+    SuiteWords,
+    compounds_in,
+    may_end_phrase,
+    words_in_text,
+)
 from toolsift.catalogue.tool import Tool
 from toolsift.ranking.index import ToolIndex
 from toolsift.text.english import (
@@ -109,6 +116,8 @@ class ToolWords:
         main_words = [*named, *WORD.findall(opening.lower())]
         heads = {stem(word.text) for word in words_in_text(opening) if word.is_head}.union(map(stem, named[-1:]))
         self._modifiers = {stem(first) for first, _ in compounds_in(words_in_text(opening))} - heads
+        own_pairs = (*compounds_in(words_in_text(" ".join(named))), *compounds_in(words_in_text(opening)))
+        self._modifier_of = {stem(last): first for first, last in own_pairs if len(first) > 2 and may_end_phrase(first)}
         first_head = next((word.text for word in words_in_text(opening)[1:] if word.is_head), "")
         self._subjects = frozenset(map(stem, (*named, first_head)))
         self._spellings = {
@@ -130,6 +139,10 @@ class ToolWords:
     def is_about(self, word: str) -> bool:
         """Whether its name or its first sentence has the word in any form."""
         return stem(word) in self._main
+
+    def modifier_of(self, word: str) -> str:
+        """As "academic" for "papers", from its first sentence or its name. Empty if it has none."""
+        return self._modifier_of.get(stem(word), "")
 
     def is_subject(self, word: str) -> bool:
         """Whether its name has the word, or it is the first thing that its description speaks of."""
@@ -237,8 +250,8 @@ class WordGap:
                 self.unsupported.append(text)
 
     def allows(self, word: str) -> bool:
-        """Whether a new sentence may have the word."""
-        return word in self.missing or word in self.own.described
+        """Whether a phrase may have the word. One choice of many would make the tool sound narrower than it is."""
+        return word in self.own.described or (word in self.missing and self.missing[word].evidence != "choice")
 
     def is_for_this_tool(self, word: str, at: int) -> bool:
         """In a case that wants several tools, a word goes to the one whose cases use it most."""

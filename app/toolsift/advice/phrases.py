@@ -60,9 +60,11 @@ def phrases_for(gap: WordGap) -> list[Phrase]:
     return list({phrase.text: phrase for phrase in phrases}.values())
 
 
-def repeated_phrases(gap: WordGap, texts: Iterable[str]) -> list[Phrase]:
-    """The noun phrases of these texts that are made of the tool's own words. They say nothing new of it."""
-    phrases = {}
+def padding_for(gap: WordGap, texts: Iterable[str]) -> list[Phrase]:
+    """Its missing nouns bare, and the noun phrases of these texts that are made of its own words. They say little."""
+    phrases: dict[tuple[str, ...], Phrase] = {
+        (text,): Phrase("thing", text, (word,)) for text, word in gap.missing.items() if gap.suite.is_noun(text)
+    }
     for text in texts:
         words = words_in_text(text)
         nouns = [(word.text,) for word in words if not word.is_verb and (word.is_head or word.text in gap.own.named)]
@@ -150,7 +152,15 @@ def _thing_of(word: MissingWord, gap: WordGap, pairs: _Pairs) -> str:
             is_plain = (word.text == pair[1] or word.evidence != "cases") and (is_frequent or _is_ever_whole(pair, gap))
             if (is_usual or (is_anchored and is_plain)) and (text := _completed(pair, gap)):
                 return text
-    return word.text if is_at_home and _can_stand_alone(word, gap) else ""
+    if not (is_at_home and _can_stand_alone(word, gap)):
+        return ""
+    if is_plural(word.text) or word.evidence not in ("name", "form"):
+        return word.text
+    # Alone, the singular of its own word would read as padding.
+    modifier = gap.own.modifier_of(word.basis)
+    if modifier and len(word.cases) < FEWEST_CASES:
+        return f"{modifier} {word.text}"
+    return word.text if len(word.cases) >= FEWEST_CASES or word.text in gap.own.named else ""
 
 
 def _can_stand_alone(word: MissingWord, gap: WordGap) -> bool:
