@@ -82,3 +82,18 @@ def test_a_new_singular_alone_is_not_made_a_kind_of_request():
 def test_the_singular_of_its_own_word_comes_with_what_qualifies_it():
     assert texts("studio", "Lists salt glazes.", "glaze") == ["salt glaze"]
     assert texts("studio", "Lists glazes.", "glaze") == []
+
+
+def test_a_tool_for_one_kind_of_thing_does_not_cover_them_all():
+    assert texts("raku", "Teaches a technique of firing.", "techniques") == []
+
+
+def test_a_detail_does_not_make_the_next_keyword_a_thing():
+    searches = ("town firings", "firings", "firings")
+    assert texts("kilns", "Finds kilns in a given town.", *searches) == ["firings"]
+    assert texts("kilns", "Finds town kilns.", *searches) == ["town firings"]
+
+
+def test_a_verb_that_is_spelt_as_a_noun_is_used_as_one():
+    found = phrases(definition("lookupGlaze", "Gives the recipe of a glaze."), "lookup")
+    assert Addition(tuple(found)).sentence == "Handles glaze lookup requests."

@@ -66,7 +66,8 @@ def _sentences(phrases: Sequence[Phrase]) -> str:
     plurals = [text for text in texts("thing") if is_plural(text)]
     # A new word alone seldom names a kind of request.
     bare = {phrase.text for phrase in phrases if phrase.words[0].evidence == "cases" and " " not in phrase.text}
-    singulars = [f"{text}-related" if text in bare else text for text in texts("thing") if text not in plurals]
+    singulars = [text for text in texts("thing") if text not in plurals and text not in bare]
+    singulars += [f"{text}-related" for text in texts("thing") if text not in plurals and text in bare]
     # With few small words: some hosts match "for" and "to" too, and a sentence in every tool would move them all.
     sentences = [f"Can {joined(actions, 'or')}."] if (actions := texts("action")) else []
     if plurals:

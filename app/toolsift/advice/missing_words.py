@@ -56,6 +56,8 @@ _ASIDE = re.compile(
     r"|(?:in|within|for|to|on|at) an? (?:specifi\w+|given))\b.*",
     re.I | re.S,
 )
+# A tool for "a game of chess" is not one for games.
+_KIND_OF = re.compile(r"\ban? \w+ of\b", re.I)
 _LONGEST_NAMED_THING = 2
 _ACRONYM = re.compile(r"\b[A-Z]{2,4}\b")
 # A tool that only reads may lead to one of these, but does not make it.
@@ -124,7 +126,8 @@ class ToolWords:
             word.lower(): word for word in _ACRONYM.findall(tool.description) if word.lower() not in FUNCTION_WORDS
         }
         self._main = by_stem([*main_words, *map(" ".join, pairwise(main_words))])
-        subject = (word for word in WORD.findall(_ASIDE.sub("", opening).lower()) if word not in VAGUE)
+        core = _KIND_OF.sub("", _ASIDE.sub("", opening))
+        subject = (word for word in WORD.findall(core.lower()) if word not in VAGUE)
         self._asides = set(map(stem, main_words)).difference(map(stem, (*named, *subject)))
         excluded = (stem(word) for start, end in clauses for word in WORD.findall(tool.description, start, end))
         self._excluded = frozenset(excluded).difference(self._stems)

@@ -29,6 +29,8 @@ _TOO_BROAD = word_set(
 )
 # The user does these, with the tool's help.
 _DONE_BY_PEOPLE = word_set("learn understand explore discover improve optimize watch listen")
+# In a sentence the verb is two words, which a host would not match.
+_SPELT_AS_NOUNS = word_set("lookup setup backup cleanup checkout rollback")
 
 PhraseKind = Literal["action", "thing", "input", "choice"]
 # Neighbouring words, and in how many cases they are so.
@@ -105,6 +107,8 @@ def _phrase_of(word: MissingWord, gap: WordGap, pairs: _Pairs) -> tuple[PhraseKi
         return "input", spelled_out(word.basis)
     name = gap.own.name_as_action
     if word.evidence == "name" and word.text in name:
+        if name[0] in _SPELT_AS_NOUNS:
+            return "thing", " ".join([*name[1:], name[0]])
         return "action", _action(name[0], " ".join(name[1:]))
     if gap.suite.is_verb(word.text) and gap.own.can(word.text):
         return "action", _action_of(word, gap, pairs)
@@ -147,7 +151,8 @@ def _thing_of(word: MissingWord, gap: WordGap, pairs: _Pairs) -> str:
         if word.text in pair:
             other = pair[pair[0] == word.text]
             is_usual = count >= FEWEST_CASES and _is_telling(pair, gap)
-            is_anchored = is_at_home and gap.own.is_about(other) and _TOO_BROAD.isdisjoint(pair)
+            is_own = gap.own.is_about(other) and not gap.own.is_aside(other)
+            is_anchored = is_at_home and is_own and _TOO_BROAD.isdisjoint(pair)
             # What qualifies the tool's own word in just one case is that user's wish, as "cheap" is.
             is_plain = (word.text == pair[1] or word.evidence != "cases") and (is_frequent or _is_ever_whole(pair, gap))
             if (is_usual or (is_anchored and is_plain)) and (text := _completed(pair, gap)):

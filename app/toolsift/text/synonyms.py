@@ -7,14 +7,15 @@ from toolsift.text.english import stem
 # A word may be in several groups. An underscore joins two words that mean the same only together.
 _GROUPS = """
 issue bug ticket defect | task todo chore | repository repo | pull_request merge_request
-comment remark reply | label tag category | branch fork | release version | commit revision | error exception failure
-log trace | alert alarm notification | incident outage | metric measurement | setting preference option configuration
+comment remark reply | label tag category | release version | commit revision | error exception failure
+log trace | alert notification | incident outage | metric measurement | setting preference configuration
 password credential secret | permission access | user account member | person contact | customer client buyer
 employee staff | company organization organisation business | team group | vendor supplier | lead prospect
 deal opportunity | email mail message | inbox mailbox | chat conversation thread | channel room | sms text_message
-meeting appointment event | calendar schedule agenda | reminder alarm | deadline due_date | booking reservation
-file document | folder directory | spreadsheet sheet workbook | slide presentation deck | note memo | page article
-image picture photo | video clip movie film | song track music | sound audio | chart graph plot diagram | icon logo
+meeting appointment event | calendar schedule agenda | reminder alarm | alarm alert | deadline due_date
+booking reservation | file document | folder directory | spreadsheet sheet workbook | slide presentation deck
+note memo | page article | image picture photo | video clip | movie film | song track music | sound audio
+chart graph plot diagram
 link url | website site webpage | record row entry | column field | database db | backup snapshot | copy duplicate
 order purchase | product item goods | price cost | invoice bill | payment charge transaction | discount coupon
 refund reimbursement reimburse money_back | subscription plan | shipment delivery parcel package | cart basket
@@ -22,7 +23,7 @@ stock inventory | stock share equity | salary pay wage | expense spending | curr
 job vacancy position | resume cv | course class lesson | quiz test exam | summary overview digest | report summary
 location place address | route directions | trip travel journey | hotel accommodation lodging
 car vehicle | taxi cab ride | house home property | apartment flat | food meal dish | doctor physician | news headline
-server machine host instance | app application | job run | container pod | status state | history log
+server machine host instance | app application | job run | status state | history log
 create file open raise submit | close resolve finish complete | cancel abort | start begin launch | stop halt end
 send forward | reply answer respond | save store keep | buy purchase order | book reserve | move transfer
 calculate compute | convert transform | generate produce create | recommend suggest | analyze analyse | track monitor
