@@ -97,3 +97,7 @@ def test_a_detail_does_not_make_the_next_keyword_a_thing():
 def test_a_verb_that_is_spelt_as_a_noun_is_used_as_one():
     found = phrases(definition("lookupGlaze", "Gives the recipe of a glaze."), "lookup")
     assert Addition(tuple(found)).sentence == "Handles glaze lookup requests."
+
+
+def test_an_acronym_keeps_its_capitals():
+    assert texts("studio", "Draws ASCII pots.", "pot") == ["ASCII pot"]

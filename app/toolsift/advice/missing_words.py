@@ -59,7 +59,7 @@ _ASIDE = re.compile(
 # A tool for "a game of chess" is not one for games.
 _KIND_OF = re.compile(r"\ban? \w+ of\b", re.I)
 _LONGEST_NAMED_THING = 2
-_ACRONYM = re.compile(r"\b[A-Z]{2,4}\b")
+_ACRONYM = re.compile(r"\b[A-Z]{2,5}\b")
 # A tool that only reads may lead to one of these, but does not make it.
 _COMMITMENTS = frozenset(map(stem, ("book", "reserve", "purchase")))
 # Inputs that any tool may have.
