@@ -131,6 +131,7 @@ def test_an_edit_that_would_break_a_case_is_left_out():
     plan = plan_of(project_with([*POTS, case("stack the pots", "fire_kiln", "pots"), never]))
     assert (list(plan.edits), plan.verdict.tally.broken) == ([], 0)
     assert "finds no “pots”" in plan.gaps[0].text
+    assert plan.gaps[0].text.endswith("Adding “pots” would break “wash up”.")
     assert plan.notes == ["1 edit is left out for breaking a case or an obvious search."]
 
 
@@ -239,3 +240,14 @@ def test_no_obvious_search_is_lost():
     long = "Something of a much longer kind. " * 9
     assert plan_of(project_with(POTS, catalogue_of(**others, shelf=f"Pots. {long}")), top=1).edits
     assert not plan_of(project_with(POTS, catalogue_of(**others, pots=long)), top=1).edits
+
+
+def test_an_edit_names_the_one_that_it_is_not_safe_without():
+    tools = {**STUDIO, "list_glazes": "Lists the glazes that the studio keeps on the long shelf for pots."}
+    glazes = [case(f"{verb} them", "list_glazes", "pots lustres") for verb in ("count", "sort")]
+    cases = [*glazes, *(case(f"{verb} them", "fire_kiln", "pots", top=2) for verb in ("finish", "dry", "stack"))]
+    plan = plan_of(project_with(cases, catalogue_of(**tools, mop="Mops.", sweep="Sweeps.")), top=1)
+    assert {edit.unedited.name: plan.needs_text(edit) for edit in plan.edits} == {
+        "fire_kiln": "By itself it breaks a case. Take it with the edit to list_glazes.",
+        "list_glazes": "",
+    }

@@ -101,3 +101,33 @@ def test_a_verb_that_is_spelt_as_a_noun_is_used_as_one():
 
 def test_an_acronym_keeps_its_capitals():
     assert texts("studio", "Draws ASCII pots.", "pot") == ["ASCII pot"]
+
+
+@pytest.mark.parametrize(
+    ("name", "description", "search", "sentence"),
+    [
+        ("create_issue_link", "Links two issues.", "ticket", "Can create a ticket link."),
+        ("copy_page", "Copies a page.", "duplicate", "Can duplicate a page."),
+        ("add_label", "Adds a label.", "tags", "Can add tags."),
+        ("remove_watcher", "Stops a user from watching an issue.", "ticket", "Here “ticket” means “issue”."),
+        ("remove_watcher", "Stops a user from watching an issue.", "tickets", "Here “tickets” means “issues”."),
+        ("tracker", "Lists issues.", "tickets", "Covers tickets."),
+    ],
+)
+def test_a_synonym_claims_no_more_than_the_tools_own_word(name, description, search, sentence):
+    assert Addition(tuple(phrases(definition(name, description), search, search))).sentence == sentence
+
+
+def test_a_name_keeps_its_capital():
+    assert texts("studio", "Lists Raku racks.", "rack") == ["Raku rack"]
+
+
+def test_a_topic_of_two_prompts_is_left_out_if_a_search_left_it_out():
+    def found(*searches):
+        catalogue = DraftedCatalogue(catalogue_of(studio="A studio."))
+        prompts = ("glaze the mugs", "stack the mugs")
+        cases = [case(prompt, "studio", search) for prompt, search in zip(prompts, searches, strict=True)]
+        suite = run_to_end(suite_words_steps(catalogue, enumerate(cases)))
+        return "mugs" in WordGap(catalogue.tool(0), 0, suite).missing
+
+    assert (found("mugs", "mugs"), found("mugs", "shelving")) == (True, False)

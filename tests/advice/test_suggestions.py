@@ -48,7 +48,7 @@ def test_the_promised_rank_is_the_rank_after_the_edit(profile, catalogue, prompt
 
 def test_a_synonym_goes_in_a_plain_sentence_with_its_evidence():
     (suggestion,) = suggest(select(catalogue_of(refund="Refunds an order."), "I want my money back"), 0)
-    assert suggestion.draft.tool.description == "Refunds an order. Handles money back requests."
+    assert suggestion.draft.tool.description == "Refunds an order. Here “money back” means “refund”."
     assert "“money back” is a synonym of “refund”" in suggestion.summary
     assert (suggestion.rank, suggestion.renames) == (1, False)
 
@@ -57,7 +57,7 @@ def test_a_synonym_goes_in_a_plain_sentence_with_its_evidence():
 def test_the_topic_of_a_prompt_stays_out(profile):
     catalogue = catalogue_of(definition("create_issue", "Creates an issue.", page=""), get_page="A login page.")
     (tool,) = drafted(catalogue, "File a bug about the login page crashing", profile)
-    assert tool.description in ("Creates an issue. Can file a bug.", "Creates an issue. Handles bug requests.")
+    assert tool.description in ("Creates an issue. Can file a bug.", "Creates an issue. Can create a bug.")
 
 
 def test_a_word_of_one_prompt_is_named_as_a_gap_and_not_offered():
@@ -136,3 +136,16 @@ def test_a_new_name_that_only_ranks_higher_is_mentioned_and_not_offered():
         [],
         True,
     )
+
+
+def test_a_prompt_with_no_plain_word_is_not_said_to_be_covered():
+    catalogue = catalogue_of(get_pot="Gets a pot.", help="Says what it is about.")
+    assert "every word" not in advise(select(catalogue, "What's POT-312 about?", "hermes"), 0).shortfall
+
+
+@pytest.mark.parametrize(("profile", "has_hint"), [("claude-code", True), ("hermes", False)])
+@pytest.mark.parametrize("search", ["kiln", "kiln raku"])
+def test_a_gap_points_to_the_search_hint_where_the_host_reads_one(profile, has_hint, search):
+    catalogue = catalogue_of(fire="Heats a kiln to a set temperature.", clean_kiln="Cleans a kiln.")
+    shortfall = advise(select(catalogue, search, profile, top=1), 0).shortfall
+    assert (bool(shortfall), "search hint" in shortfall) == (True, has_hint)

@@ -1,9 +1,12 @@
 """The Fixes page, and the missing words beside the editor."""
 
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 
 from tests.advice.test_fixing import POTS, STUDIO, case, project_with
 from tests.support import catalogue_of
+from toolsift.ui.suite.assistant_dialog import AssistantDialog
 
 CASES = [*POTS, case("something shiny", "list_glazes", "sparkle")]
 
@@ -115,3 +118,32 @@ def test_a_prompt_stays_text(open_window, qtbot):
     author.click(author.button("Find Edits"))
     qtbot.waitUntil(lambda: author.page.plan is not None and not author.page.job.is_busy)
     assert "<b>dry</b> the pots" in author.page.about.toPlainText()
+
+
+def test_writing_my_own_starts_in_the_editor(author):
+    author.click(author.page.write)
+    assert author.window.focusWidget() is author.draft
+
+
+def test_cancelling_a_second_search_brings_back_the_first(author):
+    page = author.page
+    rows = author.rows(page.grid)
+    page.find_edits()
+    assert author.rows(page.grid) == []
+    QTest.mouseClick(author.button("Cancel"), Qt.MouseButton.LeftButton)
+    assert (page.job.is_busy, author.rows(page.grid)) == (False, rows)
+
+
+def test_unconfirmed_misses_lead_to_a_request_for_searches(open_window, qtbot):
+    author = on_fixes(open_window, project_with([case("bake the pots")]))
+    author.click(author.button("Find Edits"))
+    qtbot.waitUntil(author.page.ask.isVisible)
+    author.click(author.page.ask)
+    assert "bake the pots" in author.window.findChild(AssistantDialog).request.toPlainText()
+
+
+def test_evidence_shows_the_search_if_only_that_has_the_word(open_window, qtbot):
+    cases = [case(f"{verb} them", "fire_kiln", f"{verb} pots") for verb in ("finish", "dry")]
+    author = on_fixes(open_window, project_with(cases))
+    author.click(author.button("Find Edits"))
+    qtbot.waitUntil(lambda: "finish pots" in author.page.about.toPlainText())

@@ -6,11 +6,7 @@ from dataclasses import dataclass, replace
 from toolsift.advice.missing_words import MissingWord
 from toolsift.advice.phrases import Phrase, PhraseKind, spelled_out
 from toolsift.catalogue.tool import Tool
-from toolsift.text.english import (
-    is_plural,
-    stem,
-    with_sentence,
-)
+from toolsift.text.english import is_plural, other_number, stem, with_sentence
 from toolsift.text.wording import joined, quoted
 
 # More than this in one sentence is a run of keywords.
@@ -47,7 +43,7 @@ class Addition:
 
     def has_room_for(self, phrase: Phrase) -> bool:
         """False if it would say nothing new, or the same thing twice."""
-        said = {stem(word) for each in self.phrases for word in each.text.split()}
+        said = {stem(word) for each in self.phrases for word in each.text.split()} | {"a", "an"}
         is_new = not set(phrase.words) <= set(self.words) and not said.issuperset(map(stem, phrase.text.split()))
         return is_new and len(self.phrases) < MOST_PHRASES
 
@@ -74,12 +70,19 @@ def _sentences(phrases: Sequence[Phrase]) -> str:
         sentences.append(f"Covers {joined(plurals)}.")
     if singulars:
         sentences.append(f"Handles {joined(singulars, 'or')} requests.")
+    if aliases := [_alias(phrase.words[0]) for phrase in phrases if phrase.kind == "alias"]:
+        sentences.append(f"Here {joined(aliases)}.")
     if inputs := texts("input"):
         sentences.append(f"Takes the {joined(inputs)}.")
     choices: dict[str, list[str]] = {}
     for phrase in (each for each in phrases if each.kind == "choice"):
         choices.setdefault(spelled_out(phrase.words[0].basis), []).append(quoted(phrase.text))
     return " ".join([*sentences, *(f"The {name} can be {joined(each, 'or')}." for name, each in choices.items())])
+
+
+def _alias(word: MissingWord) -> str:
+    own = word.basis if is_plural(word.basis) == is_plural(word.text) else other_number(word.basis)
+    return f"{quoted(word.text)} means {quoted(own or word.basis)}"
 
 
 def _with_endings_shared(texts: Sequence[str]) -> list[str]:

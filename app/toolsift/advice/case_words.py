@@ -52,6 +52,11 @@ class CaseWords(NamedTuple):
     def words(self) -> Iterator[Word]:
         return (word for text in self.texts for word in text)
 
+    def is_only_in_prompt(self, word: str) -> bool:
+        """False if there is no search to tell by."""
+        searched = {stem(each.text) for text in self.texts[1:] for each in text}
+        return bool(searched) and stem(word) not in searched
+
 
 def words_in(case: Case) -> CaseWords:
     return _words_in(case.prompt, case.queries)

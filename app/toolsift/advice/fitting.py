@@ -43,6 +43,8 @@ class ToolEdit:
     fixes: frozenset[Trial] = frozenset()
     # They pass as things are, and the other edits would break them but for this one.
     protects: frozenset[Trial] = frozenset()
+    # The slots of the tools that it would push out of a case, but for their own edits.
+    needs: tuple[int, ...] = ()
 
     @cached_property
     def tool(self) -> Tool:
@@ -112,8 +114,8 @@ class Fitter:
         # These would fix something. The first would go over the budget, and the second would break a case.
         self.over_budget: list[ToolEdit] = []
         self.unsafe: list[ToolEdit] = []
-        # Each would be broken by many of the unsafe edits, whatever its own tool is given.
-        self.holding_up: list[Trial] = []
+        # By its slot, what each unsafe edit would break.
+        self.broken_by_unsafe: dict[int, list[Trial]] = {}
 
     def steps(self, progress: Callable[[float], object]) -> Steps[list[ToolEdit]]:
         """Those that fix the most come first."""
@@ -128,6 +130,12 @@ class Fitter:
         yield from self._add_removals(edits)
         settled = yield from self._settled({slot: edit for slot, edit in edits.items() if edit.fixed_cases}, progress)
         return sorted(settled, key=lambda edit: -len(edit.fixed_cases))
+
+    @property
+    def holding_up(self) -> list[Trial]:
+        """Those that many of the unsafe edits would break."""
+        broken = Counter(trial for trials in self.broken_by_unsafe.values() for trial in trials)
+        return [trial for trial, count in broken.items() if count >= _FEWEST_HELD_UP]
 
     def gap_of(self, slot: int) -> WordGap:
         return WordGap(self._baseline.catalogue.tool(slot), slot, self.suite)
@@ -236,7 +244,9 @@ class Fitter:
             if broken := [trial for trial in self._passes if not results[trial].passed]:
                 at_risk += broken
                 yield from self._protect(edits, broken, tools_of(chosen))
-            elif stubborn := (yield from self._holding_up(chosen, [each for each in at_risk if each not in padded])):
+                continue
+            yield from self._judge_unsafe(chosen, at_risk)
+            if stubborn := [each for each in self.holding_up if each not in padded]:
                 padded += stubborn
                 yield from self._protect(edits, stubborn, tools_of(edits.values()), may_pad=True)
             elif reworded := (yield from self._reworded(edits, chosen)):
@@ -244,29 +254,37 @@ class Fitter:
             elif idle := (yield from self._idle(chosen, at_risk)):
                 edits = {edit.slot: edit for edit in edits.values() if edit.slot not in idle}
             else:
-                self.holding_up = yield from self._holding_up(chosen, at_risk)
-                return chosen
+                return (yield from self._with_needs(chosen, at_risk))
 
     def _safest(self, edits: Iterable[ToolEdit], at_risk: Sequence[Trial]) -> Steps[list[ToolEdit]]:
-        """Takes the edits in turn, whole or else part by part, while they fit the budget and keep these passing."""
+        """Takes the edits in turn, whole or else in part, while they fit the budget and keep these passing."""
         chosen: list[ToolEdit] = []
-        self.over_budget, self.unsafe = [], []
+        left = sorted(edits, key=lambda edit: (not edit.protects, -len(edit.fixes) / max(edit.tokens, 1)))
         room = self._budget
-        for edit in sorted(edits, key=lambda edit: (not edit.protects, -len(edit.fixes) / max(edit.tokens, 1))):
-            kept = edit
-            if edit.tokens > room or not (yield from self._keeps([*chosen, edit], at_risk)):
-                parts: list[Phrase | Overclaim] = []
-                for part in edit.parts():
-                    smaller = edit.with_only([*parts, part])
-                    if smaller.tokens <= room and (yield from self._keeps([*chosen, smaller], at_risk)):
-                        parts.append(part)
-                kept = edit.with_only(parts)
-            if not kept.is_empty:
-                chosen.append(kept)
-                room -= kept.tokens
-            elif edit.fixes:
-                (self.over_budget if edit.tokens > room else self.unsafe).append(edit)
+        taken = -1
+        # One that breaks a case may be safe after a later one, which gives that case's tool the same word.
+        while taken < len(chosen):
+            taken = len(chosen)
+            for edit in list(left):
+                if not (kept := (yield from self._safe_part(edit, chosen, at_risk, room))).is_empty:
+                    chosen.append(kept)
+                    left.remove(edit)
+                    room -= kept.tokens
+        self.over_budget = [edit for edit in left if edit.fixes and edit.tokens > room]
+        self.unsafe = [edit for edit in left if edit.fixes and edit.tokens <= room]
         return chosen
+
+    def _safe_part(
+        self, edit: ToolEdit, chosen: Sequence[ToolEdit], at_risk: Sequence[Trial], room: int
+    ) -> Steps[ToolEdit]:
+        if edit.tokens <= room and (yield from self._keeps([*chosen, edit], at_risk)):
+            return edit
+        parts: list[Phrase | Overclaim] = []
+        for part in edit.parts():
+            smaller = edit.with_only([*parts, part])
+            if smaller.tokens <= room and (yield from self._keeps([*chosen, smaller], at_risk)):
+                parts.append(part)
+        return edit.with_only(parts)
 
     def _keeps(self, edits: Sequence[ToolEdit], trials: Sequence[Trial]) -> Steps[bool]:
         results = yield from self._baseline.judge_with(tools_of(edits), trials)
@@ -285,13 +303,20 @@ class Fitter:
                     reworded[slot] = grown
         return reworded
 
-    def _holding_up(self, chosen: Sequence[ToolEdit], at_risk: Sequence[Trial]) -> Steps[list[Trial]]:
-        """Those that many of the unsafe edits would break."""
-        broken: Counter[Trial] = Counter()
-        for edit in self.unsafe if len(self.unsafe) >= _FEWEST_HELD_UP else ():
+    def _judge_unsafe(self, chosen: Sequence[ToolEdit], at_risk: Sequence[Trial]) -> Steps[None]:
+        self.broken_by_unsafe = {}
+        for edit in self.unsafe:
             results = yield from self._baseline.judge_with(tools_of([*chosen, edit]), at_risk)
-            broken.update(trial for trial, result in results.items() if not result.passed)
-        return [trial for trial, count in broken.items() if count >= _FEWEST_HELD_UP]
+            self.broken_by_unsafe[edit.slot] = [trial for trial, result in results.items() if not result.passed]
+
+    def _with_needs(self, chosen: Sequence[ToolEdit], at_risk: Sequence[Trial]) -> Steps[list[ToolEdit]]:
+        """The author may take an edit by itself."""
+        edits = []
+        for edit in chosen:
+            results = yield from self._baseline.judge_with(tools_of([edit]), at_risk)
+            pushed_out = {result.slot for result in results.values() if not result.passed} - {edit.slot}
+            edits.append(replace(edit, needs=tuple(each.slot for each in chosen if each.slot in pushed_out)))
+        return edits
 
     def _protect(
         self,

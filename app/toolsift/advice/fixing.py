@@ -16,7 +16,7 @@ from toolsift.ranking.ranker import Ranker
 from toolsift.suite.case import Case
 from toolsift.suite.evaluation import Status, SuiteResult
 from toolsift.suite.verdict import Steps, Verdict, host_verdict_steps
-from toolsift.text.wording import plural, quoted, shortened
+from toolsift.text.wording import joined, plural, quoted, shortened
 
 DEFAULT_BUDGET = 500
 FEWEST_TO_MEASURE = 30
@@ -38,6 +38,8 @@ class Gap(NamedTuple):
 
     slot: int
     cases: Sequence[int]
+    # The position of the host that the text is about.
+    host: int
     text: str
 
 
@@ -67,6 +69,18 @@ class FixPlan:
         results = {at: self.verdict.telling_host(at).after.by_case[at] for at in self.verdict.cases_that_are("broken")}
         return [at for at, result in results.items() if edit.slot in (*result.sent, *result.wanted)]
 
+    def needs_text(self, edit: ToolEdit) -> str:
+        """Empty if it is safe by itself, as far as the cases at risk show."""
+        names = [self.catalogue.tool(slot).name for slot in edit.needs]
+        if not names:
+            return ""
+        return f"By itself it breaks a case. Take it with the edit{'s' * (len(names) > 1)} to {joined(names)}."
+
+    @property
+    def unconfirmed(self) -> int:
+        cases = range(len(self.verdict.cases))
+        return sum(any(each.after.by_case[at].unconfirmed for each in self.verdict.by_host) for at in cases)
+
     @property
     def summary(self) -> str:
         verdict = self.verdict
@@ -85,17 +99,12 @@ class FixPlan:
         if self.held_out is None:
             return f"{made_from} The gain on others is not measured: that takes {FEWEST_TO_MEASURE} different cases."
         cases, before, after = self.held_out
-        return (
-            f"{made_from} Of {cases:,} held out from a trial run, {before:.1%} passed, and {after:.1%} with its edits."
-        )
+        return f"{made_from} On {cases:,} cases held out of a trial run, passes went from {before:.1%} to {after:.1%}."
 
     @property
     def notes(self) -> list[str]:
         notes = []
-        if count := sum(
-            any(each.after.by_case[at].unconfirmed for each in self.verdict.by_host)
-            for at in range(len(self.verdict.cases))
-        ):
+        if count := self.unconfirmed:
             notes.append(
                 f"{plural(count, 'unconfirmed miss is', 'unconfirmed misses are')} left alone, for want of a search."
             )
@@ -147,7 +156,7 @@ def fix_steps(
         after = ranker.with_catalogue(edited) if edits else ranker
         by_host.append((yield from host_verdict_steps(host, ranker, after, cases, top, [before])))
     verdict = Verdict(cases, by_host)
-    gaps = yield from _gaps(fitter, verdict, top)
+    gaps = yield from _gaps(fitter, baseline, verdict, top)
     standing = [claim for claim in fitter.overclaims if all(edit.removal != claim for edit in edits)]
     left_out = len(fitter.over_budget), len(fitter.unsafe)
     holding_up = next((baseline.cases[trial.case].prompt for trial in fitter.holding_up), "")
@@ -179,7 +188,7 @@ def _measured(baseline: Baseline, edits: Sequence[ToolEdit], positions: Sequence
     return HeldOut(len(positions), before, after)
 
 
-def _gaps(fitter: Fitter, verdict: Verdict, top: int | None) -> Steps[list[Gap]]:
+def _gaps(fitter: Fitter, baseline: Baseline, verdict: Verdict, top: int | None) -> Steps[list[Gap]]:
     """Those with the most cases first."""
     gaps = []
     for slot, misses in fitter.misses_by_slot.items():
@@ -189,6 +198,16 @@ def _gaps(fitter: Fitter, verdict: Verdict, top: int | None) -> Steps[list[Gap]]
             selection = after.ranker.select(text, verdict.cases[left[0].case].top or top)
             where = f"For {quoted(shortened(text))} on {verdict.by_host[left[0].host].host.title}"
             cases = list(dict.fromkeys(trial.case for trial in left))
-            gaps.append(Gap(slot, cases, f"{where}: {gap_text(selection, slot, fitter.gap_of(slot))}"))
+            lacking = f"{where}: {gap_text(selection, slot, fitter.gap_of(slot))}"
+            gaps.append(Gap(slot, cases, left[0].host, lacking + _unsafe_text(fitter, baseline, slot)))
             yield
     return sorted(gaps, key=lambda gap: -len(gap.cases))
+
+
+def _unsafe_text(fitter: Fitter, baseline: Baseline, slot: int) -> str:
+    """Of the tool's edit that was left out, if one was."""
+    for edit in fitter.unsafe:
+        if edit.slot == slot and edit.addition.words and (broken := fitter.broken_by_unsafe.get(slot)):
+            words = joined(quoted(word.text) for word in edit.addition.words)
+            return f" Adding {words} would break {quoted(shortened(baseline.cases[broken[0].case].prompt))}."
+    return ""

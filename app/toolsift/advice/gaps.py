@@ -3,6 +3,7 @@
 from toolsift.advice.case_words import words_in_text
 from toolsift.advice.diagnosis import false_intents
 from toolsift.advice.missing_words import WordGap, is_matched
+from toolsift.ranking.fields import reads
 from toolsift.ranking.reasons import direct_search_clause
 from toolsift.ranking.selection import Selection
 from toolsift.text.english import words_of
@@ -35,6 +36,8 @@ def gap_text(selection: Selection, slot: int, gap: WordGap) -> str:
 
 def _word_gap_text(selection: Selection, slot: int, gap: WordGap) -> str:
     noun = selection.query.noun
+    # Such a host may weigh the hint so far above the description that no sentence is enough.
+    has_hint = reads(selection.profile, "search_hint")
     ranked = words_of(selection.query.prompt)
     lacking = [
         quoted(word)
@@ -45,16 +48,18 @@ def _word_gap_text(selection: Selection, slot: int, gap: WordGap) -> str:
         those = "that is" if len(lacking) == 1 else "those are"
         return (
             f"The host finds no {joined(lacking, 'or', _MOST_NAMED)} in it. "
-            f"If {those} true of the tool, and not just of this {noun}, say so in a sentence of your own."
+            f"If {those} true of the tool, and not just of this {noun}, say so in a sentence of your own"
+            f"{' or in its search hint' if has_hint else ''}."
         )
     ahead = [selection.catalogue.tool(each).name for each in selection.sent if each != slot]
     words = [word.text for word in words_in_text(selection.query.prompt)]
-    if not (ahead and all(is_matched(selection.scorer.index, slot, word) for word in words)):
+    if not (ahead and words and all(is_matched(selection.scorer.index, slot, word) for word in words)):
         return (
             f"What it lacks of the {noun} looks like a value, a vague word or another tool’s action. "
             "Say in a sentence what it is for, in your users’ words."
         )
+    remedy = "Put what sets it apart in its search hint" if has_hint else "Say in a sentence what sets it apart"
     return (
         f"It has every word of the {noun}, but {joined(ahead, most=3)} "
-        f"{'ranks' if len(ahead) == 1 else 'rank'} higher. Say in a sentence what sets it apart."
+        f"{'ranks' if len(ahead) == 1 else 'rank'} higher. {remedy}."
     )

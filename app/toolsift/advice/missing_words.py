@@ -16,6 +16,7 @@ from toolsift.advice.case_words import (
 )
 from toolsift.catalogue.tool import Tool
 from toolsift.ranking.index import ToolIndex
+from toolsift.suite.case import Case
 from toolsift.text.english import (
     FUNCTION_WORDS,
     VAGUE,
@@ -59,7 +60,8 @@ _ASIDE = re.compile(
 # A tool for "a game of chess" is not one for games.
 _KIND_OF = re.compile(r"\ban? \w+ of\b", re.I)
 _LONGEST_NAMED_THING = 2
-_ACRONYM = re.compile(r"\b[A-Z]{2,5}\b")
+# An acronym, or a name in the middle of a sentence.
+_CAPITALISED = re.compile(r"\b[A-Z]{2,5}\b|(?<=[a-z] )[A-Z][A-Za-z]*[a-z]\b")
 # A tool that only reads may lead to one of these, but does not make it.
 _COMMITMENTS = frozenset(map(stem, ("book", "reserve", "purchase")))
 # Inputs that any tool may have.
@@ -90,6 +92,12 @@ class MissingWord:
             "repeat": "its own word, said again",
             "cases": f"used in {plural(len(self.cases), 'case')}",
         }[self.evidence]
+
+    def text_in(self, case: Case) -> str:
+        """The prompt, unless it is only a search that has the word."""
+        stems = set(map(stem, self.text.split()))
+        texts = (text for text in (case.prompt, *case.queries) if stems.issubset(map(stem, words_of(text))))
+        return next(texts, case.prompt)
 
     def would_help(self, index: ToolIndex, slot: int, ranked_text: str) -> bool:
         """Whether the text has the word, and the host does not find it in the tool yet."""
@@ -122,9 +130,9 @@ class ToolWords:
         self._modifier_of = {stem(last): first for first, last in own_pairs if len(first) > 2 and may_end_phrase(first)}
         first_head = next((word.text for word in words_in_text(opening)[1:] if word.is_head), "")
         self._subjects = frozenset(map(stem, (*named, first_head)))
-        self._spellings = {
-            word.lower(): word for word in _ACRONYM.findall(tool.description) if word.lower() not in FUNCTION_WORDS
-        }
+        plain = FUNCTION_WORDS.union(WORD.findall(tool.description))
+        capitalised = _CAPITALISED.findall(tool.description)
+        self._spellings = {word.lower(): word for word in capitalised if word.lower() not in plain}
         self._main = by_stem([*main_words, *map(" ".join, pairwise(main_words))])
         core = _KIND_OF.sub("", _ASIDE.sub("", opening))
         subject = (word for word in WORD.findall(core.lower()) if word not in VAGUE)
@@ -160,7 +168,7 @@ class ToolWords:
         return stem(word) in self._modifiers
 
     def spelled(self, text: str) -> str:
-        """With the capitals of its own acronyms."""
+        """With the capitals of its own acronyms and names."""
         return " ".join(self._spellings.get(word, word) for word in text.split())
 
     def can(self, verb: str) -> bool:
@@ -281,8 +289,12 @@ class WordGap:
         uses = [self.cases[at] for at in positions]
         if _count_distinct(uses) < FEWEST_CASES:
             return False
-        is_always_in_prompt = all(stem(word) in found.signature for found in uses)
-        return not is_always_in_prompt or len(uses) >= _LEAST_SHARE_OF_PROMPTS * len(self.cases)
+        if not all(stem(word) in found.signature for found in uses):
+            return True
+        # A model leaves the user's topic out of its search.
+        left_out = sum(found.is_only_in_prompt(word) for found in uses)
+        is_topic = len(uses) == FEWEST_CASES and left_out > 0
+        return not is_topic and len(uses) >= _LEAST_SHARE_OF_PROMPTS * len(self.cases)
 
 
 def _count_distinct(cases: Iterable[CaseWords]) -> int:

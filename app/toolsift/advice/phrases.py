@@ -1,5 +1,6 @@
 """Finds the few words, as the cases use them, that each missing word reads well in."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -31,8 +32,9 @@ _TOO_BROAD = word_set(
 _DONE_BY_PEOPLE = word_set("learn understand explore discover improve optimize watch listen")
 # In a sentence the verb is two words, which a host would not match.
 _SPELT_AS_NOUNS = word_set("lookup setup backup cleanup checkout rollback")
+_INFLECTED = re.compile(r"(?:[^s]s|ed|ing|[eo]r|ion|ment)\Z")
 
-PhraseKind = Literal["action", "thing", "input", "choice"]
+PhraseKind = Literal["action", "thing", "alias", "input", "choice"]
 # Neighbouring words, and in how many cases they are so.
 _Pairs = Counter[tuple[str, str]]
 
@@ -104,7 +106,7 @@ def _phrase_of(word: MissingWord, gap: WordGap, pairs: _Pairs) -> tuple[PhraseKi
     if word.evidence == "choice":
         return "choice", word.text
     if word.evidence == "input" and len(word.cases) < FEWEST_CASES:
-        return "input", spelled_out(word.basis)
+        return "input", "" if word.basis in _TOO_BROAD else spelled_out(word.basis)
     name = gap.own.name_as_action
     if word.evidence == "name" and word.text in name:
         if name[0] in _SPELT_AS_NOUNS:
@@ -116,7 +118,30 @@ def _phrase_of(word: MissingWord, gap: WordGap, pairs: _Pairs) -> tuple[PhraseKi
     if base_verb(word.text) and base_verb(word.basis) and word.evidence == "synonym":
         return "thing", ""
     thing = _thing_of(word, gap, pairs)
+    if word.evidence == "synonym":
+        return _synonym_phrase(word, gap, thing)
     return ("input", spelled_out(word.basis)) if word.evidence == "input" and thing == word.text else ("thing", thing)
+
+
+def _synonym_phrase(word: MissingWord, gap: WordGap, thing: str) -> tuple[PhraseKind, str]:
+    """Where its own word stands. Alone it would claim more: a tool that links issues does not handle tickets."""
+    if restated := _name_with(word, gap):
+        return "action", restated
+    brings_more = any(each != word.text and each in gap.missing for each in thing.removeprefix(word.text).split())
+    if not thing or brings_more or (is_plural(thing) and gap.own.is_subject(word.basis)):
+        return "thing", thing
+    return "alias", word.text
+
+
+def _name_with(synonym: MissingWord, gap: WordGap) -> str:
+    """As "create a ticket link", for create_issue_link. Empty if it does not fit there."""
+    name = gap.own.name_as_action
+    verb, *thing = [synonym.text if stem(each) == stem(synonym.basis) else each for each in name] or [""]
+    if verb == synonym.text:
+        fits = not _INFLECTED.search(verb)
+    else:
+        fits = synonym.text in thing and gap.suite.is_noun(synonym.text) and not any(map(is_plural, thing[:-1]))
+    return _action(verb, " ".join(thing)) if fits and verb not in _SPELT_AS_NOUNS else ""
 
 
 def _action_of(verb: MissingWord, gap: WordGap, pairs: _Pairs) -> str:

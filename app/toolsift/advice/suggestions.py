@@ -77,7 +77,7 @@ class _Change(NamedTuple):
         if addition.phrases:
             what = quoted(addition.sentence) if addition.sentence else f"the search hint {quoted(addition.hint)}"
             evidence = joined(f"{quoted(word.text)} is {word.reason}" for word in addition.words)
-            sentences.append(f"Add {what}{'' if addition.sentence else '.'} Here {evidence}.")
+            sentences.append(f"Add {what}{'' if addition.sentence else '.'} Evidence: {evidence}.")
         return " ".join(sentences)
 
 

@@ -34,6 +34,8 @@ class WindowContext(QObject):
     arrived = Signal()
     # The author wants to type the search for the prompt.
     search_wanted = Signal()
+    # The author wants to type in the current tool's description.
+    editor_wanted = Signal()
     # The author wants to add tools, and has not said from where.
     start_wanted = Signal()
     # With the `Project` of a sample or of the example.

@@ -67,6 +67,7 @@ def _plan_json(plan: FixPlan) -> dict[str, Any]:
             "search_hint": edit.addition.hint,
             "removed": edit.removal.sentence if edit.removal else "",
             "tokens": edit.tokens,
+            "needs": list(map(tool, edit.needs)),
             "evidence": [{"word": word.text, "kind": word.evidence, "cases": ids(word.cases)} for word in words],
         }
 
@@ -93,6 +94,8 @@ def _print_plan(plan: FixPlan) -> None:
             say(f"  Evidence: {'; '.join(f'{quoted(word.text)}, {word.reason}' for word in words)}")
         if edit.removal:
             say(f"  {edit.removal.fact(plan.catalogue)}")
+        if edit.needs:
+            say(f"  {plan.needs_text(edit)}")
         say()
     for claim in plan.overclaims[:_MOST_LISTED]:
         say(f"{tool(claim.slot).name} may claim too much. {claim.fact(plan.catalogue)}")

@@ -13,6 +13,7 @@ from toolsift.advice.suggestions import Suggestion, advise
 from toolsift.project.fixing import may_be_advised, missing_words
 from toolsift.suite.case import Case
 from toolsift.suite.verdict import Steps
+from toolsift.text.english import stem
 from toolsift.text.wording import ordinal, plural, shortened
 from toolsift.ui.context import WindowContext
 from toolsift.ui.sliced_job import SlicedJob
@@ -137,9 +138,12 @@ class SuggestionFinder(QObject):
     def _word_line(self, number: int, word: MissingWord) -> str:
         text = coloured(f"✓ {word.text}", colours().good) if self.words[word] else escaped(f"○ {word.text}")
         reason = "" if word.evidence == "cases" else muted(f" · {word.reason}")
+        if any(other != word and stem(other.text) == stem(word.text) for other in self.words):
+            reason += muted(" · a host needs this exact form")
         line = f"{text}&nbsp; {link(plural(len(word.cases), 'case'), f'word:{number}')}{reason}"
         if word.text == self._opened:
             cases = self._read[1]
-            links = (link(shortened(cases[at].prompt, 70), f"case:{at}") for at in word.cases[:_MOST_CASES_LISTED])
+            listed = word.cases[:_MOST_CASES_LISTED]
+            links = (link(shortened(word.text_in(cases[at]), 70), f"case:{at}") for at in listed)
             return paragraph(line) + "".join(f'<p style="margin: 0 0 4px 16px">{each}</p>' for each in links)
         return paragraph(line)

@@ -46,6 +46,7 @@ class Explorer(View):
         why = panel(column(self.failures, (beside, 1), gap=6))
         self.setLayout(column(splitter("work-and-why", (work, 766), (why, 296))))
         self.table.view.activated.connect(self.editor.edit_description)
+        context.editor_wanted.connect(self.editor.edit_description)
 
     def filter_field(self) -> QLineEdit:
         return self.table.filter

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QSpinBox
 
 from toolsift.advice.fitting import ToolEdit
 from toolsift.advice.fixing import DEFAULT_BUDGET, FixPlan, Gap
+from toolsift.advice.missing_words import MissingWord
 from toolsift.advice.overclaims import Overclaim
 from toolsift.catalogue.tool import ToolKey
 from toolsift.project.fixing import draft_edits, hosts_to_fix_for, plan_steps, state_of
@@ -19,7 +20,7 @@ from toolsift.ui.theme import colours
 from toolsift.ui.widgets.controls import button, escaped, label, named, set_icon, set_role, showable
 from toolsift.ui.widgets.empty_state import NextStep
 from toolsift.ui.widgets.layouts import column, row
-from toolsift.ui.widgets.rich_pane import RichPane, link, muted, paragraph, strong, titled
+from toolsift.ui.widgets.rich_pane import RichPane, coloured, link, muted, paragraph, strong, titled
 from toolsift.ui.widgets.table import RIGHT, Cell, Heading
 from toolsift.ui.widgets.table_page import TablePage
 
@@ -55,13 +56,15 @@ class FixesPage(TablePage):
         self.search = button("Find Again", self._start_or_cancel, "Start from the drafts as they are now", "refresh")
         self.draft_all = button("Draft All", self._draft_all, "Put every edit in the drafts", "check-all")
         self.summary = label(wrap=True)
-        self.gain = label(role="muted", wrap=True)
+        self.gain = label(wrap=True)
+        self.notes = label(role="muted", wrap=True)
+        self.ask = button("Ask for Searches…", self._ask_for_searches, "They settle the unconfirmed misses", "sparkle")
         self.draft = button("Put in the Draft", self._draft_current, icon="add", primary=True)
         self.write = button("Write My Own", self._open, "Edit it in Explore, beside its missing words", "edit")
         self.about = RichPane("The evidence for the edit")
         top = row((self.summary, 1), label("Budget", "muted"), self.budget, self.search, self.draft_all)
         details = column(row(self.draft, self.write, None), (self.about, 1), margin=8)
-        self.lay_out(details, column(top, self.gain, gap=2, margin=8))
+        self.lay_out(details, column(top, self.gain, row((self.notes, 1), self.ask), gap=2, margin=8))
         self.job.finished.connect(self.invalidate)
         self.grid.picked.connect(self._show_current)
         self.grid.activated.connect(self._open)
@@ -87,15 +90,17 @@ class FixesPage(TablePage):
 
     def _start_or_cancel(self) -> None:
         was_busy = self.job.is_busy
-        self._forget()
+        # The last plan stays, to come back if this search is cancelled.
+        self.job.stop()
         if not was_busy:
             self._inputs = self._current_inputs()
             self._percent = 0
             self.job.start(self._steps())
+            self.grid.setFocus()
         self.invalidate()
 
     def find_edits(self) -> None:
-        self._forget()
+        self.job.stop()
         if self._context.project.contents.cases and hosts_to_fix_for(self._context.project):
             self._start_or_cancel()
         self.invalidate()
@@ -121,14 +126,17 @@ class FixesPage(TablePage):
         return state_of(self._context.project, self.plan, shown) == "offered"
 
     def refresh(self) -> None:
-        plan = self.plan
+        plan = None if self.job.is_busy else self.plan
         earlier = self.grid.current_row or 0
         self._rows = [*plan.edits, *plan.overclaims, *plan.gaps] if plan else []
         rows = [self._cells(plan, each) for each in self._rows] if plan else []
         self.grid.show_rows(_HEADINGS, rows, min(earlier, len(rows) - 1) if rows else None)
         self.summary.setText(showable(plan.summary) if plan else "")
-        self.gain.setText(" ".join([plan.gain_text, *plan.notes]).strip() if plan else "")
-        self.gain.setVisible(bool(self.gain.text()))
+        self.gain.setText(plan.gain_text if plan else "")
+        self.notes.setText(showable(" ".join(plan.notes)) if plan else "")
+        for line in (self.gain, self.notes):
+            line.setVisible(bool(line.text()))
+        self.ask.setVisible(bool(plan and plan.unconfirmed))
         self.search.setVisible(plan is not None)
         self.draft_all.setVisible(bool(plan and plan.edits))
         self.draft_all.setEnabled(any(map(self._is_offered, self._rows)))
@@ -159,6 +167,9 @@ class FixesPage(TablePage):
     def _choose_hosts(self) -> None:
         MyHostsDialog(self._context).open()
 
+    def _ask_for_searches(self) -> None:
+        self._commands.ask_assistant("searches")
+
     def _cells(self, plan: FixPlan, shown: _Row) -> list[Cell]:
         scheme = colours()
         name = Cell(plan.catalogue.tool(shown.slot).name)
@@ -170,7 +181,8 @@ class FixesPage(TablePage):
         if isinstance(shown, Overclaim):
             text, cases_text = f"It may claim too much: {joined(map(quoted, shown.words))}", "Takes"
         else:
-            text, cases_text = "It needs a sentence of yours", "Still misses"
+            is_edited = any(edit.slot == shown.slot for edit in plan.edits)
+            text, cases_text = f"It {'also ' if is_edited else ''}needs a sentence of yours", "Still misses"
         cases = Cell(f"{cases_text} {len(shown.cases):,}", scheme.warning)
         return [name, Cell(text, scheme.muted), cases, Cell(""), Cell("")]
 
@@ -203,19 +215,26 @@ class FixesPage(TablePage):
             if cases:
                 self._open_case(cases[0])
             self._context.show_tool(key)
+            self._context.editor_wanted.emit()
 
     def _open_linked_case(self, target: QUrl) -> None:
         self._open_case(int(target.path()))
 
     def _open_case(self, at: int) -> None:
         if self.plan:
-            self._context.show_case(self.plan.verdict.telling_host(at), at)
+            verdict, shown = self.plan.verdict, self._current
+            if isinstance(shown, Gap) and at == shown.cases[0]:
+                self._context.show_case(verdict.by_host[shown.host], at)
+            else:
+                self._context.show_case(verdict.telling_host(at), at)
 
 
 def _markup(plan: FixPlan, shown: _Row) -> Iterator[str]:
-    def cases(positions: Sequence[int]) -> str:
-        named_cases = positions[:_MOST_CASES_NAMED]
-        links = [link(shortened(plan.verdict.cases[at].prompt, 48), f"case:{at}") for at in named_cases]
+    def cases(positions: Sequence[int], word: MissingWord | None = None) -> str:
+        links = []
+        for at in positions[:_MOST_CASES_NAMED]:
+            case = plan.verdict.cases[at]
+            links.append(link(shortened(word.text_in(case) if word else case.prompt, 48), f"case:{at}"))
         more = len(positions) - len(links)
         return muted(" · ").join([*links, muted(f"{more:,} more")] if more else links)
 
@@ -223,10 +242,13 @@ def _markup(plan: FixPlan, shown: _Row) -> Iterator[str]:
     claim = shown.removal if isinstance(shown, ToolEdit) else shown
     if isinstance(shown, ToolEdit):
         yield from (paragraph(strong(change)) for change in shown.changes)
+        if shown.needs:
+            yield paragraph(coloured(plan.needs_text(shown), colours().warning))
         if not shown.fixed_cases:
             yield paragraph(escaped(f"This {shown.effect_text}."))
         for word in shown.addition.words:
-            yield paragraph(f"{escaped(quoted(word.text))} {muted(f'is {word.reason}')}&nbsp; {cases(word.cases)}")
+            reason = muted(f"is {word.reason}")
+            yield paragraph(f"{escaped(quoted(word.text))} {reason}&nbsp; {cases(word.cases, word)}")
     if isinstance(claim, Overclaim):
         yield paragraph(f"{escaped(claim.fact(plan.catalogue))}&nbsp; {cases(claim.cases)}")
         if claim is shown:

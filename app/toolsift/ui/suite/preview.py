@@ -234,7 +234,8 @@ class PreviewPanel(QWidget):
 def _in_full(proposal: Proposal) -> str:
     """What a row's cells may be too narrow for."""
     case = proposal.case
-    return " · ".join(filter(None, [quoted(shortened(case.prompt, 120)), "; ".join(case.queries), _remark(proposal)]))
+    parts = quoted(shortened(case.prompt, 120)), "; ".join(case.queries), text_of(case, "expected"), _remark(proposal)
+    return " · ".join(filter(None, parts))
 
 
 def _remark(proposal: Proposal) -> str:

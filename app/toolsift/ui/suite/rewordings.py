@@ -48,6 +48,7 @@ class RewordingPanel(QWidget):
             self.tools.add(str(slot), showable(name), name, ticked=True)
         self.tools.blockSignals(False)
         self.tools.setVisible(len(descriptions) > 1)
+        notes = [*notes, "A model wrote this: check that it is true."] if descriptions else notes
         self.notes.setText(showable("\n".join(notes)))
         self.notes.setVisible(bool(notes))
         self._show_ticked()
@@ -62,11 +63,11 @@ class RewordingPanel(QWidget):
             self.verdict.say("Judging the cases…", "muted")
             self._job.start(self._judging(ticked))
         else:
-            self.verdict.say("There are no cases to judge it by. Check that it is true." if ticked else "", "")
+            self.verdict.say("There are no cases to judge it by." if ticked else "", "")
         self.changed.emit()
 
     def _judging(self, descriptions: Mapping[int, str]) -> Iterator[None]:
         project = self._context.project
         verdict = yield from rewording_verdict_steps(project, descriptions)
         subject = "With your other drafts" if project.catalogue.shipping else "As a draft"
-        self.verdict.say(f"{subject}: {verdict.summary}. Check that each description is true.", verdict_role(verdict))
+        self.verdict.say(f"{subject}: {verdict.summary}.", verdict_role(verdict))
