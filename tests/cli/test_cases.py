@@ -106,3 +106,24 @@ def test_a_live_run_leaves_out_a_case_whose_tool_is_not_chosen(cases, toolsift):
     with scripted_model(lambda request: says("No.")) as server:
         toolsift("live", "mail.json", "--suite", "all.yaml", "--out", "runs", "--base-url", server.url)
     assert {request.prompt for request in server.requests} == {"Show my inbox"}
+
+
+def test_a_suite_that_is_written_over_is_kept(cases):
+    first = Path("mine.yaml").read_text()
+    assert "kept as mine.old.yaml" in cases("--from log.jsonl --output mine.yaml").err
+    assert "kept as" not in cases("--from log.jsonl --output mine.yaml").err
+    assert "kept as mine.old-2.yaml" in cases("--from mine.old.yaml --output mine.yaml").err
+    assert Path("mine.old.yaml").read_text() == first
+
+
+@pytest.mark.parametrize("kind", ["prompts", "searches", "rewording"])
+def test_a_request_is_not_taken_for_its_answer(cases, kind):
+    Path("request.txt").write_text(cases(f"--suite mine.yaml --request --ask {kind}").out)
+    status, _, err = cases("--suite mine.yaml --from request.txt --output all.yaml")
+    assert (status, "it holds the request" in err, Path("all.yaml").exists()) == (2, True, False)
+
+
+def test_a_pattern_narrows_the_request(cases):
+    request = cases("--request --tool get_*").out
+    assert ("get_mail" in request, "list_mail" in request) == (True, False)
+    assert cases("--request --tool put_*").status == 2

@@ -78,3 +78,9 @@ def test_why_takes_its_evidence_from_a_suite(toolsift, fix):
     assert json.loads(toolsift(*why).out)["suggestions"] == []
     (suggestion,) = json.loads(toolsift(*why, "--suite", "suite.jsonl").out)["suggestions"]
     assert suggestion["edit"]["description"] == "Gets one. Covers letters."
+
+
+def test_why_ranks_the_search_that_the_suite_has_for_the_prompt(toolsift, fix):
+    why = ("why", "mail.json", "--prompt", "skim my letters", "--tool", "get_mail", "--host", "hermes", "--json")
+    answers = [json.loads(toolsift(*why, *more).out) for more in ((), ("--suite", "suite.jsonl"))]
+    assert [each["unconfirmed"] for each in answers] == [True, False]

@@ -186,3 +186,8 @@ def test_several_rewordings(answer):
 def test_an_empty_answer(answer):
     assert read_rewordings(answer, finder_of(), "shell").descriptions == {}
     assert CaseReader(finder_of()).read_answer(answer, "shell").cases == []
+
+
+def test_the_kind_of_a_quoted_prompt_is_no_part_of_it(tmp_path):
+    preview = imported(tmp_path / "answer.txt", '### feed_fish\n1. **Short:** "Feed them"\n2. **Long**: “Lunch time”\n')
+    assert pairs(preview) == [("Feed them", "feed_fish"), ("Lunch time", "feed_fish")]

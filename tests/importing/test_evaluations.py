@@ -206,3 +206,21 @@ def test_a_file_that_names_another_tool_for_a_prompt_loses_nothing(tmp_path):
 def test_refusals(tmp_path, name, text, message):
     with pytest.raises(ToolsiftError, match=message):
         imported(tmp_path / name, text)
+
+
+def test_a_tool_cell_may_give_a_choice_or_say_that_none_is_needed(tmp_path):
+    table = "| Prompt | Tool |\n|---|---|\n| a | `list_fish` or `shell` |\n| b | None |\n| c | — |\n| d | feed_fsh |\n"
+    preview = imported(tmp_path / "cases.md", table)
+    assert [(each.case.any_of, each.case.needs_tool) for each in preview.proposals] == [
+        (("list_fish", "shell"), False),
+        ((), False),
+        ((), True),
+        ((), True),
+    ]
+    assert preview.notes[0].endswith("Did you mean feed_fish?")
+
+
+def test_a_chosen_field_may_hold_the_tool_under_any_key(tmp_path):
+    records = [{"said": "Feed them", "gold": {"fn": "feed_fish"}}]
+    preview = imported(tmp_path / "odd.json", records, fields={"prompt": "said", "expected": "gold"})
+    assert pairs(preview) == [("Feed them", "feed_fish")]

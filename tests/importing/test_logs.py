@@ -261,3 +261,47 @@ def test_progress_is_told_and_can_stop_the_reading(log):
     with pytest.raises(KeyboardInterrupt):
         CaseReader(finder_of()).read_file(log, stop_half_way)
     assert 0.5 < shares[-1] < 0.7
+
+
+def _failed_in_claude_code(*names):
+    failure = user([{"type": "tool_result", "tool_use_id": "t", "is_error": True, "content": "no"}])
+    calls = [(used(f"mcp__pond__{name}"), result("x") if works else failure) for name, works in names]
+    return lines(user("Feed them"), *(line for call in calls for line in call))
+
+
+def _failed_in_codex(*names):
+    def ended(name, works):
+        outcome = {"Ok": {"isError": False}} if works else {"Err": "no"}
+        return codex("event_msg", type="mcp_tool_call_end", invocation={"server": "pond", "tool": name}, result=outcome)
+
+    return lines(codex("response_item", **said("Feed them")), *(ended(*each) for each in names))
+
+
+def _failed_in_a_trace(*names):
+    calls = [
+        executed("1", name, at) | {"status": {"code": 1 if works else 2}} for at, (name, works) in enumerate(names, 2)
+    ]
+    return export(chat("1", "Feed them", time=1), *calls)
+
+
+@pytest.mark.parametrize("written", [_failed_in_claude_code, _failed_in_codex, _failed_in_a_trace])
+@pytest.mark.parametrize(
+    ("calls", "expected"),
+    [
+        ([("list_fish", False), ("feed_fish", True)], ["feed_fish"]),
+        ([("feed_fish", False)], ["feed_fish"]),
+        ([("list_fish", True), ("feed_fish", False)], ["list_fish", "feed_fish"]),
+        ([("list_fish", False), ("list_fish", True), ("feed_fish", True)], ["list_fish", "feed_fish"]),
+    ],
+)
+def test_a_call_that_failed_is_not_proposed_if_another_tool_then_worked(log, written, calls, expected):
+    assert rows(imported(log, written(*calls))) == [("Feed them", [], expected)]
+
+
+@pytest.mark.parametrize("reply", ["yes do it", "OK, go ahead!", "y"])
+def test_a_bare_yes_belongs_to_the_prompt_before_it(log, reply):
+    assert rows(imported(log, lines(ONE_TURN[0], user(reply), *ONE_TURN[1:]))) == ITS_CASE
+
+
+def test_a_prompt_may_begin_with_a_yes(log):
+    assert rows(imported(log, lines(user("yes, and the eels"), *ONE_TURN[1:])))[0][0] == "yes, and the eels"

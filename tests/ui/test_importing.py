@@ -244,3 +244,12 @@ def test_an_endpoint_can_be_stopped_and_its_failure_is_shown(author, qtbot):
         author.settle()
     assert "No such model" in dialog.error.text()
     assert not dialog.action.isEnabled()
+
+
+def test_many_tools_are_asked_about_a_batch_at_a_time(open_window):
+    tools = {f"tool_{at}": "Does a job." for at in range(90)}
+    author = open_window(catalogue_of(**tools))
+    author.menu("Suite", "Ask an Assistant for Prompts")
+    dialog = author.window.findChild(AssistantDialog)
+    author.choose(dialog.tools, "The next 20 that have no case")
+    assert dialog.request.toPlainText().count("Tool: ") == 20

@@ -31,6 +31,8 @@ from toolsift.text.wording import joined, plural
 log = logging.getLogger(__name__)
 
 ANSWER = "an assistant's answer"
+# Every request has this sentence.
+ANSWER_LAYOUT = "Answer with one JSON object on each line, in a code block, in this form:"
 _YAML = (".yaml", ".yml")
 _TABLES = (".csv", ".tsv")
 _PROSE = (".md", ".markdown", ".txt")
@@ -207,6 +209,8 @@ class CaseReader:
         found = self._records.read(records, FoundCases(ANSWER, "model"))
         # An answer may repeat the form that was asked for.
         found.cases = [case for case in found.cases if not _PLACEHOLDER.fullmatch(case.prompt or case.id)]
+        if not found.cases and ANSWER_LAYOUT in text:
+            raise ReadError("it holds the request. Give only the assistant's answer to it.")
         if not found.cases:
             lists = ListReader(self._finder.is_tool, lambda prompt: comparable(prompt) in self._prompts, only_tool)
             listed = RecordReader(self._finder.is_tool).read(lists.read(text), FoundCases(ANSWER, "model"))

@@ -29,6 +29,8 @@ class FoundCases:
     # Of a list of records in no known format: its fields, and which gave what.
     fields: list[str] = field(default_factory=list)
     mapping: FieldMapping = field(default_factory=dict)
+    # The prompts of which the file says so outright. Any other without a tool is waiting for one.
+    needing_no_tool: set[str] = field(default_factory=set)
     label: str = ""
     # Every file that was read for it.
     files: list[Path] = field(default_factory=list)

@@ -111,7 +111,9 @@ class _Merger:
             case, unknown_here = self._resolved(self._masked(given), found.origin, foreign)
             unknown.update(unknown_here)
             if not self._fill_in(case, found.origin):
-                self._add_new(_proposal_for(case, found.origin, unknown_here))
+                proposal = _proposal_for(case, found.origin, unknown_here)
+                is_said = proposal.case.needs_tool and given.prompt in found.needing_no_tool
+                self._add_new(needing_no_tool(proposal) if is_said else proposal)
         return [*found.notes, *self._notes_on_names(names - foreign, unknown, found.origin), *self._counted_notes()]
 
     def preview(self, notes: list[str]) -> ImportPreview:
@@ -199,7 +201,9 @@ class _Merger:
             notes.append(f"{name} may be {joined(self._finder.references(name), 'or', most=4)}. Choose one.")
         if missing := [shortened(name, 64) for name, _ in unknown.most_common() if name not in ambiguous[:3]]:
             fate = "A case that names one fails" if origin == "suite" else "No case is made to expect one"
-            notes.append(f"Not in the catalogue: {joined(missing)}. {fate}.")
+            # A log's other names are mostly those of other servers' tools.
+            hints = (self._finder.nearest_hint(name) for name in missing[:3] if origin != "log")
+            notes.append(f"Not in the catalogue: {joined(missing)}. {fate}.{next(filter(None, hints), '')}")
         servers = {self._finder.guessed_server(name) for name in names if len(self._finder.slots(name)) == 1}
         if servers := servers - {""}:
             notes.append(

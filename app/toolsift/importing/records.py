@@ -38,6 +38,9 @@ _TOOL_FIELDS = ("expected", "any_of", "never")
 _NAME_KEYS = ("tool_name", "toolName", "tool", "name", "function_name")
 _ARGUMENTS = re.compile(r"args|arguments|param(?:eter)?s|(?:tool|function)input|inputschema|properties")
 _NO_TOOL = re.compile(r"[-–—]*|\(?(?:none|n/?a|no tools?|null)\)?", re.IGNORECASE)
+# A dash may as well mean that nobody has filled the cell in.
+_SAYS_NO_TOOL = re.compile(r"\W*(?:none|no tools?)\W*", re.IGNORECASE)
+_OR = re.compile(r"\s+or\s+", re.IGNORECASE)
 _CALL = re.compile(r"\([^()]*+\)")
 _KEY_OF_PROMPT = re.compile(r"p-[0-9a-f]{8}")
 _DEEPEST = 5
@@ -178,11 +181,14 @@ class RecordReader:
             except ReadError as error:
                 raise ReadError(f"{place}: {error}") from error
             found.cases += cases
+            if _SAYS_NO_TOOL.fullmatch(text_in(values.get(mappings[tuple(values)].get("expected", "")))):
+                found.needing_no_tool.update(case.prompt for case in cases)
             if not cases and str(next(iter(values.values()), "")).strip().lower() not in TOTAL_LABELS:
                 without_prompt.append(place)
         if without_prompt and found.cases:
             count = plural(len(without_prompt), "record")
-            found.notes.append(f"Skipped {count} with no prompt: {joined(dict.fromkeys(without_prompt), most=4)}.")
+            lacking = "prompt" if "prompt" in found.mapping else "search"
+            found.notes.append(f"Skipped {count} with no {lacking}: {joined(dict.fromkeys(without_prompt), most=4)}.")
         used = {path for mapping in mappings.values() for path in mapping.values()}
         unused = [path for path in found.fields if path not in used and "." not in path and states_a_condition(path)]
         if unread := [path for path in unused if self._holds_tools(path, [values for values, _ in flat])]:
@@ -191,6 +197,8 @@ class RecordReader:
 
     def _cases_of(self, values: dict[str, Any], mapping: FieldMapping) -> list[Case]:
         given = {field: values.get(path) for field, path in mapping.items()}
+        if _OR.search(choice := text_in(given.get("expected"))) and not given.get("any_of"):
+            given |= {"expected": None, "any_of": _OR.sub(";", choice)}
         for field in given.keys() & _TOOL_FIELDS:
             given[field] = self._names(given[field])
         # A row's number is no use as an id, nor a tool's name.
@@ -208,7 +216,9 @@ class RecordReader:
         if isinstance(value, dict):
             call = object_in(value.get("function")) or value
             is_definition = "description" in call and ("parameters" in call or "inputSchema" in call)
-            return [] if is_definition else self._names(next(filter(None, map(call.get, _NAME_KEYS)), None))
+            # Under a key of the author's own, a name is known by being a tool's.
+            only = [each for each in call.values() if len(call) == 1 and self.is_tool(text_in(each))]
+            return [] if is_definition else self._names(next(filter(None, map(call.get, _NAME_KEYS)), only))
         text = text_in(value).strip()
         if text and self.is_tool(text) and not re.search(r"[,;|\n]", text):
             return [text.strip("`*")]

@@ -9,6 +9,7 @@ from functools import cached_property
 
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.suite.evaluation import matching, reference_to
+from toolsift.text.wording import did_you_mean
 
 _PREFIX = re.compile(r"\A(?:mcp(?:__|[_.:-])|(?:functions|default_api|tools)\.)")
 # These surely end a server's name. One underscore or hyphen may as well be inside a tool's own.
@@ -47,6 +48,10 @@ class ToolFinder:
         own = pattern.rpartition("__")[2]
         slots = (slot for slot in range(len(self._catalogue.base)) if fnmatchcase(self._catalogue.key(slot).name, own))
         return [reference_to(self._catalogue, slot) for slot in slots]
+
+    def nearest_hint(self, name: str) -> str:
+        """A question that follows a sentence, or nothing if no tool's name is near."""
+        return did_you_mean(name, self._catalogue.base.slots_by_name)
 
     def slots(self, name: str) -> list[int]:
         if name not in self._known:

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 from toolsift.assistant.requests import PROMPTS_PER_TOOL, RequestKind
 from toolsift.catalogue.edits import edits_text
+from toolsift.catalogue.source import unused_name
 from toolsift.cli import options
 from toolsift.cli.output import ProgressLine, print_json, say, warn, warn_each, warn_of
 from toolsift.errors import ToolsiftError
@@ -20,9 +21,9 @@ from toolsift.io.csv_text import heading_letters
 from toolsift.project import assisting
 from toolsift.project.project import SUITE_FILE, Project
 from toolsift.suite.case import NEEDS_TOOL, PROPOSED
-from toolsift.suite.evaluation import slot_of, why_not_found
+from toolsift.suite.evaluation import reference_to, slot_of, why_not_found
 from toolsift.suite.fields import FIELDS, field_for, record_of
-from toolsift.suite.files import suite_text
+from toolsift.suite.files import load_suite, suite_text
 from toolsift.suite.verdict import run_to_end
 from toolsift.text.wording import joined, plural, printable, quoted, shortened
 
@@ -47,7 +48,9 @@ Ask = Annotated[
     RequestKind | None,
     options.option("--ask", "KIND", "prompts, searches or rewording. The default is searches if a case lacks them."),
 ]
-ToolNames = Annotated[list[str] | None, options.option("--tool", "NAME", "Ask only about this tool. Repeat it.")]
+ToolNames = Annotated[
+    list[str] | None, options.option("--tool", "NAME", "Ask only about this tool. Repeat it, or use * in the name.")
+]
 PromptCount = Annotated[int, options.option("--count", "N", "How many prompts to ask for, for each tool: 3.", min=1)]
 
 
@@ -100,7 +103,9 @@ def command(
         raise ToolsiftError(
             " ".join([*preview.notes, "There are no cases to write. Give --suite FILE or --from FILE."])
         )
-    project.guard.write(output, suite_text(output, project.contents.cases), role)
+    text = suite_text(output, project.contents.cases)
+    _keep_cases_left_out(project, output)
+    project.guard.write(output, text, role)
     _report(project, found, preview, taken, output, as_json=as_json)
 
 
@@ -117,7 +122,8 @@ def _mapping(choices: Sequence[str]) -> FieldMapping:
 
 def _slots(project: Project, names: Sequence[str]) -> list[int]:
     slots = []
-    for name in names:
+    finder = ToolFinder(project.catalogue)
+    for name in (each for given in names for each in ("*" in given and finder.references_like(given)) or [given]):
         if (slot := slot_of(project.catalogue, name)) is None:
             raise ToolsiftError(why_not_found(project.catalogue, name))
         slots.append(slot)
@@ -125,7 +131,8 @@ def _slots(project: Project, names: Sequence[str]) -> list[int]:
 
 
 def _only_tool(project: Project, names: Sequence[str]) -> str:
-    return names[0] if len(_slots(project, names)) == 1 else ""
+    slots = _slots(project, names)
+    return reference_to(project.catalogue, slots[0]) if len(slots) == 1 else ""
 
 
 def _print_request(
@@ -142,7 +149,7 @@ def _print_request(
     if kind is RequestKind.SEARCHES:
         warn("Ask in a new chat, which has not seen your tools.")
     elif request.is_long:
-        warn("That is more than a chat will answer at once. Narrow it with --mine or --tool.")
+        warn("That is more than a chat will answer at once. Narrow it with --mine, or with --tool 'get_*'.")
 
 
 def _role_of_output(project: Project, suite: Path | None, output: Path) -> str:
@@ -151,6 +158,24 @@ def _role_of_output(project: Project, suite: Path | None, output: Path) -> str:
     with files.reading(suite):
         is_as_written = suite and suite.is_file() and suite.read_bytes() == text.encode("utf-8", "backslashreplace")
     return SUITE_FILE if is_as_written else ""
+
+
+def _keep_cases_left_out(project: Project, output: Path) -> None:
+    """To forget --suite is easy, and a suite is hours of work."""
+    try:
+        earlier = load_suite(output) if output.is_file() else ()
+    except ToolsiftError:
+        return
+    kept = {case.prompt for case in project.contents.cases}
+    if lost := sum(case.prompt not in kept for case in earlier):
+        taken = [each.stem for each in output.parent.iterdir()]
+        backup = output.with_stem(unused_name(f"{output.stem}.old", taken))
+        with files.reading(output):
+            project.guard.write(backup, files.read_bytes(output))
+        warn(
+            f"{output} held {plural(lost, 'other case')}, so it is kept as {backup}. "
+            "To add to a suite, give it as --suite too."
+        )
 
 
 def _read(project: Project, reader: CaseReader, path: Path, mapping: FieldMapping, only_tool: str) -> FoundCases:

@@ -11,13 +11,14 @@ from toolsift.cli import options
 from toolsift.cli.output import print_json, say, warn_of
 from toolsift.io.json_text import compact
 from toolsift.project.fixing import may_be_advised
+from toolsift.project.project import Project
 from toolsift.project.working_case import WorkingCase
 from toolsift.ranking.fields import approximation
 from toolsift.ranking.query import check_length
 from toolsift.ranking.reasons import fallback_warning
 from toolsift.ranking.rivals import place, rank_in_own_source
 from toolsift.ranking.selection import Selection
-from toolsift.suite.evaluation import UNCONFIRMED
+from toolsift.suite.evaluation import UNCONFIRMED, searches_for
 from toolsift.suite.verdict import run_to_end
 from toolsift.text.wording import number, ordinal, plural
 
@@ -48,6 +49,8 @@ def command(
     warn_of(catalogue.base.problems)
     slot = catalogue.find(tool)
     host = project.hosts.viewed
+    if search is None and suite:
+        search = _best_search(project, prompt, slot, top)
     asked = WorkingCase(prompt, (search or "",))
     selection = project.rankers.drafted.select(asked.text_for(host), top)
     unconfirmed = asked.is_unconfirmed_miss(selection, slot)
@@ -72,6 +75,14 @@ def command(
     drafts = len(catalogue.shipping_by_slot)
     say()
     say(f"This is on {host.title}, with {plural(drafts, 'draft')}." if drafts else f"This is on {host.title}.")
+
+
+def _best_search(project: Project, prompt: str, slot: int, top: int | None) -> str:
+    """Of those that the suite has for the prompt, the one that `check` would go by."""
+    ranker = project.rankers.drafted
+    searches = (search for case in project.contents.cases if case.prompt == prompt for search in case.queries)
+    usable = searches_for(ranker.profile, searches)
+    return min(usable, key=lambda search: ranker.select(search, top).rank(slot) or math.inf, default="")
 
 
 def _diagnosis_json(selection: Selection, slot: int, suggestions: Sequence[Suggestion]) -> dict[str, Any]:

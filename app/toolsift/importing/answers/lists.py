@@ -26,6 +26,7 @@ _SNAKE_NAME = re.compile(r"\w+_[\w.-]+")
 _QUOTES = (("**", "**"), ("*", "*"), ("_", "_"), ('"', '"'), ("“", "”"), ("'", "'"), ("‘", "’"), ("`", "`"))
 _QUOTED = re.compile(r'["“`]([^"“”`]++)["”`]')
 _QUOTED_WITH_REMARK = re.compile(r'["“]([^"“”]++)["”]\s*+(?:[-–—] |—|\*?\().*')
+_KIND_BEFORE_QUOTED = re.compile(r'\A\*\*[^*"“]{1,30}(?::\*\*|\*\*:)\s*+(?=["“])')
 _MOST_JOINTS = 8
 TALK = re.compile(
     r"(?:sure|certainly|of course|okay|ok|absolutely|great|got it)[!,.]"
@@ -77,7 +78,8 @@ class ListReader:
                 continue
             # Where there is a list, the rest is talk about it.
             if is_item or not (has_list or TALK.match(line) or not (self._tool or self._searches_of)):
-                self._take_item(unquoted(_QUOTED_WITH_REMARK.sub(r"\1", line) if line.startswith(('"', "“")) else line))
+                item = _KIND_BEFORE_QUOTED.sub("", line)
+                self._take_item(unquoted(_QUOTED_WITH_REMARK.sub(r"\1", item) if item.startswith(('"', "“")) else item))
         return [record for record in self._records if record.values.get("searches") or "prompt" in record.values]
 
     def _add(self, values: dict[str, Any]) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from toolsift.importing.found import object_in, text_in
 from toolsift.importing.logs.turns import Turn, is_search_tool, typed_text
-from toolsift.importing.messages import calls_in, texts_of
+from toolsift.importing.messages import calls_in, parts_of, texts_of
 
 _NOT_TYPED = ("isMeta", "isCompactSummary", "isVisibleInTranscriptOnly", "isSynthetic")
 
@@ -20,6 +20,8 @@ def turns(lines: Iterable[dict[str, Any]]) -> Iterator[tuple[Turn, bool]]:
     open_turns: dict[tuple[str, str], Turn] = {}
     # Where tasks run side by side and have no id, only a line's parent tells whose it is.
     task_of_line: dict[str, str] = {}
+    # By its id, the tool of each call that has no result yet.
+    awaited: dict[str, str] = {}
     for line in lines:
         task = _task_of(line, task_of_line)
         # Lines of other types repeat these.
@@ -27,6 +29,8 @@ def turns(lines: Iterable[dict[str, Any]]) -> Iterator[tuple[Turn, bool]]:
             continue
         thread = text_in(line.get("sessionId") or line.get("session_id")), task
         message = object_in(line.get("message"))
+        for name in _failed_calls(message, awaited):
+            open_turns.setdefault(thread, Turn()).failed.add(name)
         if line["type"] == "assistant":
             for name, arguments in calls_in(message):
                 # Any other is one of the host's own tools.
@@ -42,6 +46,16 @@ def turns(lines: Iterable[dict[str, Any]]) -> Iterator[tuple[Turn, bool]]:
                 open_turns[thread] = Turn(prompt)
     for (_, task), turn in open_turns.items():
         yield turn, bool(task)
+
+
+def _failed_calls(message: dict[str, Any], awaited: dict[str, str]) -> Iterator[str]:
+    for part in parts_of(message):
+        if part.get("type") == "tool_use":
+            awaited[text_in(part.get("id"))] = text_in(part.get("name"))
+        elif part.get("type") == "tool_result":
+            name = awaited.pop(text_in(part.get("tool_use_id")), "")
+            if name and part.get("is_error"):
+                yield name
 
 
 def _task_of(line: dict[str, Any], task_of_line: dict[str, str]) -> str:

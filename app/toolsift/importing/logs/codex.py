@@ -36,6 +36,9 @@ def turns(lines: Iterable[dict[str, Any]]) -> Iterator[tuple[Turn, bool]]:
             turn.search(item.get("arguments"))
         elif name := _called_tool(item):
             turn.call(name, item.get("arguments"))
+            result = object_in(item.get("result"))
+            if "Err" in result or object_in(result.get("Ok")).get("isError"):
+                turn.failed.add(name)
         elif (prompt := typed_text(_user_texts(item))) and not _is_repeat(prompt, turn):
             yield turn, is_task
             turn = Turn(prompt)

@@ -16,6 +16,7 @@ _OPENING = re.compile(r"(?<![^\r\n])(?:\[\s*+)?\{.{0,200}", re.DOTALL)
 _EXPORT = re.compile(
     r'\A[^:]*"(?:resource_?(?:spans|logs)|batches)"|"spans"\s*:\s*\[\s*\{\s*"trace_?id"', re.IGNORECASE
 )
+_ERROR_CODES = (2, "STATUS_CODE_ERROR", "ERROR")
 _NUMBERED_MESSAGE = re.compile(r"(?:gen_ai\.prompt|llm\.input_messages)\.(\d{1,6})\.(?:message\.)?(role|content)")
 
 
@@ -74,6 +75,7 @@ def _joined(trace: _Trace) -> list[Turn]:
         turn.search({"queries": call.searches})
         for name in call.calls:
             turn.call(name)
+        turn.failed |= call.failed
     return [turn for _, turn in started]
 
 
@@ -88,6 +90,9 @@ def _executed(span: dict[str, Any]) -> Turn:
         call.call(text_in(attributes.get("tool.name")), attributes.get("input.value"))
     elif name := text_in(attributes.get("ai.toolCall.name")):
         call.call(name, attributes.get("ai.toolCall.args"))
+    status = object_in(span.get("status"))
+    if "error.type" in attributes or (status.get("code") or status.get("status_code")) in _ERROR_CODES:
+        call.failed.update(call.calls)
     return call
 
 

@@ -23,6 +23,11 @@ _HOST_MESSAGE = re.compile(
     r"\[Request interrupted|Caveat: The messages below|This session is being continued from|# AGENTS\.md instructions"
     r"|Another language model started to solve|Warning: apply_patch was requested|Warmup\Z|/[\w:-]+(?:\s|\Z)"
 )
+# What the agent does after such a reply is for the prompt before it.
+_ASSENT = re.compile(
+    r"(?:(?:y|yes|yeah|yep|ok|okay|sure|please|do (?:it|that)|go (?:ahead|on)|continue|proceed)\b[\s,.!]*+)++",
+    re.IGNORECASE,
+)
 _ATTACHMENT = re.compile(r"\[Image(?: #\d+|: [^\]\n]*+)\]|</image>")
 
 
@@ -33,6 +38,15 @@ class Turn:
     prompt: str = ""
     searches: list[str] = field(default_factory=list)
     calls: list[str] = field(default_factory=list)
+    # Those whose last call ended in an error.
+    failed: set[str] = field(default_factory=set)
+
+    @property
+    def proposed(self) -> tuple[str, ...]:
+        """Not a tool that failed, if the model went on to one that worked."""
+        worked = [at for at, name in enumerate(self.calls) if name not in self.failed]
+        last = max(worked, default=-1)
+        return tuple(name for at, name in enumerate(self.calls) if at > last or name not in self.failed)
 
     def search(self, arguments: object) -> None:
         given = object_in(decoded(arguments))
@@ -50,6 +64,7 @@ class Turn:
         if name == "tool_call":
             # The bridge through which some hosts call a tool that a search has found.
             name = text_in(object_in(decoded(arguments)).get("name"))
+        self.failed.discard(name)
         if name and name not in self.calls:
             self.calls.append(name)
 
@@ -59,11 +74,11 @@ def is_search_tool(name: str) -> bool:
 
 
 def typed_text(texts: Iterable[str]) -> str:
-    """What the user typed, of the texts of one message. Empty if the host wrote them all, or they are a command."""
+    """What the user typed, of the texts of one message. Empty if they are the host's, a command or a bare yes."""
     typed = []
     for text in texts:
         own = _ATTACHMENT.sub("", _HOST_TAG.sub("", _REQUEST_HEADING.split(text)[-1])).strip()
-        if own and not _HOST_MESSAGE.match(own):
+        if own and not (_HOST_MESSAGE.match(own) or _ASSENT.fullmatch(own)):
             typed.append(own)
     return "\n".join(typed)
 
@@ -81,7 +96,7 @@ class Turns:
         if len(turn.prompt) > limits.PROMPT_CHARACTERS:
             self.too_long += 1
         elif turn.prompt:
-            self._distinct[turn.prompt, tuple(turn.searches), tuple(turn.calls)] = None
+            self._distinct[turn.prompt, tuple(turn.searches), turn.proposed] = None
         elif turn.searches or turn.calls:
             self.without_prompt += 1
 

@@ -51,6 +51,7 @@ _WHAT_IS_SENT = {
 }
 _BEFORE_AN_ANSWER = "What the answer holds is shown here. Nothing changes until you take it."
 _TYPING_MILLISECONDS = 200
+_TOOLS_IN_A_BATCH = 20
 # Laying out more would stall the window. What is copied is whole.
 _LONGEST_SHOWN = 50_000
 
@@ -132,6 +133,8 @@ class AssistantDialog(Dialog):
         choices = {tuple(mine): f"All my tools ({len(mine):,})"}
         if uncovered:
             choices.setdefault(tuple(uncovered), f"My tools that have no case ({len(uncovered):,})")
+        if len(uncovered) > _TOOLS_IN_A_BATCH:
+            choices.setdefault(tuple(uncovered[:_TOOLS_IN_A_BATCH]), f"The next {_TOOLS_IN_A_BATCH} that have no case")
         by_source: dict[str, list[int]] = {}
         for slot in mine:
             by_source.setdefault(project.catalogue.tool(slot).source, []).append(slot)
@@ -153,9 +156,9 @@ class AssistantDialog(Dialog):
             text = self._request.text
             self.request.setPlainText(showable(text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]}…"))
             if self._request.is_long and kind is not RequestKind.SEARCHES:
-                self.sent.say(
-                    f"{self._request.subject} are too many for one chat. Choose fewer, or use an endpoint.", "warning"
-                )
+                fewer = "Select one tool first" if self._is_rewording else "Choose fewer above"
+                advice = f"{self._request.subject} are too many for a chat. {fewer}, or use an endpoint."
+                self.sent.say(advice, "warning")
             else:
                 self.sent.say(_WHAT_IS_SENT[kind].format(self._request.subject), "muted")
         self.copy.setEnabled(self._request is not None)
