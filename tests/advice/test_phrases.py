@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.advice.test_fixing import case
+from tests.advice.test_fixing import case, word
 from tests.support import catalogue_of, definition
 from toolsift.advice.additions import Addition
 from toolsift.advice.case_words import suite_words_steps
@@ -119,7 +119,7 @@ def test_a_synonym_claims_no_more_than_the_tools_own_word(name, description, sea
 
 
 def test_a_name_keeps_its_capital():
-    assert texts("studio", "Lists Raku racks.", "rack") == ["Raku rack"]
+    assert texts("studio", "Lists the Raku racks.", "rack") == ["Raku rack"]
 
 
 def test_a_topic_of_two_prompts_is_left_out_if_a_search_left_it_out():
@@ -131,3 +131,18 @@ def test_a_topic_of_two_prompts_is_left_out_if_a_search_left_it_out():
         return "mugs" in WordGap(catalogue.tool(0), 0, suite).missing
 
     assert (found("mugs", "mugs"), found("mugs", "shelving")) == (True, False)
+
+
+def test_a_title_gives_no_capitals():
+    assert texts("studio", "All About Salt Glazes.", "salt firing", "salt firing") == ["salt firing"]
+
+
+def test_a_word_of_a_small_share_of_the_cases_does_not_stand_alone():
+    def found(others):
+        catalogue = DraftedCatalogue(catalogue_of(studio="A studio."))
+        searches = ["lustres", "lustres", *["studio"] * others]
+        cases = [case(word(at), "studio", search) for at, search in enumerate(searches)]
+        suite = run_to_end(suite_words_steps(catalogue, enumerate(cases)))
+        return [phrase.text for phrase in phrases_for(WordGap(catalogue.tool(0), 0, suite))]
+
+    assert (found(2), found(8)) == (["lustres"], [])

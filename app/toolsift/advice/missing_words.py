@@ -54,14 +54,14 @@ _LEAST_OWN_SHARE = 0.25
 _LEAST_SHARE_OF_PROMPTS = 0.15
 _ASIDE = re.compile(
     r"\b(?:including|such as|based on|filter(?:ing|ed)|allowing|optionally"
-    r"|(?:in|within|for|to|on|at) an? (?:specifi\w+|given))\b.*",
+    r"|(?:in|within|for|to|on|at) an? (?:specifi\w+|given))\b.*| — .*",
     re.I | re.S,
 )
 # A tool for "a game of chess" is not one for games.
 _KIND_OF = re.compile(r"\ban? \w+ of\b", re.I)
 _LONGEST_NAMED_THING = 2
-# An acronym, or a name in the middle of a sentence.
-_CAPITALISED = re.compile(r"\b[A-Z]{2,5}\b|(?<=[a-z] )[A-Z][A-Za-z]*[a-z]\b")
+# An acronym, or a name between plain words. A run of capitals is as likely a title.
+_CAPITALISED = re.compile(r"\b([A-Z]{2,5})\b|\b[a-z]+ ([A-Z][A-Za-z]*[a-z])(?= [a-z])")
 # A tool that only reads may lead to one of these, but does not make it.
 _COMMITMENTS = frozenset(map(stem, ("book", "reserve", "purchase")))
 # Inputs that any tool may have.
@@ -131,7 +131,7 @@ class ToolWords:
         first_head = next((word.text for word in words_in_text(opening)[1:] if word.is_head), "")
         self._subjects = frozenset(map(stem, (*named, first_head)))
         plain = FUNCTION_WORDS.union(WORD.findall(tool.description))
-        capitalised = _CAPITALISED.findall(tool.description)
+        capitalised = (acronym or name for acronym, name in _CAPITALISED.findall(tool.description))
         self._spellings = {word.lower(): word for word in capitalised if word.lower() not in plain}
         self._main = by_stem([*main_words, *map(" ".join, pairwise(main_words))])
         core = _KIND_OF.sub("", _ASIDE.sub("", opening))

@@ -23,6 +23,8 @@ from toolsift.text.verbs import ALSO_NOUNS, READING_VERBS, WRITING_VERBS, base_v
 # For a word of the cases that stands alone and that other tools' cases use too, or that says
 # that the tool can do something new.
 _FEWEST_TO_BE_SURE = 3
+# Such a word says what the tool is for only if this share of its cases has it. Below that it is a detail.
+_LEAST_SHARE_ALONE = 0.3
 _LONGEST_THING = 3
 # They tell a reader something only beside another word.
 _TOO_BROAD = word_set(
@@ -199,7 +201,8 @@ def _can_stand_alone(word: MissingWord, gap: WordGap) -> bool:
     if not gap.suite.is_noun(text) or text in _TOO_BROAD or text in ALSO_NOUNS or gap.own.is_aside(text):
         return False
     if word.evidence == "cases":
-        return count >= _FEWEST_TO_BE_SURE or count == gap.suite.cases_with(text)
+        is_theme = count >= _LEAST_SHARE_ALONE * len(gap.cases)
+        return is_theme and (count >= _FEWEST_TO_BE_SURE or count == gap.suite.cases_with(text))
     return is_plural(text) or count >= FEWEST_CASES or word.evidence == "input" or gap.own.is_subject(word.basis)
 
 

@@ -15,7 +15,7 @@ deal opportunity | email mail message | inbox mailbox | chat conversation thread
 meeting appointment event | calendar schedule agenda | reminder alarm | alarm alert | deadline due_date
 booking reservation | file document | folder directory | spreadsheet sheet workbook | slide presentation deck
 note memo | page article | image picture photo | video clip | movie film | song track music | sound audio
-chart graph plot diagram
+chart graph plot diagram | children kids
 link url | website site webpage | record row entry | column field | database db | backup snapshot | copy duplicate
 order purchase | product item goods | price cost | invoice bill | payment charge transaction | discount coupon
 refund reimbursement reimburse money_back | subscription plan | shipment delivery parcel package | cart basket
