@@ -66,8 +66,8 @@ def test_a_switch_is_not_a_thing_that_it_takes():
 
 def test_choices_of_one_input_share_a_sentence():
     tool = definition("fire_kiln", "Heats a kiln.")
-    tool["inputSchema"]["properties"]["program"] = {"enum": ["bisque", "raku"]}
-    assert Addition(tuple(phrases(tool, "bisque", "raku"))).sentence == "The program can be “bisque” or “raku”."
+    tool["inputSchema"]["properties"]["program"] = {"enum": ["bisque", "Raku"]}
+    assert Addition(tuple(phrases(tool, "bisque", "raku"))).sentence == "The program can be “bisque” or “Raku”."
 
 
 def test_a_search_may_end_in_a_pair_whose_last_word_is_a_verb():
@@ -146,3 +146,25 @@ def test_a_word_of_a_small_share_of_the_cases_does_not_stand_alone():
         return [phrase.text for phrase in phrases_for(WordGap(catalogue.tool(0), 0, suite))]
 
     assert (found(2), found(8)) == (["lustres"], [])
+
+
+def test_a_noun_in_ing_is_no_synonym_of_its_verb():
+    assert texts("set_heat", "Sets the heat.", "configurations") == []
+    assert texts("kiln", "Lists the ratings.", "reviews") == ["reviews"]
+
+
+def test_a_piece_of_its_own_phrase_does_not_qualify_its_word():
+    assert texts("studio", "Lists bone china plates.", "plate") == []
+
+
+def test_a_vague_word_joins_no_list():
+    lustre, mugs = phrases(definition("studio", "A pottery studio."), "lustre, mugs", "lustre, mugs")
+    assert (Addition().has_room_for(lustre), Addition((mugs,)).has_room_for(lustre)) == (True, False)
+
+
+def test_a_state_at_the_end_of_a_name_is_no_part_of_its_thing():
+    assert texts("getKilnsAvailable", "Lists the kilns that are available.", "get") == ["get kilns"]
+
+
+def test_what_it_does_to_a_thing_does_not_qualify_the_thing():
+    assert texts("studio", "A tool for creating glazes.", "glaze") == []

@@ -42,10 +42,12 @@ class Addition:
         return replace(self, phrases=tuple(each for each in self.phrases if each != phrase))
 
     def has_room_for(self, phrase: Phrase) -> bool:
-        """False if it would say nothing new, or the same thing twice."""
+        """False if it would say nothing new, or the same thing twice, or make a list of keywords."""
         said = {stem(word) for each in self.phrases for word in each.text.split()} | {"a", "an"}
         is_new = not set(phrase.words) <= set(self.words) and not said.issuperset(map(stem, phrase.text.split()))
-        return is_new and len(self.phrases) < MOST_PHRASES
+        together = (*self.phrases, phrase)
+        is_list = len(together) > 1 and any(each.is_vague for each in together)
+        return is_new and not is_list and len(together) <= MOST_PHRASES
 
     def applied_to(self, tool: Tool) -> Tool:
         if hint := self.hint:

@@ -30,7 +30,7 @@ from toolsift.text.english import (
     word_set,
     words_of,
 )
-from toolsift.text.synonyms import synonym_stems_of
+from toolsift.text.synonyms import synonym_stem, synonym_stems_of
 from toolsift.text.verbs import (
     ALSO_NOUNS,
     COMMON_VERBS,
@@ -59,6 +59,7 @@ _ASIDE = re.compile(
 )
 # A tool for "a game of chess" is not one for games.
 _KIND_OF = re.compile(r"\ban? \w+ of\b", re.I)
+_STATE = re.compile(r"\w{3}(?:able|ible|ed)\Z")
 _LONGEST_NAMED_THING = 2
 # An acronym, or a name between plain words. A run of capitals is as likely a title.
 _CAPITALISED = re.compile(r"\b([A-Z]{2,5})\b|\b[a-z]+ ([A-Z][A-Za-z]*[a-z])(?= [a-z])")
@@ -126,14 +127,15 @@ class ToolWords:
         main_words = [*named, *WORD.findall(opening.lower())]
         heads = {stem(word.text) for word in words_in_text(opening) if word.is_head}.union(map(stem, named[-1:]))
         self._modifiers = {stem(first) for first, _ in compounds_in(words_in_text(opening))} - heads
-        own_pairs = (*compounds_in(words_in_text(" ".join(named))), *compounds_in(words_in_text(opening)))
-        self._modifier_of = {stem(last): first for first, last in own_pairs if len(first) > 2 and may_end_phrase(first)}
+        self._modifier_of = dict(pair for text in (" ".join(named), opening) for pair in _modifiers_in(text))
         first_head = next((word.text for word in words_in_text(opening)[1:] if word.is_head), "")
         self._subjects = frozenset(map(stem, (*named, first_head)))
         plain = FUNCTION_WORDS.union(WORD.findall(tool.description))
         capitalised = (acronym or name for acronym, name in _CAPITALISED.findall(tool.description))
         self._spellings = {word.lower(): word for word in capitalised if word.lower() not in plain}
-        self._main = by_stem([*main_words, *map(" ".join, pairwise(main_words))])
+        main_terms = [*main_words, *map(" ".join, pairwise(main_words))]
+        self._main = by_stem(main_terms)
+        self._by_synonym_stem = {synonym_stem(term): term for term in reversed(main_terms)}
         core = _KIND_OF.sub("", _ASIDE.sub("", opening))
         subject = (word for word in WORD.findall(core.lower()) if word not in VAGUE)
         self._asides = set(map(stem, main_words)).difference(map(stem, (*named, *subject)))
@@ -142,7 +144,9 @@ class ToolWords:
         self._verbs = {base_verb(name_verb(tool.name, tool.description)), opening_verb(tool.description)} - {""}
         self.name_as_action = _name_as_action(tool, frozenset(map(stem, affirmed)))
         self._true_verbs = true_verbs(tool.name, tool.description)
-        self._inputs = dict(_input_words(tool))
+        inputs = dict(_input_words(tool))
+        self._inputs = {word.lower(): evidence for word, evidence in inputs.items()}
+        self._choices = {word.lower(): word for word, evidence in inputs.items() if evidence[0] == "choice"}
 
     def has_form_of(self, word: str) -> bool:
         return stem(word) in self._stems
@@ -171,6 +175,10 @@ class ToolWords:
         """With the capitals of its own acronyms and names."""
         return " ".join(self._spellings.get(word, word) for word in text.split())
 
+    def spelled_choice(self, word: str) -> str:
+        """As its schema has it, since a model may pass it on."""
+        return self._choices[word]
+
     def can(self, verb: str) -> bool:
         """False if the word says an action, and the tool is known to do another."""
         if verb in ALSO_NOUNS and self.is_about(verb) and verb not in self._verbs:
@@ -194,9 +202,19 @@ class ToolWords:
             return "form", own
         if word in self._true_verbs:
             return "synonym", min(self._verbs)
-        if synonyms := synonym_stems_of(word).intersection(self._main):
-            return "synonym", self._main[min(synonyms)]
+        if synonyms := synonym_stems_of(word).intersection(self._by_synonym_stem):
+            return "synonym", self._by_synonym_stem[min(synonyms)]
         return self._inputs.get(word)
+
+
+def _modifiers_in(text: str) -> Iterator[tuple[str, str]]:
+    """A noun's stem, and the word before it. Not of a longer phrase: "word cloud images" are no cloud images."""
+    pairs = list(compounds_in(words_in_text(text)))
+    modified = {last for _, last in pairs}
+    for first, last in pairs:
+        is_gerund = first.endswith("ing") and implies_action(first)
+        if len(first) > 2 and may_end_phrase(first) and not is_gerund and first not in modified:
+            yield stem(last), first
 
 
 def _name_as_action(tool: Tool, described: frozenset[str]) -> list[str]:
@@ -206,7 +224,9 @@ def _name_as_action(tool: Tool, described: frozenset[str]) -> list[str]:
     if verb not in words[:-1] or base_verb(verb) != verb:
         return []
     thing = words[words.index(verb) + 1 :]
-    if len(thing) > 1 and stem(thing[-1]) not in described and stem(thing[0]) in described:
+    # As in rotateImageAction, or getRoomsAvailable.
+    is_suffix = (stem(thing[-1]) not in described and stem(thing[0]) in described) or _STATE.search(thing[-1])
+    if len(thing) > 1 and is_suffix:
         thing.pop()
     is_plain = len(thing) <= _LONGEST_NAMED_THING and FUNCTION_WORDS.isdisjoint(thing)
     return [verb, *thing] if is_plain else []
@@ -224,7 +244,7 @@ def _input_words(tool: Tool) -> Iterator[tuple[str, tuple[Evidence, str]]]:
         choices = schema.get("enum") if isinstance(schema, dict) else None
         for choice in choices if isinstance(choices, list) else ():
             if isinstance(choice, str) and choice.isalpha():
-                yield choice.lower(), ("choice", name)
+                yield choice, ("choice", name)
 
 
 def _is_switch(words: Sequence[str], schema: object) -> bool:

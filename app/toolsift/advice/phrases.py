@@ -50,6 +50,13 @@ class Phrase:
     # Those of its words that the tool lacks. It has the others.
     words: tuple[MissingWord, ...]
 
+    @property
+    def is_vague(self) -> bool:
+        """True of a lone singular that just a few cases speak for. It is better than nothing, and no more."""
+        word = self.words[0]
+        is_lone = self.text == word.text and not is_plural(self.text)
+        return is_lone and word.evidence == "cases" and len(word.cases) < _FEWEST_TO_BE_SURE
+
 
 def phrases_for(gap: WordGap) -> list[Phrase]:
     """For each missing word that reads well in any, in the order of the words."""
@@ -62,7 +69,8 @@ def phrases_for(gap: WordGap) -> list[Phrase]:
         plainer = _action_of(word, gap, Counter()) if has_plainer else ""
         for each in filter(None, [text, plainer]):
             others = [gap.missing[one] for one in each.split() if kind in ("action", "thing") and one in gap.missing]
-            phrases.append(Phrase(kind, gap.own.spelled(each), tuple(dict.fromkeys([word, *others]))))
+            spelled = each if kind == "choice" else gap.own.spelled(each)
+            phrases.append(Phrase(kind, spelled, tuple(dict.fromkeys([word, *others]))))
     return list({phrase.text: phrase for phrase in phrases}.values())
 
 
@@ -106,7 +114,7 @@ def _distinct_pairs(gap: WordGap, texts: Sequence[Sequence[Word]]) -> dict[tuple
 
 def _phrase_of(word: MissingWord, gap: WordGap, pairs: _Pairs) -> tuple[PhraseKind, str]:
     if word.evidence == "choice":
-        return "choice", word.text
+        return "choice", gap.own.spelled_choice(word.text)
     if word.evidence == "input" and len(word.cases) < FEWEST_CASES:
         return "input", "" if word.basis in _TOO_BROAD else spelled_out(word.basis)
     name = gap.own.name_as_action

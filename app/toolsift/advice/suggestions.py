@@ -138,7 +138,10 @@ def _best_changes(selection: Selection, slot: int, gap: WordGap) -> Iterator[_Ra
     if not is_gated_by_name(selection, slot):
         if reads(selection.profile, "search_hint"):
             yield grown(_Change(Addition(in_description=False, in_hint=True)))
-        yield grown(_Change(first_word=_plain_opening(selection.catalogue.tool(slot).description, wanted)))
+        opening = _plain_opening(selection.catalogue.tool(slot).description, wanted)
+        best = grown(_Change(first_word=opening))
+        is_said_twice = opening and any(word.text == opening[1].lower() for word in best.change.addition.words)
+        yield grown(_Change()) if is_said_twice else best
     if name := better_name(selection, slot):
         yield grown(_Change(name=name))
 

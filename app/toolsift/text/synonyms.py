@@ -29,13 +29,20 @@ send forward | reply answer respond | save store keep | buy purchase order | boo
 calculate compute | convert transform | generate produce create | recommend suggest | analyze analyse | track monitor
 check verify validate | copy duplicate clone | enable activate | disable deactivate | restart reboot | undo revert
 """
+_NOUNS_IN_ING = frozenset(word for word in _GROUPS.split() if word.endswith("ing"))
+
+
+def synonym_stem(word: str) -> str:
+    """The stem, except that a "setting" is not what "sets" does."""
+    singular = word.removesuffix("s")
+    return singular if singular in _NOUNS_IN_ING else stem(word)
 
 
 @cache
 def _by_stem() -> dict[str, frozenset[str]]:
     synonyms: dict[str, set[str]] = {}
     for group in _GROUPS.replace("\n", "|").split("|"):
-        stems = {stem(word.replace("_", " ")) for word in group.split()}
+        stems = {synonym_stem(word.replace("_", " ")) for word in group.split()}
         for each in stems:
             synonyms.setdefault(each, set()).update(stems - {each})
     return {each: frozenset(others) for each, others in synonyms.items()}
@@ -43,4 +50,4 @@ def _by_stem() -> dict[str, frozenset[str]]:
 
 def synonym_stems_of(word: str) -> frozenset[str]:
     """For a word in any form, or for two words with a space between them."""
-    return _by_stem().get(stem(word), frozenset())
+    return _by_stem().get(synonym_stem(word), frozenset())
