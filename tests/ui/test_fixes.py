@@ -71,6 +71,7 @@ def test_a_word_lights_up_as_the_authors_own_sentence_covers_it(author, qtbot):
     assert "finish the pots" in author.why
     author.type(author.draft, "Fires pots in a kiln.")
     qtbot.waitUntil(lambda: "✓ pots" in author.why)
+    assert author.why.index("✓ pots") < author.why.index("Its score")
     author.settle()
     author.follow(why, "finish the pots")
     assert author.project.prompt == "finish the pots"

@@ -239,7 +239,8 @@ def _why_markup(selection: Selection, slot: int, problems: Sequence[str], sugges
         parts += _outcome(selection, slot, diagnosis)
         if stage is not Stage.REMOVED:
             explanation = selection.explain(slot)
-            score = _score_table(explanation)
+            # Or its rows would read as more of the advice above them.
+            score = (heading("Its score") if suggestions else "") + _score_table(explanation)
             notes = "".join(paragraph(coloured(note, warning_colour), above=4) for note in diagnosis.notes)
             # Above the arithmetic, and in one place: a word must light up where the author saw it missing.
             parts += [suggestions, *([score, notes] if stage is Stage.SENT else [notes, score])]
