@@ -168,3 +168,7 @@ def test_a_state_at_the_end_of_a_name_is_no_part_of_its_thing():
 
 def test_what_it_does_to_a_thing_does_not_qualify_the_thing():
     assert texts("studio", "A tool for creating glazes.", "glaze") == []
+
+
+def test_a_noun_that_ends_as_a_state_does_stays_in_the_name():
+    assert texts("get_kiln_variable", "Gives a kiln variable.", "get") == ["get a kiln variable"]

@@ -127,3 +127,10 @@ def test_a_pattern_narrows_the_request(cases):
     request = cases("--request --tool get_*").out
     assert ("get_mail" in request, "list_mail" in request) == (True, False)
     assert cases("--request --tool put_*").status == 2
+
+
+@pytest.mark.parametrize("earlier", ["- prompt: [half typed", "- {prompt: Show my inbox, expected: get_mail}\n"])
+def test_so_is_one_that_is_damaged_or_has_been_corrected(cases, earlier):
+    Path("all.yaml").write_text(earlier)
+    cases("--from log.jsonl --output all.yaml")
+    assert Path("all.old.yaml").read_text() == earlier

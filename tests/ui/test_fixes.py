@@ -148,3 +148,14 @@ def test_evidence_shows_the_search_if_only_that_has_the_word(open_window, qtbot)
     author = on_fixes(open_window, project_with(cases))
     author.click(author.button("Find Edits"))
     qtbot.waitUntil(lambda: "finish pots" in author.page.about.toPlainText())
+
+
+def test_an_edit_warns_until_the_one_that_it_needs_is_drafted(open_window, qtbot):
+    tools = {**STUDIO, "list_glazes": "Lists the glazes that the studio keeps on the long shelf for pots."}
+    cases = [case(f"{verb} them", "list_glazes", "pots lustres", top=1) for verb in ("count", "sort")]
+    cases += [case(f"{verb} them", "fire_kiln", "pots", top=2) for verb in ("finish", "dry", "stack")]
+    author = on_fixes(open_window, project_with(cases, catalogue_of(**tools, mop="Mops.", sweep="Sweeps.")))
+    author.click(author.button("Find Edits"))
+    qtbot.waitUntil(lambda: "with the edit to list_glazes" in author.page.about.toPlainText())
+    author.click(author.page.draft_all)
+    assert "By itself" not in author.page.about.toPlainText()

@@ -62,10 +62,8 @@ def _sentences(phrases: Sequence[Phrase]) -> str:
 
     # Most hosts match a word only in the form that was searched for, so a singular stays singular.
     plurals = [text for text in texts("thing") if is_plural(text)]
-    # A new word alone seldom names a kind of request.
-    bare = {phrase.text for phrase in phrases if phrase.words[0].evidence == "cases" and " " not in phrase.text}
-    singulars = [text for text in texts("thing") if text not in plurals and text not in bare]
-    singulars += [f"{text}-related" for text in texts("thing") if text not in plurals and text in bare]
+    bare = [phrase.text for phrase in phrases if phrase.is_bare]
+    singulars = [text for text in texts("thing") if text not in plurals + bare] + [f"{text}-related" for text in bare]
     # With few small words: some hosts match "for" and "to" too, and a sentence in every tool would move them all.
     sentences = [f"Can {joined(actions, 'or')}."] if (actions := texts("action")) else []
     if plurals:

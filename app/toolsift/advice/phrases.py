@@ -51,11 +51,14 @@ class Phrase:
     words: tuple[MissingWord, ...]
 
     @property
+    def is_bare(self) -> bool:
+        """True of a lone singular that only the cases speak for. It seldom names a kind of request."""
+        return self.words[0].evidence == "cases" and " " not in self.text and not is_plural(self.text)
+
+    @property
     def is_vague(self) -> bool:
-        """True of a lone singular that just a few cases speak for. It is better than nothing, and no more."""
-        word = self.words[0]
-        is_lone = self.text == word.text and not is_plural(self.text)
-        return is_lone and word.evidence == "cases" and len(word.cases) < _FEWEST_TO_BE_SURE
+        """Such a phrase is better than nothing, and no more."""
+        return self.is_bare and len(self.words[0].cases) < _FEWEST_TO_BE_SURE
 
 
 def phrases_for(gap: WordGap) -> list[Phrase]:

@@ -18,12 +18,13 @@ from toolsift.importing.proposals import ImportPreview, Proposal, propose
 from toolsift.importing.tool_names import ToolFinder
 from toolsift.io import files
 from toolsift.io.csv_text import heading_letters
+from toolsift.io.guard import encoded
 from toolsift.project import assisting
 from toolsift.project.project import SUITE_FILE, Project
 from toolsift.suite.case import NEEDS_TOOL, PROPOSED
 from toolsift.suite.evaluation import reference_to, slot_of, why_not_found
 from toolsift.suite.fields import FIELDS, field_for, record_of
-from toolsift.suite.files import load_suite, suite_text
+from toolsift.suite.files import suite_text
 from toolsift.suite.verdict import run_to_end
 from toolsift.text.wording import joined, plural, printable, quoted, shortened
 
@@ -104,7 +105,8 @@ def command(
             " ".join([*preview.notes, "There are no cases to write. Give --suite FILE or --from FILE."])
         )
     text = suite_text(output, project.contents.cases)
-    _keep_cases_left_out(project, output)
+    if not role:
+        _keep_what_is_replaced(project, output, text)
     project.guard.write(output, text, role)
     _report(project, found, preview, taken, output, as_json=as_json)
 
@@ -122,12 +124,13 @@ def _mapping(choices: Sequence[str]) -> FieldMapping:
 
 def _slots(project: Project, names: Sequence[str]) -> list[int]:
     slots = []
-    finder = ToolFinder(project.catalogue)
-    for name in (each for given in names for each in ("*" in given and finder.references_like(given)) or [given]):
-        if (slot := slot_of(project.catalogue, name)) is None:
-            raise ToolsiftError(why_not_found(project.catalogue, name))
-        slots.append(slot)
-    return slots
+    for given in names:
+        matches = ToolFinder(project.catalogue).references_like(given) if "*" in given else []
+        for name in matches or [given]:
+            if (slot := slot_of(project.catalogue, name)) is None:
+                raise ToolsiftError(why_not_found(project.catalogue, name))
+            slots.append(slot)
+    return list(dict.fromkeys(slots))
 
 
 def _only_tool(project: Project, names: Sequence[str]) -> str:
@@ -156,26 +159,18 @@ def _role_of_output(project: Project, suite: Path | None, output: Path) -> str:
     """A suite may grow in place if it holds nothing, such as a comment, that writing it again would lose."""
     text = suite_text(output, project.contents.cases)
     with files.reading(suite):
-        is_as_written = suite and suite.is_file() and suite.read_bytes() == text.encode("utf-8", "backslashreplace")
+        is_as_written = suite and suite.is_file() and suite.read_bytes() == encoded(text)
     return SUITE_FILE if is_as_written else ""
 
 
-def _keep_cases_left_out(project: Project, output: Path) -> None:
+def _keep_what_is_replaced(project: Project, output: Path, text: str) -> None:
     """To forget --suite is easy, and a suite is hours of work."""
-    try:
-        earlier = load_suite(output) if output.is_file() else ()
-    except ToolsiftError:
-        return
-    kept = {case.prompt for case in project.contents.cases}
-    if lost := sum(case.prompt not in kept for case in earlier):
-        taken = [each.stem for each in output.parent.iterdir()]
-        backup = output.with_stem(unused_name(f"{output.stem}.old", taken))
-        with files.reading(output):
-            project.guard.write(backup, files.read_bytes(output))
-        warn(
-            f"{output} held {plural(lost, 'other case')}, so it is kept as {backup}. "
-            "To add to a suite, give it as --suite too."
-        )
+    with files.reading(output):
+        earlier = files.read_bytes(output) if output.is_file() else b""
+    if earlier.strip() and earlier != encoded(text):
+        backup = output.with_stem(unused_name(f"{output.stem}.old", [each.stem for each in output.parent.iterdir()]))
+        project.guard.write(backup, earlier)
+        warn(f"What {output} held is kept as {backup}. To add to a suite, give it as --suite too.")
 
 
 def _read(project: Project, reader: CaseReader, path: Path, mapping: FieldMapping, only_tool: str) -> FoundCases:

@@ -194,7 +194,15 @@ class FixesPage(TablePage):
             self.draft.setEnabled(self._is_offered(shown))
             set_role(self.write, "" if is_edit else "primary")
             set_icon(self.write, "edit")
-            self.about.show_markup("".join(_markup(self.plan, shown)))
+            self.about.show_markup(self._warning_markup(self.plan, shown) + "".join(_markup(self.plan, shown)))
+
+    def _warning_markup(self, plan: FixPlan, shown: _Row) -> str:
+        """Until the edits that this one needs are drafted."""
+        if not isinstance(shown, ToolEdit):
+            return ""
+        needed = (edit for edit in plan.edits if edit.slot in shown.needs)
+        is_safe = all(state_of(self._context.project, plan, edit) == "drafted" for edit in needed)
+        return "" if is_safe else paragraph(coloured(plan.needs_text(shown), colours().warning))
 
     def _draft_current(self) -> None:
         if self.plan and isinstance(self._current, ToolEdit):
@@ -242,8 +250,6 @@ def _markup(plan: FixPlan, shown: _Row) -> Iterator[str]:
     claim = shown.removal if isinstance(shown, ToolEdit) else shown
     if isinstance(shown, ToolEdit):
         yield from (paragraph(strong(change)) for change in shown.changes)
-        if shown.needs:
-            yield paragraph(coloured(plan.needs_text(shown), colours().warning))
         if not shown.fixed_cases:
             yield paragraph(escaped(f"This {shown.effect_text}."))
         for word in shown.addition.words:
