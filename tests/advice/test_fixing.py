@@ -11,8 +11,8 @@ from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.tool import Tool
 from toolsift.hosts.registry import builtin_hosts
 from toolsift.project.fixing import draft_edits, plan_steps, state_of
+from toolsift.runtime.steps import run_to_end
 from toolsift.suite.case import Case
-from toolsift.suite.verdict import run_to_end
 
 STUDIO = {
     "fire_kiln": "Heats a kiln to a set temperature.",

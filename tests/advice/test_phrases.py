@@ -9,7 +9,7 @@ from toolsift.advice.case_words import suite_words_steps
 from toolsift.advice.missing_words import WordGap
 from toolsift.advice.phrases import phrases_for
 from toolsift.catalogue.drafts import DraftedCatalogue
-from toolsift.suite.verdict import run_to_end
+from toolsift.runtime.steps import run_to_end
 
 PROMPTS = ("the teapot leaks", "my bowl cracked", "this vase wobbles", "a jug chipped")
 

@@ -12,8 +12,8 @@ from toolsift.advice.suggestions import advise
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.edits import apply_edits, edit_for, parse_edits
 from toolsift.ranking.profile_files import builtin_ids
+from toolsift.runtime.steps import run_to_end
 from toolsift.suite.case import Case
-from toolsift.suite.verdict import run_to_end
 
 
 def suggest(selection, slot):

@@ -6,7 +6,7 @@ from tests.support import definition
 from toolsift.audit.audit import audit_steps
 from toolsift.lint.linter import Linter
 from toolsift.project.auditing import audit_scope
-from toolsift.suite.verdict import run_to_end
+from toolsift.runtime.steps import run_to_end
 
 SOUND = definition("list_kilns", "Lists the kilns of one studio. Returns each kiln's number.", studio="Its name.")
 TEXT = {"type": "string", "description": "The glaze."}

@@ -6,7 +6,7 @@ from toolsift.audit.costs import cost_steps
 from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.readers.documents import read_document
 from toolsift.project.auditing import audit_scope
-from toolsift.suite.verdict import run_to_end
+from toolsift.runtime.steps import run_to_end
 
 FIELDS = ("street", "town", "county", "postcode", "country", "phone")
 ADDRESS = {

@@ -11,7 +11,7 @@ from toolsift.audit.searches import SearchMaker
 from toolsift.catalogue.catalogue import Catalogue
 from toolsift.project.auditing import keep_as_case, safety_net
 from toolsift.report.assessment import Assessment
-from toolsift.suite.verdict import run_to_end
+from toolsift.runtime.steps import run_to_end
 
 PARTS = ("comments", "labels", "links", "votes", "watchers")
 # Claude Code gives them all the same points for "get ticket", and get_ticket comes first in the alphabet.

@@ -20,7 +20,7 @@ from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.readers.documents import read_document
 from toolsift.hosts.registry import builtin_hosts
 from toolsift.project.auditing import audit_scope
-from toolsift.suite.verdict import run_to_end
+from toolsift.runtime.steps import run_to_end
 
 HERE = Path(__file__).parent
 TYPESCRIPT, PYTHON = "1.32.3", "2.4.1"

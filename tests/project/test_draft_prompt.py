@@ -9,8 +9,8 @@ from toolsift.catalogue.tool import Tool
 from toolsift.project.project import Project
 from toolsift.project.recovery import Recovery, _abandoned
 from toolsift.project.review import own_effects_steps, own_ranking, reviewed_drafts
+from toolsift.runtime.steps import run_to_end
 from toolsift.suite.case import Case
-from toolsift.suite.verdict import run_to_end
 
 TOOLS = catalogue_of(find_mail="Finds letters.", get_weather="Gives a forecast.", delete_mail="Deletes letters.")
 DESCRIPTION = DraftField("description")

@@ -11,9 +11,9 @@ from toolsift.lint.linter import Linter
 from toolsift.project.opening import sample_project
 from toolsift.project.project import Project
 from toolsift.ranking.profile_files import profile_from
+from toolsift.runtime.steps import run_to_end
 from toolsift.suite.case import Case
 from toolsift.suite.insights import coverage
-from toolsift.suite.verdict import run_to_end
 
 
 def ids(project):

@@ -5,10 +5,10 @@ import pytest
 
 from tests.support import catalogue_of, definition, project_of
 from toolsift.catalogue.drafts import DraftedCatalogue
+from toolsift.runtime.steps import run_to_end
 from toolsift.suite.case import Case
 from toolsift.suite.files import load_suite, suite_text
 from toolsift.suite.junit import junit_xml
-from toolsift.suite.verdict import run_to_end
 
 TOOLS = catalogue_of(
     definition("help", "Explains.") | {"_meta": {"anthropic/alwaysLoad": True}},

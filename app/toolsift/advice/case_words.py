@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from toolsift.advice.prompt_tokens import PromptToken, WordRole, prompt_tokens
 from toolsift.catalogue.drafts import DraftedCatalogue
+from toolsift.runtime.steps import Steps
 from toolsift.suite.case import Case
 from toolsift.suite.evaluation import wanted_slots
-from toolsift.suite.verdict import Steps
 from toolsift.text.english import DATE_WORDS, VAGUE, WORD, is_plural, stem, word_set
 from toolsift.text.synonyms import synonym_stems_of
 from toolsift.text.verbs import ALSO_NOUNS, OTHER_VERBS, base_verb

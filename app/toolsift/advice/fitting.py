@@ -14,8 +14,8 @@ from toolsift.advice.phrases import Phrase, padding_for, phrases_for
 from toolsift.advice.trials import Baseline, Results, Trial, is_miss
 from toolsift.catalogue.tool import Tool
 from toolsift.ranking.fields import reads
+from toolsift.runtime.steps import Steps
 from toolsift.suite.evaluation import CaseResult
-from toolsift.suite.verdict import Steps
 from toolsift.text.english import exclusion_clauses
 from toolsift.text.wording import plural
 

@@ -13,9 +13,10 @@ from toolsift.advice.trials import Baseline, Trial
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.hosts.host import Host
 from toolsift.ranking.ranker import Ranker
+from toolsift.runtime.steps import Steps
 from toolsift.suite.case import Case
 from toolsift.suite.evaluation import Status, SuiteResult
-from toolsift.suite.verdict import Steps, Verdict, host_verdict_steps
+from toolsift.suite.verdict import Verdict, host_verdict_steps
 from toolsift.text.wording import joined, plural, quoted, shortened
 
 DEFAULT_BUDGET = 500

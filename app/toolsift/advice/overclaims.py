@@ -7,8 +7,8 @@ from toolsift.advice.case_words import CaseWords, SuiteWords
 from toolsift.advice.missing_words import FEWEST_CASES
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.tool import Tool
+from toolsift.runtime.steps import Steps
 from toolsift.suite.evaluation import CaseResult
-from toolsift.suite.verdict import Steps
 from toolsift.text.english import VAGUE, WORD, first_sentence, name_words, sentence_spans, stem
 from toolsift.text.verbs import implies_action
 from toolsift.text.wording import joined, plural, quoted

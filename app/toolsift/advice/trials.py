@@ -7,9 +7,9 @@ from typing import NamedTuple
 from toolsift.catalogue.drafts import DraftedCatalogue, Drafts
 from toolsift.catalogue.tool import Tool
 from toolsift.ranking.ranker import Ranker
+from toolsift.runtime.steps import Steps
 from toolsift.suite.case import Case
 from toolsift.suite.evaluation import CaseResult, judge, texts_to_rank
-from toolsift.suite.verdict import Steps
 
 # A search that only just sends its tool is likely to miss when the next model words it a little differently.
 _SAFE_SHARE_OF_TOP = 0.4

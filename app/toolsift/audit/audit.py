@@ -22,7 +22,8 @@ from toolsift.audit.siblings import Siblings, sibling_steps
 from toolsift.lint.linter import LintReport
 from toolsift.lint.rule import SEVERITIES
 from toolsift.lint.settings import LintSettings
-from toolsift.suite.verdict import Steps, Verdict
+from toolsift.runtime.steps import Steps
+from toolsift.suite.verdict import Verdict
 from toolsift.text.wording import joined, plural
 
 

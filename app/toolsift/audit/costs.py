@@ -12,7 +12,7 @@ from toolsift.catalogue.tool import Tool
 from toolsift.hosts.host import Host
 from toolsift.lint.cost import output_tokens
 from toolsift.ranking.registration import Registrar
-from toolsift.suite.verdict import Steps
+from toolsift.runtime.steps import Steps
 from toolsift.text import javascript
 from toolsift.text.english import first_sentence
 from toolsift.text.wording import joined

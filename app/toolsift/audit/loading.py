@@ -21,7 +21,7 @@ from toolsift.lint.rules.limits import DESCRIPTION_CUT, TOO_MANY_TOOLS, check_to
 from toolsift.lint.rules.other_tools import COLLIDING_NAMES, DUPLICATE_NAME
 from toolsift.ranking.drop_rules import DROP_RULES, schema_fault
 from toolsift.ranking.registry import Registry
-from toolsift.suite.verdict import Steps
+from toolsift.runtime.steps import Steps
 from toolsift.text import javascript
 from toolsift.text.wording import plural, quoted, shortened
 

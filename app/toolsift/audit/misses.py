@@ -17,7 +17,7 @@ from toolsift.ranking.ranker import Ranker
 from toolsift.ranking.reasons import reason_for
 from toolsift.ranking.rivals import place
 from toolsift.ranking.selection import Selection
-from toolsift.suite.verdict import Steps
+from toolsift.runtime.steps import Steps
 from toolsift.text.english import FUNCTION_WORDS, first_sentence, words_of
 from toolsift.text.wording import joined, ordinal, quoted
 

@@ -8,7 +8,7 @@ from toolsift.catalogue.schema import label_of, subschemas_of
 from toolsift.catalogue.tokens import estimate
 from toolsift.catalogue.tool import Pointer, Schema, Tool
 from toolsift.io.json_text import compact
-from toolsift.suite.verdict import Steps
+from toolsift.runtime.steps import Steps
 from toolsift.text.english import sentence_spans
 from toolsift.text.wording import plural
 

@@ -11,7 +11,7 @@ from toolsift.audit.searches import SearchMaker
 from toolsift.catalogue.tool import Tool
 from toolsift.hosts.host import Host
 from toolsift.lint.checklist import says_when
-from toolsift.suite.verdict import Steps
+from toolsift.runtime.steps import Steps
 from toolsift.text.english import is_english, word_set, words_of
 from toolsift.text.verbs import OVERLAPPING_VERBS
 

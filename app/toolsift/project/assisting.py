@@ -19,8 +19,9 @@ from toolsift.importing.rewordings import read_rewordings
 from toolsift.importing.tool_names import ToolFinder
 from toolsift.project.judging import Judge
 from toolsift.project.project import Project
+from toolsift.runtime.steps import Steps
 from toolsift.suite.evaluation import slots_of_names
-from toolsift.suite.verdict import Steps, Verdict
+from toolsift.suite.verdict import Verdict
 from toolsift.text.wording import joined
 
 # What such a file is to the project, as the write guard names it.

@@ -17,8 +17,9 @@ from toolsift.catalogue.tool import Tool
 from toolsift.errors import ToolsiftError
 from toolsift.hosts.host import Host
 from toolsift.project.project import Project
+from toolsift.runtime.steps import Steps
 from toolsift.suite.evaluation import texts_to_rank
-from toolsift.suite.verdict import Steps, Verdict
+from toolsift.suite.verdict import Verdict
 
 
 def hosts_to_fix_for(project: Project) -> list[Host]:

@@ -8,9 +8,10 @@ from toolsift.hosts.host import Host
 from toolsift.project.hosts import Hosts
 from toolsift.project.rankings import NO_RANKER, Rankers
 from toolsift.ranking.semantic.queue import EmbeddingQueue
+from toolsift.runtime.steps import Steps
 from toolsift.suite.case import Case
 from toolsift.suite.evaluation import SuiteResult
-from toolsift.suite.verdict import HostVerdict, Steps, Verdict, host_verdict_steps
+from toolsift.suite.verdict import HostVerdict, Verdict, host_verdict_steps
 
 
 class Judge:

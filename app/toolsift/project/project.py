@@ -36,9 +36,10 @@ from toolsift.ranking.profile import Profile
 from toolsift.ranking.profile_files import load_profile, may_be_path
 from toolsift.ranking.selection import Selection
 from toolsift.ranking.semantic.queue import EmbeddingQueue
+from toolsift.runtime.steps import Steps
 from toolsift.servers.address import left_out_values
 from toolsift.suite.case import Case
-from toolsift.suite.verdict import Steps, Verdict
+from toolsift.suite.verdict import Verdict
 from toolsift.text.wording import did_you_mean, plural
 
 if TYPE_CHECKING:

@@ -16,9 +16,10 @@ from toolsift.project.project import Project
 from toolsift.project.rankings import Rankers, Rankings
 from toolsift.project.working_case import WorkingCase
 from toolsift.ranking.selection import Selection, Stage
+from toolsift.runtime.steps import Steps
 from toolsift.suite.case import Case
 from toolsift.suite.evaluation import CaseResult, Status, searches_for, wanted_slots
-from toolsift.suite.verdict import Effect, HostVerdict, Steps, Verdict
+from toolsift.suite.verdict import Effect, HostVerdict, Verdict
 from toolsift.text.wording import joined, ordinal, quoted, shortened
 
 UNCONFIRMED_MISS = "A miss is unconfirmed where the host ranks the search that a model writes, and none is given."

@@ -28,7 +28,7 @@ from toolsift.project.review import (
     reviewed_drafts,
     verdict_terms,
 )
-from toolsift.suite.verdict import run_to_end
+from toolsift.runtime.steps import run_to_end
 from toolsift.text.wording import joined, plural, roughly, shortened
 
 log = logging.getLogger(__name__)

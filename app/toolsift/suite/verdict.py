@@ -4,10 +4,10 @@ It is computed by generators that yield after each case, so that the window can 
 """
 
 import math
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple
 
 from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.diff import changes_between
@@ -16,13 +16,12 @@ from toolsift.catalogue.tool import Tool
 from toolsift.hosts.host import Host
 from toolsift.ranking.profile import Profile
 from toolsift.ranking.ranker import Ranker
+from toolsift.runtime.steps import Steps, run_to_end
 from toolsift.suite.case import Case
 from toolsift.suite.evaluation import CaseResult, Status, SuiteResult, judge
 from toolsift.text.wording import joined, plural
 
-T = TypeVar("T")
 # Work that yields often, and returns its result at the end.
-Steps = Generator[None, None, T]
 
 Effect = Literal["broken", "fixed", "down", "up"]
 # Where hosts differ on a case, it counts as the first of these that any of them gives.
@@ -216,15 +215,6 @@ def _worst_results(sides: Iterable[SuiteResult]) -> list[CaseResult]:
     if len(by_host) == 1:
         return list(by_host[0])
     return [min(results, key=_worst_first) for results in zip(*by_host, strict=True)]
-
-
-def run_to_end(steps: Steps[T]) -> T:
-    while True:
-        try:
-            next(steps)
-        except StopIteration as end:
-            result: T = end.value
-            return result
 
 
 def suite_steps(ranker: Ranker, cases: Sequence[Case], top: int | None = None) -> Steps[SuiteResult]:

@@ -18,7 +18,7 @@ from toolsift.hosts.host import Host
 from toolsift.lint.linter import Linter
 from toolsift.lint.rule import Finding
 from toolsift.project.auditing import audit_scope, safety_net
-from toolsift.suite.verdict import run_to_end
+from toolsift.runtime.steps import run_to_end
 from toolsift.text.wording import joined, plural, quoted
 
 _PROBLEMS_SHOWN = 10

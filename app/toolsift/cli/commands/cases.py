@@ -21,11 +21,11 @@ from toolsift.io.csv_text import heading_letters
 from toolsift.io.guard import encoded
 from toolsift.project import assisting
 from toolsift.project.project import SUITE_FILE, Project
+from toolsift.runtime.steps import run_to_end
 from toolsift.suite.case import NEEDS_TOOL, PROPOSED
 from toolsift.suite.evaluation import reference_to, slot_of, why_not_found
 from toolsift.suite.fields import FIELDS, field_for, record_of
 from toolsift.suite.files import suite_text
-from toolsift.suite.verdict import run_to_end
 from toolsift.text.wording import joined, plural, printable, quoted, shortened
 
 _BYTES_WORTH_PROGRESS = 2**24

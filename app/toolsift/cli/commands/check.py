@@ -19,8 +19,9 @@ from toolsift.cli.verdicts import (
 )
 from toolsift.errors import ToolsiftError
 from toolsift.project.shipping_status import shipping_warnings
+from toolsift.runtime.steps import run_to_end
 from toolsift.suite.evaluation import Status
-from toolsift.suite.verdict import HostVerdict, Verdict, run_to_end
+from toolsift.suite.verdict import HostVerdict, Verdict
 
 JunitFile = Annotated[Path | None, options.option("--junit", "FILE", "Also write the results as JUnit XML.")]
 WithDrafts = Annotated[bool, options.option("--drafts", None, "Include a project's drafts, which have not shipped.")]

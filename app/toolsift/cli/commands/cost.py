@@ -12,7 +12,7 @@ from toolsift.cli import options
 from toolsift.cli.output import print_json, print_table, say, warn, warn_of
 from toolsift.lint.cost import PROVIDERS, Cost, breakdown, check_provider, form_of, output_tokens
 from toolsift.project.auditing import audit_scope
-from toolsift.suite.verdict import run_to_end
+from toolsift.runtime.steps import run_to_end
 from toolsift.text.wording import plural
 
 _ROWS = 20

@@ -9,7 +9,7 @@ from toolsift.cli import options
 from toolsift.cli.output import ProgressLine, print_json, say, warn, warn_of
 from toolsift.project.auditing import audit_scope
 from toolsift.project.fixing import hosts_to_fix_for, plan_steps
-from toolsift.suite.verdict import run_to_end
+from toolsift.runtime.steps import run_to_end
 from toolsift.text.wording import joined, plural, quoted
 
 _MOST_LISTED = 10

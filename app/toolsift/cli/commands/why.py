@@ -18,8 +18,8 @@ from toolsift.ranking.query import check_length
 from toolsift.ranking.reasons import fallback_warning
 from toolsift.ranking.rivals import place, rank_in_own_source
 from toolsift.ranking.selection import Selection
+from toolsift.runtime.steps import run_to_end
 from toolsift.suite.evaluation import UNCONFIRMED, searches_for
-from toolsift.suite.verdict import run_to_end
 from toolsift.text.wording import number, ordinal, plural
 
 Prompt = Annotated[str, options.option("--prompt", "TEXT", "What the user says.")]

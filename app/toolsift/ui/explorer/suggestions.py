@@ -11,8 +11,8 @@ from toolsift.advice.diagnosis import second_opinion
 from toolsift.advice.missing_words import MissingWord
 from toolsift.advice.suggestions import Suggestion, advise
 from toolsift.project.fixing import may_be_advised, missing_words
+from toolsift.runtime.steps import Steps
 from toolsift.suite.case import Case
-from toolsift.suite.verdict import Steps
 from toolsift.text.english import stem
 from toolsift.text.wording import ordinal, plural, shortened
 from toolsift.ui.context import WindowContext
