@@ -11,6 +11,10 @@ Entry = tuple[str, str, str]
 
 # These import their own modules by name.
 WHOLE_PACKAGES = ("toolsift", "keyring.backends", "anyascii", "anyio", "huggingface_hub", "tokenizers")
+# Each language names its grammar, which is imported on first use.
+GRAMMARS = tuple(
+    f"tree_sitter_{name}" for name in ("python", "typescript", "javascript", "go", "rust", "c_sharp", "java")
+)
 WITH_DATA = ("anyascii", "jsonschema", "jsonschema_specifications")
 # These have their version or entry points looked up at run time.
 WITH_METADATA = ("toolsift", "keyring", "mcp", "httpx2", "jsonschema", "huggingface_hub", "tokenizers")

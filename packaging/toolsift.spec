@@ -20,6 +20,7 @@ analysis = Analysis(
     pathex=[str(ROOT / "app")],
     hiddenimports=[
         "onnxruntime",
+        *contents.GRAMMARS,
         *(module for name in contents.WHOLE_PACKAGES for module in collect_submodules(name, is_used)),
     ],
     datas=[

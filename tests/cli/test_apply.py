@@ -21,7 +21,7 @@ def test_apply_writes_nothing_when_it_cannot_be_faithful(toolsift):
 
 
 def test_patch_prints_the_patch_and_lists_the_rest(toolsift):
-    Path("server.py").write_text('GET = "Gets one."\n')
+    Path("server.py").write_text('GET = "Gets one."\nTool(name="get_mail", description=GET)\n')
     write_json(Path("edits.json"), {"edits": [EDIT, {"tool": "list_mail", "name": "find_mail"}]})
     result = toolsift("patch", "mail.json", "--edits", "edits.json", "--code", ".")
     assert result.status == 0

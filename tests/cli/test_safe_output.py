@@ -28,7 +28,7 @@ def inputs(toolsift):
     write_json(Path("edits.json"), {"edits": [{"tool": "get_mail", "description": "Mine."}]})
     write_json(Path("config.json"), {"mcpServers": {"s": {"command": "none"}}})
     Path("code").mkdir()
-    Path("code/server.py").write_text('LIST = "Lists mail."\nGET = "Gets one."\n')
+    Path("code/server.py").write_text('tool("list_mail", "Lists mail.")\ntool("get_mail", "Gets one.")\n')
     Path("link.json").symlink_to("mail.json")
     project = project_of(load("mail.json"), "hermes", cases=CASES)
     for name, text, decision in (("get_mail", "A zebra.", "accepted"), ("list_mail", "A yak.", "rejected")):

@@ -16,8 +16,8 @@ from toolsift.catalogue.loading import load_catalogue
 from toolsift.project.project import Project
 from toolsift.suite.case import Case
 from toolsift.ui.live.run_dialog import RunDialog
-from toolsift.ui.project.ship_dialog import ShipDialog
 from toolsift.ui.review.presentation import Presentation
+from toolsift.ui.shipping.dialog import ShipDialog
 
 COMPLAINT = "customer wants money back"
 FIX = "Gives a customer their money back."
@@ -94,16 +94,15 @@ def test_3_the_case_is_pinned_and_checked_among_neighbours_on_other_hosts(author
 
 def test_4_the_edit_leaves_as_a_patch_and_a_reload_confirms_it(author, qtbot, choose_file, tmp_path):
     (code := tmp_path / "code").mkdir()
-    (code / "server.py").write_text(f'def refund_payment():\n    """{TOOLS["refund_payment"]}"""\n')
+    (code / "server.py").write_text(f'@mcp.tool\ndef refund_payment():\n    """{TOOLS["refund_payment"]}"""\n')
     mend_it(author)
     author.menu("File", "Ship Drafts")
     dialog = author.window.findChild(ShipDialog)
-    author.click_tab(dialog.tabs, "As a patch")
     choose_file(code)
-    author.click(dialog.empty.buttons[0])
-    qtbot.waitUntil(dialog.action.isEnabled)
+    author.click(dialog.folder)
+    qtbot.waitUntil(dialog.save_patch.isVisible)
     choose_file(tmp_path / "fix.patch")
-    author.click(dialog.action)
+    author.click(dialog.save_patch)
     assert f'+    """{FIX}"""' in (tmp_path / "fix.patch").read_text()
     serve(tmp_path / "shop.json", refund_payment=FIX)
     qtbot.waitUntil(lambda: "1 draft is done" in author.notice)

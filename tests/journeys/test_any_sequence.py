@@ -19,7 +19,7 @@ from tests.support import definition, json_lines, write_json
 from toolsift.catalogue.loading import load_catalogue
 from toolsift.cli.application import run
 from toolsift.text.wording import number
-from toolsift.ui.project.ship_dialog import ShipDialog
+from toolsift.ui.shipping.dialog import ShipDialog
 from toolsift.ui.sliced_job import SlicedJob
 
 WORDS = ["find", "send", "mail", "order", "invoice", "user", "money", "list"]
@@ -371,7 +371,8 @@ class Machine:
     def patch_agrees(self, before, wanted):
         code = self.folder / "code"
         code.mkdir(exist_ok=True)
-        (code / "server.py").write_text("".join(f"T{at} = {text!r}\n" for at, (_, text) in self.branch.items()))
+        tools = (f"Tool(name={name!r}, description={text!r})\n" for name, text in self.branch.values())
+        (code / "server.py").write_text("".join(tools))
         diff, by_hand = self.command("patch", "--code", code)
         by_hand = by_hand.partition("to copy by hand")[2]
         added = "".join(line for line in diff.splitlines() if line.startswith("+"))

@@ -4,7 +4,7 @@ import sys
 
 from tests.support import definition, write_json
 from toolsift.catalogue.loading import load_catalogue
-from toolsift.ui.project.ship_dialog import ShipDialog
+from toolsift.ui.shipping.dialog import ShipDialog
 
 TOOLS = [
     definition("refund_payment", "Reverses a charge."),

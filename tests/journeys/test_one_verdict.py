@@ -16,8 +16,8 @@ from toolsift.__main__ import main
 from toolsift.catalogue.loading import load_catalogue
 from toolsift.report.render import report_text
 from toolsift.suite.case import Case
-from toolsift.ui.project.ship_dialog import ShipDialog
 from toolsift.ui.review.presentation import Presentation
+from toolsift.ui.shipping.dialog import ShipDialog
 
 WORDS = "order orders refund charge parcel invoice money customer list find".split()  # noqa: SIM905
 NAMES = [f"{verb}_{noun}" for verb in ("get", "list", "send") for noun in ("order", "invoice", "parcel", "note")]

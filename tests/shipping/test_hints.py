@@ -4,11 +4,11 @@ import json
 
 import pytest
 
-from tests.shipping.test_write_back import HARD, TEXTS, drafted, rewritten
-from tests.support import definition, write_json
+from tests.code.placing import patch_of
+from tests.shipping.test_write_back import HARD, TEXTS, rewritten
+from tests.support import definition
 from toolsift.catalogue.loading import load_text
 from toolsift.catalogue.tool import SEARCH_HINT_KEY
-from toolsift.shipping.code_patch import patch_for
 from toolsift.shipping.write_back import UnwritableDraftError
 
 YAML = "- name: a\n  inputSchema: {}\n%s  description: One.\n"
@@ -68,10 +68,12 @@ def test_a_hint_with_no_place_is_refused(text, edit, why, tmp_path):
 
 
 def test_a_patch_changes_a_hint_and_lists_a_first_one(tmp_path):
-    (tmp_path / "server.py").write_text('tool(meta={"anthropic/searchHint": "money back"})\n')
+    code = 'tool(name="a", meta={"anthropic/searchHint": "money back"})\ntool(name="b")\n'
+    (tmp_path / "server.py").write_text(code)
     tools = [definition("a") | {"_meta": {SEARCH_HINT_KEY: "money back"}}, definition("b")]
-    catalogue = drafted(write_json(tmp_path / "tools.json", tools), hint_edit("pay"), {"tool": "b", "search_hint": "x"})
-    patch = patch_for(tmp_path, catalogue.shipping)
-    assert '+tool(meta={"anthropic/searchHint": "pay"})' in patch.diff
+    patch = patch_of(tmp_path, tools, hint_edit("pay"), {"tool": "b", "search_hint": "x"})
+    assert '+tool(name="a", meta={"anthropic/searchHint": "pay"})' in patch.diff
     reason = "the tool has no hint yet, so add anthropic/searchHint to its _meta"
-    assert patch.rest == [("b", "search hint", "", "x", reason)]
+    assert [(each.label, str(each.place), each.reason) for each in patch.rest] == [
+        ("b: search hint", "server.py:2", reason)
+    ]

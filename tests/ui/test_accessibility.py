@@ -14,8 +14,8 @@ from toolsift.ui.key_dialog import KeyDialog
 from toolsift.ui.live.run_dialog import RunDialog
 from toolsift.ui.preferences import Preferences
 from toolsift.ui.project.notes_dialog import NotesDialog
-from toolsift.ui.project.ship_dialog import ShipDialog
 from toolsift.ui.review.presentation import Presentation
+from toolsift.ui.shipping.dialog import ShipDialog
 from toolsift.ui.sources.server_dialogs import ServerDialog, ServerPicker
 from toolsift.ui.suite.assistant_dialog import AssistantDialog
 from toolsift.ui.suite.case_dialog import CaseDialog
@@ -38,7 +38,7 @@ DIALOGS = {
     "import": lambda window: ImportDialog(window.context, []),
     "case": lambda window: CaseDialog(window, Case(id="one", prompt="find mail"), [], print),
     "notes": lambda window: NotesDialog(window.context),
-    "ship": lambda window: ShipDialog(window.context, print),
+    "ship": lambda window: ShipDialog(window.context, window.sources.places, window.applier, print),
     "preferences": lambda window: Preferences(window.context),
     "manual": lambda window: Manual(window, "explorer"),
     "presentation": lambda window: Presentation(window, window.context),

@@ -3,7 +3,7 @@ from PySide6.QtGui import QGuiApplication
 from tests.support import catalogue_of
 from toolsift.ui.help import Manual
 from toolsift.ui.preferences import Preferences
-from toolsift.ui.project.ship_dialog import ShipDialog
+from toolsift.ui.shipping.dialog import ShipDialog
 from toolsift.ui.widgets.dialogs import TextDialog
 
 TOOLS = catalogue_of(pay="Pays a | b.", ping="Pings.")
@@ -58,8 +58,9 @@ def test_a_rejected_draft_is_not_shipped_and_a_new_edit_clears_the_decision(open
     author.project.decide(author.project.current_draft, "rejected")
     author.menu("File", "Ship Drafts")
     dialog = author.window.findChild(ShipDialog)
-    author.click_tab(dialog.tabs, "As a list")
-    assert "Turned down." not in dialog.preview.text
+    author.settle()
+    assert (dialog.preview.text, dialog.edits.rows) == ("", [])
+    assert dialog.empty.text().startswith("No draft would ship")
     dialog.reject()
     author.type(author.draft, " Mended.", at="end")
     assert author.project.current_draft.decision == ""

@@ -20,7 +20,7 @@ from toolsift.project.arguments import unlisted_source
 from toolsift.project.project import Project
 from toolsift.ranking.profile_files import profile_from
 from toolsift.secrets import storage
-from toolsift.ui.project.ship_dialog import ShipDialog
+from toolsift.ui.shipping.dialog import ShipDialog
 
 TOOLS = [definition("pay", "Pays.", amount="Cents"), definition("refund", "Refunds."), definition("ping", "Pings.")]
 SLOW = 40_000

@@ -8,7 +8,7 @@ from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.loading import load_catalogue
 from toolsift.catalogue.samples import samples
 from toolsift.catalogue.source import LocalServer
-from toolsift.ui.project.ship_dialog import ShipDialog
+from toolsift.ui.shipping.dialog import ShipDialog
 
 PASTE = source_of("shop", refund="Reverses a charge.")
 
@@ -29,26 +29,27 @@ def open_dialog(author, text="Gives money back."):
     ],
     ids=["sample", "server", "paste"],
 )
-def test_with_no_file_to_write_it_opens_on_the_list_and_says_why(open_window, qtbot, source, why):
+def test_with_no_file_to_write_it_lists_the_edits_to_copy_and_says_why(open_window, monkeypatch, tmp_path, source, why):
+    monkeypatch.chdir(tmp_path)
     author = open_window(Catalogue([source]))
     dialog = open_dialog(author, "New.")
-    assert (dialog.action.text(), dialog.action.isEnabled()) == ("Copy", True)
-    assert dialog.about.text().startswith(why)
-    author.click_tab(dialog.tabs, "Into the source")
-    qtbot.waitUntil(lambda: dialog.empty.text().startswith(why))
-    author.click(dialog.empty.buttons[0])
-    assert [each.text() for each in dialog.empty.buttons] == ["Choose the Code’s Folder…"]
-    author.click_tab(dialog.tabs, "As a list")
-    author.click(dialog.action)
-    assert "New." in QGuiApplication.clipboard().text()
-    assert author.notice == "Copied the changes of 1 draft. No file was changed."
+    author.settle()
+    assert (dialog.about.text().startswith(why), dialog.action.isEnabled()) == (True, False)
+    assert dialog.folder.isVisible() == ("sample" not in why)
+    (row,) = dialog.edits.rows
+    author.click(row.copy)
+    assert QGuiApplication.clipboard().text() == "New."
+    author.click(dialog.copy_all)
+    assert QGuiApplication.clipboard().text().endswith("Draft:\nNew.\n")
 
 
-def test_a_file_that_refuses_the_draft_leads_to_the_list_too(open_window, qtbot, tmp_path):
+def test_a_file_that_refuses_the_draft_leads_to_the_list_too(open_window, tmp_path):
     (tmp_path / "shop.txt").write_text(repr([definition("refund", "Reverses a charge.")]))
-    dialog = open_dialog(open_window(load_catalogue([tmp_path / "shop.txt"])))
-    qtbot.waitUntil(dialog.action.isEnabled)
-    assert (dialog.action.text(), "shop.txt" in dialog.about.text()) == ("Copy", True)
+    author = open_window(load_catalogue([tmp_path / "shop.txt"]))
+    dialog = open_dialog(author)
+    author.settle()
+    assert "shop.txt" in dialog.about.text()
+    assert [row.title.text() for row in dialog.edits.rows] == ["refund: description"]
 
 
 def test_writing_a_file_is_reported_as_shipping_and_a_later_change_as_a_reload(open_window, qtbot, tmp_path):

@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from itertools import count
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -98,6 +99,9 @@ class Source:
     stray_entries: tuple[str, ...] = ()
     # How many of the tools are on the first page, if a server's list came in several.
     first_page: int | None = None
+    # When a server gave these tools, if that is known, and whether they were since read back from a project.
+    listed_at: datetime | None = None
+    is_snapshot: bool = False
 
     # Stands for what was loaded, so that copies, such as a renamed one, are known to hold the same tools.
     version: object = field(default_factory=object, repr=False)

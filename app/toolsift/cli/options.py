@@ -1,6 +1,7 @@
 """Arguments that several commands share."""
 
 import inspect
+import shlex
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import wraps
@@ -10,12 +11,13 @@ from typing import Annotated, Any
 import typer
 
 from toolsift import limits
-from toolsift.cli.output import warn
+from toolsift.cli.output import warn, warn_each
 from toolsift.errors import ToolsiftError
 from toolsift.project.arguments import ServerOptions, parse_variables
 from toolsift.project.contents import MyHosts
 from toolsift.project.opening import Opener
 from toolsift.project.project import Project
+from toolsift.project.snapshots import snapshot_sentences, snapshots_in
 from toolsift.runtime import log
 from toolsift.text.wording import did_you_mean, joined
 
@@ -35,6 +37,10 @@ HostNames = Annotated[
 ]
 MySources = Annotated[
     list[str] | None, option("--mine", "NAME", "A source that you can change. Repeat it. The others only compete.")
+]
+CodeFolder = Annotated[
+    Path | None,
+    option("--code", "FOLDER", "The code that defines the tools. The default is a project's, or a local server's own."),
 ]
 Top = Annotated[int | None, option("--top", "K", "How many tools are sent. The default is the host's.", min=1)]
 SuiteFile = Annotated[Path | None, option("--suite", "FILE", "Cases, as JSON Lines, YAML or CSV.")]
@@ -65,6 +71,10 @@ class SourceArguments:
         list[str] | None, option("--allow-server", "NAME", "Start this one of the servers that a file names.")
     ] = None
     allow_servers: Annotated[bool, option("--allow-servers", None, "Start every server that a file names.")] = False
+    fresh: Annotated[bool, option("--fresh", None, "Exit with 2 rather than use a snapshot of your server.")] = False
+    no_drafts: Annotated[bool, option("--no-drafts", None, "Leave out a project's drafts, which have not shipped.")] = (
+        False
+    )
 
     @property
     def are_given(self) -> bool:
@@ -95,6 +105,7 @@ class SourceArguments:
         hosts: Sequence[str] | None = None,
         mine: Sequence[str] | None = None,
         drafts: bool = True,
+        offers_to_start: bool = True,
         opener: Opener | None = None,
     ) -> Project:
         """A flag wins over what a project says. `drafts=False` leaves out its drafts, but not those of --edits."""
@@ -103,16 +114,30 @@ class SourceArguments:
         # Both are checked before the wait for servers.
         _set_hosts(project, profile, hosts or ())
         cases = None if suite is None else project.read_suite(suite)
+        if self.fresh:
+            opener.require_all_started()
         opener.finish()
         if cases is not None:
             project.start_with(project.contents.with_cases(cases))
         if mine:
             project.start_with(project.contents.with_neighbours(_neighbours_of(project, mine)))
-        if not drafts:
+        _check_snapshots(project, must_be_fresh=self.fresh, offers_to_start=offers_to_start)
+        if self.no_drafts or not drafts:
             project.revert_all()
         if self.edits:
             project.load_edits(self.edits)
         return project
+
+
+def _check_snapshots(project: Project, *, must_be_fresh: bool, offers_to_start: bool) -> None:
+    """A neighbour's snapshot is never refused: it is not what is judged, and CI may have no way to start it."""
+    snapshots = snapshots_in(project)
+    mine = [source for source in snapshots if source.name not in project.contents.neighbours]
+    flags = shlex.join(word for source in mine for word in ("--allow-server", source.name))
+    remedies = [f"To ask the server itself, add {flags}."] if mine and offers_to_start else []
+    if mine and must_be_fresh:
+        raise ToolsiftError(" ".join([*snapshot_sentences(mine), "--fresh refuses that.", *remedies]))
+    warn_each([*snapshot_sentences(snapshots), *remedies])
 
 
 def _set_hosts(project: Project, profile: str | None, names: Sequence[str]) -> None:

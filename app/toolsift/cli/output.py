@@ -24,14 +24,18 @@ _LOG_SECONDS = 1.0
 class ProgressLine:
     """Progress on standard error: one line that is rewritten on a terminal, and a line now and then in a log."""
 
-    def __init__(self, label: str) -> None:
+    def __init__(self, label: str, *, is_quiet_if_quick: bool = False) -> None:
         self._label = label
+        self._is_quiet_if_quick = is_quiet_if_quick
         self._is_terminal = sys.stderr is not None and sys.stderr.isatty()
         self._interval = _TERMINAL_SECONDS if self._is_terminal else _LOG_SECONDS
         self._due = 0.0
 
     def __enter__(self) -> Self:
-        self._write(f"{self._label}…")
+        if self._is_quiet_if_quick:
+            self._due = monotonic() + _LOG_SECONDS
+        else:
+            self._write(f"{self._label}…")
         return self
 
     def __exit__(self, *error: object) -> None:

@@ -51,16 +51,21 @@ def parse_url(url: str, headers: Variables = ()) -> RemoteServer:
     return RemoteServer(url, headers=headers)
 
 
-def parse_command(line: str, folder: str = "", environment: Variables = ()) -> tuple[str, LocalServer]:
-    """A command as a shell would split it, and the name before it in `NAME=COMMAND`, if there is one."""
+def split_command(line: str, subject: str) -> list[str]:
+    """As a shell would. `subject` begins the sentence of an error."""
     lexer = shlex.shlex(line, posix=True)
     lexer.whitespace_split, lexer.commenters = True, ""
     if os.name == "nt":
         lexer.escape = ""
     try:
-        words = list(lexer)
+        return list(lexer)
     except ValueError as error:
-        raise ToolsiftError(f"The server’s command cannot be split into words: {str(error).lower()}.") from error
+        raise ToolsiftError(f"{subject} cannot be split into words: {str(error).lower()}.") from error
+
+
+def parse_command(line: str, folder: str = "", environment: Variables = ()) -> tuple[str, LocalServer]:
+    """A server's command, and the name before it in `NAME=COMMAND`, if there is one."""
+    words = split_command(line, "The server’s command")
     name = ""
     while words and (assignment := _ASSIGNMENT.fullmatch(words[0])):
         key, value = assignment.groups()

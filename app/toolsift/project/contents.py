@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from toolsift.catalogue.catalogue import with_unique_names
 from toolsift.catalogue.drafts import Draft, Drafts
@@ -32,6 +33,8 @@ class Contents:
     excluded: frozenset[str] = frozenset()
     # The names of sources that the author cannot change. Their tools only compete.
     neighbours: frozenset[str] = frozenset()
+    # By the source's name, where the author has said where its code is.
+    code_folders: Mapping[str, Path] = field(default_factory=dict)
     drafts: Drafts = field(default_factory=Drafts)
     cases: tuple[Case, ...] = ()
     my_hosts: MyHosts = field(default_factory=MyHosts)
@@ -105,13 +108,17 @@ class Contents:
     def with_neighbours(self, names: Iterable[str]) -> "Contents":
         return replace(self, neighbours=frozenset(names))
 
+    def with_code_folder(self, name: str, folder: Path | None) -> "Contents":
+        others = {each: its_folder for each, its_folder in self.code_folders.items() if each != name}
+        return replace(self, code_folders=others | ({name: folder.absolute()} if folder else {}))
+
     def with_sources_added(self, sources: Iterable[Source]) -> "Contents":
         added = with_unique_names(sources, taken=(source.name for source in self.sources))
         return replace(self, sources=self.sources + added)
 
     def without_source(self, name: str) -> "Contents":
         return replace(
-            self,
+            self.with_code_folder(name, None),
             sources=tuple(source for source in self.sources if source.name != name),
             excluded=self.excluded - {name},
             neighbours=self.neighbours - {name},
@@ -147,6 +154,7 @@ class Contents:
             renamed.with_lint(waivers=tuple(map(moved, self.lint.waivers))),
             excluded=frozenset(new if name == old else name for name in self.excluded),
             neighbours=frozenset(new if name == old else name for name in self.neighbours),
+            code_folders={new if name == old else name: folder for name, folder in self.code_folders.items()},
             drafts=self.drafts.with_source_renamed(old, new),
             cases=tuple(case.with_tools_renamed(requalified) for case in self.cases),
         )
@@ -179,6 +187,7 @@ class Contents:
             sources=[_source_as_authored(source) for source in self.sources],
             excluded=self.excluded,
             neighbours=self.neighbours,
+            code_folders=self.code_folders,
             drafts=[_draft_as_authored(draft) for draft in self.drafts],
             cases=self.cases,
             my_hosts=self.my_hosts,
@@ -194,6 +203,7 @@ class Authored:
     sources: Sequence[object]
     excluded: frozenset[str]
     neighbours: frozenset[str]
+    code_folders: Mapping[str, Path]
     drafts: Sequence[object]
     cases: tuple[Case, ...]
     my_hosts: MyHosts

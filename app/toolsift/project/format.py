@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -159,6 +160,10 @@ class SourceRecord(StrictModel):
     origin: str = ""
     awaits_name: bool = False
     always_load: bool = False
+    # The folder of its code, if the author has chosen one.
+    code: str | None = None
+    # When the server gave the snapshot.
+    listed_at: str | None = None
     snapshot: SnapshotRecord | None = None
 
     @model_validator(mode="after")
@@ -299,10 +304,13 @@ def _source_document(
         document["checked"] = False
     document |= _present(neighbour=source.name in contents.neighbours)
     document |= _present(part=source.part)
+    if folder := contents.code_folders.get(source.name):
+        document["code"] = paths.stored(folder)
     address = source.address
     if isinstance(address, Server):
         document |= _server_document(without_secrets(address, source.name), paths)
         document |= _present(awaits_name=source.awaits_name, always_load=source.always_load)
+        document |= _present(listed_at=source.listed_at and source.listed_at.isoformat())
         return document if source.is_unlisted else document | {"snapshot": snapshot(source)}
     if not isinstance(address, FileAddress):
         origin = source.location
@@ -405,6 +413,7 @@ def project_from(document: object, paths: ProjectPaths) -> StoredProject:
         sources=tuple(_source_from(each, paths) for each in record.sources),
         excluded=frozenset(each.name for each in record.sources if not each.checked),
         neighbours=frozenset(each.name for each in record.sources if each.neighbour),
+        code_folders={each.name: paths.resolved(each.code) for each in record.sources if each.code},
         my_hosts=_my_hosts_from(record, hosts.viewed),
         drafts=Drafts(map(_draft_from, record.drafts)),
         cases=record.cases,
@@ -490,7 +499,17 @@ def _source_from(record: SourceRecord, paths: ProjectPaths) -> Source:
         problems=snapshot.problems,
         stray_entries=snapshot.stray_entries,
         first_page=snapshot.first_page,
+        listed_at=_time_from(record.listed_at),
+        is_snapshot=server is not None,
     )
+
+
+def _time_from(text: str | None) -> datetime | None:
+    """A time that cannot be read is unknown, which is no reason to refuse a project."""
+    try:
+        return datetime.fromisoformat(text or "").astimezone(UTC)
+    except (ValueError, OverflowError, OSError):
+        return None
 
 
 def _is_example_of_another_installation(path: Path, paths: ProjectPaths) -> bool:

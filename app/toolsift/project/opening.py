@@ -67,6 +67,17 @@ class Opener:
         """The servers that a client's configuration names, and that were not allowed to start."""
         return self._others.servers
 
+    def require_all_started(self) -> None:
+        """Refuse to go on without a server of the project's own that has never answered."""
+        contents = self.project.contents
+        for source in contents.included_sources:
+            is_left_out = (
+                source.is_unlisted and source.name not in contents.neighbours and not self._options.allows(source.name)
+            )
+            if is_left_out and isinstance(source.address, Server):
+                problem = _not_started_problem(ConfiguredServer(source.name, source.address, "the project"))
+                raise ToolsiftError(f"{problem.source}: {problem.message}")
+
     def finish(self) -> Project:
         """For a command: every source must be readable, and every allowed server is listed now."""
         project = self.project

@@ -43,7 +43,7 @@ from toolsift.suite.verdict import Verdict
 from toolsift.text.wording import did_you_mean, plural
 
 if TYPE_CHECKING:
-    from toolsift.shipping.code_patch import CodePatch
+    from toolsift.shipping.patch import CodePatch
     from toolsift.shipping.write_back import Rewrite
 
 log = logging.getLogger(__name__)
@@ -221,8 +221,8 @@ class Project:
     def _has_more_than_edits(self) -> bool:
         has_marks = any(draft.decision or draft.note or draft.invalid_text for draft in self.contents.drafts)
         # Saying which sources and hosts are mine is part of opening them, and not worth a question on closing.
-        the_rest = replace(self.contents, sources=(), excluded=frozenset(), neighbours=frozenset(), my_hosts=MyHosts())
-        return has_marks or the_rest.with_drafts(Drafts()).authored() != Contents().authored()
+        the_rest = Contents(cases=self.contents.cases, notes=self.contents.notes, lint=self.contents.lint)
+        return has_marks or the_rest.authored() != Contents().authored()
 
     @property
     def is_unsaved(self) -> bool:
@@ -455,7 +455,7 @@ class Project:
     def write_patch(self, patch: "CodePatch", path: Path) -> None:
         for code_file in patch.files:
             self.guard.add_input(code_file, "code that was searched")
-        self.guard.write(path, patch.diff)
+        self.guard.write(path, patch.diff_bytes)
 
     # Cases
 

@@ -28,6 +28,7 @@ from toolsift.project.review import (
     reviewed_drafts,
     verdict_terms,
 )
+from toolsift.project.snapshots import snapshot_sentences, snapshots_in
 from toolsift.runtime.steps import run_to_end
 from toolsift.text.wording import joined, plural, roughly, shortened
 
@@ -197,8 +198,8 @@ class Assessment:
 
     @property
     def cautions(self) -> list[str]:
-        """A sentence each on the tools that are pushed out, the drafts in conflict, and those that cannot ship."""
-        sentences = []
+        """A sentence each on snapshots, tools that are pushed out, drafts in conflict, and those that cannot ship."""
+        sentences = snapshot_sentences(snapshots_in(self._project))
         if self.net and self.net.lost:
             sentences.append(f"{self.net.losses} These are obvious searches, and are not counted with the cases.")
         if self.conflicts:

@@ -56,6 +56,10 @@ def forget(name: str, service: str = SERVICE) -> None:
         return
 
 
+def is_public(name: str) -> bool:
+    return name in _PUBLIC or name == "userHome"
+
+
 def names_in(text: str) -> list[str]:
     """The names that the text refers to, those in defaults too."""
     names = []
@@ -78,7 +82,7 @@ class Expander:
 
     @property
     def secret_values(self) -> list[str]:
-        return [value for name, value in self._values.items() if value and name not in _PUBLIC]
+        return [value for name, value in self._values.items() if value and not is_public(name)]
 
     def expand(self, text: str) -> str:
         return REFERENCE.sub(self._value_of, text)

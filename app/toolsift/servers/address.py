@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from toolsift.catalogue.source import LocalServer, RemoteServer, Server, Variables
 from toolsift.secrets import detection
 from toolsift.secrets.redaction import MASK, Placeholders, Redactor, masked
-from toolsift.secrets.storage import Expander, names_in
+from toolsift.secrets.storage import Expander, is_public, names_in
 
 
 def _texts_of(server: Server) -> list[str]:
@@ -92,6 +92,12 @@ def without_secrets(server: Server, source: str) -> Server:
 def left_out_values(server: Server, source: str) -> dict[str, str]:
     """Each name that `without_secrets` puts in, with the value that it stands for."""
     return _separate_secrets(server, source)[1]
+
+
+def variables_to_set(server: Server, source: str) -> list[str]:
+    """Those that the saved address needs from the environment, and that not every machine has."""
+    names = (name for text in _texts_of(without_secrets(server, source)) for name in names_in(text))
+    return [name for name in dict.fromkeys(names) if not is_public(name)]
 
 
 def _separate_secrets(server: Server, source: str) -> tuple[Server, dict[str, str]]:

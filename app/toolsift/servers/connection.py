@@ -8,6 +8,7 @@ import logging
 from collections.abc import Awaitable, Callable
 from contextvars import ContextVar
 from dataclasses import replace
+from datetime import UTC, datetime
 from functools import partial
 from typing import Any
 
@@ -212,6 +213,7 @@ class PageReader:
             location=location,
             address=request.server,
             format=f"MCP server, protocol {client.protocol_version}",
+            listed_at=datetime.now(UTC).replace(microsecond=0),
             title=title or "",
             instructions=client.instructions or "",
             problems=tuple(map(clean, (*attempt.stray_lines, *problems, *source.problems))),

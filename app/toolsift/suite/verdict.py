@@ -21,8 +21,6 @@ from toolsift.suite.case import Case
 from toolsift.suite.evaluation import CaseResult, Status, SuiteResult, judge
 from toolsift.text.wording import joined, plural
 
-# Work that yields often, and returns its result at the end.
-
 Effect = Literal["broken", "fixed", "down", "up"]
 # Where hosts differ on a case, it counts as the first of these that any of them gives.
 EFFECTS: tuple[Effect, ...] = ("broken", "fixed", "down", "up")

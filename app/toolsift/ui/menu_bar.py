@@ -103,6 +103,12 @@ def _file_menu(window: MainWindow) -> list[MenuEntry]:
         MenuAction("Project No&tes…", lambda: NotesDialog(window.context).open()),
         None,
         MenuAction("S&hip Drafts…", window.ship, "Ctrl+Shift+E", drafts.has_drafts),
+        MenuAction(
+            "Undo the Last Appl&y", window.applier.undo_and_tell, enabled=lambda: window.applier.patch is not None
+        ),
+        MenuAction(
+            "Set Up CI…", window.set_up_ci, enabled=lambda: drafts.has_source() and not window.context.project.is_sample
+        ),
         MenuAction("&Import Drafts…", saving.load_edits, enabled=drafts.has_source),
         MenuAction("Export &Drafts…", saving.save_edits_as, enabled=drafts.has_drafts),
         None,
@@ -116,6 +122,14 @@ def _edit_menu(window: MainWindow) -> list[MenuEntry]:
 
     def titled(verb: str, steps: list[UndoStep]) -> str:
         return f"{verb} {steps[-1].label}" if steps else verb
+
+    def is_in_code() -> bool:
+        found = context.project.current and window.sources.places.of(context.project.current)
+        return bool(found and found.place)
+
+    def open_in_editor() -> None:
+        if key := context.project.current:
+            window.sources.places.open_tool(key)
 
     undo = MenuAction(
         "&Undo",
@@ -139,6 +153,7 @@ def _edit_menu(window: MainWindow) -> list[MenuEntry]:
         MenuAction("Paste Tools or Cases", window.paste, Keys.Paste),
         None,
         *_tool_entries(window),
+        MenuAction("Open in Your &Editor", open_in_editor, "F4", is_in_code),
         None,
         MenuAction("Ask an Assistant for a Re&wording…", partial(_ask, window, "rewording"), enabled=drafts.has_source),
         MenuAction("&New Tool", drafts.add, "Ctrl+T", drafts.has_source),

@@ -6,7 +6,7 @@ from time import perf_counter
 from PySide6.QtCore import QObject, QTimer, Signal
 
 # A key may wait for one slice of each job that is running: lint, the suite, schema checks and suggestions.
-_SLICE_SECONDS = 0.0015
+SLICE_SECONDS = 0.0015
 
 
 class SlicedJob(QObject):
@@ -43,7 +43,7 @@ class SlicedJob(QObject):
         if self._delay:
             self._delay = 0
             return
-        deadline = perf_counter() + _SLICE_SECONDS
+        deadline = perf_counter() + SLICE_SECONDS
         for _ in self._steps:
             if perf_counter() > deadline:
                 return

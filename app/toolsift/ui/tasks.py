@@ -3,14 +3,17 @@
 import logging
 import sys
 from collections.abc import AsyncGenerator, Callable, Coroutine, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
+from time import perf_counter
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, TypeVarTuple
 
 from PySide6.QtCore import QCoreApplication, QDeadlineTimer, QEventLoop, QObject, QThread, Signal
 
 from toolsift.errors import ToolsiftError
 from toolsift.runtime.garbage_collection import collecting_here
+from toolsift.runtime.steps import Steps
+from toolsift.ui.sliced_job import SLICE_SECONDS
 
 if TYPE_CHECKING:
     import asyncio
@@ -22,6 +25,7 @@ Arguments = TypeVarTuple("Arguments")
 
 _SHUTDOWN_MILLISECONDS = 8000
 _WORKER_THREADS = 4
+_SLOW_SECONDS = 0.5
 
 
 @cache
@@ -62,6 +66,7 @@ class Task:
     status: str
     failed: Callable[[ToolsiftError], object]
     future: "asyncio.Task[None]"
+    started: float = field(default_factory=perf_counter)
 
 
 class Tasks(QObject):
@@ -102,6 +107,11 @@ class Tasks(QObject):
             task.status = status
             self.changed.emit()
 
+    def report_if_slow(self, subject: Hashable, status: str) -> None:
+        """Work that is over in a moment would only make the list of tasks flicker."""
+        if task := self._tasks.get(subject):
+            self.report(subject, status if perf_counter() - task.started > _SLOW_SECONDS else "")
+
     def cancel(self, subject: Hashable) -> None:
         if task := self._tasks.pop(subject, None):
             task.future.cancel()
@@ -141,3 +151,18 @@ async def in_thread(work: Callable[[*Arguments], Result], *arguments: *Arguments
     """Call `work` on a worker thread, from a task. It must not touch the window."""
     with collecting_here():
         return await _loop().run_in_executor(None, work, *arguments)
+
+
+async def in_slices(steps: Steps[Result]) -> Result:
+    """Run pure-Python work from a task, on the window's thread, as a `SlicedJob` would."""
+    import asyncio
+
+    while True:
+        deadline = perf_counter() + SLICE_SECONDS
+        try:
+            while perf_counter() < deadline:
+                next(steps)
+        except StopIteration as end:
+            result: Result = end.value
+            return result
+        await asyncio.sleep(0)

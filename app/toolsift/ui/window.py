@@ -1,5 +1,7 @@
 """The main window: it holds the parts together, and does none of their work."""
 
+from functools import partial
+
 from PySide6.QtCore import QEvent, QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QApplication, QMainWindow, QPlainTextEdit, QSplitter, QStackedWidget
@@ -21,10 +23,11 @@ from toolsift.ui.overview.view import OverviewView
 from toolsift.ui.project.opening import ProjectCommands
 from toolsift.ui.project.profiles import ProfileCommands
 from toolsift.ui.project.saving import SaveCommands
-from toolsift.ui.project.ship_dialog import ShipDialog
 from toolsift.ui.review.presentation import Presentation
 from toolsift.ui.review.sharing import choose_report
 from toolsift.ui.settings import Settings
+from toolsift.ui.shipping.applying import CodeApplier
+from toolsift.ui.shipping.dialog import ShipDialog
 from toolsift.ui.sidebar.view import Sidebar
 from toolsift.ui.sliced_job import SlicedJob
 from toolsift.ui.sources.commands import SourceCommands
@@ -52,6 +55,7 @@ class MainWindow(QMainWindow):
         self.embeddings = EmbeddingWorker(context)
         self.drafts = DraftCommands(context, self._highlighted_tool)
         self.sources = SourceCommands(context)
+        self.applier = CodeApplier(context, self.sources.connections)
         self.saving = SaveCommands(context)
         self.projects = ProjectCommands(context, self.saving)
         self.cases = SuiteCommands(context)
@@ -59,7 +63,7 @@ class MainWindow(QMainWindow):
 
         self.prompt_bar = PromptBar(context, self.profiles.save)
         self.overview = OverviewView(context)
-        self.explorer = Explorer(context, self.prompt_bar, self.drafts, self.cases, self.sources.show_problems)
+        self.explorer = Explorer(context, self.prompt_bar, self.drafts, self.cases, self.sources)
         self.compare = CompareView(context, self.cases)
         self.suite = SuiteView(context, self.cases)
         self.findings = FindingsView(context)
@@ -201,7 +205,20 @@ class MainWindow(QMainWindow):
         choose_report(self.context, [run for run in self.live.transcripts if run.prompt in prompts])
 
     def ship(self) -> None:
-        ShipDialog(self.context, self.sources.reloader.reload_changed_file).open()
+        ShipDialog(self.context, self.sources.places, self.applier, self.sources.reloader.reload_changed_file).open()
+
+    def set_up_ci(self) -> None:
+        """CI reads the project from its file, so that is saved first."""
+        from toolsift.ui.shipping.ci_dialog import CiDialog
+
+        project = self.context.project
+        if project.path is None:
+            detail = "CI reads your cases and hosts from the project, so it belongs in your repository."
+            ask(self, "Save the project first?", detail, ("Save…", partial(self.saving.save_as, self.set_up_ci)))
+        elif project.is_unsaved:
+            self.saving.save(self.set_up_ci)
+        else:
+            CiDialog(self.context).open()
 
     def _show_page(self) -> None:
         view, focused = self.view, self.focusWidget()

@@ -19,6 +19,7 @@ from toolsift.cli.verdicts import (
 )
 from toolsift.errors import ToolsiftError
 from toolsift.project.shipping_status import shipping_warnings
+from toolsift.project.snapshots import snapshots_in
 from toolsift.runtime.steps import run_to_end
 from toolsift.suite.evaluation import Status
 from toolsift.suite.verdict import HostVerdict, Verdict
@@ -56,7 +57,8 @@ def command(
     if as_json:
         by_host = [_host_json(each) for each in verdict.by_host]
         first = {key: value for key, value in by_host[0].items() if key != "host"}
-        print_json({**first, "hosts": by_host, **verdict_json(verdict)})
+        snapshots = [source.name for source in snapshots_in(project)]
+        print_json({**first, "hosts": by_host, "snapshots": snapshots, **verdict_json(verdict)})
     else:
         _print_cases(verdict)
         _print_totals(verdict, has_drafts=bool(project.catalogue.shipping_by_slot))

@@ -1,36 +1,48 @@
 """The command `toolsift diff`."""
 
-from typing import Annotated, Any
+from dataclasses import replace
+from typing import Any
 
 import typer
 
 from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.diff import ToolChange, changes_between, summary_of
+from toolsift.catalogue.source import Server
 from toolsift.catalogue.tool import Tool
 from toolsift.cli import options
 from toolsift.cli.output import print_json, say, warn_of
 from toolsift.cli.verdicts import case_json, deciding, print_case, print_metrics, print_notes, totals_json, verdict_json
 from toolsift.errors import ToolsiftError
+from toolsift.project.format import is_project
 from toolsift.project.project import Project
+from toolsift.project.snapshots import snapshots_in
 from toolsift.suite.verdict import EFFECTS, Verdict, verdict_between_versions
 from toolsift.text.wording import quoted
 
-Old = Annotated[str, typer.Argument(metavar="OLD", help="The earlier version: any SOURCE.", show_default=False)]
-New = Annotated[str, typer.Argument(metavar="NEW", help="The later version.", show_default=False)]
-
 
 def command(
-    old: Old,
-    new: New,
+    sources: options.SourceArguments,
     suite: options.SuiteFile = None,
     profile: options.ProfileName = None,
     hosts: options.HostNames = None,
     top: options.Top = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Show what changed between two catalogues. The exit status is 1 only if that breaks a case."""
-    earlier = options.SourceArguments([old]).open(None, profile, hosts=hosts, drafts=False)
-    later = options.SourceArguments([new]).open(suite, profile, hosts=hosts, drafts=False)
+    """Show what changed from OLD to NEW, each a SOURCE or a --stdio server. The exit status is 1 if a case breaks.
+
+    A project alone, with --allow-server, compares its snapshot with what the server says now.
+    """
+    old, new = _versions(sources)
+    later = new.open(suite, profile, hosts=hosts, drafts=False)
+    # To hold a snapshot against the running server is the one use of it that --fresh allows.
+    is_live = any(isinstance(each.address, Server) and not each.is_snapshot for each in later.contents.included_sources)
+    earlier = replace(old, fresh=old.fresh and not is_live).open(
+        None, profile, hosts=hosts, drafts=False, offers_to_start=False
+    )
+    if len(sources.sources or ()) == 1 and not sources.stdio and not is_live:
+        raise ToolsiftError(
+            "Name OLD and NEW, or a project and --allow-server to compare its snapshot with the server."
+        )
     was = _among_neighbours(earlier, later)
     now = _among_neighbours(later, earlier)
     warn_of([*was.problems, *now.problems])
@@ -44,7 +56,9 @@ def command(
         raise ToolsiftError(f"No case in {suite} names a tool, so there is nothing to check.")
     decided = deciding(verdict, with_cases)
     if as_json:
-        print_json({"changes": list(map(_change_json, changes)), **_moved_json(decided), **_hosts_json(verdict)})
+        snapshots = dict.fromkeys(source.name for each in (earlier, later) for source in snapshots_in(each))
+        moved = _moved_json(decided) | _hosts_json(verdict)
+        print_json({"changes": list(map(_change_json, changes)), "snapshots": list(snapshots), **moved})
     else:
         for change in changes:
             _print_change(change)
@@ -56,9 +70,20 @@ def command(
         raise typer.Exit(1)
 
 
+def _versions(given: options.SourceArguments) -> tuple[options.SourceArguments, options.SourceArguments]:
+    versions = [replace(given, sources=[each], stdio=None) for each in given.sources or ()]
+    versions += [replace(given, sources=None, stdio=[each]) for each in given.stdio or ()]
+    first = (given.sources or [""])[0]
+    if len(versions) != 2 and not (len(versions) == 1 and is_project(first)):
+        raise ToolsiftError("Name two versions, OLD and NEW, or one project to compare its snapshot with the server.")
+    old, new = replace(versions[0], edits=None, allow_server=None), versions[-1]
+    # An older project would start today's code, and then nothing could ever differ.
+    return replace(old, allow_servers=old.allow_servers and not is_project(first)), new
+
+
 def _among_neighbours(version: Project, other: Project) -> Catalogue:
     """A plain version of a project's own tools takes their place, so that both sides have the same rivals."""
-    catalogue = version.catalogue.base
+    catalogue = version.catalogue.applied if version.catalogue.shipping else version.catalogue.base
     neighbours = other.contents.neighbours
     others = other.catalogue.base.sources
     mine = [source for source in others if source.name not in neighbours]

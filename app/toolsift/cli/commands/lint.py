@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -14,7 +14,12 @@ from toolsift.io.json_text import compact
 from toolsift.lint.linter import Linter, LintReport, all_rules
 from toolsift.lint.rule import Finding
 from toolsift.lint.sarif import sarif
+from toolsift.project.code_folders import sources_by_folder
+from toolsift.project.project import Project
 from toolsift.text.wording import did_you_mean, plural
+
+if TYPE_CHECKING:
+    from toolsift.cli.code import FindingPlaces
 
 Targets = Annotated[list[str] | None, options.option("--target", "ID", "The older name of --host.")]
 Off = Annotated[list[str] | None, options.option("--off", "RULE", "A rule to switch off.")]
@@ -30,6 +35,7 @@ def command(
     off: Off = None,
     advice: WithAdvice = False,
     sarif_file: SarifFile = None,
+    code: options.CodeFolder = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Find what hosts reject and models misread. The exit status is 1 if there is an error."""
@@ -47,17 +53,28 @@ def command(
     report = Linter().run(catalogue, settings, neighbours)
     failures = [f"The rule {rule} could not finish on {failure}" for rule, failure in report.failures.items()]
     warn_each(failures)
+    # A folder that was not asked for is searched only where a line is needed.
+    in_code = _places_in_code(project, code) if code or sarif_file else None
     if sarif_file:
-        project.guard.write(sarif_file, f"{compact(sarif(report))}\n")
+        project.guard.write(sarif_file, f"{compact(sarif(report, in_code, project.path))}\n")
     if as_json:
-        waived = [{**_finding_json(finding), "reason": waiver.reason} for finding, waiver in report.waived]
-        findings = [_finding_json(each) for each in report.findings]
+        waived = [{**_finding_json(finding, in_code), "reason": waiver.reason} for finding, waiver in report.waived]
+        findings = [_finding_json(each, in_code) for each in report.findings]
         print_json({"findings": findings, "counts": report.counts, "waived": waived, "failures": failures})
     else:
         my_tools = sum(tool.source not in neighbours for tool in catalogue.applied)
-        _print_report(report, my_tools, advice)
+        _print_report(report, my_tools, advice, in_code)
     if report.counts["error"]:
         raise typer.Exit(1)
+
+
+def _places_in_code(project: Project, folder: Path | None) -> "FindingPlaces | None":
+    by_folder = sources_by_folder(project, folder)
+    if not by_folder:
+        return None
+    from toolsift.cli.code import FindingPlaces
+
+    return FindingPlaces(project, by_folder)
 
 
 def _require_known(kind: str, given: Sequence[str], known: Collection[str]) -> None:
@@ -67,9 +84,11 @@ def _require_known(kind: str, given: Sequence[str], known: Collection[str]) -> N
             raise ToolsiftError(f"There is no {kind} called {name}.{hint} The {kind}s are: {', '.join(known)}.")
 
 
-def _finding_json(finding: Finding) -> dict[str, Any]:
+def _finding_json(finding: Finding, in_code: "FindingPlaces | None") -> dict[str, Any]:
     violation = finding.violation
+    place = in_code and in_code.place(finding)
     return {
+        **({"file": place and place.file, "line": place and place.line} if in_code else {}),
         "rule": finding.rule.id,
         "severity": finding.severity,
         "tool": finding.tool.name,
@@ -83,11 +102,12 @@ def _finding_json(finding: Finding) -> dict[str, Any]:
     }
 
 
-def _print_report(report: LintReport, tools: int, advice: bool) -> None:
+def _print_report(report: LintReport, tools: int, advice: bool, in_code: "FindingPlaces | None") -> None:
     shown = [finding for finding in report.findings if advice or finding.severity != "advice"]
     for each in shown:
         place = f"{each.tool.source}/{each.tool.name}: {each.violation.path}" if each.tool.name else "all tools"
-        say(f"{each.severity}: {place}: {each.violation.message} [{each.rule.id}]")
+        line = in_code and in_code.place(each)
+        say(f"{f'{line}: ' if line else ''}{each.severity}: {place}: {each.violation.message} [{each.rule.id}]")
     # Once for a rule, however many tools it names.
     for rule in dict.fromkeys(finding.rule for finding in shown):
         say()

@@ -24,7 +24,7 @@ _SERVER_SECONDS = 120
 
 
 def command(context: typer.Context, serve: Annotated[bool, typer.Option("--serve", hidden=True)] = False) -> None:
-    """Check this copy of Toolsift: its resources, a ranking, the window, a local MCP server and a report."""
+    """Check this copy of Toolsift: its resources, a ranking, the window, a local server, a report and grammars."""
     if serve:
         _serve()
         return
@@ -34,6 +34,7 @@ def command(context: typer.Context, serve: Annotated[bool, typer.Option("--serve
         "window": lambda: _window(context.obj),
         "server": _server,
         "report": _report,
+        "code": _code,
         "libraries": _libraries,
     }
     say(f"Toolsift {__version__}")
@@ -110,6 +111,14 @@ def _report() -> str:
     first = Selector(project.catalogue.base).select(project.prompt).tools[0]
     _expect(first.name in page, "it lacks the ranking")
     return f"{len(page):,} characters"
+
+
+def _code() -> str:
+    from toolsift.code.languages.registry import LANGUAGES, TITLES
+
+    for language in LANGUAGES:
+        _expect(language.parser().parse(b"a").root_node.child_count, f"{language.title} cannot be parsed")
+    return ", ".join(TITLES)
 
 
 def _libraries() -> str:

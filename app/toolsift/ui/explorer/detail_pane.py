@@ -17,6 +17,8 @@ from toolsift.ranking.rivals import place, rank_in_own_source
 from toolsift.ranking.selection import Selection, Stage
 from toolsift.ranking.verbs import Verb, verb_of
 from toolsift.text.wording import number, plural, roughly, shortened
+from toolsift.ui.code.place_link import PlaceLink
+from toolsift.ui.code.places import CodePlaces
 from toolsift.ui.context import WindowContext
 from toolsift.ui.explorer.host_tab import host_markup
 from toolsift.ui.explorer.star_panel import StarPanel
@@ -56,13 +58,14 @@ class DetailPane(QFrame):
     # With the name of the tool.
     findings_wanted = Signal(object)
 
-    def __init__(self, context: WindowContext, cases: SuiteCommands) -> None:
+    def __init__(self, context: WindowContext, cases: SuiteCommands, places: CodePlaces) -> None:
         super().__init__()
         self.setProperty("role", "card")
         self.setMinimumWidth(280)
         self._context = context
         self.title = ElidedLabel("title")
         self.facts = ElidedLabel("muted")
+        self.place = PlaceLink(context, places)
         self.star = StarPanel(context, cases)
         self.why = RichPane("Why it ranks as it does")
         self.host = RichPane("As this host sees it")
@@ -75,7 +78,7 @@ class DetailPane(QFrame):
         self._pages = QStackedWidget()
         for page in (self.why, self.inputs, self.raw, self.host):
             self._pages.addWidget(page)
-        titles = column(self.title, self.facts, gap=0)
+        titles = column(self.title, self.facts, self.place, gap=0)
         rule = panel(column(), "rule")
         self.setLayout(column(titles, self.star, rule, row(self.tabs, None), (self._pages, 1), gap=7, margin=10))
         self._shown_key = context.project.current

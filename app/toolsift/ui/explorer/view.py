@@ -1,7 +1,5 @@
 """Lays Explore out."""
 
-from collections.abc import Callable
-
 from PySide6.QtWidgets import QLineEdit
 
 from toolsift.catalogue.tool import ToolKey
@@ -14,6 +12,7 @@ from toolsift.ui.explorer.effects_pane import EffectsPane
 from toolsift.ui.explorer.failure_stepper import FailureStepper
 from toolsift.ui.explorer.prompt_bar import PromptBar
 from toolsift.ui.explorer.table_pane import TablePane
+from toolsift.ui.sources.commands import SourceCommands
 from toolsift.ui.suite.commands import SuiteCommands
 from toolsift.ui.widgets.layouts import column, panel, splitter
 from toolsift.ui.widgets.view import View
@@ -30,12 +29,12 @@ class Explorer(View):
         prompt_bar: PromptBar,
         drafts: DraftCommands,
         cases: SuiteCommands,
-        show_problems: Callable[[], object],
+        sources: SourceCommands,
     ) -> None:
         super().__init__("Explore")
         self._context = context
-        self.table = TablePane(context, show_problems)
-        self.detail = DetailPane(context, cases)
+        self.table = TablePane(context, sources.show_problems)
+        self.detail = DetailPane(context, cases, sources.places)
         self.failures = FailureStepper(context)
         self.effects = EffectsPane(context)
         self.editor = EditorPane(context, drafts)

@@ -4,16 +4,18 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QPoint, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
+from PySide6.QtGui import QFocusEvent, QIcon, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QTreeWidget, QTreeWidgetItem
 
 from toolsift.catalogue.source import Source
 from toolsift.errors import ToolsiftError
 from toolsift.project.contents import Contents
+from toolsift.project.snapshots import snapshot_date
 from toolsift.text.wording import plural
 from toolsift.ui.context import WindowContext
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.controls import showable, tooltip_markup
+from toolsift.ui.widgets.icons import icon
 from toolsift.ui.widgets.layouts import fit_to_rows
 from toolsift.ui.widgets.menu import MenuAction, MenuEntry, pop_up
 
@@ -166,6 +168,8 @@ def _fill_item(item: QTreeWidgetItem, source: Source, problems: int, contents: C
     counts = plural(len(source.tools), "tool")
     if problems:
         counts += f", {plural(problems, 'problem')}"
-    lines = [line for line in (source.name, source.location, source.format, counts) if line]
+    age = f"A snapshot {snapshot_date(source)}" if source.is_snapshot else ""
+    item.setIcon(1, icon("history", colours().warning) if age else QIcon())
+    lines = [line for line in (source.name, source.location, source.format, age, counts) if line]
     for column in (0, 1):
         item.setToolTip(column, tooltip_markup("\n".join(lines)))

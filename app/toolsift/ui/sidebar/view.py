@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QProgressBar, QWidget
 
+from toolsift.catalogue.source import Source
+from toolsift.project.snapshots import snapshot_date, snapshot_sentences, snapshots_in
 from toolsift.text.wording import joined, plural, shortened
 from toolsift.ui.context import WindowContext
 from toolsift.ui.hosts.dialog import MyHostsDialog
@@ -14,7 +16,7 @@ from toolsift.ui.sidebar.source_list import SourceList
 from toolsift.ui.sidebar.view_list import ViewList
 from toolsift.ui.sources.commands import SourceCommands
 from toolsift.ui.tasks import Tasks
-from toolsift.ui.widgets.controls import button, icon_button, label, named, set_role, showable
+from toolsift.ui.widgets.controls import button, icon_button, label, named, set_role, showable, tooltip_markup
 from toolsift.ui.widgets.layouts import column, panel, row
 from toolsift.ui.widgets.menu import MenuEntry, pop_up
 
@@ -66,6 +68,11 @@ class Sidebar(QWidget):
         self.choose_hosts = icon_button("edit", self._choose_hosts, "Choose my hosts, and which sources are mine")
         self.sources = SourceList(context, commands.entries_for, of_neighbours=False)
         self.neighbours = SourceList(context, commands.entries_for, of_neighbours=True)
+        self.snapshot = label(role="warning", wrap=True)
+        self.snapshot.setMinimumWidth(1)
+        self.connect_now = button(
+            "Ask the Server", self._reload_snapshots, "List its tools as they are now (F5)", "refresh"
+        )
         self._add = icon_button("add", self.open_add_menu, "Add a server, a file, a folder or pasted tools")
         self.problems = button("Problems", commands.show_problems, "Show what is wrong with the sources", "warning")
         set_role(self.problems, "warning")
@@ -91,7 +98,9 @@ class Sidebar(QWidget):
             column(row(label("My hosts", "heading"), None, self.choose_hosts), self.my_hosts, gap=0)
         )
         self._tools_title = label(role="heading")
-        self._tools_section = panel(column(row(self._tools_title, None, self._add), self.sources, gap=2))
+        self._snapshot_section = panel(column(self.snapshot, self.connect_now, gap=4))
+        tools = column(row(self._tools_title, None, self._add), self.sources, self._snapshot_section, gap=2)
+        self._tools_section = panel(tools)
         about_neighbours = label("Neighbours", "heading")
         self._neighbours_section = panel(
             column(about_neighbours, label("They compete with yours", "muted"), self.neighbours, gap=2)
@@ -139,8 +148,22 @@ class Sidebar(QWidget):
         self._tools_section.setVisible(bool(contents.sources))
         self._tools_title.setText("Sample" if project.is_sample else "My tools")
         self._neighbours_section.setVisible(any(source.name in contents.neighbours for source in contents.sources))
+        snapshots = self._my_snapshots
+        if snapshots:
+            one = f"Snapshot {snapshot_date(snapshots[0])}"
+            self.snapshot.setText(one if len(snapshots) == 1 else f"{len(snapshots)} are snapshots")
+            self.snapshot.setToolTip(tooltip_markup("\n".join(snapshot_sentences(snapshots))))
+        self._snapshot_section.setVisible(bool(snapshots))
         self._drafts_title.setText(plural(len(contents.drafts), "draft"))
         self._drafts_section.setVisible(bool(contents.drafts))
+
+    @property
+    def _my_snapshots(self) -> list[Source]:
+        project = self._context.project
+        return [source for source in snapshots_in(project) if source.name not in project.contents.neighbours]
+
+    def _reload_snapshots(self) -> None:
+        self._commands.reload(*self._my_snapshots)
 
     def _count_problems(self) -> None:
         count = self.sources.problem_count + self.neighbours.problem_count

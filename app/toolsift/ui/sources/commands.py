@@ -12,9 +12,12 @@ from toolsift.catalogue.loading import LoadResult, load_file
 from toolsift.catalogue.source import FileAddress, Server, Source
 from toolsift.catalogue.tool import ToolKey
 from toolsift.errors import ToolsiftError
+from toolsift.project.code_folders import code_folder
 from toolsift.project.project import Project
+from toolsift.project.snapshots import snapshot_sentences
 from toolsift.suite.verdict import verdict_between_versions
 from toolsift.text.wording import plural, shortened
+from toolsift.ui.code.places import CodePlaces
 from toolsift.ui.context import WindowContext
 from toolsift.ui.sources.connections import ServerConnections
 from toolsift.ui.sources.opener import SourceOpener
@@ -32,13 +35,14 @@ _MOST_CASES = 100
 
 
 class SourceCommands:
-    """Makes the window's opener, reloader and server connections, and lists their menu entries."""
+    """Makes the window's opener, reloader, server connections and code places, and lists their menu entries."""
 
     def __init__(self, context: WindowContext) -> None:
         self._context = context
         self.opener = SourceOpener(context)
         self.reloader = SourceReloader(context)
         self.connections = ServerConnections(context, self.opener, self.reloader)
+        self.places = CodePlaces(context)
 
     def reload(self, *sources: Source) -> None:
         self.reloader.begin_report()
@@ -69,6 +73,12 @@ class SourceCommands:
         ]
         if isinstance(source.address, Server):
             entries.append(MenuAction("Edit &Connection…", partial(self.connections.edit, source)))
+        contents = context.project.contents
+        if source.name not in contents.neighbours:
+            entries.append(MenuAction("Choose Its Code &Folder…", partial(self.places.choose_folder, source)))
+        if source.name in contents.code_folders:
+            forget = partial(context.project.change, "Forget Code Folder", contents.with_code_folder(source.name, None))
+            entries.append(MenuAction("For&get Its Code Folder", forget))
         entries.append(MenuAction("Changes Since Another &Version…", partial(_choose_older_version, context, source)))
         entries.append(MenuAction("&Export as a JSON File…", partial(self.opener.export, source)))
         return entries
@@ -82,6 +92,11 @@ def _show_details(context: WindowContext, sources: Sequence[Source], title: str)
         facts = filter(None, [source.title, source.format, plural(len(source.tools), "tool")])
         parts.append(paragraph(f"{strong(source.name)}&nbsp; {muted(' · '.join(facts))}", above=14))
         parts.append(paragraph(muted(source.location)))
+        if folder := code_folder(context.project, source):
+            parts.append(paragraph(muted(f"Its code is in {folder}")))
+        if source.is_snapshot:
+            about = f"{snapshot_sentences([source])[0]} Reload it to ask the server."
+            parts.append(paragraph(coloured(about, colours().warning)))
         if source.instructions and len(sources) == 1:
             parts += [heading("Instructions for the model"), paragraph(escaped(source.instructions))]
         problems = context.checks.problems_of(source)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QObject, QUrl
+from PySide6.QtCore import QObject, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QDialog
 
@@ -23,6 +23,10 @@ _AGREEMENTS_KEPT = 200
 
 class ServerConnections(QObject):
     """Asks for consent, then runs a task for each of the project's servers that lists and watches it."""
+
+    # With the `Server`, and the `Source` that it gave or the `ToolsiftError`, once the project has taken that.
+    listed = Signal(object, object)
+    failed = Signal(object, object)
 
     def __init__(self, context: WindowContext, opener: SourceOpener, reloader: SourceReloader) -> None:
         super().__init__(context.window)
@@ -125,11 +129,13 @@ class ServerConnections(QObject):
         self._context.tasks.report(server, "")
         if source := self._source_of(server):
             self._reloader.take(server, [replace(listed, always_load=source.always_load)])
+            self.listed.emit(server, listed)
 
     def _fail(self, server: Server, error: ToolsiftError) -> None:
         self._reloader.fail(server, error)
         if source := self._source_of(server):
             self._context.notice.offer("Edit Connection…", partial(self.edit, source))
+        self.failed.emit(server, error)
 
     def _disconnect_closed(self) -> None:
         for subject in self._context.tasks.subjects:

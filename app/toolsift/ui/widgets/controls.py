@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
+    QAbstractButton,
     QComboBox,
     QLabel,
     QListWidget,
@@ -20,7 +21,7 @@ from PySide6.QtWidgets import (
 )
 
 from toolsift.text.wording import shortened
-from toolsift.ui.theme import ICON, ON_PRIMARY
+from toolsift.ui.theme import ICON, ON_PRIMARY, colours
 from toolsift.ui.widgets import icons
 
 W = TypeVar("W", bound=QWidget)
@@ -151,6 +152,43 @@ class ElidedLabel(QLabel):
         text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
         with QPainter(self) as painter:
             painter.drawText(self.rect(), self.alignment() | Qt.AlignmentFlag.AlignVCenter, text)
+
+
+class LinkButton(QAbstractButton):
+    """One line that looks like a link, and gives way to its neighbours as an `ElidedLabel` does."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._text = ""
+        self._elision = Qt.TextElideMode.ElideRight
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def text(self) -> str:
+        return self._text
+
+    def say(self, text: str, tooltip: str = "", *, keeps_end: bool = False, is_live: bool = True) -> None:
+        """A path `keeps_end`, where its file and line are."""
+        self._text = showable(" ".join(text.split()))
+        self._elision = Qt.TextElideMode.ElideLeft if keeps_end else Qt.TextElideMode.ElideRight
+        self.setAccessibleName(self._text)
+        self.setToolTip(tooltip_markup(tooltip if text else ""))
+        self.setEnabled(is_live and bool(text))
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, self.fontMetrics().height() + 2)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        font = self.font()
+        font.setUnderline(self.hasFocus() or (self.underMouse() and self.isEnabled()))
+        with QPainter(self) as painter:
+            painter.setFont(font)
+            painter.setPen(colours().accent if self.isEnabled() else colours().muted)
+            text = self.fontMetrics().elidedText(self._text, self._elision, self.width())
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
 
 
 class ComboBox(QComboBox):

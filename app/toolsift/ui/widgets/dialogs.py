@@ -1,6 +1,6 @@
 """Dialogs: the frame that they share, a page to read, and a question."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QSize, Qt, QUrl
 from PySide6.QtGui import QIcon
@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QMessageBo
 
 from toolsift.errors import ToolsiftError
 from toolsift.ui.widgets.controls import label, set_role, showable
-from toolsift.ui.widgets.layouts import LayoutItem, card, column, fitted_to_screen
+from toolsift.ui.widgets.layouts import LayoutItem, card, column, fitted_to_screen, row
 from toolsift.ui.widgets.rich_pane import RichPane
 
 # A button's text, and what it calls.
@@ -36,9 +36,9 @@ class Dialog(QDialog):
         self.buttons.accepted.connect(self._submit_and_close)
         self.buttons.rejected.connect(self.reject)
 
-    def hold(self, *parts: LayoutItem, width: int = 560, height: int = 0) -> None:
-        """Lay out these parts above the error line and the buttons."""
-        self.setLayout(column(*parts, self.error, self.buttons, gap=10, margin=14))
+    def hold(self, *parts: LayoutItem, width: int = 560, height: int = 0, also: Sequence[QWidget] = ()) -> None:
+        """Lay out these parts above the error line and the buttons. Those of `also` stand at the left of them."""
+        self.setLayout(column(*parts, self.error, row(*also, (self.buttons, 1)), gap=10, margin=14))
         self.resize(fitted_to_screen(self, QSize(width, height or self.heightForWidth(width))))
 
     def submit(self) -> None:

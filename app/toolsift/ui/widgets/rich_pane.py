@@ -109,7 +109,6 @@ def changes_markup(changes: Sequence[ToolChange]) -> str:
 
 
 def _change_markup(change: ToolChange) -> str:
-    scheme = colours()
     old, new = change
     name = change.tool.name
     if old and new and old.name != new.name:
@@ -120,17 +119,20 @@ def _change_markup(change: ToolChange) -> str:
     old_text = old.description if old else ""
     new_text = new.description if new else ""
     if old_text != new_text:
-        diff = word_diff(old_text, new_text)
-        if old_text:
-            parts.append(paragraph(muted("− ") + _tinted(old_text, diff.removed, scheme.bad_tint, "line-through")))
-        if new_text:
-            parts.append(paragraph(muted("+ ") + _tinted(new_text, diff.added, scheme.good_tint, "none")))
+        parts.append(word_diff_markup(old_text, new_text))
     if old and new and old.search_hint != new.search_hint:
         hints = f"{quoted(old.search_hint)} → {quoted(new.search_hint)}"
         parts.append(paragraph(muted("Search hint: ") + escaped(hints)))
     if change.inputs:
         parts.append(paragraph(muted("Inputs: ") + escaped("; ".join(change.inputs))))
     return "".join(parts)
+
+
+def word_diff_markup(old: str, new: str, labels: tuple[str, str] = ("− ", "+ ")) -> str:
+    diff, scheme = word_diff(old, new), colours()
+    removed = muted(labels[0]) + _tinted(old, diff.removed, scheme.bad_tint, "line-through")
+    added = muted(labels[1]) + _tinted(new, diff.added, scheme.good_tint, "none")
+    return "".join(paragraph(markup) for text, markup in ((old, removed), (new, added)) if text)
 
 
 def _tinted(text: str, spans: Sequence[Span], background: QColor, decoration: str) -> str:

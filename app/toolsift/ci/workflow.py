@@ -1,0 +1,208 @@
+"""The GitHub Actions workflow that starts a project's servers and judges what they really say."""
+
+import contextlib
+import json
+import math
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from toolsift.catalogue.source import FileAddress, LocalServer, Server, Source
+from toolsift.ci.set_up import set_up_commands
+from toolsift.code.server_folder import PACKAGE_RUNNERS
+from toolsift.errors import ToolsiftError
+from toolsift.io import files
+from toolsift.project.code_folders import code_folder, sources_by_folder
+from toolsift.project.format import ProjectPaths
+from toolsift.project.project import Project
+from toolsift.secrets.detection import secrets_in_text, secrets_in_url
+from toolsift.servers.address import variables_to_set
+
+INSTALL_EXAMPLE = "git+https://example.com/your-copy/toolsift.git@v1"
+# The budget that is offered leaves this much room to grow.
+_HEADROOM = 1.1
+_PACKAGE_NAME = re.compile(r"[\w.-]+(?:\[[\w, -]*\])?\s*(?:[=<>~!].*)?")
+_SECRET_REFERENCE = re.compile(r"\$\{\{\s*secrets\.\w+\s*\}\}")
+# The later checks run even if one fails, so that one run tells everything.
+_EVEN_IF_FAILED = "${{ !cancelled() && steps.ready.outcome == 'success' }}"
+
+
+@dataclass(frozen=True)
+class WorkflowOptions:
+    """What only the author can say."""
+
+    # Anything that pip installs from: a git or wheel URL, or a path in the repository.
+    install_from: str
+    set_up: Sequence[str]
+    budget: int
+
+
+class Workflow:
+    """For a saved project. Its hosts and cases stay in the project, so the workflow follows any change to them."""
+
+    def __init__(self, project: Project) -> None:
+        if project.path is None:
+            raise ToolsiftError("CI needs a project. Save one in your repository first.")
+        self._project = project
+        self._paths = ProjectPaths.beside(project.path)
+        self._file = project.path.resolve()
+        self.repository = next((each for each in self._file.parents if files.exists(each / ".git")), self._file.parent)
+        self.path = self.repository / ".github" / "workflows" / "toolsift.yml"
+        self._mine = [
+            each for each in project.contents.included_sources if each.name not in project.contents.neighbours
+        ]
+        self._servers = [(each, each.address) for each in self._mine if isinstance(each.address, Server)]
+
+    @property
+    def tokens(self) -> int:
+        """Of my tools, with the drafts, since those are about to ship."""
+        return sum(tool.estimated_tokens for source in self._project.my_sources_with_drafts for tool in source.tools)
+
+    @property
+    def offered_budget(self) -> int:
+        return math.ceil(self.tokens * _HEADROOM / 100) * 100
+
+    @property
+    def guessed_set_up(self) -> list[str]:
+        commands = [
+            command
+            for source, server in self._servers
+            if isinstance(server, LocalServer)
+            for command in set_up_commands(server, code_folder(self._project, source), self.repository)
+        ]
+        return list(dict.fromkeys(commands))
+
+    @property
+    def secrets(self) -> dict[str, str]:
+        """From each variable that a server needs to its secret. GitHub keeps the names that start with its own."""
+        names = (name for source, server in self._servers for name in variables_to_set(server, source.name))
+        return {name: re.sub(r"\W|^(?=GITHUB_(?!TOKEN$))", "_", name.upper()) for name in names}
+
+    def cautions(self) -> Iterator[str]:
+        """What would keep it from passing, or from testing the pull request."""
+        if not files.exists(self.repository / ".git"):
+            yield f"{self._file.name} is not in a git repository, so its folder is taken as the repository’s root."
+        if not self._project.contents.cases:
+            yield "The project has no cases yet, so the workflow leaves out check."
+        for source in self._project.contents.included_sources:
+            if isinstance(source.address, FileAddress) and not source.address.path.resolve().is_relative_to(
+                self.repository
+            ):
+                yield f"{source.name} is read from {source.address.path}, which is outside the repository."
+        for source, server in self._servers:
+            yield from self._cautions_of(source, server)
+        if self.secrets:
+            yield f"Add these to the repository’s secrets: {', '.join(self.secrets.values())}."
+
+    def _cautions_of(self, source: Source, server: Server) -> Iterator[str]:
+        if not isinstance(server, LocalServer):
+            is_local = urlsplit(server.url).hostname in ("localhost", "127.0.0.1", "::1")
+            then = (
+                "start it in the background among the set-up commands"
+                if is_local
+                else "CI tests what is deployed there"
+            )
+            yield f"{source.name} is reached by its URL, so {then}."
+            return
+        stored = [self._paths.stored_argument(word) for word in (server.command, *server.arguments)]
+        if absolute := next((word for word in stored if Path(word).is_absolute()), None):
+            yield f"{source.name} is started with {absolute}, a path of this machine. Use a relative one."
+        if not Path(server.folder).expanduser().resolve().is_relative_to(self.repository):
+            yield f"{source.name} is started in a folder outside the repository. Change that in its connection."
+        if Path(server.command).stem in PACKAGE_RUNNERS and code_folder(self._project, source) is None:
+            yield f"{source.name} is started by {server.command}, so CI may test a published copy, and not your code."
+
+    def text(self, options: WorkflowOptions) -> str:
+        names = [word for source, _ in self._servers for word in ("--allow-server", source.name)]
+        project = self._file.relative_to(self.repository).as_posix()
+        subject = shlex.join([f"./{project}" if project.startswith("-") else project, *names, "--fresh", "--no-drafts"])
+        if "${{" in subject:
+            raise ToolsiftError("GitHub would read the ${{ in the name of the project or of a source. Rename it.")
+        if any(secrets_in_text(_SECRET_REFERENCE.sub("${NAME}", line)) for line in options.set_up):
+            raise ToolsiftError("A set-up command seems to hold a key. Write ${{ secrets.NAME }} in its place.")
+        has_code = any(folder.resolve().is_relative_to(self.repository) for folder in sources_by_folder(self._project))
+        lines = [*self._head(has_code), *self._preparation(options)]
+        lines += _step("Audit", [f"toolsift audit {subject}"])
+        if self._project.contents.cases:
+            lines += _step("Check the cases", [f"toolsift check {subject}"])
+        lines += _step("Check the token budget", [f"toolsift cost {subject} --budget {options.budget}"])
+        report = [
+            f'toolsift report {subject} --output "$RUNNER_TEMP/toolsift.md"',
+            'cat "$RUNNER_TEMP/toolsift.md" >> "$GITHUB_STEP_SUMMARY"',
+        ]
+        lines += _step("Summarise", report)
+        return "\n".join([*lines, *(_code_scanning(subject) if has_code else ()), ""])
+
+    def write(self, options: WorkflowOptions, path: Path) -> None:
+        text = self.text(options)
+        with contextlib.suppress(OSError):  # The write says what is wrong.
+            path.parent.mkdir(parents=True, exist_ok=True)
+        self._project.guard.write(path, text)
+
+    def _head(self, has_code: bool) -> Iterator[str]:
+        yield "# Judges what the server says now, and never the project's snapshot or its drafts."
+        yield from ("name: Toolsift", "", "on:", "  pull_request:", "  push:", "    branches: [main, master]", "")
+        yield from ("permissions:", "  contents: read", *["  security-events: write"] * has_code, "")
+        yield from ("jobs:", "  tools:", "    runs-on: ubuntu-latest", "    timeout-minutes: 20")
+        if self.secrets:
+            yield "    env:"
+            yield from (
+                f"      {json.dumps(name)}: ${{{{ secrets.{secret} }}}}" for name, secret in self.secrets.items()
+            )
+        yield "    steps:"
+
+    def _preparation(self, options: WorkflowOptions) -> Iterator[str]:
+        yield "      - uses: actions/checkout@v6"
+        yield from _uses("actions/setup-python@v6", 'python-version: "3.13"')
+        if any(re.search(r"\b(?:npm|corepack)\b", line) for line in options.set_up):
+            yield from _uses("actions/setup-node@v6", "node-version: lts/*")
+        if options.set_up:
+            yield from _step("Set up the server", options.set_up, when="")
+        yield from _step("Install Toolsift", ['pipx install "$TOOLSIFT_SOURCE"'], when="")
+        yield from (
+            "        id: ready",
+            "        env:",
+            f"          TOOLSIFT_SOURCE: {json.dumps(self._place(options.install_from))}",
+        )
+
+    def _place(self, typed: str) -> str:
+        place = typed.strip()
+        if not place:
+            raise ToolsiftError(f"Say where to install Toolsift from, such as {INSTALL_EXAMPLE}.")
+        if "://" in place:
+            if secrets_in_url(_SECRET_REFERENCE.sub("${NAME}", place)):
+                raise ToolsiftError("The address seems to hold a key. Write ${{ secrets.NAME }} in its place.")
+            is_repository = re.match(r"(?:https?|ssh)://.*(?:\.git(?:@.*)?|github\.com/[^/]+/[^/]+/?)$", place)
+            return f"git+{place}" if is_repository else place
+        path = (self.repository / Path(place).expanduser()).resolve()
+        if _PACKAGE_NAME.fullmatch(place) and not files.exists(path):
+            raise ToolsiftError(
+                f"Toolsift is on no package index, so {place} could only be someone else’s. "
+                "Give a git URL, a wheel’s URL, or a path in the repository."
+            )
+        if not (files.exists(path) and path.is_relative_to(self.repository)):
+            raise ToolsiftError(f"{place} is neither a URL nor in the repository, so CI could not install from it.")
+        return f"./{path.relative_to(self.repository).as_posix()}"
+
+
+def _step(name: str, commands: Sequence[str], when: str = _EVEN_IF_FAILED) -> Iterator[str]:
+    yield f"      - name: {name}"
+    if when:
+        yield f"        if: {when}"
+    yield "        run: |"
+    yield from (f"          {line}" for line in "\n".join(commands).strip().splitlines())
+
+
+def _uses(action: str, setting: str) -> list[str]:
+    return [f"      - uses: {action}", "        with:", f"          {setting}"]
+
+
+def _code_scanning(subject: str) -> Iterator[str]:
+    yield "      # An error has already failed the audit, so only a failure to run counts here."
+    yield from _step("List the findings", [f"toolsift lint {subject} --sarif toolsift.sarif || [ $? -eq 1 ]"])
+    yield "      # A repository without code scanning refuses this, which fails nothing."
+    yield from _uses("github/codeql-action/upload-sarif@v4", "sarif_file: toolsift.sarif")
+    yield from (f"        if: {_EVEN_IF_FAILED}", "        continue-on-error: true")

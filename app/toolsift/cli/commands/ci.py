@@ -1,0 +1,53 @@
+"""The command `toolsift ci`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from toolsift.ci.workflow import Workflow, WorkflowOptions
+from toolsift.cli import options
+from toolsift.cli.output import say, warn_each
+from toolsift.errors import ToolsiftError
+from toolsift.project.format import is_project
+from toolsift.project.project import Project
+
+ProjectFile = Annotated[
+    Path, typer.Argument(metavar="PROJECT", help="A project in your repository.", show_default=False)
+]
+Install = Annotated[
+    str,
+    options.option(
+        "--install", "PLACE", "Where CI gets Toolsift: a git URL, a wheel's URL or a path in the repository."
+    ),
+]
+SetUp = Annotated[
+    list[str] | None,
+    options.option("--set-up", "COMMAND", "Makes the server ready to start. Repeat it. The default is a guess."),
+]
+Budget = Annotated[
+    int | None,
+    options.option(
+        "--budget", "TOKENS", "The most that your tools may take. The default is a tenth more than now.", min=0
+    ),
+]
+Output = Annotated[Path | None, options.option("--output", "FILE", "The default is .github/workflows/toolsift.yml.")]
+
+
+def command(
+    file: ProjectFile, install: Install, set_up: SetUp = None, budget: Budget = None, output: Output = None
+) -> None:
+    """Write a GitHub Actions workflow that starts the project's servers and judges what they say."""
+    if not is_project(file):
+        raise ToolsiftError(f"{file} is not a project. Save one from the window, with File ▸ Save Project.")
+    project = Project.open(file)
+    workflow = Workflow(project)
+    if output is None and workflow.path.exists():
+        raise ToolsiftError(f"{workflow.path} exists. To replace it, name it with --output.")
+    chosen = WorkflowOptions(
+        install, set_up or workflow.guessed_set_up, workflow.offered_budget if budget is None else budget
+    )
+    path = output or workflow.path
+    workflow.write(chosen, path)
+    warn_each(list(workflow.cautions()))
+    say(f"Wrote {path}.")

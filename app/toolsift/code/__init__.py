@@ -1,0 +1,1 @@
+"""Finds where tools are defined in source code, by parsing it. Nothing is ever run."""

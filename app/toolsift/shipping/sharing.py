@@ -1,0 +1,84 @@
+"""Finds who else would change with a text in the code."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from toolsift.catalogue.schema import label_of, subschemas_of
+from toolsift.catalogue.tool import Tool
+from toolsift.code.fields import DESCRIPTION, texts_of
+from toolsift.code.file import Code, Hop
+from toolsift.code.locating import Found, ToolInCode
+from toolsift.code.names import Names
+from toolsift.code.strings import Run
+from toolsift.code.syntax import Reference
+from toolsift.code.text import Segment
+from toolsift.shipping.text_edits import RunEdit
+
+# Fewer characters than this are in many texts by chance.
+_LEAST_TO_SUSPECT = 12
+
+
+class Sharer(NamedTuple):
+    """Another tool's field, or with no tool, other code."""
+
+    label: str
+    tool: Tool | None = None
+    field: str = ""
+
+
+class Sharing:
+    """Knows which strings each text of the located tools is made from."""
+
+    def __init__(self, names: Names, located: Mapping[Tool, ToolInCode]) -> None:
+        self._names = names
+        self._segments: dict[Run, list[tuple[Sharer, Segment]]] = defaultdict(list)
+        # Texts that were not traced to a string, and that any string which is used indirectly may be behind.
+        self._untraced: list[tuple[Sharer, str, bool]] = []
+        self._references: set[Code] = set()
+        for tool, in_code in located.items():
+            for field, served in texts_of(tool).items():
+                sharer = Sharer(tool.name if field == DESCRIPTION else f"{tool.name} ({field})", tool, field)
+                text = in_code.of(field).text
+                for segment in text.segments if text else ():
+                    self._references.update(hop.reference for hop in segment.via)
+                    if segment.run:
+                        self._segments[segment.run].append((sharer, segment))
+                if served and not (text and text.is_known):
+                    self._untraced.append((sharer, " ".join(served.split()), in_code.registration is None))
+            for place, schema in subschemas_of(tool.input_schema):
+                is_nested = len(place) > 2 and isinstance(schema.get("description"), str)
+                if is_nested:
+                    sharer = Sharer(f"{tool.name} ({label_of(place)})")
+                    self._untraced.append((sharer, " ".join(schema["description"].split()), False))
+
+    def sharers(self, tool: Tool, field: str, found: Found, edits: Sequence[RunEdit]) -> list[Sharer]:
+        assert found.text is not None
+        changed = [segment for segment in found.text.segments if any(_touches(edit, segment) for edit in edits)]
+        sharers = [sharer for edit in edits for sharer, segment in self._segments[edit.run] if _touches(edit, segment)]
+        for segment in changed:
+            sharers += self._suspects(segment, found)
+            sharers += (
+                Sharer(f"other code at {use.place}") for hop in segment.via for use in self._other_uses(hop, found)
+            )
+        return [each for each in dict.fromkeys(sharers) if (each.tool, each.field) != (tool, field)]
+
+    def _suspects(self, segment: Segment, found: Found) -> Iterator[Sharer]:
+        words = " ".join(segment.text.split())
+        is_indirect = bool(segment.via) or found.is_outside
+        for sharer, served, is_lost in self._untraced:
+            is_inside = is_indirect and len(words) >= _LEAST_TO_SUSPECT and words in served
+            if is_inside or (served == words and (is_indirect or is_lost)):
+                yield sharer
+
+    def _other_uses(self, hop: Hop, found: Found) -> Iterator[Code]:
+        """Of a constant that holds the text itself. A whole schema is also used to check arguments, harmlessly."""
+        reference = hop.reference.shape
+        if found.code and hop not in found.code.via and isinstance(reference, Reference):
+            for in_other_files in (False, True):
+                uses = self._names.uses(hop.target, reference.name, in_other_files=in_other_files)
+                yield from (use for use in uses if use not in self._references)
+
+
+def _touches(edit: RunEdit, segment: Segment) -> bool:
+    return edit.run == segment.run and edit.start <= segment.start + len(segment.text) and segment.start <= edit.end

@@ -1,0 +1,1 @@
+"""The way from a tool in the window to its line in the author's code."""

@@ -1,0 +1,1 @@
+"""Shipping drafts from the window, and guarding them in CI."""

@@ -1,0 +1,126 @@
+"""Writes a patch into the code, has each server confirm it, and undoes it. It outlives the Ship dialog."""
+
+from PySide6.QtCore import QObject, Signal
+
+from toolsift.catalogue.source import Server, Source
+from toolsift.errors import ToolsiftError
+from toolsift.shipping.code_change import write_all
+from toolsift.shipping.confirmation import Confirmation
+from toolsift.shipping.patch import CodePatch
+from toolsift.text.wording import joined, plural
+from toolsift.ui.context import WindowContext
+from toolsift.ui.sources.connections import ServerConnections
+
+
+class CodeApplier(QObject):
+    """Holds the last patch that was applied, until another is, it is undone, or another project is opened."""
+
+    changed = Signal()
+
+    def __init__(self, context: WindowContext, connections: ServerConnections) -> None:
+        super().__init__(context.window)
+        self._context = context
+        self._connections = connections
+        self.patch: CodePatch | None = None
+        # As they were before the patch.
+        self._sources: list[Source] = []
+        # By server: what it has said since, or why it did not answer.
+        self._answers: dict[Server, Confirmation | str] = {}
+        # Those whose retired drafts come back once they answer with the old text.
+        self._undone: set[Server] = set()
+        connections.listed.connect(self._take_listing)
+        connections.failed.connect(self._take_failure)
+        context.session.opened.connect(self._forget)
+
+    @property
+    def _servers(self) -> dict[Server, Source]:
+        return {each.address: each for each in self._sources if isinstance(each.address, Server)}
+
+    @property
+    def confirmations(self) -> list[Confirmation]:
+        return [each for each in self._answers.values() if isinstance(each, Confirmation)]
+
+    @property
+    def is_waiting(self) -> bool:
+        return len(self._answers) < len(self._servers)
+
+    @property
+    def is_confirmed(self) -> bool:
+        return bool(self._servers) and sum(each.holds for each in self.confirmations) == len(self._servers)
+
+    @property
+    def has_trouble(self) -> bool:
+        return any(isinstance(each, str) or not each.holds for each in self._answers.values())
+
+    @property
+    def what_was_written(self) -> str:
+        assert self.patch is not None
+        names = joined((each.path.name for each in self.patch.changes), most=3)
+        return f"Wrote {plural(len(self.patch.placed), 'edit')} into {names}."
+
+    @property
+    def outcome(self) -> list[str]:
+        """A sentence or two on each source."""
+        sentences = []
+        for source in self._sources:
+            if not isinstance(source.address, Server):
+                sentences.append(
+                    f"{source.name} is not a server, so its drafts stay until its tools are exported again."
+                )
+            elif (answer := self._answers.get(source.address)) is None:
+                sentences.append(f"Asking {source.name} what it says now…")
+            else:
+                sentences.append(
+                    f"Not confirmed: {source.name} did not answer. {answer}"
+                    if isinstance(answer, str)
+                    else answer.summary
+                )
+        return sentences
+
+    def apply(self, patch: CodePatch) -> None:
+        write_all(patch.changes)
+        changed = {each.key.source for each in patch.placed}
+        self.patch = patch
+        self._sources = [each for each in self._context.project.contents.sources if each.name in changed]
+        self._undone = set()
+        self.check_again()
+
+    def check_again(self) -> None:
+        self._answers = {}
+        for server in self._servers:
+            self._connections.connect_to(server)
+        self.changed.emit()
+
+    def undo(self) -> None:
+        """Raises if a file has changed since."""
+        if self.patch is None:
+            return
+        write_all([each.reversed() for each in self.patch.changes])
+        servers = self._servers
+        self._forget()
+        self._undone = set(servers)
+        for server in servers:
+            self._connections.connect_to(server)
+
+    def undo_and_tell(self) -> None:
+        self._context.attempt(self.undo, "The code is as it was.")
+
+    def _forget(self) -> None:
+        self.patch, self._sources, self._answers, self._undone = None, [], {}, set()
+        self.changed.emit()
+
+    def _take_listing(self, server: Server, listed: Source) -> None:
+        if server in self._undone:
+            self._undone.discard(server)
+            self._context.project.bring_back_reverted()
+            self._context.notice.say("The code is as it was, and the drafts are back.", passing=True)
+        elif self.patch and server in self._servers and not self.is_confirmed:
+            self._answers[server] = Confirmation.of(
+                self._servers[server], listed, self.patch.placed, self.patch.sharers
+            )
+            self.changed.emit()
+
+    def _take_failure(self, server: Server, error: ToolsiftError) -> None:
+        if server in self._servers and server not in self._answers:
+            self._answers[server] = str(error)
+            self.changed.emit()

@@ -1,0 +1,136 @@
+"""The workflow that `ci` and Set Up CI write."""
+
+import os
+import shutil
+import subprocess
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from ruamel.yaml import YAML
+
+from tests.code.placing import write_files
+from tests.support import project_of, source_of
+from toolsift.catalogue.catalogue import Catalogue
+from toolsift.catalogue.source import LocalServer, RemoteServer
+from toolsift.suite.case import Case
+
+WORKFLOW = Path(".github/workflows/toolsift.yml")
+INSTALL = ["--install", "https://example.com/toolsift.git@v1"]
+KEY = "ghp_" + "a1B2" * 9
+
+
+def save(folder, server, files=(), name="shop", cases=True):
+    write_files(folder, dict.fromkeys([".git/HEAD", *files], ""))
+    address = (
+        LocalServer(server.split()[0], tuple(server.split()[1:]), str(folder)) if isinstance(server, str) else server
+    )
+    if isinstance(address, LocalServer) and (program := folder / address.command).exists():
+        program.chmod(0o755)
+    source = replace(source_of(name, refund="Reverses a charge."), address=address, format="MCP server")
+    held = (Case(id="a", prompt="refund", expected=("refund",)),) * cases
+    project_of(Catalogue([source]), cases=held).save(folder / "team.toolsift")
+
+
+def job():
+    return YAML(typ="safe").load(WORKFLOW)["jobs"]["tools"]
+
+
+def steps():
+    return {step.get("name", step.get("uses")): step for step in job()["steps"]}
+
+
+@pytest.mark.parametrize(
+    ("server", "files", "commands"),
+    [
+        ("python server.py", ["server.py", "requirements.txt"], ["python -m pip install -r requirements.txt"]),
+        ("uv run shop", ["pyproject.toml"], ["pipx install uv"]),
+        (
+            ".venv/bin/shop",
+            ["pyproject.toml", ".venv/bin/shop"],
+            ["python -m venv .venv", ".venv/bin/python -m pip install -e ."],
+        ),
+        (
+            "node web/dist/a.js",
+            ["web/package.json", "web/package-lock.json", "web/dist/a.js"],
+            ["(cd web && npm ci)", "(cd web && npm run build --if-present)"],
+        ),
+        ("bin/shop", ["go.mod", "bin/shop", "cmd/shop/main.go"], ["go build -o bin/shop ./cmd/shop"]),
+        ("target/release/shop", ["Cargo.toml", "target/release/shop"], ["cargo build --release"]),
+    ],
+)
+def test_the_set_up_is_guessed(toolsift, tmp_path, server, files, commands):
+    save(tmp_path, server, files)
+    result = toolsift("ci", "team.toolsift", *INSTALL)
+    assert (result.status, result.err) == (0, "")
+    assert steps()["Set up the server"]["run"].splitlines() == commands
+    assert steps()["Install Toolsift"]["env"] == {"TOOLSIFT_SOURCE": "git+https://example.com/toolsift.git@v1"}
+
+
+@pytest.mark.skipif(not shutil.which("actionlint") and not os.environ.get("CI"), reason="needs actionlint")
+def test_it_passes_actionlint_with_awkward_names_and_holds_no_key(toolsift, tmp_path):
+    server = LocalServer("node", ("a.js",), str(tmp_path), (("GITHUB_PAT", KEY), ("API_KEY", "${API_KEY}")))
+    save(tmp_path, server, ["package.json", "a.js"], name="it's: #1 $(shop)")
+    result = toolsift("ci", "team.toolsift", *INSTALL, "--budget", "900")
+    assert job()["env"] == {"GITHUB_PAT": "${{ secrets._GITHUB_PAT }}", "API_KEY": "${{ secrets.API_KEY }}"}
+    assert ("_GITHUB_PAT, API_KEY" in result.err, KEY in WORKFLOW.read_text()) == (True, False)
+    echoed = subprocess.check_output(
+        ["sh", "-c", steps()["Check the token budget"]["run"].replace("toolsift cost", "printf '%s\\n'")]
+    )
+    assert echoed.decode().splitlines() == [
+        "team.toolsift",
+        "--allow-server",
+        "it's: #1 $(shop)",
+        "--fresh",
+        "--no-drafts",
+        "--budget",
+        "900",
+    ]
+    assert subprocess.run(["actionlint", WORKFLOW], capture_output=True, text=True).stdout == ""
+    WORKFLOW.write_text(WORKFLOW.read_text().replace("steps.ready", "steps.absent"))
+    assert subprocess.run(["actionlint", WORKFLOW], capture_output=True).returncode == 1
+
+
+@pytest.mark.parametrize(
+    ("server", "caution"),
+    [
+        ("/opt/python server.py", "/opt/python, a path of this machine"),
+        ("npx -y shop", "may test a published copy"),
+        (RemoteServer("http://localhost:8000/mcp"), "start it in the background"),
+        (LocalServer("shop", (), "/"), "a folder outside the repository"),
+    ],
+)
+def test_it_says_what_would_not_work_there(toolsift, tmp_path, server, caution):
+    save(tmp_path, server, cases=False)
+    result = toolsift("ci", "team.toolsift", *INSTALL)
+    assert (caution in result.err, "leaves out check" in result.err, "Check the cases" in steps()) == (
+        True,
+        True,
+        False,
+    )
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["--install", "toolsift"], "on no package index"),
+        (["--install", "toolsift==0.2"], "on no package index"),
+        (["--install", "../elsewhere"], "neither a URL nor in the repository"),
+        (["--install", f"git+https://{KEY}@example.com/toolsift.git"], "seems to hold a key"),
+        ([*INSTALL, "--set-up", f"export TOKEN={KEY}"], "seems to hold a key"),
+    ],
+)
+def test_what_is_unsafe_is_refused(toolsift, tmp_path, flags, cause):
+    save(tmp_path, "python server.py")
+    result = toolsift("ci", "team.toolsift", *flags)
+    assert (result.status, cause in result.err, KEY in result.err, WORKFLOW.exists()) == (2, True, False, False)
+
+
+def test_a_path_and_a_secrets_name_are_taken_and_a_workflow_is_replaced_only_when_named(toolsift, tmp_path):
+    save(tmp_path, "python server.py", ["vendor/toolsift.whl"])
+    toolsift("ci", "team.toolsift", "--install", "vendor/toolsift.whl")
+    private = ["--install", "git+https://${{ secrets.READER }}@example.com/toolsift.git"]
+    assert toolsift("ci", "team.toolsift", *private).status == 2
+    assert steps()["Install Toolsift"]["env"]["TOOLSIFT_SOURCE"] == "./vendor/toolsift.whl"
+    assert toolsift("ci", "team.toolsift", *private, "--output", str(WORKFLOW)).status == 0
+    assert steps()["Install Toolsift"]["env"]["TOOLSIFT_SOURCE"] == private[1]
