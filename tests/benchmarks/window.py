@@ -38,7 +38,7 @@ class _ShortTexts(QAbstractTableModel):
         return f"cell {index.row()} {index.column()}" if role == _DISPLAY else None
 
 
-def _reference_table() -> QTableView:
+def reference_table() -> QTableView:
     table = QTableView()
     table.setModel(_ShortTexts(table))
     table.horizontalHeader().setDefaultSectionSize(152)
@@ -48,15 +48,15 @@ def _reference_table() -> QTableView:
     return table
 
 
-def _95th(times: Iterable[float]) -> float:
+def percentile_95(times: Iterable[float]) -> float:
     return quantiles(times, n=20, method="inclusive")[-1]
 
 
 def _times(change: Callable[[str], object], texts: Iterable[str]) -> Iterator[float]:
-    return (seconds(_painted(change), text) for text in texts)
+    return (seconds(painted(change), text) for text in texts)
 
 
-def _painted(change: Callable[[str], object]) -> Callable[[str], None]:
+def painted(change: Callable[[str], object]) -> Callable[[str], None]:
     def run(text: str) -> None:
         change(text)
         # Twice: a layout that runs in the first pass asks for its painting in the second.
@@ -73,7 +73,7 @@ def _waits(change: Callable[[str], object], keys: str) -> Iterator[float]:
         due = clock() + _BETWEEN_KEYS
         while clock() < due:
             QApplication.processEvents()
-        _painted(change)(key)
+        painted(change)(key)
         yield clock() - due
 
 
@@ -94,7 +94,7 @@ def run(size: int) -> Iterator[Row]:
     tune_for_window()
     project = project_of(large_catalogue(size))
 
-    reference = _reference_table()
+    reference = reference_table()
 
     def row(what: str, times: Iterable[float], targets: tuple[int, int], summary: Callable[..., float] = median) -> Row:
         # By turns, since a shared machine's speed drifts by more than the margins.
@@ -128,9 +128,13 @@ def run(size: int) -> Iterator[Row]:
             yield row(f"{host}: a key in the draft", _times(draft.insertPlainText, _TYPED), (3, 4))
         search.clear()
         project.set_my_hosts([default_host()])
-        yield row("95% of keys in a draft, with the safety net", _waits(draft.insertPlainText, _TYPED), (4, 8), _95th)
+        yield row(
+            "95% of keys in a draft, with the safety net", _waits(draft.insertPlainText, _TYPED), (4, 8), percentile_95
+        )
         _add_cases(window)
-        yield row("95% of those, with 1,000 cases and lint too", _waits(draft.insertPlainText, _TYPED), (4, 8), _95th)
+        yield row(
+            "95% of those, with 1,000 cases and lint too", _waits(draft.insertPlainText, _TYPED), (4, 8), percentile_95
+        )
         window.close_without_asking()
     reference.close()
     gc.set_threshold(*usual)

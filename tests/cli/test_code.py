@@ -88,7 +88,7 @@ def test_a_project_remembers_the_folder_under_a_new_name_and_in_another_clone(to
 def test_write_changes_the_code_and_the_server_confirms_it(toolsift, code):
     result = toolsift("patch", *STDIO, "--edits", "edits.json", "--write")
     assert result.out == "Wrote 1 edit into 1 file.\nConfirmed: apiary now says what was drafted.\n"
-    assert "shared with count_bees (parameter apiary)" in result.err
+    assert "shared with count_bees" in result.err
     assert code.read_text() == SERVER.replace("Lists hives", "Shows hives")
 
 

@@ -26,7 +26,7 @@ def reword(tool, text="Whose it is"):
 def test_it_changes_only_by_agreement(files, tmp_path):
     write_files(tmp_path, files)
     patch = patch_of(tmp_path, TOOLS, reword("drop"))
-    assert (patch.diff, patch.shared[0].sharers) == ("", ["get (parameter owner)", "fork (parameter owner)"])
+    assert (patch.diff, patch.shared[0].sharers) == ("", ["get", "fork"])
     assert patch.rest == [patch.shared[0].edit]
     agreed = patch_of(tmp_path, TOOLS, reword("drop"), agrees=True)
     assert (agreed.rest, agreed.diff.count("Whose it is")) == ([], 1)

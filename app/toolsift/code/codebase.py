@@ -83,6 +83,15 @@ class Codebase:
             start = end
             yield
 
+    def release(self) -> Steps[None]:
+        """Frees it a little at a time. All at once, that takes long enough to stall typing."""
+        while self.files:
+            self.files.pop().release()
+            yield
+        while self._by_word:
+            self._by_word.popitem()
+            yield
+
     def files_with(self, *words: str, about_tools: bool = False) -> list[CodeFile]:
         """Those that have all the words. A file is `about_tools` if it speaks of tools or descriptions at all."""
         postings = [self._by_word.get(folded_word(word.encode(errors="replace")), ()) for word in words]

@@ -56,7 +56,7 @@ class DescriptionFinder:
             if (code, is_named) in seen or self.has_other_name(code, is_own_name):
                 continue
             seen.add((code, is_named))
-            if is_named or isinstance(shape, String | Concatenation | Call):
+            if is_named or _may_be_text(code):
                 standing = Standing.NAMED if is_named else Standing.BY_POSITION
                 found += (CandidateText(text, standing, depth, code) for text in self._evaluator.texts(code))
             if isinstance(shape, Declaration) and shape.doc:
@@ -106,6 +106,16 @@ class DescriptionFinder:
 
 def is_description_key(key: str) -> bool:
     return _DESCRIPTION_KEY.fullmatch(folded(key)) is not None
+
+
+def _may_be_text(code: Code) -> bool:
+    """A call that is given a handler or a named object makes something else."""
+    shape = code.shape
+    if isinstance(shape, Call):
+        return not any(isinstance(code.at(entry.value).shape, Declaration) for entry in shape.entries) and not any(
+            NAME_KEY.fullmatch(folded(name_of(entry.key))) for entry in shape.entries
+        )
+    return isinstance(shape, String | Concatenation)
 
 
 def _entries(code: Code, entries: Sequence[Entry], *, is_describing: bool) -> Iterator[tuple[Code, bool]]:

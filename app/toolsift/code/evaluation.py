@@ -112,7 +112,9 @@ class Evaluator:
                 yield from self._texts(operand, quoting)
         elif "descri" not in name or not call.receiver:
             for operand in (*operands, *_defaults(code, call)):
-                yield from self._texts(operand, format_)
+                # A function that is passed is a handler, and what it returns is no description.
+                if not isinstance(operand.shape, Declaration):
+                    yield from self._texts(operand, format_)
         if name not in ("nameof", "join", "concat"):
             for function in self._names.callees(code, call):
                 yield from self._texts(function, format_)

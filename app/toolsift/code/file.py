@@ -94,6 +94,12 @@ class CodeFile:
             yield
         self._offsets = offsets
 
+    def release(self) -> None:
+        """Forget what can be worked out again."""
+        self._shapes.clear()
+        for name in ("tree", "_offsets"):
+            vars(self).pop(name, None)
+
     @cached_property
     def imports(self) -> dict[str, Import]:
         return self.language.imports(self.tree.root_node)

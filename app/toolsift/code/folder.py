@@ -7,11 +7,11 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from toolsift.code.languages.registry import BY_SUFFIX
+from toolsift.code.place import BUILD_OUTPUT
 from toolsift.io import files
 
 _DEPENDENCIES = frozenset({"node_modules", "site-packages", "__pycache__", "vendor", "coverage"})
 _TESTS = frozenset({"test", "tests", "__tests__", "__mocks__", "testdata", "fixtures"})
-_BUILD_OUTPUT = frozenset({"build", "dist", "out", "target", "obj"})
 # What shows that build output beside it is made from something else.
 _SIGNS_OF_SOURCE = ("src", "tsconfig.json")
 _SKIPPED_FILE = re.compile(r"(?:\.d\.[cm]?ts|\.min\.js|\.(?:test|spec)\.[cm]?[jt]sx?|_test\.go|^conftest\.py)$")
@@ -32,7 +32,7 @@ class Unsearched(NamedTuple):
 def code_paths(folder: Path, unsearched: list[Unsearched]) -> Iterator[Path | None]:
     """None marks a folder that has been listed, so that a caller can pause. Links are not followed."""
     for parent, subfolders, names in os.walk(folder):
-        built = _BUILD_OUTPUT if any(each in (*subfolders, *names) for each in _SIGNS_OF_SOURCE) else frozenset()
+        built = BUILD_OUTPUT if any(each in (*subfolders, *names) for each in _SIGNS_OF_SOURCE) else frozenset()
         for name in sorted(built.intersection(subfolders)):
             unsearched.append(Unsearched(Path(parent, name).relative_to(folder).as_posix(), "is build output"))
         subfolders[:] = sorted(name for name in subfolders if name not in built and _may_hold_code(Path(parent, name)))
@@ -57,7 +57,3 @@ def is_test_file(name: str, data: bytes) -> bool:
 
 def is_minified(data: bytes) -> bool:
     return len(data) > _LEAST_MINIFIED and data.count(b"\n") * _LONGEST_MEAN_LINE < len(data)
-
-
-def may_be_built(name: str) -> bool:
-    return not _BUILD_OUTPUT.isdisjoint(PurePosixPath(name).parent.parts)

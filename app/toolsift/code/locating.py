@@ -15,14 +15,13 @@ from toolsift.code.descriptions import CandidateText, DescriptionFinder, Standin
 from toolsift.code.evaluation import Evaluator
 from toolsift.code.fields import DESCRIPTION, HINT, parameter_field
 from toolsift.code.file import Code, folded
-from toolsift.code.folder import may_be_built
 from toolsift.code.languages.registry import TITLES
 from toolsift.code.names import Names
 from toolsift.code.parameters import ParameterSearch
-from toolsift.code.place import Place
+from toolsift.code.place import Place, may_be_built
 from toolsift.code.registrations import RegistrationFinder, ToolRegistration
 from toolsift.code.text import UNKNOWN, Text
-from toolsift.runtime.steps import Steps
+from toolsift.runtime.steps import Steps, run_to_end
 from toolsift.text.wording import joined
 
 # Of the time that locating takes, about this much goes to reading the files.
@@ -124,9 +123,10 @@ class Locator:
         located = {}
         for done, (tool, option) in enumerate(chosen.items(), len(tools)):
             report(done / 2)
-            located[tool] = (
-                self._in_code(tool, option, registrations) if isinstance(option, _Option) else ToolInCode(option)
-            )
+            if isinstance(option, _Option):
+                located[tool] = yield from self._in_code(tool, option, registrations)
+            else:
+                located[tool] = ToolInCode(option)
             yield
         return located
 
@@ -176,7 +176,7 @@ class Locator:
         return max(options, key=partial(self._parameters_found, tool)) if len(options) > 1 else options[0]
 
     def _parameters_found(self, tool: Tool, option: _Option) -> int:
-        search = self._search(tool, option.registration, ())
+        search = run_to_end(self._search(tool, option.registration, ()))
         return sum(bool(search.matches(name)) for name in tool.parameters)
 
     def _without_match(self, tool: Tool, options: Sequence[_Option]) -> _Option | Found:
@@ -206,9 +206,11 @@ class Locator:
 
     # Where its texts are.
 
-    def _in_code(self, tool: Tool, option: _Option, registrations: Sequence[ToolRegistration]) -> ToolInCode:
+    def _in_code(self, tool: Tool, option: _Option, registrations: Sequence[ToolRegistration]) -> Steps[ToolInCode]:
         registration = option.registration
-        search = self._search(tool, registration, [each for each in registrations if each is not registration])
+        search = yield from self._search(
+            tool, registration, [each for each in registrations if each is not registration]
+        )
         description = _found(option.matches, option.candidates, registration.name, tool.description)
         if not (tool.description or any(each.standing is not Standing.BY_POSITION for each in option.candidates)):
             description = _with_room(description, registration.roots, "name")
@@ -220,16 +222,20 @@ class Locator:
 
     def _search(
         self, tool: Tool, registration: ToolRegistration, others: Sequence[ToolRegistration]
-    ) -> ParameterSearch:
+    ) -> Steps[ParameterSearch]:
         search = ParameterSearch(self.names, self._evaluator, self._descriptions, _wanted(tool))
         if _wanted(tool):
-            search.run(registration, others)
+            yield from search.run(registration, others)
         return search
 
 
 def locate(folder: Path, sources: Sequence[Source], progress: Progress) -> Steps[dict[Tool, ToolInCode]]:
     locator = yield from Locator.of_folder(folder, progress)
-    return (yield from locator.locate_all(sources, progress))
+    located = yield from locator.locate_all(sources, progress)
+    codebase = locator.codebase
+    del locator
+    yield from codebase.release()
+    return located
 
 
 def _wanted(tool: Tool) -> dict[str, str]:

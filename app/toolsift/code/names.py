@@ -25,6 +25,7 @@ class Names:
     def __init__(self, codebase: Codebase) -> None:
         self.codebase = codebase
         self._in_file: dict[tuple[CodeFile, str], list[Code]] = {}
+        self._scopes: dict[tuple[CodeFile, str], dict[Code, Code]] = {}
         self._elsewhere: dict[tuple[object, ...], list[Code]] = {}
 
     def targets(self, code: Code) -> list[Code]:
@@ -89,7 +90,10 @@ class Names:
         return self._in_file[file, name]
 
     def _in_scope(self, code: Code, name: str) -> list[Code]:
-        scopes = {each: _scope(each) for each in self._declared_in(code.file, name) if not _is_attribute(each)}
+        if (code.file, name) not in self._scopes:
+            declared = self._declared_in(code.file, name)
+            self._scopes[code.file, name] = {each: _scope(each) for each in declared if not _is_attribute(each)}
+        scopes = self._scopes[code.file, name]
         visible = {each: scope for each, scope in scopes.items() if scope.holds(code) and not _is_own_value(each, code)}
         innermost = min(visible.values(), key=lambda scope: scope.node.end_byte - scope.node.start_byte, default=None)
         return [each for each, scope in visible.items() if scope == innermost]

@@ -30,6 +30,7 @@ from toolsift.code.syntax import (
     text_of,
 )
 from toolsift.code.text import Text
+from toolsift.runtime.steps import Steps
 
 # A parameter may have one of these names too, and then the schema is still to be found inside.
 _SCHEMA_WORD = re.compile(
@@ -68,14 +69,14 @@ class ParameterSearch:
         self._roots: Sequence[Code] = ()
         self.sites: dict[str, list[Site]] = defaultdict(list)
 
-    def run(self, registration: ToolRegistration, others: Container[ToolRegistration]) -> None:
+    def run(self, registration: ToolRegistration, others: Container[ToolRegistration]) -> Steps[None]:
         """What is not found from the registration is sought in the code around it, less the `others`."""
         self._roots = registration.roots
-        self._search(registration.roots)
+        yield from self._search(registration.roots)
         if any(text and not self.matches(name) for name, text in self._served.items()):
             outermost = registration.roots[-1]
             self._seen.update(each.roots[0] for each in others if each.roots[0].file is outermost.file)
-            self._search(_surroundings(outermost, others))
+            yield from self._search(_surroundings(outermost, others))
 
     def matches(self, name: str) -> list[tuple[Site, CandidateText]]:
         """The nearest texts that say what is served. More than one means that the code is ambiguous."""
@@ -85,7 +86,7 @@ class ParameterSearch:
         nearest = min((_rank(site) for site, _ in found), default=None)
         return list({each.text.runs: (site, each) for site, each in found if _rank(site) == nearest}.values())
 
-    def _search(self, roots: Sequence[Code]) -> None:
+    def _search(self, roots: Sequence[Code]) -> Steps[None]:
         queue = deque((root, 0) for root in roots)
         while queue and len(self._seen) < _MOST_NODES:
             code, steps = queue.popleft()
@@ -93,6 +94,7 @@ class ParameterSearch:
                 self._seen.add(code)
                 self._distance = len(code.via), steps
                 queue.extend((each, steps + 1) for each in self._visit(code))
+                yield
 
     def _visit(self, code: Code) -> Iterator[Code]:
         match code.shape:

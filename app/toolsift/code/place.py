@@ -1,6 +1,9 @@
 """A place in the author's code."""
 
+from pathlib import PurePosixPath
 from typing import NamedTuple
+
+BUILD_OUTPUT = frozenset({"build", "dist", "out", "target", "obj"})
 
 
 class Place(NamedTuple):
@@ -11,3 +14,7 @@ class Place(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}"
+
+
+def may_be_built(file: str) -> bool:
+    return not BUILD_OUTPUT.isdisjoint(PurePosixPath(file).parent.parts)

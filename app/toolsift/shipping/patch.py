@@ -8,9 +8,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from toolsift.catalogue.tool import ToolKey
+from toolsift.code.place import may_be_built
 from toolsift.errors import ToolsiftError
 from toolsift.shipping.code_change import FileChange
 from toolsift.shipping.field_edits import FieldEdit
+from toolsift.text.wording import joined
 
 
 class SharedEdit(NamedTuple):
@@ -61,6 +63,15 @@ class CodePatch:
     @property
     def diff(self) -> str:
         return self.diff_bytes.decode(errors="replace")
+
+    @property
+    def cautions(self) -> list[str]:
+        built = dict.fromkeys(each.place.file for each in self.placed if each.place and may_be_built(each.place.file))
+        return (
+            [f"A build may write over {joined(built, most=2)}. If so, choose the folder of the source."]
+            if built
+            else []
+        )
 
     @property
     def rest(self) -> list[FieldEdit]:

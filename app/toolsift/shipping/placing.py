@@ -124,7 +124,7 @@ class Placing:
         log.debug("Placed %d edits in %d files, and not %d", len(chosen), len(changes), len(unplaced))
         codebase = self._locator.codebase
         placed, searched = [each.edit for each in chosen], [each.path for each in codebase.files]
-        sharers = [(self._keys[sharer.tool], sharer.field) for each in chosen for sharer in each.sharers if sharer.tool]
+        sharers = [(self._keys[sharer.tool], sharer.part) for each in chosen for sharer in each.sharers if sharer.tool]
         return CodePatch(changes, placed, list(shared.values()), unplaced, sharers, searched, codebase.folder)
 
     def _misread(self, chosen: Sequence[_Placed], texts: Mapping[CodeFile, str]) -> Steps[dict[_Placed, str]]:
@@ -159,7 +159,9 @@ def _shared(candidates: Sequence[_Placed], agrees: Callable[[FieldEdit], bool]) 
     shared: dict[_Placed, SharedEdit] = {}
     while True:
         for each in candidates:
-            if others := [sharer.label for sharer in each.sharers if (sharer.tool, sharer.field) not in made]:
+            if others := [
+                sharer.label(each.edit.field) for sharer in each.sharers if (sharer.tool, sharer.part) not in made
+            ]:
                 reason = f"the text is shared with {joined(others, most=6)}"
                 shared[each] = SharedEdit(each.edit._replace(reason=reason), others, agrees(each.edit))
         still = {key: each for key, each in made.items() if each not in shared or shared[each].is_agreed}
@@ -172,9 +174,9 @@ def _at_odds(candidates: Sequence[_Placed]) -> Iterator[tuple[_Placed, str]]:
     by_field: dict[tuple[Tool | None, str], _Placed] = {(each.tool, each.edit.field): each for each in candidates}
     for each in candidates:
         for sharer in each.sharers:
-            other = by_field.get((sharer.tool, sharer.field))
+            other = by_field.get((sharer.tool, sharer.part))
             if other and _differ(each, other):
-                yield each, f"the text is shared with {sharer.label}, whose draft words it differently"
+                yield each, f"the text is shared with {sharer.label(each.edit.field)}, whose draft words it differently"
                 break
 
 

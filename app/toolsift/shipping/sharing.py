@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from toolsift.catalogue.schema import label_of, subschemas_of
 from toolsift.catalogue.tool import Tool
-from toolsift.code.fields import DESCRIPTION, texts_of
+from toolsift.code.fields import texts_of
 from toolsift.code.file import Code, Hop
 from toolsift.code.locating import Found, ToolInCode
 from toolsift.code.names import Names
@@ -22,9 +22,15 @@ _LEAST_TO_SUSPECT = 12
 class Sharer(NamedTuple):
     """Another tool's field, or with no tool, other code."""
 
-    label: str
+    name: str
+    # The field, or the place inside one.
+    part: str = ""
+    # Only where the part is a field of its own.
     tool: Tool | None = None
-    field: str = ""
+
+    def label(self, beside: str) -> str:
+        """The part goes without saying where it is the edited field."""
+        return self.name if self.part in ("", beside) else f"{self.name} ({self.part})"
 
 
 class Sharing:
@@ -38,7 +44,7 @@ class Sharing:
         self._references: set[Code] = set()
         for tool, in_code in located.items():
             for field, served in texts_of(tool).items():
-                sharer = Sharer(tool.name if field == DESCRIPTION else f"{tool.name} ({field})", tool, field)
+                sharer = Sharer(tool.name, field, tool)
                 text = in_code.of(field).text
                 for segment in text.segments if text else ():
                     self._references.update(hop.reference for hop in segment.via)
@@ -49,7 +55,7 @@ class Sharing:
             for place, schema in subschemas_of(tool.input_schema):
                 is_nested = len(place) > 2 and isinstance(schema.get("description"), str)
                 if is_nested:
-                    sharer = Sharer(f"{tool.name} ({label_of(place)})")
+                    sharer = Sharer(tool.name, f"nested: {label_of(place)}")
                     self._untraced.append((sharer, " ".join(schema["description"].split()), False))
 
     def sharers(self, tool: Tool, field: str, found: Found, edits: Sequence[RunEdit]) -> list[Sharer]:
@@ -61,7 +67,7 @@ class Sharing:
             sharers += (
                 Sharer(f"other code at {use.place}") for hop in segment.via for use in self._other_uses(hop, found)
             )
-        return [each for each in dict.fromkeys(sharers) if (each.tool, each.field) != (tool, field)]
+        return [each for each in dict.fromkeys(sharers) if (each.tool, each.part) != (tool, field)]
 
     def _suspects(self, segment: Segment, found: Found) -> Iterator[Sharer]:
         words = " ".join(segment.text.split())

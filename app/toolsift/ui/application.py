@@ -16,6 +16,7 @@ from PySide6.QtWidgets import QApplication
 
 from toolsift import __version__
 from toolsift.catalogue.samples import samples
+from toolsift.catalogue.source import Server
 from toolsift.project.opening import LaunchOptions
 from toolsift.project.project import Project
 from toolsift.project.samples import opened_sample
@@ -87,6 +88,10 @@ def create_window(launch: LaunchOptions, settings: Settings) -> MainWindow:
 def _show_named_sources(window: MainWindow, launch: LaunchOptions, project: Project) -> None:
     connections, notice = window.sources.connections, window.context.notice
     window.projects.show(project)
+    for source in window.context.project.contents.sources:
+        # The command line has listed it already, so the user has asked for it.
+        if isinstance(source.address, Server) and source.listed_at and not source.is_snapshot:
+            connections.agree(source.address)
     for server in launch.to_connect:
         connections.agree_and_connect(server)
     if launch.offered:

@@ -39,6 +39,7 @@ def command(
     options.require_drafts(project, sources.edits)
     warn_each(shipping_warnings(project))
     patch = _patch(project, code, changes_shared=shared)
+    warn_each(patch.cautions)
     if output:
         project.write_patch(patch, output)
     confirmations = []

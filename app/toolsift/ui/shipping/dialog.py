@@ -136,15 +136,21 @@ class ShipDialog(Dialog):
             self.empty.say(f"Searching the code… {plan.percent}%" if plan.percent else "Preparing the changes…")
         self.about.setText(showable("\n".join([*self._where_it_goes(), *plan.refusals[:_MOST_WARNINGS]])))
         set_role(self.about, "warning" if plan.refusals else "")
-        warnings = shipping_warnings(self._context.project) + snapshot_sentences(
-            each for each in sources if each.is_snapshot
-        )
+        warnings = list(self._cautions())
         notes = [shortened(warning, 160) for warning in warnings[:_MOST_WARNINGS]]
         if len(warnings) > len(notes):
             notes.append(f"… and {len(warnings) - len(notes):,} more. Point here to read them.")
         self.warnings.setToolTip(tooltip_markup("\n".join(warnings[_MOST_WARNINGS:])))
         self.warnings.setText(showable("\n".join(notes)))
         self.warnings.setVisible(bool(warnings))
+
+    def _cautions(self) -> Iterator[str]:
+        project, patch = self._context.project, self.plan.patch
+        yield from shipping_warnings(project)
+        yield from snapshot_sentences(each for each in self._drafted_sources if each.is_snapshot)
+        yield from patch.cautions
+        if project.contents.cases and (patch.changes or self.plan.rewrites) and (patch.rest or patch.shared):
+            yield "The verdict is on all the drafts. It does not follow what Apply leaves out, or changes for others."
 
     def _where_it_goes(self) -> Iterator[str]:
         plan = self.plan

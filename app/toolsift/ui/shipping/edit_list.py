@@ -9,7 +9,6 @@ from toolsift.shipping.field_edits import FieldEdit
 from toolsift.shipping.patch import SharedEdit
 from toolsift.text.wording import joined, plural, shortened
 from toolsift.ui.widgets.controls import (
-    ElidedLabel,
     LinkButton,
     button,
     label,
@@ -22,6 +21,7 @@ from toolsift.ui.widgets.layouts import column, panel, row
 from toolsift.ui.widgets.table import copy_text
 
 _MOST_ROWS = 60
+_LONGEST_TITLE = 64
 _MOST_SHARERS = 200
 
 
@@ -35,8 +35,7 @@ class EditRow(QWidget):
     def __init__(self, edit: FieldEdit, shared: SharedEdit | None = None) -> None:
         super().__init__()
         self.edit = edit
-        self.title = ElidedLabel("title")
-        self.title.say(edit.label)
+        self.title = label(showable(shortened(edit.label, _LONGEST_TITLE)), "title")
         self.link = LinkButton()
         self.link.say(str(edit.place or ""), f"Open {edit.place} in your editor", keeps_end=True)
         self.link.clicked.connect(self._open)
@@ -49,7 +48,7 @@ class EditRow(QWidget):
         self.agree.setToolTip(tooltip_markup("Put this draft into the code, for everything that shares the text"))
         self.agree.setChecked(bool(shared and shared.is_agreed))
         self.agree.toggled.connect(self._agree)
-        texts = column(row((self.title, 1), (self.link, 1)), self.reason, gap=0)
+        texts = column(row(self.title, (self.link, 1), gap=12), self.reason, gap=0)
         layout = row((texts, 1), self.agree, self.copy)
         for each in (self.agree, self.copy):
             layout.setAlignment(each, Qt.AlignmentFlag.AlignTop)

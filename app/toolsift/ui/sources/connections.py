@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QDialog
+from PySide6.QtWidgets import QDialog, QMessageBox
 
 from toolsift import limits
 from toolsift.catalogue.source import ConfiguredServer, Server, Source
@@ -91,8 +91,11 @@ class ServerConnections(QObject):
     def _is_agreed(self, server: Server) -> bool:
         return fingerprint(server) in self._context.settings.texts("agreed")
 
-    def agree_and_connect(self, server: Server) -> None:
+    def agree(self, server: Server) -> None:
         self._context.settings.keep_recent("agreed", fingerprint(server), _AGREEMENTS_KEPT)
+
+    def agree_and_connect(self, server: Server) -> None:
+        self.agree(server)
         self.connect_to(server)
 
     def connect_to(self, server: Server) -> None:
@@ -105,7 +108,12 @@ class ServerConnections(QObject):
             return
         question = ConsentQuestion(self._context.window, source.name, server)
         question.agree.clicked.connect(partial(self.agree_and_connect, server))
+        cancel = question.button(QMessageBox.StandardButton.Cancel)
+        cancel.clicked.connect(partial(self._decline, server))
         self._ask_in_turn(question)
+
+    def _decline(self, server: Server) -> None:
+        self.failed.emit(server, ToolsiftError("You chose not to connect to it."))
 
     def _source_of(self, server: Server) -> Source | None:
         return next((each for each in self._context.project.contents.sources if each.address == server), None)
