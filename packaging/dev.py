@@ -9,6 +9,7 @@ usage: python3 packaging/dev.py COMMAND [ARGS...]
   lint             check style, formatting, types and import rules
   bench [ARGS...]  run the benchmarks
   quality [ID...]  measure how often each profile finds the right tool
+  round-trip       reword real servers in their code, and see what arrives
   screenshots      take the manual's screenshots again
   build            build this platform's installers into dist/
   pin              rewrite packaging/constraints.txt with the newest versions
@@ -87,6 +88,10 @@ def bench(args: Sequence[str]) -> int:
     return call_with_qt("-m", "tests.benchmarks", *args)
 
 
+def round_trip(args: Sequence[str]) -> int:
+    return call_with_qt("-m", "tests.benchmarks.round_trip", *args)
+
+
 def quality(args: Sequence[str]) -> int:
     return call_with_qt("-m", "tests.benchmarks.quality", *args)
 
@@ -130,6 +135,7 @@ def main(argv: Sequence[str]) -> int:
         "test": test,
         "bench": bench,
         "quality": quality,
+        "round-trip": round_trip,
     }
     without_arguments: dict[str, Callable[[], int]] = {
         "build": build,

@@ -40,7 +40,7 @@ class UnwritableDraftError(ToolsiftError):
     def __init__(self, what: str, where: object, why: object) -> None:
         super().__init__(
             f"Cannot write {what} into {where}: {why}. "
-            "A snapshot will hold it: toolsift export SOURCE --edits FILE --output FILE"
+            "A plain tool list will hold it: toolsift export SOURCE --edits FILE --output FILE"
         )
 
 

@@ -46,6 +46,7 @@ _FIRST_PAGES = (
     "reviews",
     "projects",
     "shipping",
+    "ci",
 )
 _SHORTCUTS_IN_NO_MENU = {
     "In the prompt": (("Earlier prompts", "Up, Down"), ("Go to the table", "Enter"), ("A new line", "Shift+Enter")),

@@ -36,6 +36,8 @@ def command(
     if context.obj is None:
         _print_instead(sources, prompt, profile, top)
         return
+    if sources.fresh or sources.no_drafts:
+        raise ToolsiftError("--fresh and --no-drafts are for commands, such as check, and not for the window.")
     launch = LaunchOptions(profile=profile, prompt=prompt, top=top, timeout=sources.timeout)
     if sources.are_given:
         opener = sources.opener()
