@@ -26,7 +26,7 @@ LINES = sorted(
 def needs_more_than_files(line):
     """A synopsis, or a command that would reach a server or a model."""
     return re.search(
-        r"SOURCE|OLD NEW|\bDIR\b|  +[a-z]|--stdio|https?://|--allow-server|^toolsift live",
+        r"SOURCE|PROJECT|OLD NEW|\bDIR\b|  +[a-z]|--stdio|https?://|--allow-server|^toolsift live",
         line.partition(" #")[0].strip(),
     )
 
