@@ -1,5 +1,7 @@
 """Each example in `idioms` defines list_hives in one way. § marks the places to change, and the rest are decoys."""
 
+import os
+import random
 import re
 from pathlib import Path
 
@@ -42,3 +44,21 @@ def test_only_the_tools_own_texts_change(name, description, files, newline, tmp_
     assert read_files(tmp_path) == {
         file: code.replace("§Lists", "Shows").replace("§Name", "Title") for file, code in files.items()
     }
+
+
+@pytest.mark.parametrize(("name", "description", "files"), list(examples()))
+def test_damaged_code_is_searched_without_a_crash(name, description, files, tmp_path):
+    chance = random.Random(name + description)
+    tool = definition(name, description, apiary=PARAMETER)
+    for _ in range(int(os.environ.get("TOOLSIFT_SEEDS", "6"))):
+        damaged = {file: code.replace("§", "") for file, code in files.items()}
+        file = chance.choice(list(damaged))
+        at = chance.randrange(len(damaged[file]) + 1)
+        junk = chance.choice(["", '"', "(", "}", "é", "\\", ",", "this", "`"])
+        damaged[file] = damaged[file][:at] + junk + damaged[file][at + chance.choice([0, 1, 8]) :]
+        patch = patch_of(
+            write_files(tmp_path, damaged),
+            [tool],
+            {"tool": name, "description": "New.", "parameters": {"apiary": "New."}},
+        )
+        assert len(patch.placed) + len(patch.rest) == 2

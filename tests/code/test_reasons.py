@@ -105,3 +105,15 @@ def test_one_bad_tool_does_not_hide_the_rest(trouble, tmp_path):
         ["list_hives"],
         ["bad"],
     )
+
+
+def test_the_last_word_of_a_name_is_not_enough_to_find_a_tool(tmp_path):
+    write_files(tmp_path, {"wasp_nests.py": '@mcp.tool\ndef get():\n    """Gets a nest."""\n'})
+    found = located(tmp_path, definition("bees_get", "Gets a bee."), definition("wasp_nests_get", "Older words."))
+    assert {name: each.place for name, each in found.items()} == {
+        "bees_get": None,
+        "wasp_nests_get": ("wasp_nests.py", 3),
+    }
+    same = [{"tool": name, "description": "Finds."} for name in ("a_get", "b_get")]
+    write_files(tmp_path, {"x.py": 'Tool(name="get", description="A.")\nTool(name="get", description="B.")'})
+    assert patch_of(tmp_path, [definition("a_get", "A."), definition("b_get", "B.")], *same).rest == []

@@ -104,6 +104,7 @@ LANGUAGES = {
             '"One two " +\n  "three\\nfour five."',
             '@"One two three\nfour five."',
             '$"One two three\\nfour five."',
+            '$"""\n    One two three\n    four five.\n    """',
             '"""\n    One two three\n    four five.\n    """',
         ],
     ),

@@ -1,5 +1,6 @@
 """One file of code, parsed on first use, and a node of it in the context that it was reached in."""
 
+import logging
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -13,11 +14,13 @@ from tree_sitter import Node, Parser, Tree
 
 from toolsift.code.languages.registry import BY_SUFFIX
 from toolsift.code.place import Place
-from toolsift.code.syntax import Import, Shape
+from toolsift.code.syntax import Import, Shape, String
 from toolsift.errors import ReadError
 from toolsift.io import files
 from toolsift.io.files import Decoded
 from toolsift.runtime.steps import Steps
+
+log = logging.getLogger(__name__)
 
 _WORD = re.compile(rb"[\w\x80-\xff][\w\x80-\xff-]*")
 _LINE_REACH = 40
@@ -119,13 +122,20 @@ class CodeFile:
     def shape(self, node: Node) -> Shape:
         if node not in self._shapes:
             try:
-                self._shapes[node] = self.language.shape(node)
+                shape = self.language.shape(node)
             except (IndexError, ValueError):
-                # Code that does not parse may lack a part that its grammar requires.
-                if not node.has_error:
-                    raise
-                self._shapes[node] = None
+                # Code that does not parse may lack a part that its grammar requires. With no shape, it is left alone.
+                log.debug("A %s has no shape", node.type)
+                shape = None
+            self._shapes[node] = None if isinstance(shape, String) and not self._has_its_marks(shape) else shape
         return self._shapes[node]
+
+    def _has_its_marks(self, string: String) -> bool:
+        """A string of bytes has others, and one that is not closed lacks one."""
+        source, quoting = self.data[string.start : string.end], string.quoting
+        return source.startswith(quoting.opening.encode()) and source[len(quoting.opening) :].endswith(
+            quoting.closing.encode()
+        )
 
     def occurrences(self, word: str) -> Iterator["Code"]:
         """The smallest node at each place where the word stands, however it is cased and joined."""

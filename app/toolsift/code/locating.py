@@ -22,11 +22,12 @@ from toolsift.code.place import Place, may_be_built
 from toolsift.code.registrations import RegistrationFinder, ToolRegistration
 from toolsift.code.text import UNKNOWN, Text
 from toolsift.runtime.steps import Steps, run_to_end
+from toolsift.text.english import name_words
 from toolsift.text.wording import joined
 
 # Of the time that locating takes, about this much goes to reading the files.
 _READING = 0.6
-_MOST_PREFIXES = 3
+_MOST_PREFIXES = 5
 
 
 class Found(NamedTuple):
@@ -39,8 +40,11 @@ class Found(NamedTuple):
     code: Code | None = None
     # Whether it is outside the tool's registration, as in a helper or a loop.
     is_outside: bool = False
-    # Where there is no `text`: what the code says instead.
+    # Where there is no `text`: what the code says instead, or in several places.
     written: Sequence[Text] = ()
+
+    def says(self, wanted: str) -> bool:
+        return any(each.says(wanted) for each in ([self.text] if self.text else self.written))
 
 
 @dataclass(frozen=True)
@@ -81,6 +85,9 @@ class _Option(NamedTuple):
         return is_source, self.registration.is_marked, is_plain or self.registration.is_marked
 
 
+_Described = tuple[ToolRegistration, list[CandidateText]]
+
+
 def _no_progress(tools_done: float) -> None:
     pass
 
@@ -94,6 +101,7 @@ class Locator:
         self._evaluator = Evaluator(self.names)
         self._descriptions = DescriptionFinder(self.names, self._evaluator)
         self._registrations = RegistrationFinder(self.names, self._evaluator)
+        self._found: dict[tuple[str, bool, bool], list[_Described]] = {}
 
     @classmethod
     def of_folder(cls, folder: Path, progress: Progress) -> Steps["Locator"]:
@@ -135,44 +143,55 @@ class Locator:
     def _choose(self, tool: Tool, served: set[str]) -> Steps[_Option | Found]:
         unmatched: list[_Option] = []
         for name in _names_in_code(tool.name, served):
-            options: list[_Option] = []
-            for follows_far in (False, True):
-                if not any(each.matches and each.registration.is_marked for each in options):
-                    options = yield from self._options(tool, name, follows_far=follows_far)
-            registered = [each for each in options if not each.registration.is_unregistered]
-            if matched := _best_matched(registered):
-                return self._only_one(tool, matched)
-            if name == tool.name or _has_prefix_in_path(tool, options) or any(each.matches for each in options):
-                unmatched += options
+            options = yield from self._options(tool, name, follows_far=False)
+            if not any(each.matches and each.registration.is_marked for each in options):
+                options = yield from self._options(tool, name, follows_far=True)
+            # Many tools end in "list", so a part of the name needs the text, or the rest of the name, beside it.
+            prefix = tool.name.removesuffix(name)
+            options = [each for each in options if each.matches or _is_in_path(prefix, each)]
+            if matched := _best_matched([each for each in options if not each.registration.is_unregistered]):
+                return self._only_one(tool, prefix, matched)
+            unmatched += options
             if any(each.registration.is_marked and each.has_description for each in unmatched):
                 break
         return self._without_match(tool, unmatched)
 
     def _options(self, tool: Tool, name: str, *, follows_far: bool) -> Steps[list[_Option]]:
-        last = re.split(r"[^\w-]+", name.strip())[-1]
+        key = name, name != tool.name, follows_far
+        if key not in self._found:
+            self._found[key] = yield from self._find(*key)
         is_own_name = partial(_is_own_name, tool.name)
         options = []
-        for word in dict.fromkeys((last, name, f"{name}Async", f"{name}Tool")):
-            for file in self.codebase.files_with(word, about_tools=name != tool.name):
-                yield from file.parse_in_steps()
-                for each in self._registrations.in_file(file, name, word, follows_far=follows_far):
-                    if not self._descriptions.has_other_name(each.roots[0], is_own_name):
-                        candidates = self._descriptions.candidates(each.roots, is_own_name)
-                        options.append(_Option(each, candidates, best_matches(candidates, tool.description)))
-                    yield
-                yield
+        for registration, candidates in self._found[key]:
+            if not self._descriptions.has_other_name(registration.roots[0], is_own_name):
+                options.append(_Option(registration, candidates, best_matches(candidates, tool.description)))
+            yield
         return options
 
-    def _only_one(self, tool: Tool, options: list[_Option]) -> _Option | Found:
+    def _find(self, name: str, is_part: bool, follows_far: bool) -> Steps[list[_Described]]:
+        def is_own_name(text: Text) -> bool:
+            return _is_own_name(name, text) or (is_part and folded(text.value).endswith(folded(name)))
+
+        found = []
+        for word in dict.fromkeys((re.split(r"[^\w-]+", name.strip())[-1], name, f"{name}Async", f"{name}Tool")):
+            for file in self.codebase.files_with(word, about_tools=is_part):
+                yield from file.parse_in_steps()
+                for each in self._registrations.in_file(file, name, word, follows_far=follows_far):
+                    found.append((each, self._descriptions.candidates(each.roots, is_own_name)))
+                    yield
+                yield
+        return found
+
+    def _only_one(self, tool: Tool, prefix: str, options: list[_Option]) -> _Option | Found:
         if len(_distinct(options)) > 1:
             scores = [
-                (self._parameters_found(tool, each), _has_prefix_in_path(tool, [each]), _is_typed(each))
-                for each in options
+                (self._parameters_found(tool, each), _is_in_path(prefix, each), _is_typed(each)) for each in options
             ]
             options = [each for each, score in zip(options, scores, strict=True) if score == max(scores)]
         places = _distinct(options)
         if len(places) > 1:
-            return Found(places[0], why_not=f"it is defined in the same way at {joined(map(str, places), most=4)}")
+            why = f"it is defined in the same way at {joined(map(str, places), most=4)}"
+            return Found(places[0], why_not=why, written=[each.matches[0].text for each in options])
         return max(options, key=partial(self._parameters_found, tool)) if len(options) > 1 else options[0]
 
     def _parameters_found(self, tool: Tool, option: _Option) -> int:
@@ -270,9 +289,11 @@ def _distinct(options: Sequence[_Option]) -> list[Place]:
     return list({match.text.runs: match.text.place for each in options for match in each.matches[:1]}.values())
 
 
-def _has_prefix_in_path(tool: Tool, options: Sequence[_Option]) -> bool:
-    prefix = folded(re.split(r"[\W_]", tool.name)[0])
-    return any(prefix in folded(each.registration.name.file.name) for each in options)
+def _is_in_path(prefix: str, option: _Option) -> bool:
+    """Whether the file's path has the prefix's words."""
+    words = name_words(option.registration.name.file.name)
+    runs = {"".join(words[at:end]) for at in range(len(words)) for end in range(at + 1, at + 4)}
+    return all(folded(word) in runs for word in re.findall(r"[^\W_]+", prefix))
 
 
 def _is_typed(option: _Option) -> bool:

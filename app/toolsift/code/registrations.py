@@ -28,7 +28,7 @@ from toolsift.code.syntax import (
 )
 
 _ABOUT_TOOLS = re.compile(r"(?i)tool|kernel_?function|ai_?function")
-_ABOUT_OTHERS = re.compile(r"(?i)prompt|resource")
+_ABOUT_OTHERS = re.compile(r"(?i)(?:prompt|resource)(?:_?template|attribute)?\b")
 _SCHEMA_KEY = re.compile(r"(?:input|args|json)?schema|parameters|params|inputs?")
 _PLAIN_DECORATOR = re.compile(
     r"(?i)method$|property|overrid|overload|cache|retry|wraps|derive|deprecated|obsolete|suppress"

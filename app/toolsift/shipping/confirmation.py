@@ -64,9 +64,7 @@ class Confirmation:
     def summary(self) -> str:
         name, total = self.source.name, self.arrived + len(self.missed)
         if not self.missed:
-            sentence = (
-                f"Confirmed: {name} now says {'what was drafted' if total == 1 else f'all {total:,} drafted texts'}."
-            )
+            sentence = f"Confirmed: {name} now says what was drafted."
         elif not self.has_changed:
             is_local = isinstance(self.source.address, LocalServer)
             remedy = (

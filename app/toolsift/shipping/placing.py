@@ -88,7 +88,7 @@ class Placing:
                 raise WriteError(_NOT_A_TEXT[edit.field])
             if edit.field == HINT and not edit.original:
                 raise WriteError(f"the tool has no hint yet, so add {SEARCH_HINT_KEY} to its _meta")
-            if any(text.says(edit.draft) for text in found.written):
+            if found.text is None and found.says(edit.draft):
                 raise WriteError("the code says this already, so the server has yet to be built or restarted")
             if found.text is None:
                 words_at = None if found.written else self._locator.codebase.place_of_words(edit.original)
@@ -148,7 +148,9 @@ class Placing:
             tools = [drafted[tool] for tool in source.tools if tool in drafted]
             located |= yield from locator.locate(tools, among=source.tools)
         failed = (
-            each for each in chosen if each.edit.draft and not located[drafted[each.tool]].of(each.edit.field).text
+            each
+            for each in chosen
+            if each.edit.draft and not located[drafted[each.tool]].of(each.edit.field).says(each.edit.draft)
         )
         return dict.fromkeys(failed, "the changed code would not read as the draft")
 

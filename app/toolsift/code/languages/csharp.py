@@ -97,7 +97,7 @@ class CSharp(Language):
 
     def entry(self, node: Node) -> Entry:
         if node.type in ("argument", "attribute_argument"):
-            return Entry(children(node)[-1], field(node, "name"))
+            return Entry((children(node) or [node])[-1], field(node, "name"))
         key, value = field(node, "left"), field(node, "right")
         if node.type == "assignment_expression" and key and value:
             is_indexed = key.type == "element_binding_expression"
@@ -118,6 +118,9 @@ def _string(node: Node) -> String:
     is_raw = quotes >= 3 and "@" not in prefix
     if is_raw:
         quoting = _raw(prefix, quotes, is_multiline="\n" in source)
+        if prefix and not children(node, "interpolation"):
+            # With nothing to fill in, it can do without its dollar sign, and then hold a brace.
+            quoting = replace(quoting, fallback=_raw("", quotes, is_multiline=quoting.is_multiline))
     elif "@" in prefix:
         quoting = Quoting(f'{prefix}"', '"', is_multiline=True, spellings=(*braces, ('"', '""')))
     return string(node, quoting, children(node, "interpolation"), is_indented=is_raw)

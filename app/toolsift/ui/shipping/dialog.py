@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialogButtonBox, QFileDialog
 
 from toolsift.catalogue.samples import is_bundled
@@ -32,6 +33,7 @@ from toolsift.ui.widgets.rich_pane import RichPane, muted, paragraph, strong, wo
 from toolsift.ui.widgets.table import copy_text
 
 _MOST_WARNINGS = 4
+_LONGEST_OUTCOME = 600
 _MOST_DIFFERENCES = 100
 _MOST_DIFF_CHARACTERS = 300_000
 
@@ -51,6 +53,9 @@ class ShipDialog(Dialog):
         self.plan = ShipPlan(context, self)
         self.verdict = VerdictLabel(context)
         self.about = label(wrap=True)
+        self.outcome = label(role="verdict", wrap=True)
+        self.outcome.setMargin(6)
+        self.outcome.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.warnings = label(role="warning", wrap=True)
         self.folder = button("Code Folder…", self._choose_folder, "Say where the code is", "folder-opened")
         self.preview = DiffView("The changes")
@@ -82,7 +87,14 @@ class ShipDialog(Dialog):
         body = column((self._differences_card, 2), (self.preview, 2), (self._empty_card, 2), self._edits_card)
         also = [self.undo, self.check_again, self.save_patch, self.copy_all, self.export]
         self.hold(
-            self.verdict, row((self.about, 1), self.folder), self.warnings, (body, 1), width=900, height=620, also=also
+            self.verdict,
+            self.outcome,
+            row((self.about, 1), self.folder),
+            self.warnings,
+            (body, 1),
+            width=900,
+            height=620,
+            also=also,
         )
 
     def _start(self) -> None:
@@ -124,7 +136,8 @@ class ShipDialog(Dialog):
         self.preview.setVisible(bool(diff) and not differences)
         self._edits_card.setVisible(bool(self.edits.rows))
         self._empty_card.setVisible(not (diff or self.edits.rows))
-        self.about.setVisible(bool(diff or self.edits.rows))
+        self.about.setVisible(bool(diff or self.edits.rows) and not applied)
+        self.outcome.setVisible(applied)
         self._show_buttons()
 
     def _show_plan(self) -> None:
@@ -167,13 +180,10 @@ class ShipDialog(Dialog):
     def _show_outcome(self) -> None:
         applier = self._applier
         if applier.patch:
-            self.about.setText(
-                showable("\n".join([applier.what_was_written, *(shortened(each, 600) for each in applier.outcome)]))
-            )
-        set_role(
-            self.about,
-            "verdict-warning" if applier.has_trouble else "verdict-good" if applier.is_confirmed else "verdict",
-        )
+            lines = [applier.what_was_written, *(shortened(each, _LONGEST_OUTCOME) for each in applier.outcome)]
+            self.outcome.setText(showable("\n".join(lines)))
+        tone = "-warning" if applier.has_trouble else "-good" if applier.is_confirmed else ""
+        set_role(self.outcome, f"verdict{tone}")
         self.warnings.hide()
 
     def _show_buttons(self) -> None:

@@ -150,7 +150,7 @@ class Sidebar(QWidget):
         self._neighbours_section.setVisible(any(source.name in contents.neighbours for source in contents.sources))
         snapshots = self._my_snapshots
         if snapshots:
-            one = f"Snapshot {snapshot_date(snapshots[0])}"
+            one = f"Snapshot\n{snapshot_date(snapshots[0])}"
             self.snapshot.setText(one if len(snapshots) == 1 else f"{len(snapshots)} are snapshots")
             self.snapshot.setToolTip(tooltip_markup("\n".join(snapshot_sentences(snapshots))))
         self._snapshot_section.setVisible(bool(snapshots))
