@@ -2,6 +2,7 @@
 
 `python -m tests.benchmarks.round_trip [--folder DIR] [NAME...]` installs the servers, and starts each with no network.
 `--place TOOLS CODE` only places the edits, for a server that cannot be started here, and leaves its code as it is.
+It agrees to change shared texts, so those that are left have drafts that differ.
 """
 
 import argparse
@@ -183,17 +184,17 @@ def install(package, root):
 
 
 def reasons(result):
-    shared = len(result["shared"])
+    shared = sum(each["reason"].startswith("the text is shared") for each in result["left"])
     return [str(shared), str(len(result["left"]) - shared)]
 
 
 def place(tools, code):
-    _, result = patched([tools], toolsift("list", tools)["tools"], code)
+    _, result = patched([tools], toolsift("list", tools)["tools"], code, "--shared")
     for each in result["left"]:
         print(f"{each['tool']}: {each['field']}: {each['reason']}"[:200])
     placed, asked = len(result["placed"]), len(result["placed"]) + len(result["left"])
     print_table(
-        ["Edits", "Placed", "Shared", "Not placed"],
+        ["Edits", "Placed", "Left: shared", "Left: other"],
         [[str(asked), f"{placed} ({placed / asked:.1%})", *reasons(result)]],
     )
     return int(placed < asked * PLACED_TARGET)
@@ -214,7 +215,7 @@ def main(arguments):
             *counts, result = round_trip(package.command, package.variables, next(folder.glob(package.code)), folder)
             totals = [sum(pair) for pair in zip(totals, counts, strict=True)]
             rows.append([f"{package.name} {package.version}", *map(str, counts), *reasons(result)])
-    print_table(["Server", "Edits", "Arrived exactly", "Other changes", "Shared", "Not placed"], rows)
+    print_table(["Server", "Edits", "Arrived exactly", "Other changes", "Left: shared", "Left: other"], rows)
     asked, arrived, strays = totals
     print(f"\n{arrived} of {asked} arrived exactly: {arrived / asked:.1%}, against a target of {ARRIVED_TARGET:.0%}.")
     print(f"Something else changed in {strays} tools.")

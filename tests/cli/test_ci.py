@@ -25,8 +25,8 @@ def save(folder, server, files=(), name="shop", cases=True):
     address = (
         LocalServer(server.split()[0], tuple(server.split()[1:]), str(folder)) if isinstance(server, str) else server
     )
-    if isinstance(address, LocalServer) and (program := folder / address.command).exists():
-        program.chmod(0o755)
+    for name_of_program in (each for each in files if each.endswith("/shop")):
+        (folder / name_of_program).chmod(0o755)
     source = replace(source_of(name, refund="Reverses a charge."), address=address, format="MCP server")
     held = (Case(id="a", prompt="refund", expected=("refund",)),) * cases
     project_of(Catalogue([source]), cases=held).save(folder / "team.toolsift")
@@ -46,8 +46,8 @@ def steps():
         ("python server.py", ["server.py", "requirements.txt"], ["python -m pip install -r requirements.txt"]),
         ("uv run shop", ["pyproject.toml"], ["pipx install uv"]),
         (
-            ".venv/bin/shop",
-            ["pyproject.toml", ".venv/bin/shop"],
+            "nice -n 5 .venv/bin/shop",
+            ["pyproject.toml", ".venv/bin/shop", ".venv/pyvenv.cfg"],
             ["python -m venv .venv", ".venv/bin/python -m pip install -e ."],
         ),
         (

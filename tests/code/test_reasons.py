@@ -17,6 +17,13 @@ REGISTERED = f'Tool(name="list_hives", description="{TEXT}")\n'
         ({"a.py": f'\nABOUT = "{TEXT}"\n'}, "a.py:2", "the code has no tool of this name"),
         ({"a.py": f'def list_hives():\n    """{TEXT}"""\n'}, "a.py:2", "nothing is seen to register it"),
         ({"a.py": f'@mcp.resource("x")\ndef list_hives():\n    """{TEXT}"""\n'}, "a.py:3", "no tool of this name"),
+        ({"a.py": f'@app.command()\ndef list_hives():\n    """{TEXT}"""\n'}, "a.py:3", "nothing is seen to register"),
+        (
+            {"a.py": '@my_tool("list_hives")\ndef list_hives():\n    """Shows hives."""\n'},
+            "a.py:3",
+            "says this already",
+        ),
+        ({"a.ts": 'server.tool("list_hives", "Shows hives.", {}, run)'}, "a.ts:1", "says this already"),
         ({"a.py": REGISTERED, "b.py": REGISTERED}, "a.py:1", "defined in the same way at a.py:1 and b.py:1"),
         ({"a.py": 'Tool(name="list_hives",\n description=load())'}, "a.py:2", "made at run time"),
         ({"a.py": 'Tool(name="list_hives", description=read("a.md"))'}, "a.py:1", "made at run time"),
@@ -117,3 +124,19 @@ def test_the_last_word_of_a_name_is_not_enough_to_find_a_tool(tmp_path):
     same = [{"tool": name, "description": "Finds."} for name in ("a_get", "b_get")]
     write_files(tmp_path, {"x.py": 'Tool(name="get", description="A.")\nTool(name="get", description="B.")'})
     assert patch_of(tmp_path, [definition("a_get", "A."), definition("b_get", "B.")], *same).rest == []
+
+
+def test_a_docstring_is_not_left_to_start_with_its_sections(tmp_path):
+    write_files(tmp_path, {"a.py": f'@tool\ndef list_hives(a):\n    """{TEXT}\n\n    Args:\n        a: A.\n    """'})
+    patch = patch_of(tmp_path, [TOOL], {"tool": "list_hives", "description": ""})
+    assert (patch.diff, "next section" in patch.rest[0].reason) == ("", True)
+
+
+@pytest.mark.parametrize("name", ["name", "type", "description", "title"])
+def test_a_parameter_may_have_the_name_of_a_keyword(name, tmp_path):
+    schema = f'{{ type: "object", properties: {{\n{name}: {{ type: "string" }} }} }}'
+    code = f'tool({{ name: "a", description: "Same.", inputSchema: {schema} }})'
+    write_files(tmp_path, {"a.ts": code})
+    assert located(tmp_path, definition("a", "Same.", **{name: "Same."}))["a"].of(f"parameter {name}").text is None
+    patch = patch_of(tmp_path, [definition("a", "Same.", **{name: ""})], {"tool": "a", "parameters": {name: "New."}})
+    assert f'+{name}: {{ type: "string", description: "New." }}' in patch.diff

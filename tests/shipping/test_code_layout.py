@@ -211,8 +211,23 @@ def test_a_description(name, code, old, new, expected, tmp_path):
             ', "description": "New."',
         ),
         ("a.py", '@tool\ndef a(b: Annotated[int, Field(ge=1§)]):\n    """Does."""', "", "New.", ', description="New."'),
+        (
+            "a.py",
+            "class P(BaseModel):\n    b: str = Field(min_length=1§)\nTool('a', 'Does.', P.model_json_schema())",
+            "",
+            "New.",
+            ", description='New.'",
+        ),
     ],
-    ids=["Args", "tag", "JSON in a string", "first in zod", "first in a schema", "first in a Field"],
+    ids=[
+        "Args",
+        "tag",
+        "JSON in a string",
+        "first in zod",
+        "first in a schema",
+        "first in a Field",
+        "first in a model",
+    ],
 )
 def test_a_parameter(name, code, old, new, written, tmp_path):
     assert patched(tmp_path, name, code.replace("§", ""), old, new, parameter="b") == code.replace("§", written)

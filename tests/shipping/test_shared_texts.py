@@ -63,7 +63,7 @@ def test_a_constant_that_a_tool_outside_the_list_uses_is_shared(tmp_path):
         "b.py": 'from texts import ABOUT\n\nTool(name="switched_off", description=ABOUT)\n',
     }
     (shared,) = patch_of(write_files(tmp_path, files), TOOLS[:1], {"tool": "get", "description": "Gets."}).shared
-    assert shared.sharers == ["other code at b.py:3"]
+    assert shared.sharers == ["the description at b.py:3"]
 
 
 def test_an_addition_beside_a_shared_part_goes_into_the_tools_own_string(tmp_path):
@@ -75,3 +75,27 @@ def test_an_addition_beside_a_shared_part_goes_into_the_tools_own_string(tmp_pat
         write_files(tmp_path, {"a.py": code}), tools, {"tool": "b", "description": "Does it. It needs a token. Fast."}
     )
     assert (patch.shared, '+Tool(name="b", description=f"Does it. {NOTE} Fast.")' in patch.diff) == ([], True)
+
+
+@pytest.mark.parametrize(
+    ("file", "code"),
+    [
+        ("a.ts", 'const V = "Reads orders.";\nserver.tool("a", V, {}, async () =>\n  db.read(V));'),
+        ("a.py", 'T = "orders"\n@mcp.tool(description=f"Reads {T}.")\ndef a(): return f"select * from {T}"'),
+    ],
+)
+def test_a_constant_that_the_program_also_uses_is_never_changed(file, code, tmp_path):
+    edit = {"tool": "a", "description": "Reads purchases."}
+    patch = patch_of(write_files(tmp_path, {file: code}), [definition("a", "Reads orders.")], edit, agrees=True)
+    assert (patch.diff, patch.rest[0].reason) == (
+        "",
+        f"the words are in a constant that {file}:3 also uses, perhaps as a value",
+    )
+
+
+@pytest.mark.parametrize("twin", ["wiki_get", "fetch"])
+def test_a_function_that_is_registered_twice_shares_even_a_first_description(twin, tmp_path):
+    write_files(tmp_path, {"a.py": '@register_tool("get")\ndef get(most: int = Field(ge=1)):\n    """Gets."""'})
+    tools = [definition(name, "Gets.", most="") for name in ("get", twin)]
+    patch = patch_of(tmp_path, tools, {"tool": "get", "description": "Reads.", "parameters": {"most": "How many."}})
+    assert (patch.diff, [each.sharers for each in patch.shared]) == ("", [[twin], [twin]])

@@ -1,6 +1,7 @@
 """Guesses the commands that make a local server ready to start in a fresh checkout."""
 
 import shlex
+import shutil
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
@@ -10,26 +11,31 @@ from toolsift.io import files
 
 def set_up_commands(server: LocalServer, folder: Path | None, repository: Path) -> list[str]:
     """To run in the repository's root. `folder` is that of the server's code."""
-    program = Path(server.command).stem
-    commands = ["pipx install uv"] if program in ("uv", "uvx") else []
+    # The program may come after a wrapper, such as `env` or `nice`.
+    words = [server.command, *server.arguments]
+    started = next(
+        (path for word in words if "/" in word and shutil.which(path := Path(server.folder, word).absolute())), None
+    )
+    program = started.stem if started else ""
+    commands = ["pipx install uv"] if any(Path(word).stem in ("uv", "uvx") for word in words) else []
     if folder is None or not folder.is_relative_to(repository):
         return commands
     where = folder.relative_to(repository).as_posix()
     in_folder = "{}" if where == "." else f"(cd {shlex.quote(where).replace('{', '{{').replace('}', '}}')} && {{}})"
-    started = Path(server.folder, server.command).absolute() if Path(server.command).name != server.command else None
     own_program = (
         PurePosixPath(started.relative_to(repository).as_posix())
         if started and started.is_relative_to(repository)
         else None
     )
     if not commands:
-        commands += _python(folder, PurePosixPath(where), own_program)
+        commands += _python(folder, repository, own_program)
     return commands + [in_folder.format(each) for each in _builds(folder, started, program)]
 
 
-def _python(folder: Path, where: PurePosixPath, program: PurePosixPath | None) -> Iterator[str]:
+def _python(folder: Path, repository: Path, program: PurePosixPath | None) -> Iterator[str]:
+    where = PurePosixPath(folder.relative_to(repository).as_posix())
     pip = "python -m pip"
-    if program and program.parent.name == "bin" and not _has(folder, "package.json", "go.mod"):
+    if program and program.parent.name == "bin" and files.exists(repository / program.parent.parent / "pyvenv.cfg"):
         yield f"python -m venv {shlex.quote(str(program.parent.parent))}"
         pip = f"{shlex.quote(str(program.parent / 'python'))} -m pip"
     if _has(folder, "requirements.txt"):

@@ -50,7 +50,9 @@ class FindingPlaces:
         if not self._located or (finding.tool.name and finding.key not in self._located):
             return None
         in_code, path = self._of(finding)[1], f"{finding.violation.path}."
-        if in_code.registration and path == "name.":
+        if in_code.registration is None:
+            return None
+        if path == "name.":
             return in_code.registration.name.place
         names = (name for name in finding.tool.parameters if path.startswith(f"input_schema.properties.{name}."))
         return in_code.of(next(map(parameter_field, names), DESCRIPTION)).place

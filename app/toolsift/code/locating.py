@@ -119,14 +119,12 @@ class Locator:
         return located
 
     def locate(
-        self, tools: Sequence[Tool], report: Callable[[float], None] = _no_progress, among: Sequence[Tool] = ()
+        self, tools: Sequence[Tool], report: Callable[[float], None] = _no_progress
     ) -> Steps[dict[Tool, ToolInCode]]:
-        """`tools` are of one server, which also has those of `among`. Each one's name rules out places for the rest."""
-        served = {folded(tool.name) for tool in (*tools, *among)}
         chosen: dict[Tool, _Option | Found] = {}
         for done, tool in enumerate(tools):
             report(done / 2)
-            chosen[tool] = yield from self._choose(tool, served)
+            chosen[tool] = yield from self._choose(tool)
         registrations = [each.registration for each in chosen.values() if isinstance(each, _Option)]
         located = {}
         for done, (tool, option) in enumerate(chosen.items(), len(tools)):
@@ -140,9 +138,9 @@ class Locator:
 
     # Which registration is the tool's.
 
-    def _choose(self, tool: Tool, served: set[str]) -> Steps[_Option | Found]:
+    def _choose(self, tool: Tool) -> Steps[_Option | Found]:
         unmatched: list[_Option] = []
-        for name in _names_in_code(tool.name, served):
+        for name in _names_in_code(tool.name):
             options = yield from self._options(tool, name, follows_far=False)
             if not any(each.matches and each.registration.is_marked for each in options):
                 options = yield from self._options(tool, name, follows_far=True)
@@ -151,7 +149,7 @@ class Locator:
             options = [each for each in options if each.matches or _is_in_path(prefix, each)]
             if matched := _best_matched([each for each in options if not each.registration.is_unregistered]):
                 return self._only_one(tool, prefix, matched)
-            unmatched += options
+            unmatched += (each for each in options if each.matches or each.registration.is_marked or not prefix)
             if any(each.registration.is_marked and each.has_description for each in unmatched):
                 break
         return self._without_match(tool, unmatched)
@@ -203,12 +201,13 @@ class Locator:
         likely = [each for each in options if each.registration.is_marked and not each.registration.is_unregistered]
         likely = [each for each in likely if each.has_description] or [each for each in likely if _may_be_bare(each)]
         strongest = max((each.strength for each in likely), default=None)
-        by_place = {each.registration.name.place: each for each in likely if each.strength == strongest}
-        if len(by_place) == 1:
-            return next(iter(by_place.values()))
-        if by_place:
-            places = joined(map(str, by_place), most=4)
-            return Found(next(iter(by_place)), why_not=f"its name is registered at {places}, never with this text")
+        # A decorator's name and its function's are one registration.
+        distinct = list({each.registration.roots[-1]: each for each in likely if each.strength == strongest}.values())
+        if len(distinct) == 1:
+            return distinct[0]
+        if distinct:
+            places = [each.registration.name.place for each in distinct]
+            return Found(places[0], why_not=f"its name is at {joined(map(str, places), most=4)}, never with this text")
         if lookalike := next((each for each in options if each.matches), None):
             why = "a function there has its name and its text, but nothing is seen to register it as a tool"
             return Found(lookalike.matches[0].text.place, why_not=why)
@@ -261,13 +260,13 @@ def _wanted(tool: Tool) -> dict[str, str]:
     return tool.parameters | ({SEARCH_HINT_KEY: tool.search_hint} if tool.search_hint else {})
 
 
-def _names_in_code(name: str, served: set[str]) -> Iterator[str]:
+def _names_in_code(name: str) -> Iterator[str]:
     """The name, and then what is left of it without a prefix, such as mounting one server on another adds."""
     if folded(name):
         yield name
     for separator in list(re.finditer(r"[\W_]+", name))[:_MOST_PREFIXES]:
         rest = name[separator.end() :]
-        if folded(rest) and folded(rest) not in served:
+        if folded(rest):
             yield rest
 
 
@@ -338,10 +337,11 @@ def _found(matches: Sequence[CandidateText], candidates: Sequence[CandidateText]
     plain = sorted(
         (each for each in candidates if each.standing is not Standing.BY_POSITION), key=lambda each: each[1:3]
     )
+    if not plain and not served:
+        return Found(near.place, why_not="it has no description yet, and where one goes depends on your framework")
     if not plain:
-        return Found(
-            near.place, why_not="the code gives no description there" if served else "it has no description there yet"
-        )
+        why = "the code there does not have this text: it has changed, or is made at run time"
+        return Found(near.place, why_not=why, written=[each.text for each in candidates if " " in each.text.value])
     written = [
         each.text for each in plain if each.text.has_words and each.text.runs and each.standing is plain[0].standing
     ]

@@ -36,6 +36,7 @@ from toolsift.runtime.steps import Steps
 _SCHEMA_WORD = re.compile(
     r"(?:input)?schema|properties|param(?:eter)?s|arg(?:ument)?s|inputs?|config|options|request|tool"
 )
+_KEYWORD = re.compile("name|title|description|type")
 _SKIPPED_KEY = re.compile(r"out(?:put)?(?:schema)?|returns?|annotations|examples?|default")
 _JSON_TOKEN = re.compile(r'"((?:[^"\\]|\\.)*)"(\s*:)?|[{}\[\]]', re.DOTALL)
 _MOST_NODES = 4000
@@ -122,6 +123,7 @@ class ParameterSearch:
         values = [code.at(entry.value) for entry in entries]
         named = [self._name_given_by(value, entry) for value, entry in zip(values, entries, strict=True)]
         taken: set[int] = set()
+        is_definition = self._is_definition(code, entries)
         for at, entry in enumerate(entries):
             if name := named[at]:
                 # As in `{name: "limit", description: …}`, or `("limit", …, "offset", …)`.
@@ -134,12 +136,20 @@ class ParameterSearch:
                 roots = [code] if is_only and not is_chained else values[at + 1 : end]
                 if self._add(name, code, roots):
                     taken.update(range(len(entries)) if is_only else range(at, end))
+            elif is_definition and _KEYWORD.fullmatch(folded(name_of(entry.key))):
+                taken.add(at)
             elif name := self._parameter(self._key(code, entry)):
                 if self._add(name, values[at], [values[at]]) or not _SCHEMA_WORD.fullmatch(folded(name)):
                     taken.add(at)
             elif _SKIPPED_KEY.fullmatch(folded(name_of(entry.key))):
                 taken.add(at)
         yield from (value for at, value in enumerate(values) if at not in taken)
+
+    def _is_definition(self, code: Code, entries: Sequence[Entry]) -> bool:
+        """Whether its keys are a tool's or a schema's own, and not the names of parameters."""
+        keyed = {folded(name_of(entry.key)): code.at(entry.value) for entry in entries if entry.key}
+        has_text = any(isinstance(keyed[key].shape, String) for key in ("type", "name") if key in keyed)
+        return has_text or code in self._roots or ("inputschema" in keyed and not self._parameter("inputschema"))
 
     def _key(self, code: Code, entry: Entry) -> str:
         constant = self._evaluator.constant(code.at(entry.key)) if entry.key and entry.is_computed else None

@@ -30,9 +30,7 @@ from toolsift.code.syntax import (
 _ABOUT_TOOLS = re.compile(r"(?i)tool|kernel_?function|ai_?function")
 _ABOUT_OTHERS = re.compile(r"(?i)(?:prompt|resource)(?:_?template|attribute)?\b")
 _SCHEMA_KEY = re.compile(r"(?:input|args|json)?schema|parameters|params|inputs?")
-_PLAIN_DECORATOR = re.compile(
-    r"(?i)method$|property|overrid|overload|cache|retry|wraps|derive|deprecated|obsolete|suppress"
-)
+_REGISTERS = re.compile(r"(?i)mcp|tool|register|expose")
 # A name and its description may be two of a short tuple's items, but not of a long list's.
 _LONGEST_TUPLE = 6
 _MOST_CONSTANTS = 3
@@ -147,9 +145,20 @@ class RegistrationFinder:
                     registrations += (each for each in found if each.is_marked or not around)
         called = [_called(each) for each in annotations]
         if not registrations and not any(map(_ABOUT_OTHERS.search, called)):
-            is_decorated = not all(map(_PLAIN_DECORATOR.search, called))
+            is_decorated = any(map(self._may_register, annotations))
             registrations = [ToolRegistration(own_name, (code,), is_marked=False, is_unregistered=not is_decorated)]
         yield from registrations
+
+    def _may_register(self, decorator: Code) -> bool:
+        """By its name, or by what its own code does. Another framework's, such as a command line's, does not."""
+        parts = list(_chain(decorator))
+        own = [
+            each for part in parts if isinstance(call := part.shape, Call) for each in self._names.callees(part, call)
+        ]
+        own += (each for each in self._names.values(decorator) if isinstance(each.shape, Declaration))
+        return bool(_REGISTERS.search(_called(decorator))) or any(
+            _ABOUT_TOOLS.search(text_of(each.node)) for each in own
+        )
 
     def _gives_other_name(self, code: Code, name: str) -> bool:
         for call in _chain(code):

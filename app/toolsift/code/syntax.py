@@ -257,6 +257,13 @@ def string(node: Node, quoting: Quoting, insets: Sequence[Node] = (), *, is_inde
     return String(node.start_byte, node.end_byte, quoting, insets, is_indented)
 
 
+def usual_quoting(node: Node) -> Quoting:
+    """With the mark that the node's file has more of, in a language that has both."""
+    source = [node, *ancestors(node)][-1].text or b""
+    mark = "'" if source.count(b"'") > source.count(b'"') else '"'
+    return Quoting(mark, mark, has_escapes=True)
+
+
 def leading(node: Node, *types: str) -> list[Node]:
     """The comments, and the nodes of these types, that stand directly before a node."""
     found = []

@@ -63,8 +63,10 @@ class Confirmation:
     @property
     def summary(self) -> str:
         name, total = self.source.name, self.arrived + len(self.missed)
+        if self.holds:
+            return f"Confirmed: {name} now says what was drafted."
         if not self.missed:
-            sentence = f"Confirmed: {name} now says what was drafted."
+            sentence = f"Not confirmed: {name} says what was drafted, but that is not all."
         elif not self.has_changed:
             is_local = isinstance(self.source.address, LocalServer)
             remedy = (

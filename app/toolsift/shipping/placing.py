@@ -53,7 +53,6 @@ class Placing:
 
     def __init__(self, locator: Locator, sources: Sequence[Source]) -> None:
         self._locator = locator
-        self._sources = sources
         catalogue = Catalogue(sources)
         self._keys = {tool: catalogue.key(slot) for slot, tool in enumerate(catalogue)}
         self._tools = {key: tool for tool, key in self._keys.items()}
@@ -91,7 +90,7 @@ class Placing:
             if found.text is None and found.says(edit.draft):
                 raise WriteError("the code says this already, so the server has yet to be built or restarted")
             if found.text is None:
-                words_at = None if found.written else self._locator.codebase.place_of_words(edit.original)
+                words_at = self._locator.codebase.place_of_words(edit.original)
                 edit = edit._replace(place=found.place or words_at)
                 raise WriteError(
                     found.why_not
@@ -100,10 +99,11 @@ class Placing:
             edits = run_edits(found.text, edit.original, edit.draft)
             for run in found.text.runs:
                 run_splices(run, [each for each in edits if each.run == run])
+            sharers = sharing.sharers(tool, edit.field, found, edits)
         except WriteError as error:
             self._unplaced.append(edit._replace(reason=str(error)))
         else:
-            self._placed.append(_Placed(edit, tool, edits, sharing.sharers(tool, edit.field, found, edits)))
+            self._placed.append(_Placed(edit, tool, edits, sharers))
 
     def patch(self, agrees: Callable[[FieldEdit], bool]) -> Steps[CodePatch]:
         """`agrees` says whether an edit may change those who share its text."""
@@ -142,11 +142,7 @@ class Placing:
         drafted: dict[Tool, Tool] = {}
         for each in chosen:
             drafted[each.tool] = _with_edit(drafted.get(each.tool, each.tool), each.edit)
-        locator = Locator(codebase)
-        located: dict[Tool, ToolInCode] = {}
-        for source in self._sources:
-            tools = [drafted[tool] for tool in source.tools if tool in drafted]
-            located |= yield from locator.locate(tools, among=source.tools)
+        located = yield from Locator(codebase).locate(list(drafted.values()))
         failed = (
             each
             for each in chosen

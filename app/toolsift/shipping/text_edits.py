@@ -37,6 +37,11 @@ class _Hunk(NamedTuple):
 
 def run_edits(text: Text, original: str, draft: str) -> list[RunEdit]:
     """`text` must say the original."""
+    if not draft.strip() and text.is_docstring and (run := text.segments[0].run):
+        (segment,) = text.segments
+        if segment.start == 0 and run.value[len(segment.text) :].strip():
+            raise WriteError("with no description, the docstring’s next section would be taken for it")
+        return [RunEdit(run, segment.start, segment.start + len(segment.text), "")]
     alignment = _Alignment(text, original)
     edits = [edit for hunk in _hunks(original, draft) for edit in alignment.edits(hunk)]
     if "\n" in original.strip() and "\n" not in draft and original == original.rstrip():

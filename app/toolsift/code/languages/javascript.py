@@ -23,9 +23,11 @@ from toolsift.code.syntax import (
     name_of,
     string,
     text_of,
+    usual_quoting,
 )
 
 _TEMPLATE = Quoting("`", "`", has_escapes=True, is_multiline=True, reserved=r"\$\{")
+_RAW = Quoting("`", "`", is_multiline=True, reserved=r"\$\{|\\\Z")
 _FUNCTIONS = ("function_declaration", "function_expression", "arrow_function", "method_definition")
 _CLASSES = ("class_declaration", "abstract_class_declaration", "class", "enum_declaration")
 
@@ -53,7 +55,8 @@ class JavaScript(Language):
                 mark = text_of(node.children[0])
                 return string(node, Quoting(mark, mark, has_escapes=True))
             case "template_string":
-                return string(node, _TEMPLATE, children(node, "template_substitution"))
+                is_raw = text_of(field(node.parent, "function")) == "String.raw"
+                return string(node, _RAW if is_raw else _TEMPLATE, children(node, "template_substitution"))
             case "member_expression":
                 return Reference(text_of(field(node, "property")), field(node, "object"))
             case "subscript_expression":
@@ -99,8 +102,7 @@ class JavaScript(Language):
     def addition(self, node: Node) -> Insertion | None:
         if node.type != "call_expression" or not re.match(r"z\s*\.", text_of(node)):
             return None
-        mark = "'" if "'" in text_of(node) else '"'
-        return Insertion(node.end_byte, ".describe(", Quoting(mark, mark, has_escapes=True), ")")
+        return Insertion(node.end_byte, ".describe(", usual_quoting(node), ")")
 
     def imports(self, root: Node) -> dict[str, Import]:
         found = {}

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from tree_sitter import Node
 
-from toolsift.code.quoting import BRACES_DOUBLED, PLAIN, Quoting
+from toolsift.code.quoting import BRACES_DOUBLED, Quoting
 from toolsift.code.syntax import (
     Call,
     Choice,
@@ -29,6 +29,7 @@ from toolsift.code.syntax import (
     following,
     string,
     text_of,
+    usual_quoting,
 )
 
 _DOCSTRING = Quoting('"""', '"""', has_escapes=True, is_multiline=True)
@@ -126,13 +127,15 @@ class Python(Language):
             first = statements[0]
             is_on_own_line = b"\n" in (node.text or b"")[: first.start_byte - node.start_byte].rpartition(b":")[2]
             return Insertion(first.start_byte, "", _DOCSTRING, "\n") if is_on_own_line else None
-        pending = fields(node, "type", "value") if "parameter" in node.type or node.type == "assignment" else []
+        pending = (
+            fields(node, "type", "value", "right") if "parameter" in node.type or node.type == "assignment" else []
+        )
         while pending:
             part = pending.pop()
             if part.type == "call" and text_of(field(part, "function")).endswith("Field"):
                 arguments = children(field(part, "arguments"))
                 at = arguments[-1].end_byte if arguments else part.end_byte - 1
-                return Insertion(at, ", description=" if arguments else "description=", PLAIN)
+                return Insertion(at, ", description=" if arguments else "description=", usual_quoting(node))
             # Only through Annotated: a Field inside a list's type describes its items.
             if part.type in ("type", "type_parameter") or text_of(part).startswith("Annotated["):
                 pending += children(part)

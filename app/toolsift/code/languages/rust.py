@@ -28,6 +28,7 @@ from toolsift.code.syntax import (
 
 _CODE_POINT = "\\u{{{:x}}}"
 _STRING = Quoting('"', '"', has_escapes=True, code_point=_CODE_POINT, joins_indented_lines=True)
+_BLOCK_DOC = Quoting("/**", "*/", is_multiline=True, reserved=r"/\*")
 _KINDS = {"function_item": "function", "closure_expression": "function", "struct_item": "type", "impl_item": "type"}
 _VALUES = ("const_item", "static_item", "let_declaration", "parameter", "field_declaration")
 
@@ -134,7 +135,9 @@ def _token_entry(tokens: list[Node]) -> Iterator[Entry]:
 
 def _declaration(node: Node) -> Declaration:
     before = leading(node, "attribute_item")
-    attributes, doc = [each for each in before if each.type == "attribute_item"], doc_comment(before)
+    attributes = [each for each in before if each.type == "attribute_item"]
+    blocks = (string(each, _BLOCK_DOC, is_indented=True) for each in before if text_of(each).startswith("/**"))
+    doc = doc_comment(before) or next(blocks, None)
     name = field(node, "name") or field(node, "pattern")
     match _KINDS.get(node.type):
         case "function":

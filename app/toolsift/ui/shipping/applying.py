@@ -102,6 +102,12 @@ class CodeApplier(QObject):
         for server in servers:
             self._connections.connect_to(server)
 
+    def tell(self) -> None:
+        """In the notice, where it takes the place of the reload's, whose Undo is of the drafts alone."""
+        if self.patch:
+            message = " ".join([self.what_was_written, *self.outcome])
+            self._context.notice.say(message, "warning" if self.has_trouble else "", ("Undo", self.undo_and_tell))
+
     def undo_and_tell(self) -> None:
         self._context.attempt(self.undo, "The code is as it was.")
 
@@ -118,9 +124,11 @@ class CodeApplier(QObject):
             self._answers[server] = Confirmation.of(
                 self._servers[server], listed, self.patch.placed, self.patch.sharers
             )
+            self.tell()
             self.changed.emit()
 
     def _take_failure(self, server: Server, error: ToolsiftError) -> None:
         if server in self._servers and server not in self._answers:
             self._answers[server] = str(error)
+            self.tell()
             self.changed.emit()

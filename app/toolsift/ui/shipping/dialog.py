@@ -104,10 +104,8 @@ class ShipDialog(Dialog):
     def _stop(self) -> None:
         self._context.session.contents_changed.disconnect(self._start)
         self.plan.stop()
-        applier = self._applier
-        if self._has_applied and applier.patch:
-            message = " ".join([applier.what_was_written, *(() if applier.is_waiting else applier.outcome)])
-            self._context.notice.say(message, "warning" if applier.has_trouble else "", ("Undo", applier.undo_and_tell))
+        if self._has_applied:
+            self._applier.tell()
 
     @property
     def _drafted_sources(self) -> list[Source]:
@@ -163,7 +161,7 @@ class ShipDialog(Dialog):
         yield from snapshot_sentences(each for each in self._drafted_sources if each.is_snapshot)
         yield from patch.cautions
         if project.contents.cases and (patch.changes or self.plan.rewrites) and (patch.rest or patch.shared):
-            yield "The verdict is on all the drafts. It does not follow what Apply leaves out, or changes for others."
+            yield "The cases were judged with every draft, each for its own tool. Apply will not do exactly that."
 
     def _where_it_goes(self) -> Iterator[str]:
         plan = self.plan
@@ -173,7 +171,7 @@ class ShipDialog(Dialog):
         folders = joined(dict.fromkeys(str(each) for each in found if each), most=2)
         if plan.patch.changes:
             edits = plural(len(plan.patch.placed), "edit goes", "edits go")
-            yield f"{edits} into {plural(len(plan.patch.changes), 'file')} in {folders}."
+            yield f"{edits} into {plural(len(plan.patch.changes), 'file')} in {plan.patch.folder}."
         elif folders and not plan.refusals:
             yield f"Nothing goes into the code in {folders}{' unless you agree below' if plan.patch.shared else ''}."
 

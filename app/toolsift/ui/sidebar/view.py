@@ -70,9 +70,7 @@ class Sidebar(QWidget):
         self.neighbours = SourceList(context, commands.entries_for, of_neighbours=True)
         self.snapshot = label(role="warning", wrap=True)
         self.snapshot.setMinimumWidth(1)
-        self.connect_now = button(
-            "Ask the Server", self._reload_snapshots, "List its tools as they are now (F5)", "refresh"
-        )
+        self.connect_now = icon_button("refresh", self._reload_snapshots, "Ask the server for its tools (F5)")
         self._add = icon_button("add", self.open_add_menu, "Add a server, a file, a folder or pasted tools")
         self.problems = button("Problems", commands.show_problems, "Show what is wrong with the sources", "warning")
         set_role(self.problems, "warning")
@@ -83,6 +81,7 @@ class Sidebar(QWidget):
         self.tasks = TaskList(context.tasks)
         set_role(self.choose_hosts, "small")
         set_role(self._add, "small")
+        set_role(self.connect_now, "small")
         self._lay_out()
         for each in (self.sources, self.neighbours):
             each.refused.connect(context.notice.fail)
@@ -98,7 +97,7 @@ class Sidebar(QWidget):
             column(row(label("My hosts", "heading"), None, self.choose_hosts), self.my_hosts, gap=0)
         )
         self._tools_title = label(role="heading")
-        self._snapshot_section = panel(column(self.snapshot, self.connect_now, gap=4))
+        self._snapshot_section = panel(row((self.snapshot, 1), self.connect_now, gap=0))
         tools = column(row(self._tools_title, None, self._add), self.sources, self._snapshot_section, gap=2)
         self._tools_section = panel(tools)
         about_neighbours = label("Neighbours", "heading")
