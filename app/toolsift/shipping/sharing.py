@@ -12,7 +12,7 @@ from toolsift.code.file import Code, Hop
 from toolsift.code.locating import Found, ToolInCode
 from toolsift.code.names import Names
 from toolsift.code.strings import Run
-from toolsift.code.syntax import Reference
+from toolsift.code.syntax import Declaration, Reference
 from toolsift.code.text import Segment
 from toolsift.shipping.splices import WriteError
 from toolsift.shipping.text_edits import RunEdit
@@ -85,7 +85,10 @@ class Sharing:
     def _other_uses(self, hop: Hop, found: Found) -> Iterator[Code]:
         """Of a constant that holds the text itself. A whole schema is also used to check arguments, harmlessly."""
         reference = hop.reference.shape
-        holds_text = found.code and (hop not in found.code.via or found.code in self._names.values(hop.target))
+        if found.code is None or isinstance(found.code.shape, Declaration):
+            # A doc is no part of the value of what it documents.
+            return
+        holds_text = hop not in found.code.via or found.code in self._names.values(hop.target)
         if holds_text and isinstance(reference, Reference):
             for in_other_files in (False, True):
                 uses = self._names.uses(hop.target, reference.name, in_other_files=in_other_files)
