@@ -7,7 +7,8 @@ from toolsift.catalogue.source import Source
 from toolsift.catalogue.tool import Tool
 from toolsift.cli.output import ProgressLine
 from toolsift.code.fields import DESCRIPTION, parameter_field
-from toolsift.code.locating import ToolInCode, locate
+from toolsift.code.found import ToolInCode
+from toolsift.code.locating import locate
 from toolsift.code.place import Place
 from toolsift.errors import ToolsiftError
 from toolsift.lint.rule import Finding

@@ -29,8 +29,9 @@ def room_for_description(codes: Sequence[Code], beside: str) -> Text | None:
 def _after_key(code: Code, key: str) -> Iterator[Insertion]:
     """A further entry, written as its neighbour is."""
     shape = code.shape
-    takes_it = isinstance(shape, Collection) or (isinstance(shape, Call) and _TAKES_DESCRIPTION.search(shape.name))
-    if not (takes_it and isinstance(shape, Call | Collection) and code.file.language.has_description_key):
+    if not (isinstance(shape, Call | Collection) and code.file.language.has_description_key):
+        return
+    if isinstance(shape, Call) and not _TAKES_DESCRIPTION.search(shape.name):
         return
     for entry in shape.entries:
         string = code.at(entry.value).shape

@@ -43,7 +43,10 @@ class Codebase:
         codebase = cls(folder)
         paths = []
         for path in code_paths(folder, codebase.unsearched):
-            paths += [path] if path else []
+            if path:
+                paths.append(path)
+            else:
+                progress(0)
             yield
         for done, path in enumerate(paths):
             progress(done / len(paths))

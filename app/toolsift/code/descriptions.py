@@ -111,11 +111,10 @@ def is_description_key(key: str) -> bool:
 def _may_be_text(code: Code) -> bool:
     """A call that is given a handler or a named object makes something else."""
     shape = code.shape
-    if isinstance(shape, Call):
-        return not any(isinstance(code.at(entry.value).shape, Declaration) for entry in shape.entries) and not any(
-            NAME_KEY.fullmatch(folded(name_of(entry.key))) for entry in shape.entries
-        )
-    return isinstance(shape, String | Concatenation)
+    if not isinstance(shape, Call):
+        return isinstance(shape, String | Concatenation)
+    has_handler = any(isinstance(code.at(entry.value).shape, Declaration) for entry in shape.entries)
+    return not (has_handler or any(NAME_KEY.fullmatch(folded(name_of(entry.key))) for entry in shape.entries))
 
 
 def _entries(code: Code, entries: Sequence[Entry], *, is_describing: bool) -> Iterator[tuple[Code, bool]]:

@@ -145,22 +145,22 @@ class Evaluator:
         self, parts: Sequence[Code], operator: str | None, separator: str, format_: Quoting | None
     ) -> Iterator[Text]:
         choices: list[list[Text]] = []
+        between = [Text([Segment(separator)])]
         margin = ""
         for is_string, group in groupby(parts, lambda part: isinstance(part.shape, String)):
             codes = list(group)
             if is_string:
-                literals = [self.literal(each, each.shape) for each in codes if isinstance(each.shape, String)]
-                literals = [each.read_as(format_) for each in literals] if format_ else literals
-                margin = margin or literals[0].margin
-                choices += [
-                    *self._run_choices(codes[0], Run.of(codes[0].file, literals, operator, separator)),
-                    [Text([Segment(separator)])],
-                ]
+                run = Run.of(codes[0].file, self._literals_of(codes, format_), operator, separator)
+                margin = margin or run.literals[0].margin
+                choices += [*self._run_choices(codes[0], run), between]
             else:
-                for each in codes:
-                    choices += [self._texts(each, format_), [Text([Segment(separator)])]]
+                choices += (texts for each in codes for texts in (self._texts(each, format_), between))
         for texts in product(*_few_enough(choices[:-1])):
             yield Text([segment for text in texts for segment in text.segments], margin)
+
+    def _literals_of(self, codes: Sequence[Code], format_: Quoting | None) -> list[StringLiteral]:
+        literals = [self.literal(each, shape) for each in codes if isinstance(shape := each.shape, String)]
+        return [each.read_as(format_) for each in literals] if format_ else literals
 
     def _run_choices(self, code: Code, run: Run) -> Iterator[list[Text]]:
         """A template's expression is followed only if it is a name, whose text is then somewhere else."""

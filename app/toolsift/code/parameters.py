@@ -2,7 +2,6 @@
 
 import re
 from collections import defaultdict, deque
-from collections.abc import Collection as Container
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -70,11 +69,12 @@ class ParameterSearch:
         self._roots: Sequence[Code] = ()
         self.sites: dict[str, list[Site]] = defaultdict(list)
 
-    def run(self, registration: ToolRegistration, others: Container[ToolRegistration]) -> Steps[None]:
-        """What is not found from the registration is sought in the code around it, less the `others`."""
+    def run(self, registration: ToolRegistration, of_all_tools: Sequence[ToolRegistration]) -> Steps[None]:
+        """What is not found from the registration is sought in the code around it, less other tools' own."""
         self._roots = registration.roots
         yield from self._search(registration.roots)
         if any(text and not self.matches(name) for name, text in self._served.items()):
+            others = [each for each in of_all_tools if each is not registration]
             outermost = registration.roots[-1]
             self._seen.update(each.roots[0] for each in others if each.roots[0].file is outermost.file)
             yield from self._search(_surroundings(outermost, others))
@@ -263,7 +263,7 @@ def _inside(callee: Code) -> list[Code]:
     return [callee.at(shape.value)] if isinstance(shape, Declaration) and shape.value else [callee]
 
 
-def _surroundings(code: Code, others: Container[ToolRegistration]) -> list[Code]:
+def _surroundings(code: Code, others: Sequence[ToolRegistration]) -> list[Code]:
     """The function that builds only this tool, or else any loop that the tool is listed in."""
     function = enclosing(code, "function")
     if function and not any(function.holds(each.name) for each in others):

@@ -8,9 +8,6 @@ from toolsift.catalogue.source import LocalServer, Source
 from toolsift.code.server_folder import guess_code_folder
 from toolsift.project.project import Project
 
-# The window asks at every change of the sources, and a guess looks at the disk.
-_guess = lru_cache(maxsize=64)(lambda server, _version: guess_code_folder(server))
-
 
 def code_folder(project: Project, source: Source) -> Path | None:
     """The one that the author chose, or else a guess from the server's command."""
@@ -28,3 +25,9 @@ def sources_by_folder(project: Project, folder: Path | None = None) -> dict[Path
         if source.name not in project.contents.neighbours and (own := folder or code_folder(project, source)):
             by_folder[own].append(source)
     return by_folder
+
+
+@lru_cache(maxsize=64)
+def _guess(server: LocalServer, _version: object) -> Path | None:
+    """Once for each version of the source, since the window asks at every keystroke and a guess looks at the disk."""
+    return guess_code_folder(server)

@@ -15,7 +15,8 @@ from toolsift.catalogue.tool import SEARCH_HINT_KEY, Tool
 from toolsift.code.codebase import Progress
 from toolsift.code.fields import DESCRIPTION, HINT, parameter_field
 from toolsift.code.file import CodeFile
-from toolsift.code.locating import Locator, ToolInCode
+from toolsift.code.found import ToolInCode
+from toolsift.code.locating import Locator
 from toolsift.code.strings import Run
 from toolsift.runtime.steps import Steps
 from toolsift.shipping import field_edits as fields

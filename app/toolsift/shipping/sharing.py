@@ -9,7 +9,7 @@ from toolsift.catalogue.schema import label_of, subschemas_of
 from toolsift.catalogue.tool import Tool
 from toolsift.code.fields import texts_of
 from toolsift.code.file import Code, Hop
-from toolsift.code.locating import Found, ToolInCode
+from toolsift.code.found import Found, ToolInCode
 from toolsift.code.names import Names
 from toolsift.code.strings import Run
 from toolsift.code.syntax import Declaration, Reference

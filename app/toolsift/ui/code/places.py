@@ -116,6 +116,6 @@ class CodePlaces(QObject):
         self._watcher.watch(paths)
 
     def _show_progress(self, folder: Path, share: float) -> None:
-        if int(share * 100) != self._percent:
+        if int(share * 100) != self._percent or not share:
             self._percent = int(share * 100)
             self._context.tasks.report_if_slow(CodePlaces, f"Searching {folder.name}: {self._percent}%")
