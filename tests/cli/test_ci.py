@@ -13,6 +13,7 @@ from tests.code.placing import write_files
 from tests.support import project_of, source_of
 from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.source import LocalServer, RemoteServer
+from toolsift.project.contents import MyHosts
 from toolsift.suite.case import Case
 
 WORKFLOW = Path(".github/workflows/toolsift.yml")
@@ -29,7 +30,9 @@ def save(folder, server, files=(), name="shop", cases=True):
         (folder / name_of_program).chmod(0o755)
     source = replace(source_of(name, refund="Reverses a charge."), address=address, format="MCP server")
     held = (Case(id="a", prompt="refund", expected=("refund",)),) * cases
-    project_of(Catalogue([source]), cases=held).save(folder / "team.toolsift")
+    project_of(Catalogue([source]), cases=held, my_hosts=MyHosts(("codex",) * cases, is_answered=True)).save(
+        folder / "team.toolsift"
+    )
 
 
 def job():
@@ -103,6 +106,7 @@ def test_it_passes_actionlint_with_awkward_names_and_holds_no_key(toolsift, tmp_
 def test_it_says_what_would_not_work_there(toolsift, tmp_path, server, caution):
     save(tmp_path, server, cases=False)
     result = toolsift("ci", "team.toolsift", *INSTALL)
+    assert "names no hosts" in result.err
     assert (caution in result.err, "leaves out check" in result.err, "Check the cases" in steps()) == (
         True,
         True,

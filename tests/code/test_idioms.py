@@ -9,7 +9,7 @@ import pytest
 
 from tests.code.placing import located, patch_of, read_files, write_files
 from tests.support import definition
-from toolsift.shipping.code_change import write_all
+from toolsift.shipping.file_change import write_all
 
 DESCRIPTION, PARAMETER = "Lists the hives of one apiary.", "Name of the apiary."
 

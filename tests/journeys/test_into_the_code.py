@@ -104,7 +104,7 @@ def test_a_fix_is_applied_confirmed_and_guarded(repository, open_window, choose_
     qtbot.waitUntil(ship.action.isEnabled)
     assert ship.verdict.text().startswith("1 fixed, 0 broken")
     author.click(ship.action)
-    qtbot.waitUntil(lambda: "Confirmed: shop now says what was drafted." in ship.outcome.text(), timeout=SLOW)
+    qtbot.waitUntil(lambda: "Confirmed: shop now says what was drafted." in ship.outcome.banner.text(), timeout=SLOW)
     assert (repository / "server.py").read_text() == CODE.replace("an order.", f"an order.{FIX}")
     assert not author.project.contents.drafts
     author.click(author.button("Close", ship))

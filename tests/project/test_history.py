@@ -22,7 +22,7 @@ def add(project, description):
 def rename_and_ship(project, name):
     project.type_text(DraftField("name"), name)
     result = rewrite(project.contents.sources, project.catalogue.shipping)
-    project.ship(result)
+    project.ship_in_place([result])
     assert project.reload(FileAddress(result.path), load_file(result.path).sources).retired == 1
 
 

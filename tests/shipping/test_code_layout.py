@@ -9,7 +9,7 @@ from tests.code.placing import patch_of, write_files
 from tests.support import definition
 from toolsift.errors import ToolsiftError
 from toolsift.io.guard import WriteGuard
-from toolsift.shipping.code_change import FileChange, write_all
+from toolsift.shipping.file_change import FileChange, write_all
 
 LONG = "Use it when someone asks which colonies stand in a yard, or how many of them there are now."
 

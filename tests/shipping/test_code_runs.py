@@ -9,7 +9,7 @@ import pytest
 
 from tests.code.placing import patch_of
 from tests.support import definition
-from toolsift.shipping.code_change import write_all
+from toolsift.shipping.file_change import write_all
 
 PIECES = [
     *"\"'`\\{}$%#\t,+<&é日😀\u00a0\u2028",

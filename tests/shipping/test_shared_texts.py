@@ -99,3 +99,11 @@ def test_a_function_that_is_registered_twice_shares_even_a_first_description(twi
     tools = [definition(name, "Gets.", most="") for name in ("get", twin)]
     patch = patch_of(tmp_path, tools, {"tool": "get", "description": "Reads.", "parameters": {"most": "How many."}})
     assert (patch.diff, [each.sharers for each in patch.shared]) == ("", [[twin], [twin]])
+
+
+def test_the_reason_names_all_who_share_it(tmp_path):
+    names = [f"tool{at}" for at in range(12)]
+    code = 'ABOUT = "Does it."\n' + "".join(f'Tool(name="{name}", description=ABOUT)\n' for name in names)
+    tools = [definition(name, "Does it.") for name in names]
+    patch = patch_of(write_files(tmp_path, {"a.py": code}), tools, {"tool": "tool0", "description": "New."})
+    assert all(name in patch.rest[0].reason for name in names[1:])

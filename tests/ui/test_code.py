@@ -15,6 +15,7 @@ from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.source import LocalServer
 from toolsift.project.project import Project
 from toolsift.ui import external_editor
+from toolsift.ui.code.places import CodePlaces
 from toolsift.ui.preferences import Preferences
 from toolsift.ui.shipping.dialog import ShipDialog
 
@@ -72,7 +73,7 @@ def ship(author, qtbot, **drafts):
 
 def apply(author, qtbot, dialog):
     author.click(dialog.action)
-    qtbot.waitUntil(lambda: "onfirmed" in dialog.outcome.text(), timeout=SLOW)
+    qtbot.waitUntil(lambda: "onfirmed" in dialog.outcome.banner.text(), timeout=SLOW)
 
 
 def test_the_line_opens_in_the_editor_and_follows_the_file(author, qtbot, code, tmp_path, monkeypatch):
@@ -98,7 +99,7 @@ def test_apply_is_confirmed_and_undo_brings_back_the_code_and_the_draft(author, 
     (row,) = dialog.edits.rows
     assert (row.link.text(), row.reason.text()) == ("server.py:7", "The text is made at run time.")
     apply(author, qtbot, dialog)
-    assert dialog.outcome.text() == "Wrote 1 edit into server.py.\nConfirmed: bees now says what was drafted."
+    assert dialog.outcome.banner.text() == "Wrote 1 edit into server.py.\nConfirmed: bees now says what was drafted."
     assert [draft.key.name for draft in author.project.contents.drafts] == ["weigh"]
     author.click(dialog.edits.rows[0].copy)
     assert QGuiApplication.clipboard().text() == "Weighs."
@@ -115,7 +116,7 @@ def test_a_shared_text_changes_only_once_it_is_ticked(author, qtbot, code):
     author.click(row.agree)
     qtbot.waitUntil(dialog.action.isEnabled)
     apply(author, qtbot, dialog)
-    assert "Confirmed: bees" in dialog.outcome.text()
+    assert "Confirmed: bees" in dialog.outcome.banner.text()
     assert code.read_text() == SERVER.replace("Works on", "Tends")
 
 
@@ -123,8 +124,11 @@ def test_what_the_server_says_instead_is_shown(author, qtbot, code):
     code.write_text(SERVER.replace("# hook", "for each in TOOLS[:2]: each.update({'descr' + 'iption': 'Odd.'})"))
     dialog = ship(author, qtbot, list_hives="Shows hives.")
     apply(author, qtbot, dialog)
-    assert "Not confirmed: bees says 0 of the 1 drafted text. 1 other text has changed too." in dialog.outcome.text()
-    shown = dialog.differences.toPlainText()
+    assert (
+        "Not confirmed: bees says 0 of the 1 drafted text. 1 other text has changed too."
+        in dialog.outcome.banner.text()
+    )
+    shown = dialog.outcome.differences.toPlainText()
     assert "list_hives: description\nDrafted: Shows hives.\nServed: Odd." in shown
     assert "feed: description\nBefore: Works on a hive.\nServed: Odd." in shown
 
@@ -133,10 +137,10 @@ def test_a_server_that_fails_can_be_checked_again_and_undo_keeps_a_later_change(
     code.write_text(SERVER.replace("# hook", "sys.exit('no database')"))
     dialog = ship(author, qtbot, list_hives="Shows hives.")
     apply(author, qtbot, dialog)
-    assert "no database" in dialog.outcome.text()
+    assert "no database" in dialog.outcome.banner.text()
     code.write_text(mended := SERVER.replace("Lists", "Shows"))
     author.click(dialog.check_again)
-    qtbot.waitUntil(lambda: "Confirmed: bees" in dialog.outcome.text(), timeout=SLOW)
+    qtbot.waitUntil(lambda: "Confirmed: bees" in dialog.outcome.banner.text(), timeout=SLOW)
     author.click(dialog.undo)
     assert ("server.py changed in the meantime" in dialog.error.text(), code.read_text()) == (True, mended)
 
@@ -176,4 +180,7 @@ def test_a_large_folder_shows_progress_and_typing_goes_on(open_window, qtbot, ch
         author.type(author.prompt, "k", at="end")
         qtbot.wait(20)
     assert set(author.project.prompt) == {"k"}
+    author.window.context.tasks.cancel(CodePlaces)
+    assert link(author).text() == "Search the code"
+    author.click(link(author))
     qtbot.waitUntil(lambda: link(author).text() == "z/tools.py:1", timeout=SLOW)

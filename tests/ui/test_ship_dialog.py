@@ -8,6 +8,8 @@ from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.loading import load_catalogue
 from toolsift.catalogue.samples import samples
 from toolsift.catalogue.source import LocalServer
+from toolsift.errors import ToolsiftError
+from toolsift.io.guard import WriteGuard
 from toolsift.ui.shipping.dialog import ShipDialog
 
 PASTE = source_of("shop", refund="Reverses a charge.")
@@ -68,3 +70,25 @@ def test_with_nothing_to_ship_it_offers_explore(open_window):
     dialog = open_dialog(open_window(Catalogue([PASTE])), text="")
     assert (dialog.empty.isVisible(), dialog.action.isEnabled()) == (True, False)
     assert [each.text() for each in dialog.empty.buttons] == ["Go to Explore"]
+
+
+def test_two_files_are_written_both_or_neither(open_window, qtbot, tmp_path, monkeypatch):
+    files = [write_json(tmp_path / f"{name}.json", [definition(name, "Old.")]) for name in ("a", "b")]
+    before = [file.read_bytes() for file in files]
+    author = open_window(load_catalogue(files))
+    author.pick("a")
+    author.type(author.draft, "New.")
+    author.pick("b")
+    dialog = open_dialog(author)
+    qtbot.waitUntil(dialog.action.isEnabled)
+    write = WriteGuard.write
+
+    def fail_on_b(guard, path, *rest, **options):
+        if path == files[1]:
+            raise ToolsiftError("The disk is full.")
+        write(guard, path, *rest, **options)
+
+    monkeypatch.setattr(WriteGuard, "write", fail_on_b)
+    author.click(dialog.action)
+    assert dialog.error.text() == "The disk is full. No file was changed."
+    assert ([file.read_bytes() for file in files], len(author.project.contents.drafts)) == (before, 2)

@@ -3,7 +3,7 @@
 import shlex
 import shutil
 from collections.abc import Iterator
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from toolsift.catalogue.source import LocalServer
 from toolsift.io import files
@@ -13,51 +13,46 @@ def set_up_commands(server: LocalServer, folder: Path | None, repository: Path) 
     """To run in the repository's root. `folder` is that of the server's code."""
     # The program may come after a wrapper, such as `env` or `nice`.
     words = [server.command, *server.arguments]
-    started = next(
-        (path for word in words if "/" in word and shutil.which(path := Path(server.folder, word).absolute())), None
-    )
-    program = started.stem if started else ""
-    commands = ["pipx install uv"] if any(Path(word).stem in ("uv", "uvx") for word in words) else []
+    paths = (Path(server.folder, word).absolute() for word in words if "/" in word)
+    program = next(filter(shutil.which, paths), None)
+    uses_uv = any(Path(word).stem in ("uv", "uvx") for word in words)
+    commands = ["pipx install uv"] if uses_uv else []
     if folder is None or not folder.is_relative_to(repository):
         return commands
-    where = folder.relative_to(repository).as_posix()
-    in_folder = "{}" if where == "." else f"(cd {shlex.quote(where).replace('{', '{{').replace('}', '}}')} && {{}})"
-    own_program = (
-        PurePosixPath(started.relative_to(repository).as_posix())
-        if started and started.is_relative_to(repository)
-        else None
-    )
-    if not commands:
-        commands += _python(folder, repository, own_program)
-    return commands + [in_folder.format(each) for each in _builds(folder, started, program)]
+    if not uses_uv:
+        commands += _python(folder, repository, program)
+    builds = _builds(folder, program)
+    return [
+        *commands,
+        *(builds if folder == repository else (f"(cd {_word(folder, repository)} && {each})" for each in builds)),
+    ]
 
 
-def _python(folder: Path, repository: Path, program: PurePosixPath | None) -> Iterator[str]:
-    where = PurePosixPath(folder.relative_to(repository).as_posix())
+def _python(folder: Path, repository: Path, program: Path | None) -> Iterator[str]:
     pip = "python -m pip"
-    if program and program.parent.name == "bin" and files.exists(repository / program.parent.parent / "pyvenv.cfg"):
-        yield f"python -m venv {shlex.quote(str(program.parent.parent))}"
-        pip = f"{shlex.quote(str(program.parent / 'python'))} -m pip"
+    if program and program.is_relative_to(repository) and _has(environment := program.parent.parent, "pyvenv.cfg"):
+        yield f"python -m venv {_word(environment, repository)}"
+        pip = f"{_word(environment / 'bin' / 'python', repository)} -m pip"
     if _has(folder, "requirements.txt"):
-        yield f"{pip} install -r {shlex.quote(str(where / 'requirements.txt'))}"
+        yield f"{pip} install -r {_word(folder / 'requirements.txt', repository)}"
     if _has(folder, "pyproject.toml", "setup.py"):
-        yield f"{pip} install -e {shlex.quote('.' if where.name == '' else f'./{where}')}"
+        yield f"{pip} install -e {'' if folder == repository else './'}{_word(folder, repository)}"
 
 
-def _builds(folder: Path, started: Path | None, program: str) -> Iterator[str]:
+def _builds(folder: Path, program: Path | None) -> Iterator[str]:
     if _has(folder, "package.json"):
         if _has(folder, "pnpm-lock.yaml", "yarn.lock"):
             yield f"corepack enable && {'yarn' if _has(folder, 'yarn.lock') else 'pnpm'} install"
         else:
             yield "npm ci" if _has(folder, "package-lock.json") else "npm install"
         yield "npm run build --if-present"
-    if _has(folder, "go.mod"):
-        is_built = started is not None and started.is_relative_to(folder)
-        output = shlex.quote(started.relative_to(folder).as_posix()) if started and is_built else ""
-        package = f"./cmd/{program}" if _has(folder, f"cmd/{program}") else "."
-        yield f"go build -o {output} {shlex.quote(package)}" if output else "go build ./..."
+    if _has(folder, "go.mod") and program and program.is_relative_to(folder):
+        package = f"./cmd/{program.stem}" if _has(folder, f"cmd/{program.stem}") else "."
+        yield f"go build -o {_word(program, folder)} {shlex.quote(package)}"
+    elif _has(folder, "go.mod"):
+        yield "go build ./..."
     if _has(folder, "Cargo.toml"):
-        yield "cargo build --release" if started and "release" in started.parts else "cargo build"
+        yield "cargo build --release" if program and "release" in program.parts else "cargo build"
     if any(folder.glob("*.csproj")) or any(folder.glob("*.sln")):
         yield "dotnet build"
     if _has(folder, "pom.xml"):
@@ -68,3 +63,8 @@ def _builds(folder: Path, started: Path | None, program: str) -> Iterator[str]:
 
 def _has(folder: Path, *names: str) -> bool:
     return any(files.exists(folder / name) for name in names)
+
+
+def _word(path: Path, start: Path) -> str:
+    """The path as a command that runs in `start` names it."""
+    return shlex.quote(path.relative_to(start).as_posix())

@@ -85,6 +85,8 @@ class Workflow:
         """What would keep it from passing, or from testing the pull request."""
         if not files.exists(self.repository / ".git"):
             yield f"{self._file.name} is not in a git repository, so its folder is taken as the repository’s root."
+        if not self._project.contents.my_hosts.ids:
+            yield f"The project names no hosts, so cases are judged on {self._project.hosts.viewed.title}."
         if not self._project.contents.cases:
             yield "The project has no cases yet, so the workflow leaves out check."
         for source in self._project.contents.included_sources:

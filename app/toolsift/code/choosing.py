@@ -177,7 +177,8 @@ def _is_in_path(prefix: str, option: RegistrationOption) -> bool:
 
 def _is_typed(option: RegistrationOption) -> bool:
     """JavaScript beside the same TypeScript was compiled from it."""
-    return option.registration.name.file.language.title != "JavaScript"
+    language = option.registration.name.file.language
+    return language.title != language.family
 
 
 def _may_be_bare(option: RegistrationOption) -> bool:

@@ -203,8 +203,7 @@ def _is_member(declaration: Code, type_: Code) -> bool:
 
 
 def _share_language(first: CodeFile, second: CodeFile) -> bool:
-    """TypeScript and JavaScript count as one."""
-    return first.language.declaration_pattern == second.language.declaration_pattern
+    return (first.language.family or first.language) == (second.language.family or second.language)
 
 
 def _are_neighbours(first: CodeFile, second: CodeFile) -> bool:

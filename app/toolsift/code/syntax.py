@@ -125,6 +125,8 @@ class Language:
 
     title: ClassVar[str]
     suffixes: ClassVar[tuple[str, ...]]
+    # Set by languages that can use each other's names.
+    family: ClassVar[str] = ""
     # The grammar's package, and its function.
     grammar: ClassVar[tuple[str, str]]
     # A pattern for a declaration of NAME, which spares parsing the files that only use it.

@@ -43,6 +43,7 @@ from toolsift.suite.verdict import Verdict
 from toolsift.text.wording import did_you_mean, plural
 
 if TYPE_CHECKING:
+    from toolsift.shipping.file_change import FileChange
     from toolsift.shipping.patch import CodePatch
     from toolsift.shipping.write_back import Rewrite
 
@@ -442,15 +443,22 @@ class Project:
             groups.setdefault(source.address or source.name, []).append(source)
         return [group for group in groups.values() if any(source.name in drafted for source in group)]
 
-    def ship(self, rewrite: "Rewrite", to: Path | None = None) -> None:
-        """Write a source file with its drafts, in place unless `to` is given. The next reload retires them."""
+    def ship(self, rewrite: "Rewrite", to: Path) -> None:
         rewrite.write(self.guard, to, _source_role(rewrite.path))
-        if to is None:
-            self._shipped_files.add(FileAddress(rewrite.path))
-            names = {each.name for each in self.contents.sources if each.address == FileAddress(rewrite.path)}
-            for draft in self.catalogue.shipping:
-                if draft.key.source in names and draft.original:
-                    self._names_after_shipping[draft.key] = None if draft.removed else draft.tool.name
+
+    def ship_in_place(self, rewrites: Sequence["Rewrite"], code: Sequence["FileChange"] = ()) -> None:
+        """Write source files with their drafts, and code: all of it or none. The next reload retires the drafts."""
+        from toolsift.shipping.file_change import FileChange, write_all
+
+        for each in rewrites:
+            self.guard.check(each.path, _source_role(each.path))
+        write_all([*code, *(FileChange(each.path, each.before, each.after) for each in rewrites)])
+        addresses = {FileAddress(each.path) for each in rewrites}
+        self._shipped_files |= addresses
+        names = {each.name for each in self.contents.sources if each.address in addresses}
+        for draft in self.catalogue.shipping:
+            if draft.key.source in names and draft.original:
+                self._names_after_shipping[draft.key] = None if draft.removed else draft.tool.name
 
     def write_patch(self, patch: "CodePatch", path: Path) -> None:
         for code_file in patch.files:

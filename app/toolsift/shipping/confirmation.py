@@ -61,6 +61,11 @@ class Confirmation:
         return bool(self.arrived) or not all(each.is_still_original for each in self.missed)
 
     @property
+    def altered(self) -> Sequence[Difference]:
+        """The misses worth showing: none where the server has not changed at all, which the summary says better."""
+        return self.missed if self.has_changed else ()
+
+    @property
     def summary(self) -> str:
         name, total = self.source.name, self.arrived + len(self.missed)
         if self.holds:

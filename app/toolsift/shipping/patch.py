@@ -10,8 +10,8 @@ from typing import NamedTuple
 from toolsift.catalogue.tool import ToolKey
 from toolsift.code.place import may_be_built
 from toolsift.errors import ToolsiftError
-from toolsift.shipping.code_change import FileChange
 from toolsift.shipping.field_edits import FieldEdit
+from toolsift.shipping.file_change import FileChange
 from toolsift.text.wording import joined
 
 

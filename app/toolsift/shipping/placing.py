@@ -15,13 +15,13 @@ from toolsift.catalogue.tool import SEARCH_HINT_KEY, Tool
 from toolsift.code.codebase import Progress
 from toolsift.code.fields import DESCRIPTION, HINT, parameter_field
 from toolsift.code.file import CodeFile
-from toolsift.code.found import ToolInCode
+from toolsift.code.found import Found, ToolInCode
 from toolsift.code.locating import Locator
 from toolsift.code.strings import Run
 from toolsift.runtime.steps import Steps
 from toolsift.shipping import field_edits as fields
-from toolsift.shipping.code_change import FileChange
 from toolsift.shipping.field_edits import FieldEdit, field_edits
+from toolsift.shipping.file_change import FileChange
 from toolsift.shipping.patch import CodePatch, SharedEdit
 from toolsift.shipping.sharing import Sharer, Sharing
 from toolsift.shipping.splices import Splice, WriteError, spliced
@@ -75,36 +75,34 @@ class Placing:
         return placing
 
     def _place(self, edit: FieldEdit, located: Mapping[Tool, ToolInCode], sharing: Sharing) -> None:
-        if edit.field == fields.NEW_TOOL:
-            self._unplaced.append(edit._replace(reason=_NOT_A_TEXT[edit.field]))
+        tool = self._tools.get(edit.key) if edit.field != fields.NEW_TOOL else None
+        registration = tool and located[tool].registration
+        if tool is None or edit.field in _NOT_A_TEXT:
+            place = registration.name.place if registration else None
+            self._unplaced.append(edit._replace(place=place, reason=_NOT_A_TEXT[edit.field]))
             return
-        tool = self._tools[edit.key]
-        in_code = located[tool]
-        found = in_code.of(edit.field)
+        found = located[tool].of(edit.field)
         edit = edit._replace(place=found.place)
+        if found.text is None:
+            self._unplaced.append(self._with_why_not(edit, found))
+            return
         try:
-            if edit.field in _NOT_A_TEXT:
-                edit = edit._replace(place=in_code.registration.name.place if in_code.registration else found.place)
-                raise WriteError(_NOT_A_TEXT[edit.field])
-            if edit.field == HINT and not edit.original:
-                raise WriteError(f"the tool has no hint yet, so add {SEARCH_HINT_KEY} to its _meta")
-            if found.text is None and found.says(edit.draft):
-                raise WriteError("the code says this already, so the server has yet to be built or restarted")
-            if found.text is None:
-                words_at = self._locator.codebase.place_of_words(edit.original)
-                edit = edit._replace(place=found.place or words_at)
-                raise WriteError(
-                    found.why_not
-                    + (f"; the same words are at {words_at}" if words_at not in (None, found.place) else "")
-                )
             edits = run_edits(found.text, edit.original, edit.draft)
             for run in found.text.runs:
+                # Only to learn now, and of this edit alone, whether its strings can hold it.
                 run_splices(run, [each for each in edits if each.run == run])
-            sharers = sharing.sharers(tool, edit.field, found, edits)
+            self._placed.append(_Placed(edit, tool, edits, sharing.sharers(tool, edit.field, found, edits)))
         except WriteError as error:
             self._unplaced.append(edit._replace(reason=str(error)))
-        else:
-            self._placed.append(_Placed(edit, tool, edits, sharers))
+
+    def _with_why_not(self, edit: FieldEdit, found: Found) -> FieldEdit:
+        if edit.field == HINT and not edit.original:
+            return edit._replace(reason=f"the tool has no hint yet, so add {SEARCH_HINT_KEY} to its _meta")
+        if found.says(edit.draft):
+            return edit._replace(reason="the code says this already, so the server has yet to be built or restarted")
+        words_at = self._locator.codebase.place_of_words(edit.original)
+        clue = f"; the same words are at {words_at}" if words_at not in (None, found.place) else ""
+        return edit._replace(place=found.place or words_at, reason=found.why_not + clue)
 
     def patch(self, agrees: Callable[[FieldEdit], bool]) -> Steps[CodePatch]:
         """`agrees` says whether an edit may change those who share its text."""
@@ -161,7 +159,7 @@ def _shared(candidates: Sequence[_Placed], agrees: Callable[[FieldEdit], bool]) 
             if others := [
                 sharer.label(each.edit.field) for sharer in each.sharers if (sharer.tool, sharer.part) not in made
             ]:
-                reason = f"the text is shared with {joined(others, most=6)}"
+                reason = f"the text is shared with {joined(others, most=len(others))}"
                 shared[each] = SharedEdit(each.edit._replace(reason=reason), others, agrees(each.edit))
         still = {key: each for key, each in made.items() if each not in shared or shared[each].is_agreed}
         if still == made:

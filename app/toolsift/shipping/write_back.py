@@ -61,12 +61,9 @@ class Rewrite:
 
     def write(self, guard: WriteGuard, to: Path | None = None, role: str = "") -> None:
         """Write over the source, or to `to`. Refuses if the source has changed or gone since it was read."""
-        self.require_unchanged()
-        guard.write(to or self.path, self.after, role)
-
-    def require_unchanged(self) -> None:
         if file_digest(self.path) != digest_of(self.before):
             raise FileChangedError(f"{self.path} has changed since it was read, so nothing was written.")
+        guard.write(to or self.path, self.after, role)
 
 
 def rewrite(sources: Sequence[Source], drafts: Iterable[Draft]) -> Rewrite:

@@ -14,9 +14,9 @@ from toolsift.errors import ToolsiftError
 from toolsift.project.project import Project
 from toolsift.project.shipping_status import shipping_warnings
 from toolsift.runtime.steps import run_to_end
-from toolsift.shipping.code_change import write_all
 from toolsift.shipping.confirmation import Confirmation
 from toolsift.shipping.field_edits import FieldEdit, edits_to_copy, field_edits
+from toolsift.shipping.file_change import write_all
 from toolsift.shipping.patch import CodePatch
 from toolsift.shipping.placing import Placing
 from toolsift.text.wording import plural, quoted, shortened
@@ -109,7 +109,7 @@ def _confirm(project: Project, patch: CodePatch, timeout: float) -> list[Confirm
 def _print_confirmations(confirmations: Sequence[Confirmation]) -> None:
     for confirmation in confirmations:
         say(confirmation.summary)
-        for each in (*(confirmation.missed if confirmation.has_changed else ()), *confirmation.unexpected):
+        for each in (*confirmation.altered, *confirmation.unexpected):
             say(each.label)
             say(f"    expected {quoted(shortened(each.expected, 400))}")
             say(f"    served   {'nothing' if each.served is None else quoted(shortened(each.served, 400))}")

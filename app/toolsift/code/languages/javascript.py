@@ -35,7 +35,7 @@ _CLASSES = ("class_declaration", "abstract_class_declaration", "class", "enum_de
 class JavaScript(Language):
     """A tagged template is a call with the template as its argument."""
 
-    title = "JavaScript"
+    title = family = "JavaScript"
     suffixes: ClassVar[tuple[str, ...]] = (".js", ".mjs", ".cjs", ".jsx")
     grammar = ("tree_sitter_javascript", "language")
     declaration_pattern = r"(?:const|let|var|function|class|enum) +NAME\b|\bNAME *="

@@ -41,17 +41,19 @@ class PlaceLink(LinkButton):
             self.say(str(found.place), f"Open {found.place} in your editor", keeps_end=True)
         elif self._places.percent is not None:
             self.say(f"Searching the code… {self._places.percent}%", is_live=False)
+        elif found:
+            why = f"Not found in {self._places.folders[source.name]}: {found.why_not}."
+            self.say("Not found in the code…", f"{why}\nChoose another folder.")
         else:
-            why = f": {found.why_not}" if found else ""
-            self.say(
-                "Not found in the code…",
-                f"Not found in {self._places.folders[source.name]}{why}.\nChoose another folder.",
-            )
+            # The search was cancelled, or the tool is only a draft.
+            self.say("Search the code", "Look for it in the folder of its code")
 
     def _follow(self) -> None:
         key, source = self._context.project.current, self._source
         found = key and self._places.of(key)
         if key and found and found.place:
             self._places.open_tool(key)
+        elif source and source.name in self._places.folders and not found:
+            self._places.search_again()
         elif source:
             self._places.choose_folder(source)

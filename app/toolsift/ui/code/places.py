@@ -41,7 +41,7 @@ class CodePlaces(QObject):
         self.folders: dict[str, Path] = {}
         self._percent = 0
         self._watcher = FileWatcher(self)
-        self._watcher.changed.connect(self._search_again)
+        self._watcher.changed.connect(self.search_again)
         context.session.contents_changed.connect(self._follow_project)
         context.tasks.changed.connect(self.changed)
 
@@ -86,9 +86,9 @@ class CodePlaces(QObject):
                 key: each for key, each in self._places.items() if folders.get(key.source) == self.folders[key.source]
             }
             self.folders = folders
-            self._search_again()
+            self.search_again()
 
-    def _search_again(self) -> None:
+    def search_again(self) -> None:
         self._percent = 0
         wanted = {folder: sources for folder, sources in self._searched.items() if any(each.tools for each in sources)}
         if wanted:

@@ -1,11 +1,11 @@
-"""Writes a patch into the code, has each server confirm it, and undoes it. It outlives the Ship dialog."""
+"""Has each server confirm a patch that was applied to its code, and undoes the patch. It outlives the Ship dialog."""
 
 from PySide6.QtCore import QObject, Signal
 
 from toolsift.catalogue.source import Server, Source
 from toolsift.errors import ToolsiftError
-from toolsift.shipping.code_change import write_all
 from toolsift.shipping.confirmation import Confirmation
+from toolsift.shipping.file_change import write_all
 from toolsift.shipping.patch import CodePatch
 from toolsift.text.wording import joined, plural
 from toolsift.ui.context import WindowContext
@@ -77,8 +77,8 @@ class CodeApplier(QObject):
                 )
         return sentences
 
-    def apply(self, patch: CodePatch) -> None:
-        write_all(patch.changes)
+    def confirm(self, patch: CodePatch) -> None:
+        """It has just been written."""
         changed = {each.key.source for each in patch.placed}
         self.patch = patch
         self._sources = [each for each in self._context.project.contents.sources if each.name in changed]

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialogButtonBox, QFileDialog
 
 from toolsift.catalogue.samples import is_bundled
@@ -14,7 +13,6 @@ from toolsift.errors import ToolsiftError
 from toolsift.project.code_folders import code_folder
 from toolsift.project.shipping_status import shipping_warnings
 from toolsift.project.snapshots import snapshot_sentences
-from toolsift.shipping.confirmation import Confirmation
 from toolsift.shipping.field_edits import FieldEdit, edits_to_copy
 from toolsift.text.wording import joined, plural, shortened
 from toolsift.ui.code.places import CodePlaces
@@ -23,18 +21,16 @@ from toolsift.ui.review.verdict_label import VerdictLabel
 from toolsift.ui.shipping.applying import CodeApplier
 from toolsift.ui.shipping.diff_view import DiffView
 from toolsift.ui.shipping.edit_list import EditList
+from toolsift.ui.shipping.outcome import OutcomePane
 from toolsift.ui.shipping.plan import ShipPlan
 from toolsift.ui.widgets.controls import button, label, set_icon, set_role, showable, tooltip_markup, without_mnemonic
 from toolsift.ui.widgets.dialogs import Dialog
 from toolsift.ui.widgets.empty_state import EmptyState, NextStep
 from toolsift.ui.widgets.layouts import card, column, row
 from toolsift.ui.widgets.menu import MenuAction, pop_up
-from toolsift.ui.widgets.rich_pane import RichPane, muted, paragraph, strong, word_diff_markup
 from toolsift.ui.widgets.table import copy_text
 
 _MOST_WARNINGS = 4
-_LONGEST_OUTCOME = 600
-_MOST_DIFFERENCES = 100
 _MOST_DIFF_CHARACTERS = 300_000
 
 
@@ -53,13 +49,10 @@ class ShipDialog(Dialog):
         self.plan = ShipPlan(context, self)
         self.verdict = VerdictLabel(context)
         self.about = label(wrap=True)
-        self.outcome = label(role="verdict", wrap=True)
-        self.outcome.setMargin(6)
-        self.outcome.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.outcome = OutcomePane()
         self.warnings = label(role="warning", wrap=True)
         self.folder = button("Code Folder…", self._choose_folder, "Say where the code is", "folder-opened")
         self.preview = DiffView("The changes")
-        self.differences = RichPane("What the server says instead")
         self.empty = EmptyState()
         self.edits = EditList()
         self.save_patch = button("Save Patch…", self._save_patch, "The same changes, for git apply", "diff")
@@ -81,14 +74,12 @@ class ShipDialog(Dialog):
 
     def _lay_out(self) -> None:
         self._empty_card = card(column(self.empty))
-        self._differences_card = card(column(self.differences, margin=8))
         self._edits_card = card(column(self.edits, margin=1))
         self.preview.setMinimumHeight(self.fontMetrics().height() * 8)
-        body = column((self._differences_card, 2), (self.preview, 2), (self._empty_card, 2), self._edits_card)
+        body = column(self.outcome, (self.preview, 2), (self._empty_card, 2), self._edits_card)
         also = [self.undo, self.check_again, self.save_patch, self.copy_all, self.export]
         self.hold(
             self.verdict,
-            self.outcome,
             row((self.about, 1), self.folder),
             self.warnings,
             (body, 1),
@@ -119,19 +110,16 @@ class ShipDialog(Dialog):
         plan, applied = self.plan, self._has_applied
         previews = [*(each.preview for each in plan.rewrites), plan.patch.diff]
         diff = "\n".join(filter(None, previews)) if plan.is_ready or plan.patch.changes else ""
-        shared = [each for each in plan.patch.shared if not (applied and each.is_agreed)]
-        differences = "".join(_differences_markup(self._applier.confirmations)) if applied else ""
         cut = "\n… Save the patch to read the rest." if len(diff) > _MOST_DIFF_CHARACTERS else ""
         self.preview.show_text(diff[:_MOST_DIFF_CHARACTERS] + cut, same_subject=bool(self.preview.text))
-        self.differences.show_markup(differences)
         if applied:
-            self.edits.show_edits((), [*(each.edit for each in shared), *plan.patch.unplaced])
-            self._show_outcome()
+            self.edits.show_edits((), plan.patch.rest)
+            self.outcome.show_outcome(self._applier)
+            self.warnings.hide()
         else:
-            self.edits.show_edits(shared, plan.patch.unplaced)
+            self.edits.show_edits(plan.patch.shared, plan.patch.unplaced)
             self._show_plan()
-        self._differences_card.setVisible(bool(differences))
-        self.preview.setVisible(bool(diff) and not differences)
+        self.preview.setVisible(bool(diff) and not self.outcome.has_differences)
         self._edits_card.setVisible(bool(self.edits.rows))
         self._empty_card.setVisible(not (diff or self.edits.rows))
         self.about.setVisible(bool(diff or self.edits.rows) and not applied)
@@ -175,15 +163,6 @@ class ShipDialog(Dialog):
         elif folders and not plan.refusals:
             yield f"Nothing goes into the code in {folders}{' unless you agree below' if plan.patch.shared else ''}."
 
-    def _show_outcome(self) -> None:
-        applier = self._applier
-        if applier.patch:
-            lines = [applier.what_was_written, *(shortened(each, _LONGEST_OUTCOME) for each in applier.outcome)]
-            self.outcome.setText(showable("\n".join(lines)))
-        tone = "-warning" if applier.has_trouble else "-good" if applier.is_confirmed else ""
-        set_role(self.outcome, f"verdict{tone}")
-        self.warnings.hide()
-
     def _show_buttons(self) -> None:
         plan, applied, sources = self.plan, self._has_applied, self._drafted_sources
         has_changes = bool(plan.rewrites or plan.patch.changes)
@@ -202,22 +181,17 @@ class ShipDialog(Dialog):
     # Acting.
 
     def submit(self) -> None:
-        plan = self.plan
-        rewrites, patch = plan.rewrites, plan.patch
-        for each in rewrites:
-            each.require_unchanged()
+        rewrites, patch = self.plan.rewrites, self.plan.patch
         try:
-            if patch.changes:
-                self._applier.apply(patch)
-            for each in rewrites:
-                self._context.project.ship(each)
-                self._reload(each.path)
+            self._context.project.ship_in_place(rewrites, patch.changes)
         except ToolsiftError:
-            if self._applier.patch is patch:
-                self._applier.undo()
             # So that the next try is made on the files as they are now.
             self._start()
             raise
+        for each in rewrites:
+            self._reload(each.path)
+        if patch.changes:
+            self._applier.confirm(patch)
         self._has_applied = bool(patch.changes)
         self.error.hide()
         self._show()
@@ -280,17 +254,3 @@ class ShipDialog(Dialog):
         ):
             self._context.notice.say(f"Wrote your tools, with the drafts, to {name}.", passing=True)
             self.reject()
-
-
-def _differences_markup(confirmations: list[Confirmation]) -> Iterator[str]:
-    """Nothing where the server has not changed at all, which the outcome says better."""
-    for confirmation in confirmations:
-        missed = [(each, "Drafted") for each in confirmation.missed if confirmation.has_changed]
-        for difference, expected in [*missed, *((each, "Before") for each in confirmation.unexpected)][
-            :_MOST_DIFFERENCES
-        ]:
-            yield paragraph(strong(difference.label), above=8)
-            if difference.served is None:
-                yield paragraph(muted("The server no longer lists it."))
-            else:
-                yield word_diff_markup(difference.expected, difference.served, (f"{expected}: ", "Served: "))

@@ -1,4 +1,4 @@
-"""Writes several files of code as one change: all of them or none."""
+"""Writes several files as one change: all of them or none."""
 
 import contextlib
 from collections.abc import Sequence
