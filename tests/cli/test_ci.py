@@ -10,8 +10,9 @@ import pytest
 from ruamel.yaml import YAML
 
 from tests.code.placing import write_files
-from tests.support import project_of, source_of
+from tests.support import definition, project_of, source_of, write_json
 from toolsift.catalogue.catalogue import Catalogue
+from toolsift.catalogue.loading import load_catalogue
 from toolsift.catalogue.source import LocalServer, RemoteServer
 from toolsift.project.contents import MyHosts
 from toolsift.suite.case import Case
@@ -138,3 +139,9 @@ def test_a_path_and_a_secrets_name_are_taken_and_a_workflow_is_replaced_only_whe
     assert steps()["Install Toolsift"]["env"]["TOOLSIFT_SOURCE"] == "./vendor/toolsift.whl"
     assert toolsift("ci", "team.toolsift", *private, "--output", str(WORKFLOW)).status == 0
     assert steps()["Install Toolsift"]["env"]["TOOLSIFT_SOURCE"] == private[1]
+
+
+def test_files_outside_the_repository_are_named_in_one_line(toolsift, tmp_path):
+    files = [write_json(tmp_path / f"{name}.json", [definition(name, "Does.")]) for name in "ab"]
+    project_of(load_catalogue(files)).save(write_files(tmp_path / "repo", {".git/HEAD": ""}) / "team.toolsift")
+    assert "CI cannot read a and b from outside the repository." in toolsift("ci", "repo/team.toolsift", *INSTALL).err

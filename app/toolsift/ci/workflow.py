@@ -20,6 +20,7 @@ from toolsift.project.format import ProjectPaths
 from toolsift.project.project import Project
 from toolsift.secrets.detection import secrets_in_text, secrets_in_url
 from toolsift.servers.address import variables_to_set
+from toolsift.text.wording import joined
 
 INSTALL_EXAMPLE = "git+https://example.com/your-copy/toolsift.git@v1"
 # The budget that is offered leaves this much room to grow.
@@ -89,15 +90,16 @@ class Workflow:
             yield f"The project names no hosts, so cases are judged on {self._project.hosts.viewed.title}."
         if not self._project.contents.cases:
             yield "The project has no cases yet, so the workflow leaves out check."
-        for source in self._project.contents.included_sources:
-            if isinstance(source.address, FileAddress) and not source.address.path.resolve().is_relative_to(
-                self.repository
-            ):
-                yield f"{source.name} is read from {source.address.path}, which is outside the repository."
+        if outside := [each.name for each in self._project.contents.included_sources if self._is_outside(each)]:
+            yield f"CI cannot read {joined(outside, most=4)} from outside the repository. Move the files into it."
         for source, server in self._servers:
             yield from self._cautions_of(source, server)
         if self.secrets:
             yield f"Add these to the repository’s secrets: {', '.join(self.secrets.values())}."
+
+    def _is_outside(self, source: Source) -> bool:
+        address = source.address
+        return isinstance(address, FileAddress) and not address.path.resolve().is_relative_to(self.repository)
 
     def _cautions_of(self, source: Source, server: Server) -> Iterator[str]:
         if not isinstance(server, LocalServer):

@@ -149,7 +149,7 @@ class ShipDialog(Dialog):
         yield from snapshot_sentences(each for each in self._drafted_sources if each.is_snapshot)
         yield from patch.cautions
         if project.contents.cases and (patch.changes or self.plan.rewrites) and (patch.rest or patch.shared):
-            yield "The cases were judged with every draft, each for its own tool. Apply will not do exactly that."
+            yield "The cases were judged as if the edits listed below were made too, each for its own tool alone."
 
     def _where_it_goes(self) -> Iterator[str]:
         plan = self.plan
