@@ -40,6 +40,7 @@ def test_an_intent_points_at_the_first_word_that_caused_it():
     assert verb_cues_of("Please Find or search") == [Cue(Verb.LIST, "Find", 7)]
     assert verb_cues_of("a message: reply") == [Cue(Verb.SEND, "reply", 11)]
     assert verb_cues_of("an Email") == [Cue(Verb.SEND, "Email", 3)]
+    assert verb_cues_of("İ\U0001f600\ud800 getter éGET") == [Cue(Verb.READ, "GET", 12)]
 
 
 @pytest.mark.parametrize(

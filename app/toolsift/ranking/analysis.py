@@ -12,6 +12,7 @@ from toolsift.ranking.suffix_stemmer import is_ies_plural, suffix_stem
 from toolsift.text import javascript
 
 ASCII_WORD = re.compile(r"[A-Za-z0-9]+")
+_LETTER_DIGIT_OR_SPACE = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256))
 _CHUNK = re.compile(r"\S+")
 # A class of this many letters takes milliseconds to compile, so it is left as text until one is met.
 _IDEOGRAPH = r"[\u3400-\u4dbf\u4e00-\u9fff]"
@@ -27,6 +28,11 @@ _TEXTS_KEPT = 512
 _LONGEST_READ_WHOLE = 300
 _AFTER_SENTENCE = re.compile(r"\. |\n")
 _STEMS_KEPT = 50_000
+
+
+def ascii_words_only(text: str) -> str:
+    """With a space for each character that is in no ASCII_WORD. Splitting this is several times as fast as matching."""
+    return text.encode("ascii", "replace").translate(_LETTER_DIGIT_OR_SPACE).decode()
 
 
 class Splitter:
@@ -68,6 +74,16 @@ class Splitter:
 
     def _chunks(self, text: str) -> list[tuple[int, str]]:
         return [(0, text)] if text.isascii() else [(match.start(), match[0]) for match in _CHUNK.finditer(text)]
+
+
+class AsciiSplitter(Splitter):
+    """Keeps runs of ASCII letters and digits."""
+
+    def __init__(self) -> None:
+        super().__init__(ASCII_WORD.pattern)
+
+    def words(self, text: str) -> list[str]:
+        return ascii_words_only(text).split()
 
 
 class SeparatorSplitter(Splitter):
@@ -175,7 +191,7 @@ def _transliterated(text: str) -> str:
 
 
 SPLITTERS: dict[SplitName, Splitter] = {
-    "ascii": Splitter(ASCII_WORD.pattern),
+    "ascii": AsciiSplitter(),
     # Two other characters give ASCII letters when lowercased: the Kelvin sign, and İ, which gives i and a dot.
     "ascii-camel-case": Splitter(
         r"[A-Za-z0-9\u212a](?:[a-z0-9\u212a]+|(?<![a-z0-9])[A-Z]+)*", lambda text: text.replace("İ", "i\u0307")
@@ -248,12 +264,11 @@ class Analyser:
     def terms(self, text: str) -> list[str]:
         return [term for term in self.normalised(self.words(text)) if term]
 
-    def tokens(self, text: str) -> Iterator[Token]:
+    def tokens(self, text: str) -> list[Token]:
         """The terms with their places in the text, for marking."""
         placed = list(self._placed_words(text))
         terms = self.normalised([word for _, _, word in placed])
-        for (start, end, _), term in zip(placed, terms, strict=True):
-            yield Token(start, end, term)
+        return [Token(start, end, term) for (start, end, _), term in zip(placed, terms, strict=True)]
 
     def tokens_among(self, text: str, terms: Collection[str]) -> list[Token]:
         """Those whose term is one of these. A long text is read by sentences, since a key changes only one."""
@@ -307,9 +322,9 @@ class PairAnalyser(Analyser):
     def normalised(self, words: Sequence[str]) -> list[str]:
         return list(words)
 
-    def tokens(self, text: str) -> Iterator[Token]:
-        for first, second in pairwise(token for token in self._single.tokens(text) if token.term):
-            yield Token(first.start, second.end, f"{first.term} {second.term}")
+    def tokens(self, text: str) -> list[Token]:
+        pairs = pairwise(token for token in self._single.tokens(text) if token.term)
+        return [Token(first.start, second.end, f"{first.term} {second.term}") for first, second in pairs]
 
 
 @cache

@@ -13,7 +13,7 @@ from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.tool import Tool
 from toolsift.ranking.analysis import SPLITTERS
 from toolsift.ranking.arrays import Codes, Floats, patched
-from toolsift.ranking.explanation import Boost, Explanation, product, total
+from toolsift.ranking.explanation import Boost, DenseBoost, Explanation, SparseBoost, product, total
 from toolsift.ranking.index import Index
 from toolsift.ranking.profile import EvidenceRules, FieldName, Profile
 from toolsift.ranking.query import Query
@@ -60,9 +60,11 @@ class Booster:
         self._scorer = scorer
         self._index = index = scorer.index
         self._profile = profile
+        self._slot_count = index.catalogue.slot_count
         self._names = NameIndex(index.registry)
         self._search_fitness = _search_fitnesses(index.catalogue)
         self._search_slots = self._search_fitness.nonzero()[0]
+        self._search_shares = self._search_fitness[self._search_slots] * _SHARE_OF_GAP
         self._verb_terms = frozenset(index.analyser.normalised(list(_VERBS)))
         self._action_shares: dict[Verb, Floats] = {}
 
@@ -90,7 +92,7 @@ class Booster:
             scoring.add(self._name_coverage(scoring, query, rules.name_coverage))
         if rules.action and cue:
             scoring.add(self._fitting_action(scoring, query, cue, rules.action))
-        if rules.content_search and len(self._search_slots) and _may_want_content(query, cue):
+        if rules.content_search and len(self._search_slots) and self._may_want_content(query, cue):
             scoring.add(self._content_search(scoring, query, rules.content_search))
         if rules.named_first and (slots := self._named_slots(query.prompt)):
             scoring.add(named_outright(scoring.scores, slots))
@@ -109,11 +111,7 @@ class Booster:
         """Tells "storage account" from a text that has both words somewhere."""
         scorer = self._pair_scorer
         pairs = {f"{first} {second}": (first, second) for first, second in pairwise(query.terms)}
-        values = np.zeros(scorer.index.catalogue.slot_count)
-        for pair in pairs:
-            if found := scorer.term_scores(pair):
-                slots, pair_scores = found
-                np.add.at(values, slots, pair_scores * weight)
+        runs = [(slots, scores * weight) for slots, scores in filter(None, map(scorer.term_scores, pairs))]
 
         def factors(slot: int) -> list[Explanation]:
             parts = [
@@ -124,17 +122,13 @@ class Booster:
             label = f"score for {', '.join(part.label for part in parts)}, side by side"
             return [total(label, parts), Explanation("weight", weight)]
 
-        return Boost("word pairs", values, factors)
+        return SparseBoost("word pairs", runs, self._slot_count, factors)
 
     def _name_coverage(self, scoring: Scoring, query: Query, weight: float) -> Boost:
         """Grows with the share of a tool's name that the prompt has."""
         scores, so_far = scoring.scores, self._score_so_far(scoring, query)
-        values = np.zeros(len(scores))
         by_term = [(slots, shares) for slots, shares in map(self._index.name_shares, query.terms) if len(slots)]
-        if by_term:
-            all_slots = np.concatenate([slots for slots, _ in by_term])
-            all_shares = np.concatenate([shares for _, shares in by_term])
-            np.add.at(values, all_slots, all_shares * scores[all_slots] * weight)
+        runs = [(slots, shares * scores[slots] * weight) for slots, shares in by_term]
 
         def factors(slot: int) -> list[Explanation]:
             share = sum(float(shares[slots == slot].sum()) for slots, shares in by_term)
@@ -144,7 +138,7 @@ class Booster:
                 Explanation("weight", weight),
             ]
 
-        return Boost("name matched", values, factors)
+        return SparseBoost("name matched", runs, self._slot_count, factors)
 
     def _fitting_action(self, scoring: Scoring, query: Query, cue: Cue, weight: float) -> Boost:
         """For the tools that do what the prompt's verb asks."""
@@ -161,7 +155,15 @@ class Booster:
                 Explanation(fit, _action_fit(own, cue.verb) * weight),
             ]
 
-        return Boost("right verb", scoring.scores * self._action_shares[cue.verb], factors)
+        return DenseBoost("right verb", scoring.scores * self._action_shares[cue.verb], factors)
+
+    def _may_want_content(self, query: Query, cue: Cue | None) -> bool:
+        """Any prompt may, however it is put, but an order to change something and one with no word that is known."""
+        if cue is None:
+            has_known_term = any(map(self._index.tools_with, query.terms))
+            return has_known_term or 0 < len(query.terms) < len(query.words)
+        opens_prompt = not query.prompt[: cue.start].strip()
+        return cue.verb in _LOOKUPS or not opens_prompt or cue.word.lower() in ALSO_NOUNS
 
     def _content_search(self, scoring: Scoring, query: Query, weight: float) -> Boost:
         """Words that name no tool are likely the thing searched for, which no description can list.
@@ -173,13 +175,12 @@ class Booster:
         terms = [term for term in dict.fromkeys(query.terms) if term not in self._verb_terms]
         in_no_name = sum(not len(self._index.name_shares(term)[0]) for term in terms)
         share = in_no_name / len(terms) if terms else _SHARE_FOR_VERB_ALONE
-        if len(terms) > 1 and self._has_all(int(scoring.scores.argmax()), terms):
+        if share and len(terms) > 1 and self._has_all(int(scoring.scores.argmax()), terms):
             share = 0
         rarity_of_new_word = math.log(2 * self._index.registry.searched_count + 2)
         level = weight * share * rarity_of_new_word
         slots, scores, so_far = self._search_slots, scoring.scores, self._score_so_far(scoring, query)
-        values = np.zeros(len(scores))
-        values[slots] = np.maximum(level - scores[slots], 0) * self._search_fitness[slots] * _SHARE_OF_GAP
+        runs = [(slots, np.maximum(level - scores[slots], 0) * self._search_shares)] if level else []
 
         def factors(slot: int) -> list[Explanation]:
             gap = f"its gap to {number(level)}, as {in_no_name} of {len(terms)} words are in no tool’s name"
@@ -189,7 +190,7 @@ class Booster:
                 Explanation("share of the gap that is made up", _SHARE_OF_GAP),
             ]
 
-        return Boost("free-text search", values, factors)
+        return SparseBoost("free-text search", runs, self._slot_count, factors)
 
     def _has_all(self, slot: int, terms: list[str]) -> bool:
         return all(self._index.holds(term, slot) for term in terms)
@@ -206,15 +207,7 @@ def named_outright(scores: Floats, slots: list[int]) -> Boost:
     lead = float(scores.max(initial=0, where=np.isfinite(scores))) + 1
     values = np.zeros(len(scores))
     values[slots] = lead
-    return Boost(NAMED_OUTRIGHT, values, lambda _: [Explanation("1 more than the best score", lead)])
-
-
-def _may_want_content(query: Query, cue: Cue | None) -> bool:
-    """Any prompt may, however it is put, but an order to change something and one with no word that is known."""
-    if cue is None:
-        return bool(query.terms and (query.known_terms or len(query.words) > len(query.terms)))
-    opens_prompt = not query.prompt[: cue.start].strip()
-    return cue.verb in _LOOKUPS or not opens_prompt or cue.word.lower() in ALSO_NOUNS
+    return DenseBoost(NAMED_OUTRIGHT, values, lambda _: [Explanation("1 more than the best score", lead)])
 
 
 def _action_fit(action: Verb, asked: Verb) -> float:

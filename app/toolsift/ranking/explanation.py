@@ -3,9 +3,12 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, NamedTuple
 
-from toolsift.ranking.arrays import Floats
+import numpy as np
+
+from toolsift.ranking.arrays import Floats, Ints
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,14 +23,41 @@ class Explanation:
     series: int | None = None
 
 
-class Boost(NamedTuple):
-    """A component of the score that comes from something other than a matched word."""
+@dataclass
+class DenseBoost:
+    """A boost with a value for every tool."""
 
     label: str
-    # Already added to the scores.
     values: Floats
     # The factors whose product is one tool's value.
     factors: Callable[[int], list[Explanation]]
+
+    def add_to(self, scores: Floats) -> None:
+        scores += self.values
+
+
+@dataclass
+class SparseBoost:
+    """A boost of a few tools, as runs of slots with their amounts. Only an explanation needs `values`."""
+
+    label: str
+    runs: list[tuple[Ints, Floats]]
+    slot_count: int
+    factors: Callable[[int], list[Explanation]]
+
+    def add_to(self, scores: Floats) -> None:
+        for slots, amounts in self.runs:
+            np.add.at(scores, slots, amounts)
+
+    @cached_property
+    def values(self) -> Floats:
+        values = np.zeros(self.slot_count)
+        self.add_to(values)
+        return values
+
+
+# A component of the score that comes from something other than a matched word.
+Boost = DenseBoost | SparseBoost
 
 
 class Component(NamedTuple):

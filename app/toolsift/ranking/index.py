@@ -242,8 +242,9 @@ class Index(ToolIndex):
             slots, weights = slots[is_read], weights[is_read]
         if not self._drafted_documents:
             return slots, weights
-        kept = self.registry.is_unchanged[slots]
-        slots, weights = slots[kept], weights[kept]
+        if len(slots):
+            kept = self.registry.is_unchanged[slots]
+            slots, weights = slots[kept], weights[kept]
         holders = [slot for slot, document in self._drafted_documents.items() if term in document]
         drafted = {slot: counts for slot in holders if (counts := self.counts(term, slot))}
         if drafted:

@@ -13,8 +13,9 @@ from toolsift.ranking.registration import Registration
 from toolsift.ranking.registry import Registry
 from toolsift.text import javascript
 
-# More blocks give a tighter floor, and take longer to sort.
-_BLOCKS = 128
+# More blocks give a tighter floor, and take longer to reduce and sort.
+_BLOCKS_PER_PLACE = 4
+_SMALLEST_BLOCK = 32
 _WORTH_THINNING = 256
 # What tools with equal scores are sorted by, for each of a profile's `ties` that is not the catalogue's order.
 _TIE_KEYS: dict[str, Callable[[Tool, Registration], Any]] = {
@@ -99,8 +100,9 @@ def best(sort_scores: Floats, count: int, tie_order: TieOrder) -> Ints:
     is one pass, several times faster than a partition of the whole array.
     """
     floor = 0.0
-    if count <= _BLOCKS // 2 and len(sort_scores) >= _BLOCKS * 4:
-        maxima = sort_scores[: len(sort_scores) // _BLOCKS * _BLOCKS].reshape(-1, _BLOCKS).max(axis=0)
+    block_size = len(sort_scores) // (count * _BLOCKS_PER_PLACE)
+    if block_size >= _SMALLEST_BLOCK:
+        maxima = np.maximum.reduceat(sort_scores, np.arange(0, len(sort_scores), block_size))
         maxima.sort()
         floor = maxima[-count]
     is_candidate = sort_scores >= floor if floor > 0 else sort_scores > 0

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache, reduce
 import numpy as np
 
 from toolsift.ranking.arrays import Codes, Ints, Mask, span_starting_with
-from toolsift.ranking.explanation import Boost, Explanation, product, total
+from toolsift.ranking.explanation import Boost, DenseBoost, Explanation, product, total
 from toolsift.ranking.fields import FIELDS
 from toolsift.ranking.gates import GateResult
 from toolsift.ranking.points import PointIndex
@@ -151,7 +151,7 @@ class PhraseScorer:
                     label = f"{FIELDS[field].label}: {_MATCH_LABELS[code]}"
                     yield product(label, [points, Explanation("weight", self._weights[field])])
 
-        return Boost("phrase", values, lambda slot: [_listed(list(parts(slot)))])
+        return DenseBoost("phrase", values, lambda slot: [_listed(list(parts(slot)))])
 
     def _coverage_bonus(self, matched: Ints, word_count: int) -> Boost:
         rules = self._rules
@@ -163,7 +163,7 @@ class PhraseScorer:
         def factors(slot: int) -> list[Explanation]:
             return [Explanation(f"it matches {matched[slot]} of {plural(word_count, 'word')}", float(values[slot]))]
 
-        return Boost("coverage", values, factors)
+        return DenseBoost("coverage", values, factors)
 
     def _name_bonus(self, matches: dict[FieldName, Codes], first_word: str) -> Boost:
         rules = self._rules
@@ -186,7 +186,7 @@ class PhraseScorer:
                 parts.append(Explanation("the search is a whole name", rules.whole_name))
             return [_listed(parts)]
 
-        return Boost("name bonus", values, factors)
+        return DenseBoost("name bonus", values, factors)
 
     def _coverage_gate(self, matched: Ints, word_count: int, distinct_count: int, has_phrase: Mask) -> GateResult:
         """A repeated word is matched once, and yet counts each time against the share."""

@@ -90,13 +90,21 @@ class Query:
             self.required_terms = list(dict.fromkeys(map(self._unmarked, filter(self._is_marked, terms))))
             terms = list(map(self._unmarked, terms))
         terms = self._kept(terms)
-        if self._expansions:
+        if not self._expansions.keys().isdisjoint(terms):
             terms += [added for term in terms for added in self._expansion(term)]
         # By the term that each adds.
         self.synonyms = self._synonyms(set(terms)) if rules.synonyms else {}
         terms += self.synonyms
         # What is scored, in order. Unless the profile says otherwise, a repeated word counts again.
         self.terms = list(dict.fromkeys(terms)) if rules.distinct else terms
+
+    @property
+    def repeats(self) -> dict[str, int]:
+        """How often each term is scored, in order. A Counter takes longer to make than all of this."""
+        repeats = dict.fromkeys(self.terms, 0)
+        for term in self.terms:
+            repeats[term] += 1
+        return repeats
 
     def _is_marked(self, term: str) -> bool:
         mark = self._rules.required_mark

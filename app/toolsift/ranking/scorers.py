@@ -93,7 +93,7 @@ class TermScorer(CountScorer):
         return query.known_terms.index(term)
 
     def explain(self, query: Query, slot: int) -> list[Explanation]:
-        repeats = Counter(query.terms)
+        repeats = query.repeats
         parts = []
         for series, term in enumerate(query.known_terms):
             counts = self.index.counts(term, slot)
@@ -258,7 +258,7 @@ class WeightedBm25(Bm25):
         rules = self.profile.query
         light_terms = self._light_terms
         weights = {}
-        for position, (term, repeats) in enumerate(Counter(query.terms).items()):
+        for position, (term, repeats) in enumerate(query.repeats.items()):
             weight = repeats**rules.repeat_power / (1 + rules.fade * position)
             weights[term] = weight * rules.light_weight if term in light_terms else weight
         return weights
@@ -278,7 +278,7 @@ class WeightedBm25(Bm25):
         for term, weight in self._query_weights(query).items():
             if found := self.term_scores(term):
                 slots, term_scores = found
-                np.add.at(scores, slots, term_scores * weight)
+                np.add.at(scores, slots, term_scores if weight == 1 else term_scores * weight)
         return scores
 
     def explain(self, query: Query, slot: int) -> list[Explanation]:

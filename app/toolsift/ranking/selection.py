@@ -76,7 +76,7 @@ class Scoring:
 
     def add(self, boost: Boost) -> None:
         self.boosts.append(boost)
-        self.scores += boost.values
+        boost.add_to(self.scores)
 
 
 def _sort_scores(scoring: Scoring) -> Floats:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from toolsift.catalogue.drafts import DraftedCatalogue
-from toolsift.ranking.analysis import ASCII_WORD
+from toolsift.ranking.analysis import ascii_words_only
 from toolsift.ranking.arrays import Codes, Floats, Mask, patched
 from toolsift.ranking.profile import VerbRules
 from toolsift.text.wording import joined, quoted
@@ -65,20 +65,22 @@ NAME_SEGMENTS = _by_word(
     }
 )
 SENDING_NOUNS = frozenset({"email", "message", "dm"})
+_CUE_WORDS = SENDING_NOUNS.union(PROMPT_WORDS)
 _OVERRULE_NOUNS = frozenset({Verb.READ, Verb.LIST, Verb.UPDATE, Verb.DELETE, Verb.MERGE})
 _SEGMENTS_TRIED = 3
 
 
 def verb_cues_of(prompt: str) -> list[Cue]:
     """The first word that causes each intent, in the order of the verbs."""
+    spaced = f" {ascii_words_only(prompt).lower()} "
     cues: dict[Verb, Cue] = {}
     noun = None
-    for match in ASCII_WORD.finditer(prompt):
-        word = match[0].lower()
-        if (verb := PROMPT_WORDS.get(word)) and verb not in cues:
-            cues[verb] = Cue(verb, match[0], match.start())
-        elif noun is None and word in SENDING_NOUNS:
-            noun = Cue(Verb.SEND, match[0], match.start())
+    for start, word in sorted((spaced.index(f" {word} "), word) for word in _CUE_WORDS.intersection(spaced.split())):
+        as_typed = prompt[start : start + len(word)]
+        if verb := PROMPT_WORDS.get(word):
+            cues.setdefault(verb, Cue(verb, as_typed, start))
+        elif noun is None:
+            noun = Cue(Verb.SEND, as_typed, start)
     if noun and _OVERRULE_NOUNS.isdisjoint(cues):
         cues.setdefault(Verb.SEND, noun)
     return sorted(cues.values())

@@ -15,7 +15,7 @@ from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.catalogue.tool import Tool, ToolKey
 from toolsift.ranking.arrays import Floats
 from toolsift.ranking.boosts import NAMED_OUTRIGHT, named_outright
-from toolsift.ranking.explanation import Boost, Explanation, product
+from toolsift.ranking.explanation import Boost, DenseBoost, Explanation, product
 from toolsift.ranking.profile import FieldName, MeaningRules
 from toolsift.ranking.query import Query
 from toolsift.ranking.scorers import Scorer
@@ -164,7 +164,7 @@ class CosineFusion:
         values[self._catalogue.removed] = 0
         if scoring.name_match:
             values[scoring.name_match.slots] = 0
-        return Boost("meaning", values, lambda slot: [self._explained(prompt, slot, float(values[slot]))])
+        return DenseBoost("meaning", values, lambda slot: [self._explained(prompt, slot, float(values[slot]))])
 
     def _explained(self, prompt: Vector, slot: int, value: float) -> Explanation:
         sentences = sentences_of(self._catalogue.tool(slot))
@@ -199,7 +199,7 @@ def _scale(scoring: Scoring, factor: float) -> None:
 
 def _scaled_boost(boost: Boost, factor: float) -> Boost:
     scale = Explanation(_SCALE_LABEL, factor)
-    return Boost(boost.label, boost.values * factor, lambda slot: [*boost.factors(slot), scale])
+    return DenseBoost(boost.label, boost.values * factor, lambda slot: [*boost.factors(slot), scale])
 
 
 def _scaled_explanation(part: Explanation, factor: float) -> Explanation:
