@@ -2,14 +2,13 @@
 
 import logging
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import Flag, auto
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from toolsift.catalogue.catalogue import Catalogue
-from toolsift.catalogue.diff import ToolChange, changes_between
 from toolsift.catalogue.drafts import Decision, Draft, DraftedCatalogue, DraftField, DraftPrompt, Drafts, DraftState
 from toolsift.catalogue.loading import load_again
 from toolsift.catalogue.rebase import Rebaser
@@ -24,12 +23,12 @@ from toolsift.io import files
 from toolsift.io.guard import WriteGuard, file_digest
 from toolsift.project.contents import Authored, Contents, MyHosts
 from toolsift.project.current_tool import CurrentTool
-from toolsift.project.format import ProjectPaths, StoredProject, project_bytes, snapshot_document
+from toolsift.project.format import ProjectPaths, StoredProject, project_bytes
 from toolsift.project.history import History, UndoStep
 from toolsift.project.hosts import Hosts
 from toolsift.project.judging import Judge
 from toolsift.project.rankings import FilteredTools, Rankers, Rankings, ToolFilter
-from toolsift.project.reloading import SourceUpdate, reverted_drafts
+from toolsift.project.reloading import ReloadMemory, ReloadResult, SourceUpdate, with_version_kept
 from toolsift.project.working_case import SetAside, WorkingCase
 from toolsift.ranking.index_queue import IndexQueue
 from toolsift.ranking.profile import Profile
@@ -69,24 +68,6 @@ class Changed(Flag):
     SAVED = auto()
 
 
-@dataclass(frozen=True)
-class ReloadResult:
-    """What loading a file or a server again did to the project."""
-
-    old: Sequence[Source]
-    new: Sequence[Source]
-    retired: int
-    # Drafts that were retired earlier, and that the source has now stopped matching.
-    reverted: int
-    # Whether it changed because the project's drafts were shipped into it.
-    was_shipped: bool
-
-    @cached_property
-    def changes(self) -> list[ToolChange]:
-        """Any thread may work them out."""
-        return changes_between(_tools_of(self.old), _tools_of(self.new))
-
-
 class Project:
     """Owns the contents and their undo history, the hosts, the working case, the current tool and what is unsaved.
 
@@ -122,12 +103,8 @@ class Project:
         self._set_aside = SetAside()
         self._current = CurrentTool(self._has, self._best_tool, lambda: self.star_slot is not None or self.is_indexed)
         self._current_last_told: ToolKey | None = None
-        # The identity of every source that has been loaded, so that a reload does not bring back one that was closed.
-        self._seen = {each.identity for each in self.contents.sources}
-        # Until its file is read again: each shipped tool's name there, or None if it was removed.
-        self._names_after_shipping: dict[ToolKey, str | None] = {}
-        self._shipped_files: set[Address] = set()
-        self._retired = Drafts()
+        self._reloads = ReloadMemory()
+        self._reloads.note_seen(self.contents.sources)
         self._saved: Authored | None = None
         self._saved_in_edits_file: Sequence[object] = []
 
@@ -168,7 +145,7 @@ class Project:
             return source
         try:
             found = {each.identity: each for each in load(source.address)}
-            self._seen.update(found)
+            self._reloads.note_seen(found.values())
             if source.identity not in found:
                 raise ToolsiftError(f"{source.location} no longer holds the tools of {source.part or source.name}.")
         except ToolsiftError as error:
@@ -358,7 +335,7 @@ class Project:
         if base is not self.catalogue.base:
             self._judge.forget()
         self.contents = contents
-        self._seen.update(source.identity for source in contents.sources)
+        self._reloads.note_seen(contents.sources)
         self.catalogue = DraftedCatalogue(base, contents.my_drafts)
         working = self.working.following(contents.cases, self.catalogue)
         if working != self.working:
@@ -482,12 +459,7 @@ class Project:
         for change in changes:
             self.guard.check(change.path, _source_role(change.path))
         write_all([*code, *changes])
-        addresses = {each.address for each in rewrites}
-        self._shipped_files |= addresses
-        names = {each.name for each in self.contents.sources if each.address in addresses}
-        for draft in self.catalogue.shipping:
-            if draft.key.source in names and draft.original:
-                self._names_after_shipping[draft.key] = None if draft.removed else draft.tool.name
+        self._reloads.note_shipped({each.address for each in rewrites}, self.contents, self.catalogue.shipping)
 
     def write_patch(self, patch: "CodePatch", path: Path) -> None:
         for code_file in patch.files:
@@ -541,7 +513,7 @@ class Project:
 
     def add_found_sources(self, sources: Sequence[Source]) -> list[str]:
         """Those that have turned up at an address or in a folder, less any that was closed. Gives their names."""
-        unseen = [source for source in sources if source.identity not in self._seen and not self.contents.holds(source)]
+        unseen = [source for source in sources if not (self._reloads.has_seen(source) or self.contents.holds(source))]
         if not unseen:
             return []
         self.change("Add Source", self.contents.with_sources_found(unseen))
@@ -553,19 +525,17 @@ class Project:
         identities = {source.identity for source in sources}
         emptied = [replace(source, tools=(), version=object()) for source in old if source.identity not in identities]
         self.set_failure(address, None)
-        reverted_before = len(reverted_drafts(self._retired, self.contents))
+        reverted_before = len(self._reloads.reverted_drafts(self.contents))
         retired = self._take_versions([*filter(self.contents.holds, sources), *emptied])
         self.add_found_sources(sources)
         new = [source for source in self.contents.sources if source.address == address]
         log.info("Reloaded a source: %d drafts retired", retired)
-        reverted = len(reverted_drafts(self._retired, self.contents)) - reverted_before
-        was_shipped = address in self._shipped_files
-        self._shipped_files.discard(address)
-        return ReloadResult(old, new, retired, max(reverted, 0), was_shipped)
+        reverted = len(self._reloads.reverted_drafts(self.contents)) - reverted_before
+        return ReloadResult(old, new, retired, max(reverted, 0), self._reloads.take_shipped(address))
 
     def bring_back_reverted(self) -> None:
         """Put back the retired drafts that the source no longer matches, as after a look at another branch."""
-        if reverted := reverted_drafts(self._retired, self.contents):
+        if reverted := self._reloads.reverted_drafts(self.contents):
             self.change("Bring Back Drafts", self.contents.with_drafts(Drafts([*self.contents.drafts, *reverted])))
 
     def set_failure(self, address: Address, message: str | None) -> None:
@@ -576,37 +546,23 @@ class Project:
 
     def _take_versions(self, sources: Sequence[Source]) -> int:
         """Put newer versions into the contents and the history. Retire the drafts that they match, and count them."""
-        updates = [SourceUpdate(self._same_version_if_unchanged(each)) for each in sources if each.address]
+        updates = [SourceUpdate(with_version_kept(each, self.contents)) for each in sources if each.address]
         contents = self.contents
         for update in updates:
-            contents = update.apply(contents, self._names_after_shipping)
+            contents = update.apply(contents, self._reloads.names_after_shipping)
         changed = Changed(0) if contents is self.contents else self._set_contents(contents)
         for update in updates:
             update.apply_to_history(self.history)
             self._current.chosen = update.key_now(self._current.chosen)
             if self.working.is_edited:
                 self.working = replace(self.working, star=update.key_now(self.working.star))
-        identities = {source.identity for source in sources}
-        reloaded = {source.name for source in contents.sources if source.identity in identities}
-        self._names_after_shipping = {
-            key: name for key, name in self._names_after_shipping.items() if key.source not in reloaded
-        }
-        self._seen |= identities
+        self._reloads.note_reloaded(sources, contents)
         self._notify(changed)
         return self._retire([key for update in updates for key in update.to_retire])
 
-    def _same_version_if_unchanged(self, source: Source) -> Source:
-        """So that listing a server again leaves the project saved, unless its tools have changed."""
-        if isinstance(source.address, FileAddress):
-            return source
-        for old in self.contents.sources:
-            if old.identity == source.identity and snapshot_document(old) == snapshot_document(source):
-                return replace(source, version=old.version)
-        return source
-
     def _retire(self, keys: Sequence[ToolKey]) -> int:
         if keys:
-            self._retired = Drafts([*self._retired, *filter(None, map(self.contents.drafts.get, keys))])
+            self._reloads.note_retired(filter(None, map(self.contents.drafts.get, keys)))
             drafts = self.contents.drafts.without(*keys)
             self.change(f"Retiring of {plural(len(keys), 'Draft')}", self.contents.with_drafts(drafts))
         return len(keys)
@@ -842,7 +798,3 @@ def _has_own_tools(contents: Contents) -> bool:
 
 def _source_role(path: Path) -> str:
     return f"the source {path.resolve()}"
-
-
-def _tools_of(sources: Iterable[Source]) -> list[Tool]:
-    return [tool for source in sources for tool in source.tools]

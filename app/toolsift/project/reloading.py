@@ -1,13 +1,90 @@
-"""Puts a newer version of a source into a project's contents, and into every state of its undo history."""
+"""Puts a newer version of a source into a project's contents and its undo history, and says what that did."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Hashable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 
+from toolsift.catalogue.diff import ToolChange, changes_between
 from toolsift.catalogue.drafts import Draft, Drafts
 from toolsift.catalogue.rebase import KnownNames, Rebaser
-from toolsift.catalogue.source import Source, unused_name
-from toolsift.catalogue.tool import ToolKey
+from toolsift.catalogue.source import Address, FileAddress, Source, unused_name
+from toolsift.catalogue.tool import Tool, ToolKey
 from toolsift.project.contents import Contents
+from toolsift.project.format import snapshot_document
 from toolsift.project.history import History, UndoStep
+
+
+@dataclass(frozen=True)
+class ReloadResult:
+    """What loading a file or a server again did to the project."""
+
+    old: Sequence[Source]
+    new: Sequence[Source]
+    retired: int
+    # Drafts that were retired earlier, and that the source has now stopped matching.
+    reverted: int
+    # Whether it changed because the project's drafts were shipped into it.
+    was_shipped: bool
+
+    @cached_property
+    def changes(self) -> list[ToolChange]:
+        """Any thread may work them out."""
+        return changes_between(_tools_of(self.old), _tools_of(self.new))
+
+
+def _tools_of(sources: Iterable[Source]) -> list[Tool]:
+    return [tool for source in sources for tool in source.tools]
+
+
+class ReloadMemory:
+    """What the next reload must know of earlier ones, and of shipping. It is neither saved nor undone."""
+
+    def __init__(self) -> None:
+        # The identity of every source that has been loaded, so that a reload does not bring back one that was closed.
+        self._seen: set[Hashable] = set()
+        # Until its file is read again: each shipped tool's name there, or None if it was removed.
+        self.names_after_shipping: dict[ToolKey, str | None] = {}
+        self._shipped_files: set[Address] = set()
+        self._retired = Drafts()
+
+    def note_seen(self, sources: Iterable[Source]) -> None:
+        self._seen.update(source.identity for source in sources)
+
+    def has_seen(self, source: Source) -> bool:
+        return source.identity in self._seen
+
+    def note_shipped(self, addresses: Collection[Address], contents: Contents, drafts: Iterable[Draft]) -> None:
+        self._shipped_files.update(addresses)
+        names = {each.name for each in contents.sources if each.address in addresses}
+        for draft in drafts:
+            if draft.key.source in names and draft.original:
+                self.names_after_shipping[draft.key] = None if draft.removed else draft.tool.name
+
+    def take_shipped(self, address: Address) -> bool:
+        """Whether drafts have been shipped into the file since this was last asked."""
+        was_shipped = address in self._shipped_files
+        self._shipped_files.discard(address)
+        return was_shipped
+
+    def note_reloaded(self, sources: Sequence[Source], contents: Contents) -> None:
+        self.note_seen(sources)
+        identities = {source.identity for source in sources}
+        names = {source.name for source in contents.sources if source.identity in identities}
+        self.names_after_shipping = {
+            key: name for key, name in self.names_after_shipping.items() if key.source not in names
+        }
+
+    def note_retired(self, drafts: Iterable[Draft]) -> None:
+        self._retired = Drafts([*self._retired, *drafts])
+
+    def reverted_drafts(self, contents: Contents) -> list[Draft]:
+        """The retired drafts that their sources no longer match, of tools that have no new draft."""
+        reverted = []
+        for source in contents.sources:
+            if own := Drafts(draft for draft in self._retired if draft.key.source == source.name):
+                rebased = Rebaser(source).rebase(own, {}).drafts
+                reverted += [draft for draft in rebased if draft.ships and not draft.conflict]
+        return [draft for draft in reverted if contents.drafts.get(draft.key) is None]
 
 
 class SourceUpdate:
@@ -76,11 +153,11 @@ class SourceUpdate:
         return contents
 
 
-def reverted_drafts(retired: Drafts, contents: Contents) -> list[Draft]:
-    """The retired drafts that their sources no longer match, of tools that have no new draft."""
-    reverted = []
-    for source in contents.sources:
-        if own := Drafts(draft for draft in retired if draft.key.source == source.name):
-            rebased = Rebaser(source).rebase(own, {}).drafts
-            reverted += [draft for draft in rebased if draft.ships and not draft.conflict]
-    return [draft for draft in reverted if contents.drafts.get(draft.key) is None]
+def with_version_kept(source: Source, contents: Contents) -> Source:
+    """So that listing a server again leaves the project saved, unless its tools have changed."""
+    if isinstance(source.address, FileAddress):
+        return source
+    for old in contents.sources:
+        if old.identity == source.identity and snapshot_document(old) == snapshot_document(source):
+            return replace(source, version=old.version)
+    return source

@@ -13,7 +13,7 @@ from toolsift.catalogue.loading import load_again, load_path
 from toolsift.catalogue.source import Address, FileAddress, Naming, Source
 from toolsift.errors import ToolsiftError
 from toolsift.project.naming import change_naming
-from toolsift.project.project import ReloadResult
+from toolsift.project.reloading import ReloadResult
 from toolsift.runtime import garbage_collection
 from toolsift.text.wording import joined, plural
 from toolsift.ui.context import WindowContext
