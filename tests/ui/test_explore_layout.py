@@ -104,6 +104,11 @@ def test_a_snippet_starts_where_most_words_match_and_is_one_line():
     assert (snippet.marks(8), snippet.marks(9)) == ([], [Mark(8, 15, 0)])
 
 
+def test_a_snippet_of_the_last_word_has_the_word_before():
+    tools = catalogue_of(a="Lists all of the unacknowledged alerts.", b="Sends mail.")
+    assert Snippet(select(tools, "alerts", "codex"), 0).text == "…unacknowledged alerts."
+
+
 def test_a_snippet_marks_no_part_of_what_the_host_reads_as_one_word():
     tools = catalogue_of(list_all="Too slow for most uses, so call FETCH_RECENT_MAIL first.", send="Sends mail.")
     snippet = Snippet(select(tools, "list_all mail", "codex"), 0)

@@ -63,4 +63,7 @@ def _best_start(text: str, pattern: re.Pattern[str]) -> int:
     if first is None or first.end() <= 2 * _LEAD:
         return 0
     space = text.find(" ", max(first.start() - _LEAD, 0), first.start())
-    return (text.rfind(" ", 0, first.start()) if space < 0 else space) + 1
+    if space < 0:
+        space = text.rfind(" ", 0, first.start())
+    is_last_word = space > 0 and text.find(" ", space + 1) < 0
+    return (text.rfind(" ", 0, space) if is_last_word else space) + 1
