@@ -102,6 +102,12 @@ def median_over(action: Callable[[T], object], inputs: Iterable[T], rounds: int 
     return median(map(median, zip(*times, strict=True)))
 
 
+def middle_pair(pairs: Iterable[tuple[float, float]]) -> tuple[float, float]:
+    """Of pairs of our time and the baseline's, that with the middle ratio. A machine's speed can halve in between."""
+    ordered = sorted(pairs, key=lambda pair: pair[0] / pair[1])
+    return ordered[len(ordered) // 2]
+
+
 def median_of(action: Callable[[], object], repeats: int = 25) -> float:
     return median(seconds(action) for _ in range(repeats))
 

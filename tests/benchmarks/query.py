@@ -8,7 +8,17 @@ from functools import partial
 import bm25s
 from rank_bm25 import BM25Okapi
 
-from tests.benchmarks.measure import MEASURED_APART, TOP, Row, large_catalogue, median_of, median_over, prompts, seconds
+from tests.benchmarks.measure import (
+    MEASURED_APART,
+    TOP,
+    Row,
+    large_catalogue,
+    median_of,
+    median_over,
+    middle_pair,
+    prompts,
+    seconds,
+)
 from toolsift.catalogue.catalogue import Catalogue
 from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.ranking.profile import Profile
@@ -16,6 +26,7 @@ from toolsift.ranking.profile_files import builtin_profiles
 from toolsift.ranking.ranker import Ranker
 
 _WORD = re.compile(r"[a-z0-9]+")
+_TURNS = 3
 
 
 def _rank_bm25(texts: list[str]) -> Callable[[str], object]:
@@ -39,8 +50,11 @@ def _edit_and_query(ranker: Ranker, prompt: str) -> object:
     return Ranker(ranker.catalogue.with_draft(replace(draft, tool=tool)), ranker.profile).select(prompt, TOP)
 
 
-def _first_use(catalogue: Catalogue, profile: Profile) -> None:
-    Ranker(DraftedCatalogue(Catalogue(catalogue.sources)), profile).select("list", TOP)
+def _first_use(catalogue: Catalogue, profile: Profile) -> Callable[[str], object]:
+    """Indexes anew, and gives the query."""
+    query = partial(Ranker(DraftedCatalogue(Catalogue(catalogue.sources)), profile).select, top=TOP)
+    query("list")
+    return query
 
 
 def run(size: int) -> Iterator[Row]:
@@ -49,7 +63,7 @@ def run(size: int) -> Iterator[Row]:
     bm25s_query, indexing = bm25s_search(texts), median_of(lambda: bm25s_search(texts), 3 if size == 1 else 1)
     # rank-bm25, which also does okapi's arithmetic, is too slow for every prompt at ten times the size.
     few = queries[::size]
-    rank_bm25_query = _rank_bm25(texts)
+    rank_bm25 = _rank_bm25(texts)
     for profile in builtin_profiles():
         if profile.meaning:
             continue
@@ -60,16 +74,17 @@ def run(size: int) -> Iterator[Row]:
         if profile.id == "okapi":
             yield Row(what, median_over(query, few, 1), "bm25s", median_over(bm25s_query, few, 3))
             continue
-        # Again beside each profile, since a shared machine's speed drifts by more than the margins.
-        rank_bm25 = median_over(rank_bm25_query, few, 1)
         if profile.id in MEASURED_APART:
-            query("list")
-            # Each prompt once, since a host that gives points remembers what recent words earn.
-            yield Row(what, median_over(query, few, 1), "rank-bm25", rank_bm25, times_as_fast=5)
+            # Each prompt once to an index, since a host that gives points remembers what recent words earn.
+            fresh = (_first_use(catalogue, profile) for _ in range(_TURNS))
+            ours, peer = middle_pair((median_over(each, few, 1), median_over(rank_bm25, few, 1)) for each in fresh)
+            yield Row(what, ours, "rank-bm25", peer, times_as_fast=5)
             yield Row(f"{profile.id} edit, then query", median_over(edit, queries, 3), "bm25s indexing", indexing)
             continue
-        target = 2 if profile.id == "sift" else 3
-        yield Row(what, median_over(query, queries), "bm25s", median_over(bm25s_query, queries, 3), target)
-        yield Row(what, median_over(query, few), "rank-bm25", rank_bm25, times_as_fast=50)
+        turns = range(_TURNS)
+        ours, peer = middle_pair((median_over(query, queries), median_over(bm25s_query, queries, 3)) for _ in turns)
+        yield Row(what, ours, "bm25s", peer, times_as_fast=2 if profile.id == "sift" else 3)
+        ours, peer = middle_pair((median_over(query, few), median_over(rank_bm25, few, 1)) for _ in turns)
+        yield Row(what, ours, "rank-bm25", peer, times_as_fast=50)
         edited = median_over(edit, queries, 3)
         yield Row(f"{profile.id} edit, then query", edited, "bm25s indexing", indexing, times_as_fast=100)

@@ -16,7 +16,7 @@ from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QTabBar
 
 from tests.author import Author
-from tests.benchmarks.measure import Row, clock, data_file, large_file, median_of, prompts
+from tests.benchmarks.measure import Row, clock, data_file, large_file, median_of, middle_pair, prompts
 from tests.benchmarks.processes import python
 from tests.benchmarks.quiet import silence_offscreen
 from tests.benchmarks.reference import THREE_HOSTS, many_cases, reference_table
@@ -150,10 +150,10 @@ def _longest_of_each() -> dict[str, tuple[float, float]]:
 def run(size: int) -> Iterator[Row]:
     if size != 1:
         return
-    # A longest stall is one sample, and a machine's speed drifts, so the middle run of three counts.
+    # A longest stall is only one sample.
     runs = [_longest_of_each() for _ in range(3)]
     for action in runs[0]:
-        _, (longest, repaint), _ = sorted((each[action] for each in runs), key=lambda pair: pair[0] / pair[1])
+        longest, repaint = middle_pair(each[action] for each in runs)
         yield Row(f"the longest stall: {action}", longest, "reference repaint", repaint, times_as_long=_MOST_REPAINTS)
 
 
