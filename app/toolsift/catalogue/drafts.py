@@ -313,8 +313,10 @@ class DraftedCatalogue:
         return draft.key if draft else self.base.key(slot)
 
     def slot(self, key: ToolKey) -> int | None:
-        added = (slot for slot in self.added if self.shipping_by_slot[slot].key == key)
-        return next(added, self.base.slot(key))
+        for slot in self.added:
+            if self.shipping_by_slot[slot].key == key:
+                return slot
+        return self.base.slot(key)
 
     def draft(self, slot: int) -> Draft:
         """The tool's draft if it ships, or a fresh one that changes nothing yet."""

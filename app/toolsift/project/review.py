@@ -7,6 +7,7 @@ so it stays the same whatever is decided about the others.
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from toolsift.catalogue.drafts import Draft, DraftedCatalogue, DraftPrompt, Drafts
@@ -141,12 +142,7 @@ def reviewed_drafts(project: Project) -> list[ReviewedDraft]:
     """In the order that they were begun."""
     drafts = project.drafts_to_review()
     cases = project.contents.cases
-    # With the rejected ones too, since a case may expect a tool that one of them adds.
-    catalogue = DraftedCatalogue(project.catalogue.base, Drafts(replace(draft, decision="") for draft in drafts))
-    first_cases: dict[ToolKey, Case] = {}
-    for case in cases:
-        for slot in wanted_slots(case, catalogue):
-            first_cases.setdefault(catalogue.key(slot), case)
+    first_cases = {} if all(draft.made_for for draft in drafts) else _first_cases(project, drafts)
     reviewed = []
     for draft in drafts:
         if draft.made_for:
@@ -156,6 +152,17 @@ def reviewed_drafts(project: Project) -> list[ReviewedDraft]:
         else:
             reviewed.append(ReviewedDraft(draft, None))
     return reviewed
+
+
+def _first_cases(project: Project, drafts: Sequence[Draft]) -> dict[ToolKey, Case]:
+    """The first that expects each tool."""
+    # With the rejected drafts too, since a case may expect a tool that one of them adds.
+    catalogue = DraftedCatalogue(project.catalogue.base, Drafts(replace(draft, decision="") for draft in drafts))
+    by_slot: dict[int, Case] = {}
+    for case in project.contents.cases:
+        for slot in wanted_slots(case, catalogue):
+            by_slot.setdefault(slot, case)
+    return {catalogue.key(slot): case for slot, case in by_slot.items()}
 
 
 def _with_pinned_searches(prompt: DraftPrompt, cases: Sequence[Case]) -> DraftPrompt:
@@ -256,9 +263,13 @@ class ReviewedCases:
         self.broken = _moved(verdict, "broken")
         self.fixed = _moved(verdict, "fixed")
         self.shifted = _moved(verdict, "down") + _moved(verdict, "up")
-        self.failing = _failing_either_way(verdict)
+        self._verdict = verdict
         # Beside drafts, those that fail anyway would bury what the drafts did.
         self.in_order = [*self.broken, *self.fixed, *self.shifted] if has_drafts else self.failing
+
+    @cached_property
+    def failing(self) -> list[MovedCase]:
+        return _failing_either_way(self._verdict)
 
 
 def _moved(verdict: Verdict, effect: Effect) -> list[MovedCase]:

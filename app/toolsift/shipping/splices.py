@@ -79,12 +79,12 @@ def spliced(text: str, splices: Iterable[Splice]) -> str:
     """The text with all the splices made. Insertions at one offset keep their order."""
     parts = []
     copied_to = 0
-    for splice in sorted(splices, key=lambda each: (each.start, each.end)):
+    for splice in [*sorted(splices, key=lambda each: (each.start, each.end)), Splice(len(text), len(text), "")]:
         if splice.start < copied_to:
             raise WriteError("two edits change the same text")
         parts += [text[copied_to : splice.start], splice.text]
         copied_to = splice.end
-    return "".join([*parts, text[copied_to:]])
+    return "".join(parts)
 
 
 def newline_of(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt
@@ -63,7 +64,6 @@ class QuickFind(QFrame):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setProperty("role", "popup")
         self._kinds = kinds
-        self._searched = [list(map(_as_words, kind.names)) for kind in kinds]
         self._matches: list[_Match] = []
         self.field = named(QLineEdit(placeholderText="Find a command, a tool or a case"), "Find")
         self.field.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
@@ -85,8 +85,13 @@ class QuickFind(QFrame):
         self._find("")
         self.field.setFocus()
 
+    @cached_property
+    def _searched(self) -> list[list[str]]:
+        return [list(map(_as_words, kind.names)) for kind in self._kinds]
+
     def _find(self, text: str) -> None:
-        by_kind = (_matches(kind_at, names, text) for kind_at, names in enumerate(self._searched))
+        names = self._searched if text.strip() else [kind.names[:_MOST_OF_A_KIND] for kind in self._kinds]
+        by_kind = (_matches(kind_at, of_kind, text) for kind_at, of_kind in enumerate(names))
         self._matches = sorted(match for matches in by_kind for match in heapq.nsmallest(_MOST_OF_A_KIND, matches))
         rows = [self._cells(match) for match in self._matches]
         self.grid.show_rows(_HEADINGS, rows, 0 if rows else None)

@@ -1,6 +1,6 @@
 """Long pure-Python work, done a few milliseconds at a time. A thread would hold up every repaint."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from time import perf_counter
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -49,3 +49,8 @@ class SlicedJob(QObject):
                 return
         self._timer.stop()
         self.finished.emit()
+
+
+def in_a_later_turn(receiver: QObject, action: Callable[[], object]) -> None:
+    """After the keys and repaints that are waiting. With no delay at all, Qt may run it before them."""
+    QTimer.singleShot(1, receiver, action)

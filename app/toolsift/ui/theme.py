@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from string import Template
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
 from toolsift.io.resources import resource
 from toolsift.ui.settings import Settings
+from toolsift.ui.sliced_job import in_a_later_turn
 
 APPEARANCES = ("system", "light", "dark")
 # These are the same in both schemes: icons, the star, the main action's button, and what is drawn on that.
@@ -48,9 +49,16 @@ class Colours:
     def series_tint(self, number: int) -> QColor:
         return self._tints[number % len(self._tints)]
 
+    def series_dimmed(self, number: int) -> QColor:
+        return self._dimmed[number % len(self._dimmed)]
+
     @cached_property
     def _tints(self) -> list[QColor]:
         return [mixed(colour, self.base, 0.24) for colour in self.components]
+
+    @cached_property
+    def _dimmed(self) -> list[QColor]:
+        return [mixed(colour, self.base, 0.45) for colour in self.components]
 
 
 def mixed(colour: QColor, background: QColor, opacity: float) -> QColor:
@@ -189,8 +197,8 @@ class Appearance(QObject):
             self._styled = colours()
             self.changing.emit()
             if self._window.isVisible():
-                # In a turn of its own, since each half takes several repaints.
-                QTimer.singleShot(0, self, self._restyle)
+                # Each half takes several repaints.
+                in_a_later_turn(self, self._restyle)
             else:
                 self._restyle()
 

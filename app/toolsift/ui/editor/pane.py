@@ -220,10 +220,9 @@ class EditorPane(QFrame):
 
         is_read_only = draft.removed or not project.can_edit(draft)
         self.name.setReadOnly(is_read_only)
-        self.description.draft.setReadOnly(is_read_only)
-        self.schema.draft.setReadOnly(is_read_only)
-        self.hint.draft.setReadOnly(is_read_only)
-        self.input.draft.setReadOnly(is_read_only or not draft.tool.parameters)
+        for page in (self.description, self.schema, self.hint):
+            page.set_read_only(is_read_only)
+        self.input.set_read_only(is_read_only or not draft.tool.parameters)
 
         self.checklist.setVisible(self._is_roomy and self.tabs.currentIndex() == 0)
         self.keep.setVisible(bool(draft.conflict) and draft.state is DraftState.APPLIED)

@@ -68,6 +68,11 @@ class SideBySide(QWidget):
     def show_original(self, is_shown: bool) -> None:
         self.original.setVisible(is_shown)
 
+    def set_read_only(self, is_read_only: bool) -> None:
+        # Qt tells the input method even of no change.
+        if is_read_only != self.draft.isReadOnly():
+            self.draft.setReadOnly(is_read_only)
+
     def show_texts(
         self, subject: Hashable, original: str, draft: str, marks: Sequence[Mark] = (), more: Iterable[Marking] = ()
     ) -> None:

@@ -39,7 +39,7 @@ _TINT_GAP = 3
 _BAR_DECIMALS = 3
 _STAR = "★ "
 
-# The left edge and the width of each column on show.
+# The left edge and the width of each column on show, inside its padding.
 Cells = dict[TableColumn, tuple[int, int]]
 
 
@@ -95,14 +95,13 @@ class RowPainter:
         bar = [(part.series, round(min(part.value / scale, 1), _BAR_DECIMALS)) for part in row.components]
         texts = [row.text(column) for column in cells]
         state = row.stage, row.is_dim, row.is_starred, row.is_unconfirmed_miss
-        matches = self._snippet_marks(row, cells[DESCRIPTION][1] - 2 * PADDING) if DESCRIPTION in cells else None
+        matches = self._snippet_marks(row, cells[DESCRIPTION][1]) if DESCRIPTION in cells else None
         return texts, bar, row.marks, matches, self._badges(row), state
 
     def _snippet_marks(self, row: ToolRow, width: int) -> list[Mark]:
         return row.snippet.marks(len(self._elided(row.snippet.text, width)))
 
-    def paint(self, painter: QPainter, cell: QRect, row: ToolRow, column: TableColumn) -> None:
-        area = cell.adjusted(PADDING, 0, -PADDING, 0)
+    def paint(self, painter: QPainter, area: QRect, row: ToolRow, column: TableColumn) -> None:
         if column is NAME:
             self._paint_name(painter, area, row)
         elif column is DESCRIPTION:

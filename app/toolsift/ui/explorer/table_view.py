@@ -1,6 +1,7 @@
 """The ranking table's view: which rows to repaint, and the lines between the stages."""
 
 from collections.abc import Mapping, Sequence
+from itertools import groupby
 
 from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QAccessible, QPainter, QPaintEvent, QPen, QResizeEvent
@@ -11,7 +12,7 @@ from toolsift.ui.explorer.columns import COLUMNS, TableFacts, ToolRow
 from toolsift.ui.explorer.row_painter import Cells, RowPainter
 from toolsift.ui.explorer.table_model import RankingModel
 from toolsift.ui.theme import colours
-from toolsift.ui.widgets.table import LEFT, PADDING, ModelIndex, Table
+from toolsift.ui.widgets.table import LEFT, PADDING, ModelIndex, Table, selected_ranges
 
 _LOOKS_KEPT = 500
 _FADING = 0.55
@@ -117,10 +118,12 @@ class RankingView(Table):
     def _update_changed_rows(self, earlier_looks: dict[int, object]) -> None:
         viewport = self.viewport()
         cells = self._cells()
-        for at in self._rows_in(viewport.rect()):
-            self._looks[at] = self._look(at, cells)
-            if self._looks[at] != earlier_looks.get(at):
-                viewport.update(self._row_area(at))
+        rows = self._rows_in(viewport.rect())
+        self._looks = {at: self._look(at, cells) for at in rows}
+        for has_changed, run in groupby(rows, key=lambda at: self._looks[at] != earlier_looks.get(at)):
+            if has_changed:
+                changed = list(run)
+                viewport.update(self._row_area(changed[0]).united(self._row_area(changed[-1])))
 
     def _look(self, at: int, cells: Cells) -> object:
         return self._painter.look(self._model.row(at), cells)
@@ -137,7 +140,9 @@ class RankingView(Table):
 
     def _cells(self) -> Cells:
         shown = (at for at in range(len(COLUMNS)) if not self.isColumnHidden(at))
-        return {COLUMNS[at]: (self.columnViewportPosition(at), self.columnWidth(at)) for at in shown}
+        return {
+            COLUMNS[at]: (self.columnViewportPosition(at) + PADDING, self.columnWidth(at) - 2 * PADDING) for at in shown
+        }
 
     def paintEvent(self, event: QPaintEvent) -> None:
         self._painter.prepare(self.fontMetrics())
@@ -145,24 +150,25 @@ class RankingView(Table):
             self._looks = {}
         cells = self._cells()
         region = event.region()
+        selected = selected_ranges(self)
         with QPainter(self.viewport()) as painter:
             painter.fillRect(event.rect(), colours().base)
             for at in self._rows_in(event.rect()):
                 area = self._row_area(at)
                 if not region.intersects(area):
                     continue
-                self._paint_row(painter, area, at, cells)
+                self._paint_row(painter, area, at, cells, is_selected=any(at in rows for rows in selected))
                 if at not in self._looks:
                     self._looks[at] = self._look(at, cells)
             if self.is_outdated:
                 painter.setOpacity(_FADING)
                 painter.fillRect(event.rect(), colours().base)
 
-    def _paint_row(self, painter: QPainter, area: QRect, at: int, cells: Cells) -> None:
+    def _paint_row(self, painter: QPainter, area: QRect, at: int, cells: Cells, *, is_selected: bool) -> None:
         if text := self.dividers.get(at):
             self._paint_divider(painter, QRect(area.left(), area.top(), area.width(), self.line_height), text)
             area = area.adjusted(0, self.line_height, 0, 0)
-        if self.selectionModel().isSelected(self._model.index(at, 0)):
+        if is_selected:
             painter.fillRect(area, colours().selection)
         self._paint_cells(painter, area, self._model.row(at), cells)
 

@@ -1,6 +1,6 @@
 """My tools by what they cost, heaviest first."""
 
-from functools import partial
+from functools import lru_cache, partial
 from operator import neg
 
 from PySide6.QtWidgets import QLineEdit
@@ -151,9 +151,13 @@ class CostPage(View):
         self._context.show_tool(self._context.project.catalogue.key(self._slots[index.row()]))
 
 
+# Each cell of a row asks.
+_breakdown = lru_cache(64)(breakdown)
+
+
 def _cell(catalogue: DraftedCatalogue, slots: list[int], headings: list[Heading], row: int, column: int) -> Cell:
     draft = catalogue.draft(slots[row])
-    cost = breakdown(draft.tool)
+    cost = _breakdown(draft.tool)
     muted = colours().muted
     heaviest = catalogue.tool(slots[0]).estimated_tokens
     bar = [Component(part, getattr(cost, part) / heaviest, series) for series, part in enumerate(_PARTS)]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt, QTimer, Signal, SignalInstance
+from PySide6.QtCore import QSize, Qt, Signal, SignalInstance
 from PySide6.QtGui import QCloseEvent, QFont, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QPushButton, QSizePolicy, QStackedWidget, QWidget
 
@@ -233,7 +233,7 @@ class Presentation(QWidget):
             caption.setFixedWidth(round(size * 4.2))
         for grid in self.findChildren(Grid):
             grid.verticalHeader().setDefaultSectionSize(round(grid.fontMetrics().height() * 1.4))
-        QTimer.singleShot(0, self, self.ranking_pane.redraw)
+        self.ranking_pane.refit.start()
 
     # What the presenter does
 

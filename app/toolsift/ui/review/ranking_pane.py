@@ -2,7 +2,7 @@
 
 import math
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -91,7 +91,10 @@ class RankingPane(QWidget):
         self.funnel = ChipLine("How many tools are left at each step", most_lines=2)
         self.setLayout(column(card(column(row((self.host, 1), self.side), (self.top, 1), self.funnel, margin=12))))
         self.side.currentChanged.connect(self.redraw)
-        self.top.resized.connect(self.redraw, Qt.ConnectionType.QueuedConnection)
+        # Going full screen resizes it several times.
+        self.refit = QTimer(self, singleShot=True, interval=1)
+        self.refit.timeout.connect(self.redraw)
+        self.top.resized.connect(self.refit.start)
 
     def show_ranking(self, ranking: PromptRanking, title: str) -> None:
         self._ranking = ranking

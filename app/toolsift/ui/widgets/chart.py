@@ -9,7 +9,7 @@ from PySide6.QtGui import QBrush, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from toolsift.ranking.explanation import Component
-from toolsift.ui.theme import Colours, bold, colours, mixed
+from toolsift.ui.theme import Colours, bold, colours
 
 _GRID_LINES = 4
 _CENTRE = Qt.AlignmentFlag.AlignCenter
@@ -115,9 +115,7 @@ def paint_score_bar(
     pixels_per_point = area.width() / max(scale, sum(values), 1e-9)
     left = area.left()
     for part, value in zip(gains, values, strict=True):
-        colour = scheme.series(part.series)
-        if dim:
-            colour = mixed(colour, scheme.base, 0.45)
+        colour = scheme.series_dimmed(part.series) if dim else scheme.series(part.series)
         width = value * pixels_per_point
         painter.fillRect(QRectF(left, area.top(), max(width - 1, 1), area.height()), colour)
         left += width

@@ -43,6 +43,7 @@ class ChipLine(QWidget):
         self._chips: Sequence[Chip] = ()
         self._most_lines = most_lines
         self._lines = 1
+        self._last_placed: tuple[object, list[tuple[Chip, QRect]]] = (None, [])
 
     def text(self) -> str:
         return " ".join(chip.text for chip in self._chips)
@@ -71,8 +72,14 @@ class ChipLine(QWidget):
                 self._lines = lines
                 self.updateGeometry()
 
-    def placed(self) -> Iterator[tuple[Chip, QRect]]:
+    def placed(self) -> list[tuple[Chip, QRect]]:
         """The chips that fit, and then one that stands for the rest."""
+        inputs = self._chips, self.width(), self.font()
+        if inputs != self._last_placed[0]:
+            self._last_placed = inputs, list(self._place())
+        return self._last_placed[1]
+
+    def _place(self) -> Iterator[tuple[Chip, QRect]]:
         metrics = self.fontMetrics()
         bold_metrics = QFontMetrics(bold(self.font()))
         ellipsis_width = metrics.horizontalAdvance("…") + _GAP

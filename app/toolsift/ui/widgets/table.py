@@ -70,14 +70,14 @@ def copy_cells(rows: Iterable[Sequence[str]]) -> None:
     copy_text("\n".join(lines))
 
 
-def selected_rows(view: QTableView) -> list[int]:
-    # By ranges: asking for the selected indexes of a large table takes seconds.
+def selected_ranges(view: QTableView) -> list[range]:
+    """Of rows. Asking for the selected indexes of a large table takes seconds."""
     selection = view.selectionModel().selection()
-    rows: set[int] = set()
-    for at in range(selection.count()):
-        selected = selection.at(at)
-        rows.update(range(selected.top(), selected.bottom() + 1))
-    return sorted(rows)
+    return [range(each.top(), each.bottom() + 1) for each in map(selection.at, range(selection.count()))]
+
+
+def selected_rows(view: QTableView) -> list[int]:
+    return sorted(set().union(*selected_ranges(view)))
 
 
 def copy_selected_rows(view: QTableView) -> None:
