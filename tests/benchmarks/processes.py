@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
 
+from toolsift.ranking.semantic.availability import hub_cache
+
 PROBE = ("-m", "tests.benchmarks.probe")
 # A status of 1 means only that a case failed, or that an error was found.
 _COMMAND = "import sys; from toolsift.__main__ import main; sys.exit(main(sys.argv[1:]) > 1)"
@@ -28,7 +30,7 @@ def python(*arguments: str, bytecode: str | None = None) -> str:
     with tempfile.TemporaryDirectory() as home:
         folders = {f"XDG_{kind}_HOME": f"{home}/{kind}" for kind in ("CONFIG", "DATA", "STATE", "CACHE")}
         # The spare threads of numpy's BLAS spin as it loads, which costs CPU time but no waiting.
-        environment = os.environ | folders | {"OPENBLAS_NUM_THREADS": "1"}
+        environment = os.environ | folders | {"OPENBLAS_NUM_THREADS": "1", "HF_HUB_CACHE": str(hub_cache())}
         if bytecode:
             environment |= {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": bytecode}
         root = Path(__file__).parents[2]

@@ -22,6 +22,7 @@ from tests.benchmarks.quiet import silence_offscreen
 from tests.benchmarks.reference import THREE_HOSTS, many_cases, reference_table
 from toolsift.project.opening import LaunchOptions
 from toolsift.project.project import Project
+from toolsift.ranking.semantic.availability import is_ready
 from toolsift.ui.application import application, create_window, tuned_interpreter
 from toolsift.ui.import_hook import plain_imports
 from toolsift.ui.settings import Settings
@@ -31,6 +32,7 @@ from toolsift.ui.window import MainWindow
 _MOST_REPAINTS = 10
 # Longer than any job waits before it starts.
 _QUIET_SECONDS = 0.3
+_EMBEDDING_MILLISECONDS = 12_000
 
 Action = tuple[str, Callable[[], object]]
 
@@ -122,6 +124,12 @@ def _actions(window: MainWindow, folder: Path) -> Iterator[Action]:
     yield "opening the project", window.saving.save
     yield "opening the project", partial(window.projects.open, project.path)
     assert author.project is not project
+    hybrid = author.project.find_host("hybrid")
+    if is_ready(hybrid.profile):
+        # Embedding them all would take minutes, and its first seconds are like the rest.
+        QTimer.singleShot(_EMBEDDING_MILLISECONDS, partial(author.prompt.setPlainText, prompts()[1]))
+        QTimer.singleShot(_EMBEDDING_MILLISECONDS + 4000, partial(window.context.tasks.cancel, "embedding"))
+        yield "changing to Hybrid, and a prompt while it embeds", partial(window.context.view_host, hybrid)
 
 
 def main() -> None:
