@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QScreen
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLabel
 
 from tests.author import texts_on
 from tests.support import catalogue_of, composio, definition, project_of, select
@@ -183,6 +183,20 @@ def test_json_is_coloured(open_window):
         (11, scheme.accent),
         (16, scheme.warning),
     ]
+
+
+def test_a_notice_is_as_wide_as_a_long_name_but_stays_in_the_window(open_window):
+    window = open_window(TOOLS, "order").window
+    notice, name = window.context.notice, "LIST_EMAIL_ADDRESSES_FOR_THE_AUTHENTICATED_USER"
+    notice.say("Pinned.")
+    usual_width = notice.width()
+    notice.say(f"Pinned: {name} must be sent.")
+    message = notice.findChild(QLabel)
+    assert message.width() >= message.fontMetrics().horizontalAdvance(name) > usual_width
+    notice.say(name * 10)
+    assert window.rect().contains(notice.geometry())
+    notice.say("Pinned.")
+    assert notice.width() == usual_width
 
 
 def test_a_notice_floats_over_the_window_and_moves_nothing(open_window):

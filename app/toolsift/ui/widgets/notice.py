@@ -25,7 +25,6 @@ class Notice(QFrame):
         self._window = window
         self._message = label(wrap=True)
         self._message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self._message.setMinimumWidth(1)
         self.button = button("Accept", self._accept_offer)
         self._offered: Callable[[], object] | None = None
         dismiss = icon_button("close", self.hide, "Dismiss")
@@ -76,10 +75,12 @@ class Notice(QFrame):
         self.say(str(error), "error")
 
     def _place(self) -> None:
-        width = self.fontMetrics().horizontalAdvance(_WIDTH)
         # The layouts would otherwise hear only in the event loop's next turn that the button has come or gone.
         for layout in self.findChildren(QLayout):
             layout.invalidate()
+        # A label breaks no word, and a tool's name can be a long one.
+        needed = max(self.fontMetrics().horizontalAdvance(_WIDTH), self.minimumSizeHint().width())
+        width = min(needed, self._window.width() - 2 * _INSET)
         height = self.heightForWidth(width)
         self.setGeometry(self._window.width() - _INSET - width, self._window.height() - _INSET - height, width, height)
 
