@@ -151,6 +151,8 @@ def test_a_presentation_shows_a_drafted_hint_and_leaves_the_viewed_host_as_it_wa
     author.press("F11")
     show = author.window.findChild(Presentation)
     assert show.title.text() == "Draft 1 of 1 · refund"
+    # It was made on Codex, which reads no hint.
+    assert show.ranking_pane.host.text() == "Claude Code"
     assert show.tally.verdict.text().startswith("1 fixed (on some hosts only), 0 broken across 2 hosts")
     assert show.draft_pane.texts.draft.toPlainText().startswith("Search hint: repay\n\nReverses")
     qtbot.waitUntil(lambda: show.draft_pane.cases[0].text().startswith("Fixed: on some hosts, "))

@@ -250,11 +250,20 @@ class Presentation(QWidget):
     def _go_to(self, at: int) -> None:
         self._at = at
         self._asked = self._slide.prompt
+        if host := self._host_where_it_moves():
+            self._asked = self._asked._replace(host_id=host.id)
         self.setFocus()
         self.ranks.show_chips([])
         self.ranking_pane.side.setCurrentIndex(1)
         self._judge_drafts()
         self._show_slide()
+
+    def _host_where_it_moves(self) -> Host | None:
+        """A draft may do nothing on the host that it was made on, and be for another."""
+        if not (self._slide.reviewed and self._asked.text.strip()):
+            return None
+        indexed = filter(self._context.project.has_index, self._hosts)
+        return next((host for host in indexed if self._rank_on(host).has_moved), None)
 
     def _type_prompt(self, text: str) -> None:
         """The searches belong to the slide's own prompt."""
