@@ -1,6 +1,8 @@
 import json
 
+import pytest
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from tests.author import marked_words
 from tests.support import catalogue_of, definition, sent
@@ -184,3 +186,49 @@ def test_a_new_line_is_indented_like_the_last(open_window):
     author.press("Return", author.draft)
     QTest.keyClicks(author.draft, "Once.")
     assert drafted(author)["ping"].description == "Pings.\n    Twice. Fast.\n    Once."
+
+
+DOCSTRING = "Pings.\n\n    Args:\n        host: Which.\n    "
+
+
+@pytest.mark.parametrize(
+    ("original", "keys", "expected"),
+    [
+        (DOCSTRING, "End Return Return x", "Pings.\n\n    x\n\n    Args:\n        host: Which.\n    "),
+        (DOCSTRING, "Down Return x Return", "Pings.\n\n    x\n\n    Args:\n        host: Which.\n    "),
+        (DOCSTRING, "Down Down Down End Return x", "Pings.\n\n    Args:\n        host: Which.\n        x\n    "),
+        (DOCSTRING, "Ctrl+End Return x", "Pings.\n\n    Args:\n        host: Which.\n\n    x"),
+        (DOCSTRING, "Right Return", "P\n    ings.\n\n    Args:\n        host: Which.\n    "),
+        (DOCSTRING, "Down Ctrl+V", "Pings.\n    a\n\n    b\n    Args:\n        host: Which.\n    "),
+        ("\n    Pings.\n    ", "Down End Return Return x", "\n    Pings.\n\n    x\n    "),
+        ("Pings:\n  - a", "Ctrl+End Return Return x", "Pings:\n  - a\n\nx"),
+        ("Pings.", "End Ctrl+V", "Pings.a\n\nb"),
+    ],
+)
+def test_new_lines_keep_a_docstrings_margin_and_have_no_trailing_spaces(open_window, original, keys, expected):
+    author = open_window(catalogue_of(ping=original))
+    QApplication.clipboard().setText("a\n\nb")
+    author.draft.setFocus()
+    for key in ("Ctrl+Home", *keys.split()):
+        if key == "x":
+            QTest.keyClicks(author.draft, key)
+        else:
+            author.press(key, author.draft)
+    assert drafted(author)["ping"].description == expected
+
+
+def test_what_the_host_cuts_is_shaded_and_counted(open_window):
+    author = open_window(catalogue_of(ping="Pings. ".ljust(1200, ".") + "Unread"), "ping", "openclaw")
+    assert author.editor.note.text() == "OpenClaw cuts the last 6 characters: see the shading."
+    author.type(author.draft, "!", at="end")
+    assert author.editor.note.text().endswith("OpenClaw cuts the last 7 characters")
+    selections = author.draft.extraSelections()
+    shaded = [each for each in selections if each.format.background().color() == colours().warning_tint]
+    assert [each.cursor.selectedText() for each in shaded] == ["Unread!"]
+
+
+def test_another_tab_puts_the_cursor_in_its_draft(open_window):
+    author = open_window(TOOLS, "money")
+    author.type(author.draft, "More. ", at="start")
+    author.click_tab(author.editor.tabs, "Search hint")
+    assert author.editor.hint.draft.hasFocus()

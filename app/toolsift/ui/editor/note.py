@@ -5,8 +5,9 @@ from toolsift.catalogue.schema_check import schema_problems
 from toolsift.project.project import Project
 from toolsift.project.rankings import Rankings
 from toolsift.project.shipping_status import why_not_shipped
+from toolsift.ranking.registration import readable_start
 from toolsift.ranking.selection import Selection, Stage
-from toolsift.text.wording import ordinal, token_change
+from toolsift.text.wording import ordinal, plural, token_change
 from toolsift.ui.widgets.slope_chart import rank_in
 
 
@@ -27,7 +28,19 @@ def note_on(project: Project, draft: Draft, *, is_schema_shown: bool) -> tuple[s
         return f"Conflict. {draft.conflict}", "warning"
     if slot is None or not (draft.ships or draft.is_empty):
         return f"This draft is not ranked or shipped: {why_not_shipped(project, draft)}.", "warning"
-    return _effect_note(project.rankings, slot, draft) if project.is_indexed else ("Indexing the tools…", "muted")
+    if not project.is_indexed:
+        return "Indexing the tools…", "muted"
+    note, role = _effect_note(project.rankings, slot, draft)
+    if role != "warning" and (unread := unread_characters(project, draft.tool.description)):
+        cut = f"{project.hosts.viewed.title} cuts the last {plural(unread, 'character')}"
+        return (f"{cut}: see the shading." if draft.changes_nothing else f"{note} · {cut}"), "warning"
+    return note, role
+
+
+def unread_characters(project: Project, description: str) -> int:
+    """How many the viewed host cuts from its end."""
+    host = project.hosts.viewed
+    return len(description) - len(readable_start(description, host.profile.loading)) if host.has_ranker else 0
 
 
 def _waiting_note(draft: Draft) -> str:

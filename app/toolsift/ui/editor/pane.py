@@ -17,7 +17,7 @@ from toolsift.suite.verdict import Verdict
 from toolsift.ui.context import WindowContext
 from toolsift.ui.editor.checklist import Checklist
 from toolsift.ui.editor.commands import DraftCommands
-from toolsift.ui.editor.note import note_on
+from toolsift.ui.editor.note import note_on, unread_characters
 from toolsift.ui.editor.side_by_side import DraftEdit, DraftLine, SideBySide
 from toolsift.ui.findings.styles import markings
 from toolsift.ui.suite.results import verdict_role
@@ -122,6 +122,7 @@ class EditorPane(QFrame):
             page.draft.edited.connect(self._type_in_page)
             page.draft.undo_wanted.connect(self._undo_in_page)
             page.draft.redo_wanted.connect(self._redo)
+            page.draft.verticalScrollBar().valueChanged.connect(page.original.verticalScrollBar().setValue)
         self._commands.tool_added.connect(self._name_new_tool)
         self._context.checks.lint.finished.connect(self._show_findings)
         self._context.checks.suite.finished.connect(self._show_verdict)
@@ -304,8 +305,12 @@ class EditorPane(QFrame):
                 self.name.setCursorPosition(0)
 
     def _show_page(self, draft: Draft) -> None:
-        self._pages.setCurrentIndex(self.tabs.currentIndex())
-        page = self._pages.currentWidget()
+        page = self._editors[self.tabs.currentIndex()]
+        if page is not self._pages.currentWidget():
+            self._pages.setCurrentWidget(page)
+            # Qt hands the focus to the page's first editor.
+            if page.original.hasFocus():
+                page.draft.setFocus()
         self._input_row.setVisible(page is self.input)
         self.about_hint.setVisible(page is self.hint)
         # Always, since automation reads the `draft` editor whichever tab is in front.
@@ -325,6 +330,8 @@ class EditorPane(QFrame):
         if slot is not None and project.is_indexed and project.catalogue.tool(slot).description == text:
             leaked = marking(colours().bad_tint, underline=colours().bad, foreground=colours().bad)
             more += [(start, end, leaked) for start, end in leaks(project.selection, slot)]
+        if unread := unread_characters(project, text):
+            more.append((len(text) - unread, len(text), marking(colours().warning_tint, foreground=colours().muted)))
         if self._is_roomy:
             self.checklist.check(text)
         if self._is_roomy and self.checklist.span:

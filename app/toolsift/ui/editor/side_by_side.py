@@ -2,15 +2,18 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtCore import QMimeData, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QTextCursor
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from toolsift.ranking.explanation import Mark
 from toolsift.text.diff import word_diff
+from toolsift.ui.editor.indenting import indent_after, indented_for
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.layouts import row
 from toolsift.ui.widgets.marked_edit import MarkedEdit, Marking, marking
+
+_COMMAND_KEYS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.MetaModifier
 
 
 def _forward_undo_or_redo(editor: "DraftEdit | DraftLine", event: QKeyEvent) -> bool:
@@ -35,12 +38,36 @@ class DraftEdit(MarkedEdit):
         self.setUndoRedoEnabled(False)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        if _forward_undo_or_redo(self, event):
+            return
         if event.matches(QKeySequence.StandardKey.InsertParagraphSeparator) and not self.isReadOnly():
-            # A docstring may be served with its indentation, and a line without it would spoil the code.
-            line = self.textCursor().block().text()[: self.textCursor().positionInBlock()]
-            self.insertPlainText("\n" + line[: len(line) - len(line.lstrip(" \t"))])
-        elif not _forward_undo_or_redo(self, event):
-            super().keyPressEvent(event)
+            self._start_line()
+            return
+        if event.text().strip() and event.text().isprintable() and not event.modifiers() & _COMMAND_KEYS:
+            self._indent_empty_line()
+        super().keyPressEvent(event)
+
+    def insertFromMimeData(self, source: QMimeData) -> None:
+        if source.text()[:1].strip():
+            self._indent_empty_line()
+        self.insertPlainText(indented_for(self.toPlainText(), source.text()))
+        self.ensureCursorVisible()
+
+    def _start_line(self) -> None:
+        """An empty line is indented only once it is typed in, so that none is left with trailing spaces."""
+        cursor = self.textCursor()
+        line = cursor.block().text()
+        stays_empty = cursor.atBlockEnd() and not cursor.atEnd()
+        indent = "" if stays_empty else indent_after(line, self.toPlainText())
+        if line.isspace() and not cursor.hasSelection():
+            cursor.movePosition(QTextCursor.MoveOperation.StartOfBlock, QTextCursor.MoveMode.KeepAnchor)
+        cursor.insertText(f"\n{indent}")
+        self.setTextCursor(cursor)
+
+    def _indent_empty_line(self) -> None:
+        block = self.textCursor().block()
+        if block.previous().isValid() and not (block.text() or self.isReadOnly()):
+            self.insertPlainText(indent_after(block.previous().text(), self.toPlainText()))
 
 
 class DraftLine(QLineEdit):
