@@ -198,3 +198,22 @@ def test_a_server_that_starts_elsewhere_is_offered_in_the_repository(tmp_path):
     assert offered == LocalServer("python", (str(tmp_path / "repo/server.py"), "--port=1.5"), str(tmp_path / "repo"))
     save(tmp_path / "repo", offered)
     assert Workflow(Project.open(tmp_path / "repo" / "team.toolsift")).source_to_reconnect is None
+
+
+def test_writing_it_again_keeps_the_set_up_and_the_budget(toolsift, tmp_path):
+    save(tmp_path, "python server.py", ["server.py", "requirements.txt"])
+    toolsift("ci", "team.toolsift", *INSTALL, "--set-up", "make: all", "--set-up", "make more", "--budget", "4321")
+    first = WORKFLOW.read_text()
+    assert toolsift("ci", "team.toolsift", *INSTALL, "--output", str(WORKFLOW)).status == 0
+    assert WORKFLOW.read_text() == first
+    for other in ("jobs: [1]", "{", "jobs: {tools: {steps: [1]}}"):
+        WORKFLOW.write_text(other)
+        assert toolsift("ci", "team.toolsift", *INSTALL, "--output", str(WORKFLOW)).status == 0
+        assert steps()["Set up the server"]["run"].strip() == "python -m pip install -r requirements.txt"
+
+
+def test_an_environment_that_gets_no_packages_is_warned_of(toolsift, tmp_path):
+    save(tmp_path, ".venv/bin/shop", [".venv/bin/shop", ".venv/pyvenv.cfg", "setup.cfg"])
+    project = Project.open(tmp_path / "team.toolsift")
+    project.change("Choose", project.contents.with_code_folder("shop", tmp_path))
+    assert any("installs no packages" in each for each in Workflow(project).cautions(None))

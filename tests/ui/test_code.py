@@ -198,12 +198,14 @@ def test_ci_starts_beside_the_code_and_leads_to_a_connection_that_works_there(au
     author.menu("File", "Set Up CI")
     author.answer("Save…")
     assert author.project.path == code.with_name("bees.toolsift")
+    author.type(author.window.findChild(CiDialog).set_up, "make")
     author.click(author.window.findChild(CiDialog).reconnect)
     connection = author.window.findChild(ServerDialog)
     assert connection.folder.text() == str(code.parent)
     author.click(connection.action)
     (again,) = (each for each in author.window.findChildren(CiDialog) if each.isVisible())
     assert "outside the repository" not in again.cautions.text()
+    assert again.set_up.text == "make"
 
 
 def test_an_edit_that_is_made_by_hand_is_confirmed_too(author, qtbot, code):

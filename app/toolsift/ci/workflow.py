@@ -7,6 +7,7 @@ import re
 import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from urllib.parse import urlsplit
 
@@ -23,11 +24,13 @@ from toolsift.project.project import Project
 from toolsift.secrets.detection import secrets_in_text, secrets_in_url
 from toolsift.servers.address import variables_to_set
 from toolsift.suite.evaluation import Status
+from toolsift.suite.files import parse_document
 from toolsift.suite.verdict import Verdict
 from toolsift.text.wording import joined, plural
 
 INSTALL_EXAMPLE = "git+https://example.com/your-copy/toolsift.git@v1"
 _WHEEL_FOLDER = ".github"
+_SET_UP_STEP, _BUDGET_STEP = "Set up the server", "Check the token budget"
 # The budget that is offered leaves this much room to grow.
 _HEADROOM = 1.1
 _PACKAGE_NAME = re.compile(r"[\w.-]+(?:\[[\w, -]*\])?\s*(?:[=<>~!].*)?")
@@ -71,10 +74,26 @@ class Workflow:
 
     @property
     def offered_budget(self) -> int:
+        if written := re.search(r"--budget (\d{1,9})\b", self._written_steps.get(_BUDGET_STEP, "")):
+            return int(written[1])
         return math.ceil(self.tokens * _HEADROOM / 100) * 100
 
+    @cached_property
+    def _written_steps(self) -> dict[str, str]:
+        """The commands of the workflow that is there, by step. Empty if it is not as Toolsift writes it."""
+        try:
+            steps = parse_document(files.read_text(self.path), as_yaml=True).document["jobs"]["tools"]["steps"]
+            return {step["name"]: str(step["run"]) for step in steps if "name" in step and "run" in step}
+        except (ToolsiftError, OSError, LookupError, TypeError):
+            return {}
+
     @property
-    def guessed_set_up(self) -> list[str]:
+    def usual_set_up(self) -> list[str]:
+        """That of the workflow that is there, so that replacing it loses nothing, or else a guess."""
+        return self._written_steps.get(_SET_UP_STEP, "").splitlines() or self._guessed_set_up
+
+    @property
+    def _guessed_set_up(self) -> list[str]:
         commands = [
             command
             for source, server in self._servers
@@ -106,6 +125,8 @@ class Workflow:
             yield f"CI cannot read {joined(outside, most=4)} from outside the repository. Move the files into it."
         for source, server in self._servers:
             yield from self._cautions_of(source, server)
+        if self.usual_set_up and " -m venv " in self.usual_set_up[-1]:
+            yield "No requirements.txt or pyproject.toml was found, so the set-up installs no packages."
         if self.secrets:
             yield f"Add these to the repository’s secrets: {', '.join(self.secrets.values())}."
 
@@ -158,9 +179,9 @@ class Workflow:
         lines += _step("Audit", [f"toolsift audit {subject}"])
         if self._project.contents.cases:
             lines += _step("Check the cases", [f"toolsift check {subject}"])
-        lines += _step("Check the token budget", [f"toolsift cost {subject} --budget {options.budget}"])
+        lines += _step(_BUDGET_STEP, [f"toolsift cost {subject} --budget {options.budget}"])
         report = [
-            f'toolsift report {subject} --output "$RUNNER_TEMP/toolsift.md"',
+            f'toolsift report {subject} --prompt "" --output "$RUNNER_TEMP/toolsift.md"',
             'cat "$RUNNER_TEMP/toolsift.md" >> "$GITHUB_STEP_SUMMARY"',
         ]
         lines += _step("Summarise", report)
@@ -195,7 +216,7 @@ class Workflow:
         if any(re.search(r"\b(?:npm|corepack)\b", line) for line in options.set_up):
             yield from _uses("actions/setup-node@v7", "node-version: lts/*")
         if options.set_up:
-            yield from _step("Set up the server", options.set_up, when="")
+            yield from _step(_SET_UP_STEP, options.set_up, when="")
         yield from _step("Install Toolsift", ['pipx install "$TOOLSIFT_SOURCE"'], when="")
         yield from (
             "        id: ready",

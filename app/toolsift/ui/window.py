@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QApplication, QMainWindow, QPlainTextEdit, QSplitter, QWidget
 
+from toolsift.catalogue.source import Source
 from toolsift.catalogue.tool import ToolKey
 from toolsift.io.resources import resource
 from toolsift.suite.insights import needing_attention
@@ -287,18 +288,21 @@ class MainWindow(QMainWindow):
 
         ShipDialog(self.context, self.sources.places, self.applier, self.sources.reloader.reload_shipped).open()
 
-    def set_up_ci(self) -> None:
+    def set_up_ci(self, set_up: str = "") -> None:
         """CI reads the project from its file, so that is saved first."""
         from toolsift.ui.shipping.ci_dialog import CiDialog
+
+        def edit_connection(source: Source, typed: str) -> None:
+            self.sources.connections.edit(source, then=partial(self.set_up_ci, typed))
 
         project = self.context.project
         if project.path is None:
             detail = "CI reads your cases and hosts from the project, so it belongs in your repository."
             ask(self, "Save the project first?", detail, ("Save…", partial(self.saving.save_as, self.set_up_ci)))
         elif project.is_unsaved:
-            self.saving.save(self.set_up_ci)
+            self.saving.save(partial(self.set_up_ci, set_up))
         else:
-            CiDialog(self.context, partial(self.sources.connections.edit, then=self.set_up_ci)).open()
+            CiDialog(self.context, edit_connection, set_up).open()
 
     def _show_page(self) -> None:
         view, focused = self.view, self.focusWidget()

@@ -25,12 +25,17 @@ Install = Annotated[
 ]
 SetUp = Annotated[
     list[str] | None,
-    options.option("--set-up", "COMMAND", "Makes the server ready to start. Repeat it. The default is a guess."),
+    options.option(
+        "--set-up", "COMMAND", "Makes the server ready to start. Repeat it. By default it stays, or is guessed."
+    ),
 ]
 Budget = Annotated[
     int | None,
     options.option(
-        "--budget", "TOKENS", "The most that your tools may take. The default is a tenth more than now.", min=0
+        "--budget",
+        "TOKENS",
+        "The most that your tools may take. By default it stays, or is a tenth more than now.",
+        min=0,
     ),
 ]
 Output = Annotated[Path | None, options.option("--output", "FILE", "The default is .github/workflows/toolsift.yml.")]
@@ -47,7 +52,7 @@ def command(
     if output is None and workflow.path.exists():
         raise ToolsiftError(f"{workflow.path} exists. To replace it, name it with --output.")
     chosen = WorkflowOptions(
-        install, set_up or workflow.guessed_set_up, workflow.offered_budget if budget is None else budget
+        install, set_up or workflow.usual_set_up, workflow.offered_budget if budget is None else budget
     )
     path = output or workflow.path
     written = workflow.write(chosen, path)

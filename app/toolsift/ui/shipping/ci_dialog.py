@@ -29,7 +29,10 @@ _COPY = "A copy of this Toolsift, which is put in your repository"
 class CiDialog(Dialog):
     """For a project that is saved. The preview follows each field."""
 
-    def __init__(self, context: WindowContext, edit_connection: Callable[[Source], object]) -> None:
+    def __init__(
+        self, context: WindowContext, edit_connection: Callable[[Source, str], object], set_up: str = ""
+    ) -> None:
+        """`edit_connection` is also given any set-up that was typed, which comes back as `set_up`."""
         workflow = Workflow(context.project)
         super().__init__(
             context.window, "Set Up CI", "Replace the Workflow" if workflow.path.exists() else "Write the Workflow"
@@ -41,7 +44,7 @@ class CiDialog(Dialog):
         self.install = QLineEdit(context.settings.text(_INSTALL_SETTING), placeholderText=example)
         self.install.setAccessibleName("Install from")
         self.set_up = MarkedEdit("Set-up commands")
-        self.set_up.show_text("\n".join(workflow.guessed_set_up))
+        self.set_up.show_text(set_up or "\n".join(workflow.usual_set_up))
         self.set_up.setPlaceholderText("What your server needs before it can start, a command to a line")
         self.budget = QSpinBox(maximum=2**31 - 1, singleStep=100, value=workflow.offered_budget)
         self.budget.setAccessibleName("Token budget")
@@ -85,7 +88,8 @@ class CiDialog(Dialog):
     def _reconnect(self) -> None:
         if source := self._workflow.source_to_reconnect:
             self.reject()
-            self._edit_connection(source)
+            is_typed = self.set_up.text.splitlines() != self._workflow.usual_set_up
+            self._edit_connection(source, self.set_up.text if is_typed else "")
 
     def _options(self, install: str) -> WorkflowOptions:
         return WorkflowOptions(
