@@ -24,7 +24,9 @@ def recovery_files():
     return [path for path in Path(os.environ["XDG_STATE_HOME"]).rglob("*") if path.is_file() and path.suffix != ".log"]
 
 
-def test_an_unexpected_exception_keeps_the_drafts_and_logs_no_secret(open_window, qtbot):
+def test_an_unexpected_exception_keeps_the_drafts_and_logs_no_secret(open_window, qtbot, monkeypatch, tmp_path):
+    # On macOS, no variable moves the folder of logs.
+    monkeypatch.setattr(error_boundary, "log_path", lambda: tmp_path / "errors.log")
     author = open_window(TOOLS)
     author.type(author.draft, "Unsaved words.")
 

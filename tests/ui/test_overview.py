@@ -166,3 +166,11 @@ def test_the_cost_page_counts_my_tools_as_the_command_does(open_window):
     page = author.window.findings.cost
     assert [row["Tool"] for row in author.rows(page.grid)] == ["list_kilns"]
     assert page.totals.text().startswith(f"≈{catalogue.tools[0].estimated_tokens} tokens")
+
+
+def test_a_loading_fault_opens_on_its_host(overview):
+    author, view = overview(catalogue_of(ping="Pings a host. " * 100), "codex", "openclaw")
+    view.show_page(view.loading)
+    author.settle()
+    author.click(view.loading.edit)
+    assert (author.project.hosts.viewed.id, author.project.current.name) == ("openclaw", "ping")

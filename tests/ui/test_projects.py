@@ -11,12 +11,14 @@ TYPES_AND_IS_KILLED = """
     import os, signal
     from PySide6.QtTest import QTest
     from toolsift.project.opening import LaunchOptions
+    import sys
+    from PySide6.QtCore import QSettings
     from toolsift.ui.application import application, create_window
     from toolsift.ui.settings import Settings
     from toolsift.ui.window import MainWindow
 
     application()
-    window = create_window(LaunchOptions(), Settings.of_user())
+    window = create_window(LaunchOptions(), Settings(QSettings(sys.argv[1], QSettings.Format.IniFormat)))
     QTest.keyClicks(window.explorer.editor.description.draft, "Not saved. ")
     for _ in range(20):
         QTest.keyClicks(window.explorer.editor.description.draft, "x")
@@ -29,8 +31,9 @@ def drafted(project):
     return [draft.tool.description for draft in Project.open(project).contents.drafts]
 
 
-def test_work_is_back_after_the_process_is_killed_while_typing(open_window):
-    assert subprocess.run([sys.executable, "-c", textwrap.dedent(TYPES_AND_IS_KILLED)], env=os.environ).returncode
+def test_work_is_back_after_the_process_is_killed_while_typing(open_window, tmp_path):
+    command = [sys.executable, "-c", textwrap.dedent(TYPES_AND_IS_KILLED), str(tmp_path / "killed.ini")]
+    assert subprocess.run(command, env=os.environ).returncode
     author = open_window()
     assert "Your unsaved work is back" in author.notice
     author.pick("MAIL_FETCH_EMAILS")

@@ -162,10 +162,15 @@ class _FileOpenFilter(QObject):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._opening = window.sources.opener
+        # From a terminal, the arguments come as events too, and they are open already.
+        self._arguments = {os.path.realpath(each) for each in sys.orig_argv}
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QFileOpenEvent) and event.file():
-            self._opening.open_paths([Path(event.file())])
+            if (path := os.path.realpath(event.file())) in self._arguments:
+                self._arguments.remove(path)
+            else:
+                self._opening.open_paths([Path(event.file())])
             return True
         return False
 

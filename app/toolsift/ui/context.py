@@ -77,8 +77,11 @@ class WindowContext(QObject):
         """Show a sample or the example on Explore, and leave the author's project as it is."""
         self.sample_wanted.emit(sample)
 
-    def show_tool(self, key: ToolKey) -> None:
+    def show_tool(self, key: ToolKey, *, on: Host | None = None) -> None:
+        """It stays on the viewed host if the other ranks nothing, or if that would drop what-if settings."""
         self.explorer_wanted.emit()
+        if on and on.has_ranker and not self.project.hosts.overrides:
+            self.view_host(on)
         self.project.choose(key)
 
     def open_case(self, verdict: HostVerdict, at: int) -> None:
@@ -140,11 +143,14 @@ class WindowContext(QObject):
             self.notice.say(done, passing=True)
         return True
 
+    def place_to_save(self, suggested: str | Path) -> str:
+        """A bare name starts in the folder that was last used. The Finder starts a program in the read-only root."""
+        is_in_root = Path().samefile("/")
+        return str(Path(self.settings.text("folder") or (Path.home() if is_in_root else ""), suggested))
+
     def ask_where_to_save(self, title: str, suggested: str | Path, kinds: str, then: Callable[[Path], object]) -> None:
         """`kinds` is a file dialog's filter. A name that lacks a suffix gets the chosen kind's."""
-        # A bare name starts in the folder that was last used.
-        start = Path(self.settings.text("folder"), suggested)
-        name, kind = QFileDialog.getSaveFileName(self.window, title, str(start), kinds)
+        name, kind = QFileDialog.getSaveFileName(self.window, title, self.place_to_save(suggested), kinds)
         if not name:
             return
         typed = Path(name)

@@ -3,6 +3,7 @@
 import os
 import shlex
 import shutil
+import sys
 from pathlib import Path
 from urllib.parse import quote
 
@@ -23,34 +24,52 @@ _ARGUMENTS = {
     **dict.fromkeys((*_JETBRAINS, "kate"), "--line {line} {file}"),
     **dict.fromkeys(("gvim", "gnome-text-editor", "gedit", "emacs"), "+{line} {file}"),
 }
-_VS_CODE_LINK = "vscode://file/{file}:{line}"
+_LINK_SCHEMES = {"code": "vscode", "cursor": "cursor", "codium": "vscodium", "windsurf": "windsurf"}
+# A program that the Finder starts lacks these on its PATH.
+_MAC_FOLDERS = ("/opt/homebrew/bin", "/usr/local/bin")
+
+
+def _found(program: str) -> str:
+    folders = [os.environ.get("PATH", ""), *(_MAC_FOLDERS if sys.platform == "darwin" else ())]
+    return shutil.which(program, path=os.pathsep.join(folders)) or ""
+
+
+def _is_batch_file(program: str) -> bool:
+    """Windows' shell would read the file's name as part of a command, so such an editor is opened by its link."""
+    return _found(program).lower().endswith((".cmd", ".bat"))
+
+
+def _link_of(program: str) -> str:
+    scheme = _LINK_SCHEMES.get(Path(program).stem.lower())
+    return f"{scheme}://file/{{file}}:{{line}}" if scheme else ""
 
 
 def found_editor() -> str:
     """The command for the one that the environment names, or else the first that is installed, if any is."""
     named = [Path(os.environ.get(each, "").partition(" ")[0]).stem for each in ("VISUAL", "EDITOR")]
-    for program in (*filter(_ARGUMENTS.__contains__, named), *_ARGUMENTS):
-        path = shutil.which(program)
-        # A batch file would have Windows' shell read the file's name as part of a command.
-        if path and not path.lower().endswith((".cmd", ".bat")):
-            return f"{program} {_ARGUMENTS[program]}"
-    return _VS_CODE_LINK if shutil.which("code") or Path("/Applications/Visual Studio Code.app").exists() else ""
+    for program in filter(_found, (*filter(_ARGUMENTS.__contains__, named), *_ARGUMENTS)):
+        if command := _link_of(program) if _is_batch_file(program) else f"{program} {_ARGUMENTS[program]}":
+            return command
+    return _link_of("code") if Path("/Applications/Visual Studio Code.app").exists() else ""
 
 
 def open_in_editor(settings: Settings, path: Path, line: int) -> None:
     command = settings.text(EDITOR_SETTING).strip() or found_editor()
     if not command:
         raise ToolsiftError(f"No editor was found to open {path}:{line}. Name yours in Preferences.")
-    if "://" in command.partition(" ")[0]:
-        link = _filled(command, quote(path.absolute().as_posix().lstrip("/"), safe="/:"), line)
-        has_started = QDesktopServices.openUrl(QUrl(link))
+    program, *arguments = split_command(command, "The editor’s command")
+    if _is_batch_file(program) and not _link_of(program):
+        raise ToolsiftError(f"{program} is a batch file. Name your editor’s own program in Preferences.")
+    if "://" in program or _is_batch_file(program):
+        # A network path keeps its two slashes.
+        file = path.absolute().as_posix() if path.drive else path.absolute().as_posix().lstrip("/")
+        link = command if "://" in program else _link_of(program)
+        has_started = QDesktopServices.openUrl(QUrl(_filled(link, quote(file, safe="/:"), line)))
     else:
-        program, *arguments = split_command(command, "The editor’s command")
         if not any("{file}" in each for each in arguments):
             arguments += shlex.split(_ARGUMENTS.get(Path(program).stem, "{file}"))
-        has_started, _ = QProcess.startDetached(
-            program, [_filled(each, str(path.absolute()), line) for each in arguments]
-        )
+        filled = [_filled(each, str(path.absolute()), line) for each in arguments]
+        has_started, _ = QProcess.startDetached(_found(program) or program, filled)
     if not has_started:
         raise ToolsiftError(f"Your editor did not start: {command}. Change it in Preferences.")
 

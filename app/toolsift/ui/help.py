@@ -29,6 +29,7 @@ from toolsift.ui.widgets.icons import icon
 from toolsift.ui.widgets.layouts import card, column, fitted_to_screen, panel, row
 from toolsift.ui.widgets.marked_edit import marking
 from toolsift.ui.widgets.rich_pane import heading, muted, paragraph, strong, table
+from toolsift.ui.widgets.shortcuts import key_name
 
 # The manual lists these pages first, and the rest by name.
 _FIRST_PAGES = (
@@ -50,9 +51,9 @@ _FIRST_PAGES = (
 )
 _SHORTCUTS_IN_NO_MENU = {
     "In the prompt": (("Earlier prompts", "Up, Down"), ("Go to the table", "Enter"), ("A new line", "Shift+Enter")),
-    "In a table": (("Edit or explain the row", "Enter"), ("Copy the selected rows", "Ctrl+C")),
+    "In a table": (("Edit or explain the row", "Enter"), ("Copy the selected rows", key_name("Ctrl+C"))),
     "In the list of sources": (("Rename", "F2"), ("Include or leave out", "Space"), ("Close", "Delete")),
-    "In the manual": (("Search", "Ctrl+F"), ("Next match", "Enter"), ("Previous match", "Shift+Enter")),
+    "In the manual": (("Search", key_name("Ctrl+F")), ("Next match", "Enter"), ("Previous match", "Shift+Enter")),
 }
 # The menu adds to these what they would do just now.
 _FIXED_NAMES = {QKeySequence.StandardKey.Undo: "Undo", QKeySequence.StandardKey.Redo: "Redo"}

@@ -17,6 +17,7 @@ from toolsift.ui.sidebar.sample_guide import TOUR_SEEN
 from toolsift.ui.theme import APPEARANCES
 from toolsift.ui.widgets.controls import without_mnemonic
 from toolsift.ui.widgets.menu import Keys, MenuAction, MenuEntry, MenuFiller, Submenu, enabled_actions, pop_up
+from toolsift.ui.widgets.shortcuts import BACK_KEYS, PRESENT_KEYS
 from toolsift.ui.window import MainWindow, open_windows
 
 _FIND_KEYS = "Ctrl+K"
@@ -270,7 +271,7 @@ def _view_menu(window: MainWindow) -> list[MenuEntry]:
         MenuAction("Find a &Command, Tool or Case…", partial(_find_anything, window), _FIND_KEYS),
         None,
         *views,
-        MenuAction("&Back", window.navigation.go_back, "Alt+Left", window.navigation.can_go_back),
+        MenuAction("&Back", window.navigation.go_back, BACK_KEYS, window.navigation.can_go_back),
         None,
         Submenu("&Earlier Prompts", earlier_prompts),
         MenuAction("Go to &Prompt", partial(start_typing, window.prompt_bar.prompt), "Ctrl+L"),
@@ -336,7 +337,7 @@ def _review_menu(window: MainWindow) -> list[MenuEntry]:
     context = window.context
 
     return [
-        MenuAction("&Present", window.present, "F11; Ctrl+Shift+P"),
+        MenuAction("&Present", window.present, PRESENT_KEYS),
         MenuAction("Write a &Report…", window.write_report, "Ctrl+Shift+R", window.drafts.has_source),
         None,
         MenuAction("Copy View as an &Image", lambda: copy_image(context, window.work), "Ctrl+Shift+C"),

@@ -1,12 +1,16 @@
 """Work that goes on beside the window, on an asyncio loop that Qt's own loop drives."""
 
+import atexit
 import logging
+import signal
 import sys
+import threading
 from collections.abc import AsyncGenerator, Callable, Coroutine, Hashable
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import cache
 from time import perf_counter
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, TypeVarTuple
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, TypeVarTuple, cast
 
 from PySide6.QtCore import QCoreApplication, QDeadlineTimer, QEventLoop, QObject, QThread, Signal
 
@@ -35,7 +39,13 @@ def _loop() -> "asyncio.AbstractEventLoop":
 
     import qasync
 
-    loop: asyncio.AbstractEventLoop = qasync.QEventLoop(QCoreApplication.instance(), already_running=True)
+    with ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():
+            # On Windows the loop takes over the socket through which the window hears of Ctrl+C.
+            stack.callback(signal.set_wakeup_fd, signal.set_wakeup_fd(-1))
+        loop: asyncio.AbstractEventLoop = qasync.QEventLoop(QCoreApplication.instance(), already_running=True)
+    # There it also has a thread, which qasync stops only after `exec`. Qt aborts if that outlives the program.
+    atexit.register(cast(Any, loop)._after_run_forever)
     loop.set_default_executor(ThreadPoolExecutor(_WORKER_THREADS))
     return loop
 

@@ -1,6 +1,7 @@
 """Tells when a file has changed, however the editor saved it, and when a folder has new files."""
 
 import os
+import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -13,8 +14,8 @@ from toolsift.ui.sliced_job import SlicedJob
 _SETTLE_MILLISECONDS = 200
 # The system tells nothing once a folder has gone, nor on some network drives, so the files are also looked at.
 _POLL_MILLISECONDS = 1500
-# On macOS each takes a file descriptor. The rest are only looked at.
-_MOST_SYSTEM_WATCHES = 100
+# The rest are only looked at. On macOS each takes a file descriptor, and on Windows it locks the folders above.
+_MOST_SYSTEM_WATCHES = 0 if sys.platform == "win32" else 100
 
 # When a file was modified, its size and its inode, or None if it is not there.
 Stamp = tuple[int, int, int] | None

@@ -17,6 +17,7 @@ from toolsift.ui.theme import colours
 from toolsift.ui.widgets.chips import Chip, ChipLine
 from toolsift.ui.widgets.controls import button, icon_button, label, set_role, tooltip_markup
 from toolsift.ui.widgets.layouts import GAP, column, row
+from toolsift.ui.widgets.shortcuts import key_name
 
 _FIDELITIES = {
     "exact": "Ranked exactly as the host does",
@@ -43,7 +44,9 @@ class PromptBar(QWidget):
         self.hosts.setObjectName("host")
         self._host_title = label("Host", "heading")
         self._host_title.setToolTip("The product that loads your tools, and picks which to send to the model")
-        self.what_if = icon_button("settings", self.open_what_if, "What if the host’s rules were different? (Ctrl+I)")
+        self.what_if = icon_button(
+            "settings", self.open_what_if, f"What if the host’s rules were different? ({key_name('Ctrl+I')})"
+        )
         self.query_summary = ChipLine("How the prompt was read")
         self.funnel = ChipLine("From all tools to those sent")
         self.departure = label(role="warning")

@@ -18,6 +18,7 @@ from toolsift.ui.theme import STAR, colours
 from toolsift.ui.widgets.chips import Chip, ChipLine
 from toolsift.ui.widgets.controls import button, label, set_icon, set_role, tooltip_markup
 from toolsift.ui.widgets.layouts import column, row
+from toolsift.ui.widgets.shortcuts import key_name
 
 # The targets of the chips that are not a host's.
 _STAR, _SEARCH = "star", "search"
@@ -106,7 +107,7 @@ class StarButton(QPushButton):
     def __init__(self, cases: SuiteCommands) -> None:
         super().__init__()
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setToolTip("Mark the selected tool as the one that this prompt should get (Ctrl+B)")
+        self.setToolTip(f"Mark the selected tool as the one that this prompt should get ({key_name('Ctrl+B')})")
         self._cases = cases
         self.clicked.connect(cases.toggle_star)
         self.refresh()
@@ -129,7 +130,9 @@ class StarPanel(QWidget):
         self._context = context
         self._cases = cases
         self.star = StarButton(cases)
-        self.pin = button("Pin as Case", cases.pin, "Keep the prompt and its starred tool as a case (Ctrl+P)", "pin")
+        self.pin = button(
+            "Pin as Case", cases.pin, f"Keep the prompt and its starred tool as a case ({key_name('Ctrl+P')})", "pin"
+        )
         self.first = QCheckBox("It must also rank first")
         self.first.setToolTip("The case passes only if the starred tool ranks first")
         self.first.clicked.connect(cases.toggle_first)

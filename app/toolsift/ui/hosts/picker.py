@@ -110,7 +110,8 @@ class HostPicker(QComboBox):
         super().showPopup()
         # It is far wider than the box, so it opens leftwards to stay over the window.
         popup = self.view().window()
-        popup.move(max(self.mapToGlobal(self.rect().topRight()).x() - popup.width(), 0), popup.y())
+        left = self.mapToGlobal(self.rect().topRight()).x() - popup.width()
+        popup.move(max(left, self.screen().availableGeometry().left()), popup.y())
 
     def _choose(self, at: int) -> None:
         _, host = self.rows[at]

@@ -190,8 +190,8 @@ class LoadingPage(AuditPage):
             self.definition.setPlainText(showable(pretty(definition)[:_LONGEST_DEFINITION]) if definition else "")
 
     def _edit(self) -> None:
-        if key := self.highlighted_tool():
-            self._context.show_tool(key)
+        if self._current and (key := self.highlighted_tool()):
+            self._context.show_tool(key, on=self._current[1])
 
     def _fix(self) -> None:
         self._context.draft_fixes(self._faults_to_fix)

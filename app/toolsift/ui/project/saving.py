@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFileDialog
 from toolsift.catalogue.samples import sample_at
 from toolsift.catalogue.source import FileAddress
 from toolsift.errors import ToolsiftError
+from toolsift.io.files import as_file_name
 from toolsift.project.code_folders import sources_by_folder
 from toolsift.project.format import SUFFIX
 from toolsift.project.shipping_status import shipping_warnings
@@ -49,7 +50,7 @@ class SaveCommands:
         sources = project.contents.sources
         if project.path:
             return project.path
-        name = Path(sources[0].name).name if sources else "project"
+        name = as_file_name(sources[0].name) if sources else "project"
         # Beside the author's code or files, since CI reads the project from their repository.
         if folder := next(iter(sources_by_folder(project)), None):
             return folder.absolute() / (name + SUFFIX)

@@ -16,6 +16,7 @@ from toolsift.ui.context import WindowContext
 from toolsift.ui.editor.side_by_side import SideBySide
 from toolsift.ui.widgets.controls import ElidedLabel, button, label, named, set_role, showable
 from toolsift.ui.widgets.layouts import column, panel, row
+from toolsift.ui.widgets.shortcuts import key_name
 
 _MOST_CASES_NAMED = 3
 _VERBS: dict[Decision, str] = {"accepted": "Accept", "rejected": "Reject"}
@@ -40,10 +41,10 @@ class DraftPane(QWidget):
         self._original_heading.say("Original")
         self._draft_heading = ElidedLabel("heading")
         self.decisions: dict[Decision, QPushButton] = {
-            "accepted": button(_VERBS["accepted"], partial(self._decide, "accepted"), "Alt+A", "check"),
-            "rejected": button(_VERBS["rejected"], partial(self._decide, "rejected"), "Alt+R", "close"),
+            "accepted": button(_VERBS["accepted"], partial(self._decide, "accepted"), key_name("Alt+A"), "check"),
+            "rejected": button(_VERBS["rejected"], partial(self._decide, "rejected"), key_name("Alt+R"), "close"),
         }
-        self.note = named(QLineEdit(placeholderText="A note on this draft (Alt+N)"), "Note")
+        self.note = named(QLineEdit(placeholderText=f"A note on this draft ({key_name('Alt+N')})"), "Note")
         self.note.textEdited.connect(self._annotate)
         self._decision_row = panel(row(*self.decisions.values(), (self.note, 1)))
         headings = row((self._original_heading, 1), (self._draft_heading, 1))

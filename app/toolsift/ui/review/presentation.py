@@ -27,6 +27,7 @@ from toolsift.ui.widgets.controls import ElidedLabel, button, label, resize_icon
 from toolsift.ui.widgets.empty_state import EmptyState, NextStep
 from toolsift.ui.widgets.layouts import card, column, panel, row
 from toolsift.ui.widgets.marked_edit import MarkedEdit
+from toolsift.ui.widgets.shortcuts import key_name
 from toolsift.ui.widgets.table import Grid
 
 _NO_DRAFTS = (
@@ -104,7 +105,7 @@ class Presentation(QWidget):
         self.prompt = SlideEdit("Prompt")
         self.search = SlideEdit("Search")
         self.search.setPlaceholderText("What a model would search for. Until it is given, a miss is unconfirmed")
-        self.keep_prompt = button("Keep for This Draft", self._keep_prompt, "Alt+K", "pin")
+        self.keep_prompt = button("Keep for This Draft", self._keep_prompt, key_name("Alt+K"), "pin")
         self.reading = ChipLine("How the host read it", most_lines=2)
         self.ranks = ChipLine("The tool’s rank on each host", most_lines=2)
         self.ranking_pane = RankingPane()
@@ -206,6 +207,8 @@ class Presentation(QWidget):
             Qt.Key.Key_R: pane.decisions["rejected"],
             Qt.Key.Key_K: self.keep_prompt,
         }
+        if self.tally.isVisible():  # macOS has no mnemonics.
+            buttons = {Qt.Key.Key_R: self.tally.report, Qt.Key.Key_S: self.tally.ship}
         if key in buttons and buttons[key].isVisible():
             buttons[key].click()
         elif key == Qt.Key.Key_N and pane.note.isVisible():
@@ -399,12 +402,12 @@ class Presentation(QWidget):
     def _key_help(self) -> Iterator[str]:
         yield "← → step"
         if self._slide.reviewed:
-            yield "Alt+A accepts, Alt+R rejects"
+            yield f"{key_name('Alt+A')} accepts, {key_name('Alt+R')} rejects"
         if self._ranking:
             if self._ranking.rankings.drafted.catalogue.shipping_by_slot:
                 yield "Space shows the original"
             if len(self._hosts) > 1:
-                yield "Alt+H next host"
+                yield f"{key_name('Alt+H')} next host"
             yield "Type to try a prompt"
         elif self._slide.subject == TALLY and self._drafts:
             yield "Click a draft to go back to it"

@@ -240,7 +240,7 @@ class ShipDialog(Dialog):
 
     def _save_patch(self) -> None:
         patch = self.plan.patch
-        name, _ = QFileDialog.getSaveFileName(self, "Save Patch", "descriptions.patch")
+        name, _ = QFileDialog.getSaveFileName(self, "Save Patch", self._context.place_to_save("descriptions.patch"))
         if name and self._attempt(partial(self._context.project.write_patch, patch, Path(name))):
             self._context.notice.say(f"Saved the patch as {name}. Apply it with git apply in {patch.folder}.")
             # What is left to do by hand stays in sight.
@@ -249,7 +249,8 @@ class ShipDialog(Dialog):
 
     def _export(self) -> None:
         project = self._context.project
-        name, _ = QFileDialog.getSaveFileName(self, "Save as a Tool List", "tools.json", "JSON (*.json)")
+        start = self._context.place_to_save("tools.json")
+        name, _ = QFileDialog.getSaveFileName(self, "Save as a Tool List", start, "JSON (*.json)")
         if name and self._attempt(
             partial(project.guard.write, Path(name), snapshot_text(project.my_sources_with_drafts))
         ):

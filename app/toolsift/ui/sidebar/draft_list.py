@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from PySide6.QtCore import QItemSelectionModel, QSignalBlocker, Qt
-from PySide6.QtWidgets import QListWidget, QListWidgetItem
+from PySide6.QtWidgets import QListWidgetItem
 
 from toolsift.catalogue.drafts import Draft, DraftState
 from toolsift.catalogue.tool import ToolKey
@@ -15,6 +15,7 @@ from toolsift.ui.theme import colours
 from toolsift.ui.widgets.controls import showable, tooltip_markup
 from toolsift.ui.widgets.icons import icon
 from toolsift.ui.widgets.layouts import fit_to_rows
+from toolsift.ui.widgets.shortcuts import ItemList
 
 _ICONS = {
     "edited": "edit",
@@ -41,7 +42,7 @@ class _DraftRow(NamedTuple):
     made_for: str
 
 
-class DraftList(QListWidget):
+class DraftList(ItemList):
     """Every draft, whether or not it ships. Choosing one makes its tool the current one."""
 
     def __init__(self, context: WindowContext) -> None:

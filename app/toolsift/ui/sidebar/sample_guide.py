@@ -9,6 +9,7 @@ from toolsift.project.samples import try_prompt
 from toolsift.ui.context import WindowContext
 from toolsift.ui.widgets.controls import button, icon_button, label, named, set_role, tooltip_markup
 from toolsift.ui.widgets.layouts import column, panel, row
+from toolsift.ui.widgets.shortcuts import ItemList
 
 # The setting that says that the tour has been finished or dismissed.
 TOUR_SEEN = "guided"
@@ -36,7 +37,7 @@ class SampleGuide(QWidget):
             row(self._progress, None, self.end), self.step_text, row(self.back, (self.next, 1), gap=4), margin=8
         )
         self.tour = panel(steps, "tinted")
-        self.prompts = named(QListWidget(), "Prompts to try")
+        self.prompts = named(ItemList(), "Prompts to try")
         self.prompts.setWordWrap(True)
         self.prompts.setSpacing(1)
         self.prompts.setTextElideMode(Qt.TextElideMode.ElideNone)

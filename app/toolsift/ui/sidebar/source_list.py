@@ -18,6 +18,7 @@ from toolsift.ui.widgets.controls import showable, tooltip_markup
 from toolsift.ui.widgets.icons import icon
 from toolsift.ui.widgets.layouts import fit_to_rows
 from toolsift.ui.widgets.menu import MenuAction, MenuEntry, pop_up
+from toolsift.ui.widgets.shortcuts import matches, take_item_key
 
 
 class _NotEditable(QStyledItemDelegate):
@@ -84,9 +85,9 @@ class SourceList(QTreeWidget):
             self.clearSelection()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.matches(QKeySequence.StandardKey.Delete):
+        if matches(event, QKeySequence.StandardKey.Delete):
             self._close_source()
-        else:
+        elif not take_item_key(self, event):
             super().keyPressEvent(event)
 
     def _take_change(self, item: QTreeWidgetItem) -> None:

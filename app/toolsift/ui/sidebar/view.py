@@ -19,6 +19,7 @@ from toolsift.ui.tasks import Tasks
 from toolsift.ui.widgets.controls import button, icon_button, label, named, set_role, showable, tooltip_markup
 from toolsift.ui.widgets.layouts import column, panel, row
 from toolsift.ui.widgets.menu import MenuEntry, pop_up
+from toolsift.ui.widgets.shortcuts import PRESENT_KEYS, key_name
 
 
 class TaskList(QWidget):
@@ -75,7 +76,9 @@ class Sidebar(QWidget):
         self.problems = button("Problems", commands.show_problems, "Show what is wrong with the sources", "warning")
         set_role(self.problems, "warning")
         self.drafts = DraftList(context)
-        self.present = button("Present", present, "Show each draft on the whole screen, for a review (F11)", "play")
+        self.present = button(
+            "Present", present, f"Show each draft on the whole screen, for a review ({key_name(PRESENT_KEYS)})", "play"
+        )
         self.ship = button("Ship…", ship, "Put the drafts into your files or your code", "rocket")
         self.guide = SampleGuide(context)
         self.tasks = TaskList(context.tasks)

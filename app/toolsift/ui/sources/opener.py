@@ -15,6 +15,7 @@ from toolsift.catalogue.samples import Sample
 from toolsift.catalogue.snapshot import snapshot_text
 from toolsift.catalogue.source import Source
 from toolsift.errors import ToolsiftError
+from toolsift.io.files import as_file_name
 from toolsift.project.arguments import is_url
 from toolsift.project.format import is_project
 from toolsift.project.samples import opened_sample
@@ -139,5 +140,5 @@ class SourceOpener(QObject):
             done = f"Wrote {plural(len(source.tools), 'tool')} to {path}."
             self._context.save_text(path, partial(snapshot_text, [source]), "", done)
 
-        suggested = f"{Path(source.name).name}.json"
+        suggested = f"{as_file_name(source.name)}.json"
         self._context.ask_where_to_save("Export Tools", suggested, "JSON (*.json);;All files (*)", write)

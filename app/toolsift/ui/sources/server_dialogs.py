@@ -154,7 +154,7 @@ class ServerDialog(Dialog):
         typed = self.environment_file.text().strip()
         if not typed or typed.startswith(("$", "~")):
             return typed
-        return str(Path(folder, typed) if folder.startswith(("$", "~")) else Path(folder, typed).absolute())
+        return Path(folder, typed).as_posix() if folder.startswith(("$", "~")) else str(Path(folder, typed).absolute())
 
     def _client(self) -> OAuthClient:
         client_id, secret, redirect = (

@@ -97,6 +97,7 @@ class SlopeChart(QWidget):
         self._current: int | None = None
         self._placeholder = ""
         self._rows_scrolled = 0
+        self._wheel_units = 0
 
     def minimumSizeHint(self) -> QSize:
         return QSize(240, self._row_height * 5)
@@ -276,7 +277,10 @@ class SlopeChart(QWidget):
     def wheelEvent(self, event: QWheelEvent) -> None:
         longest = max((len(side.selection.ranked) for side in self._sides), default=0)
         furthest = longest - self._rows_that_fit
-        rows_up = round(event.angleDelta().y() / _WHEEL_UNITS_PER_ROW)
+        # A trackpad sends many steps, each less than a row.
+        self._wheel_units += event.angleDelta().y()
+        rows_up = round(self._wheel_units / _WHEEL_UNITS_PER_ROW)
+        self._wheel_units -= rows_up * _WHEEL_UNITS_PER_ROW
         self._rows_scrolled = max(min(self._rows_scrolled - rows_up, furthest), 0)
         self.update()
 

@@ -39,6 +39,7 @@ from toolsift.ui.theme import colours
 from toolsift.ui.widgets.chart import paint_score_bar
 from toolsift.ui.widgets.controls import showable, tooltip_markup
 from toolsift.ui.widgets.empty_state import EmptyState
+from toolsift.ui.widgets.shortcuts import matches, take_item_key
 
 PADDING = 6
 ModelIndex = QModelIndex | QPersistentModelIndex
@@ -122,7 +123,7 @@ class Table(QTableView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if action := self._action_for(event):
             action()
-        else:
+        elif not take_item_key(self, event):
             super().keyPressEvent(event)
 
     def event(self, event: QEvent) -> bool:
@@ -136,7 +137,7 @@ class Table(QTableView):
         if event.matches(QKeySequence.StandardKey.Copy):
             return partial(copy_selected_rows, self)
         for keys, action in self.keys.items():
-            if event.matches(keys):
+            if matches(event, keys):
                 return action
         return None
 
