@@ -1,6 +1,7 @@
 import compileall
 import gc
 import os
+import socket
 import sys
 
 import pytest
@@ -35,6 +36,8 @@ def _user_folders(tmp_path_factory):
             patch.setenv(f"XDG_{kind.upper()}_HOME", str(tmp_path_factory.mktemp(kind)))
         # Windows has one folder for all of these, and platformdirs takes it from this variable.
         patch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", os.environ["XDG_STATE_HOME"])
+        # Each test server asks as it starts, and on macOS the answer can take half a minute.
+        patch.setattr(socket, "getfqdn", lambda name="": name)
         yield
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import socket
 import sys
 import tempfile
 from functools import cache
@@ -138,3 +139,9 @@ def as_yaml(document):
     import yaml
 
     return yaml.dump(json.loads(json.dumps(document)), Dumper=yaml.CSafeDumper, sort_keys=False)
+
+
+def closed_port() -> int:
+    """On macOS, one that is bound but not listening stalls a connection instead of refusing it."""
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        return server.getsockname()[1]

@@ -30,8 +30,10 @@ def _open_window(launch: "LaunchOptions") -> int:
                 stack.enter_context(plain_imports())
                 from toolsift.ui.application import open_window
         except ImportError as error:
-            if ".so" not in str(error):
+            if not any(sign in str(error) for sign in (".so", "DLL")):
                 raise
+            if sys.platform != "linux":
+                raise ToolsiftError(f"Qt cannot be loaded: {error}") from error
             from toolsift.runtime.system_libraries import why_qt_failed
 
             raise ToolsiftError(why_qt_failed(error)) from error

@@ -56,7 +56,7 @@ def inputs(toolsift):
         "apply mail.json --edits edits.json --output edits.json",
         "apply p.toolsift --output p.toolsift",
         "export mail.json --output mail.json",
-        "export named=link.json --output mail.json",
+        pytest.param("export named=link.json --output mail.json", marks=needs_links),
         "patch mail.json --edits edits.json --code code --output code/server.py",
         "patch mail.json --edits edits.json --code code --output edits.json",
     ],
@@ -69,7 +69,6 @@ def test_no_command_overwrites_its_own_input(toolsift, inputs, line):
     assert "would be lost" in result.err
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs /dev/stdin")
 def test_a_file_that_the_shell_gives_as_standard_input_is_an_input_too(toolsift):
     before = Path("mail.json").read_bytes()
     with Path("mail.json").open("rb") as given:
@@ -78,7 +77,9 @@ def test_a_file_that_the_shell_gives_as_standard_input_is_an_input_too(toolsift)
     assert Path("mail.json").read_bytes() == before
 
 
-@pytest.mark.parametrize("line", ["link.json --edits edits.json", "p.toolsift --edits edits.json"])
+@pytest.mark.parametrize(
+    "line", [pytest.param("link.json --edits edits.json", marks=needs_links), "p.toolsift --edits edits.json"]
+)
 def test_apply_may_write_its_own_source(toolsift, inputs, line):
     assert toolsift("apply", *line.replace("link.json", "mail=link.json").split(), "--output", "mail.json").status == 0
     assert load("mail.json").find("get_mail").description == "Mine."

@@ -1,11 +1,11 @@
 import asyncio
 import logging
-import socket
 from types import SimpleNamespace
 
 import pytest
 
 from tests.live.scripted import HANG, Raw, calls, in_turn, plan_for, says, scripted_model
+from tests.support import closed_port
 from toolsift.errors import ToolsiftError
 from toolsift.live import client
 from toolsift.live.batch import run_batch
@@ -88,11 +88,9 @@ def test_a_model_that_does_not_answer_is_tried_again_and_then_named(monkeypatch)
 
 def test_a_model_that_is_not_running_is_named(monkeypatch):
     monkeypatch.setattr(client, "RETRY_WAITS", ())
-    with socket.socket() as port:
-        port.bind(("127.0.0.1", 0))
-        server = SimpleNamespace(url=f"http://127.0.0.1:{port.getsockname()[1]}/v1")
-        with pytest.raises(ToolsiftError, match="/v1 could not be reached: All connection attempts failed"):
-            asyncio.run(ask(server))
+    server = SimpleNamespace(url=f"http://127.0.0.1:{closed_port()}/v1")
+    with pytest.raises(ToolsiftError, match="/v1 could not be reached: All connection attempts failed"):
+        asyncio.run(ask(server))
 
 
 def test_a_redirect_is_not_followed():

@@ -55,7 +55,7 @@ def test_another_clone_opens_the_same_project_and_saves_the_same_bytes(repo, pro
     opened = Project.open(clone / "p.toolsift")
     assert (facts(opened), opened.failures, opened.is_unsaved) == (facts(project), {}, False)
     address = opened.contents.sources[1].address
-    assert (address.arguments, address.folder) == ((str(clone / "server.py"),), str(clone / "tools"))
+    assert (address.arguments, address.folder) == ((f"{clone}/server.py",), str(clone / "tools"))
     opened.save(opened.path)
     assert opened.path.read_bytes() == saved
 

@@ -21,6 +21,7 @@ import psutil
 from keyring.backend import KeyringBackend
 
 from toolsift.catalogue.source import LocalServer
+from toolsift.io.guard import WriteGuard
 
 _HERE = Path(__file__).parent
 
@@ -44,9 +45,8 @@ def http_server(kind: str, *arguments: object) -> Iterator[str]:
 
 def set_tools(file: Path, *names: str) -> Path:
     """In one step, so that a changing server never reads half of it."""
-    partial = file.with_suffix(".partial")
-    partial.write_text(" ".join(names))
-    return partial.replace(file)
+    WriteGuard().write(file, " ".join(names))
+    return file
 
 
 def survivors(pid_file: Path) -> list[int]:

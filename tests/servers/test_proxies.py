@@ -1,6 +1,5 @@
 import datetime
 import json
-import socket
 import ssl
 import sys
 
@@ -13,6 +12,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from tests.servers.fixtures import http_server
 from tests.servers.proxies import proxy, use_proxies
 from tests.servers.test_remote import Browser, canned, failure, listing
+from tests.support import closed_port
 from toolsift.catalogue.source import RemoteServer
 from toolsift.io.loopback import is_loopback
 from toolsift.io.network import _proxy_for
@@ -73,9 +73,8 @@ def test_no_proxy_takes_names_and_ranges(monkeypatch, url, is_direct):
 
 
 def test_a_bad_proxy_is_blamed_without_its_password_and_spares_loopback(monkeypatch):
-    with socket.socket() as closed, canned(one_tool) as (origin, _):
-        closed.bind(("127.0.0.1", 0))
-        place = f"127.0.0.1:{closed.getsockname()[1]}"
+    with canned(one_tool) as (origin, _):
+        place = f"127.0.0.1:{closed_port()}"
         for scheme, cause in (
             ("http", f"the proxy at {place} did not connect it"),
             ("socks4", "not an http, https or socks5"),

@@ -13,6 +13,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from tests.servers.fixtures import http_server
+from tests.support import closed_port
 from toolsift import limits
 from toolsift.catalogue.source import RemoteServer
 from toolsift.errors import ToolsiftError
@@ -196,11 +197,9 @@ def test_a_port_that_refuses_or_never_answers():
         with pytest.raises(TimeoutError):
             await asyncio.wait_for(list_server(server, timeout=600), 0.3)
 
-    with socket.socket() as port:
-        port.bind(("127.0.0.1", 0))
+    assert "connection was refused" in failure(RemoteServer(f"http://127.0.0.1:{closed_port()}"))
+    with socket.create_server(("127.0.0.1", 0)) as port:
         server = RemoteServer(f"http://127.0.0.1:{port.getsockname()[1]}")
-        assert "connection was refused" in failure(server)
-        port.listen()
         assert "did not answer within 0.3 s" in failure(server, timeout=0.3)
         asyncio.run(cancel(server))
 

@@ -132,7 +132,7 @@ def test_the_program_has_exactly_the_drafts(file, tmp_path):
         # A raw string cannot hold it, so such a draft is refused.
         drafts = {name: text.replace("\u2028", "-") for name, text in drafts.items()}
     code = "".join(tool.replace("NAME", name).replace("§", strings[at // ROUNDS]) for at, name in enumerate(drafts))
-    (tmp_path / file).write_text(program.replace("§", code), encoding="utf-8")
+    (tmp_path / file).write_text(program.replace("§", code), encoding="utf-8", newline="")
     edits = [{"tool": name, "description": text} for name, text in drafts.items()]
     patch = patch_of(tmp_path, [definition(name, OLD) for name in drafts], *edits)
     assert [(each.draft, each.reason) for each in patch.rest] == []

@@ -1,6 +1,8 @@
 """Opens a folder. Files that are one tool each make one source, and a file with a list of tools is a source itself."""
 
 import os
+import stat
+import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -41,14 +43,21 @@ def entries_within(folder: Path, *, is_in_skill: bool = False) -> Iterator[os.Di
         return
     is_in_skill = is_in_skill or any(is_skill_file(entry.name) for entry in entries)
     for entry in entries:
-        if entry.name.startswith((".", "~$")) or entry.name in _SKIPPED_FOLDERS:
+        if files.is_stray(entry.name) or entry.name in _SKIPPED_FOLDERS:
             continue
         # Skills are installed as links. No other link to a folder is followed, since it may loop.
-        is_linked_skill = entry.is_symlink() and not is_in_skill and files.exists(Path(entry.path, "SKILL.md"))
-        if entry.is_dir(follow_symlinks=False) or is_linked_skill:
+        is_link = entry.is_symlink() or _is_junction(entry)
+        is_linked_skill = is_link and not is_in_skill and files.exists(Path(entry.path, "SKILL.md"))
+        if is_linked_skill or (not is_link and entry.is_dir()):
             yield from entries_within(Path(entry.path), is_in_skill=is_in_skill)
         elif not is_in_skill or is_skill_file(entry.name):
             yield entry
+
+
+def _is_junction(entry: os.DirEntry[str]) -> bool:
+    if sys.platform == "win32":
+        return entry.stat(follow_symlinks=False).st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT
+    return False
 
 
 class _FolderLoader:

@@ -13,6 +13,7 @@ from toolsift.catalogue.readers.file_cache import FileCache, parse_bytes
 from toolsift.catalogue.source import FileAddress, Naming, Source
 from toolsift.errors import ReadError
 from toolsift.io import files
+from toolsift.io.guard import STANDARD_INPUT
 
 
 def load_text(text: str, name: str, location: str) -> LoadResult:
@@ -24,8 +25,7 @@ def load_standard_input(naming: Naming = "ids") -> LoadResult:
     with files.reading("standard input"):
         decoded, parsed = parse_bytes(files.read_stream(sys.stdin.buffer), "standard input")
         sources, servers = read_parsed(parsed, "stdin", "standard input", naming=naming)
-    # The shell may have redirected it from a file.
-    loaded = LoadResult(with_encoding_noted(sources, decoded), servers, other_files=[Path("/dev/stdin")])
+    loaded = LoadResult(with_encoding_noted(sources, decoded), servers, other_files=[STANDARD_INPUT])
     return loaded.without_configurations()
 
 

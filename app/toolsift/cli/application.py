@@ -67,7 +67,9 @@ def run(arguments: Sequence[str], open_window: "OpenWindow | None") -> int:
 def _run(arguments: Sequence[str], open_window: "OpenWindow | None") -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            # Windows would write a pipe or a file in its local code page.
+            encoding = "utf-8" if sys.platform == "win32" and not stream.isatty() else None
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     try:
         status = _dispatch(list(arguments), open_window)
         if sys.stdout:

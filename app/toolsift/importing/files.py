@@ -65,7 +65,9 @@ class CaseReader:
 
     def read_stream(self, stream: BinaryIO, label: str) -> FoundCases:
         with files.reading(label):
-            return replace(self._read_stream(stream, None, lambda share: None), label=label)
+            # On Windows, a pipe says that it can seek.
+            whole = io.BytesIO(files.read_stream(stream))
+            return replace(self._read_stream(whole, None, lambda share: None), label=label)
 
     def read_answer(self, text: str, only_tool: str = "") -> FoundCases:
         """A text that a model is known to have written. Its prompts are for `only_tool` unless they name another."""

@@ -100,12 +100,13 @@ class PromptfooReader:
 
     def _contents(self, reference: str) -> list[Any]:
         """A text or a document for each file that the reference names."""
-        name = reference.removeprefix(_FILE).partition("#")[0]
+        name = reference.removeprefix(_FILE).partition("#")[0].replace("\\", "/")
         paths = []
         if self._folder and name.lower().endswith(_DATA_SUFFIXES + _TEXT_SUFFIXES) and not Path(name).is_absolute():
             inside = self._folder.resolve()
             try:
-                paths = [path for path in sorted(inside.glob(name)) if path.resolve().is_relative_to(inside)]
+                found = (path for path in inside.glob(name) if path == inside / name or not files.is_stray(path.name))
+                paths = sorted((path for path in found if path.resolve().is_relative_to(inside)), key=Path.as_posix)
             except (OSError, ValueError, NotImplementedError):
                 paths = []
         paths = [path for path in paths if path.is_file()]
@@ -115,7 +116,7 @@ class PromptfooReader:
             if path not in self._loaded:
                 try:
                     is_text = path.suffix.lower() in _TEXT_SUFFIXES
-                    self._loaded[path] = files.read_text(path).strip() if is_text else self._load_data(path)
+                    self._loaded[path] = _text_of(path) if is_text else self._load_data(path)
                 except (ReadError, OSError) as error:
                     raise ReadError(f"in {path.name}, {error}") from error
                 self._found.files.append(path)
@@ -126,7 +127,7 @@ class PromptfooReader:
         given = self._config.get("prompts") or []
         for prompt in given if isinstance(given, list | dict) else [given]:
             template = prompt.get("raw") or prompt.get("id") or prompt if isinstance(prompt, dict) else prompt
-            is_file = isinstance(template, str) and re.fullmatch(r"file://.+|[\w./*-]+\.\w{2,5}(?::\w+)?", template)
+            is_file = isinstance(template, str) and re.fullmatch(r"file://.+|[\w./\\*-]+\.\w{2,5}(?::\w+)?", template)
             for content in self._contents(str(template)) if is_file else [template]:
                 for each in _BETWEEN_PROMPTS.split(content) if is_file and isinstance(content, str) else [content]:
                     yield _users_part(each)
@@ -219,3 +220,7 @@ def _names(value: Any, variables: dict[str, Any]) -> list[str]:
     if isinstance(value, list):
         return [name for item in value for name in _names(item, variables)]
     return [name.strip() for name in text_in(value).split(",") if name.strip()]
+
+
+def _text_of(path: Path) -> str:
+    return files.read_text(path).replace("\r\n", "\n").strip()

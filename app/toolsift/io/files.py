@@ -27,6 +27,8 @@ _CONFLICT_MARKERS = [re.compile(rf"{sign * 7}(?<![^\r\n].{{7}})(?:[ \t,;\r]|$)",
 # Read as Windows-1252, other alphabets come out as runs of accented letters, and other Latin ones as signs within
 # words, or as letters that Western languages hardly use.
 _GARBLED = re.compile(r"[À-ÿ]{3}|[³¹£¥¯¾ì][a-z]|[a-z]¿[a-z]|[ýþð\ufffd]")
+# Its é, ü, ä and apostrophe come out as capitals within a word.
+_GARBLED_MAC_ROMAN = re.compile(r"[a-z][ŽŸŠÕ]")
 _CODE_PAGES = [f"cp{number}" for number in (*range(1250, 1259), 874, 932, 949, 950)] + ["gbk"]
 
 
@@ -54,6 +56,16 @@ def reading(label: object) -> Iterator[None]:
 def exists(path: str | Path) -> bool:
     """Unlike `Path.exists`, this answers for any text, even one too long to be a path."""
     return os.path.exists(path)  # noqa: PTH110
+
+
+def as_file_name(text: str) -> str:
+    """Its last part, without what Windows refuses in a name."""
+    return re.sub(r'\s*[<>:"\\|?*\x00-\x1f]+\s*', "-", text.rstrip("/").rpartition("/")[2])
+
+
+def is_stray(name: str) -> bool:
+    """Whether a file is hidden, or one that a system or Excel leaves in a folder."""
+    return name.startswith((".", "~$")) or name.lower() in ("desktop.ini", "thumbs.db", "icon\r")
 
 
 def can_be_path(text: str) -> bool:
@@ -86,6 +98,14 @@ def read_bytes(path: Path) -> bytes:
 
 def read_text(path: Path) -> str:
     return sure_text(read_bytes(path))
+
+
+def read_variables(path: Path) -> dict[str, str]:
+    """From a .env file. Without interpolation, or the file could hand over a secret that nobody has named."""
+    from dotenv import dotenv_values
+
+    values = dotenv_values(stream=io.StringIO(read_text(path), newline=None), interpolate=False)
+    return {name: value for name, value in values.items() if value is not None}
 
 
 def sure_text(data: bytes) -> str:
@@ -146,6 +166,8 @@ def decode(data: bytes) -> Decoded:
 def _from_code_page(data: bytes) -> Decoded:
     western = data.decode("cp1252", "replace")
     if "\0" in western or not _GARBLED.search(western):
+        if _GARBLED_MAC_ROMAN.search(western):
+            return Decoded(data.decode("mac-roman"), "mac-roman", is_guessed=True)
         return Decoded(western, "cp1252")
     from charset_normalizer import from_bytes
 

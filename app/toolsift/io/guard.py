@@ -6,6 +6,9 @@ import logging
 import os
 import secrets
 import shutil
+import stat
+import sys
+import time
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +16,10 @@ from typing import NamedTuple
 from toolsift.errors import FileChangedError, ToolsiftError
 
 log = logging.getLogger(__name__)
+
+# Stands for whatever file the shell has redirected, also on systems where this path does not lead to it.
+STANDARD_INPUT = Path("/dev/stdin").absolute()
+_WAITS_FOR_A_HELD_FILE = (0.02, 0.05, 0.1, 0.3, 0.5)
 
 
 class _Input(NamedTuple):
@@ -104,9 +111,24 @@ def require_unchanged(path: Path, digest: str) -> None:
 def is_same_file(first: Path, second: Path) -> bool:
     """Devices never count: a terminal can be both the input and the output."""
     try:
-        return first.samefile(second) and first.is_file()
+        status = os.fstat(0) if first == STANDARD_INPUT else first.stat()
+        if not (stat.S_ISREG(status.st_mode) and os.path.samestat(status, second.stat())):
+            return False
+        # Some network drives give every file the number 0.
+        return bool(status.st_ino) or first.resolve() == second.resolve()
     except (OSError, ValueError):
         return False
+
+
+def check_can_write_in(folder: Path) -> None:
+    """Raises OSError. On Windows, `tempfile` takes a refusal for a name that is in use, and tries others for ever."""
+    probe = _partial_file_in(folder)
+    probe.touch(exist_ok=False)
+    probe.unlink()
+
+
+def _partial_file_in(folder: Path) -> Path:
+    return folder / f".{secrets.token_hex(6)}.toolsift-partial"
 
 
 def _replace(path: Path, data: bytes) -> None:
@@ -117,7 +139,7 @@ def _replace(path: Path, data: bytes) -> None:
     target = path.resolve()
     if target.exists() and not os.access(target, os.W_OK):
         raise PermissionError("it is read-only")
-    partial = target.with_name(f".{secrets.token_hex(6)}.toolsift-partial")
+    partial = _partial_file_in(target.parent)
     try:
         with partial.open("xb") as stream:
             if target.exists():
@@ -125,7 +147,17 @@ def _replace(path: Path, data: bytes) -> None:
             stream.write(data)
             stream.flush()
             os.fsync(stream.fileno())
-        partial.replace(target)
+        _move_over(partial, target)
     finally:
         with contextlib.suppress(OSError):
             partial.unlink()
+
+
+def _move_over(partial: Path, target: Path) -> None:
+    """Windows refuses while any program has either open, as a virus scanner often has for a moment."""
+    for seconds in _WAITS_FOR_A_HELD_FILE if sys.platform == "win32" else ():
+        with contextlib.suppress(PermissionError):
+            partial.replace(target)
+            return
+        time.sleep(seconds)
+    partial.replace(target)

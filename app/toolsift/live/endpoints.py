@@ -8,6 +8,7 @@ from typing import Any, Literal
 from urllib.parse import urlsplit
 
 from toolsift.errors import ToolsiftError
+from toolsift.io import files
 from toolsift.live.extra_fields import check_extra_fields
 from toolsift.secrets import storage
 
@@ -122,10 +123,5 @@ def _from_dotenv(name: str) -> str:
     path = Path(".env")
     if not path.is_file():
         return ""
-    from dotenv import dotenv_values
-
-    try:
-        # Without interpolation, or a checkout's .env could pass off another secret as this key.
-        return (dotenv_values(path, interpolate=False, encoding="utf-8-sig").get(name) or "").strip()
-    except (OSError, UnicodeError):
-        raise ToolsiftError(f"Cannot read {path.absolute()} as UTF-8 text, to look for {name}.") from None
+    with files.reading(f"{path.absolute()}, to look for {name}"):
+        return files.read_variables(path).get(name, "").strip()

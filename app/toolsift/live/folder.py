@@ -6,12 +6,11 @@ import re
 import threading
 from collections.abc import Sequence
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import Any, NamedTuple
 
 from toolsift.errors import ReadError, ToolsiftError
 from toolsift.io.files import read_text, reading
-from toolsift.io.guard import WriteGuard
+from toolsift.io.guard import WriteGuard, check_can_write_in
 from toolsift.io.json_text import parse_json, pretty, unfenced
 from toolsift.io.validation import validated
 from toolsift.live.transcript import MISHAPS, PLAIN_BRIDGE, Mode, Transcript, Version, shortened_arguments
@@ -206,7 +205,7 @@ def already_done(folder: Path, wanted: Sequence[Transcript]) -> dict[str, Transc
         raise ToolsiftError("Two cases have ids so alike that they would share a file. Give each an id of its own.")
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        TemporaryFile(dir=folder).close()
+        check_can_write_in(folder)
         present = {path.name for path in folder.glob("*__*.json")}
     except OSError as error:
         raise ToolsiftError(f"Cannot write transcripts to {folder}: {error.strerror or error}.") from error

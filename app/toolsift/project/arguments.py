@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 import shutil
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -18,6 +19,11 @@ from toolsift.io import files
 
 _URL = re.compile(r"https?://", re.IGNORECASE)
 _ASSIGNMENT = re.compile(r"([\w.-]+)=(.*)", re.DOTALL)
+_WINDOWS_WORD_PART = re.compile(
+    r"""(?P<space>\s+) | "(?P<double>(?:\\"(?=\S)|[^"])*+)" | (?<![^\s="'])'(?P<single>[^']*+)'
+    | (?P<stray>") | (?P<plain>.)""",
+    re.VERBOSE,
+)
 
 
 @dataclass(frozen=True)
@@ -56,14 +62,23 @@ def parse_url(url: str, headers: Variables = ()) -> RemoteServer:
 
 def split_command(line: str, subject: str) -> list[str]:
     """As a shell would. `subject` begins the sentence of an error."""
-    lexer = shlex.shlex(line, posix=True)
-    lexer.whitespace_split, lexer.commenters = True, ""
-    if os.name == "nt":
-        lexer.escape = ""
     try:
-        return list(lexer)
+        return _split_on_windows(line) if sys.platform == "win32" else shlex.split(line)
     except ValueError as error:
         raise ToolsiftError(f"{subject} cannot be split into words: {str(error).lower()}.") from error
+
+
+def _split_on_windows(line: str) -> list[str]:
+    """A backslash and an apostrophe may be part of a path. It also reads what `shlex.join` writes."""
+    words = [""]
+    for part in _WINDOWS_WORD_PART.finditer(line.strip()):
+        if part["space"]:
+            words.append("")
+        elif part["stray"]:
+            raise ValueError("No closing quotation")
+        else:
+            words[-1] += (part["double"] or "").replace('\\"', '"') or part["single"] or part["plain"] or ""
+    return words if line.strip() else []
 
 
 def parse_command(line: str, folder: str = "", environment: Variables = ()) -> tuple[str, LocalServer]:

@@ -55,7 +55,7 @@ class ProjectPaths:
 
     @classmethod
     def beside(cls, project: Path) -> "ProjectPaths":
-        return cls(Path(os.path.realpath(project)).parent)
+        return cls(_real(project).parent)
 
     def stored(self, path: Path) -> str:
         path = path.absolute()
@@ -63,7 +63,7 @@ class ProjectPaths:
             return path.as_posix()
         # A link within the project is kept as a link, since another clone's may lead elsewhere.
         if ".." in path.parts or not path.is_relative_to(self.folder):
-            path = Path(os.path.realpath(path)) if path.is_dir() else Path(os.path.realpath(path.parent), path.name)
+            path = _real(path) if os.path.isdir(path) else _real(path.parent) / path.name  # noqa: PTH112 (never raises)
         try:
             return Path(os.path.relpath(path, self.folder)).as_posix()
         except ValueError:  # It is on another drive.
@@ -83,12 +83,25 @@ class ProjectPaths:
 
     def stored_argument(self, argument: str) -> str:
         """An argument cannot simply be made relative: only its program knows what it would be relative to."""
-        if self.folder is None or self.folder == self.folder.parent or not Path(argument).is_relative_to(self.folder):
+        path = Path(argument)
+        is_full_path = path.is_absolute() and can_be_path(argument)
+        if self.folder is None or self.folder == self.folder.parent or not is_full_path:
             return argument
-        return _FOLDER + argument.removeprefix(str(self.folder)).replace(os.sep, "/")
+        if path.is_relative_to(self.folder) and argument.startswith(str(self.folder)):
+            return _FOLDER + argument.removeprefix(str(self.folder)).replace(os.sep, "/")
+        # It may spell the folder otherwise: through a link, or on Windows in another case or with other slashes.
+        stored = Path(self.stored(path))
+        is_inside = not stored.is_absolute() and ".." not in stored.parts
+        return "/".join([_FOLDER, *stored.parts]) if is_inside else argument
 
     def resolved_argument(self, argument: str) -> str:
         return argument if self.folder is None else argument.replace(_FOLDER, str(self.folder))
+
+
+def _real(path: Path) -> Path:
+    """Without links. A mapped drive keeps its letter, since cmd.exe cannot start in a network path."""
+    real = Path(os.path.realpath(path))
+    return Path(os.path.normpath(path.absolute())) if real.drive.startswith("\\") else real
 
 
 def is_project(path: str | Path) -> bool:

@@ -81,7 +81,8 @@ _SCRIPT_FLAG = re.compile(r"-[eilux]*c|/[ck]|-command", re.IGNORECASE)
 _SHELL_EXPANSION = re.compile(r"\$[A-Z_][A-Z0-9_]*\Z|\$\(|%[A-Z_][A-Z0-9_]*%\Z")
 _LEADING_NAME = re.compile(r"(?P<name>[\w.-]+)=|(?P<short>-H)(?=.)|(?P<header>[\w-]+):(?!/) *")
 _HEADER = re.compile(r"\s*(?P<name>[\w-]+)\s*[:=](?!//)")
-_USER_AND_PASSWORD = re.compile(r"[^:\s]+:(?!\d+\Z)(.+)")
+# Not a Windows path, as in python -u C:\server.py.
+_USER_AND_PASSWORD = re.compile(r"(?![A-Za-z]:[\\/])[^:\s]+:(?!\d+\Z)(.+)")
 
 _QUOTED = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'"""
 _STRING = re.compile(rf"(?P<quoted>{_QUOTED})(?P<colon>\s*:)?", re.DOTALL)

@@ -1,7 +1,6 @@
 """A server's address in its three forms: shown without secrets, saved with names for them, and filled in to connect."""
 
 import base64
-import io
 import re
 import shlex
 from dataclasses import replace
@@ -82,15 +81,11 @@ def filled(server: Server, redactor: Redactor) -> Server:
 def _variables_in(file: str) -> Variables:
     if not file:
         return ()
-    from dotenv import dotenv_values
-
     path = Path(file).expanduser()
     with files.reading(f"its file of variables, {path}"):
         if path.exists() and not path.is_file():
             raise ReadError("it is not a file.")
-        # Without interpolation, so that the file cannot hand over a variable that the consent did not show.
-        values = dotenv_values(stream=io.StringIO(files.read_text(path), newline=None), interpolate=False)
-    return tuple((name, value) for name, value in values.items() if value is not None)
+        return tuple(files.read_variables(path).items())
 
 
 def _remember_local(server: LocalServer, redactor: Redactor) -> None:

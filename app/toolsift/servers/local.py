@@ -13,7 +13,7 @@ import shutil
 import signal
 import subprocess
 import sys
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple, TextIO, cast
 
@@ -168,15 +168,39 @@ async def locate(server: LocalServer) -> LocatedProgram:
         raise ToolsiftError(f"its working folder {folder} does not exist.")
     if not server.command:
         raise ToolsiftError("its command is empty.")
+    if sys.platform == "darwin" and "PATH" not in own and _is_finders(environment.get("PATH", "")):
+        # Or Apple's python3 would run in the place of the author's, and npx would not find node.
+        await _add_login_path(environment)
     if "/" in server.command or os.sep in server.command:
         path = folder / Path(server.command).expanduser()
-        program = next(filter(None, map(shutil.which, _spellings_of(path))), None)
+        program = _first_program([path])
         if not program:
             fault = "is not a program that can be run" if path.exists() else "does not exist"
             raise ToolsiftError(f"{path} {fault}.")
     else:
         program = await _search_path(server.command, environment)
-    return LocatedProgram([str(program), *server.arguments], environment, str(folder))
+    if sys.platform == "win32":
+        check_batch_arguments(program, server.arguments)
+    return LocatedProgram([program, *server.arguments], environment, str(folder))
+
+
+def _is_finders(path: str) -> bool:
+    return set(path.split(os.pathsep)) <= {"/usr/bin", "/bin", "/usr/sbin", "/sbin"}
+
+
+def check_batch_arguments(program: str, arguments: Sequence[str]) -> None:
+    """cmd.exe reads the arguments of a batch file, such as npx, and would run other than what the user agreed to."""
+    if program.lower().endswith((".cmd", ".bat")):
+        unquoted = "".join(subprocess.list2cmdline(arguments).split('"')[::2])
+        if sign := re.search(r"[&|<>^\n]", unquoted):
+            raise ToolsiftError(
+                f"{Path(program).name} is a batch file, and Windows would act on the {sign[0]!r} in its arguments. "
+                "Start the server without the batch file, as with node and its script."
+            )
+
+
+def _first_program(paths: Iterable[Path]) -> str:
+    return next(filter(None, (shutil.which(each) for path in paths for each in _spellings_of(path))), "")
 
 
 def _spellings_of(path: Path) -> list[str]:
@@ -188,21 +212,25 @@ def _spellings_of(path: Path) -> list[str]:
 
 
 async def _search_path(command: str, environment: dict[str, str]) -> str:
-    path = environment.get("PATH", os.defpath)
-    program = shutil.which(command, path=path)
-    if not program:
-        # A desktop gives its programs a shorter PATH than a terminal does.
-        login_path = await _login_path()
-        folders = [*login_path.split(os.pathsep), *path.split(os.pathsep)]
-        path = os.pathsep.join(dict.fromkeys(filter(None, folders)))
-        # The server gets this PATH too: npx has to find the node beside it.
-        environment["PATH"] = path
-        program = shutil.which(command, path=path)
-    if not program:
-        raise ToolsiftError(
-            f"the command {command} was not found. Install it, or give its full path. The PATH searched was: {path}"
-        )
-    return str(Path(program).absolute())
+    def search() -> str:
+        # Not by `shutil.which` alone, which on Windows looks in the current folder first.
+        folders = environment.get("PATH", os.defpath).split(os.pathsep)
+        return _first_program(Path(folder, command).absolute() for folder in folders if folder)
+
+    if not search():
+        await _add_login_path(environment)
+    if program := search():
+        return program
+    raise ToolsiftError(
+        f"the command {command} was not found. Install it, or give its full path. "
+        f"The PATH searched was: {environment['PATH']}"
+    )
+
+
+async def _add_login_path(environment: dict[str, str]) -> None:
+    """A desktop gives its programs a shorter PATH than a terminal does. The server needs it too: npx must find node."""
+    folders = os.pathsep.join([await _login_path(), environment.get("PATH", os.defpath)]).split(os.pathsep)
+    environment["PATH"] = os.pathsep.join(dict.fromkeys(filter(None, folders)))
 
 
 async def _login_path() -> str:

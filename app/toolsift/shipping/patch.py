@@ -45,6 +45,8 @@ class CodePatch:
         if len({each.path.resolve() for each in changes}) < len(changes):
             raise ToolsiftError("One source’s code folder is inside another’s. Give them both the same folder.")
         folders = [patch.folder.absolute() for patch in patches if patch.changes]
+        if len({folder.drive.lower() for folder in folders}) > 1:
+            raise ToolsiftError("The code folders are on different drives. Ship one source at a time.")
         return cls(
             changes,
             [each for patch in patches for each in patch.placed],

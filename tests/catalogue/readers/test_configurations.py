@@ -106,7 +106,7 @@ def test_opencode(tmp_path):
 def test_vs_code_starts_at_the_workspace(tmp_path):
     entry = {"command": "node", "args": ["${workspaceFolder}/a.js"], "cwd": "src", "envFile": "${workspaceFolder}/.env"}
     assert servers_in(tmp_path, ".vscode/mcp.json", {"servers": {"a": entry}}) == {
-        "a": LocalServer("node", (f"{tmp_path}/a.js",), str(tmp_path / "src"), (), f"{tmp_path}/.env")
+        "a": LocalServer("node", (f"{tmp_path}/a.js",), str(tmp_path / "src"), (), str(tmp_path / ".env"))
     }
 
 

@@ -1,5 +1,6 @@
 """The command `toolsift cases`."""
 
+import itertools
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,7 +9,6 @@ from typing import Annotated, Any
 
 from toolsift.assistant.requests import PROMPTS_PER_TOOL, RequestKind
 from toolsift.catalogue.edits import edits_text
-from toolsift.catalogue.source import unused_name
 from toolsift.cli import options
 from toolsift.cli.output import ProgressLine, print_json, say, warn, warn_each, warn_of
 from toolsift.errors import ToolsiftError
@@ -159,8 +159,13 @@ def _role_of_output(project: Project, suite: Path | None, output: Path) -> str:
     """A suite may grow in place if it holds nothing, such as a comment, that writing it again would lose."""
     text = suite_text(output, project.contents.cases)
     with files.reading(suite):
-        is_as_written = suite and suite.is_file() and suite.read_bytes() == encoded(text)
+        is_as_written = suite and suite.is_file() and _with_lf(suite.read_bytes()) == _with_lf(encoded(text))
     return SUITE_FILE if is_as_written else ""
+
+
+def _with_lf(data: bytes) -> bytes:
+    """Git for Windows changes the line ends of what it checks out."""
+    return data.replace(b"\r\n", b"\n")
 
 
 def _keep_what_is_replaced(project: Project, output: Path, text: str) -> None:
@@ -168,7 +173,8 @@ def _keep_what_is_replaced(project: Project, output: Path, text: str) -> None:
     with files.reading(output):
         earlier = files.read_bytes(output) if output.is_file() else b""
     if earlier.strip() and earlier != encoded(text):
-        backup = output.with_stem(unused_name(f"{output.stem}.old", [each.stem for each in output.parent.iterdir()]))
+        endings = itertools.chain([".old"], (f".old-{number}" for number in itertools.count(2)))
+        backup = next(path for ending in endings if not (path := output.with_stem(output.stem + ending)).exists())
         project.guard.write(backup, earlier)
         warn(f"What {output} held is kept as {backup}. To add to a suite, give it as --suite too.")
 

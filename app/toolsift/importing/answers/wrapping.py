@@ -21,7 +21,7 @@ _DATA_START = re.compile(r"""(?:\[\s*+)?\{\s*+(?:["'“”„‘]|\w++\s*+:)""")
 _CURLY_TEXT = re.compile(r"""(?<=[{\[,:])(\s*+)[“”„"]((?:[^\n\\]|\\.)*?)[“”"](?=\s*+(?:[:}\]]|,\s*+[“”„"\]}]))""")
 _BARE_QUOTE = re.compile(r'(?<!\\)"')
 _PLAIN_APOSTROPHES = str.maketrans("‘’", "''")
-YAML_START = re.compile(r"(?:\s*+(?:#.*+|---|%YAML.*+)\n)*+\s*+(?:-\s++)?(?:\{|[\"']?[\w$.-]++[\"']?[ \xa0]*+:\s)")
+YAML_START = re.compile(r"(?:\s*+(?:#.*+|---\r?|%YAML.*+)\n)*+\s*+(?:-\s++)?(?:\{|[\"']?[\w$.-]++[\"']?[ \xa0]*+:\s)")
 _TITLE = re.compile(r"(?:#++ |\*\*)[\d.*` ]*+([^*`:]++)[*`: ]*+")
 _DEEPEST_REPAIR = 4
 

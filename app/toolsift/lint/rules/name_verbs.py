@@ -17,7 +17,7 @@ _NOUNS_AT_END_OF_NAME = ("list", "set", "search")
 # A claim about the tool, and not about a field, a key or a mode that it sets.
 _READ_ONLY = re.compile(
     r"(?:^|[.!;:(\[\n] ?)(?:(?:it|this|(?:this|the) (?:tool|action|operation|function|command)) is (?:an? )?)?"
-    r"(read[- ]?only)(?= ?(?:[.,;:)\]\n]|$)| (?:tool|action|operation|and)\b)",
+    r"(read[- ]?only)(?= ?(?:[.,;:)\]\r\n]|$)| (?:tool|action|operation|and)\b)",
     re.IGNORECASE,
 )
 _MOST_NAMES_TOLD = 3

@@ -4,6 +4,7 @@ import io
 import os
 import re
 import sys
+import threading
 from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
@@ -45,7 +46,7 @@ def hub_cache() -> Path:
     """Hugging Face's own cache, so that a model that another program fetched is not fetched again."""
     user_cache = os.environ.get("XDG_CACHE_HOME") or "~/.cache"
     home = os.environ.get("HF_HOME") or f"{user_cache}/huggingface"
-    return Path(os.environ.get("HF_HUB_CACHE") or f"{home}/hub").expanduser()
+    return Path(os.path.expandvars(os.environ.get("HF_HUB_CACHE") or f"{home}/hub")).expanduser()
 
 
 def files_of(model: str) -> ModelFiles | None:
@@ -127,6 +128,8 @@ def _download_from_hub(model: str, progress: Callable[[float], None]) -> None:
                 if self.total:
                     report(min(self.n / self.total, 1.0))
 
+        # Its own lock needs a helper process, which on macOS would be a second copy of a frozen program.
+        ProgressBar.set_lock(threading.RLock())
         hf_hub_download(model, name, cache_dir=hub_cache(), tqdm_class=ProgressBar)
 
     try:

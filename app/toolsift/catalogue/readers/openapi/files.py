@@ -113,8 +113,9 @@ class SpecFiles(dict[str, Any]):
         path = Path(os.path.normpath(file.parent / unquote(address).replace("\\", "/"))) if address else file
         if path == Path(os.path.normpath(self._root)):
             return f"#{fragment}"
-        name = Path(os.path.relpath(path, self._root.parent)).as_posix()
-        if name not in self._paths and not self._is_in_bounds(path, name):
+        is_on_another_drive = path.absolute().drive.lower() != self._root.absolute().drive.lower()
+        name = (path if is_on_another_drive else Path(os.path.relpath(path, self._root.parent))).as_posix()
+        if is_on_another_drive or (name not in self._paths and not self._is_in_bounds(path, name)):
             self._faults[reference] = f"is hidden or outside {self._boundary}, and so is not read"
             return reference
         self._paths[name] = path
