@@ -217,3 +217,13 @@ def test_an_environment_that_gets_no_packages_is_warned_of(toolsift, tmp_path):
     project = Project.open(tmp_path / "team.toolsift")
     project.change("Choose", project.contents.with_code_folder("shop", tmp_path))
     assert any("installs no packages" in each for each in Workflow(project).cautions(None))
+
+
+@pytest.mark.parametrize(
+    ("line", "version"), [("version = 3.11.7", "3.11"), ("version_info = 3.14", "3.14"), ("version = 3.10.2", "3.13")]
+)
+def test_the_workflow_has_the_python_of_the_servers_environment(toolsift, tmp_path, line, version):
+    save(tmp_path, ".venv/bin/shop", [".venv/bin/shop", "pyproject.toml"])
+    (tmp_path / ".venv/pyvenv.cfg").write_text(f"home = /usr/bin\n{line}\n")
+    toolsift("ci", "team.toolsift", *INSTALL)
+    assert steps()["actions/setup-python@v7"]["with"] == {"python-version": version}

@@ -1,22 +1,23 @@
 """Guesses the commands that make a local server ready to start in a fresh checkout."""
 
+import contextlib
 import os
+import re
 import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
 from toolsift.catalogue.source import LocalServer
+from toolsift.errors import ReadError
 from toolsift.io import files
+
+_PYTHON_VERSION = re.compile(r"^version(?:_info)? *= *(3\.(?:1[1-9]|[2-9]\d))\b", re.MULTILINE)
 
 
 def set_up_commands(server: LocalServer, folder: Path | None, repository: Path) -> list[str]:
     """To run in the repository's root. `folder` is that of the server's code."""
-    # The program may come after a wrapper, such as `env` or `nice`.
     words = [server.command, *server.arguments]
-    # The repository's path has its links resolved, and on macOS even /tmp is a link.
-    working, folder = Path(server.folder).resolve(), folder and folder.resolve()
-    paths = (working / word for word in words if "/" in word or os.sep in word)
-    program = next(filter(_is_program, paths), None)
+    folder, program = folder and folder.resolve(), _program_of(server)
     uses_uv = any(Path(word).stem in ("uv", "uvx") for word in words)
     commands = ["pipx install uv"] if uses_uv else []
     if folder is None or not folder.is_relative_to(repository):
@@ -28,6 +29,23 @@ def set_up_commands(server: LocalServer, folder: Path | None, repository: Path) 
         *commands,
         *(builds if folder == repository else (f"(cd {_word(folder, repository)} && {each})" for each in builds)),
     ]
+
+
+def python_version(server: LocalServer) -> str:
+    """That of its virtual environment, if Toolsift runs on it too. From 3.13, docstrings lose their indentation."""
+    program = _program_of(server)
+    with contextlib.suppress(OSError, ReadError):
+        if program and (found := _PYTHON_VERSION.search(files.read_text(program.parent.parent / "pyvenv.cfg"))):
+            return found[1]
+    return ""
+
+
+def _program_of(server: LocalServer) -> Path | None:
+    """It may come after a wrapper, such as `env` or `nice`."""
+    # The repository's path has its links resolved, and on macOS even /tmp is a link.
+    working = Path(server.folder).resolve()
+    paths = (working / word for word in (server.command, *server.arguments) if "/" in word or os.sep in word)
+    return next(filter(_is_program, paths), None)
 
 
 def _is_program(path: Path) -> bool:

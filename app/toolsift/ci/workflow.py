@@ -12,7 +12,7 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 from urllib.parse import urlsplit
 
 from toolsift.catalogue.source import FileAddress, LocalServer, Server, Source
-from toolsift.ci.set_up import set_up_commands
+from toolsift.ci.set_up import python_version, set_up_commands
 from toolsift.code.server_folder import PACKAGE_RUNNERS
 from toolsift.errors import ToolsiftError
 from toolsift.io import files
@@ -212,7 +212,8 @@ class Workflow:
 
     def _preparation(self, options: WorkflowOptions) -> Iterator[str]:
         yield "      - uses: actions/checkout@v7"
-        yield from _uses("actions/setup-python@v7", 'python-version: "3.13"')
+        versions = (python_version(server) for _, server in self._servers if isinstance(server, LocalServer))
+        yield from _uses("actions/setup-python@v7", f'python-version: "{next(filter(None, versions), "3.13")}"')
         if any(re.search(r"\b(?:npm|corepack)\b", line) for line in options.set_up):
             yield from _uses("actions/setup-node@v7", "node-version: lts/*")
         if options.set_up:
