@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication
 
 from tests.author import marked_words
 from tests.support import catalogue_of, definition, sent
+from toolsift.ui.editor.indenting import indented
 from toolsift.ui.theme import colours
 
 TOOLS = catalogue_of(
@@ -197,11 +198,18 @@ DOCSTRING = "Pings.\n\n    Args:\n        host: Which.\n    "
         (DOCSTRING, "End Return Return x", "Pings.\n\n    x\n\n    Args:\n        host: Which.\n    "),
         (DOCSTRING, "Down Return x Return", "Pings.\n\n    x\n\n    Args:\n        host: Which.\n    "),
         (DOCSTRING, "Down Down Down End Return x", "Pings.\n\n    Args:\n        host: Which.\n        x\n    "),
-        (DOCSTRING, "Ctrl+End Return x", "Pings.\n\n    Args:\n        host: Which.\n\n    x"),
+        (DOCSTRING, "Ctrl+End Return x", "Pings.\n\n    Args:\n        host: Which.\n\n    x\n    "),
+        ("\n    Pings.\n    ", "Ctrl+End x", "\n    Pings.\n    x\n    "),
+        ("\n    Pings.\n    ", "Ctrl+A Ctrl+V", "\n    a\n\n    b\n    "),
+        ("\n    Pings.\n    ", "Ctrl+End Space x", "\n    Pings. x\n    "),
+        ("\n    Pings.\n    ", "Ctrl+A Ctrl+C Ctrl+V End x", "\n    Pings.\n    x\n    "),
+        ("\n    Pings.\n    ", "Ctrl+A x", "\n    x\n    "),
+        ("\n    Pings.\n    ", "Down End Space Return x", "\n    Pings.\n    x\n    "),
         (DOCSTRING, "Right Return", "P\n    ings.\n\n    Args:\n        host: Which.\n    "),
         (DOCSTRING, "Down Ctrl+V", "Pings.\n    a\n\n    b\n    Args:\n        host: Which.\n    "),
         ("\n    Pings.\n    ", "Down End Return Return x", "\n    Pings.\n\n    x\n    "),
         ("Pings:\n  - a", "Ctrl+End Return Return x", "Pings:\n  - a\n\nx"),
+        ("Pings:", "End Return Space Space Space Space x Return Return x", "Pings:\n    x\n\nx"),
         ("Pings.", "End Ctrl+V", "Pings.a\n\nb"),
     ],
 )
@@ -232,3 +240,7 @@ def test_another_tab_puts_the_cursor_in_its_draft(open_window):
     author.type(author.draft, "More. ", at="start")
     author.click_tab(author.editor.tabs, "Search hint")
     assert author.editor.hint.draft.hasFocus()
+
+
+def test_a_pasted_tab_becomes_spaces_only_in_a_docstring_that_is_indented_with_them():
+    assert [indented("a\n\tb\nc", margin) for margin in ("    ", "")] == ["a\n        b\n    c", "a\n\tb\nc"]

@@ -17,12 +17,23 @@ def margin_of(text: str) -> str:
     return margin if len(margin.expandtabs()) >= _LEAST_MARGIN else ""
 
 
-def indent_after(line: str, text: str) -> str:
-    """For the line that follows this one of the text."""
-    return max(_indent_of(line) if line.strip() else "", margin_of(text), key=len)
+def indent_after(line: str, margin: str) -> str:
+    return max(_indent_of(line) if line.strip() else "", margin, key=len)
 
 
-def indented_for(text: str, pasted: str) -> str:
-    """With the text's margin on each line but the first, unless it has one of its own."""
+def indented(pasted: str, margin: str) -> str:
+    """With the margin on each line but the first, unless it has one of its own."""
+    if margin.startswith(" "):
+        pasted = pasted.replace("\t", " " * _LEAST_MARGIN)
     first, newline, rest = pasted.partition("\n")
-    return pasted if margin_of(pasted) else first + newline + textwrap.indent(rest, margin_of(text))
+    return pasted if margin_of(pasted) else first + newline + textwrap.indent(rest, margin)
+
+
+def frame_of(draft: str, original: str) -> tuple[int, int]:
+    """How many characters at each end of the draft only put a docstring's quotes on lines of their own."""
+    edge = f"\n{margin_of(original)}"
+    if edge == "\n" or not draft.strip():
+        return 0, 0
+    opens = draft.startswith(edge) and original.startswith(edge)
+    closes = draft.endswith(edge) and original.endswith(edge)
+    return len(edge) if opens else 0, len(edge) if closes else 0

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from toolsift.ranking.explanation import Mark
 from toolsift.text.diff import word_diff
-from toolsift.ui.editor.indenting import indent_after, indented_for
+from toolsift.ui.editor.indenting import frame_of, indent_after, indented, margin_of
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.layouts import row
 from toolsift.ui.widgets.marked_edit import MarkedEdit, Marking, marking
@@ -36,38 +36,64 @@ class DraftEdit(MarkedEdit):
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self.setUndoRedoEnabled(False)
+        # New lines take its layout.
+        self.original_text = ""
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if _forward_undo_or_redo(self, event):
             return
         if event.matches(QKeySequence.StandardKey.InsertParagraphSeparator) and not self.isReadOnly():
+            self._keep_within_frame()
             self._start_line()
             return
-        if event.text().strip() and event.text().isprintable() and not event.modifiers() & _COMMAND_KEYS:
-            self._indent_empty_line()
+        typed = event.text()
+        if typed and typed.isprintable() and not (event.modifiers() & _COMMAND_KEYS or self.isReadOnly()):
+            self._make_room_for(typed)
         super().keyPressEvent(event)
 
     def insertFromMimeData(self, source: QMimeData) -> None:
-        if source.text()[:1].strip():
-            self._indent_empty_line()
-        self.insertPlainText(indented_for(self.toPlainText(), source.text()))
+        self._make_room_for(source.text())
+        self.insertPlainText(indented(source.text(), margin_of(self.original_text)))
         self.ensureCursorVisible()
+
+    def _make_room_for(self, text: str) -> None:
+        if text[:1].strip():
+            self._keep_within_frame()
+            self._indent_empty_line()
+        elif text.startswith(" "):
+            self._keep_within_frame(continues_last_line=True)
+
+    def _keep_within_frame(self, *, continues_last_line: bool = False) -> None:
+        """So that what is about to be inserted leaves a docstring's quotes where they are."""
+        opening, closing = frame_of(self.text, self.original_text)
+        cursor = self.textCursor()
+        start, end = cursor.selectionStart(), cursor.selectionEnd()
+        last = self.document().characterCount() - 1 - closing
+        if closing and start > last:
+            cursor.setPosition(last)
+            cursor.insertText("" if continues_last_line else "\n")
+        elif start < opening < end or start < last < end:
+            cursor.setPosition(max(start, opening))
+            cursor.setPosition(min(end, last), QTextCursor.MoveMode.KeepAnchor)
+        else:
+            return
+        self.setTextCursor(cursor)
 
     def _start_line(self) -> None:
         """An empty line is indented only once it is typed in, so that none is left with trailing spaces."""
-        cursor = self.textCursor()
+        cursor, margin = self.textCursor(), margin_of(self.original_text)
         line = cursor.block().text()
-        stays_empty = cursor.atBlockEnd() and not cursor.atEnd()
-        indent = "" if stays_empty else indent_after(line, self.toPlainText())
-        if line.isspace() and not cursor.hasSelection():
-            cursor.movePosition(QTextCursor.MoveOperation.StartOfBlock, QTextCursor.MoveMode.KeepAnchor)
+        indent = "" if cursor.atBlockEnd() else indent_after(line, margin)
+        if cursor.atBlockEnd() and not cursor.hasSelection() and (margin or line.isspace()):
+            trailing = len(line) - len(line.rstrip(" \t"))
+            cursor.setPosition(cursor.position() - trailing, QTextCursor.MoveMode.KeepAnchor)
         cursor.insertText(f"\n{indent}")
         self.setTextCursor(cursor)
 
     def _indent_empty_line(self) -> None:
         block = self.textCursor().block()
-        if block.previous().isValid() and not (block.text() or self.isReadOnly()):
-            self.insertPlainText(indent_after(block.previous().text(), self.toPlainText()))
+        if block.previous().isValid() and not block.text():
+            self.insertPlainText(indent_after(block.previous().text(), margin_of(self.original_text)))
 
 
 class DraftLine(QLineEdit):
@@ -106,6 +132,7 @@ class SideBySide(QWidget):
         """`subject` says whose texts these are, and `marks` are the draft's matched words."""
         scheme = colours()
         self.draft.show_text(draft, same_subject=subject == self._subject)
+        self.draft.original_text = original
         self._subject = subject
         diff = word_diff(original, draft)
         removed = marking(scheme.bad_tint, foreground=scheme.bad, struck=True)
