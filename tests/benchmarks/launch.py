@@ -35,7 +35,7 @@ def _best_times(*commands: Sequence[str]) -> list[float]:
     """Of commands run by turns. The first turn compiles the modules."""
     times: list[list[float]] = [[] for _ in commands]
     with tempfile.TemporaryDirectory() as bytecode:
-        for _ in range(6):
+        for _ in range(12):
             for command, own in zip(commands, times, strict=True):
                 start = _children_clock()
                 python(*command, bytecode=bytecode)

@@ -274,7 +274,8 @@ class JsonEditor:
 
     @cached_property
     def _escapes(self) -> set[str]:
-        return set(_ESCAPE.findall(self.text))
+        # Not findall, which would keep the GIL from the window for the whole file.
+        return {found[0] for found in _ESCAPE.finditer(self.text)}
 
     @cached_property
     def _always_escaped(self) -> dict[str, str]:

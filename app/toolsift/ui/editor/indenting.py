@@ -1,7 +1,5 @@
 """Indents new lines. A docstring may be served with its indentation, and a line without it would spoil the code."""
 
-import textwrap
-
 # Less than this is a list's indentation, and no docstring's.
 _LEAST_MARGIN = 4
 
@@ -25,8 +23,9 @@ def indented(pasted: str, margin: str) -> str:
     """With the margin on each line but the first, unless it has one of its own."""
     if margin.startswith(" "):
         pasted = pasted.replace("\t", " " * _LEAST_MARGIN)
-    first, newline, rest = pasted.partition("\n")
-    return pasted if margin_of(pasted) else first + newline + textwrap.indent(rest, margin)
+    first, *rest = pasted.split("\n")
+    lines = [first, *(margin + line if line.strip() else line for line in rest)]
+    return pasted if margin_of(pasted) else "\n".join(lines)
 
 
 def frame_of(draft: str, original: str) -> tuple[int, int]:
