@@ -257,27 +257,33 @@ class Selection:
 
     def explain(self, slot: int) -> Explanation:
         parts = self._parts(slot, lambda boost, series: product(boost.label, boost.factors(slot), series))
+        if self.fit and self._has_own_score(slot):
+            bonus = Explanation(self.fit.label(slot), float(self.fit.bonus[slot]))
+            parts.append(Explanation("verb", bonus.value, "sum", (bonus,), self.verb_series))
         return Explanation("score", float(self.scores[slot]), "sum", tuple(parts))
 
     def components(self, slot: int) -> list[Component]:
-        """The top level of `explain`. Every row on screen asks, so the boosts' factors are not worked out."""
+        """The top level of `explain`. Every row on screen asks, so no boost's or verb's reasons are worked out."""
         parts = self._parts(
             slot, lambda boost, series: Explanation(boost.label, float(boost.values[slot]), series=series)
         )
-        return [Component(part.label, part.value, part.series or 0) for part in parts]
+        components = [Component(part.label, part.value, part.series or 0) for part in parts]
+        if self.fit and self._has_own_score(slot):
+            components.append(Component("verb", self.fit.bonus.item(slot), self.verb_series))
+        return components
+
+    def _has_own_score(self, slot: int) -> bool:
+        return slot not in self._named_slots and self.registry.is_searched.item(slot)
 
     def _parts(self, slot: int, explain_boost: Callable[[Boost, int], Explanation]) -> list[Explanation]:
-        if match := self.name_match(slot):
-            return [Explanation(match.label, match.score, series=self.series.index(match.label))]
-        if not self.registry.is_searched[slot]:
-            return []
+        """All but the verb's."""
+        if not self._has_own_score(slot):
+            match = self.name_match(slot)
+            return [Explanation(match.label, match.score, series=self.series.index(match.label))] if match else []
         parts = self.scorer.explain(self.query, slot)
         for series, each in enumerate(self.boosts, self._scorer_series_count):
             if each.values[slot]:
                 parts.append(explain_boost(each, series))
-        if self.fit:
-            bonus = Explanation(self.fit.label(slot), float(self.fit.bonus[slot]))
-            parts.append(Explanation("verb", bonus.value, "sum", (bonus,), self.verb_series))
         return parts
 
     @cached_property
@@ -310,12 +316,18 @@ class Selection:
 
     def marks(self, text: str, field: FieldName) -> list[Mark]:
         """The words of a tool's text that match, if the profile reads that field at all."""
-        if not reads(self.profile, field) or not self.query.terms:
+        if field not in self._reads:
+            self._reads[field] = reads(self.profile, field)
+        if not self._reads[field] or not self.query.terms:
             return []
         if field in ("description", "search_hint"):
             text = readable_start(text, self.profile.loading)
         tokens = self.scorer.index.matches_in(text, field, self._known_terms)
         return [Mark(start, end, self.scorer.series_of(self.query, field, term)) for start, end, term in tokens]
+
+    @cached_property
+    def _reads(self) -> dict[FieldName, bool]:
+        return {}
 
     @cached_property
     def _known_terms(self) -> frozenset[str]:

@@ -31,7 +31,8 @@ from toolsift.ui.widgets.table import PADDING
 _ELIDE = Qt.TextElideMode.ElideRight
 _WIDTHS_KEPT = 2000
 _LONGEST_NAME = 300
-_NARROWEST_LETTER = 3
+# In pixels. Most texts are wider than the first for each letter, and none is narrower than the second.
+_USUAL_LETTER, _NARROWEST_LETTER = 5, 3
 # In pixels: on each side of a text on a tinted background, and between two such texts.
 _TINT_PADDING = 4
 _TINT_GAP = 3
@@ -49,8 +50,13 @@ def _one_line(text: str) -> str:
 
 
 def _elided(metrics: QFontMetrics, text: str, width: int) -> str:
-    # No text is narrower than this, and measuring what cannot be seen takes as long as the rest.
-    return metrics.elidedText(_one_line(text[: width // _NARROWEST_LETTER + 2]), _ELIDE, width)
+    # Measuring what cannot be seen takes as long as the rest.
+    for letter_width in (_USUAL_LETTER, _NARROWEST_LETTER):
+        start = _one_line(text[: width // letter_width + 2])
+        elided = metrics.elidedText(start, _ELIDE, width)
+        if elided != start or len(start) == len(text):
+            break
+    return elided
 
 
 def _laid_out_extents(painter: QPainter, text: str, start: int, end: int) -> list[tuple[int, int]]:
@@ -77,7 +83,7 @@ class RowPainter:
 
     def _measure_with(self, metrics: QFontMetrics) -> None:
         self._metrics = metrics
-        self._ascent, self._descent = metrics.ascent(), metrics.descent()
+        self._rise = metrics.ascent() - metrics.descent() + 1
         # The same few texts fill most cells, and measuring one costs as much as drawing it.
         # Through a partial, or the cache would ask PySide for the method's signature, which takes 20 ms.
         self._width: Callable[[str], int] = lru_cache(_WIDTHS_KEPT)(partial(metrics.horizontalAdvance))
@@ -129,7 +135,7 @@ class RowPainter:
     def _draw(self, painter: QPainter, area: QRect, text: str, *, at_right: bool = False) -> None:
         """At a point, which is quicker than Qt's layout in a rectangle. The text must fit."""
         left = area.right() + 1 - self._width(text) if at_right else area.left()
-        painter.drawText(left, area.top() + (area.height() + 1 + self._ascent - self._descent) // 2, text)
+        painter.drawText(left, area.top() + (area.height() + self._rise) // 2, text)
 
     def _paint_tint(self, painter: QPainter, area: QRect, left: int, width: int, series: int) -> None:
         painter.fillRect(left, area.top() + 2, width, area.height() - 4, self._scheme.series_tint(series))
