@@ -210,6 +210,7 @@ DOCSTRING = "Pings.\n\n    Args:\n        host: Which.\n    "
         ("\n    Pings.\n    ", "Down End Return Return x", "\n    Pings.\n\n    x\n    "),
         ("Pings:\n  - a", "Ctrl+End Return Return x", "Pings:\n  - a\n\nx"),
         ("Pings:", "End Return Space Space Space Space x Return Return x", "Pings:\n    x\n\nx"),
+        ("Pings.\n    Twice.\n", "Ctrl+A x", "x"),
         ("Pings.", "End Ctrl+V", "Pings.a\n\nb"),
     ],
 )

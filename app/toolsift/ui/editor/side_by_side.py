@@ -91,8 +91,9 @@ class DraftEdit(MarkedEdit):
         self.setTextCursor(cursor)
 
     def _indent_empty_line(self) -> None:
-        block = self.textCursor().block()
-        if block.previous().isValid() and not block.text():
+        cursor = self.textCursor()
+        block = cursor.block()
+        if block.previous().isValid() and not (block.text() or cursor.hasSelection()):
             self.insertPlainText(indent_after(block.previous().text(), margin_of(self.original_text)))
 
 
