@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication
 
 from tests.author import marked_words
 from tests.support import catalogue_of, definition, sent
-from toolsift.ui.editor.indenting import indented
+from toolsift.ui.editor.indenting import fitted
 from toolsift.ui.theme import colours
 
 TOOLS = catalogue_of(
@@ -215,15 +215,43 @@ DOCSTRING = "Pings.\n\n    Args:\n        host: Which.\n    "
     ],
 )
 def test_new_lines_keep_a_docstrings_margin_and_have_no_trailing_spaces(open_window, original, keys, expected):
+    assert after_keys(open_window, original, keys, "a\n\nb") == expected
+
+
+@pytest.mark.parametrize(
+    ("original", "keys", "copied", "expected"),
+    [
+        (DOCSTRING, "Ctrl+A", "a\n\nArgs:\n    b: c\n", "a\n\n    Args:\n        b: c\n    "),
+        (DOCSTRING, "Ctrl+A", "a\r\nb\r\n\r\n", "a\n    b\n    "),
+        (DOCSTRING, "Shift+End", "a\n", DOCSTRING.replace("Pings.", "a")),
+        (DOCSTRING, "Down", "a\n", DOCSTRING.replace("Pings.", "Pings.\n    a")),
+        (DOCSTRING, "Down Down", "a\n\n", DOCSTRING.replace("Args", "a\n\n    Args")),
+        (DOCSTRING, "Down Down Down", "b: c\n", DOCSTRING.replace("host", "b: c\n        host")),
+        (DOCSTRING, "Down Down Shift+Down Shift+Down", "a\n", "Pings.\n\n    a\n    "),
+        (DOCSTRING, "Down Down Shift+Down", "Inputs:\n", DOCSTRING.replace("Args", "Inputs")),
+        (DOCSTRING, "Ctrl+End", "Returns:\n    a\n", f"{DOCSTRING}Returns:\n        a\n    "),
+        ("\n    Pings.\n    ", "Ctrl+A", "    a\n    b\n", "\n    a\n    b\n    "),
+        (DOCSTRING, "Ctrl+End", "a: b\nc: d\n", f"{DOCSTRING}    a: b\n        c: d\n    "),
+        ("Pings.", "Ctrl+A", "a\n", "a"),
+        ("Pings.\n", "Ctrl+A", "a\n\n", "a\n"),
+        ("Pings.", "Home", "a\n", "a\nPings."),
+        ("Pings.", "End", "\n", "Pings.\n"),
+    ],
+)
+def test_whole_lines_are_pasted_with_no_spare_line_or_indentation(open_window, original, keys, copied, expected):
+    assert after_keys(open_window, original, f"{keys} Ctrl+V", copied) == expected
+
+
+def after_keys(open_window, original, keys, copied):
     author = open_window(catalogue_of(ping=original))
-    QApplication.clipboard().setText("a\n\nb")
+    QApplication.clipboard().setText(copied)
     author.draft.setFocus()
     for key in ("Ctrl+Home", *keys.split()):
         if key == "x":
             QTest.keyClicks(author.draft, key)
         else:
             author.press(key, author.draft)
-    assert drafted(author)["ping"].description == expected
+    return drafted(author)["ping"].description
 
 
 def test_what_the_host_cuts_is_shaded_and_counted(open_window):
@@ -244,4 +272,5 @@ def test_another_tab_puts_the_cursor_in_its_draft(open_window):
 
 
 def test_a_pasted_tab_becomes_spaces_only_in_a_docstring_that_is_indented_with_them():
-    assert [indented("a\n\tb\nc", margin) for margin in ("    ", "")] == ["a\n        b\n    c", "a\n\tb\nc"]
+    pasted = [fitted("a\n\tb\nc", "", "", original) for original in (DOCSTRING, "Pings.")]
+    assert pasted == ["a\n        b\n    c", "a\n\tb\nc"]

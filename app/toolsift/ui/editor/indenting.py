@@ -1,5 +1,9 @@
 """Indents new lines. A docstring may be served with its indentation, and a line without it would spoil the code."""
 
+import re
+
+_EMPTY_LINE_NEXT = re.compile(r"[ \t]*\n[ \t]*\n")
+_HEADING_OR_EMPTY_LINE = re.compile(r"\A.*:\r?\n|\n[ \t\r]*\n")
 # Less than this is a list's indentation, and no docstring's.
 _LEAST_MARGIN = 4
 
@@ -19,13 +23,40 @@ def indent_after(line: str, margin: str) -> str:
     return max(_indent_of(line) if line.strip() else "", margin, key=len)
 
 
-def indented(pasted: str, margin: str) -> str:
+def has_sections(text: str) -> bool:
+    """Such a text belongs at the margin, and not under the line above it."""
+    return _HEADING_OR_EMPTY_LINE.search(text.strip()) is not None
+
+
+def fitted(pasted: str, before: str, after: str, original: str) -> str:
+    """What to insert between `before` and `after`, so that the draft keeps the original's layout."""
+    if not pasted.strip():
+        return pasted
+    margin = margin_of(original)
+    line_start = before.rpartition("\n")[2]
+    indent = line_start if margin and line_start.isspace() else ""
+    text = _indented(pasted.replace("\r\n", "\n"), max(indent, margin, key=len)).removeprefix(indent)
+    body = text.rstrip()
+    if "\n" not in text[len(body) :]:
+        return text
+    # Copied lines end in a line break, which is one too many at the end or before an empty line.
+    if not after:
+        return body + original[len(original.rstrip()) :]
+    if after.isspace() or _EMPTY_LINE_NEXT.match(after):
+        return body
+    return text.rstrip(" \t") + max(indent, margin, key=len) if after[0].strip() else text
+
+
+def _indented(pasted: str, margin: str) -> str:
     """With the margin on each line but the first, unless it has one of its own."""
     if margin.startswith(" "):
         pasted = pasted.replace("\t", " " * _LEAST_MARGIN)
     first, *rest = pasted.split("\n")
-    lines = [first, *(margin + line if line.strip() else line for line in rest)]
-    return pasted if margin_of(pasted) else "\n".join(lines)
+    own_margin = margin_of(pasted)
+    is_section = first.endswith(":") and not _indent_of(first) and len(own_margin) <= len(margin)
+    if own_margin and not is_section:
+        return pasted
+    return "\n".join([first, *(margin + line if line.strip() else line for line in rest)])
 
 
 def frame_of(draft: str, original: str) -> tuple[int, int]:

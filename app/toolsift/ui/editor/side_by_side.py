@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from toolsift.ranking.explanation import Mark
 from toolsift.text.diff import word_diff
-from toolsift.ui.editor.indenting import frame_of, indent_after, indented, margin_of
+from toolsift.ui.editor.indenting import fitted, frame_of, has_sections, indent_after, margin_of
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.layouts import row
 from toolsift.ui.widgets.marked_edit import MarkedEdit, Marking, marking
@@ -53,13 +53,21 @@ class DraftEdit(MarkedEdit):
 
     def insertFromMimeData(self, source: QMimeData) -> None:
         self._make_room_for(source.text())
-        self.insertPlainText(indented(source.text(), margin_of(self.original_text)))
+        self.insertPlainText(fitted(source.text(), *self._around_selection(), self.original_text))
         self.ensureCursorVisible()
+
+    def _around_selection(self) -> tuple[str, str]:
+        selection = self.textCursor()
+        before, after = QTextCursor(self.document()), QTextCursor(self.document())
+        before.setPosition(selection.selectionStart(), QTextCursor.MoveMode.KeepAnchor)
+        after.setPosition(selection.selectionEnd())
+        after.movePosition(QTextCursor.MoveOperation.End, QTextCursor.MoveMode.KeepAnchor)
+        return before.selection().toPlainText(), after.selection().toPlainText()
 
     def _make_room_for(self, text: str) -> None:
         if text[:1].strip():
             self._keep_within_frame()
-            self._indent_empty_line()
+            self._keep_margin(at_margin=has_sections(text))
         elif text.startswith(" "):
             self._keep_within_frame(continues_last_line=True)
 
@@ -90,11 +98,20 @@ class DraftEdit(MarkedEdit):
         cursor.insertText(f"\n{indent}")
         self.setTextCursor(cursor)
 
-    def _indent_empty_line(self) -> None:
-        cursor = self.textCursor()
-        block = cursor.block()
-        if block.previous().isValid() and not (block.text() or cursor.hasSelection()):
-            self.insertPlainText(indent_after(block.previous().text(), margin_of(self.original_text)))
+    def _keep_margin(self, *, at_margin: bool) -> None:
+        """Indents an empty line, or moves a cursor or a selection's start out of the line's indentation."""
+        cursor, margin = self.textCursor(), margin_of(self.original_text)
+        start, end = cursor.selectionStart(), cursor.selectionEnd()
+        block = self.document().findBlock(start)
+        if not block.previous().isValid():
+            return
+        if not (block.text() or cursor.hasSelection()):
+            self.insertPlainText(margin if at_margin else indent_after(block.previous().text(), margin))
+        elif block.text().startswith(margin) and start < block.position() + len(margin):
+            start = block.position() + len(indent_after(block.text(), margin))
+            cursor.setPosition(start)
+            cursor.setPosition(max(start, end), QTextCursor.MoveMode.KeepAnchor)
+            self.setTextCursor(cursor)
 
 
 class DraftLine(QLineEdit):
