@@ -6,12 +6,14 @@
 import io
 import json
 import re
+import shlex
 import tempfile
 import zipfile
 from contextlib import redirect_stdout, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 from unittest import mock
 
 import pytest
@@ -52,6 +54,7 @@ from toolsift.live.endpoints import Endpoint
 from toolsift.live.folder import load_transcript
 from toolsift.live.results import timeline
 from toolsift.live.searches import with_searches
+from toolsift.project import arguments
 from toolsift.project.contents import Contents
 from toolsift.project.format import ProjectPaths, StoredProject, project_document
 from toolsift.project.hosts import Hosts
@@ -499,3 +502,17 @@ def test_code(folder, text, odd):
     with tempfile.TemporaryDirectory(dir=folder) as server, suppress(ToolsiftError):
         tool = definition("list_hives", DESCRIPTION, apiary=PARAMETER)
         assert isinstance(patch_of(write_files(Path(server), code), [tool], edit, agrees=True).diff, str)
+
+
+COMMANDS = [r"""KEY='a b' "C:\Program Files\a" C:\O'Brien\b.py --config "{\"b\": 1}" "C:\my dir\" '' """, "npx -y a"]
+
+
+@fuzzed(COMMANDS, platform=["win32", "win32", "linux"])
+def test_commands(text, platform):
+    with mock.patch.object(arguments, "sys", SimpleNamespace(platform=platform)):
+        with suppress(ToolsiftError):
+            arguments.parse_command(text)
+        # A stored command is shown joined, and is split again when its dialog is accepted.
+        words = text.split(" ")
+        assert arguments.split_command(shlex.join(words), "It") == words
+        assert arguments.split_command(shlex.join([text]), "It") == [text]
