@@ -41,10 +41,18 @@ def parse_json(text: str) -> Any:
     except ReadError as error:
         if limits.NESTED_TOO_DEEP in error.cause and "/" not in text:  # So none of the brackets is in a comment.
             raise
+        if _stopped_at_second_value(text, error):
+            raise
         plain = without_extras(text)
         if plain == text:
             raise
     return _parse_plain(plain)
+
+
+def _stopped_at_second_value(text: str, error: ReadError) -> bool:
+    """As in JSON Lines, where searching the whole text for comments would change nothing."""
+    cause = error.__cause__
+    return isinstance(cause, json.JSONDecodeError) and cause.msg == "Extra data" and text[cause.pos] in "{["
 
 
 def without_extras(text: str) -> str:
