@@ -10,6 +10,7 @@ from toolsift.catalogue.drafts import DraftedCatalogue
 from toolsift.lint import linter as engine
 from toolsift.lint.linter import Linter, lint
 from toolsift.lint.rule import SEVERITIES, ToolRule, Violation
+from toolsift.lint.rules.twins import NEAR_TWIN
 from toolsift.lint.settings import LintSettings, Waiver
 
 NAMES = ["get_user", "get-user", "fetch_user", "search_orders", "search_refunds", "list_users", "bad name"]
@@ -129,3 +130,21 @@ def test_a_waiver_follows_a_tool_through_a_rename():
     )
     assert [finding.tool.name for finding in report.findings] == ["b"]
     assert [(finding.tool.name, why) for finding, why in report.waived] == [("c", waiver)]
+
+
+def test_distant_copies_are_checked_together_and_so_seldom_read_again():
+    read = []
+
+    def entries(tool):
+        read.append(tool.name)
+        return {tool.description: tool.name}
+
+    def check(tool, own, look_up):
+        return [Violation(" ".join(other.value for other in look_up(tool.description)))]
+
+    rule = replace(NEAR_TWIN, entries=entries, check=check)
+    tools = {f"t{at}": f"Copy {at % 1000}" for at in range(5000)}
+    report = Linter([rule]).run(DraftedCatalogue(catalogue_of(**tools)), LintSettings())
+    assert report.findings[1].violation.message == "t1001 t2001 t3001 t4001"
+    assert len(report.findings) == 5000
+    assert len(read) < 2.5 * 5000

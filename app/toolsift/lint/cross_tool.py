@@ -60,6 +60,7 @@ class CrossToolIndex:
         # The slots whose checks looked each key up.
         self._dependents = SlotsByKey()
         self._has_checked = False
+        self._to_check_next: Iterator[int] = iter(())
 
     def update(self, slot: int, keyed: KeyedTool | None) -> None:
         """None empties the slot. So does an error of the rule's, which is passed on."""
@@ -84,6 +85,18 @@ class CrossToolIndex:
                 first = list(islice(self._indexed.get(key), MOST_UNDER_A_KEY))
                 if len(first) < MOST_UNDER_A_KEY or slot <= first[-1]:
                     self.stale.update(self._dependents.get(key))
+
+    def pop_stale(self) -> int:
+        """Tools with the same first key come together. They look up the same others, whose entries are then at hand."""
+        slot = next((each for each in self._to_check_next if each in self.stale), None)
+        if slot is not None:
+            self.stale.remove(slot)
+            return slot
+        slot = self.stale.pop()
+        keyed = self._tools[slot]
+        if keyed and len(self.stale) > _ENTRIES_KEPT and (entries := self._entries_of(keyed.tool)):
+            self._to_check_next = self._indexed.get(next(iter(entries)))
+        return slot
 
     def check(self, slot: int) -> Iterable[Violation]:
         """Runs the rule, and records the keys that it looks up."""

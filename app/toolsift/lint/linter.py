@@ -81,6 +81,7 @@ def _discovered_rules() -> tuple[Rule, ...]:
 
 class _WorkQueue(NamedTuple):
     slots: set[int]
+    pop: Callable[[], int]
     process: Callable[[int], None]
     # Its rough share of a whole run's time.
     share: float
@@ -136,19 +137,20 @@ class Linter:
         changed = len(self._unread)
         # Processing one queue fills only later ones.
         queues = [
-            _WorkQueue(self._unread, partial(self._read, catalogue), 0.25),
-            _WorkQueue(self._unchecked, self._check_tool, 0.55),
+            _WorkQueue(self._unread, self._unread.pop, partial(self._read, catalogue), 0.25),
+            _WorkQueue(self._unchecked, self._unchecked.pop, self._check_tool, 0.55),
         ]
         for index in self._indexes:
-            queues.append(_WorkQueue(index.stale, partial(self._check_across_tools, index), 0.15 / len(self._indexes)))
-        queues.append(_WorkQueue(self._unreported, self._update_findings, 0.05))
+            check = partial(self._check_across_tools, index)
+            queues.append(_WorkQueue(index.stale, index.pop_stale, check, 0.15 / len(self._indexes)))
+        queues.append(_WorkQueue(self._unreported, self._unreported.pop, self._update_findings, 0.05))
 
         done = 0.0
         slice_end = perf_counter() + _SLICE_SECONDS
-        for slots, process, share in queues:
+        for slots, pop, process, share in queues:
             size = len(slots)
             while slots:
-                process(slots.pop())
+                process(pop())
                 if perf_counter() >= slice_end:
                     yield min(done + share * (1 - len(slots) / size), 1.0)
                     slice_end = perf_counter() + _SLICE_SECONDS
