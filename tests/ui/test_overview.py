@@ -96,6 +96,15 @@ def test_a_search_is_tried_on_the_host_that_its_sentence_names(overview):
     assert f"{author.project.hosts.viewed.title} puts" in problem.example
 
 
+def test_trying_a_search_clears_a_filter_that_would_hide_the_rivals(overview):
+    author, _ = overview(catalogue_of(**DESK), "sift", "claude-code")
+    author.press("Ctrl+1")
+    author.type(author.filter, "zebra")
+    author.press("Ctrl+0")
+    author.click(author.button("Try the Search"))
+    assert (author.filter.text(), len(author.names())) == ("", len(DESK))
+
+
 def test_the_searches_that_miss_are_listed_and_one_can_be_kept(overview):
     author, view = overview(catalogue_of(**DESK), "claude-code", "cursor")
     author.click_tab(view.tabs, "Can it be found?")

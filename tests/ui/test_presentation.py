@@ -172,3 +172,14 @@ def test_a_new_tool_a_removal_and_a_hint_each_have_a_slide(present):
         presenter.press("Space", "Right")
     assert moves == ["absent → 2nd ✓", "1st → removed ✗", "no score → 1st ✓"]
     assert texts == "Search hint: forecast\n\nFinds letters."
+
+
+def test_the_original_is_shown_at_the_place_where_the_draft_adds_words(present, qtbot):
+    long = "Finds letters.\n" * 60
+    project = project_of(catalogue_of(find_mail=long), "hermes", "invoice")
+    project.choose_slot(0)
+    project.type_text(DraftField("description"), f"{long}And an invoice.")
+    texts = present(project).show.draft_pane.texts
+    original, draft = texts.original.verticalScrollBar(), texts.draft.verticalScrollBar()
+    qtbot.waitUntil(lambda: draft.value() > 40)
+    assert original.value() == draft.value()

@@ -137,7 +137,10 @@ class Miss:
             advice = f"{'give' if both else 'Give'} it the search hint {quoted(self.search.text)}."
             yield both + advice, tool.with_search_hint(f"{self.search.text} {tool.search_hint}".strip())
         short = f"{self.search.text}. {first_sentence(self.tool.description)}"
-        advice = f"Cut its description to a sentence or two that say {quoted(self.search.text)}: long texts rank lower."
+        advice = (
+            f"Cut its description to a sentence that says {quoted(self.search.text)} and the one that is now first: "
+            "long texts rank lower."
+        )
         if len(short) < len(tool.description):
             yield advice, replace(tool, description=short)
         advice = f"Add a sentence on when to use it, with {joined(map(quoted, words))}: each mention counts."

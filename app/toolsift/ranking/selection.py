@@ -126,6 +126,7 @@ class Selection:
         self.boosts = scoring.boosts
         self._tie_order = tie_order
         self._gates = scoring.gates
+        self._reads: dict[FieldName, bool] = {}
         # The tools that the host sends before any search. They are not in `sent` unless the search names them.
         self.up_front = self.registry.up_front
         # Set if the search asks for tools by name, and is not scored.
@@ -324,10 +325,6 @@ class Selection:
             text = readable_start(text, self.profile.loading)
         tokens = self.scorer.index.matches_in(text, field, self._known_terms)
         return [Mark(start, end, self.scorer.series_of(self.query, field, term)) for start, end, term in tokens]
-
-    @cached_property
-    def _reads(self) -> dict[FieldName, bool]:
-        return {}
 
     @cached_property
     def _known_terms(self) -> frozenset[str]:

@@ -15,6 +15,7 @@ from toolsift.lint.rule import Finding
 from toolsift.project import auditing
 from toolsift.project.hosts import is_ready_to_rank
 from toolsift.project.project import Project
+from toolsift.project.rankings import ToolFilter
 from toolsift.suite.verdict import HostVerdict
 from toolsift.text.wording import joined, plural, quoted, shortened
 from toolsift.ui.checks import BackgroundChecks
@@ -97,12 +98,18 @@ class WindowContext(QObject):
             self.project.choose(key(result.slot))
 
     def show_case(self, verdict: HostVerdict, at: int) -> None:
-        self.explorer_wanted.emit()
+        self._show_whole_ranking()
         self.open_case(verdict, at)
+
+    def _show_whole_ranking(self) -> None:
+        """A filter that was left on Explore would hide the tool's rivals."""
+        self.explorer_wanted.emit()
+        if self.project.filter != ToolFilter():
+            self.project.set_filter(ToolFilter())
 
     def show_search(self, key: ToolKey, search: str, hosts: Sequence[Host]) -> None:
         """On Explore, with the star on its tool, on the first of the hosts."""
-        self.explorer_wanted.emit()
+        self._show_whole_ranking()
         viewed = self.project.hosts.viewed
         if self.project.hosts.overrides and viewed != hosts[0]:
             self.notice.say(f"This is {viewed.title}, to keep its what-if settings. Choose {hosts[0].title} above.")

@@ -122,7 +122,6 @@ class EditorPane(QFrame):
             page.draft.edited.connect(self._type_in_page)
             page.draft.undo_wanted.connect(self._undo_in_page)
             page.draft.redo_wanted.connect(self._redo)
-            page.draft.verticalScrollBar().valueChanged.connect(page.original.verticalScrollBar().setValue)
         self._commands.tool_added.connect(self._name_new_tool)
         self._context.checks.lint.finished.connect(self._show_findings)
         self._context.checks.suite.finished.connect(self._show_verdict)

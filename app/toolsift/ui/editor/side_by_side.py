@@ -134,6 +134,7 @@ class SideBySide(QWidget):
         self.original.setReadOnly(True)
         self.draft = DraftEdit(f"Draft {field}")
         self.setLayout(row((self.original, 1), (self.draft, 1)))
+        self.draft.verticalScrollBar().valueChanged.connect(self.original.verticalScrollBar().setValue)
         self._subject: Hashable = None
 
     def show_original(self, is_shown: bool) -> None:

@@ -103,7 +103,10 @@ class DraftPane(QWidget):
 
     def _scroll_to_changes(self) -> None:
         """Nobody scrolls on a projector, and a change may be at the end of a long description."""
-        for side in (self.texts.original, self.texts.draft):
+        original, draft = self.texts.original, self.texts.draft
+        original.verticalScrollBar().setValue(draft.verticalScrollBar().value())
+        # The original follows the draft, unless it has a removal of its own to show.
+        for side in (draft, original) if original.extraSelections() else (draft,):
             cursor = side.textCursor()
             cursor.setPosition(min((each.cursor.selectionStart() for each in side.extraSelections()), default=0))
             side.setTextCursor(cursor)
