@@ -31,7 +31,7 @@ def room_for_description(codes: Sequence[Code], beside: str) -> Text | None:
     """An empty text, with the syntax that declares it in its marks. `beside` is a key that it may follow."""
     for code in codes:
         for addition in (*filter(None, [code.file.language.addition(code.node)]), *_after_key(code, beside)):
-            return _empty_text(code, addition)
+            return empty_text(code, addition)
     return None
 
 
@@ -41,15 +41,19 @@ def room_for_hint(roots: Sequence[Code], codebase: Codebase) -> Text | None:
         shape = root.shape
         if root.file.name.endswith(".py"):
             decorators = map(root.at, shape.annotations) if isinstance(shape, Declaration) else [root]
-            has_sdk = any(codebase.files_with(name) for name in _PYTHON_SERVERS)
+            has_sdk = has_python_sdk(codebase)
             additions = (each for code in decorators if has_sdk for each in _meta_argument(code))
         elif isinstance(shape, Call) and shape.name == "registerTool" and len(shape.entries) > 1:
             additions = _meta_property(root.at(shape.entries[1].value), needs=set())
         else:
             additions = _meta_property(root, needs={"name", "inputSchema"})
         if addition := next(additions, None):
-            return _empty_text(root, addition)
+            return empty_text(root, addition)
     return None
+
+
+def has_python_sdk(codebase: Codebase) -> bool:
+    return any(codebase.files_with(name) for name in _PYTHON_SERVERS)
 
 
 def _meta_argument(decorator: Code) -> Generator[Insertion, None, None]:
@@ -88,7 +92,7 @@ def _last_entry(code: Code, entries: Sequence[Entry], start: str, quoting: Quoti
     return Insertion(last.value.end_byte, f",{gap}{start}", quoting, end)
 
 
-def _empty_text(code: Code, addition: Insertion) -> Text:
+def empty_text(code: Code, addition: Insertion) -> Text:
     file, (at, before, quoting, after) = code.file, addition
     # A new line starts at the indentation of the code that it is added to.
     indent = file.indent_at(at)

@@ -8,7 +8,7 @@ from toolsift.code.additions import room_for_description
 from toolsift.code.descriptions import CandidateText, Standing, best_matches
 from toolsift.code.fields import DESCRIPTION
 from toolsift.code.file import Code
-from toolsift.code.parameters import ParameterSearch
+from toolsift.code.parameters import ParameterSearch, is_function
 from toolsift.code.place import Place
 from toolsift.code.registrations import ToolRegistration
 from toolsift.code.text import UNKNOWN, Text
@@ -27,6 +27,8 @@ class Found(NamedTuple):
     is_outside: bool = False
     # Where there is no `text`: what the code says instead, or in several places.
     written: Sequence[Text] = ()
+    # Of a parameter with no description, and no place that is ready for one.
+    declaration: Code | None = None
 
     def says(self, wanted: str) -> bool:
         return any(each.says(wanted) for each in ([self.text] if self.text else self.written))
@@ -60,6 +62,9 @@ def description_found(registration: ToolRegistration, candidates: Sequence[Candi
 
 def parameter_found(search: ParameterSearch, name: str, served: str, near: Place | None) -> Found:
     matches, sites = search.matches(name), sorted(search.sites[name], key=lambda site: site.distance)
+    if not served:
+        # If a function's doc has words on it, then the framework does not serve them.
+        sites = [site for site in sites if not is_function(site.code)]
     if not sites:
         return Found(near, why_not="the tool is there, but this is not written with it")
     nearest = matches[0][0] if matches else sites[0]
@@ -70,7 +75,7 @@ def parameter_found(search: ParameterSearch, name: str, served: str, near: Place
         and is_only
         and all(each.standing is Standing.BY_POSITION for each in nearest.candidates)
     ):
-        found = _with_room(found, [nearest.code], "type")
+        found = _with_room(found._replace(declaration=nearest.code), [nearest.code], "type")
     return found._replace(is_outside=nearest.is_outside)
 
 

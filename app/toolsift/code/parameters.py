@@ -111,7 +111,7 @@ class ParameterSearch:
                 yield from self._visit_entries(code, entries)
                 yield from map(code.at, filter(None, [receiver, *callees[1:]]))
                 # A function may also be called where it is written.
-                at_once = [code.at(receiver)] if receiver and not call.name and _is_function(code.at(receiver)) else []
+                at_once = [code.at(receiver)] if receiver and not call.name and is_function(code.at(receiver)) else []
                 for callee in (*self._names.callees(code, call), *at_once):
                     yield from _inside(callee)
             case Declaration() as declaration:
@@ -180,7 +180,7 @@ class ParameterSearch:
         yield from map(code.at, (*declaration.annotations, *declaration.types))
         for member in map(code.at, declaration.members):
             is_about_inputs = re.search("(?i)schema|param|input|descri|definition|options", declared_name(member))
-            if not _is_function(member):
+            if not is_function(member):
                 yield member
             elif is_about_inputs or re.fullmatch("_?a?run|execute|__call__", declared_name(member)):
                 yield from _inside(member) if is_about_inputs else [member]
@@ -239,10 +239,10 @@ class ParameterSearch:
 
 def _rank(site: Site) -> tuple[bool, tuple[int, int]]:
     """A function's doc describes a parameter only if nothing else does."""
-    return _is_function(site.code), site.distance
+    return is_function(site.code), site.distance
 
 
-def _is_function(code: Code) -> bool:
+def is_function(code: Code) -> bool:
     return isinstance(shape := code.shape, Declaration) and shape.kind != "value"
 
 

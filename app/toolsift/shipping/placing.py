@@ -13,6 +13,7 @@ from toolsift.catalogue.drafts import Draft
 from toolsift.catalogue.source import Source
 from toolsift.catalogue.tool import SEARCH_HINT_KEY, Tool
 from toolsift.code.additions import room_for_hint
+from toolsift.code.annotating import NewCode, room_in_annotation
 from toolsift.code.codebase import Progress
 from toolsift.code.fields import DESCRIPTION, HINT, parameter_field
 from toolsift.code.file import CodeFile
@@ -48,6 +49,7 @@ class _Placed:
     tool: Tool
     run_edits: Sequence[RunEdit]
     sharers: Sequence[Sharer]
+    new_code: Sequence[NewCode]
 
 
 class Placing:
@@ -86,6 +88,10 @@ class Placing:
         is_first_hint = edit.field == HINT and not edit.original
         if is_first_hint and registration and (room := room_for_hint(registration.roots, self._locator.codebase)):
             found = Found(room.place, room)
+        new_code: Sequence[NewCode] = ()
+        if found.declaration and (annotation := room_in_annotation(found.declaration, self._locator.codebase)):
+            text, new_code = annotation
+            found = found._replace(place=text.place, text=text)
         edit = edit._replace(place=found.place)
         if found.text is None:
             self._unplaced.append(self._with_why_not(edit, found))
@@ -96,7 +102,7 @@ class Placing:
                 # Only to learn now, and of this edit alone, whether its strings can hold it.
                 run_splices(run, [each for each in edits if each.run == run])
             sharers = [] if is_first_hint else sharing.sharers(tool, edit.field, found, edits)
-            self._placed.append(_Placed(edit, tool, edits, sharers))
+            self._placed.append(_Placed(edit, tool, edits, sharers, new_code))
         except WriteError as error:
             self._unplaced.append(edit._replace(reason=str(error)))
 
@@ -195,7 +201,8 @@ def _patched_texts(chosen: Sequence[_Placed]) -> Steps[tuple[dict[CodeFile, str]
     texts: dict[CodeFile, str] = {}
     failed: dict[_Placed, str] = {}
     for file, by_run in by_file.items():
-        splices: list[Splice] = []
+        new_code = dict.fromkeys(code for each in chosen for code in each.new_code if code.file is file)
+        splices = list(map(_splice_of, new_code))
         try:
             for run, edits in by_run.items():
                 splices += run_splices(run, list(edits))
@@ -210,6 +217,11 @@ def _patched_texts(chosen: Sequence[_Placed]) -> Steps[tuple[dict[CodeFile, str]
                 [each for each in owners if is_encoding and not each.edit.draft.isascii()] or owners, reason
             )
     return texts, failed
+
+
+def _splice_of(code: NewCode) -> Splice:
+    at = len(code.file.text(0, code.at))
+    return Splice(at, at, code.text)
 
 
 def _parses_as_well(new: CodeFile, old: CodeFile) -> bool:

@@ -45,10 +45,14 @@ class Sharing:
         # Texts that were not traced to a string, and that any string which is used indirectly may be behind.
         self._untraced: list[tuple[Sharer, str, bool]] = []
         self._references: set[Code] = set()
+        # Parameters with no description, by their declaration.
+        self._undescribed: dict[Code | None, list[Sharer]] = defaultdict(list)
         for tool, in_code in located.items():
             for field, served in texts_of(tool).items():
                 sharer = Sharer(tool.name, field, tool)
                 text = in_code.of(field).text
+                if declaration := in_code.of(field).declaration:
+                    self._undescribed[declaration].append(sharer)
                 for segment in text.segments if text else ():
                     self._references.update(hop.reference for hop in segment.via)
                     if segment.run:
@@ -66,6 +70,7 @@ class Sharing:
         assert found.text is not None
         changed = [segment for segment in found.text.segments if any(_touches(edit, segment) for edit in edits)]
         sharers = [sharer for edit in edits for sharer, segment in self._segments[edit.run] if _touches(edit, segment)]
+        sharers += self._undescribed[found.declaration]
         for segment in changed:
             sharers += self._suspects(segment, found, field)
             for use in (each for hop in segment.via for each in self._other_uses(hop, found)):
