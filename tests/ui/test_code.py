@@ -215,3 +215,4 @@ def test_an_edit_that_is_made_by_hand_is_confirmed_too(author, qtbot, code):
     author.click(dialog.check_again)
     qtbot.waitUntil(lambda: dialog.outcome.banner.text().endswith("now says what was drafted."), timeout=SLOW)
     assert not author.project.contents.drafts
+    assert not dialog.edits.rows

@@ -31,8 +31,8 @@ class Confirmation:
     missed: Sequence[Difference]
     # Texts that no draft was for, and that the author did not agree to change.
     unexpected: Sequence[Difference]
-    # Of the edits that were left to the author, how many it now says.
-    made_by_hand: int
+    # Of the edits that were left to the author, the tool and the field of those that it now says.
+    made_by_hand: Sequence[tuple[ToolKey, str]]
 
     @classmethod
     def of(cls, before: Source, after: Source, patch: CodePatch) -> "Confirmation":
@@ -51,7 +51,7 @@ class Confirmation:
             for (key, field), text in was.items()
             if (key, field) not in expected and now.get((key, field), "") != text
         ]
-        return cls(before, len(edits) - len(missed), missed, unexpected, len(by_hand))
+        return cls(before, len(edits) - len(missed), missed, unexpected, by_hand)
 
     @property
     def holds(self) -> bool:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from toolsift.errors import FileChangedError, ToolsiftError
 from toolsift.io.files import Decoded
 from toolsift.io.guard import WriteGuard, digest_of, file_digest
-from toolsift.shipping.splices import exact_diff
+from toolsift.shipping.splices import exact_diff, line_after
 from toolsift.text.wording import joined
 
 
@@ -25,8 +25,13 @@ class FileChange(NamedTuple):
 
     def diff(self, folder: Path) -> bytes:
         name = self.path.absolute().relative_to(folder.absolute()).as_posix()
-        old, new = (each.decode(errors="surrogateescape") for each in (self.old, self.new))
-        return exact_diff(name, old, new).encode(errors="surrogateescape")
+        return exact_diff(name, *self._texts()).encode(errors="surrogateescape")
+
+    def line_after(self, line: int) -> int:
+        return line_after(*self._texts(), line)
+
+    def _texts(self) -> tuple[str, str]:
+        return self.old.decode(errors="surrogateescape"), self.new.decode(errors="surrogateescape")
 
     def reversed(self) -> "FileChange":
         return FileChange(self.path, self.new, self.old)

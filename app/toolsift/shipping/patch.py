@@ -79,3 +79,14 @@ class CodePatch:
     def rest(self) -> list[FieldEdit]:
         """All that is not in the patch, each with its reason."""
         return [*(each.edit for each in self.shared if not each.is_agreed), *self.unplaced]
+
+    @cached_property
+    def rest_once_written(self) -> list[FieldEdit]:
+        """The same, at the lines to which the changes move them."""
+        return list(map(self._moved, self.rest))
+
+    def _moved(self, edit: FieldEdit) -> FieldEdit:
+        for change in self.changes:
+            if edit.place and change.path.absolute().as_posix().endswith(f"/{edit.place.file}"):
+                return edit._replace(place=edit.place._replace(line=change.line_after(edit.place.line)))
+        return edit

@@ -102,6 +102,12 @@ def exact_diff(name: str, before: str, after: str) -> str:
     return _unified_diff(name, _LINE.findall(before), _LINE.findall(after))
 
 
+def line_after(before: str, after: str, line: int) -> int:
+    """The number that a line has after the change, or the nearest if it is itself changed."""
+    blocks = _LineMatcher(None, _LINE.findall(before), _LINE.findall(after)).get_matching_blocks()
+    return line + next((each.b - each.a for each in reversed(blocks) if each.size and each.a < line), 0)
+
+
 def readable_diff(name: str, before: str, after: str) -> str:
     """A unified diff to show, in which minified text has a line for each value."""
     if before == after:

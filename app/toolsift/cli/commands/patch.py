@@ -51,12 +51,13 @@ def command(
         # As bytes, so that the code's line ends and characters stay whatever the console's are.
         sys.stdout.flush()
         sys.stdout.buffer.write(patch.diff_bytes)
+    rest = patch.rest_once_written if write else patch.rest
     if not as_json:
-        _warn_of_rest(patch)
+        _warn_of_rest(patch, rest)
     if write:
         confirmations = _confirm(project, patch, sources.timeout)
     if as_json:
-        print_json(_patch_json(patch, confirmations) | {"written": write})
+        print_json(_patch_json(patch, rest, confirmations) | {"written": write})
     else:
         _print_confirmations(confirmations)
 
@@ -74,14 +75,14 @@ def _patch(project: Project, code: Path | None, *, changes_shared: bool) -> Code
     return CodePatch.joined(patches, [each._replace(reason="its source has no code folder") for each in homeless])
 
 
-def _warn_of_rest(patch: CodePatch) -> None:
+def _warn_of_rest(patch: CodePatch, rest: Sequence[FieldEdit]) -> None:
     for each in patch.shared:
         if each.is_agreed:
             warn(f"{each.edit.label}: {each.edit.reason}, and changes there too.")
-    if patch.rest:
-        warn(f"{plural(len(patch.rest), 'edit')} to copy by hand:")
+    if rest:
+        warn(f"{plural(len(rest), 'edit')} to copy by hand:")
         warn("")
-        for line in edits_to_copy(patch.rest).split("\n"):
+        for line in edits_to_copy(rest).split("\n"):
             warn(line)
     if not all(each.is_agreed for each in patch.shared):
         warn("To change a shared text for all who share it, add --shared.")
@@ -115,11 +116,11 @@ def _print_confirmations(confirmations: Sequence[Confirmation]) -> None:
             say(f"    served   {'nothing' if each.served is None else quoted(shortened(each.served, 400))}")
 
 
-def _patch_json(patch: CodePatch, confirmations: Sequence[Confirmation]) -> dict[str, Any]:
+def _patch_json(patch: CodePatch, rest: Sequence[FieldEdit], confirmations: Sequence[Confirmation]) -> dict[str, Any]:
     return {
         "diff": patch.diff,
         "placed": list(map(_edit_json, patch.placed)),
-        "left": [_edit_json(each) | {"reason": each.reason} for each in patch.rest],
+        "left": [_edit_json(each) | {"reason": each.reason} for each in rest],
         "shared": [_edit_json(each.edit) | {"with": each.sharers} for each in patch.shared],
         "confirmations": [
             {

@@ -12,6 +12,7 @@ from toolsift.ui.sources.connections import ServerConnections
 
 if TYPE_CHECKING:
     from toolsift.shipping.confirmation import Confirmation
+    from toolsift.shipping.field_edits import FieldEdit
     from toolsift.shipping.patch import CodePatch
 
 
@@ -56,7 +57,7 @@ class CodeApplier(QObject):
     @property
     def has_trouble(self) -> bool:
         answers = self._answers.values()
-        return bool(self._edits_left) or any(isinstance(each, str) or not each.holds for each in answers)
+        return bool(self.edits_left) or any(isinstance(each, str) or not each.holds for each in answers)
 
     @property
     def what_was_written(self) -> str:
@@ -65,8 +66,11 @@ class CodeApplier(QObject):
         return f"Wrote {plural(len(self.patch.placed), 'edit')} into {names}."
 
     @property
-    def _edits_left(self) -> int:
-        return len(self.patch.rest) - sum(each.made_by_hand for each in self.confirmations) if self.patch else 0
+    def edits_left(self) -> "list[FieldEdit]":
+        """Those that are still for the author to make."""
+        made = {at for each in self.confirmations for at in each.made_by_hand}
+        rest = self.patch.rest_once_written if self.patch else []
+        return [each for each in rest if (each.key, each.field) not in made]
 
     @property
     def outcome(self) -> list[str]:
@@ -85,8 +89,8 @@ class CodeApplier(QObject):
                     if isinstance(answer, str)
                     else answer.summary
                 )
-        if self._edits_left:
-            sentences.append(f"{plural(self._edits_left, 'other edit is', 'other edits are')} not in the code yet.")
+        if self.edits_left:
+            sentences.append(f"{plural(len(self.edits_left), 'other edit is', 'other edits are')} not in the code yet.")
         return sentences
 
     def confirm(self, patch: "CodePatch") -> None:
@@ -136,7 +140,7 @@ class CodeApplier(QObject):
             self._undone.discard(server)
             self._context.project.bring_back_reverted()
             self._context.notice.say("The code is as it was, and the drafts are back.", passing=True)
-        elif self.patch and server in self._servers and (self._edits_left or not self.is_confirmed):
+        elif self.patch and server in self._servers and (self.edits_left or not self.is_confirmed):
             self._answers[server] = Confirmation.of(self._servers[server], listed, self.patch)
             self.tell()
             self.changed.emit()

@@ -113,7 +113,7 @@ class ShipDialog(Dialog):
         cut = "\n… Save the patch to read the rest." if len(diff) > _MOST_DIFF_CHARACTERS else ""
         self.preview.show_text(diff[:_MOST_DIFF_CHARACTERS] + cut, same_subject=bool(self.preview.text))
         if applied:
-            self.edits.show_edits((), plan.patch.rest)
+            self.edits.show_edits((), self._applier.edits_left)
             self.outcome.show_outcome(self._applier)
             self.warnings.hide()
         else:
@@ -149,7 +149,8 @@ class ShipDialog(Dialog):
         yield from snapshot_sentences(each for each in self._drafted_sources if each.is_snapshot)
         yield from patch.cautions
         if project.contents.cases and (patch.changes or self.plan.rewrites) and (patch.rest or patch.shared):
-            yield "The cases were judged as if the edits listed below were made too, each for its own tool alone."
+            alone = ", and no change to the tools that share a text" if patch.shared else ""
+            yield f"The result above counts the edits that are listed below too{alone}."
 
     def _where_it_goes(self) -> Iterator[str]:
         plan = self.plan
@@ -235,7 +236,7 @@ class ShipDialog(Dialog):
         self._context.explorer_wanted.emit()
 
     def _copy_all(self) -> None:
-        copy_text(edits_to_copy(self.plan.patch.rest))
+        copy_text(edits_to_copy(self._applier.edits_left if self._has_applied else self.plan.patch.rest))
         set_icon(self.copy_all, "check")
 
     def _save_patch(self) -> None:
