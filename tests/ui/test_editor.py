@@ -212,6 +212,10 @@ DOCSTRING = "Pings.\n\n    Args:\n        host: Which.\n    "
         ("Pings:", "End Return Space Space Space Space x Return Return x", "Pings:\n    x\n\nx"),
         ("Pings.\n    Twice.\n", "Ctrl+A x", "x"),
         ("Pings.", "End Ctrl+V", "Pings.a\n\nb"),
+        ("\n    a b\n    ", "Down End Left Return", "\n    a\n    b\n    "),
+        ("\n    a b\n    ", "Down End Left Left Return", "\n    a\n    b\n    "),
+        ("\n    a\n    b\n    ", "Down Down Return", "\n    a\n\n    b\n    "),
+        ("\n    a\n    b\n    ", "Down Down End Left Return", "\n    a\n\n    b\n    "),
     ],
 )
 def test_new_lines_keep_a_docstrings_margin_and_have_no_trailing_spaces(open_window, original, keys, expected):
@@ -242,13 +246,37 @@ def test_whole_lines_are_pasted_with_no_spare_line_or_indentation(open_window, o
     assert after_keys(open_window, original, f"{keys} Ctrl+V", copied) == expected
 
 
+WORDS = "seven letters " * 6
+
+
+@pytest.mark.parametrize(
+    ("keys", "start", "first_line", "indent"),
+    [
+        ("End Return", "", f"    {WORDS[:75]}", 4),
+        ("End Return", "- ", f"    - {WORDS[:69]}", 6),
+        ("Down Down Down End Return", "port: ", f"        port: {WORDS[:61]}", 12),
+    ],
+)
+@pytest.mark.parametrize("is_typed", [True, False])
+def test_a_long_line_of_a_docstring_is_wrapped(open_window, keys, start, first_line, indent, is_typed):
+    text = f"{start}{WORDS}end"
+    description = after_keys(open_window, DOCSTRING, f"{keys} {'Text' if is_typed else 'Ctrl+V'}", text)
+    rest = text.removeprefix(first_line.strip()).strip()
+    assert f"\n{first_line}\n{' ' * indent}{rest}\n" in description
+
+
+@pytest.mark.parametrize("original", ["Pings.", f"Pings.\n    {WORDS * 2}\n    "])
+def test_a_text_that_is_not_wrapped_stays_so(open_window, original):
+    assert f"Pings.{WORDS * 2}" in after_keys(open_window, original, "End Ctrl+V", WORDS * 2)
+
+
 def after_keys(open_window, original, keys, copied):
     author = open_window(catalogue_of(ping=original))
     QApplication.clipboard().setText(copied)
     author.draft.setFocus()
     for key in ("Ctrl+Home", *keys.split()):
-        if key == "x":
-            QTest.keyClicks(author.draft, key)
+        if key in ("x", "Text"):
+            QTest.keyClicks(author.draft, copied if key == "Text" else key)
         else:
             author.press(key, author.draft)
     return drafted(author)["ping"].description

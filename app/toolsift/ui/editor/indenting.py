@@ -1,9 +1,14 @@
-"""Indents new lines. A docstring may be served with its indentation, and a line without it would spoil the code."""
+"""Indents and wraps new lines. A docstring may be served as it is written, and its draft goes back so too."""
 
 import re
+import textwrap
 
 _EMPTY_LINE_NEXT = re.compile(r"[ \t]*\n[ \t]*\n")
 _HEADING_OR_EMPTY_LINE = re.compile(r"\A.*:\r?\n|\n[ \t\r]*\n")
+_LIST_ITEM = re.compile(r"[ \t]*(?:[-*•]|\d+[.)]) +")
+_PARAMETER_ENTRY = re.compile(r"[ \t]*:?\w+(?: \w+)?(?: \(.*\))?: ")
+# Code keeps to one of these common limits.
+_WIDTHS = (79, 88, 100, 120)
 # Less than this is a list's indentation, and no docstring's.
 _LEAST_MARGIN = 4
 
@@ -57,6 +62,35 @@ def _indented(pasted: str, margin: str) -> str:
     if own_margin and not is_section:
         return pasted
     return "\n".join([first, *(margin + line if line.strip() else line for line in rest)])
+
+
+def wrapped(lines: str, original: str) -> str:
+    """Within the first common limit that a docstring keeps to. Any other text stays as it is."""
+    margin, longest = margin_of(original), max(map(len, original.split("\n")))
+    width = next((each for each in _WIDTHS if longest <= each), 0)
+    if not (margin and width):
+        return lines
+    return "\n".join(_wrapped_line(line, margin, width) for line in lines.split("\n"))
+
+
+def _wrapped_line(line: str, margin: str, width: int) -> str:
+    words, indent = line.rstrip(), indent_after(line, margin)
+    if len(words) <= width:
+        return line
+    if item := _LIST_ITEM.match(line):
+        indent += " " * len(item[0].lstrip())
+    elif _PARAMETER_ENTRY.match(line) and (indent != margin or line.lstrip().startswith(":")):
+        indent += " " * _LEAST_MARGIN
+    wrapper = textwrap.TextWrapper(
+        width,
+        initial_indent=_indent_of(line),
+        subsequent_indent=indent,
+        expand_tabs=False,
+        replace_whitespace=False,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+    return wrapper.fill(words.lstrip(" \t")) + line[len(words) :]
 
 
 def frame_of(draft: str, original: str) -> tuple[int, int]:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from toolsift.ranking.explanation import Mark
 from toolsift.text.diff import word_diff
-from toolsift.ui.editor.indenting import fitted, frame_of, has_sections, indent_after, margin_of
+from toolsift.ui.editor.indenting import fitted, frame_of, has_sections, indent_after, margin_of, wrapped
 from toolsift.ui.theme import colours
 from toolsift.ui.widgets.layouts import row
 from toolsift.ui.widgets.marked_edit import MarkedEdit, Marking, marking
@@ -25,6 +25,10 @@ def _forward_undo_or_redo(editor: "DraftEdit | DraftLine", event: QKeyEvent) -> 
     else:
         return False
     return True
+
+
+def _selected(cursor: QTextCursor) -> str:
+    return cursor.selectedText().replace("\u2029", "\n")
 
 
 class DraftEdit(MarkedEdit):
@@ -47,14 +51,27 @@ class DraftEdit(MarkedEdit):
             self._start_line()
             return
         typed = event.text()
-        if typed and typed.isprintable() and not (event.modifiers() & _COMMAND_KEYS or self.isReadOnly()):
+        is_text = typed and typed.isprintable() and not (event.modifiers() & _COMMAND_KEYS or self.isReadOnly())
+        if is_text:
             self._make_room_for(typed)
         super().keyPressEvent(event)
+        if is_text:
+            self._wrap_from(self.textCursor().position())
 
     def insertFromMimeData(self, source: QMimeData) -> None:
         self._make_room_for(source.text())
+        start = self.textCursor().selectionStart()
         self.insertPlainText(fitted(source.text(), *self._around_selection(), self.original_text))
+        self._wrap_from(start)
         self.ensureCursorVisible()
+
+    def _wrap_from(self, position: int) -> None:
+        """From the start of that line to the cursor."""
+        cursor = self.textCursor()
+        cursor.setPosition(self.document().findBlock(position).position(), QTextCursor.MoveMode.KeepAnchor)
+        lines = _selected(cursor)
+        if (shorter := wrapped(lines, self.original_text)) != lines:
+            cursor.insertText(shorter)
 
     def _around_selection(self) -> tuple[str, str]:
         selection = self.textCursor()
@@ -62,7 +79,7 @@ class DraftEdit(MarkedEdit):
         before.setPosition(selection.selectionStart(), QTextCursor.MoveMode.KeepAnchor)
         after.setPosition(selection.selectionEnd())
         after.movePosition(QTextCursor.MoveOperation.End, QTextCursor.MoveMode.KeepAnchor)
-        return before.selection().toPlainText(), after.selection().toPlainText()
+        return _selected(before), _selected(after)
 
     def _make_room_for(self, text: str) -> None:
         if text[:1].strip():
@@ -92,9 +109,12 @@ class DraftEdit(MarkedEdit):
         cursor, margin = self.textCursor(), margin_of(self.original_text)
         line = cursor.block().text()
         indent = "" if cursor.atBlockEnd() else indent_after(line, margin)
-        if cursor.atBlockEnd() and not cursor.hasSelection() and (margin or line.isspace()):
-            trailing = len(line) - len(line.rstrip(" \t"))
-            cursor.setPosition(cursor.position() - trailing, QTextCursor.MoveMode.KeepAnchor)
+        if not cursor.hasSelection() and (margin or line.isspace()):
+            before, after = self._around_selection()
+            at = cursor.position()
+            cursor.setPosition(at - len(before) + len(before.rstrip(" \t")))
+            cursor.setPosition(at + len(after) - len(after.lstrip(" \t")), QTextCursor.MoveMode.KeepAnchor)
+            indent = "" if cursor.atBlockEnd() else indent
         cursor.insertText(f"\n{indent}")
         self.setTextCursor(cursor)
 
