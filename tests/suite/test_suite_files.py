@@ -162,3 +162,9 @@ def test_what_only_looks_like_a_lost_condition_is_read(tmp_path):
     assert loaded(tmp_path, "s.csv", text)[0].prompt == "Mend this:\n<<<<<<< HEAD"
     text = '{"prompt": "\\"id\\": {", "id": "a", "expected": [], "results": {"a": {"id": 1}}, "//": 1, "//": 2}'
     assert loaded(tmp_path, "s.jsonl", text)[0].id == "a"
+
+
+@pytest.mark.parametrize("heading", ["search", "Search query", "Keywords"])
+def test_a_pasted_table_keeps_its_searches_under_a_looser_heading(heading):
+    (case,) = parse_suite(f"prompt\t{heading}\ttool\nWho wrote?\tlist mail\tlist_mail\n")
+    assert (case.queries, case.expected) == (("list mail",), ("list_mail",))

@@ -42,6 +42,9 @@ _ONLY_COMMENTS = re.compile(r"(?:\s*+(?:#.*+|---))*+\s*+")
 _PLAIN_IN_YAML = re.compile(r"(?!(?:true|false|null|yes|no|on|off|y|n)\Z)[a-z][\w ./?!'()-]*+(?<! )", re.IGNORECASE)
 # How a spreadsheet starts a row of sums. With no prompt, such a row is not a case.
 TOTAL_LABELS = ("total", "totals", "subtotal", "grand total")
+_GUESSED_FIELDS = dict.fromkeys(("tool", "tools", "toolname"), "expected") | dict.fromkeys(
+    ("search", "searchquery", "searchqueries", "searchterms", "keywords"), "queries"
+)
 _NOT_IN_CSV = re.compile("[\0\ud800-\udfff]")
 _UNPRINTABLE_IN_YAML = re.compile("[\x7f-\xa0\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
 
@@ -203,12 +206,12 @@ def _column_fields(headings: list[str], *, is_file: bool) -> list[str | None]:
         raise ReadError("there is no column called prompt.")
     if is_file:
         check_expectation(fields)
-    elif "expected" not in fields:
-        # A paste is shown before it is trusted, so it may guess.
-        for index, heading in enumerate(headings):
-            if heading.strip().lower() in ("tool", "tools"):
-                fields[index] = "expected"
-                break
+        return fields
+    # A paste is shown before it is trusted, so it may guess.
+    for index, heading in enumerate(headings):
+        guess = _GUESSED_FIELDS.get(csv_text.heading_letters(heading))
+        if guess and guess not in fields:
+            fields[index] = guess
     return fields
 
 
