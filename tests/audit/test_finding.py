@@ -187,3 +187,9 @@ def test_the_net_finds_all_that_trying_every_search_finds(seed):
     ]
     assert expected
     assert [change[:2] for change in safety_net(project).lost] == expected
+
+
+@pytest.mark.parametrize("name", ["get_availability", "get_coverage"])
+def test_a_noun_that_is_seldom_counted_gets_no_plural(name):
+    assert "number" not in searches(name).values()
+    assert searches("get_policy")["get policies"] == "number"

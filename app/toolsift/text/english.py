@@ -44,7 +44,7 @@ PRAISE = word_set(
 _WITHOUT_NUMBER = word_set(
     "data metadata info information content history media text json html code access health usage memory news series "
     "people person child children staff feedback progress storage traffic weather help mail work alias caches self "
-    "music money advice accommodation"
+    "music money advice accommodation compliance coverage equipment evidence guidance knowledge research software"
 )
 _VOWEL_SOUND = re.compile(r"[aei]|o(?!ne)|u(?!s|ni|r[il])")
 _CHARACTERS_JUDGED = 400
@@ -96,7 +96,7 @@ def other_number(noun: str) -> str:
     """The plural of a singular noun in lower case, or the reverse. Empty where that is in doubt, as for an acronym."""
     if len(noun) < 4 or not (noun.isascii() and noun.isalpha()) or noun in _WITHOUT_NUMBER or noun in FUNCTION_WORDS:
         return ""
-    if noun.endswith(("ss", "us", "is", "ing", "ed", "ly", "ics")):
+    if noun.endswith(("ss", "us", "is", "ing", "ed", "ly", "ics", "ility")):
         return ""
     if noun.endswith("ies"):
         return noun[:-3] + "y"
