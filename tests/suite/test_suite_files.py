@@ -165,6 +165,7 @@ def test_what_only_looks_like_a_lost_condition_is_read(tmp_path):
 
 
 @pytest.mark.parametrize("heading", ["search", "Search query", "Keywords"])
-def test_a_pasted_table_keeps_its_searches_under_a_looser_heading(heading):
-    (case,) = parse_suite(f"prompt\t{heading}\ttool\nWho wrote?\tlist mail\tlist_mail\n")
+@pytest.mark.parametrize("above", ["", "Our cases\n\n", "```\n"])
+def test_a_pasted_table_keeps_its_searches_under_a_looser_heading(heading, above):
+    (case,) = parse_suite(f"{above}prompt\t{heading}\ttool\nWho wrote?\tlist mail\tlist_mail\n")
     assert (case.queries, case.expected) == (("list mail",), ("list_mail",))

@@ -174,7 +174,7 @@ def _find_header(text: str, *, is_file: bool) -> csv_text.CsvHeader | None:
     """The first row that names the prompt and another field, or else the first that is surely meant as a header."""
     fallback = None
     for header in csv_text.header_candidates(text):
-        fields = set(filter(None, map(field_for, header.headings)))
+        fields = set(filter(None, map(field_for if is_file else _guessed_field, header.headings)))
         if "prompt" in fields and len(fields) > 1:
             return header
         # In a paste, a later row that names a field may just be a prompt.
@@ -209,10 +209,14 @@ def _column_fields(headings: list[str], *, is_file: bool) -> list[str | None]:
         return fields
     # A paste is shown before it is trusted, so it may guess.
     for index, heading in enumerate(headings):
-        guess = _GUESSED_FIELDS.get(csv_text.heading_letters(heading))
+        guess = _guessed_field(heading)
         if guess and guess not in fields:
             fields[index] = guess
     return fields
+
+
+def _guessed_field(heading: str) -> str | None:
+    return field_for(heading) or _GUESSED_FIELDS.get(csv_text.heading_letters(heading))
 
 
 def _headless_records(text: str) -> Iterator[_NumberedRecord]:
