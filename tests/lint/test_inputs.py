@@ -129,3 +129,21 @@ def test_the_fixes_of_a_wide_schema_take_no_more_memory_than_its_findings():
     tracemalloc.stop()
     assert peak / len(found) < 5000
     assert found[7].fix.tool.input_schema["properties"]["input_7"] == {"type": "array", "items": {}}
+
+
+@pytest.mark.parametrize(
+    ("line", "is_explained"),
+    [
+        ("Args:\n    limit: The most to give.", True),
+        ("    limit (int, optional): The most to give.", True),
+        ("- `limit` - The most to give.", True),
+        (":param limit: The most to give.", True),
+        ("limit : int\n    The most to give.", True),
+        ("Args:\n    limit:\n", False),
+        ("There is a limit: 10 a minute.", False),
+        ("limits: None.", False),
+    ],
+)
+def test_an_input_with_its_own_line_in_the_description_is_described(line, is_explained):
+    tool = Tool("list_hives", f"Lists hives.\n{line}", {"properties": {"limit": {"type": "integer"}}})
+    assert len(list(inputs.UNDESCRIBED.check(tool))) == (not is_explained)

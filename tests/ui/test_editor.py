@@ -212,6 +212,7 @@ DOCSTRING = "Pings.\n\n    Args:\n        host: Which.\n    "
         ("Pings:", "End Return Space Space Space Space x Return Return x", "Pings:\n    x\n\nx"),
         ("Pings.\n    Twice.\n", "Ctrl+A x", "x"),
         ("Pings.", "End Ctrl+V", "Pings.a\n\nb"),
+        ("\n    a:\n    ", "Down End Return Space Space x", "\n    a:\n      x\n    "),
         ("\n    a b\n    ", "Down End Left Return", "\n    a\n    b\n    "),
         ("\n    a b\n    ", "Down End Left Left Return", "\n    a\n    b\n    "),
         ("\n    a\n    b\n    ", "Down Down Return", "\n    a\n\n    b\n    "),

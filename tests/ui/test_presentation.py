@@ -171,7 +171,7 @@ def test_a_new_tool_a_removal_and_a_hint_each_have_a_slide(present):
         texts = presenter.show.draft_pane.texts.draft.text
         presenter.press("Space", "Right")
     assert moves == ["absent → 2nd ✓", "1st → removed ✗", "no score → 1st ✓"]
-    assert texts == "Search hint: forecast\n\nFinds letters."
+    assert texts == "Search hint: forecast\n\nDescription: Finds letters."
 
 
 def test_the_original_is_shown_at_the_place_where_the_draft_adds_words(present, qtbot):

@@ -154,7 +154,7 @@ def test_a_presentation_shows_a_drafted_hint_and_leaves_the_viewed_host_as_it_wa
     # It was made on Codex, which reads no hint.
     assert show.ranking_pane.host.text() == "Claude Code"
     assert show.tally.verdict.text().startswith("1 fixed (on some hosts only), 0 broken across 2 hosts")
-    assert show.draft_pane.texts.draft.toPlainText().startswith("Search hint: repay\n\nReverses")
+    assert show.draft_pane.texts.draft.toPlainText().startswith("Search hint: repay\n\nDescription: Reverses")
     qtbot.waitUntil(lambda: show.draft_pane.cases[0].text().startswith("Fixed: on some hosts, "))
     QTest.keyClick(show, Qt.Key.Key_Escape)
     assert author.only("host").currentData() == "codex"

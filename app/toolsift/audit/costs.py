@@ -45,7 +45,7 @@ class HostCost(NamedTuple):
 
     @property
     def title(self) -> str:
-        is_optional = self.is_searching and self.host.search in ("off", "large")
+        is_optional = self.is_searching and self.host.has_optional_search
         return f"{self.host.title}, search on" if is_optional else self.host.title
 
 
@@ -96,7 +96,7 @@ def cost_steps(scope: AuditScope) -> Steps[Costs]:
         if not host.is_product:
             continue
         narrows = host.has_ranker or host.lists != "nothing"
-        if not narrows or host.search in ("off", "large"):
+        if not narrows or host.has_optional_search:
             sends = "every definition, at most" if host.search == "unknown" else "every definition"
             hosts.append(HostCost(host, False, everything, None, sends))
         if narrows:

@@ -98,8 +98,8 @@ class Miss:
             sentences.append("Without the neighbours it would be sent.")
         elif self.cause == "my-tools" and any("/" in rival for rival in self.rivals):
             sentences.append("It would not be sent with only your own tools either.")
-        if self.host.search in ("off", "large"):
-            sentences.append(f"This matters only where {self.host.title} has its search on.")
+        if self.host.search_caveat:
+            sentences.append(self.host.search_caveat)
         elif self.host.lists == "names":
             sentences.append("The model sees every name, so it may still ask for this one.")
         return " ".join(sentences)

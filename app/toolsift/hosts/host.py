@@ -116,6 +116,15 @@ class Host:
         return f"{self.title} has no ranker that Toolsift can reproduce."
 
     @property
+    def has_optional_search(self) -> bool:
+        return self.search in ("off", "large")
+
+    @property
+    def search_caveat(self) -> str:
+        """A sentence to go with a miss, if some of its users would never see one."""
+        return f"This matters only where {self.title} has its search on." if self.has_optional_search else ""
+
+    @property
     def first_sight(self) -> str:
         """In one line, what the model sees before it searches, and whether it must."""
         if self.search in ("none", "unknown"):
@@ -127,7 +136,7 @@ class Host:
     def facts(self) -> list[tuple[str, str]]:
         """What an author should know before trusting it: sentences under a few headings."""
         search = SEARCH_DEFAULTS[self.search]
-        condition = "with search on, " if self.search in ("off", "large") else ""
+        condition = "with search on, " if self.has_optional_search else ""
         facts = {
             "The model first sees": [_sentence(condition + self.sees), self.sees_more],
             "Search by the model": [_sentence(search), self.search_more],

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from toolsift import __version__
+from toolsift.hosts.host import Host
 from toolsift.project.review import MovedCase, signed
 from toolsift.report.assessment import Assessment, DraftAssessment
 from toolsift.report.draft_diffs import DiffPiece, diff_of
@@ -31,7 +32,7 @@ def markdown_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> s
 
 
 def markdown_report(assessment: Assessment) -> str:
-    hosts = joined((f"{host.title} ({host.fidelity})" for host in assessment.hosts), most=30)
+    hosts = joined(map(_host_label, assessment.hosts), most=30)
     drafts = map(_draft_cells, assessment.assessed_drafts())
     cases = map(_case_cells, assessment.moves)
     blocks = [
@@ -186,3 +187,8 @@ def _escaped(value: object) -> str:
     line = printable(re.sub(r"\s+", " ", str(value)))
     line = _REFERENCE.sub("\\g<0>\u2060", line)
     return _SYNTAX.sub(r"\\\g<0>", line)
+
+
+def _host_label(host: Host) -> str:
+    condition = ", with its search on" if host.has_ranker and host.has_optional_search else ""
+    return f"{host.title} ({host.fidelity}{condition})"

@@ -40,6 +40,10 @@ _EXPLAINED = re.compile(
     r"ignored|unless|required (?:if|when)|(?:if|when) [^.]{0,40}\b(?:not|omitted|provided|given|specified))\b",
     re.IGNORECASE,
 )
+# A line of a description that explains one input, as under a docstring's `Args:`.
+_INPUT_ENTRY = re.compile(
+    r"^[ \t]*+(?:[-*] ++|[:@]param ++)?[`*]*+(\w++)[`*]*+(?: *+\([^\n)]*+\))?(?: *+:| -) ++\S", re.MULTILINE
+)
 _CHECK_SECONDS = 0.25
 _MOST_EXAMPLES = 20
 _LITERAL = re.compile(r"true|false|-?(?:0|[1-9][0-9]{0,17})(?:\.[0-9]{1,15})?")
@@ -87,8 +91,9 @@ def _is_described(schema: Schema) -> bool:
 
 def _check_described(tool: Tool) -> Iterator[Violation]:
     # Only the top level: nested fields are often explained by the input that holds them.
+    explained = set(_INPUT_ENTRY.findall(tool.description))
     for name, schema in properties_of(tool.input_schema).items():
-        if schema is False or (isinstance(schema, dict) and _is_described(schema)):
+        if schema is False or name in explained or (isinstance(schema, dict) and _is_described(schema)):
             continue
         if not any(map(_is_described, forms_of(schema, tool.input_schema))):
             yield Violation(f"{quoted(name)} has no description.", path_of(("properties", name)))
@@ -211,7 +216,7 @@ UNDESCRIBED = ToolRule(
     id="undescribed-parameter",
     severity="advice",
     title="An input has no description",
-    why="Unless the tool’s description explains it, the model must guess its meaning and its form from the name.",
+    why="The model must guess its meaning and its form. A line for it in the tool’s description would also do.",
     remedy="Say what it is, in what form, and where its value comes from.",
     good=order_tool(),
     bad=order_tool({"order": {"type": "string"}}),

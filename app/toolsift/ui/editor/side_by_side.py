@@ -54,6 +54,9 @@ class DraftEdit(MarkedEdit):
         is_text = typed and typed.isprintable() and not (event.modifiers() & _COMMAND_KEYS or self.isReadOnly())
         if is_text:
             self._make_room_for(typed)
+            if typed == " " and not self.textCursor().block().text():
+                # Spaces add to the indentation that the line would get, as in a code editor.
+                self._keep_margin(at_margin=False)
         super().keyPressEvent(event)
         if is_text:
             self._wrap_from(self.textCursor().position())

@@ -97,7 +97,8 @@ def _host_chip(host: Host, before: CaseResult | None, after: CaseResult) -> Chip
         place += ", tied at the cut" if after.worst_place == 1 else ", near the cut"
     elif after.unmet in _SHORTFALLS:
         place += f", {_SHORTFALLS[after.unmet]}"
-    tooltip = f"{after.reason}\nClick to look at {host.title}."
+    reason = after.reason if after.passed else f"{after.reason} {host.search_caveat}".strip()
+    tooltip = f"{reason}\nClick to look at {host.title}."
     return Chip(f"{shortened(host.title, 24)}: {place} {sign}", foreground, background, tooltip, target=host)
 
 

@@ -125,6 +125,7 @@ def _whole_texts(draft: Draft) -> tuple[str, str]:
     """The original's and the draft's: any other changed fields, and then the description."""
     old, new = draft.change
     others = [each for each in changed_texts(draft) if each.label != "Description"] if old and new else []
-    original = [f"{each.label}: {each.old}" for each in others] + [old.description if old else ""]
-    drafted = [f"{each.label}: {each.new}" for each in others] + [new.description if new else ""]
+    heading = "Description: " if others else ""
+    original = [f"{each.label}: {each.old}" for each in others] + [heading + old.description if old else ""]
+    drafted = [f"{each.label}: {each.new}" for each in others] + [heading + new.description if new else ""]
     return "\n\n".join(original), "\n\n".join(drafted)
