@@ -6,10 +6,12 @@ import os
 import platform
 import re
 import sys
+import tempfile
 from pathlib import Path
 
 from tests.benchmarks.measure import Amount, Row
 from toolsift.cli.output import print_table
+from toolsift.ranking.semantic.availability import hub_cache
 
 _SIZES = (1, 10)
 _HEADER = ("What", "Size", "Ours", "Baseline", "Its time", "Ratio", "Target", "Result")
@@ -33,6 +35,13 @@ def _cells(size: int, row: Row | Amount) -> list[str]:
     return [row.what, f"{size}×", *row.figures, row.ratio, row.target, result]
 
 
+def _keep_out_of_user_folders(home: str) -> None:
+    """An offer to recover the developer's own work would be painted with every key. Only the model is shared."""
+    os.environ["HF_HUB_CACHE"] = str(hub_cache())
+    os.environ |= {f"XDG_{kind}_HOME": f"{home}/{kind}" for kind in ("CONFIG", "DATA", "STATE", "CACHE")}
+    os.environ["WIN_PD_OVERRIDE_LOCAL_APPDATA"] = home
+
+
 def main(arguments: list[str]) -> int:
     known = benchmark_names()
     parser = argparse.ArgumentParser("python -m tests.benchmarks")
@@ -42,12 +51,14 @@ def main(arguments: list[str]) -> int:
     if unknown := [name for name in asked.names if name not in known]:
         parser.error(f"There is no benchmark called {unknown[0]}. The benchmarks are: {', '.join(known)}.")
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    rows = [
-        (size, row)
-        for size in ([asked.size] if asked.size else _SIZES)
-        for name in asked.names or known
-        for row in importlib.import_module(f"tests.benchmarks.{name}").run(size)
-    ]
+    with tempfile.TemporaryDirectory() as home:
+        _keep_out_of_user_folders(home)
+        rows = [
+            (size, row)
+            for size in ([asked.size] if asked.size else _SIZES)
+            for name in asked.names or known
+            for row in importlib.import_module(f"tests.benchmarks.{name}").run(size)
+        ]
     print_table(_HEADER, (_cells(size, row) for size, row in rows), right=("Ours", "Its time"))
     print(f"\nOn {hardware()}. Size 1× is 11,868 tools.")
     return int(any(row.missed for _, row in rows))
