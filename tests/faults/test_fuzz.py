@@ -504,6 +504,22 @@ def test_code(folder, text, odd):
         assert isinstance(patch_of(write_files(Path(server), code), [tool], edit, agrees=True).diff, str)
 
 
+UNDESCRIBED = [
+    f"{imports}\n@server.tool()\ndef weigh(hive: {kind}, days=1):\n    'Weighs.'\n"
+    for imports in ("import os  # a\n\nfrom mcp import FastMCP", "from typing import (\n    Any,\n)\nimport FastMCP")
+    for kind in ("str", "t.Annotated[list[str], 1,] = None")
+]
+
+
+@fuzzed(UNDESCRIBED, odd=ODD_TEXTS)
+def test_first_descriptions(folder, text, odd):
+    edit = {"tool": "weigh", "parameters": {"hive": f"Its{odd}name."}}
+    with tempfile.TemporaryDirectory(dir=folder) as server, suppress(ToolsiftError):
+        code = write_files(Path(server), {"a.py": text.encode(errors="replace")})
+        patch = patch_of(code, [definition("weigh", "Weighs.", hive="", days="")], edit)
+        assert len(patch.placed) + len(patch.rest_once_written) == 1
+
+
 COMMANDS = [r"""KEY='a b' "C:\Program Files\a" C:\O'Brien\b.py --config "{\"b\": 1}" "C:\my dir\" '' """, "npx -y a"]
 
 
