@@ -1,5 +1,6 @@
 """The light and dark colours, and the choice between them. Everything painted by hand asks `colours()`."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from string import Template
@@ -196,15 +197,21 @@ class Appearance(QObject):
         if colours() is not self._styled:
             self._styled = colours()
             self.changing.emit()
-            if self._window.isVisible():
-                # Each half takes several repaints.
-                in_a_later_turn(self, self._restyle)
-            else:
-                self._restyle()
+            self._next(self._restyle)
 
     def _restyle(self) -> None:
         self._window.setStyleSheet(style_sheet(colours()))
+        self._next(self._announce)
+
+    def _announce(self) -> None:
         self.changed.emit()
+
+    def _next(self, step: Callable[[], object]) -> None:
+        """Each step takes several repaints, so in a window that is shown each has a turn of its own."""
+        if self._window.isVisible():
+            in_a_later_turn(self, step)
+        else:
+            step()
 
     def _follow_system(self) -> None:
         self._system = system_colours()
