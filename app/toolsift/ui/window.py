@@ -28,7 +28,7 @@ from toolsift.ui.review.sharing import choose_report
 from toolsift.ui.settings import Settings
 from toolsift.ui.shipping.applying import CodeApplier
 from toolsift.ui.sidebar.view import Sidebar
-from toolsift.ui.sliced_job import SlicedJob
+from toolsift.ui.sliced_job import SlicedJob, in_a_later_turn
 from toolsift.ui.sources.commands import SourceCommands
 from toolsift.ui.suite.commands import SuiteCommands
 from toolsift.ui.view_stack import ViewStack
@@ -274,6 +274,9 @@ class MainWindow(QMainWindow):
         presentation = Presentation(self, self.context)
         presentation.report_wanted.connect(self.write_report)
         presentation.ship_wanted.connect(self.ship)
+        # Building it and painting it each take several repaints.
+        presentation.setUpdatesEnabled(False)
+        in_a_later_turn(presentation, partial(presentation.setUpdatesEnabled, True))
         presentation.showFullScreen()
         presentation.activateWindow()
         self.sidebar.guide.pass_step("present")
