@@ -138,8 +138,8 @@ class Miss:
             yield both + advice, tool.with_search_hint(f"{self.search.text} {tool.search_hint}".strip())
         short = f"{self.search.text}. {first_sentence(self.tool.description)}"
         advice = (
-            f"Cut its description to a sentence that says {quoted(self.search.text)} and the one that is now first: "
-            "long texts rank lower."
+            f"Cut its description to a sentence or two, such as its first and one that says "
+            f"{quoted(self.search.text)}: long texts rank lower."
         )
         if len(short) < len(tool.description):
             yield advice, replace(tool, description=short)

@@ -42,6 +42,7 @@ _ONLY_COMMENTS = re.compile(r"(?:\s*+(?:#.*+|---))*+\s*+")
 _PLAIN_IN_YAML = re.compile(r"(?!(?:true|false|null|yes|no|on|off|y|n)\Z)[a-z][\w ./?!'()-]*+(?<! )", re.IGNORECASE)
 # How a spreadsheet starts a row of sums. With no prompt, such a row is not a case.
 TOTAL_LABELS = ("total", "totals", "subtotal", "grand total")
+# Looser headings, for pastes only: a stored suite may use them for something else.
 _GUESSED_FIELDS = dict.fromkeys(("tool", "tools", "toolname"), "expected") | dict.fromkeys(
     ("search", "searchquery", "searchqueries", "searchterms", "keywords"), "queries"
 )

@@ -66,6 +66,8 @@ def _indented(pasted: str, margin: str) -> str:
 
 def wrapped(lines: str, original: str) -> str:
     """Within the first common limit that a docstring keeps to. Any other text stays as it is."""
+    if len(lines) <= _WIDTHS[0]:  # As for most keys, which then need not read the original.
+        return lines
     margin, longest = margin_of(original), max(map(len, original.split("\n")))
     width = next((each for each in _WIDTHS if longest <= each), 0)
     if not (margin and width):
